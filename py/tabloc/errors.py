@@ -1,0 +1,41 @@
+"""The errors whose message is meant for the user."""
+
+
+class TablocError(Exception):
+    """Something that the user can understand and fix. Shown without a traceback."""
+
+
+class FormatError(TablocError):
+    """A file cannot be read or written. Names the file, the line and the cause."""
+
+    def __init__(self, cause: str, line: int | None = None, path: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.path = path
+
+    def __str__(self) -> str:
+        place = [self.path] if self.path else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+class ReadOnlyError(TablocError):
+    """A write was asked of a store that cannot take one."""
+
+
+class InactiveError(ReadOnlyError):
+    """A write was asked of a project that this tab or process has not activated."""
+
+
+class WriterBusyError(TablocError):
+    """Another tab or process is the project's writer and will not give that up."""
+
+
+class StorageError(TablocError):
+    """The database could not be loaded or saved."""
+
+
+class StorageFullError(StorageError):
+    """There is no room left to save in."""

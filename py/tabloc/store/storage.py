@@ -1,0 +1,33 @@
+"""Where a project's database lives. Hosts implement this; the store does no I/O of its own."""
+
+import sqlite3
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+
+class Storage(Protocol):
+    """One project's saved database, and the lock that makes its one writer."""
+
+    async def load(self) -> sqlite3.Connection:
+        """Connect, in autocommit mode, to the newest saved copy; an empty one if there is none.
+
+        The caller has closed the previous connection. Loading changes nothing in storage.
+        """
+
+    async def lock(self, give_up: Callable[[], Awaitable[bool]]) -> None:
+        """Become the writer, or raise `WriterBusyError`.
+
+        `give_up` is called when someone else asks for the lock. It calls `unlock` and answers
+        True, or answers False because a job is running.
+        """
+
+    async def unlock(self) -> None: ...
+
+    async def flush(self) -> None:
+        """Make everything committed before this call durable, or raise `StorageError`.
+
+        Never called during an SQL transaction or another flush.
+        """
+
+    def watch(self, on_change: Callable[[], None]) -> None:
+        """Call `on_change` whenever another writer has flushed."""
