@@ -1,0 +1,108 @@
+"""The formats, found by a file's name and content, and imported only when they are used."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import MAX_FILE_BYTES, MAX_NESTING, Document, ReadOptions
+
+_SNIFFED_BYTES = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    id: str
+    label: str
+    module: str
+    """Holds `read(data, options)`. A name that starts with a dot is in this package."""
+    extensions: str
+    """Separated by spaces."""
+    signature: str = ""
+    """A pattern that the start of such a file matches, and no other format's."""
+
+    def reader(self) -> Callable[[bytes, ReadOptions], Document]:
+        read: Callable[[bytes, ReadOptions], Document]
+        read = import_module(self.module, __package__).read
+        return read
+
+
+_ROOT = r"\A(?:\s|<\?[^>]*>|<!--(?s:.*?)-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?\s*>)*+<(?:\w+:)?"
+
+FORMATS: dict[str, Format] = {
+    entry.id: entry
+    for entry in (
+        Format("json", "JSON", ".json", "json jsonc"),
+        Format("arb", "Flutter ARB", ".arb", "arb", r'\A\s*\{\s*"@@locale"'),
+        Format("xcstrings", "Apple String Catalog", ".xcstrings", "xcstrings", r'\A\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"'),
+        Format("yaml", "YAML", ".yaml", "yml yaml"),
+        Format("po", "gettext PO", ".po", "po pot", r'(?m)^msgid ""\s+msgstr "'),
+        Format("xliff", "XLIFF", ".xliff", "xlf xliff sdlxliff xlf2 mqxliff", _ROOT + "xliff"),
+        Format("android", "Android strings", ".android", "xml", _ROOT + "resources"),
+        Format("strings", "Apple .strings", ".apple_strings", "strings"),
+        Format("stringsdict", "Apple .stringsdict", ".stringsdict", "stringsdict", "<key>NSStringLocalizedFormatKey<"),
+        Format("properties", "Java properties", ".properties", "properties"),
+        Format("resx", ".NET resx", ".resx", "resx resw", "text/microsoft-resx"),
+        Format("qt", "Qt Linguist", ".qt", "ts", _ROOT + r"TS\b"),
+        Format("fluent", "Fluent", ".fluent", "ftl"),
+        Format("markdown", "Markdown", ".markdown", "md markdown"),
+        Format("mdx", "MDX", ".mdx", "mdx"),
+        Format("html", "HTML", ".html", "html htm xhtml", r"(?i)\A\s*<(?:!doctype html|html)"),
+        Format("srt", "SubRip subtitles", ".srt", "srt", r"\A\s*\d+\s+\d+:\d\d:\d\d,\d+ *-->"),
+        Format("vtt", "WebVTT subtitles", ".vtt", "vtt", r"\AWEBVTT"),
+        Format("csv", "CSV or TSV", ".csv", "csv tsv"),
+        Format("text", "Plain text", ".plain", "txt text"),
+        Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/"),
+        Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx"),
+        Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx)"),
+    )
+}  # fmt: skip
+
+# These say little about what is inside, so the content decides first.
+_GENERIC_EXTENSIONS = {"xml", "json", "txt"}
+
+
+def format_by_name(path: str) -> Format | None:
+    extension = path.rpartition(".")[2].lower()
+    return next((f for f in FORMATS.values() if extension in f.extensions.split()), None)
+
+
+def find_format(path: str, data: bytes, chosen: str | None = None) -> Format:
+    if chosen:
+        if chosen.lower() in FORMATS:
+            return FORMATS[chosen.lower()]
+        if by_extension := format_by_name(chosen):
+            return by_extension
+        raise FormatError(f"there is no format {chosen!r}; choose from {_ids()}", path=path)
+    by_name = format_by_name(path)
+    if by_name and path.rpartition(".")[2].lower() not in _GENERIC_EXTENSIONS:
+        return by_name
+    # Signatures are ASCII, so dropping the rest makes them match in any encoding.
+    start = data[:_SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+    by_content = (f for f in FORMATS.values() if f.signature and re.search(f.signature, start))
+    found = next(by_content, by_name)
+    if found is None:
+        raise FormatError(f"the format is not recognised; choose one of {_ids()}", path=path)
+    return found
+
+
+def _ids() -> str:
+    return ", ".join(FORMATS)
+
+
+def check_size(path: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise FormatError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB", path=path)
+
+
+def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
+    check_size(options.path, len(data))
+    try:
+        return find_format(options.path, data, chosen).reader()(data, options)
+    except FormatError as error:
+        error.path = options.path
+        raise
+    except RecursionError:
+        cause = f"nested deeper than the limit of {MAX_NESTING} levels"
+        raise FormatError(cause, path=options.path) from None

@@ -1,0 +1,98 @@
+"""A text file's characters, and the way back to bytes in the form that it came in."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from chardet import detect
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import Written
+
+_BOM = "\ufeff"
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+# What editors and spreadsheets really save in. Rarer code pages only attract wrong guesses.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{number}" for number in range(1250, 1258)),
+    *("cp874", "cp932", "cp949", "euc-jp", "gb18030", "big5", "koi8-r"),
+)
+
+# The codecs that leave a byte order mark in the text, so that it is written back as it was.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+class Splice(NamedTuple):
+    """Replace `text[start:end]`; with equal offsets, insert."""
+
+    start: int
+    end: int
+    text: str
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """Insertions at one offset keep their order, and go before a replacement that starts there."""
+    pieces: list[str] = []
+    position = 0
+    for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+        if start < position:
+            raise ValueError(f"overlapping splices at offset {start}")
+        pieces += (text[position:start], replacement)
+        position = end
+    pieces.append(text[position:])
+    return "".join(pieces)
+
+
+class TextFile:
+    """`text` has no byte order mark, and its line ends are untouched."""
+
+    def __init__(self, data: bytes, declared_encoding: str | None = None) -> None:
+        encoding = declared_encoding or _detect(data)
+        try:
+            self.encoding = codecs.lookup(
+                next((codec for mark, codec in _MARKS if data.startswith(mark)), encoding)
+            ).name
+            text = data.decode(self.encoding)
+        except LookupError:
+            raise FormatError(f"the encoding {encoding!r} is unknown", 1) from None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise FormatError(f"this is not valid {self.encoding} text", line) from None
+        self.has_bom = text.startswith(_BOM)
+        self.text = text.removeprefix(_BOM)
+
+    @cached_property
+    def newline(self) -> str:
+        first = _LINE_END.search(self.text)
+        return first.group() if first else "\n"
+
+    def error(self, cause: str, offset: int) -> FormatError:
+        return FormatError(cause, len(_LINE_END.findall(self.text, 0, offset)) + 1)
+
+    def written(self, text: str, declare_utf8: Callable[[str], str] = str) -> Written:
+        """Encode as the file was, or in UTF-8 where that cannot hold `text`.
+
+        `declare_utf8` then corrects the text's own statement of its encoding, if it has one.
+        """
+        try:
+            return Written((_BOM * self.has_bom + text).encode(self.encoding))
+        except UnicodeEncodeError:
+            notice = f"Saved as UTF-8, because {self.encoding} cannot hold the translation."
+            return Written(declare_utf8(text).encode(), (notice,))
+
+
+def _detect(data: bytes) -> str:
+    guess = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    if guess["encoding"] is None:
+        raise FormatError("this is not a text file", 1)
+    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]

@@ -1,0 +1,110 @@
+"""The parts that a file is read into, and the one path by which a block changes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import ClassVar, NamedTuple, TypeAlias
+
+from tabloc.model.runs import Runs, runs_hash
+from tabloc.model.targets import Origin, Target, may_replace
+
+KEY_SEPARATOR = "\x1f"
+"""Between the path and the id in an overlay's key. No path may hold it."""
+
+NO_PROPERTIES: Mapping[str, str] = MappingProxyType({})
+
+
+class SetTarget(NamedTuple):
+    locale: str
+    target: Target
+
+
+class RemoveTarget(NamedTuple):
+    locale: str
+    origin: Origin
+    """Who removes it."""
+
+
+Change: TypeAlias = SetTarget | RemoveTarget
+
+
+@dataclass(slots=True)
+class Edit:
+    """An entry in a block's history."""
+
+    type: ClassVar[str] = "content.edit"
+
+    producer: str
+    origin: Origin
+    change: Change
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """One translatable text. A plural group is one block."""
+
+    id: str
+    """Unique in its file, and stable across edits to the rest of it."""
+    source: Runs
+    name: str = ""
+    """The key as a developer knows it, or "" where the format has none or it is the text itself."""
+    note: str = ""
+    max_length: int | None = None
+    kind: str = ""
+    """What it is in a document, such as "heading", "paragraph", "cell" or "cue"."""
+    properties: Mapping[str, str] = field(default_factory=lambda: NO_PROPERTIES)
+    """Facts for checks and display, such as a subtitle's duration. Never sent to a provider."""
+    path: str = ""
+    """The project path of its file, or "" in a run on a single document."""
+    _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
+    _history: list[Edit] = field(default_factory=list, init=False, repr=False)
+    _hash: str = field(default="", init=False, repr=False)
+
+    @property
+    def key(self) -> str:
+        """What its overlays are filed under."""
+        return f"{self.path}{KEY_SEPARATOR}{self.id}" if self.path else self.id
+
+    @property
+    def hash(self) -> str:
+        """The hash of the source. A changed source is read as a new `Block` with the same id."""
+        if not self._hash:
+            self._hash = runs_hash(self.source)
+        return self._hash
+
+    @property
+    def targets(self) -> Mapping[str, Target]:
+        return MappingProxyType(self._targets)
+
+    @property
+    def history(self) -> tuple[Edit, ...]:
+        """The edits made to this object. The store keeps those that were saved."""
+        return tuple(self._history)
+
+
+class Skeleton(NamedTuple):
+    """Everything in a file that is not a block. Only its format knows what the bytes mean."""
+
+    path: str
+    format: str
+    data: bytes
+
+
+Part: TypeAlias = Block | Skeleton
+
+
+def write_as(block: Block, producer: str, change: Change) -> bool:
+    """Apply a change and record it. Answers False, changing nothing, if it may not be made."""
+    old = block._targets.get(change.locale)
+    if isinstance(change, SetTarget):
+        if not may_replace(old, change.target):
+            return False
+        origin = change.target.origin
+        block._targets[change.locale] = change.target
+    else:
+        origin = change.origin
+        if not may_replace(old, Target((), origin)):
+            return False
+        block._targets.pop(change.locale, None)
+    block._history.append(Edit(producer, origin, change))
+    return True

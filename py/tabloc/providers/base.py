@@ -1,0 +1,177 @@
+"""What every provider provides: a request for a batch of texts, and a reading of the reply.
+
+Texts travel with their codes under numeric ids: `<1/>` stands alone, `<2>…</2>` is a pair, and
+every other character is literal. A provider that wants HTML or XML converts both ways.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import ClassVar, NamedTuple, Protocol
+
+from tabloc.errors import TablocError
+from tabloc.providers.http import HttpRequest, HttpResponse
+
+
+@dataclass(frozen=True, slots=True)
+class ProviderSettings:
+    """What a project stores about its provider. Never a key."""
+
+    provider: str
+    model: str = ""
+    base_url: str = ""
+    tone: str = ""
+    """"formal", "informal", or free words for an LLM."""
+    instructions: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Particular to one provider, such as Azure's region."""
+
+
+class Item(NamedTuple):
+    """One text, and all that a provider may be told about it."""
+
+    text: str
+    key: str = ""
+    """Only for a text that is too short to be clear alone."""
+    note: str = ""
+    max_length: int | None = None
+    plural: str = ""
+    """The form wanted, with sample numbers: "few: 2, 3, 4, 22"."""
+    terms: tuple[tuple[str, str, str], ...] = ()
+    """(rule, source term, target term); the rule is "required" or "forbidden"."""
+    optional: tuple[int, ...] = ()
+    """Codes that the answer may leave out."""
+    ordered: tuple[int, ...] = ()
+    """Codes that must stay in this order."""
+
+
+class Batch(NamedTuple):
+    source_locale: str
+    target_locale: str
+    items: Sequence[Item]
+
+
+class Limits(NamedTuple):
+    """For one call."""
+
+    items: int
+    tokens: int
+    """Of the items, by `estimate_tokens`."""
+    concurrency: int = 6
+    timeout: float = 120.0
+
+
+class Usage(NamedTuple):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    characters: int = 0
+    cost: float | None = None
+    """In US dollars, where the provider reports it."""
+
+
+class Reply(NamedTuple):
+    texts: Mapping[int, str]
+    """By index in the batch. An item that is missing, or has two different answers, is absent."""
+    usage: Usage = Usage()
+    piecewise: frozenset[int] = frozenset()
+    """Items that were translated in pieces between their codes."""
+
+
+class Fault(StrEnum):
+    """What the translator should do about a failed call."""
+
+    RETRY = "retry"
+    """Passing trouble: back off and send it again."""
+    RATE_LIMIT = "rate-limit"
+    """Back off, and send fewer at once."""
+    CUT_OFF = "cut-off"
+    """The request or its answer was too long: halve the batch."""
+    REJECTED = "rejected"
+    """Refused or unreadable, perhaps because of one text: split the batch to find which."""
+    LANGUAGE = "language"
+    """This pair of languages is not served. The others go on."""
+    FATAL = "fatal"
+    """A bad key, spent quota or wrong setting: stop the run."""
+
+
+class ProviderError(TablocError):
+    def __init__(
+        self,
+        fault: Fault,
+        message: str,
+        *,
+        retry_after: float | None = None,
+        usage: Usage | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.retry_after = retry_after
+        self.usage = usage or Usage()
+        """What the failed call was billed for."""
+
+
+def estimate_tokens(text: str) -> int:
+    """Three UTF-8 bytes a token: a little high for English, about right for other scripts."""
+    return len(text.encode(errors="replace")) // 3 + 1
+
+
+class Provider(ABC):
+    """A service or model that translates. Making one checks its settings, and needs no key."""
+
+    reads_context: ClassVar[bool] = False
+    """Whether it is told more of an item than its text."""
+
+    id: str
+    """Its name in the journal."""
+    label: str
+    limits: Limits
+    base_url: str
+    """Where text goes, and what a key is bound to; "" if text stays on the device."""
+    needs_key: bool
+
+    def __init__(self, settings: ProviderSettings) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def recipe(self) -> dict[str, str]:
+        """The settings that it is told and that could change an answer, without empty ones.
+
+        The prompt's version, if there is a prompt, is under "prompt".
+        """
+
+    def check_languages(self, source_locale: str, target_locale: str) -> None:  # noqa: B027
+        """Raise `Fault.LANGUAGE` if it is known without asking that this pair is not served."""
+
+
+class HttpProvider(Provider):
+    @abstractmethod
+    def request(self, batch: Batch, key: str) -> HttpRequest: ...
+
+    @abstractmethod
+    def reply(self, batch: Batch, response: HttpResponse) -> Reply:
+        """Raises `ProviderError`, and nothing else, whatever the response holds."""
+
+    def models_request(self, key: str, after: str = "") -> HttpRequest | None:
+        """A request for one page of its models, or None if it has no list."""
+        return None
+
+    def models(self, response: HttpResponse) -> tuple[list[str], str]:
+        """The models on one page, and the `after` of the next page, or "" if it is the last."""
+        return [], ""
+
+    def cors_advice(self) -> str:
+        """How to make the service accept calls from a page."""
+        return "Allow this page's origin in the server's CORS settings."
+
+
+class Engine(Protocol):
+    """A model on this device. Hosts implement this."""
+
+    async def translate(self, model: str, source_locale: str, target_locale: str, text: str) -> str:
+        """Translate one sentence, or raise `ProviderError`."""
+
+
+class DeviceProvider(Provider):
+    @abstractmethod
+    async def translate(self, batch: Batch, engine: Engine) -> Reply: ...
