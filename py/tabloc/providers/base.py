@@ -143,6 +143,14 @@ class Provider(ABC):
     def check_languages(self, source_locale: str, target_locale: str) -> None:  # noqa: B027
         """Raise `Fault.LANGUAGE` if it is known without asking that this pair is not served."""
 
+    def endpoint(self, key: str = "") -> str:
+        """The base URL that calls with this key really go to."""
+        return self.base_url
+
+    def forwards_to(self) -> str:
+        """The host to which its server is known to pass text on, or ""."""
+        return ""
+
 
 class HttpProvider(Provider):
     @abstractmethod

@@ -1,0 +1,116 @@
+"""The ways a call fails, each with what the translator and the user should do about it."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from time import time
+from typing import NamedTuple
+
+from tabloc.providers.base import Fault
+
+
+class Problem(NamedTuple):
+    fault: Fault
+    what: str
+    """Follows the provider's name."""
+    advice: str
+
+
+BAD_KEY = Problem(
+    Fault.FATAL, "did not accept the API key", "Check the key, and that it is for this service."
+)
+FORBIDDEN = Problem(
+    Fault.FATAL, "refused access", "Check the API key, and that its account may use this service."
+)
+QUOTA = Problem(
+    Fault.FATAL,
+    "says that the account's quota or credit is spent",
+    "Add credit or raise the limit, then run again.",
+)
+DAILY_QUOTA = Problem(
+    Fault.FATAL, "says that today's quota is spent", "Raise the limit, or run again tomorrow."
+)
+NOT_FOUND = Problem(
+    Fault.FATAL, "has no such model or address", "Check the model's name and the base URL."
+)
+BAD_SETTING = Problem(
+    Fault.FATAL, "does not accept a setting", "Check the model and the provider's other settings."
+)
+REDIRECT = Problem(
+    Fault.FATAL,
+    "answered with a redirect, which is never followed",
+    "Set the base URL to the service's final address.",
+)
+RATE_LIMIT = Problem(Fault.RATE_LIMIT, "is limiting the rate of calls", "Try again in a while.")
+UNAVAILABLE = Problem(Fault.RETRY, "is busy or having trouble", "Try again in a while.")
+UNREADABLE = Problem(
+    Fault.RETRY, "sent something other than its API's answer", "If it goes on, check the base URL."
+)
+TOO_LARGE = Problem(
+    Fault.CUT_OFF, "found the request too large", "Split the text, or use a model with more room."
+)
+CUT_OFF = Problem(
+    Fault.CUT_OFF,
+    "ran out of room before it finished its answer",
+    "Split the text, or allow more output tokens for thinking.",
+)
+REFUSED = Problem(
+    Fault.REJECTED, "declined to translate the text", "Translate it by hand or with another model."
+)
+REJECTED = Problem(
+    Fault.REJECTED, "rejected the request", "Check the text and the provider's settings."
+)
+MALFORMED = Problem(
+    Fault.REJECTED, "did not answer in the form asked for", "Try again, or choose another model."
+)
+MISCOUNTED = Problem(
+    Fault.REJECTED, "answered with another number of texts than it was sent", "Try again."
+)
+LANGUAGE = Problem(
+    Fault.LANGUAGE, "does not translate between these languages", "Use another provider for them."
+)
+
+_BY_STATUS = {
+    401: BAD_KEY,
+    402: QUOTA,
+    403: FORBIDDEN,
+    404: NOT_FOUND,
+    405: NOT_FOUND,
+    407: FORBIDDEN,
+    408: UNAVAILABLE,
+    409: UNAVAILABLE,
+    410: NOT_FOUND,
+    413: TOO_LARGE,
+    414: TOO_LARGE,
+    429: RATE_LIMIT,
+    501: NOT_FOUND,
+}
+_TOO_LONG = re.compile(
+    r"context.(length|size|window)|too (long|large|many tokens)|exceeds the maximum number of tok",
+    re.I,
+)
+
+
+def problem_of(status: int, message: str) -> Problem:
+    """What a status means where a provider gives it no meaning of its own."""
+    if status in _BY_STATUS:
+        return _BY_STATUS[status]
+    if status >= 500:
+        return UNAVAILABLE
+    if status < 400:
+        return REDIRECT
+    return TOO_LARGE if _TOO_LONG.search(message) else REJECTED
+
+
+def seconds(text: str) -> float | None:
+    return float(text) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text.strip()) else None
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("retry-after", "")
+    if (wait := seconds(value)) is not None:
+        return wait
+    with suppress(ValueError, OverflowError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time())
+    return None

@@ -1,0 +1,53 @@
+"""What language models share, whichever API they sit behind."""
+
+from typing import ClassVar
+
+from tabloc.errors import TablocError
+from tabloc.providers import prompt
+from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage, estimate_tokens
+from tabloc.providers.failures import MALFORMED
+from tabloc.providers.service import Service, is_whole
+
+ENTRY_TOKENS = 12
+"""The JSON around one translation."""
+# A translation into a script that the tokeniser knows poorly takes this many times the tokens.
+_GROWTH = 4
+
+
+class LanguageModel(Service):
+    reads_context = True
+    limits = Limits(items=40, tokens=1500)
+    most_answer_tokens: ClassVar[int] = 12_000
+
+    def __init__(self, settings: ProviderSettings) -> None:
+        super().__init__(settings)
+        room = settings.options.get("thinking_tokens", "0")
+        if not (room.isascii() and room.isdigit() and len(room) <= 6):
+            raise TablocError("The extra output tokens must be a whole number below a million.")
+
+    def recipe(self) -> dict[str, str]:
+        settings = self.settings
+        recipe = {
+            "base_url": self.base_url,
+            "model": settings.model,
+            "prompt": prompt.VERSION,
+            "tone": settings.tone,
+            "instructions": settings.instructions,
+            # The reply's format and the room for it decide whether an answer comes, not which.
+            "reasoning_effort": settings.options.get("reasoning_effort", ""),
+            "thinking_level": settings.options.get("thinking_level", ""),
+        }
+        return {name: value for name, value in recipe.items() if value}
+
+    def output_limit(self, batch: Batch) -> int:
+        """Grows with the batch, because a budget has to set all of it aside."""
+        source = sum(estimate_tokens(item.text) for item in batch.items)
+        answer = _GROWTH * source + 2 * ENTRY_TOKENS * len(batch.items)
+        thinking = 2048 + min(source, 2048) + int(self.settings.options.get("thinking_tokens", 0))
+        return min(answer, self.most_answer_tokens) + thinking
+
+    def answer(self, batch: Batch, content: str, usage: Usage) -> Reply:
+        texts = prompt.read_answer(content, len(batch.items))
+        if texts is None:
+            raise self.error(MALFORMED, usage=usage)
+        return Reply({index: text for index, text in texts.items() if is_whole(text)}, usage)

@@ -1,0 +1,82 @@
+"""What machine-translation services share: markup in, a list of the same length out."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from tabloc.providers import markup
+from tabloc.providers.base import Batch, Reply, Usage
+from tabloc.providers.failures import LANGUAGE, MISCOUNTED
+from tabloc.providers.service import Service, is_whole
+
+_OLD_CODES = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
+# Of the languages that are localised in more than one script.
+_USUAL_SCRIPTS = {
+    **dict.fromkeys(("sr", "kk", "mn", "be", "ky", "tt", "ru"), "Cyrl"),
+    **dict.fromkeys(("az", "bs", "uz", "ms", "ku", "ha", "tk", "en"), "Latn"),
+    **{"pa": "Guru", "hi": "Deva", "sd": "Arab", "ug": "Arab"},
+}
+
+
+class Language(NamedTuple):
+    code: str
+    script: str
+    region: str
+
+    def plain(self) -> str:
+        """The bare code, unless that would stand for another script than this one."""
+        usual = _USUAL_SCRIPTS.get(self.code, self.script)
+        return self.code if self.script in ("", usual) else ""
+
+
+def language_of(locale: str) -> Language:
+    code, *rest = locale.replace("_", "-").lower().split("-")
+    script = next((part.title() for part in rest[:1] if len(part) == 4 and part.isalpha()), "")
+    after_script = rest[1:2] if script else rest[:1]
+    region = next((part.upper() for part in after_script if len(part) in (2, 3)), "")
+    if code == "zh" and not script:
+        script = "Hant" if region in ("TW", "HK", "MO") else "Hans"
+    return Language(_OLD_CODES.get(code, code), script, region)
+
+
+class MachineTranslator(Service):
+    dialect: ClassVar[markup.Dialect] = markup.HTML
+
+    @abstractmethod
+    def code(self, language: Language, *, target: bool) -> str:
+        """The service's name for a language, or "" if it would answer in another script."""
+
+    def recipe(self) -> dict[str, str]:
+        return {"base_url": self.base_url}
+
+    def codes(self, source_locale: str, target_locale: str) -> tuple[str, str]:
+        source = self.code(language_of(source_locale), target=False)
+        target = self.code(language_of(target_locale), target=True)
+        if not source or not target or source == target:
+            raise self.error(LANGUAGE, f"{source_locale} to {target_locale}")
+        return source, target
+
+    def check_languages(self, source_locale: str, target_locale: str) -> None:
+        self.codes(source_locale, target_locale)
+
+    def marked(self, batch: Batch) -> list[str]:
+        return [markup.protect(item.text, self.dialect).markup for item in batch.items]
+
+    def characters(self, batch: Batch) -> int:
+        """The most that the batch can be billed for: all that is sent, tags included."""
+        return sum(len(text.encode("utf-16-le", "replace")) // 2 for text in self.marked(batch))
+
+    def billed_characters(self, batch: Batch) -> int:
+        return self.characters(batch)
+
+    def answers(self, batch: Batch, texts: Sequence[object], billed: int = 0) -> Reply:
+        usage = Usage(characters=billed or self.billed_characters(batch))
+        # Position is all that ties an answer to its text, so one gap spoils every answer.
+        if len(texts) != len(batch.items):
+            raise self.error(MISCOUNTED, usage=usage)
+        restored = {
+            index: markup.restore(text, markup.protect(item.text, self.dialect))
+            for index, (item, text) in enumerate(zip(batch.items, texts, strict=True))
+            if isinstance(text, str) and is_whole(text)
+        }
+        return Reply({index: text for index, text in restored.items() if text is not None}, usage)

@@ -1,0 +1,138 @@
+"""OpenAI's chat completions, as OpenAI and any compatible server speak them."""
+
+import math
+import re
+from typing import ClassVar
+
+from tabloc.errors import TablocError
+from tabloc.providers import failures, prompt
+from tabloc.providers.base import Batch, ProviderSettings, Reply, Usage
+from tabloc.providers.failures import Problem
+from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.providers.llm import LanguageModel
+from tabloc.providers.service import dig, dig_count, dig_list, dig_text
+from tabloc.providers.urls import host_of
+
+_FORMATS: dict[str, object] = {
+    "json_schema": {
+        "type": "json_schema",
+        "json_schema": {"name": "translations", "strict": True, "schema": prompt.SCHEMA},
+    },
+    "json_object": {"type": "json_object"},
+    "text": None,
+}
+_BY_CODE = {
+    "insufficient_quota": failures.QUOTA,
+    "billing_hard_limit_reached": failures.QUOTA,
+    "invalid_api_key": failures.BAD_KEY,
+    "model_not_found": failures.NOT_FOUND,
+    "context_length_exceeded": failures.TOO_LARGE,
+    "exceed_context_size_error": failures.TOO_LARGE,
+    "content_filter": failures.REFUSED,
+    "unsupported_parameter": failures.BAD_SETTING,
+    "unsupported_value": failures.BAD_SETTING,
+    "unknown_parameter": failures.BAD_SETTING,
+}
+_BY_FINISH = {
+    "length": failures.CUT_OFF,
+    "content_filter": failures.REFUSED,
+    "error": failures.UNAVAILABLE,
+    "aborted": failures.UNAVAILABLE,
+    "insufficient_system_resource": failures.UNAVAILABLE,
+}
+_BAD_FORMAT = failures.BAD_SETTING._replace(
+    advice="Set the provider's reply format (response_format) to json_object or text."
+)
+_REFUSES_MAX_TOKENS = re.compile(r"o\d|gpt-[5-9]")
+
+
+class ChatCompletions(LanguageModel):
+    default_format: ClassVar[str] = "json_schema"
+
+    def __init__(self, settings: ProviderSettings) -> None:
+        super().__init__(settings)
+        self.format = settings.options.get("response_format", self.default_format)
+        self.effort = settings.options.get("reasoning_effort", "")
+        if self.format not in _FORMATS:
+            raise TablocError(f"The reply format must be one of: {', '.join(_FORMATS)}.")
+
+    def dialect(self, limit: int) -> dict[str, object]:
+        """The parameters on which servers differ. Those that are None are not sent."""
+        return {"max_tokens": limit, "reasoning_effort": self.effort or None}
+
+    def request(self, batch: Batch, key: str) -> HttpRequest:
+        body = {
+            "model": self.settings.model,
+            "messages": [
+                {"role": "system", "content": prompt.system_message(self.settings)},
+                {"role": "user", "content": prompt.user_message(batch)},
+            ],
+            "response_format": _FORMATS[self.format],
+            **self.dialect(self.output_limit(batch)),
+        }
+        sent = {name: value for name, value in body.items() if value is not None}
+        return self.post("/chat/completions", key, sent)
+
+    def usage(self, data: object) -> Usage:
+        read = dig_count(data, "usage", "prompt_tokens")
+        # Some compatible servers count thinking in the total alone.
+        written = max(
+            dig_count(data, "usage", "completion_tokens"),
+            dig_count(data, "usage", "total_tokens") - read,
+        )
+        cost = dig(data, "usage", "cost")
+        known = type(cost) in (int, float) and 0 <= cost < 1e9 and math.isfinite(cost)
+        return Usage(read, written, cost=float(cost) if known else None)
+
+    def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
+        usage, choice = self.usage(data), dig(data, "choices", 0)
+        if not isinstance(choice, dict):
+            raise self.error(failures.UNREADABLE, usage=usage)
+        if refusal := dig_text(choice, "message", "refusal"):
+            raise self.error(failures.REFUSED, refusal, usage)
+        if (finish := dig_text(choice, "finish_reason")) != "stop":
+            said = dig_text(choice, "error", "message") or f"finish reason: {finish or 'none'}"
+            raise self.error(_BY_FINISH.get(finish, failures.MALFORMED), said, usage)
+        parts = dig_list(choice, "message", "content")
+        content = dig_text(choice, "message", "content") or "".join(
+            dig_text(part, "text") for part in parts if dig(part, "type") == "text"
+        )
+        return self.answer(batch, content, usage)
+
+    def problem(self, status: int, data: object, message: str) -> Problem:
+        for field in ("code", "type"):
+            if known := _BY_CODE.get(dig_text(data, "error", field)):
+                return known
+        general = super().problem(status, data, message)
+        if general is not failures.REJECTED:
+            return general
+        said = f"{dig_text(data, 'error', 'param')} {message}".lower()
+        if "response_format" in said or "json_schema" in said:
+            return _BAD_FORMAT
+        about_a_setting = re.search(r"\bmodels?\b|reasoning|thinking|max_\w*tokens", said)
+        return failures.BAD_SETTING if status == 422 or about_a_setting else general
+
+    def models_request(self, key: str, after: str = "") -> HttpRequest:
+        return self.get("/models", key)
+
+    def models(self, response: HttpResponse) -> tuple[list[str], str]:
+        names = {dig_text(model, "id") for model in dig_list(self.json_of(response), "data")}
+        return sorted(names - {""}), ""
+
+
+class OpenAI(ChatCompletions):
+    def __init__(self, settings: ProviderSettings) -> None:
+        super().__init__(settings)
+        host = host_of(self.base_url)
+        self.official = host == "api.openai.com" or host.endswith(".api.openai.com")
+        self.needs_key = self.official
+        self.label = "OpenAI" if self.official else "The OpenAI-compatible server"
+
+    def dialect(self, limit: int) -> dict[str, object]:
+        # Many compatible servers read only the older name, and would run with no limit at all.
+        newer = self.official or _REFUSES_MAX_TOKENS.match(self.settings.model)
+        return {
+            "max_completion_tokens" if newer else "max_tokens": limit,
+            "reasoning_effort": self.effort or None,
+            "store": False if self.official else None,
+        }

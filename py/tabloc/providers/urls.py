@@ -1,0 +1,51 @@
+"""Base URLs: one spelling for each, and only ones that every HTTP client reads the same way."""
+
+import ipaddress
+import re
+from urllib.parse import urlsplit
+
+from tabloc.errors import TablocError
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+# Browsers and Python disagree about backslashes, escapes and spaces in a host, so none passes.
+_AUTHORITY = re.compile(r"(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?", re.ASCII | re.I)
+_PATH = re.compile(r"[A-Za-z0-9._~!$&'()*+,;=:@%/-]*")
+
+
+def canonical_url(url: str) -> str:
+    """The errors never quote the URL, since a refused one may hold a key."""
+    url = url.strip()
+    scheme, _, rest = url.partition("://")
+    scheme = scheme.lower()
+    if scheme not in _DEFAULT_PORTS or not rest:
+        raise TablocError("The base URL must start with http:// or https:// and name a host.")
+    if "?" in rest or "#" in rest:
+        raise TablocError("The base URL must not have a query (?) or a fragment (#).")
+    authority, slash, path = rest.partition("/")
+    if "@" in authority:
+        raise TablocError("The base URL must not hold a user name or password. Give a key instead.")
+    if not _AUTHORITY.fullmatch(authority) or not _PATH.fullmatch(path):
+        raise TablocError("The base URL has a space or another character that a URL cannot hold.")
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname or "", parts.port
+        if authority.startswith("["):
+            host = f"[{ipaddress.IPv6Address(host)}]"
+    except ValueError:
+        raise TablocError("The base URL's host or port is not valid.") from None
+    if port not in (None, _DEFAULT_PORTS[scheme]):
+        host = f"{host}:{port}"
+    return f"{scheme}://{host}{slash}{path}".rstrip("/")
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def is_loopback(url: str) -> bool:
+    """Names under `.localhost` do not count: not every resolver keeps them on the machine."""
+    try:
+        host = host_of(canonical_url(url))
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except (TablocError, ValueError):
+        return False
