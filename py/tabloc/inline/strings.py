@@ -1,0 +1,108 @@
+"""A string as a program holds it, to runs and back."""
+
+import re
+from functools import cache
+
+from tabloc.inline import icu, java, pipes
+from tabloc.inline.syntax import (
+    BRACES,
+    DOLLAR,
+    DOUBLE_BRACES,
+    GENERAL,
+    ICU,
+    JAVA,
+    PIPES,
+    PRINTF,
+    QT,
+    RUBY,
+    Syntax,
+)
+from tabloc.inline.tags import balanced
+from tabloc.inline.tokens import DOLLAR_CODE, QT_CODE, escaped, scan
+from tabloc.model.runs import Choice, Runs, spelled
+
+__all__ = ["GENERAL", "Syntax", "balanced", "detect", "is_icu", "parse", "render"]
+
+_may_hold_syntax = re.compile(r"[%{}<&$@|']|://|www\.").search
+_may_need_escapes = re.compile(r"[{}<$|']").search
+_has_qt = re.compile(QT_CODE).search
+_has_dollar = re.compile(rf"{DOLLAR_CODE}|\$\$").search
+
+
+@cache
+def _syntax(flags: int) -> Syntax:
+    return Syntax(flags)
+
+
+def is_icu(text: str) -> bool:
+    """Whether it can only be ICU. One such string says that its whole file is."""
+    return "," in text and bool(icu.has_choice(text) or icu.has_typed_argument(text))
+
+
+def detect(text: str, allowed: Syntax = GENERAL) -> Syntax:
+    """The part of `allowed` to read this source, and its translations, with.
+
+    `{name}` alone counts as BRACES where that is allowed, and as ICU where it is not.
+    """
+    flags = allowed._value_
+    if flags & PIPES and not ("|" in text and pipes.is_plural(text) and not is_icu(text)):
+        flags &= ~PIPES
+    if flags & QT and not _has_qt(text):
+        flags &= ~QT
+    if flags & DOLLAR and not _has_dollar(text):
+        flags &= ~DOLLAR
+    if "{" not in text:
+        return _syntax(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
+    if flags & JAVA and not flags & PIPES and _is_java(text, flags):
+        return _syntax(flags & ~(ICU | BRACES | DOUBLE_BRACES | RUBY | PRINTF))
+    if flags & ICU and is_icu(text):
+        return _syntax(flags & ~(JAVA | BRACES | DOUBLE_BRACES | RUBY))
+    return _syntax(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
+
+
+def _is_java(text: str, flags: int) -> bool:
+    if java.has_choice(text):
+        return True
+    if not java.has_argument(text) or "{{" in text or icu.has_choice(text):
+        return False
+    # "Can't open {0}" shows that the program does not use MessageFormat's quoting.
+    return not (flags & BRACES and java.has_lone_apostrophe(text))
+
+
+def parse(text: str, syntax: Syntax) -> Runs:
+    """Never raises: malformed syntax is kept as a code."""
+    if not _may_hold_syntax(text):
+        return (text,) if text else ()
+    flags = syntax._value_
+    if flags & PIPES and "|" in text:
+        return pipes.parse(text, flags)
+    if flags & JAVA and not (flags & (ICU | BRACES) and not _is_java(text, flags)):
+        return java.parse(text, flags)
+    if flags & BRACES:
+        if "," in text and "{" in text and icu.has_choice(text):
+            return icu.parse(text, flags)
+    elif flags & ICU:
+        return icu.parse(text, flags)
+    runs = scan(text, flags)
+    return balanced(runs) if "<" in text or "%" in text or "$" in text else tuple(runs)
+
+
+def render(runs: Runs, syntax: Syntax) -> str:
+    """The inverse of `parse`: text is escaped as the syntax needs, and codes are as they were."""
+    if len(runs) == 1 and isinstance(runs[0], str) and not _may_need_escapes(runs[0]):
+        return runs[0]
+    flags = syntax._value_
+    for run in runs:
+        if isinstance(run, Choice):
+            if run.syntax == "pipes":
+                return pipes.render(runs, flags)
+            return java.render(runs) if run.syntax == "java" else icu.render(runs, flags)
+    if flags & PIPES:
+        return pipes.render(runs, flags)
+    if flags & JAVA and not (
+        flags & (ICU | BRACES) and not any(getattr(run, "type", "") == "java" for run in runs)
+    ):
+        return java.render(runs)
+    if flags & ICU and not flags & BRACES:
+        return icu.render(runs, flags)
+    return spelled(escaped(runs, flags))

@@ -1,0 +1,134 @@
+"""The codes that stand alone in a text, in every syntax that has no nesting.
+
+Each repeat in these patterns is possessive or bounded, and none can be entered again from inside
+itself, so a scan takes linear time.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from tabloc.inline import syntax
+from tabloc.inline.tags import TAG, tag_code
+from tabloc.model.runs import Code, Run, Runs
+
+_FORMAT = r"[-+#0,']{0,4}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?"
+_LENGTH = r"(?:hh|ll|[hlLqzjt]|I64)"
+_PRINTF = (
+    r"%(?:[0-9]{1,2}\$)?#@\w++@"
+    rf"|%(?:[0-9]{{1,2}}\$|\([\w.-]++\)){_FORMAT}(?:{_LENGTH}[diouxXfegs]|t[A-Za-z]|[A-Za-z@])"
+    # After a digit a percent sign is nearly always just that: "50%off", "100%ig", "20%-os".
+    r"|(?<=[0-9])%[sd@](?![^\W\d])"
+    r"|(?<![0-9])%(?![0-9][A-F]|[A-F][0-9A-F](?![a-z])|20[a-z]|[0-9]{2}[a-z]{2})"
+    rf"(?:{_FORMAT}(?:{_LENGTH}[diouxXfegs]|[sd@]|[iuf](?![a-z]{{3}})|S(?![a-z])"
+    r"|[xXcegGpo](?![A-Za-z]))|[-_]?[A-Za-z](?![A-Za-z])|[a-z_]{3,}+)"
+)
+_STRFTIME = r"%[-_0^:]?[A-Za-z]"
+_IS_STRFTIME = re.compile(
+    r"(?<![0-9])%[-_0^]?(?:[YyBHIMA](?![A-Za-z0-9])|[bma][ ,./-]{1,2}%|[de][ ./-]{1,2}%-?[bm]\b)"
+)
+_PERCENT_NAME = r"%(?![0-9A-F]{2}%)[A-Za-z_][A-Za-z0-9_.-]*+%"
+# Beside printf, "%dx%d" and "%lld%%" must not be taken for names.
+_GUARDED_PERCENT_NAME = (
+    r"%(?![0-9A-F]{2}%|l{0,2}[sdiuf][^a-z]|[dus][a-z]%)[A-Za-z_][A-Za-z0-9_.-]++%(?![sd]\b)"
+)
+_BRACE = (
+    r"\$?\{(?: ?[#/$@]?\w[\w.\[\]-]*+ ?)?(?:![rsa])?(?:, ?-?[0-9]++)?(?::[^{}\n]{0,60}+)?\}"
+    r"|\{\w++, ?(?:number|date|time)(?:,[^{}]{0,60}+)?\}"
+)
+_URL_PART = r"(?:[A-Za-z0-9_~/#=+@*-]|%[0-9A-Fa-f]{2}|&(?![a-z]{2,6};)|&amp;|\([\w-]++\))"
+_URL = (
+    rf"(?<![A-Za-z0-9])(?:(?:https?|s?ftps?|wss?|file)://|www\.|mailto:)"
+    rf"(?:[.,:;!?]{{0,3}}+{_URL_PART})++"
+    r"|(?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z][A-Za-z0-9-]*+)++"
+)
+_REFERENCE = (
+    r"\$t\((?:[^()]|\([^()]*+\))*+\)"
+    r"|@(?:\.[a-z]++)?:(?:\([\w.-]++\)|\{[^{}]++\}|[A-Za-z0-9_-]++(?:\.[A-Za-z0-9_-]++)*+)"
+)
+ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+QT_CODE = r"%L?(?:[1-9][0-9]?(?![0-9$])|n)"
+DOLLAR_CODE = r"\$[A-Za-z0-9_@]++\$|\$[1-9]"
+
+_PATTERNS = (
+    (syntax.TAGS, "tag", TAG),
+    (syntax.TAGS, "comment", r"<!--[^<>]*-->"),
+    (syntax.TAGS, "entity", ENTITY),
+    (syntax.REFERENCES, "reference", _REFERENCE),
+    (syntax.RUBY, "ruby", rf"%\{{[\w.-]++\}}|%<\w++>{_FORMAT}[A-Za-z]"),
+    (syntax.DOUBLE_BRACES, "mustache", r"\{\{\{[^{}]++\}\}\}|\{\{[^{}]++\}\}|\{%[^{}%]++%\}"),
+    (syntax.BRACES, "escape", r"\{'[^'{}]{1,8}'\}"),
+    (syntax.BRACES, "brace", _BRACE),
+    (syntax.DOLLAR, "dollars", r"\$\$"),
+    (syntax.DOLLAR, "dollar", DOLLAR_CODE),
+    (syntax.QT, "qt", QT_CODE),
+)
+
+_may_hold_code = re.compile(r"[%{}<&$@]|://|www\.").search
+
+
+@cache
+def _scanner(flags: int, dates: bool, urls: bool) -> re.Pattern[str]:
+    patterns = [(name, pattern) for flag, name, pattern in _PATTERNS if flags & flag]
+    if flags & syntax.BRACES and not flags & syntax.DOUBLE_BRACES:
+        patterns.insert(0, ("doubled", r"\{\{|\}\}"))
+    if dates:
+        patterns += [("strftime", _STRFTIME), ("percent", "%%")]
+    elif flags & syntax.PRINTF:
+        patterns += [("symfony", _GUARDED_PERCENT_NAME), ("printf", _PRINTF), ("percent", "%%?")]
+    elif flags & syntax.SYMFONY:
+        patterns.append(("symfony", _PERCENT_NAME))
+    groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns) or "(?!)"
+    codes = f"(?=[%{{}}<&$@])(?:{groups})"
+    return re.compile(f"{codes}|(?P<url>{_URL})" if urls else codes)
+
+
+@lru_cache(maxsize=4096)
+def _code(kind: str, spelling: str) -> Run:
+    if kind == "tag":
+        return tag_code(spelling)
+    if kind == "dollars":
+        return "$"
+    return Code("placeholder", "escape" if kind == "doubled" else kind, spelling)
+
+
+def scan(text: str, flags: int) -> list[Run]:
+    """Text and codes, with tags not yet paired."""
+    if not _may_hold_code(text):
+        return [text] if text else []
+    percents = flags & syntax.PRINTF and "%" in text
+    dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(text))
+    urls = "://" in text or "@" in text or "www." in text
+    runs: list[Run] = []
+    position = 0
+    for match in _scanner(flags, dates, urls).finditer(text):
+        start = match.start()
+        if start > position:
+            runs.append(text[position:start])
+        runs.append(_code(match.lastgroup or "", match[0]))
+        position = match.end()
+    if position < len(text):
+        runs.append(text[position:])
+    return _settle_percents(runs) if percents else runs
+
+
+def _settle_percents(runs: list[Run]) -> list[Run]:
+    """A percent sign is text wherever `spell` would write it back as it was found."""
+    signs = {run.data for run in runs if isinstance(run, Code) and run.type == "percent"}
+    if not signs:
+        return runs
+    formatted = any(isinstance(run, Code) and run.type == "printf" for run in runs)
+    if signs != ({"%%"} if formatted else {"%"}):
+        return runs
+    return ["%" if isinstance(run, Code) and run.type == "percent" else run for run in runs]
+
+
+def escaped(runs: Runs, flags: int) -> Runs:
+    """With the percent and dollar signs of the text doubled, where the syntax needs it."""
+    if flags & syntax.DOLLAR:
+        runs = tuple(run.replace("$", "$$") if isinstance(run, str) else run for run in runs)
+    if flags & syntax.PRINTF and any(isinstance(run, str) and "%" in run for run in runs):
+        codes = [run for run in runs if isinstance(run, Code)]
+        formatted = any(code.type == "printf" or code.data == "%%" for code in codes)
+        if formatted and all(code.data != "%" for code in codes):
+            return tuple(run.replace("%", "%%") if isinstance(run, str) else run for run in runs)
+    return runs

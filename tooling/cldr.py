@@ -1,0 +1,88 @@
+"""Write the part of CLDR that Tabloc needs, so that Babel's 30 MB stay out of the tab."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from babel import Locale, localedata
+from babel.core import get_global, parse_locale
+from babel.plural import PluralRule
+
+OUTPUT = Path(__file__).resolve().parent.parent / "py" / "tabloc" / "model" / "cldr.json"
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+FRACTIONS = ("1.5", "2.5", "0.5", "10.1", "0.1", "0.2", "0.3")
+
+
+def describe(rule: PluralRule) -> dict[str, Any]:
+    """A rule as a table: one digit, the index of its category, for each of 0 to 1000."""
+    beyond: dict[str, list[str]] = {}
+    for number in ("1000000", "2000000", *FRACTIONS):
+        beyond.setdefault(rule(float(number)), []).append(number)
+    return {
+        "categories": [name for name in CATEGORIES if name in rule.tags or name == "other"],
+        "table": "".join(str(CATEGORIES.index(rule(n))) for n in range(1001)),
+        "millions": rule(1_000_000),
+        "beyond": {name: numbers[:2] for name, numbers in beyond.items()},
+    }
+
+
+def plural_data(locales: dict[str, Locale]) -> dict[str, Any]:
+    indexes: dict[str, int] = {}
+    rules: list[dict[str, Any]] = []
+
+    def index(rule: PluralRule) -> int:
+        spelling = repr(sorted(rule.rules.items()))
+        if spelling not in indexes:
+            indexes[spelling] = len(rules)
+            rules.append(describe(rule))
+        return indexes[spelling]
+
+    # Babel answers "other" alone for a language that CLDR has no rules for; two forms are likelier.
+    unruled = {code for code in locales if "plural_form" not in localedata.load(code)}
+    plurals = {
+        code.replace("_", "-"): [index(locale.plural_form), index(locale.ordinal_form)]
+        for code, locale in locales.items()
+        if code not in unruled
+    }
+    plurals[""] = [index(locales["en"].plural_form), index(locales["de"].ordinal_form)]
+    return {"rules": rules, "plurals": plurals}
+
+
+def collect() -> dict[str, Any]:
+    english = Locale("en")
+    codes = sorted(code for code in localedata.locale_identifiers() if "_" not in code)
+    locales = {code: Locale.parse(code) for code in codes}
+    languages = {
+        code: name for code, name in english.languages.items() if code in locales or len(code) == 2
+    }
+    likely = {
+        code.replace("_", "-"): parse_locale(full)[2]
+        for code, full in get_global("likely_subtags").items()
+        if code.split("_")[0] in languages
+    }
+    return {
+        "languages": languages,
+        "rare_languages": {
+            code: name
+            for code, name in english.languages.items()
+            if code not in languages and "_" not in code and code not in ("und", "mul", "zxx")
+        },
+        "own_names": {
+            name.casefold(): code
+            for code, locale in reversed(locales.items())
+            if (name := locale.languages.get(code))
+        },
+        "regions": dict(english.territories),
+        "scripts": dict(english.scripts),
+        "likely_scripts": likely,
+        **plural_data({**locales, "pt_PT": Locale("pt", "PT")}),
+    }
+
+
+def main() -> None:
+    text = json.dumps(collect(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    OUTPUT.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
