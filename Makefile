@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_BIN := static/node_modules/.bin
+VENV := .venv/.installed
+CLDR := py/tabloc/model/cldr.json
+
+.PHONY: run site test test-native test-browser lint format pins node-modules test-programs
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+run: site
+	$(BIN)/tabloc serve
+
+site: $(CLDR)
+	$(BIN)/python -m tooling.site
+
+test: test-native test-browser
+
+test-native: site test-programs
+	$(BIN)/pytest -n 2 py/tests
+
+test-browser: site test-programs
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e
+
+lint: $(VENV) node-modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc -p static/tsconfig.json
+	$(NODE_BIN)/tsc -p static/tsconfig.workers.json
+
+format: $(VENV) node-modules
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(NODE_BIN)/biome check --write
+
+# Keeps the pins that still fit. Needs uv, which resolves for every platform at once.
+UV ?= uv
+pins:
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" --group dev \
+		pyproject.toml requirements/tab.txt -o requirements/dev.txt
+
+$(VENV): requirements/dev.txt pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements/dev.txt
+	$(BIN)/python -m pip install --quiet --no-deps -e .
+	touch $@
+
+$(CLDR): $(VENV) tooling/cldr.py
+	$(BIN)/python -m tooling.cldr
+
+node-modules: $(VENV)
+	$(BIN)/python -m tooling.node
+
+test-programs: $(VENV)
+	$(BIN)/python -m tooling.programs

@@ -1,0 +1,29 @@
+import sys
+import traceback
+
+sys.path.append("/lib/libraries.zip")
+
+from pyodide.code import eval_code_async
+
+from tabloc.errors import TablocError
+from tabloc.hosts.browser.bridge import Bridge
+from tabloc.hosts.browser.shelf import BrowserShelf
+from tabloc.hosts.browser.transport import FetchTransport
+
+bridge = Bridge()
+names = {"bridge": bridge, "shelf": BrowserShelf(), "transport": FetchTransport()}
+
+
+async def handle(action, args, blobs):
+    if action == "crash":
+        raise ValueError(args["text"])
+    names.update(args["variables"], blobs=blobs)
+    try:
+        return await eval_code_async(args["code"], names)
+    except TablocError:
+        raise
+    except Exception as error:
+        raise TablocError(traceback.format_exc()) from error
+
+
+bridge.serve(handle)

@@ -1,0 +1,1 @@
+"""Tabloc in a tab. Importable only inside the PyScript worker."""

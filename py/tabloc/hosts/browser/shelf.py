@@ -1,0 +1,40 @@
+"""The list of projects and the device's preferences, in IndexedDB."""
+
+import json
+from dataclasses import asdict
+
+from pyscript.js_modules import host
+
+from tabloc.hosts.browser.failures import storage_failures
+from tabloc.hosts.browser.storage import BrowserStorage
+from tabloc.store.storage import Storage
+from tabloc.ui.shelf import ShelfEntry
+
+
+class BrowserShelf:
+    async def entries(self) -> list[ShelfEntry]:
+        with storage_failures("list the projects"):
+            stored = await host.shelf.entries()
+        entries = (ShelfEntry(**json.loads(text)) for text in stored)
+        return sorted(entries, key=lambda entry: entry.updated, reverse=True)
+
+    async def put(self, entry: ShelfEntry) -> None:
+        with storage_failures("save the project"):
+            await host.shelf.putEntry(entry.id, json.dumps(asdict(entry)))
+
+    def storage(self, project_id: str) -> Storage:
+        """A new copy each time, which contends for the lock as another tab's would."""
+        return BrowserStorage(project_id)
+
+    async def erase(self, project_id: str) -> None:
+        with storage_failures("delete the project"):
+            await host.shelf.erase(project_id)
+
+    async def preference(self, name: str) -> str | None:
+        with storage_failures("read a setting"):
+            value: str | None = await host.shelf.preference(name)
+        return value
+
+    async def set_preference(self, name: str, value: str | None) -> None:
+        with storage_failures("save a setting"):
+            await host.shelf.setPreference(name, value)

@@ -1,0 +1,134 @@
+"""Requests to providers, over fetch."""
+
+import asyncio
+import ipaddress
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+import js
+from pyodide.ffi import JsException, to_js
+from pyscript.js_modules import host
+
+from tabloc.errors import TablocError
+from tabloc.hosts.relayed import GREETING, METHOD_HEADER, RELAYED_ORIGINS, UNREACHED_HEADER
+from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.translator.transport import TransportError, Unreached
+
+_PROBE_SECONDS = 5
+_RELAY_NAMES = {origin: name for name, origin in RELAYED_ORIGINS.items()}
+
+
+class FetchTransport:
+    def __init__(self) -> None:
+        self._origins_that_allow_us: set[str] = set()
+
+    async def send(self, request: HttpRequest, timeout: float) -> HttpResponse:
+        try:
+            url = js.URL.new(request.url)
+        except JsException:
+            raise TablocError("The provider's address is not a valid URL.") from None
+        if name := _RELAY_NAMES.get(url.origin):
+            return await _relay(f"{name}{url.pathname}{url.search}", request, timeout)
+        response = await _fetch(request.method, url.href, timeout, request.headers, request.body)
+        if response is None:
+            raise TransportError(await self._diagnose(url.origin, url.pathname))
+        self._origins_that_allow_us.add(url.origin)
+        return response
+
+    async def _diagnose(self, origin: str, path: str) -> Unreached:
+        """A page is never told why a fetch failed, so probe, with neither key nor text."""
+        if not js.navigator.onLine and not _is_loopback(origin):
+            return Unreached.OFFLINE
+        if origin in self._origins_that_allow_us:
+            return Unreached.NO_CONNECTION
+        try:
+            if await _fetch("HEAD", origin + path, _PROBE_SECONDS):
+                return Unreached.NO_CONNECTION
+            # An opaque request, which fetch allows only with redirects on, needs no permission.
+            listening = await _fetch(
+                "HEAD", origin + path, _PROBE_SECONDS, mode="no-cors", redirect="follow"
+            )
+        except TransportError:
+            return Unreached.NO_CONNECTION
+        # A call that ran beside this one may have been answered by now.
+        blocked = listening and origin not in self._origins_that_allow_us
+        return Unreached.CORS if blocked else Unreached.NO_CONNECTION
+
+
+async def _relay(target: str, request: HttpRequest, timeout: float) -> HttpResponse:
+    if not js.navigator.onLine:
+        raise TransportError(Unreached.OFFLINE)
+    if not await _relay_is_there():
+        raise TransportError(Unreached.NEEDS_RELAY)
+    headers = {**request.headers, METHOD_HEADER: request.method}
+    response = await _fetch("POST", f"{host.siteUrl}relay/{target}", timeout, headers, request.body)
+    if response is None:
+        raise TransportError(Unreached.NO_CONNECTION)
+    if reason := response.headers.get(UNREACHED_HEADER):
+        raise TransportError(Unreached(reason))
+    return response
+
+
+async def _relay_is_there() -> bool:
+    """Asked before every call: the tab outlives the server, and another may take its port."""
+    if not _is_loopback(host.siteUrl):
+        return False
+    try:
+        response = await _fetch("GET", f"{host.siteUrl}relay", _PROBE_SECONDS)
+    except TransportError:
+        return False
+    return response is not None and response.body == GREETING
+
+
+async def _fetch(
+    method: str,
+    url: str,
+    timeout: float,
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+    mode: str = "cors",
+    redirect: str = "manual",
+) -> HttpResponse | None:
+    """None where the browser reports a network error."""
+    abort = js.AbortController.new()
+    options = {
+        "method": method,
+        "headers": list((headers or {}).items()),
+        "body": body or None,
+        "mode": mode,
+        "redirect": redirect,
+        "credentials": "omit",
+        "referrerPolicy": "no-referrer",
+        "cache": "no-store",
+        "signal": abort.signal,
+    }
+    try:
+        prepared = js.Request.new(url, to_js(options))
+    except JsException:
+        # The browser's own message quotes the value, which may be a key.
+        raise TablocError("The key or address has a character that cannot be sent.") from None
+    try:
+        async with asyncio.timeout(timeout):
+            return await _read(await js.fetch(prepared))
+    except TimeoutError:
+        raise TransportError(Unreached.TIMEOUT) from None
+    except JsException:
+        return None
+    finally:
+        abort.abort()
+
+
+async def _read(response: Any) -> HttpResponse:
+    if response.type == "opaqueredirect":
+        raise TransportError(Unreached.REDIRECT)
+    body = (await response.arrayBuffer()).to_bytes()
+    return HttpResponse(response.status, body, js.Object.fromEntries(response.headers).to_py())
+
+
+def _is_loopback(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost" or name.endswith(".localhost")

@@ -1,0 +1,16 @@
+"""What the tab and the local server agree on about the relay."""
+
+RELAYED_ORIGINS = {
+    "deepl": "https://api.deepl.com",
+    "deepl-free": "https://api-free.deepl.com",
+}
+"""The providers that refuse calls from a page, by the name that the relay knows them by."""
+
+GREETING = b"tabloc relay 1"
+"""The body of `GET relay`, by which a page tells `tabloc serve` from a static host."""
+
+METHOD_HEADER = "tabloc-method"
+"""The method to use upstream. A page always posts, because only then does it send `Origin`."""
+
+UNREACHED_HEADER = "tabloc-unreached"
+"""Set, to an `Unreached` value, when the relay got no answer to pass on."""

@@ -1,0 +1,47 @@
+"""Keep other sites out. Any page that the user visits can send requests to a loopback port."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 8 * 1024 * 1024
+
+_RESPONSE_HEADERS = {
+    "cache-control": "no-cache",
+    # The one directive that the page's own meta tag cannot carry.
+    "content-security-policy": "frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+            await send(message)
+
+        await (_refusal(scope) or self._app)(scope, receive, send_with_headers)
+
+
+def _refusal(scope: Scope) -> Response | None:
+    headers = Headers(scope=scope)
+    host = headers.get("host", "").lower()
+    # A foreign name that resolves to this machine is DNS rebinding. Any port will do: a tunnel
+    # or a container may forward another.
+    name, _, port = host.partition(":")
+    if name not in ("127.0.0.1", "localhost") or (port and not port.isdecimal()):
+        return PlainTextResponse("Open Tabloc at 127.0.0.1 or localhost.", 403)
+    origin = headers.get("origin")
+    only_reads = scope["method"] in ("GET", "HEAD")
+    if origin != f"http://{host}" and not (origin is None and only_reads):
+        return PlainTextResponse("Only Tabloc's own page may call this server.", 403)
+    if "transfer-encoding" in headers:
+        return PlainTextResponse("A request must state its length.", 411)
+    if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        return PlainTextResponse(f"A request may hold {MAX_BODY_BYTES} bytes at most.", 413)
+    return None

@@ -1,0 +1,61 @@
+"""Pass the page's calls on to the providers that refuse browsers."""
+
+from collections.abc import Mapping
+from functools import cache
+from urllib.parse import quote
+
+import httpx
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from tabloc.hosts.relayed import GREETING, METHOD_HEADER, UNREACHED_HEADER
+from tabloc.translator.transport import Unreached
+
+_METHODS = ("GET", "POST")
+_REQUEST_HEADERS = (b"accept", b"authorization", b"content-type")
+_RESPONSE_HEADERS = ("content-type", "retry-after")
+# The page has its own, shorter limit. This one only frees the connection.
+_TIMEOUT_SECONDS = 300
+
+# Loading the certificates takes longer than many calls do.
+_ssl_context = cache(httpx.create_ssl_context)
+
+
+def relay_routes(upstreams: Mapping[str, str]) -> list[Route]:
+    """`upstreams` maps each name that a caller may give to the origin that it stands for."""
+
+    async def greet(request: Request) -> Response:
+        return PlainTextResponse(GREETING)
+
+    async def forward(request: Request) -> Response:
+        origin = upstreams.get(request.path_params["name"])
+        if origin is None:
+            return PlainTextResponse("The relay does not know that provider.", 404)
+        method = request.headers.get(METHOD_HEADER, "POST")
+        if method not in _METHODS:
+            return PlainTextResponse("The relay passes on GET and POST only.", 405)
+        # The caller's part goes in as a path, so nothing in it can change the host.
+        url = httpx.URL(origin).copy_with(
+            path="/" + quote(request.path_params["path"]),
+            query=request.scope["query_string"] or None,
+        )
+        headers = [pair for pair in request.headers.raw if pair[0] in _REQUEST_HEADERS]
+        body = await request.body()
+        try:
+            async with httpx.AsyncClient(verify=_ssl_context(), timeout=_TIMEOUT_SECONDS) as client:
+                reply = await client.request(method, url, headers=headers, content=body)
+        except httpx.TimeoutException:
+            return _unreached(Unreached.TIMEOUT)
+        except httpx.HTTPError:
+            return _unreached(Unreached.NO_CONNECTION)
+        if reply.is_redirect:
+            return _unreached(Unreached.REDIRECT)
+        passed = {name: reply.headers[name] for name in _RESPONSE_HEADERS if name in reply.headers}
+        return Response(reply.content, reply.status_code, passed)
+
+    return [Route("/relay", greet), Route("/relay/{name}/{path:path}", forward, methods=["POST"])]
+
+
+def _unreached(reason: Unreached) -> Response:
+    return Response(status_code=502, headers={UNREACHED_HEADER: reason.value})

@@ -1,0 +1,1 @@
+"""Scripts that build Tabloc. None of this is installed."""

@@ -1,0 +1,62 @@
+"""Find or install the programs that the tests run: Chromium, and independent file checkers."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Debian package -> where its program may be. Tests that need a missing one skip, and say why.
+CHECKERS = {
+    "gettext": ["msgfmt"],
+    "aapt": ["aapt2"],
+    "qt6-l10n-tools": ["lrelease", "/usr/lib/qt6/bin/lrelease"],
+    "default-jdk-headless": ["javac"],
+}
+
+
+def find_chromium() -> str | None:
+    """The browser named by TABLOC_CHROMIUM or on PATH. None stands for Playwright's own."""
+    return os.environ.get("TABLOC_CHROMIUM") or _find(["chromium", "chromium-browser"])
+
+
+def install() -> None:
+    missing = [package for package, names in CHECKERS.items() if not _find(names)]
+    # Ubuntu's package of that name is only a pointer to a snap.
+    if not find_chromium() and _is_debian():
+        missing.append("chromium")
+    if missing and (apt := _apt_command()):
+        subprocess.run([*apt, "update"])
+        # One at a time, so that a package unknown to this release does not stop the others.
+        for package in missing:
+            subprocess.run([*apt, "install", "--yes", "--no-install-recommends", package])
+    if not find_chromium():
+        dependencies = ["--with-deps"] if _apt_command() else []
+        playwright = [sys.executable, "-m", "playwright"]
+        subprocess.run([*playwright, "install", *dependencies, "chromium"], check=True)
+
+
+def _find(names: list[str]) -> str | None:
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def _is_debian() -> bool:
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text().splitlines()
+
+
+def _apt_command() -> list[str] | None:
+    """How to run apt without asking for a password, if that is possible."""
+    if not shutil.which("apt-get"):
+        return None
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=120"]
+    if os.geteuid() == 0:
+        return apt
+    sudo = ["sudo", "--non-interactive"]
+    if shutil.which("sudo") and not subprocess.run([*sudo, "true"], capture_output=True).returncode:
+        return [*sudo, *apt]
+    return None
+
+
+if __name__ == "__main__":
+    install()

@@ -1,0 +1,82 @@
+"""The three zips of bytecode that the tab loads: standard library, libraries and app."""
+
+import hashlib
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from importlib import metadata
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from tooling.node import MODULES, ROOT, run_script
+
+CACHE = ROOT / "build" / "bytecode"
+_COMPILER = Path(__file__).with_name("bytecode.py")
+_SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
+_NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi"}
+_NOT_IN_THE_TAB = ("tabloc/site/", "tabloc/hosts/cli/", "tabloc/hosts/server/")
+_KEEP_DOCSTRINGS, _DROP_DOCSTRINGS = 0, 2
+
+
+def stdlib() -> Path:
+    return _cached("stdlib", _SOURCE_STDLIB.read_bytes(), _SOURCE_STDLIB, _DROP_DOCSTRINGS)
+
+
+def libraries() -> Path:
+    lines = (ROOT / "requirements" / "tab.txt").read_text(encoding="utf-8").splitlines()
+    names = [line.partition("==")[0] for line in lines if line and not line.startswith("#")]
+    return _cached("libraries", pack(pure_files(names)), stdlib(), _KEEP_DOCSTRINGS)
+
+
+def write_app(target: Path) -> None:
+    source = ROOT / "py"
+    paths = {path.relative_to(source).as_posix(): path for path in (source / "tabloc").rglob("*")}
+    files = (
+        (name, path)
+        for name, path in paths.items()
+        if path.is_file() and _is_pure(path) and not name.startswith(_NOT_IN_THE_TAB)
+    )
+    _compile(pack(files), target, stdlib(), _KEEP_DOCSTRINGS)
+
+
+def pure_files(distributions: Iterable[str]) -> Iterator[tuple[str, Path]]:
+    """The files of installed packages, with their licences and without their compiled parts."""
+    for name in distributions:
+        for file in metadata.files(name) or []:
+            path = Path(file.locate())
+            is_record = file.parts[0].endswith(".dist-info") and not any(
+                word in file.name.upper() for word in ("LICEN", "METADATA")
+            )
+            if file.parts[0] != ".." and _is_pure(path) and not is_record:
+                yield file.as_posix(), path
+
+
+def pack(files: Iterable[tuple[str, Path]]) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, path in sorted(files):
+            archive.writestr(ZipInfo(name), path.read_bytes())
+    return buffer.getvalue()
+
+
+def _is_pure(path: Path) -> bool:
+    return path.suffix not in _NOT_PURE and not path.name.startswith(".")
+
+
+def _cached(name: str, sources: bytes, boot_stdlib: Path, optimize: int) -> Path:
+    digest = hashlib.sha256(sources + _COMPILER.read_bytes() + bytes([optimize]))
+    digest.update((MODULES / "pyodide" / "package.json").read_bytes())
+    target = CACHE / f"{name}-{digest.hexdigest()[:16]}.zip"
+    if not target.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        _compile(sources, target, boot_stdlib, optimize)
+    return target
+
+
+def _compile(sources: bytes, target: Path, boot_stdlib: Path, optimize: int) -> None:
+    # Renamed into place, because several builds may share the cache.
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        source, compiled = Path(scratch, "source.zip"), Path(scratch, "compiled.zip")
+        source.write_bytes(sources)
+        run_script("compile.js", _COMPILER, boot_stdlib, source, compiled, str(optimize))
+        compiled.replace(target)

@@ -1,0 +1,60 @@
+"""Put the site's folder together."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from tooling.node import MODULES, ROOT, STATIC, install_packages, run_script
+from tooling.site import archives
+from tooling.site.release import RELEASE_FILE, seal
+
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+# PyScript's core, and what it loads at every start. Its editor and terminal are left out.
+PYSCRIPT_FILES = [
+    "core.js",
+    "core-*.js",
+    "deprecations-manager-*.js",
+    "donkey-*.js",
+    "error-*.js",
+    "py-editor-*.js",
+    "py-game-*.js",
+    "py-terminal-*.js",
+    "codemirror-*.js",
+    "toml-*.js",
+]
+
+
+def build_site(out: Path) -> None:
+    """Replace `out` with a new build. A build that fails leaves it as it was."""
+    out = out.resolve()
+    if out.exists() and any(out.iterdir()) and not (out / RELEASE_FILE).exists():
+        raise SystemExit(f"{out} holds something other than a built site; it was left alone.")
+    install_packages()
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Path(scratch, "site")
+        _assemble(site)
+        if out.exists():
+            shutil.rmtree(out)
+        shutil.copytree(site, out)
+
+
+def _assemble(site: Path) -> None:
+    shutil.copytree(STATIC / "public", site, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    _copy(ROOT, ["index.html", "pyscript.toml"], site)
+    _copy(MODULES / "pyodide", PYODIDE_FILES, site / "pyodide")
+    _copy(MODULES / "@pyscript/core/dist", PYSCRIPT_FILES, site / "pyscript")
+    shutil.copyfile(archives.stdlib(), site / "pyodide" / "python_stdlib.zip")
+    shutil.copyfile(archives.libraries(), site / "libraries.zip")
+    archives.write_app(site / "app.zip")
+    run_script("bundle.js", site)
+    seal(site)
+
+
+def _copy(source: Path, patterns: list[str], destination: Path) -> None:
+    destination.mkdir(exist_ok=True)
+    for pattern in patterns:
+        paths = list(source.glob(pattern))
+        if not paths:
+            raise SystemExit(f"Nothing in {source} matches {pattern}.")
+        for path in paths:
+            shutil.copyfile(path, destination / path.name)
