@@ -7,7 +7,7 @@ from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
 from tabloc.providers.failures import Problem
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.machine import Language, MachineTranslator
-from tabloc.providers.service import dig, dig_list
+from tabloc.providers.service import dig
 from tabloc.providers.urls import host_of
 
 
@@ -36,9 +36,7 @@ class LibreTranslate(MachineTranslator):
         return self.post("/translate", key, {**body, "api_key": key} if key else body)
 
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
-        if dig(data, "translatedText") is None:
-            raise self.error(failures.UNREADABLE)
-        return self.answers(batch, dig_list(data, "translatedText"))
+        return self.answers(batch, self.listed(dig(data, "translatedText")))
 
     def problem(self, status: int, data: object, message: str) -> Problem:
         if status in (400, 403) and "api key" in message.lower():

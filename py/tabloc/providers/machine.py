@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from tabloc.providers import markup
 from tabloc.providers.base import Batch, Reply, Usage
-from tabloc.providers.failures import LANGUAGE, MISCOUNTED
+from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
 from tabloc.providers.service import Service, is_whole
 
 _OLD_CODES = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
@@ -68,6 +68,11 @@ class MachineTranslator(Service):
 
     def billed_characters(self, batch: Batch) -> int:
         return self.characters(batch)
+
+    def listed(self, found: object) -> list[object]:
+        if not isinstance(found, list):
+            raise self.error(UNREADABLE)
+        return found
 
     def answers(self, batch: Batch, texts: Sequence[object], billed: int = 0) -> Reply:
         usage = Usage(characters=billed or self.billed_characters(batch))

@@ -41,6 +41,10 @@ class Marked(NamedTuple):
     after: str
 
 
+def without_codes(text: str) -> str:
+    return _CODE.sub("", text)
+
+
 def protect(text: str, dialect: Dialect) -> Marked:
     core = text.strip()
     before = text[: len(text) - len(text.lstrip())]

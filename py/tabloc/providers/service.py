@@ -109,7 +109,9 @@ class Service(HttpProvider):
         problem = self.problem(status, data, message)
         # A complaint about a key is the likeliest place for a piece of it.
         said = (
-            f"HTTP {status}" if problem is BAD_KEY or not message else f"HTTP {status}: {message}"
+            f"HTTP {status}"
+            if problem.what == BAD_KEY.what or not message
+            else f"HTTP {status}: {message}"
         )
         error = self.error(problem, said)
         error.retry_after = self.wait(response, data)

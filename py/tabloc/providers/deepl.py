@@ -1,0 +1,80 @@
+"""DeepL, which takes no calls from a page: in a tab they go through `tabloc serve`."""
+
+from tabloc.providers import failures, markup
+from tabloc.providers.base import Batch, Limits, Reply
+from tabloc.providers.failures import Problem
+from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.registry import PROVIDERS
+from tabloc.providers.service import dig, dig_count
+
+_FREE_URL = "https://api-free.deepl.com"
+# Plain "more" and "less" fail for a language that has no formality.
+_FORMALITY = {"formal": "prefer_more", "informal": "prefer_less"}
+_BY_STATUS = {403: failures.BAD_KEY, 456: failures.QUOTA, 529: failures.RATE_LIMIT}
+
+
+class DeepL(MachineTranslator):
+    limits = Limits(items=50, tokens=5000, concurrency=4)
+    dialect = markup.XML
+
+    def endpoint(self, key: str = "") -> str:
+        free = key.strip().endswith(":fx") and self.base_url == PROVIDERS["deepl"].base_url
+        return _FREE_URL if free else self.base_url
+
+    def _formality(self) -> dict[str, str]:
+        formality = _FORMALITY.get(self.settings.tone.lower())
+        return {"formality": formality} if formality else {}
+
+    def recipe(self) -> dict[str, str]:
+        # The free and the paid address give the same answers, so upgrading costs nothing again.
+        url = PROVIDERS["deepl"].base_url if self.base_url == _FREE_URL else self.base_url
+        return {"base_url": url, **self._formality()}
+
+    def code(self, language: Language, *, target: bool) -> str:
+        code, script, region = language
+        if not target:
+            return language.plain().upper()
+        variants = {
+            "en": "EN-US" if region in ("", "US", "CA", "PH", "PR") else "EN-GB",
+            # As in CLDR, Portuguese with no region is Brazil's.
+            "pt": "PT-BR" if region in ("", "BR") else "PT-PT",
+            "es": "ES" if region in ("", "ES", "GQ") else "ES-419",
+            "zh": f"ZH-{script.upper()}",
+        }
+        return variants.get(code) or language.plain().upper()
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"Authorization": f"DeepL-Auth-Key {self.usable(key)}"}
+
+    def request(self, batch: Batch, key: str) -> HttpRequest:
+        source, target = self.codes(batch.source_locale, batch.target_locale)
+        body = {
+            "text": self.marked(batch),
+            "source_lang": source,
+            "target_lang": target,
+            "tag_handling": "xml",
+            "tag_handling_version": "v2",
+            "show_billed_characters": True,
+            **self._formality(),
+        }
+        return self.post("/v2/translate", key, body)
+
+    def billed_characters(self, batch: Batch) -> int:
+        return sum(len(markup.without_codes(item.text)) for item in batch.items)
+
+    def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
+        found = self.listed(dig(data, "translations"))
+        billed = sum(dig_count(one, "billed_characters") for one in found)
+        return self.answers(batch, [dig(one, "text") for one in found], billed)
+
+    def problem(self, status: int, data: object, message: str) -> Problem:
+        if status == 400 and "_lang" in message:
+            return failures.LANGUAGE
+        return _BY_STATUS.get(status) or super().problem(status, data, message)
+
+    def cors_advice(self) -> str:
+        return (
+            "DeepL refuses calls from web pages. Open Tabloc with `tabloc serve`, which relays "
+            "them, or use the command line."
+        )
