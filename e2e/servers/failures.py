@@ -8,7 +8,7 @@ from typing import Any
 from e2e.servers.wire import Answer
 
 
-def _error(status: int, message: str, code: Any = None, **more: Any) -> Answer:
+def _error(status: int, message: str, code: Any = None, /, **more: Any) -> Answer:
     return Answer(status, {"error": {"message": message, "code": code, **more}})
 
 
