@@ -1,0 +1,44 @@
+"""Pseudo-translation: the source with accents, in the target language's plural forms."""
+
+import re
+
+from tabloc.inline.segments import layout
+from tabloc.model.runs import Choice, Runs, plain_text
+
+_PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_ACCENTED = "áƀçðéƒĝĥíĵķĺɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĹṀÑÓÞǪŔŠŢÚṼŴẊÝŽ"
+_ACCENTS = {**{code: code for code in range(128)}, **str.maketrans(_PLAIN, _ACCENTED)}
+
+_has_accent = re.compile(f"[{_ACCENTED}]").search
+_has_plain_letter = re.compile("[A-Za-z]").search
+# Some real words have no plain letter, such as Icelandic "þú" and Czech "šíří", but each keeps to
+# the alphabet of its language.
+_ALPHABETS = [set(letters) for letters in ("áðéíóþúý", "áéíóúýšžĺŕ", "áçéíñóú", "ĝĥĵ", "ķšž", "ţ")]
+
+
+def _accented(runs: Runs) -> Runs:
+    return tuple([run.translate(_ACCENTS) if isinstance(run, str) else run for run in runs])
+
+
+def pseudo(source: Runs, locale: str) -> Runs:
+    if Choice not in map(type, source):
+        return _accented(source)
+    plan = layout(source, locale)
+    return plan.assemble([_accented(segment.runs) for segment in plan.segments])
+
+
+def looks_pseudo(source: Runs, target: Runs) -> bool:
+    """Also true of pseudo text that was made from an older source."""
+    text = plain_text(target)
+    if _has_plain_letter(text) or not _has_accent(text):
+        return False
+    original = plain_text(source)
+    if text == original:
+        return False
+    if set(text.split("\n")) <= set(original.translate(_ACCENTS).split("\n")):
+        return True
+    letters = {letter for letter in text if letter.isalpha()}
+    accents = {letter.lower() for letter in letters.intersection(_ACCENTED)}
+    if len(letters.difference(_ACCENTED, original)) > len(accents):
+        return False
+    return not any(accents <= alphabet for alphabet in _ALPHABETS)

@@ -1,0 +1,258 @@
+"""A source as the flat texts that its translation into one language consists of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from tabloc.inline import forms, pipes
+from tabloc.inline.hoisting import hoisted
+from tabloc.inline.identity import (
+    all_identified,
+    count_of,
+    counter_within,
+    identified,
+    is_unnumbered,
+    selector_identity,
+)
+from tabloc.inline.plurals import CATEGORIES, samples, variant
+from tabloc.inline.prose import has_text
+from tabloc.model.runs import Choice, Code, Run, Runs, joined
+
+CHOICE = "choice"
+"""The type of the code that holds a choice's place in the text around it."""
+
+MAX_SEGMENTS = 500
+"""Nested plurals multiply. Past this many texts, the rest keep the forms that the source has."""
+
+
+class Segment(NamedTuple):
+    runs: Runs
+    """Holds no `Choice`."""
+    label: str = ""
+    """The way to it, such as "few" or "female · one"."""
+    plural: str = ""
+    """The category with samples, such as "few: 2, 3, 4, 22"."""
+    optional: tuple[Code, ...] = ()
+    """Codes that this form may leave out."""
+
+
+@dataclass(slots=True)
+class _Level:
+    runs: Runs
+    """With a stand-in code for each choice."""
+    index: int | None
+    """Its segment, or None if it has no words of its own."""
+    branches: dict[Code, "_Branches"] = field(default_factory=dict)
+
+
+class _Branches(NamedTuple):
+    choice: Choice
+    levels: dict[str, _Level]
+
+
+class _Path(NamedTuple):
+    labels: tuple[str, ...] = ()
+    plural: str = ""
+    counter: str = "#"
+    optional: tuple[str, ...] = ()
+    """The identities of the counts that only one number can have here."""
+
+
+def _choices(runs: Runs) -> list[Choice]:
+    return [run for run in runs if isinstance(run, Choice)]
+
+
+def _counterparts(choices: Sequence[Choice], target: Runs) -> list[Choice | None]:
+    """For each choice, the target's on the same argument. A translation may reorder them."""
+    waiting: dict[tuple[str, bool], list[Choice]] = {}
+    for choice in reversed(_choices(target)):
+        waiting.setdefault((selector_identity(choice), choice.kind == "select"), []).append(choice)
+    found = (waiting.get((selector_identity(c), c.kind == "select")) for c in choices)
+    return [candidates.pop() if candidates else None for candidates in found]
+
+
+class Layout:
+    __slots__ = ("_root", "segments")
+
+    def __init__(self, segments: list[Segment], root: _Level | None = None) -> None:
+        self.segments = segments
+        self._root = root
+
+    def assemble(self, texts: Sequence[Runs]) -> Runs:
+        """The target that has these texts, one for each segment."""
+        return _assemble(self._root, texts) if self._root else texts[0]
+
+    def split(self, target: Runs) -> list[Runs]:
+        """An existing target's text for each segment, and () where it has none."""
+        texts: list[Runs] = [()] * len(self.segments)
+        _split(self._root or _Level((), 0), target, texts)
+        return texts
+
+
+def _assemble(level: _Level, texts: Sequence[Runs]) -> Runs:
+    runs: list[Run] = []
+    for run in level.runs if level.index is None else texts[level.index]:
+        if not isinstance(run, Code) or run not in level.branches:
+            runs.append(run)
+            continue
+        choice, levels = level.branches[run]
+        variants = [(key, _assemble(inner, texts)) for key, inner in levels.items()]
+        if choice.syntax == "pipes":
+            variants = list(zip(_pipe_keys(levels), (form for _, form in variants), strict=True))
+        if choice.syntax == "pipes" and len(variants) == 1:
+            runs += variants[0][1]
+        else:
+            runs.append(replace(choice, variants=tuple(variants)))
+    return joined(runs)
+
+
+def _pipe_keys(levels: dict[str, _Level]) -> list[str]:
+    """The keys that these forms get when they are read back from a file."""
+    names = iter(pipes.position_keys(sum(not pipes.is_interval(key) for key in levels)))
+    return [key if pipes.is_interval(key) else next(names) for key in levels]
+
+
+def _split(level: _Level, target: Runs, texts: list[Runs]) -> None:
+    if level.index is None:
+        target = hoisted(target)
+    found = _counterparts([branches.choice for branches in level.branches.values()], target)
+    stand_ins: dict[int, Code] = {}
+    for (code, (choice, levels)), counterpart in zip(level.branches.items(), found, strict=True):
+        if counterpart:
+            stand_ins[id(counterpart)] = code
+            variants = dict(counterpart.variants)
+            keys = _pipe_keys(levels) if choice.syntax == "pipes" else list(levels)
+            for key, inner in zip(keys, levels.values(), strict=True):
+                _split(inner, variants.get(key, ()), texts)
+        elif level.index is None and len(found) == 1 and levels:
+            _split(levels.get("other") or list(levels.values())[-1], target, texts)
+    if level.index is not None:
+        texts[level.index] = _flattened(tuple(stand_ins.get(id(run), run) for run in target))
+
+
+def _flattened(runs: Runs) -> Runs:
+    flat: list[Run] = []
+    for run in runs:
+        flat += _flattened(variant(run, "other")) if isinstance(run, Choice) else [run]
+    return joined(flat)
+
+
+class _Builder:
+    def __init__(self, locale: str, editing: bool) -> None:
+        self.locale = locale
+        self.editing = editing
+        self.segments: list[Segment] = []
+        self.levels = 0
+
+    def level(self, source: Runs, like: Runs, path: _Path) -> _Level:
+        self.levels += 1
+        original, source, like = _choices(source), hoisted(source), hoisted(like)
+        if None in _counterparts(_choices(like), source):
+            source = _reshaped(source, like)
+            original = _choices(source)
+        elif len(like) > 1 and len(source) == 1 and _choices(like):
+            source, original = like, _choices(like)
+        choices = _choices(source)
+        codes = [
+            Code("placeholder", CHOICE, f"{{{choice.selector}#{number}}}", choice.selector)
+            for number, choice in enumerate(choices, 1)
+        ]
+        remaining = iter(codes)
+        runs = tuple(next(remaining) if isinstance(run, Choice) else run for run in source)
+        level = _Level(runs, None)
+        if not choices or has_text(runs) or (self.editing and len(runs) > 1):
+            level.index = len(self.segments)
+            label = " · ".join(path.labels)
+            self.segments.append(Segment(runs, label, path.plural, self.optional(runs, like, path)))
+        counterparts = _counterparts(choices, like)
+        for code, choice, bare, existing in zip(
+            codes, choices, original, counterparts, strict=True
+        ):
+            named = len(choices) > 1 or level.index is not None
+            here = path._replace(labels=(*path.labels, choice.selector)) if named else path
+            level.branches[code] = self.branches(choice, bare, existing, here)
+        return level
+
+    def branches(
+        self, choice: Choice, bare: Choice, existing: Choice | None, path: _Path
+    ) -> _Branches:
+        """`bare` is the choice before any text was moved into it, and decides what is the count."""
+        keys = forms.target_keys(choice, self.locale, existing)
+        if self.levels > MAX_SEGMENTS and choice.kind != "select":
+            keys = [key for key in keys if key in dict(choice.variants)] or keys
+        whole = {
+            id(old): new for (_, old), (_, new) in zip(bare.variants, choice.variants, strict=True)
+        }
+        own = dict(existing.variants) if existing else {}
+        counter = counter_within(choice, path.counter)
+        levels: dict[str, _Level] = {}
+        for key in keys:
+            source = whole[id(forms.source_form(bare, key, self.locale))]
+            if choice.syntax == "pipes" and forms.is_spaced(choice) and keys[1:]:
+                source = _spaced(source, key == keys[0], key == keys[-1])
+            optional = path.optional
+            if forms.is_one_number(choice, key, self.locale):
+                optional += (count_of(bare), selector_identity(choice))
+            inner = _Path(
+                (*path.labels, key), self.hint(choice, key) or path.plural, counter, optional
+            )
+            levels[key] = self.level(source, own.get(key, ()), inner)
+        return _Branches(choice, levels)
+
+    def hint(self, choice: Choice, key: str) -> str:
+        if choice.kind == "select" or (
+            choice.syntax == "pipes" and not forms.is_positional(choice)
+        ):
+            return ""
+        if key not in CATEGORIES:
+            return f"exactly: {key.lstrip('=')}" if forms.is_exact(key) else ""
+        ordinal = forms.is_ordinal(choice)
+        numbers = samples(self.locale, key, ordinal) or ("0",) * (key == "zero")
+        return f"{'ordinal ' * ordinal}{key}: {', '.join(numbers)}" if numbers else ""
+
+    def optional(self, runs: Runs, like: Runs, path: _Path) -> tuple[Code, ...]:
+        if not path.optional:
+            return ()
+        unnumbered = [run for run in runs if isinstance(run, Code) and is_unnumbered(run)]
+        codes = [
+            code
+            for identity, code in identified(runs, path.counter)
+            if identity in path.optional and code.type != "tag"
+        ]
+        # Leaving one out would shift those after it, or turn "%%" into two signs.
+        codes = [c for c in codes if c not in unnumbered[:-1]]
+        if any(isinstance(run, str) and "%" in run for run in runs):
+            codes = [code for code in codes if code.type != "printf"]
+        if not codes and not unnumbered:
+            shown = all_identified(like, path.counter)
+            codes = [shown[identity] for identity in path.optional if identity in shown]
+        return tuple(dict.fromkeys(codes))
+
+
+def _spaced(runs: Runs, first: bool, last: bool) -> Runs:
+    """A form with one space towards each pipe beside it."""
+    trimmed = list(runs)
+    if trimmed and isinstance(trimmed[0], str):
+        trimmed[0] = trimmed[0].lstrip(" ")
+    if trimmed and isinstance(trimmed[-1], str):
+        trimmed[-1] = trimmed[-1].rstrip(" ")
+    return joined((" " * (not first), *trimmed, " " * (not last)))
+
+
+def _reshaped(source: Runs, like: Runs) -> Runs:
+    """The source within the structure of a target that has choices which the source lacks."""
+    choice = like[0]
+    if len(like) > 1 or not isinstance(choice, Choice):
+        # No part of the source answers to the pieces of such a target, so it stands for itself.
+        return like
+    return (replace(choice, variants=tuple((key, source) for key, _ in choice.variants)),)
+
+
+def layout(source: Runs, locale: str, like: Runs = ()) -> Layout:
+    """`like` is an existing target, whose own branches and choices are kept."""
+    for run in source + like:
+        if isinstance(run, Choice):
+            builder = _Builder(locale, bool(like))
+            root = builder.level(source, like, _Path())
+            return Layout(builder.segments, root)
+    return Layout([Segment(source)])
