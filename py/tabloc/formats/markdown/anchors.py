@@ -1,0 +1,50 @@
+"""Keeps in-page links pointing at their headings, whose anchors change with their text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from unicodedata import category
+from urllib.parse import unquote
+
+from tabloc.formats.markdown.parser import Parser
+from tabloc.formats.prose.document import Edit, Edited
+
+_EXPLICIT = re.compile(r"""\s(?:id|name)=["']([^"'<>]+)|\{#([^\s{}]+)|\[\[([^\s\[\]]+)\]\]""")
+
+
+def _slugs(parser: Parser, headings: Iterable[str]) -> Iterator[str]:
+    """By GitHub's rule, which most site generators follow."""
+    seen: Counter[str] = Counter()
+    for heading in headings:
+        text = "".join(
+            heading[piece.start : piece.end].strip("`").strip()
+            if piece.name == "code" and not piece.is_tag
+            else piece.text * (piece.role == "text")
+            for piece in parser.pieces(heading)
+        )
+        kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
+        slug = base = "".join(kept).replace(" ", "-")
+        while slug in seen:
+            seen[base] += 1
+            slug = f"{base}-{seen[base]}"
+        seen[slug] = 0
+        yield slug
+
+
+def link_edits(
+    parser: Parser,
+    source: str,
+    translated: Edited,
+    headings: list[tuple[int, int]],
+    fragments: list[tuple[int, int]],
+) -> Iterator[Edit]:
+    if not fragments:
+        return
+    old = _slugs(parser, (source[start:end] for start, end in headings))
+    new = _slugs(parser, (translated.span(start, end) for start, end in headings))
+    moved = {before: after for before, after in zip(old, new, strict=True) if before != after}
+    explicit = {"".join(groups) for groups in _EXPLICIT.findall(source)}
+    for start, end in fragments:
+        anchor = unquote(source[start:end])
+        if anchor and anchor not in explicit and anchor.lower() in moved:
+            yield Edit(start, end, [moved[anchor.lower()]])

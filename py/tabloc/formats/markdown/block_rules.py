@@ -1,0 +1,104 @@
+"""The block syntax that CommonMark lacks: maths, directives, imports and JSX on its own lines."""
+
+import re
+from bisect import bisect_left
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from tabloc.formats.html.templates import VERBATIM
+from tabloc.formats.markdown.jsx import jsx_of
+
+_MATHS = re.compile(r"\$\$(?!.*\$\$)")
+_ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}")
+_SHORTCODE = re.compile(r"\{\{[<%]\s*(highlight|mermaid|katex|math|code)\b")
+_CODE_ELEMENT = re.compile(r"<(pre|script|style)[\s>]")
+_MODULE = re.compile(r"(?:import|export)[ {*]")
+_MODULE_TOKEN = re.compile(r"""[{(\[\])}]|\n[ \t]*(?=\n)|"[^"\n]*"|'[^'\n]*'|`[^`]*`""")
+_BLANKS = re.compile(r"[ \t]*")
+
+
+def _start(state: StateBlock, line: int) -> int:
+    return state.bMarks[line] + state.tShift[line]
+
+
+def _take(state: StateBlock, kind: str, line: int, offset: int, silent: bool) -> bool:
+    """Make one token of the lines up to the one that holds `offset`."""
+    if not silent:
+        last = min(bisect_left(state.eMarks, offset, line), state.lineMax - 1)
+        token = state.push(kind, "", 0)
+        token.map = [line, last + 1]
+        token.content = state.getLines(line, last + 1, state.blkIndent, False)
+        state.line = last + 1
+    return True
+
+
+def _verbatim(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    text = state.src[_start(state, line) : state.eMarks[line]]
+    if opener := _MATHS.match(text):
+        closer = r"\$\$"
+    elif opener := _ENVIRONMENT.match(text):
+        closer = re.escape(rf"\end{{{opener[1]}}}")
+    elif opener := VERBATIM.match(text):
+        closer = rf"\{{%-?\s*end{opener[1]}"
+    elif opener := _SHORTCODE.match(text):
+        closer = rf"\{{\{{[<%]\s*/\s*{opener[1]}"
+    elif state.env["mdx"] and (opener := _CODE_ELEMENT.match(text)):
+        closer = f"</{opener[1]}>"
+    else:
+        return False
+    unclosed = state.env.setdefault("unclosed", set())
+    if closer in unclosed or state.is_code_block(line):
+        return False
+    found = re.compile(closer).search(state.src, _start(state, line) + opener.end())
+    if found is None:
+        unclosed.add(closer)
+        return False
+    fits = found.end() <= state.eMarks[end_line - 1]
+    return fits and _take(state, "verbatim", line, found.end(), silent)
+
+
+def _directive(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    start = _start(state, line)
+    is_directive = state.src.startswith(":::", start) and not state.is_code_block(line)
+    return is_directive and _take(state, "directive", line, start, silent)
+
+
+def _module(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    if state.level or not _MODULE.match(state.src, state.bMarks[line]):
+        return False
+    depth, end = 0, len(state.src)
+    for token in _MODULE_TOKEN.finditer(state.src, state.bMarks[line]):
+        depth += (token[0] in "{([") - (token[0] in "})]")
+        if token[0].startswith("\n") and depth <= 0:
+            end = token.start()
+            break
+    return _take(state, "verbatim", line, end, silent)
+
+
+def _jsx_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    position = _start(state, line)
+    if not state.src.startswith(("<", "{"), position):
+        return False
+    jsx = jsx_of(state.src, state.env.setdefault("jsx", {}))
+    while piece := jsx.piece(position):
+        blanks = _BLANKS.match(state.src, piece.end)
+        position = blanks.end() if blanks else piece.end
+        if state.src[position : position + 1] in ("\n", ""):
+            fits = position <= state.eMarks[end_line - 1]
+            return fits and _take(state, "jsx", line, position, silent)
+    return False
+
+
+def add_block_rules(parser: MarkdownIt, mdx: bool) -> None:
+    parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    rules = [_verbatim, _directive]
+    if mdx:
+        parser.disable(["code", "html_block"])
+        parser.block.ruler.before("table", "module", _module)
+        rules.append(_jsx_lines)
+    for rule in rules:
+        interrupts = ["paragraph", "reference", "blockquote", "list"]
+        parser.block.ruler.before("table", rule.__name__, rule, {"alt": interrupts})

@@ -1,0 +1,70 @@
+"""A document of passages, some of which lie inside the codes of others."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tabloc.formats.base import Output, ReadOptions, name_by_content
+from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.prose.passage import Passage
+from tabloc.formats.text import TextFile
+from tabloc.model.runs import plain_text
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    parts: Sequence[str | tuple[int, int]]
+    """New text, and spans of the file to copy with the edits that lie inside them."""
+
+
+class Edited:
+    """A text with edits that may nest."""
+
+    def __init__(self, text: str, edits: Iterable[Edit]) -> None:
+        self._text = text
+        self._edits = sorted(edits, key=lambda edit: (edit.start, -edit.end))
+        self._starts = [edit.start for edit in self._edits]
+
+    def span(self, start: int, end: int) -> str:
+        result: list[str] = []
+        for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end)):
+            edit = self._edits[index]
+            if start <= edit.start and edit.end <= end:
+                result.append(self._text[start : edit.start])
+                result += (p if isinstance(p, str) else self.span(*p) for p in edit.parts)
+                start = edit.end
+        return "".join(result) + self._text[start:end]
+
+    def whole(self) -> str:
+        return self.span(0, len(self._text))
+
+
+class ProseDocument(KeylessDocument):
+    def __init__(
+        self, data: bytes, options: ReadOptions, file: TextFile, passages: Iterable[Passage]
+    ) -> None:
+        super().__init__(data, options)
+        self._file = file
+        self._passages = sorted(passages, key=lambda p: p.excerpt.in_file(p.start))
+        self.blocks = [passage.block for passage in self._passages]
+        name_by_content(self.blocks)
+
+    def _edits(self, outputs: Mapping[str, Output]) -> tuple[list[Edit], tuple[str, ...]]:
+        """The edits that write `outputs`, and a notice for each one that cannot be written."""
+        edits: list[Edit] = []
+        notices: list[str] = []
+        for passage in self._passages:
+            output = outputs.get(passage.block.id)
+            if output is None or output.runs == passage.block.source:
+                continue
+            items = passage.items(output.runs)
+            spelled = passage.speller(passage, items) if items else None
+            if spelled is None:
+                text = plain_text(passage.block.source)[:60]
+                notices.append(f"Kept the source of “{text}”: its translation breaks the markup.")
+                continue
+            at = passage.excerpt.in_file
+            parts = [i if isinstance(i, str) else (at(i.start), at(i.end)) for i in spelled]
+            edits.append(Edit(at(passage.start), at(passage.end), parts))
+        return edits, tuple(notices)
