@@ -29,19 +29,21 @@ class Format:
 
 
 _ROOT = r"\A(?:\s|<\?[^>]*>|<!--(?s:.*?)-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?\s*>)*+<(?:\w+:)?"
+_CATALOG = r'\A\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"'
+_PLURAL_RULE = "<key>NSStringLocalizedFormatKey<"
 
 FORMATS: dict[str, Format] = {
     entry.id: entry
     for entry in (
         Format("json", "JSON", ".json", "json jsonc"),
         Format("arb", "Flutter ARB", ".arb", "arb", r'\A\s*\{\s*"@@locale"'),
-        Format("xcstrings", "Apple String Catalog", ".xcstrings", "xcstrings", r'\A\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"'),
+        Format("xcstrings", "Apple String Catalog", ".xcstrings", "xcstrings", _CATALOG),
         Format("yaml", "YAML", ".yaml", "yml yaml"),
         Format("po", "gettext PO", ".po", "po pot", r'(?m)^msgid ""\s+msgstr "'),
         Format("xliff", "XLIFF", ".xliff", "xlf xliff sdlxliff xlf2 mqxliff", _ROOT + "xliff"),
         Format("android", "Android strings", ".android", "xml", _ROOT + "resources"),
         Format("strings", "Apple .strings", ".apple_strings", "strings"),
-        Format("stringsdict", "Apple .stringsdict", ".stringsdict", "stringsdict", "<key>NSStringLocalizedFormatKey<"),
+        Format("stringsdict", "Apple .stringsdict", ".stringsdict", "stringsdict", _PLURAL_RULE),
         Format("properties", "Java properties", ".properties", "properties"),
         Format("resx", ".NET resx", ".resx", "resx resw", "text/microsoft-resx"),
         Format("qt", "Qt Linguist", ".qt", "ts", _ROOT + r"TS\b"),
@@ -55,7 +57,7 @@ FORMATS: dict[str, Format] = {
         Format("text", "Plain text", ".plain", "txt text"),
         Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/"),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx"),
-        Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx)"),
+        Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)"),
     )
 }  # fmt: skip
 

@@ -63,11 +63,11 @@ class TextFile:
                 next((codec for mark, codec in _MARKS if data.startswith(mark)), encoding)
             ).name
             text = data.decode(self.encoding)
-        except LookupError:
-            raise FormatError(f"the encoding {encoding!r} is unknown", 1) from None
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise FormatError(f"this is not valid {self.encoding} text", line) from None
+        except (LookupError, ValueError):
+            raise FormatError(f"the encoding {encoding!r} is unknown", 1) from None
         self.has_bom = text.startswith(_BOM)
         self.text = text.removeprefix(_BOM)
 

@@ -1,6 +1,7 @@
 """Real projects' files open, and translate with nothing changed but their text."""
 
 import csv
+import re
 from fnmatch import fnmatch
 
 import pytest
@@ -18,6 +19,12 @@ def counts(corpus):
 
 def covers(case, name):
     return any(fnmatch(name, pattern) for pattern in case.corpus)
+
+
+def as_announced(case, data, notices):
+    """The source in UTF-8, if the user was told that its code page had to give way."""
+    change = re.search(r"Saved as UTF-8, because (\S+)", " ".join(notices))
+    return case.declare_encoding(data.decode(change[1]), "UTF-8").encode() if change else data
 
 
 @pytest.fixture
@@ -67,8 +74,8 @@ def test_pseudo_translation_changes_only_the_text(case, documents, subtests):
     for name, document in documents.items():
         with subtests.test(name):
             outputs = pseudo_outputs(document, PSEUDO_LOCALE)
-            data = document.write(PSEUDO_LOCALE, outputs).data
-            assert case.blank(data) == case.blank(document.data)
+            data, notices = document.write(PSEUDO_LOCALE, outputs)
+            assert case.blank(data) == case.blank(as_announced(case, document.data, notices))
             assert new_errors(case, document.data, data) == []
             found = read_back(case, document, data, PSEUDO_LOCALE)
             for key, output in outputs.items():

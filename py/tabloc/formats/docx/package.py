@@ -1,0 +1,83 @@
+"""The zip archive that holds a document's parts."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from io import BytesIO
+from urllib.parse import unquote
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import MAX_UNPACKED_BYTES
+from tabloc.formats.xml import XmlFile
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+        raise FormatError(f"this is not a Word document, or it is damaged: {error}") from None
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        if data.startswith(_COMPOUND_FILE):
+            raise FormatError(
+                "this document has a password or is in the old .doc format; "
+                "save it as .docx without a password"
+            )
+        with _refusing_damage():
+            self._archive = ZipFile(BytesIO(data))
+        members = self._archive.infolist()
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES >> 20
+            raise FormatError(f"the document unpacks to more than the limit of {limit} MB")
+        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+            raise FormatError("the document is compressed in a way that Word does not use")
+        self._members = {_folded(member.filename): member for member in members}
+        if len(self._members) < len(members):
+            raise FormatError("the document is damaged: two of its parts have the same name")
+
+    def xml(self, name: str) -> XmlFile:
+        data = self._unpacked(self._members[name])
+        try:
+            return XmlFile(data)
+        except FormatError as error:
+            raise FormatError(f"in {name}, {error.cause}", error.line) from None
+
+    def related(self, name: str) -> dict[str, str]:
+        """The parts that one refers to, each with its type. "" names the package itself."""
+        folder, file = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        if listing not in self._members:
+            return {}
+        parts = {}
+        for relationship in self.xml(listing).root.children:
+            target = posixpath.join("/", folder, relationship.attributes.get("Target", ""))
+            part = _folded(posixpath.normpath(target))
+            if part in self._members:
+                parts[part] = relationship.attributes.get("Type", "").rpartition("/")[2]
+        return parts
+
+    def repacked(self, replaced: Mapping[str, bytes]) -> bytes:
+        """Members keep their order, names and dates, so equal input gives equal bytes."""
+        packed = BytesIO()
+        with _refusing_damage(), ZipFile(packed, "w") as archive:
+            archive.comment = self._archive.comment
+            for name, member in self._members.items():
+                archive.writestr(copy(member), replaced.get(name) or self._unpacked(member))
+        return packed.getvalue()
+
+    def _unpacked(self, member: ZipInfo) -> bytes:
+        # Asking for the stated size stops a member that lies about it from filling the memory.
+        with _refusing_damage(), self._archive.open(member) as stream:
+            return stream.read(member.file_size)
+
+
+def _folded(name: str) -> str:
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
