@@ -1,0 +1,152 @@
+"""A PO file as a source of blocks, and as the template of its translations."""
+
+import re
+from collections.abc import Mapping
+
+from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.po.catalog import Catalog
+from tabloc.formats.po.header import Header, declare_utf8
+from tabloc.formats.po.messages import Message, max_length_of, note_of
+from tabloc.formats.po.plurals import PluralForms, usual_forms
+from tabloc.formats.po.writer import Edits
+from tabloc.formats.text import Splice, spliced
+from tabloc.model.blocks import Block
+from tabloc.model.locales import canonical, is_locale, locale_name, same_language
+
+_LOCALE_IN_PATH = re.compile(r"([^/.]+)(?:/LC_MESSAGES/[^/]+)?\.po$", re.IGNORECASE)
+
+
+class PoDocument(Document):
+    shape = Shape.BILINGUAL
+    falls_back = True
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        super().__init__(data, options)
+        self._catalog = Catalog(data)
+        self._header = Header(self._catalog)
+        self._messages: dict[str, Message] = {}
+        declared = self._header.locale
+        locale = declared or _locale_in(options.path)
+        self._holds_source = bool(locale and same_language(locale, options.source_locale))
+        self._read_blocks()
+        if self._holds_source:
+            self.source_locale = declared
+        else:
+            self.target_locale = declared
+            forms = self._header.plural_forms(locale or options.source_locale)
+            if found := self._found_in(self._catalog, forms):
+                self.found[declared or UNDECLARED] = found
+
+    def _read_blocks(self) -> None:
+        forms = self._header.plural_forms(self.options.source_locale)
+        for key, entry in self._catalog.by_key.items():
+            if entry.is_obsolete or not entry.msgid:
+                continue
+            name = ""
+            if self._holds_source and all(entry.forms) and "fuzzy" not in entry.flags:
+                message = Message(entry, "\n".join(entry.forms))
+                source = message.translation(entry, forms)
+                name = "" if entry.forms[0] == entry.msgid else entry.msgid
+            else:
+                text = entry.msgid if entry.plural is None else f"{entry.msgid}\n{entry.plural}"
+                message = Message(entry, text)
+                source = message.original(entry)
+            self._messages[key] = message
+            self.blocks.append(Block(key, source, name, note_of(entry), max_length_of(entry)))
+
+    def _found_in(self, catalog: Catalog, forms: PluralForms) -> dict[str, Found]:
+        """An obsolete entry counts once the source has it again, as it does for msgmerge."""
+        found = {}
+        for key, entry in catalog.by_key.items():
+            message = self._messages.get(key) if any(entry.forms) else None
+            if message and (runs := message.translation(entry, forms)):
+                source = None if entry.plural == message.entry.plural else message.original(entry)
+                found[key] = Found(runs, "fuzzy" in entry.flags, False, source)
+        return found
+
+    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
+        catalog = self._catalog if data == self.data else Catalog(data)
+        header = Header(catalog)
+        return self._found_in(catalog, header.plural_forms(locale)) if header.allows(locale) else {}
+
+    def write(
+        self,
+        locale: str,
+        outputs: Mapping[str, Output],
+        existing: bytes | None = None,
+        *,
+        prune: bool = False,
+    ) -> Written:
+        if existing is not None and not existing.strip():
+            existing = None
+        catalog = self._catalog if existing in (None, self.data) else Catalog(existing or b"")
+        header = Header(catalog)
+        if existing is None:
+            keeps_texts = same_language(self.target_locale, locale) if self.target_locale else False
+            if self.source_locale:
+                header.locale = None
+        else:
+            keeps_texts = header.allows(locale)
+        forms = header.plural_forms(locale) if keeps_texts else usual_forms(locale)
+        edits = Edits(catalog, forms)
+        self._edit_entries(catalog, edits, forms, outputs, keeps_texts, prune)
+        self._add_entries(catalog, edits, outputs)
+        if existing is not None and keeps_texts and not edits.splices:
+            return Written(existing)
+        file = catalog.file
+        splices = header.splices(locale, forms, self.options.path) + edits.splices
+        if catalog.header is None:
+            splices.append(Splice(0, 0, file.newline * 2))
+        written = file.written(spliced(file.text, splices), declare_utf8)
+        return Written(written.data, written.notices + self._too_few_forms(forms, locale))
+
+    def _edit_entries(
+        self,
+        catalog: Catalog,
+        edits: Edits,
+        forms: PluralForms,
+        outputs: Mapping[str, Output],
+        keeps_texts: bool,
+        prune: bool,
+    ) -> None:
+        for entry in catalog.entries:
+            key = entry.key
+            message = self._messages.get(key)
+            output = outputs.get(key) if catalog.by_key[key] is entry else None
+            if message and output:
+                if entry.is_obsolete:
+                    # It comes back as a live entry, and msgfmt refuses to have both.
+                    edits.remove(entry)
+                elif keeps_texts and message.translation(entry, forms) == output.runs:
+                    edits.mark(entry, output.draft)
+                else:
+                    edits.fill(entry, message, output)
+            elif prune and not message and entry.msgid and not entry.is_obsolete:
+                edits.remove(entry)
+            elif not keeps_texts:
+                edits.clear(entry)
+
+    def _add_entries(self, catalog: Catalog, edits: Edits, outputs: Mapping[str, Output]) -> None:
+        if catalog is self._catalog:
+            return
+        offset = catalog.header.match.end() if catalog.header else 0
+        for key, message in self._messages.items():
+            entry = catalog.by_key.get(key)
+            if entry and not entry.is_obsolete:
+                offset = entry.match.end()
+            elif key in outputs:
+                edits.insert(offset, message, outputs[key])
+
+    def _too_few_forms(self, forms: PluralForms, locale: str) -> tuple[str, ...]:
+        lacking = [name for name in forms.indexes if name not in forms.categories]
+        if not lacking or all(m.entry.plural is None for m in self._messages.values()):
+            return ()
+        return (
+            f"The file's Plural-Forms has no form for {', '.join(lacking)}. "
+            f"The rule for {locale_name(locale)} is: {usual_forms(locale).rule}",
+        )
+
+
+def _locale_in(path: str) -> str | None:
+    match = _LOCALE_IN_PATH.search(path)
+    return canonical(match[1]) if match and is_locale(match[1]) else None

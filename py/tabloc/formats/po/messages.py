@@ -1,0 +1,111 @@
+"""Between an entry's strings and runs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from tabloc.formats.po.catalog import Entry
+from tabloc.formats.po.plurals import PluralForms
+from tabloc.inline.plurals import variant
+from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.model.runs import Choice, Code, Run, Runs, joined
+
+_PRINTF_LANGUAGES = (
+    *("c", "objc", "python", "php", "perl", "javascript", "java-printf", "lua", "awk", "tcl"),
+    *("go", "d", "elisp", "boost", "gcc-internal", "gfc-internal", "object-pascal"),
+)
+_SYNTAXES = {
+    **dict.fromkeys(_PRINTF_LANGUAGES, Syntax.PRINTF),
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust", "sh"), Syntax.BRACES),
+    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), Syntax.QT),
+    "java": Syntax.JAVA,
+    "ruby": Syntax.RUBY | Syntax.PRINTF,
+    "elixir": Syntax.RUBY,
+    "icu-message": Syntax.ICU,
+}
+_NOTE = re.compile(r"(?<![^\r\n])[ \t]*#\.(?![ \t]*js-lingui)[ \t]*([^\r\n]*)")
+_MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
+_LINGUI_COUNT = Code("placeholder", "icu", "#")
+
+
+@lru_cache(maxsize=256)
+def allowed_syntax(flags: tuple[str, ...]) -> Syntax:
+    named, denied = Syntax(0), Syntax(0)
+    for flag in flags:
+        language = flag.removesuffix("-format")
+        if language.startswith("no-"):
+            denied |= _SYNTAXES.get(language[3:], Syntax(0))
+        else:
+            named |= _SYNTAXES.get(language, Syntax(0))
+    return named | Syntax.TAGS if named else GENERAL & ~denied
+
+
+def note_of(entry: Entry) -> str:
+    if "#." not in entry.comments:
+        return entry.context
+    lines = [entry.context, *(line.strip() for line in _NOTE.findall(entry.comments))]
+    return "\n".join(filter(None, lines))
+
+
+def max_length_of(entry: Entry) -> int | None:
+    limit = _MAX_LENGTH.search(entry.comments) if entry.flags else None
+    return int(limit[1]) if limit else None
+
+
+class Message:
+    """An entry of the source file, and the syntax that it and its translations are in."""
+
+    __slots__ = ("entry", "syntax")
+
+    def __init__(self, entry: Entry, source_text: str) -> None:
+        self.entry = entry
+        self.syntax = detect(source_text, allowed_syntax(entry.flags))
+
+    def original(self, entry: Entry) -> Runs:
+        if entry.plural is None:
+            return parse(entry.msgid, self.syntax)
+        return self._choice([("one", entry.msgid), ("other", entry.plural)])
+
+    def translation(self, entry: Entry, forms: PluralForms) -> Runs:
+        texts = entry.forms
+        if entry.plural is None:
+            return parse(texts[0], self.syntax)
+        return self._choice(
+            [(name, texts[i]) for name, i in forms.indexes.items() if i < len(texts)]
+        )
+
+    def _choice(self, texts: Sequence[tuple[str, str]]) -> Runs:
+        variants = tuple((name, self._form(text)) for name, text in texts if text)
+        return (Choice("plural", "", variants, "", "integer"),) if variants else ()
+
+    def _form(self, text: str) -> Runs:
+        runs = parse(text, self.syntax)
+        return joined(_with_count(runs)) if "js-lingui" in self.entry.comments else runs
+
+    def strings(self, runs: Runs, forms: PluralForms) -> list[str]:
+        """What goes into msgstr, or into each msgstr[n]."""
+        choice = runs[0] if len(runs) == 1 else None
+        names = ("other",) if self.entry.plural is None else forms.categories
+        if isinstance(choice, Choice) and not choice.syntax:
+            return [self._string(variant(choice, name)) for name in names]
+        return [self._string(runs)] * len(names)
+
+    def _string(self, runs: Runs) -> str:
+        """msgfmt refuses a translation that starts or ends with a newline when msgid does not."""
+        text, msgid = render(runs, self.syntax), self.entry.msgid
+        if not text or not ("\n" in text or "\n" in msgid):
+            return text
+        if text.startswith("\n") != msgid.startswith("\n"):
+            text = "\n" + text if msgid.startswith("\n") else text.lstrip("\n")
+        if text.endswith("\n") != msgid.endswith("\n"):
+            text = text + "\n" if msgid.endswith("\n") else text.rstrip("\n")
+        return text
+
+
+def _with_count(runs: Runs) -> Iterator[Run]:
+    """Lingui keeps ICU's `#` in gettext's plural forms."""
+    for run in runs:
+        if isinstance(run, str):
+            yield from (_LINGUI_COUNT if part == "#" else part for part in re.split("(#)", run))
+        else:
+            yield run

@@ -1,0 +1,74 @@
+"""The edits that put translations into a catalog."""
+
+import re
+
+from tabloc.formats.base import Output
+from tabloc.formats.po.catalog import Catalog, Entry, with_fuzzy, without_fuzzy
+from tabloc.formats.po.literals import quoted
+from tabloc.formats.po.messages import Message
+from tabloc.formats.po.plurals import PluralForms
+from tabloc.formats.text import Splice
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_TRANSLATOR_COMMENT = re.compile(r"(?<![^\r\n])#(?:[ \t][^\r\n]*)?(?:\r\n?|\n)")
+
+
+class Edits:
+    def __init__(self, catalog: Catalog, forms: PluralForms) -> None:
+        self.splices: list[Splice] = []
+        self._newline = catalog.file.newline
+        self._forms = forms
+
+    def fill(self, entry: Entry, message: Message, output: Output) -> None:
+        strings = message.strings(output.runs, self._forms)
+        match, plural = entry.match, message.entry.plural
+        if entry.plural == plural:
+            self._set_strings(entry, strings)
+        else:
+            start = match.end("msgid")
+            self.splices.append(Splice(start, match.end(), self._after_msgid(plural, strings)))
+        self.mark(entry, output.draft)
+
+    def clear(self, entry: Entry) -> None:
+        count = 1 if entry.plural is None else len(self._forms.categories)
+        if entry.forms != [""] * count:
+            self._set_strings(entry, [""] * count)
+        self.mark(entry, draft=False)
+
+    def mark(self, entry: Entry, draft: bool) -> None:
+        if draft != ("fuzzy" in entry.flags):
+            old = entry.comments
+            comments = with_fuzzy(old, self._newline) if draft else without_fuzzy(old)
+            self.splices.append(Splice(*entry.match.span("comments"), comments))
+
+    def remove(self, entry: Entry) -> None:
+        self.splices.append(Splice(*entry.match.span(), ""))
+
+    def insert(self, offset: int, message: Message, output: Output) -> None:
+        entry = message.entry
+        comments = _TRANSLATOR_COMMENT.sub("", without_fuzzy(entry.comments))
+        if output.draft:
+            comments = with_fuzzy(comments, self._newline)
+        original = entry.match.string[entry.match.end("comments") : entry.match.end("msgid")]
+        text = _LINE_END.sub(self._newline, f"\n\n{comments}{original}")
+        text += self._after_msgid(entry.plural, message.strings(output.runs, self._forms))
+        self.splices.append(Splice(offset, offset, text))
+
+    def _set_strings(self, entry: Entry, strings: list[str]) -> None:
+        if entry.plural is None:
+            start, end = entry.match.span("msgstr")
+            self.splices.append(Splice(start, end, quoted(strings[0], self._newline)))
+        else:
+            between = self._newline + "#~ " * entry.is_obsolete
+            forms = between.join(self._numbered(strings))
+            self.splices.append(Splice(*entry.match.span("forms"), forms))
+
+    def _after_msgid(self, plural: str | None, strings: list[str]) -> str:
+        newline = self._newline
+        if plural is None:
+            return f"{newline}msgstr {quoted(strings[0], newline)}"
+        lines = [f"msgid_plural {quoted(plural, newline)}", *self._numbered(strings)]
+        return newline + newline.join(lines)
+
+    def _numbered(self, strings: list[str]) -> list[str]:
+        return [f"msgstr[{n}] {quoted(text, self._newline)}" for n, text in enumerate(strings)]
