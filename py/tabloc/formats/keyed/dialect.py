@@ -1,0 +1,53 @@
+"""The conventions by which a tree of keys holds messages."""
+
+import re
+from typing import NamedTuple
+
+from tabloc.formats.keyed.tree import Node, Path
+from tabloc.inline.strings import GENERAL, Syntax, detect
+
+_has_icu = re.compile(
+    r"(?<!\{)\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}]"
+).search
+_has_other_braces = re.compile(r"[{%$]\{").search
+
+
+class Context(NamedTuple):
+    note: str = ""
+    max_length: int | None = None
+
+
+class Dialect:
+    """By default every string is a message, and plurals are maps or i18next's suffixes."""
+
+    has_plural_keys = True
+    metadata_prefix = ""
+    """Makes, of a key, the key of the entry that describes it."""
+
+    def __init__(self, file_text: str, syntax: Syntax = GENERAL, is_icu: bool = False) -> None:
+        self._syntax = syntax
+        # One ICU message shows that every `{name}` in its file follows ICU's rules for quoting.
+        self._icu_syntax = syntax & ~Syntax.BRACES if is_icu or _has_icu(file_text) else None
+
+    def is_setting(self, container: Node, path: Path, key: str) -> bool:
+        """Whether a member is there for the program, with nothing in it to translate."""
+        return False
+
+    def message_field(self, node: Node) -> str | None:
+        """The key of the text, if this map is one message with facts about it."""
+        return None
+
+    def context(self, container: Node, node: Node) -> Context:
+        return Context(node.comment)
+
+    def locale_member(self, root: Node) -> Node | None:
+        """The member whose value names the file's language."""
+        return None
+
+    def spell_locale(self, locale: str) -> str:
+        return locale
+
+    def detect(self, text: str) -> Syntax:
+        if self._icu_syntax is None or _has_other_braces(text):
+            return detect(text, self._syntax)
+        return detect(text, self._icu_syntax)

@@ -1,0 +1,166 @@
+"""A tree of keys as a document, with or without a key for its language at the top."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.holdings import texts_in
+from tabloc.formats.keyed.merge import Merge
+from tabloc.formats.keyed.outline import Outline
+from tabloc.formats.keyed.plurals import Spelling
+from tabloc.formats.keyed.tree import Editor, Node, Tree
+from tabloc.model.locales import canonical, is_locale, same_language
+
+_EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
+
+
+class KeyedDocument(Document):
+    shape = Shape.MONOLINGUAL
+    falls_back = True
+    usual_spelling: Spelling
+
+    @abstractmethod
+    def _parse(self, data: bytes) -> Tree: ...
+
+    @abstractmethod
+    def _editor(self, tree: Tree) -> Editor: ...
+
+    @abstractmethod
+    def _dialect_of(self, messages: Node) -> Dialect: ...
+
+    def _could_be_language(self, key: str) -> bool:
+        """Of the one key at the top of a file, when that is not the expected language."""
+        name = self.options.path.lower().replace("_", "-")
+        return (
+            re.search(rf"(?<![a-z]){re.escape(key.lower().replace('_', '-'))}(?![a-z])", name)
+            is not None
+        )
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        super().__init__(data, options)
+        self._tree = self._parse(data)
+        self.notices += self._tree.notices
+        roots = _language_roots(self._tree.root)
+        self._root = _root_for(roots, options.source_locale)
+        is_alone = len(roots) == 1 == len(self._tree.root.members)
+        if not self._root and is_alone and self._could_be_language(str(roots[0].key)):
+            self._root = roots[0]
+        messages = self._root or self._tree.root
+        self._dialect = self._dialect_of(messages)
+        self.source_locale = _locale_of(self._root) if self._root else self._declared(messages)
+        outline = Outline(messages, self._dialect, self.source_locale or options.source_locale)
+        self._messages = outline.root
+        self.blocks = [entry.block for entry in outline.entries]
+        if any(entry.spelling is Spelling.MAP for entry in outline.entries):
+            self.usual_spelling = Spelling.MAP
+        if self._root and len(roots) > 1:
+            self.shape = Shape.MULTILINGUAL
+            others = (root for root in roots if root is not self._root)
+            self.found = {_locale_of(root): self._found(root, _locale_of(root)) for root in others}
+
+    def _declared(self, root: Node) -> str | None:
+        member = self._dialect.locale_member(root)
+        return canonical(member.text) if member and member.text and is_locale(member.text) else None
+
+    def _found(self, root: Node, locale: str) -> dict[str, Found]:
+        texts = texts_in(self._dialect, self._messages, root, locale)
+        return {key: Found(runs) for key, runs in texts}
+
+    def _roots_in(self, tree: Tree) -> list[Node]:
+        roots = _language_roots(tree.root)
+        # A key that the source's messages have too, such as "id", names no language.
+        return [root for root in roots if not self._messages.node.get(root.key) or self._root]
+
+    def _own_root(self, roots: list[Node], locale: str) -> Node | None:
+        return _root_for(roots, locale, exact=self.shape is Shape.MULTILINGUAL)
+
+    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
+        tree = self._tree if data == self.data else self._parse(data)
+        roots = self._roots_in(tree)
+        if root := self._own_root(roots, locale):
+            return self._found(root, locale)
+        declared = self._declared(tree.root)
+        if (roots and self._root) or (declared and not same_language(declared, locale)):
+            return {}
+        return self._found(tree.root, locale)
+
+    def write(
+        self,
+        locale: str,
+        outputs: Mapping[str, Output],
+        existing: bytes | None = None,
+        *,
+        prune: bool = False,
+    ) -> Written:
+        tree = self._tree if existing is None else self._parse(existing)
+        if not tree.root.members and _EMPTY_FILE.fullmatch(tree.file.text):
+            tree = self._tree
+        is_template = tree is self._tree and self.shape is Shape.MONOLINGUAL
+        editor = self._editor(tree)
+        merge = Merge(
+            self._dialect, editor, locale, outputs, self.usual_spelling, is_template, prune
+        )
+        if is_template and self._root:
+            self._name_root(self._root, locale, editor)
+            merge.into_root(self._messages, self._root)
+        else:
+            self._merge(tree, merge)
+        written = tree.file.written(editor.result())
+        if not merge.blocked:
+            return written
+        keys = ", ".join(map(repr, merge.blocked[:5]))
+        notice = (
+            f"Some texts were not written, because the file has another kind of value at {keys}."
+        )
+        return Written(written.data, (*written.notices, notice))
+
+    def _name_root(self, root: Node, locale: str, editor: Editor) -> None:
+        if _locale_of(root) != locale:
+            editor.rename(root, locale)
+
+    def _merge(self, tree: Tree, merge: Merge) -> None:
+        locale, editor, top = merge.locale, merge.editor, tree.root
+        roots = [] if merge.is_template else self._roots_in(tree)
+        if root := self._own_root(roots, locale):
+            merge.into_root(self._messages, root)
+        elif self._root and len(roots) == 1 and self.shape is Shape.MONOLINGUAL:
+            self._name_root(roots[0], locale, editor)
+            merge.into_root(self._messages, roots[0])
+        elif self._root and roots:
+            if merge.outputs:
+                editor.changes[top].add(roots[-1], locale, merge.value(self._messages, False))
+        elif self._root and top.is_blank:
+            editor.replace(top, {locale: merge.value(self._messages, False)})
+        else:
+            member, declared = self._dialect.locale_member(top), self._declared(top)
+            is_right = declared == locale or (
+                declared and not merge.is_template and same_language(declared, locale)
+            )
+            if member and not is_right:
+                editor.replace(member, self._dialect.spell_locale(locale))
+            merge.into_root(self._messages, top)
+
+
+def _locale_of(root: Node) -> str:
+    return canonical(str(root.key).lstrip(":"))
+
+
+def _language_roots(top: Node) -> list[Node]:
+    """The top keys, if each is a language or only holds what YAML aliases refer to."""
+    roots = []
+    for node in (top.children or {}).values() if top.is_map else ():
+        if (node.is_map or (node.is_blank and node.text is None)) and is_locale(
+            str(node.key).lstrip(":")
+        ):
+            roots.append(node)
+        elif not node.pinned:
+            return []
+    return roots
+
+
+def _root_for(roots: list[Node], locale: str, exact: bool = False) -> Node | None:
+    same = (root for root in roots if _locale_of(root) == canonical(locale))
+    near = (root for root in roots if not exact and same_language(_locale_of(root), locale))
+    return next(same, None) or next(near, None)

@@ -1,0 +1,75 @@
+"""What a translation holds for the entries of its source."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.outline import Entry, Group, own_plural
+from tabloc.formats.keyed.plurals import Spelling, forms_in, has_only_forms
+from tabloc.formats.keyed.tree import Node
+from tabloc.inline.strings import parse
+from tabloc.model.runs import Runs
+
+
+class Holding(NamedTuple):
+    nodes: tuple[Node, ...]
+    """The members of the container that make up the entry."""
+    runs: Runs = ()
+    spelling: Spelling | None = None
+
+
+NOTHING = Holding(())
+
+
+def holding(dialect: Dialect, group: Group, entry: Entry, container: Node, locale: str) -> Holding:
+    """`container` is what stands for `group` in the translation."""
+    children = container.children or {}
+    spelling = entry.spelling
+    if spelling is None and dialect.has_plural_keys:
+        # A target may be plural where its source is not.
+        if f"{entry.key}_other" in children:
+            spelling = Spelling.SUFFIX
+        elif f"{entry.key}_plural" in children:
+            spelling = Spelling.NUMBERED
+    if spelling and spelling is not Spelling.MAP:
+        forms = forms_in(container, spelling, entry.key, locale)
+        in_source = (group.node.get(form.key) for form in forms.values())
+        if all(node is None or node in entry.nodes for node in in_source) and forms:
+            runs = own_plural(entry.syntax, spelling, forms)
+            return Holding(tuple(forms.values()), runs, spelling)
+        if entry.spelling:
+            return NOTHING
+    node = children.get(entry.key)
+    if node is None:
+        return NOTHING
+    if node.text:
+        return Holding((node,), parse(node.text, entry.syntax))
+    if (
+        node.is_map
+        and dialect.has_plural_keys
+        and (spelling is Spelling.MAP or has_only_forms(node))
+    ):
+        runs = own_plural(entry.syntax, Spelling.MAP, forms_in(node, Spelling.MAP, "", locale))
+        return Holding((node,), runs, Spelling.MAP)
+    return Holding((node,))
+
+
+def texts_in(
+    dialect: Dialect, group: Group, container: Node, locale: str
+) -> Iterator[tuple[str, Runs]]:
+    """By block id."""
+    for item in group.items:
+        if isinstance(item, Entry):
+            if runs := holding(dialect, group, item, container, locale).runs:
+                yield item.block.id, runs
+        elif isinstance(item, Group) and (inner := container.get(item.key)):
+            if inner.children:
+                yield from texts_in(dialect, item, inner, locale)
+            elif inner.text and (entry := sole_message(item)):
+                yield entry.block.id, parse(inner.text, entry.syntax)
+
+
+def sole_message(group: Group) -> Entry | None:
+    """A translation may have the bare text where its source has a message with a description."""
+    entries = (item for item in group.items if isinstance(item, Entry))
+    return next(entries, None) if group.is_message else None
