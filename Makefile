@@ -3,6 +3,7 @@ BIN := .venv/bin
 NODE_BIN := static/node_modules/.bin
 VENV := .venv/.installed
 CLDR := py/tabloc/model/cldr.json
+PRICES := py/tabloc/providers/prices.json
 
 .PHONY: run site test test-native test-browser lint format pins node-modules test-programs
 .DELETE_ON_ERROR:
@@ -11,7 +12,7 @@ CLDR := py/tabloc/model/cldr.json
 run: site
 	$(BIN)/tabloc serve
 
-site: $(CLDR)
+site: $(CLDR) $(PRICES)
 	$(BIN)/python -m tooling.site
 
 test: test-native test-browser
@@ -51,6 +52,9 @@ $(VENV): requirements/dev.txt pyproject.toml
 
 $(CLDR): $(VENV) tooling/cldr.py
 	$(BIN)/python -m tooling.cldr
+
+$(PRICES): $(VENV) tooling/prices.py
+	$(BIN)/python -m tooling.prices
 
 node-modules: $(VENV)
 	$(BIN)/python -m tooling.node

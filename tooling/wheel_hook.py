@@ -1,4 +1,4 @@
-"""The Hatch build hook that puts the language data and the built site into the wheel."""
+"""The Hatch build hook that puts the generated data and the built site into the wheel."""
 
 import subprocess
 import sys
@@ -7,16 +7,19 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+# Each script that writes a data file into the package, and the package that it reads.
+_DATA = {"tooling.cldr": "babel", "tooling.prices": "genai-prices"}
+
 
 class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
-        """The build copies the tab's libraries, and Babel's data, out of its own environment."""
-        pins = self._pins("tab.txt")
-        return pins + [pin for pin in self._pins("dev.txt") if pin.startswith("babel==")]
+        """The build copies the tab's libraries, and its data, out of its own environment."""
+        data = [pin for pin in self._pins("dev.txt") if pin.partition("==")[0] in _DATA.values()]
+        return self._pins("tab.txt") + data
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An editable install serves from the checkout, where `make site` builds.
-        modules = ["tooling.cldr"] if version == "editable" else ["tooling.cldr", "tooling.site"]
+        modules = [*_DATA] if version == "editable" else [*_DATA, "tooling.site"]
         for module in modules:
             subprocess.run([sys.executable, "-m", module], cwd=self.root, check=True)
 

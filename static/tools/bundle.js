@@ -23,6 +23,7 @@ await build({
   entryPoints: {
     "js/main": "js/main.js",
     "js/host": "js/worker/host.js",
+    "pyodide/interpreter": "js/worker/interpreter.js",
     "css/app": "css/app.css",
   },
 });

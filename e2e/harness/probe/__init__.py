@@ -9,6 +9,11 @@ from tooling.node import MODULES
 from tooling.site.release import seal
 
 _HERE = Path(__file__).parent
+# Playwright's `evaluate` has no time limit of its own.
+_RUN = """args => new Promise((resolve, reject) => {
+    engine.call("run", args).then(resolve, reject);
+    setTimeout(reject, 120_000, new Error("Python did not answer."));
+})"""
 
 
 def add_probe(site):
@@ -26,7 +31,7 @@ class Probe:
     def run(self, code, **variables):
         """Give the JSON value of the code's last expression. It may await, and names persist."""
         args = {"code": textwrap.dedent(code), "variables": variables}
-        return self.page.evaluate("args => engine.call('run', args)", args)
+        return self.page.evaluate(_RUN, args)
 
     def start(self, code):
         """Run the code without waiting for it."""

@@ -33,7 +33,7 @@ export function database() {
     terminated: forget,
   }).catch((error) => {
     forget();
-    throw error;
+    throw plainError(error);
   });
   return opened;
 }
@@ -55,8 +55,14 @@ export async function write(stores, work) {
     } catch {
       // It had aborted already.
     }
-    throw cause;
+    throw plainError(cause);
   }
+}
+
+/** Pyodide does not take a QuotaExceededError for an error, and would never end the await.
+ * @param {any} error */
+function plainError({ name, message }) {
+  return Object.assign(new Error(message), { name });
 }
 
 /** @param {string} projectId @param {number} first */
