@@ -17,7 +17,9 @@ from e2e.servers.wire import (
     require_fields,
 )
 
-_ELEMENT = re.compile(r'(<span translate="no"[^<>]*>[^<>]*</span>|<[^<>]*>)')
+_ELEMENT = re.compile(
+    r'(<span (?:translate="no"|class="notranslate")[^<>]*>[^<>]*</span>|<[^<>]*>)'
+)
 
 
 def _read_texts(call: Call, texts: Any, source: Any, target: Any, code: str) -> None:

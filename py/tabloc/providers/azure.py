@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlencode
 
 from tabloc.errors import TablocError
-from tabloc.providers import failures
+from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
 from tabloc.providers.failures import Problem
 from tabloc.providers.http import HttpRequest, HttpResponse
@@ -24,7 +24,9 @@ _BAD_KEY = failures.BAD_KEY._replace(
 
 
 class Azure(MachineTranslator):
-    limits = Limits(items=100, tokens=1600, concurrency=4)
+    # Even a batch of nothing but codes stays under 50,000 characters of markup.
+    limits = Limits(items=100, tokens=1000, concurrency=4)
+    dialect = markup.HTML._replace(alone='<span class="notranslate" id="{0}">{{{0}}}</span>')
 
     def __init__(self, settings: ProviderSettings) -> None:
         super().__init__(settings)
@@ -34,11 +36,10 @@ class Azure(MachineTranslator):
             raise TablocError("Azure's region is a name such as westeurope.")
 
     def code(self, language: Language, *, target: bool) -> str:
-        code, script, region = language
+        code, script, region, plain = language
         if code in ("zh", "sr", "mn"):
-            return f"{code}-{script or 'Cyrl'}"
-        regional = _REGIONS.get((code, region)) if target else None
-        return regional or _CODES.get(language.plain(), language.plain())
+            return f"{code}-{script}"
+        return _REGIONS.get((code, region)) or _CODES.get(plain, plain)
 
     def headers(self, key: str) -> dict[str, str]:
         region = {"Ocp-Apim-Subscription-Region": self.region} if self.region else {}

@@ -32,9 +32,10 @@ class DeepL(MachineTranslator):
         return {"base_url": url, **self._formality()}
 
     def code(self, language: Language, *, target: bool) -> str:
-        code, script, region = language
+        code, script, region, plain = language
+        plain = "tl" if plain == "fil" else plain
         if not target:
-            return language.plain().upper()
+            return plain.upper()
         variants = {
             "en": "EN-US" if region in ("", "US", "CA", "PH", "PR") else "EN-GB",
             # As in CLDR, Portuguese with no region is Brazil's.
@@ -42,7 +43,7 @@ class DeepL(MachineTranslator):
             "es": "ES" if region in ("", "ES", "GQ") else "ES-419",
             "zh": f"ZH-{script.upper()}",
         }
-        return variants.get(code) or language.plain().upper()
+        return variants.get(code) or plain.upper()
 
     def headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"DeepL-Auth-Key {self.usable(key)}"}

@@ -87,7 +87,8 @@ _BY_STATUS = {
     501: NOT_FOUND,
 }
 _TOO_LONG = re.compile(
-    r"context.(length|size|window)|too (long|large|many tokens)|exceeds the maximum number of tok",
+    r"context.(length|size|window)|too (long|large|many tokens)"
+    r"|exceeds the maximum number of tokens|output limit was reached",
     re.I,
 )
 

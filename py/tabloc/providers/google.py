@@ -27,13 +27,14 @@ def refuses_key(data: object, message: str) -> bool:
 
 
 class Google(MachineTranslator):
-    # 1,600 tokens are under the 5,000 characters that Google advises for a request.
+    # Before markup, that is under the 5,000 characters that Google advises for a request.
     limits = Limits(items=128, tokens=1600)
 
     def code(self, language: Language, *, target: bool) -> str:
-        code, script, region = language
-        regional = _REGIONS.get((code, region)) if target else None
-        return _SCRIPTS.get((code, script)) or regional or _CODES.get(code) or language.plain()
+        code, script, region, plain = language
+        return (
+            _SCRIPTS.get((code, script)) or _REGIONS.get((code, region)) or _CODES.get(plain, plain)
+        )
 
     def headers(self, key: str) -> dict[str, str]:
         # Not `?key=`: URLs end up in consoles and logs.

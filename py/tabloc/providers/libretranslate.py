@@ -19,12 +19,12 @@ class LibreTranslate(MachineTranslator):
         self.needs_key = host_of(self.base_url) == "libretranslate.com"
 
     def code(self, language: Language, *, target: bool) -> str:
-        code, script, region = language
+        code, script, region, plain = language
         if code == "zh":
             return f"zh-{script}"
-        if target and (code, region) == ("pt", "BR"):
+        if (code, region) == ("pt", "BR"):
             return "pt-BR"
-        return "tl" if code == "fil" else language.plain()
+        return "tl" if code == "fil" else plain
 
     def headers(self, key: str) -> dict[str, str]:
         return {}

@@ -4,39 +4,28 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+from tabloc.model import locales
 from tabloc.providers import markup
 from tabloc.providers.base import Batch, Reply, Usage
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
 from tabloc.providers.service import Service, is_whole
 
-_OLD_CODES = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
-# Of the languages that are localised in more than one script.
-_USUAL_SCRIPTS = {
-    **dict.fromkeys(("sr", "kk", "mn", "be", "ky", "tt", "ru"), "Cyrl"),
-    **dict.fromkeys(("az", "bs", "uz", "ms", "ku", "ha", "tk", "en"), "Latn"),
-    **{"pa": "Guru", "hi": "Deva", "sd": "Arab", "ug": "Arab"},
-}
+_SAME_AS = {"no": "nb", "tl": "fil"}
 
 
 class Language(NamedTuple):
     code: str
     script: str
     region: str
-
-    def plain(self) -> str:
-        """The bare code, unless that would stand for another script than this one."""
-        usual = _USUAL_SCRIPTS.get(self.code, self.script)
-        return self.code if self.script in ("", usual) else ""
+    plain: str
+    """The bare code, or "" if as a target it would bring another script than the one wanted."""
 
 
-def language_of(locale: str) -> Language:
-    code, *rest = locale.replace("_", "-").lower().split("-")
-    script = next((part.title() for part in rest[:1] if len(part) == 4 and part.isalpha()), "")
-    after_script = rest[1:2] if script else rest[:1]
-    region = next((part.upper() for part in after_script if len(part) in (2, 3)), "")
-    if code == "zh" and not script:
-        script = "Hant" if region in ("TW", "HK", "MO") else "Hans"
-    return Language(_OLD_CODES.get(code, code), script, region)
+def language_of(locale: str, *, target: bool) -> Language:
+    given, script = locales.language(locale), locales.script(locale)
+    code = _SAME_AS.get(given, given)
+    plain = "" if target and script != locales.script(given) else code
+    return Language(code, script, locales.region(locale) if target else "", plain)
 
 
 class MachineTranslator(Service):
@@ -50,8 +39,8 @@ class MachineTranslator(Service):
         return {"base_url": self.base_url}
 
     def codes(self, source_locale: str, target_locale: str) -> tuple[str, str]:
-        source = self.code(language_of(source_locale), target=False)
-        target = self.code(language_of(target_locale), target=True)
+        source = self.code(language_of(source_locale, target=False), target=False)
+        target = self.code(language_of(target_locale, target=True), target=True)
         if not source or not target or source == target:
             raise self.error(LANGUAGE, f"{source_locale} to {target_locale}")
         return source, target

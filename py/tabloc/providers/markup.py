@@ -5,10 +5,11 @@ from html import escape
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-_CODE = re.compile(r"<([0-9]+)/>|<([0-9]+)>|</([0-9]+)>")
+_CODE = re.compile(r"<([0-9]{1,9})/>|<([0-9]{1,9})>|</([0-9]{1,9})>")
 # Markup treats all of these as one space.
 _LAYOUT = re.compile(r"[ \t]*[\r\n\t][ \t\r\n]*| {2,}")
-_TOKEN = re.compile(f"{_CODE.pattern}|{_LAYOUT.pattern}")
+_NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_TOKEN = re.compile(f"{_CODE.pattern}|{_LAYOUT.pattern}|{_NOT_IN_XML}")
 _MARK = "\ud800"
 """Stands beside restored white space for a moment. No whole text can hold it."""
 
@@ -25,7 +26,7 @@ class Dialect(NamedTuple):
 XML = Dialect('<x id="{0}"/>', '<g id="{0}">', "</g>", '<br id="{0}"/>')
 # The protected span has content so that the service gives it a word's place in the sentence.
 HTML = Dialect(
-    '<span translate="no" class="notranslate" id="{0}">{{{0}}}</span>',
+    '<span translate="no" id="{0}">{{{0}}}</span>',
     '<span id="{0}">',
     "</span>",
     '<br id="{0}">',
@@ -62,10 +63,12 @@ def protect(text: str, dialect: Dialect) -> Marked:
             continue
         number = token[1]
         if not number:
-            # White space, or half of a pair that overlaps another, which no tree can hold.
+            # What markup cannot hold: layout, a control character, or half of an overlapping pair.
             number, spare = str(spare), spare + 1
         alone[number] = token[0]
-        out.append((dialect.line_break if token[0].isspace() else dialect.alone).format(number))
+        out.append(
+            (dialect.line_break if _LAYOUT.match(token[0]) else dialect.alone).format(number)
+        )
     out.append(escape(core[position:], quote=False))
     pairs = frozenset(token[2] for token in tokens if token[2] and token.start() in nested)
     return Marked("".join(out), alone, pairs, before, text[len(before) + len(core) :])
@@ -113,7 +116,7 @@ class _Reader(HTMLParser):
         number = dict(attrs).get("id") or ""
         if number in self.sent.alone:
             code = self.sent.alone[number]
-            self.out.append(f"{_MARK}{code}{_MARK}" if code.isspace() else code)
+            self.out.append(f"{_MARK}{code}{_MARK}" if _LAYOUT.match(code) else code)
             if tag != "br":
                 self.open.append("")
         elif number in self.sent.pairs:

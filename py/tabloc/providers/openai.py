@@ -1,6 +1,5 @@
 """OpenAI's chat completions, as OpenAI and any compatible server speak them."""
 
-import math
 import re
 from typing import ClassVar
 
@@ -29,6 +28,7 @@ _BY_CODE = {
     "context_length_exceeded": failures.TOO_LARGE,
     "exceed_context_size_error": failures.TOO_LARGE,
     "content_filter": failures.REFUSED,
+    "invalid_prompt": failures.REFUSED,
     "unsupported_parameter": failures.BAD_SETTING,
     "unsupported_value": failures.BAD_SETTING,
     "unknown_parameter": failures.BAD_SETTING,
@@ -81,7 +81,7 @@ class ChatCompletions(LanguageModel):
             dig_count(data, "usage", "total_tokens") - read,
         )
         cost = dig(data, "usage", "cost")
-        known = type(cost) in (int, float) and 0 <= cost < 1e9 and math.isfinite(cost)
+        known = type(cost) in (int, float) and 0 <= cost < 1e9
         return Usage(read, written, cost=float(cost) if known else None)
 
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:

@@ -1,9 +1,10 @@
 """What a batch is likely to cost, and the most that it can."""
 
 import json
+import pkgutil
 import re
-from functools import cache
-from importlib.resources import files
+from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from tabloc.providers import prompt
@@ -51,19 +52,47 @@ def price_of(provider: Provider, override: Price | None = None) -> Price | None:
     info = PROVIDERS.get(provider.id)
     if info is None or provider.base_url != info.base_url:
         return None
-    table = _price_list()
-    model = provider.settings.model.lower().removeprefix("models/")
-    for pattern, rates in table.get("providers", {}).get(provider.id, ()):
-        if re.search(pattern, model):
-            return Price(rates[0], rates[1], date=table["date"], source="list") if rates else None
+    for start, read, written in reversed(_periods(provider.id, provider.settings.model.lower())):
+        if start <= datetime.now(UTC).date().isoformat():
+            return Price(read, written, date=_price_list()["date"], source="list")
     return None
 
 
 @cache
 def _price_list() -> dict[str, Any]:
     """Written at build time by `python -m tooling.prices`. Without it, prices are unknown."""
-    path = files("tabloc.providers") / "prices.json"
-    return json.loads(path.read_bytes()) if path.is_file() else {}
+    try:
+        table: dict[str, Any] = json.loads(
+            pkgutil.get_data("tabloc.providers", "prices.json") or b"{}"
+        )
+    except OSError:
+        return {}
+    return table
+
+
+@lru_cache(maxsize=64)
+def _periods(provider_id: str, model: str) -> list[tuple[str, float, float]]:
+    """Each day on which a price starts, oldest first, with its input and output rates."""
+    models = _price_list().get("providers", {}).get(provider_id, ())
+    return next((periods for rule, periods in models if _matches(rule, model)), [])
+
+
+def _matches(rule: list[Any], model: str) -> bool:
+    match rule:
+        case ["or", rules]:
+            return any(_matches(one, model) for one in rules)
+        case ["and", rules]:
+            return all(_matches(one, model) for one in rules)
+        case ["regex", pattern]:
+            return re.search(pattern, model) is not None
+        case ["starts_with", text]:
+            return model.startswith(text)
+        case ["ends_with", text]:
+            return model.endswith(text)
+        case ["contains", text]:
+            return text in model
+        case _:
+            return rule == ["equals", model]
 
 
 def expected_usage(provider: Provider, batch: Batch) -> Usage:

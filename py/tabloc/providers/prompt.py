@@ -120,7 +120,7 @@ def _answers(content: str) -> list[list[dict[str, object]]]:
 
     JSON is skipped whole, so a fence or a <think> inside a translation is only text.
     """
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_unambiguous)
     answers: list[list[dict[str, object]]] = []
     position, thinking, false_starts = 0, False, 0
     while false_starts < _MOST_FALSE_STARTS and (mark := _LANDMARK.search(content, position)):
@@ -137,7 +137,13 @@ def _answers(content: str) -> list[list[dict[str, object]]]:
                 false_starts += 1
             else:
                 answers.append(list(_entries(value)))
-    return answers
+    return answers if false_starts < _MOST_FALSE_STARTS else []
+
+
+def _unambiguous(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """An entry with two ids or two texts is two entries run together, so it counts for none."""
+    entry = dict(pairs)
+    return entry if len(entry) == len(pairs) else {}
 
 
 def _entries(value: object) -> Iterator[dict[str, object]]:
