@@ -38,7 +38,8 @@ def plural_data(locales: dict[str, Locale]) -> dict[str, Any]:
         return indexes[spelling]
 
     # Babel answers "other" alone for a language that CLDR has no rules for; two forms are likelier.
-    unruled = {code for code in locales if "plural_form" not in localedata.load(code)}
+    inherited = localedata.load("root")["plural_form"]
+    unruled = {code for code, locale in locales.items() if locale.plural_form is inherited}
     plurals = {
         code.replace("_", "-"): [index(locale.plural_form), index(locale.ordinal_form)]
         for code, locale in locales.items()

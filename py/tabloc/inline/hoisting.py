@@ -19,9 +19,7 @@ def hoisted(runs: Runs) -> Runs:
     if not isinstance(choice, Choice) or choice.syntax not in ("icu", "fluent"):
         return runs
     for run in before + after:
-        if isinstance(run, Code) and (
-            is_unnumbered(run) or (run == NUMBER_SIGN and choice.kind != "select")
-        ):
+        if isinstance(run, Code) and (run == NUMBER_SIGN or is_unnumbered(run)):
             return runs
     if len(spelled(before + after)) * _leaves(choice) > _MAX_COPIED:
         return runs

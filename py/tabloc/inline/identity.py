@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tabloc.inline.plurals import variant
 from tabloc.inline.syntax import BROKEN, GENERAL, TAGS
-from tabloc.inline.tags import tag_name
+from tabloc.inline.tags import is_bracketed_word, tag_name
 from tabloc.inline.tokens import ENTITY, scan
 from tabloc.model.runs import MARKUP, Choice, Code, Runs
 
@@ -37,6 +37,11 @@ def selector_identity(choice: Choice) -> str:
     return ARGUMENT + (match[1] if match and match[1] else choice.selector)
 
 
+def subject(choice: Choice) -> tuple[str, str]:
+    """What a choice decides on. A target's choice answers to the source's with the same subject."""
+    return selector_identity(choice), choice.kind
+
+
 @lru_cache(maxsize=8192)
 def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
     if kind in _FREE_TYPES:
@@ -44,7 +49,7 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
     if kind == BROKEN:
         return (MALFORMED + data,)
     if kind == "tag":
-        return _tag_identities(data)
+        return () if role == "placeholder" and is_bracketed_word(data) else _tag_identities(data)
     if kind == "printf" and data != "%n" and (match := _printf(data)):
         conversion = re.sub("i$", "d", match[2]).replace("S", "s")
         return (f"{ARGUMENT}{match[1] or UNNUMBERED}:{conversion}",)

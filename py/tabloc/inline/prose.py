@@ -17,7 +17,7 @@ _is_value = re.compile(
     r"|-?[0-9.]++(?:px|r?em|dp|sp|pt|vh|vw)"
     r"|[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.+-]++Z?"
     r"|[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"
-    r"|[#0,.]++E\+?0++"
+    r"|:[a-z_]++|[#0,.]++E\+?0++"
     r"|[@?](?:[a-z.]++:)?(?:string|plurals|array|drawable|color|dimen|attr)/[\w.]++",
     re.ASCII,
 ).fullmatch

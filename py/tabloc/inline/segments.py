@@ -13,6 +13,7 @@ from tabloc.inline.identity import (
     identified,
     is_unnumbered,
     selector_identity,
+    subject,
 )
 from tabloc.inline.plurals import CATEGORIES, samples, variant
 from tabloc.inline.prose import has_text
@@ -21,8 +22,8 @@ from tabloc.model.runs import Choice, Code, Run, Runs, joined
 CHOICE = "choice"
 """The type of the code that holds a choice's place in the text around it."""
 
-MAX_SEGMENTS = 500
-"""Nested plurals multiply. Past this many texts, the rest keep the forms that the source has."""
+MAX_NESTED_PLURALS = 4
+"""Nested plurals multiply. One with more levels than this keeps the forms that the source has."""
 
 
 class Segment(NamedTuple):
@@ -62,12 +63,20 @@ def _choices(runs: Runs) -> list[Choice]:
     return [run for run in runs if isinstance(run, Choice)]
 
 
+def _nested_plurals(choice: Choice) -> int:
+    deepest = 0
+    for _, branch in choice.variants:
+        for inner in _choices(branch):
+            deepest = max(deepest, _nested_plurals(inner))
+    return deepest + (choice.kind != "select")
+
+
 def _counterparts(choices: Sequence[Choice], target: Runs) -> list[Choice | None]:
     """For each choice, the target's on the same argument. A translation may reorder them."""
-    waiting: dict[tuple[str, bool], list[Choice]] = {}
+    waiting: dict[tuple[str, str], list[Choice]] = {}
     for choice in reversed(_choices(target)):
-        waiting.setdefault((selector_identity(choice), choice.kind == "select"), []).append(choice)
-    found = (waiting.get((selector_identity(c), c.kind == "select")) for c in choices)
+        waiting.setdefault(subject(choice), []).append(choice)
+    found = (waiting.get(subject(c)) for c in choices)
     return [candidates.pop() if candidates else None for candidates in found]
 
 
@@ -142,10 +151,8 @@ class _Builder:
         self.locale = locale
         self.editing = editing
         self.segments: list[Segment] = []
-        self.levels = 0
 
     def level(self, source: Runs, like: Runs, path: _Path) -> _Level:
-        self.levels += 1
         original, source, like = _choices(source), hoisted(source), hoisted(like)
         if None in _counterparts(_choices(like), source):
             source = _reshaped(source, like)
@@ -178,7 +185,7 @@ class _Builder:
     ) -> _Branches:
         """`bare` is the choice before any text was moved into it, and decides what is the count."""
         keys = forms.target_keys(choice, self.locale, existing)
-        if self.levels > MAX_SEGMENTS and choice.kind != "select":
+        if choice.kind != "select" and _nested_plurals(choice) > MAX_NESTED_PLURALS:
             keys = [key for key in keys if key in dict(choice.variants)] or keys
         whole = {
             id(old): new for (_, old), (_, new) in zip(bare.variants, choice.variants, strict=True)

@@ -17,7 +17,7 @@ from tabloc.inline.syntax import (
     RUBY,
     Syntax,
 )
-from tabloc.inline.tags import balanced
+from tabloc.inline.tags import balanced, is_bracketed_word
 from tabloc.inline.tokens import DOLLAR_CODE, QT_CODE, escaped, scan
 from tabloc.model.runs import Choice, Runs, spelled
 
@@ -36,7 +36,7 @@ def _syntax(flags: int) -> Syntax:
 
 def is_icu(text: str) -> bool:
     """Whether it can only be ICU. One such string says that its whole file is."""
-    return "," in text and bool(icu.has_choice(text) or icu.has_typed_argument(text))
+    return "{" in text and bool(icu.has_choice(text) or icu.has_typed_argument(text))
 
 
 def detect(text: str, allowed: Syntax = GENERAL) -> Syntax:
@@ -79,10 +79,12 @@ def parse(text: str, syntax: Syntax) -> Runs:
     if flags & JAVA and not (flags & (ICU | BRACES) and not _is_java(text, flags)):
         return java.parse(text, flags)
     if flags & BRACES:
-        if "," in text and "{" in text and icu.has_choice(text):
+        if "{" in text and icu.has_choice(text):
             return icu.parse(text, flags)
     elif flags & ICU:
         return icu.parse(text, flags)
+    if text[0] == "<" and is_bracketed_word(text):
+        return (text,)
     runs = scan(text, flags)
     return balanced(runs) if "<" in text or "%" in text or "$" in text else tuple(runs)
 

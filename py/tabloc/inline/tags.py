@@ -15,12 +15,23 @@ TAG = (
     r"|%[0-9]\$s|\{\{?\w++\}\}?))*+\s*+/?>"
 )
 VOID = frozenset({"br", "hr", "img", "input", "wbr", "meta", "source", "col", "area", "embed"})
+_HTML = (
+    "a abbr b big blockquote body button center cite code dd del div dl dt em font form h1 h2 h3 "
+    "h4 h5 h6 head html i iframe ins kbd li mark ol p pre q qt s script small span strong style "
+    "sub sup svg table td textarea th tr tt u ul"
+)
+_KNOWN = VOID.union(_HTML.split())
 _NAME = re.compile(r"</?([^\s/>]*)")
 
 
 def tag_name(spelling: str) -> str:
     match = _NAME.match(spelling)
     return match[1].lower() if match else ""
+
+
+def is_bracketed_word(spelling: str) -> bool:
+    """Without a closing tag, `<file>` or `<none>` is more likely a word than markup."""
+    return bool(re.fullmatch(r"<[A-Za-z][\w.:-]*>", spelling)) and tag_name(spelling) not in _KNOWN
 
 
 @lru_cache(maxsize=2048)

@@ -16,12 +16,13 @@ from tabloc.inline.identity import (
     identities,
     is_unnumbered,
     selector_identity,
+    subject,
 )
 from tabloc.inline.plurals import CATEGORIES, categories, integers, variant
 from tabloc.inline.prose import has_text
 from tabloc.inline.tags import partners
 from tabloc.model.locales import language, locale_name
-from tabloc.model.runs import Choice, Code, Runs, walk
+from tabloc.model.runs import MARKUP, Choice, Code, Runs, walk
 
 Kind = Literal["empty", "placeholder", "tags", "syntax", "plural"]
 
@@ -38,16 +39,15 @@ class Problem(NamedTuple):
     message: str
 
 
-_Path = dict[tuple[str, bool], tuple[Choice, str]]
-"""The key taken at each choice of the target, by what that choice decides on."""
+_Path = dict[tuple[str, str], tuple[tuple[Choice, str], ...]]
+"""The key taken at each choice of the target, by subject, the outermost first."""
 
 
 def problems(source: Runs, target: Runs, locale: str) -> list[Problem]:
     if len(source) == 1 == len(target) and type(source[0]) is str and type(target[0]) is str:
         return [_EMPTY] if target[0].isspace() and not source[0].isspace() else []
-    if not has_text(target) and has_text(source):
-        broken = [run for run in target if isinstance(run, Code) and _is_malformed(run)]
-        return [_malformed(broken[0])] if broken else [_EMPTY]
+    if _is_blank(target) and _always_has_text(source):
+        return [_EMPTY]
     codes = [run for run in source if type(run) is not str]
     if codes == [run for run in target if type(run) is not str] and Choice not in map(type, codes):
         return []
@@ -57,8 +57,38 @@ def problems(source: Runs, target: Runs, locale: str) -> list[Problem]:
 _EMPTY = Problem("empty", "The translation has no text.")
 
 
-def _is_malformed(code: Code) -> bool:
-    return any(identity[0] == MALFORMED for identity in identities(code))
+def _is_blank(runs: Runs) -> bool:
+    """Nothing but tags and white space. A placeholder alone may be all that a language needs."""
+    return not has_text(runs) and all(
+        run.type in ("tag", MARKUP) for run in walk(runs) if isinstance(run, Code)
+    )
+
+
+def _always_has_text(runs: Runs) -> bool:
+    """An ending such as "s" is rightly empty in some forms."""
+    for run in runs:
+        if isinstance(run, Choice):
+            if False not in map(_always_has_text, dict(run.variants).values()):
+                return True
+        elif isinstance(run, str) and run.strip():
+            return True
+    return False
+
+
+def _spellings(runs: Runs) -> dict[str, Code]:
+    """The ways in which named placeholders are written. A program fills in only its own."""
+    return {
+        "brace" if run.type in ("icu", "java") else run.type: run
+        for run in walk(runs)
+        if isinstance(run, Code)
+        and any(identity[0] in "$#" for identity in identities(run))
+        and run.type != "tag"
+    }
+
+
+def _is_always_there(identity: str, code: Code) -> bool:
+    """Any Fluent message may use a term, and Rails gives any validation message its attribute."""
+    return identity[0] != ARGUMENT if code.type == "fluent" else code.data == "%{attribute}"
 
 
 def _malformed(code: Code) -> Problem:
@@ -71,10 +101,6 @@ def _malformed(code: Code) -> Problem:
 
 def _kind(identity: str) -> Kind:
     return "tags" if identity[0] == TAG else "placeholder"
-
-
-def _subject(choice: Choice) -> tuple[str, bool]:
-    return selector_identity(choice), choice.kind == "select"
 
 
 def _all_choices(runs: Runs) -> list[Choice]:
@@ -100,13 +126,13 @@ class _Comparison:
         self.locale = locale
         self.source_choices = _all_choices(source)
         self.target_choices = _all_choices(target)
-        self.target_keys: dict[tuple[str, bool], set[str]] = {}
+        self.target_keys: dict[tuple[str, str], set[str]] = {}
         for choice in self.target_choices:
-            self.target_keys.setdefault(_subject(choice), set()).update(dict(choice.variants))
+            self.target_keys.setdefault(subject(choice), set()).update(dict(choice.variants))
 
     def problems(self) -> Iterator[Problem]:
         found = [*self.invented(), *self.lost(self.target, {}, "#", set())]
-        yield from found
+        yield from found or self.spelling_problems()
         if not any(problem.kind == "tags" for problem in found):
             yield from self.tag_problems()
         yield from self.percent_problems()
@@ -121,7 +147,7 @@ class _Comparison:
                 # The program passes the count even where the source has no use for it.
                 known |= {"$count", "$n", "$1:d", "$1:ld", "$1:lld"}
         for identity, code in all_identified(self.target).items():
-            if identity in known or (code.type == "fluent" and identity[0] != ARGUMENT):
+            if identity in known or _is_always_there(identity, code):
                 continue
             if identity[0] == MALFORMED:
                 yield _malformed(code)
@@ -146,22 +172,23 @@ class _Comparison:
         for choice, own in zip(choices, siblings, strict=True):
             shown = here.union(i for i in times if times[i] > (i in own))
             for key, branch in choice.variants:
-                inner = {**path, _subject(choice): (choice, key)}
+                inner = {**path, subject(choice): (*path.get(subject(choice), ()), (choice, key))}
                 yield from self.lost(branch, inner, counter_within(choice, counter), shown)
 
     def lost_at_end(self, path: _Path, shown: set[str]) -> Iterator[Problem]:
         needed: dict[str, Code] = {}
         spared: set[str] = set()
         yield from self.require(self.source, path, "#", needed, spared)
-        known = {_subject(choice) for choice in self.source_choices}
-        for subject, (choice, key) in path.items():
+        known = {subject(choice) for choice in self.source_choices}
+        taken = [step for steps in path.values() for step in steps]
+        for choice, key in taken:
             if forms.is_one_number(choice, key, self.locale):
-                spared.add(subject[0])
-                if subject not in known:
+                spared.add(selector_identity(choice))
+                if subject(choice) not in known:
                     spared.add(
                         count_of(Choice("plural", choice.selector, (("other", self.source),)))
                     )
-        label = " · ".join(key for _, key in path.values())
+        label = " · ".join(key for _, key in taken)
         place = f' from the "{label}" form' if label else ""
         for identity, code in needed.items():
             if identity not in shown and identity not in spared and identity[0] != MALFORMED:
@@ -176,37 +203,27 @@ class _Comparison:
             if not isinstance(choice, Choice):
                 continue
             yield from self.structure_problems(choice)
-            taken = path.get(_subject(choice))
-            branches = self.candidates(choice, taken, spared)
-            gathered: list[dict[str, Code]] = [{} for _ in branches]
-            for branch, codes in zip(branches, gathered, strict=True):
-                yield from self.require(
-                    branch, path, counter_within(choice, counter), codes, spared
-                )
-            for identity, code in gathered[0].items() if gathered else ():
-                if all(identity in codes for codes in gathered):
-                    needed[identity] = code
+            taken = path.get(subject(choice), ())
+            branch = self.original(choice, taken[0] if taken else None, spared)
+            rest = {**path, subject(choice): taken[1:]} if taken[1:] else path
+            yield from self.require(branch, rest, counter_within(choice, counter), needed, spared)
 
-    def candidates(
-        self, choice: Choice, taken: tuple[Choice, str] | None, spared: set[str]
-    ) -> list[Runs]:
-        """The source's variants that a form of the target may have been made from."""
+    def original(self, choice: Choice, taken: tuple[Choice, str] | None, spared: set[str]) -> Runs:
+        """The source's variant that a form of the target answers to, or () if none does."""
         if taken is None:
-            if _subject(choice) in self.target_keys:
-                return []
-            return [variant(choice, "other")]
+            return () if subject(choice) in self.target_keys else variant(choice, "other")
         theirs, key = taken
         if choice.kind == "select":
-            return [variant(choice, key)]
+            return variant(choice, key)
         if choice.syntax == "pipes" and forms.is_positional(choice) and not pipes.is_interval(key):
             key = self.pipe_category(theirs, key)
         elif choice.syntax == "pipes" and key in dict(choice.variants):
-            return [variant(choice, key)]
+            return variant(choice, key)
         if forms.is_one_number(choice, key, self.locale):
             spared.add(count_of(choice))
         if key not in CATEGORIES and key not in dict(choice.variants):
-            return []
-        return [forms.source_form(choice, key, self.locale)]
+            return ()
+        return forms.source_form(choice, key, self.locale)
 
     def pipe_category(self, choice: Choice, key: str) -> str:
         keys = [name for name, _ in choice.variants if not pipes.is_interval(name)]
@@ -215,7 +232,7 @@ class _Comparison:
 
     def structure_problems(self, choice: Choice) -> Iterator[Problem]:
         """What the target lacks of one of the source's choices."""
-        keys = self.target_keys.get(_subject(choice))
+        keys = self.target_keys.get(subject(choice))
         if choice.kind == "select":
             # In Fluent a language is free to do without a selector, and in Java to set its limits.
             if keys is None if choice.syntax == "fluent" else keys and choice.syntax == "java":
@@ -266,19 +283,23 @@ class _Comparison:
             for key in sorted(keys) if choice.syntax == "icu" else ():
                 if key not in CATEGORIES and not key.startswith("="):
                     yield Problem("syntax", f'"{key}" is not a plural category.')
-        elif choice.syntax == "icu" and "other" not in keys:
-            if not any("other" not in dict(c.variants) for c in self.source_choices):
-                yield Problem("syntax", f'The "other" branch of {choice.selector} is missing.')
-        yield from self.blank_forms(choice)
-
-    def blank_forms(self, choice: Choice) -> Iterator[Problem]:
-        """Only for whole sentences: an ending such as "s" is rightly empty in some forms."""
-        if self.target == (choice,) and all(
-            has_text(branch) for source in self.source_choices for _, branch in source.variants
-        ):
+        elif choice.syntax == "icu" and "other" not in keys and self.source_is_complete():
+            yield Problem("syntax", f'The "other" branch of {choice.selector} is missing.')
+        if self.target == (choice,) and _always_has_text(self.source):
             for key, branch in choice.variants:
-                if not has_text(branch):
+                if _is_blank(branch):
                     yield Problem("empty", f'The "{key}" form has no text.')
+
+    def source_is_complete(self) -> bool:
+        return all("other" in dict(choice.variants) for choice in self.source_choices)
+
+    def spelling_problems(self) -> Iterator[Problem]:
+        known = set(_spellings(self.source))
+        if known and any(choice.syntax == "icu" for choice in self.source_choices):
+            known.add("brace")
+        for spelling, code in _spellings(self.target).items():
+            if known and spelling not in known and not _is_always_there(ARGUMENT, code):
+                yield Problem("placeholder", f"{code.data} is not written as in the source.")
 
     def tag_problems(self) -> Iterator[Problem]:
         loose = _unpaired(self.source)

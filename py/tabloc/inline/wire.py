@@ -218,7 +218,7 @@ def _literal_problem(source_words: str, words: str) -> str | None:
     if icu.has_choice(words) and not icu.has_choice(source_words):
         return "the reply invents a plural or select"
     had, has = (
-        dict(identified(tuple(scan(text, GENERAL.value)))) for text in (source_words, words)
+        dict(identified(balanced(scan(text, GENERAL.value)))) for text in (source_words, words)
     )
     for identity, code in has.items():
         if identity not in had:
