@@ -1,13 +1,13 @@
 """An XML file: its elements' text, and edits that keep to its layout."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Written
 from tabloc.formats.text import Splice, TextFile, spliced
-from tabloc.formats.xml.entities import REFERENCE, character, expand
+from tabloc.formats.xml.entities import character, expand
 from tabloc.formats.xml.escaping import escape, escape_attribute
 from tabloc.formats.xml.tree import Element, parse
 
@@ -18,6 +18,7 @@ _ENCODED = re.compile("[&<\r]")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:<!--(?:(?!-->).)*-->[ \t]*)*(?=[\r\n])")
 _BLANK_TO_LINE_END = re.compile(r"[ \t]*(?:\r\n|\r|\n)")
 _SPACE = " \t\r\n"
+_LONGEST_INDENT = 120
 
 
 class XmlFile:
@@ -89,9 +90,28 @@ class XmlFile:
                 position = token.end()
         return [*pieces, self.decode(spelled[position:])]
 
-    def comments(self, start: int, end: int) -> list[re.Match[str]]:
-        """Those in a span that holds no elements. Group 2 is a comment's text."""
-        return [token for token in _TOKEN.finditer(self.text, start, end) if token[2] is not None]
+    def comment_above(self, offset: int) -> tuple[int, str] | None:
+        """The start and text of a comment that opens a line and leads straight up to `offset`."""
+        end = self.space_start(offset)
+        if not self.text.endswith("-->", 0, end) or self.text.count(self.newline, end, offset) > 1:
+            return None
+        start = self.text.rfind("<!--", 0, end)
+        before = self.space_start(max(start, 0), " \t")
+        if start < 0 or self.text[before - 1] not in "\r\n" or "-->" in self.text[start : end - 1]:
+            return None
+        return start, self.text[start + 4 : end - 3]
+
+    def comments_about(self, element: Element) -> list[str]:
+        """Those directly above it, and those that end its line."""
+        comments = []
+        offset = element.start
+        while above := self.comment_above(offset):
+            offset = above[0]
+            comments.append(above[1])
+        comments.reverse()
+        if rest := _REST_OF_LINE.match(self.text, element.end):
+            comments += (token[2] for token in _TOKEN.finditer(rest[0]))
+        return comments
 
     # Layout
 
@@ -104,10 +124,11 @@ class XmlFile:
 
     def line_break(self, element: Element) -> str:
         """The line end and indentation before an element, or "" if it does not start a line."""
-        start = self.space_start(element.start, " \t")
-        if start and self.text[start - 1] not in "\r\n":
-            return ""
-        return self.newline + self.text[start : element.start]
+        end = element.start
+        start = end - _LONGEST_INDENT if end > _LONGEST_INDENT else 0
+        before = self.text[start:end]
+        rest = before.rstrip(" \t")
+        return "" if rest and rest[-1] not in "\r\n" else self.newline + before[len(rest) :]
 
     @cached_property
     def indent(self) -> str:
@@ -130,15 +151,13 @@ class XmlFile:
 
     def borrowed(self, markup: str, origin: "XmlFile") -> str:
         """Another file's markup, with the entities that only it declares written out."""
-        if origin is self or "&" not in markup or not origin.entities:
-            return markup
 
         def write_out(token: re.Match[str]) -> str:
             if token[3] in origin.entities and token[3] not in self.entities:
                 return self.borrowed(origin.entities[token[3]], origin)
             return token[0]
 
-        return _TOKEN.sub(write_out, markup) if REFERENCE.search(markup) else markup
+        return _TOKEN.sub(write_out, markup)
 
     # Edits
 
@@ -183,12 +202,14 @@ class XmlFile:
     def insert_after(self, sibling: Element, markup: str) -> Splice:
         """On a line of its own if the sibling has one, and after a comment that ends that line."""
         line_break, end = self.line_break(sibling), sibling.end
-        if line_break and (rest := _REST_OF_LINE.match(self.text, end)):
+        if line_break and self.text[end] != "\n" and (rest := _REST_OF_LINE.match(self.text, end)):
             end = rest.end()
         return Splice(end, end, line_break + markup)
 
     def insert_before(self, sibling: Element, markup: str) -> Splice:
-        return Splice(sibling.start, sibling.start, markup + self.line_break(sibling))
+        """Above the sibling's comment, if it has one."""
+        start = above[0] if (above := self.comment_above(sibling.start)) else sibling.start
+        return Splice(start, start, markup + self.line_break(sibling))
 
     def append(self, parent: Element, markups: Iterable[str]) -> Splice:
         """Add last children. Call it once for a parent."""
@@ -202,9 +223,29 @@ class XmlFile:
     def remove(self, element: Element) -> Splice:
         """With its line, if it is alone there."""
         end = element.end
-        if self.line_break(element) and (rest := _BLANK_TO_LINE_END.match(self.text, end)):
-            # Taking the line end before it leaves room for insertions after either neighbour.
-            start = self.space_start(element.start, " \t")
-            start -= 2 if self.text.endswith("\r\n", 0, start) else 1
-            return Splice(max(start, 0), rest.start() + len(rest[0].rstrip("\r\n")), "")
-        return Splice(element.start, end, "")
+        if not (self.line_break(element) and _BLANK_TO_LINE_END.match(self.text, end)):
+            return Splice(element.start, end, "")
+        # Taking the line end before it leaves room for insertions after either neighbour.
+        start = self.space_start(element.start, " \t")
+        start -= 2 if self.text.endswith("\r\n", 0, start) else 1
+        return Splice(max(start, 0), end, "")
+
+    def rearrange(
+        self,
+        parent: Element,
+        present: Mapping[str, Sequence[Element]],
+        wanted: Mapping[str, Sequence[str]],
+    ) -> list[Splice]:
+        """Remove the children whose key is not wanted, and add, in order, those not present."""
+        splices: list[Splice] = []
+        pending: list[str] = []
+        for key, markups in wanted.items():
+            if key in present:
+                splices += (self.insert_before(present[key][0], markup) for markup in pending)
+                pending.clear()
+            else:
+                pending += markups
+        if pending:
+            splices.append(self.append(parent, pending))
+        gone = (element for key in present if key not in wanted for element in present[key])
+        return [*splices, *map(self.remove, gone)]

@@ -35,6 +35,9 @@ class Element:
 
     @property
     def content_start(self) -> int:
+        end = self.start + len(self.tag) + 1
+        if self._text[end] == ">":
+            return end + 1
         tag = _START_TAG.match(self._text, self.start)
         assert tag
         return tag.end()
@@ -46,9 +49,8 @@ class Element:
 
     @property
     def end(self) -> int:
-        if self.self_closed:
-            return self.content_end
-        return self._text.index(">", self.content_end) + 1
+        text, end = self._text, self.content_end
+        return end if text[end - 2] == "/" and self.self_closed else text.index(">", end) + 1
 
     @property
     def start_tag(self) -> str:

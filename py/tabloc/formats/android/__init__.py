@@ -1,0 +1,5 @@
+"""Android string resources."""
+
+from tabloc.formats.android.document import AndroidDocument
+
+read = AndroidDocument

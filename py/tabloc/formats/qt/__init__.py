@@ -1,0 +1,5 @@
+"""Qt Linguist translation sources (.ts)."""
+
+from tabloc.formats.qt.document import QtDocument
+
+read = QtDocument

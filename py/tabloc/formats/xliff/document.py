@@ -1,0 +1,102 @@
+"""An XLIFF file as a source, and its translations read against it."""
+
+from collections.abc import Mapping
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.xliff.matching import match_files, match_units
+from tabloc.formats.xliff.states import is_trados
+from tabloc.formats.xliff.texts import Text, found_in, read_text
+from tabloc.formats.xliff.units import File, Segment, Xliff, max_length_of, note_of
+from tabloc.formats.xliff.writer import Writer
+from tabloc.formats.xml.languages import is_foreign
+from tabloc.formats.xml.merge import unique
+from tabloc.model.blocks import Block
+
+
+class XliffDocument(Document):
+    shape = Shape.BILINGUAL
+    falls_back = True
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        super().__init__(data, options)
+        self._xliff = Xliff(data)
+        self._texts: dict[Segment, Text] = {}
+        ids: set[str] = set()
+        repeats: dict[str, int] = {}
+        for file in self._xliff.files:
+            self.source_locale = self.source_locale or file.source_locale
+            if not file.in_source_language:
+                self.target_locale = self.target_locale or file.target_locale
+            self._read(file, ids, repeats)
+
+    def _read(self, file: File, ids: set[str], repeats: dict[str, int]) -> None:
+        xml, from_target = self._xliff.xml, file.in_source_language
+        is_icu = "+intl-icu" in self.options.path
+        found: dict[str, Found] = {}
+        for unit in file.units:
+            if not unit.translatable:
+                continue
+            attributes = unit.element.attributes
+            name = attributes.get("resname") or attributes.get("name") or ""
+            note, whole = note_of(xml, unit), len(unit.segments) == 1
+            for segment in unit.segments:
+                text = read_text(xml, segment, from_target, is_icu)
+                if text is None or _is_locked(segment):
+                    continue
+                key = unit.id or name or text.key.text
+                key = key if whole else f"{key}#{segment.key}"
+                text.id = unique(f"{file.key}/{key}", ids, repeats) if key in ids else key
+                ids.add(text.id)
+                self._texts[segment] = text
+                known_as = name or (
+                    text.key.text if text.key is not text.marked else _named(unit.id)
+                )
+                limit = max_length_of(unit) if whole else None
+                self.blocks.append(Block(text.id, text.runs, known_as, note, limit))
+                if (
+                    segment.target
+                    and not from_target
+                    and (target := text.found(xml, segment, True))
+                ):
+                    found[text.id] = target
+        if found:
+            self.found.setdefault(file.target_locale or UNDECLARED, {}).update(found)
+
+    def _open(self, data: bytes) -> Xliff:
+        other = self._xliff if data == self.data else Xliff(data)
+        if other.is_version_2 != self._xliff.is_version_2:
+            raise FormatError("the translation and its source are different versions of XLIFF", 1)
+        return other
+
+    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
+        found: dict[str, Found] = {}
+        if not data.strip():
+            return found
+        other = self._open(data)
+        for ours, theirs in match_files(self._xliff, other).items():
+            if not is_foreign(theirs.target_locale, locale):
+                for unit, twin in match_units(self._xliff, ours, other, theirs).items():
+                    found.update(found_in(other.xml, twin, unit, self._texts))
+        return found
+
+    def write(
+        self,
+        locale: str,
+        outputs: Mapping[str, Output],
+        existing: bytes | None = None,
+        *,
+        prune: bool = False,
+    ) -> Written:
+        other = self._open(existing) if existing and existing.strip() else None
+        return Writer(self._xliff, self._texts, other, locale, outputs).write(prune)
+
+
+def _is_locked(segment: Segment) -> bool:
+    status = segment.status
+    return status is not None and is_trados(status) and status.attributes.get("locked") == "true"
+
+
+def _named(unit_id: str) -> str:
+    """An id that a person chose, and not a number or a hash."""
+    return unit_id if unit_id.strip("0123456789abcdef-") else ""

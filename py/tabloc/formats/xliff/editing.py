@@ -1,0 +1,138 @@
+"""The splices that give one unit its targets."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tabloc.formats.text import Splice, spliced
+from tabloc.formats.xliff.states import State, is_trados, state_attributes, state_of
+from tabloc.formats.xliff.units import Segment, Unit
+from tabloc.formats.xml import Element, XmlFile
+from tabloc.formats.xml.languages import stands_for
+
+
+class Change(NamedTuple):
+    markup: str
+    state: State
+
+
+class UnitEditor:
+    def __init__(self, xml: XmlFile, locale: str) -> None:
+        self._xml = xml
+        self._locale = locale
+
+    def edit(self, unit: Unit, changes: Mapping[Segment, Change], foreign: bool) -> list[Splice]:
+        """`foreign` targets are in another language, and none of them stays."""
+        if not changes and not foreign:
+            return []
+        if unit.source is None:
+            return self._edit_version_2(unit, changes, foreign)
+        if unit.segmented:
+            splices = self._edit_segmented(unit, unit.segmented, changes, foreign)
+        elif change := changes.get(unit.segments[0]):
+            states = state_attributes(unit.target, change.state)
+            after = unit.element.find("seg-source") or unit.source
+            splices = self._put(unit.target, after, change.markup, states)
+        else:
+            splices = self._clear(unit.source, unit.target, unit.translatable)
+        if approved := unit.element.attributes.get("approved"):
+            stands = (
+                changes and not foreign and all(c.state is State.DONE for c in changes.values())
+            )
+            values = {"approved": approved if stands else "no"}
+            splices += self._xml.set_attributes(unit.element, values)
+        return splices
+
+    def _language(self, target: Element) -> dict[str, str | None]:
+        code = target.attributes.get("xml:lang")
+        return {} if code is None or stands_for(code, self._locale) else {"xml:lang": self._locale}
+
+    def _put(
+        self, target: Element | None, after: Element, markup: str, values: Mapping[str, str | None]
+    ) -> list[Splice]:
+        xml = self._xml
+        if target:
+            values = {**self._language(target), **values}
+            return [*xml.set_attributes(target, values), xml.fill_text(target, markup)]
+        attributes = "".join([f' {name}="{value}"' for name, value in values.items() if value])
+        if after.attributes.get("xml:space") == "preserve":
+            attributes += ' xml:space="preserve"'
+        tag = f"{after.prefix}target"
+        return [xml.insert_after(after, f"<{tag}{attributes}>{markup}</{tag}>")]
+
+    def _clear(self, source: Element | None, target: Element | None, is_text: bool) -> list[Splice]:
+        if target is None:
+            return []
+        if is_text or source is None or source.inner != target.inner:
+            return [self._xml.remove(target)]
+        return self._xml.set_attributes(target, {**self._language(target), "order": None})
+
+    def _edit_version_2(
+        self, unit: Unit, changes: Mapping[Segment, Change], foreign: bool
+    ) -> list[Splice]:
+        splices: list[Splice] = []
+        for segment in unit.segments:
+            if change := changes.get(segment):
+                order = {"order": None} if foreign else {}
+                splices += self._put(segment.target, segment.source, change.markup, order)
+                splices += self._set_state(segment, change.state)
+            elif foreign:
+                splices += self._clear(segment.source, segment.target, unit.translatable)
+                if unit.translatable or _is_translated(segment):
+                    splices += self._set_state(segment, State.UNTOUCHED)
+        for gap in unit.element.find_all("ignorable") if foreign else ():
+            splices += self._clear(gap.find("source"), gap.find("target"), is_text=False)
+        return splices
+
+    def _set_state(self, segment: Segment, state: State) -> list[Splice]:
+        if segment.status is None:
+            return []
+        return self._xml.set_attributes(segment.status, state_attributes(segment.status, state))
+
+    def _edit_segmented(
+        self, unit: Unit, segmented: Element, changes: Mapping[Segment, Change], foreign: bool
+    ) -> list[Splice]:
+        xml = self._xml
+        trados = is_trados(unit.segments[0].status)
+        if not changes and not trados:
+            return self._clear(segmented, unit.target, unit.translatable)
+        kept = {
+            segment: segment.target.inner
+            for segment in unit.segments
+            if segment.target and segment.target.inner and not foreign and segment not in changes
+        }
+        splices: list[Splice] = []
+        values: Mapping[str, str | None] = {}
+        if trados:
+            for segment in unit.segments:
+                if segment in changes or foreign:
+                    state = changes[segment].state if segment in changes else State.UNTOUCHED
+                    splices += self._set_state(segment, state) if is_trados(segment.status) else ()
+        else:
+            states = {change.state for change in changes.values()}
+            states.update(
+                state_of(s.status) for s, inner in kept.items() if inner != s.source.inner
+            )
+            values = state_attributes(unit.target, _shared(states))
+
+        in_place = unit.target if not foreign and all(s.target for s in unit.segments) else None
+        base = in_place or segmented
+        start = base.content_start
+        fills = []
+        for segment in unit.segments:
+            # Trados takes an empty segment from the source; other tools would drop its text.
+            fallback = "" if trados else segment.source.inner
+            markup = changes[segment].markup if segment in changes else kept.get(segment, fallback)
+            fill = xml.fill((in_place and segment.target) or segment.source, markup)
+            fills.append(Splice(fill.start - start, fill.end - start, fill.text))
+        return splices + self._put(unit.target, segmented, spliced(base.inner, fills), values)
+
+
+def _is_translated(segment: Segment) -> bool:
+    return segment.target is None or segment.target.inner != segment.source.inner
+
+
+def _shared(states: set[State]) -> State:
+    """A 1.2 target's segments have one state, which must not call a person's text a machine's."""
+    if states == {State.MACHINE}:
+        return State.MACHINE
+    return State.DRAFT if states & {State.DRAFT, State.UNTOUCHED} else State.DONE

@@ -1,0 +1,71 @@
+"""Which unit of a translation stands for which unit of its source."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+from tabloc.formats.xliff.units import File, Unit, Xliff
+
+_Item = TypeVar("_Item")
+_LONGEST_SERIAL = 6
+
+
+def _pair_by(
+    key: Callable[[_Item, bool], Hashable],
+    ours: Sequence[_Item],
+    theirs: Sequence[_Item],
+    pairs: dict[_Item, _Item],
+) -> None:
+    """Pair, in order, those still unpaired whose keys are equal and not None."""
+    taken = set(pairs.values())
+    waiting: defaultdict[Hashable, deque[_Item]] = defaultdict(deque)
+    unpaired = [item for item in ours if item not in pairs]
+    for item in theirs if unpaired else ():
+        if item not in taken:
+            waiting[key(item, False)].append(item)
+    waiting.pop(None, None)
+    for item in unpaired if waiting else ():
+        if candidates := waiting.get(key(item, True)):
+            pairs[item] = candidates.popleft()
+
+
+def match_files(source: Xliff, other: Xliff) -> dict[File, File]:
+    if len(source.files) == len(other.files) == 1:
+        return {source.files[0]: other.files[0]}
+    pairs: dict[File, File] = {}
+    _pair_by(lambda file, _: file.key, source.files, other.files, pairs)
+    # A file's name often carries its language, so the rest are known by their units.
+    _pair_by(lambda file, _: _first_id(file), source.files, other.files, pairs)
+    return pairs
+
+
+def _first_id(file: File) -> str | None:
+    return next((unit.id for unit in file.units if not _is_serial(unit)), None)
+
+
+def _is_serial(unit: Unit) -> bool:
+    return unit.id == "" or (unit.id.isdecimal() and len(unit.id) <= _LONGEST_SERIAL)
+
+
+def _name(unit: Unit) -> str | None:
+    return unit.element.attributes.get("resname") or unit.element.attributes.get("name")
+
+
+def match_units(source: Xliff, ours: File, other: Xliff, theirs: File) -> dict[Unit, Unit]:
+    """By id. Symfony numbers each file by itself, and goes by name or by source text."""
+
+    def text(unit: Unit, is_ours: bool) -> str:
+        xml = source.xml if is_ours else other.xml
+        return "".join(xml.text_of(segment.source) for segment in unit.segments)
+
+    keys: tuple[Callable[[Unit, bool], Hashable], ...] = (
+        lambda unit, is_ours: (unit.id, _is_serial(unit) and (_name(unit), text(unit, is_ours))),
+        lambda unit, is_ours: _name(unit) and (_name(unit), text(unit, is_ours)),
+        lambda unit, is_ours: text(unit, is_ours) if _is_serial(unit) else None,
+        lambda unit, _: (unit.id, _name(unit)),
+        lambda unit, _: _name(unit),
+    )
+    pairs: dict[Unit, Unit] = {}
+    for key in keys:
+        _pair_by(key, ours.units, theirs.units, pairs)
+    return pairs

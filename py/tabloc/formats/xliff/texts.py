@@ -1,0 +1,111 @@
+"""A segment's source as it was read, and its targets read and spelled in the same way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tabloc.formats.base import Found, Output
+from tabloc.formats.xliff.content import content
+from tabloc.formats.xliff.states import State, state_of
+from tabloc.formats.xliff.units import Segment, Unit
+from tabloc.formats.xml import Element, XmlFile, cdata, escape
+from tabloc.formats.xml.forms import form
+from tabloc.formats.xml.marked import Marked, rendered
+from tabloc.inline.strings import GENERAL, Syntax, detect
+from tabloc.model.runs import Run, Runs, joined
+
+_SYNTAXES = GENERAL | Syntax.SYMFONY | Syntax.QT
+_WITH_PIPES = _SYNTAXES | Syntax.PIPES
+_ALL_ICU = Syntax.ICU | Syntax.TAGS
+_ANGULAR = Syntax.ICU | Syntax.NO_QUOTING
+
+
+@dataclass(slots=True, eq=False)
+class Text:
+    id: str
+    key: Marked
+    """What <source> holds. In a source-language file the text is in <target> instead."""
+    marked: Marked
+    syntax: Syntax
+    runs: Runs
+    in_cdata: bool
+
+    def runs_of(self, xml: XmlFile, element: Element) -> Runs:
+        return content(xml, element, self.marked.codes).runs(self.syntax)
+
+    def has_source(self, xml: XmlFile, segment: Segment) -> bool:
+        """Whether the segment of a translation was made for this text."""
+        theirs = content(xml, segment.source, self.key.codes)
+        return theirs == self.key or any(
+            theirs.codes == ours.codes and theirs.text.split() == ours.text.split()
+            for ours in (self.key, self.marked)
+        )
+
+    def found(self, xml: XmlFile, segment: Segment, is_own: bool = False) -> Found | None:
+        if segment.target is None or not (runs := self.runs_of(xml, segment.target)):
+            return None
+        current = is_own or self.has_source(xml, segment)
+        source = None if current else self.runs_of(xml, segment.source)
+        return as_found(runs, state_of(segment.status), source, self.runs)
+
+    def markup(self, output: Output, newline: str, is_version_2: bool) -> str:
+        text = rendered(form(output.runs), self.syntax)
+        if self.in_cdata and not text.codes:
+            return cdata(text.text, newline)
+        markup = text.expanded(_escape_version_2 if is_version_2 else escape)
+        return markup if newline == "\n" else markup.replace("\n", newline)
+
+
+def as_found(runs: Runs, state: State, old_source: Runs | None, source: Runs) -> Found | None:
+    if state is State.UNTOUCHED and runs == (old_source or source):
+        return None
+    draft = state is State.UNTOUCHED or state is State.DRAFT
+    return Found(runs, draft, state is State.MACHINE, old_source)
+
+
+def found_in(
+    xml: XmlFile, twin: Unit, unit: Unit, texts: Mapping[Segment, Text]
+) -> dict[str, Found]:
+    """The targets that `twin`, in a translation, holds for the source's `unit`."""
+    if len(twin.segments) == len(unit.segments):
+        return {
+            text.id: found
+            for ours, theirs in zip(unit.segments, twin.segments, strict=True)
+            if (text := texts.get(ours)) and (found := text.found(xml, theirs))
+        }
+    # A translator's tool has split the text, so its pieces are put together again.
+    text = texts.get(unit.segments[0]) if len(unit.segments) == 1 else None
+    if text is None or not twin.segments or not all(xml.text_of(s.target) for s in twin.segments):
+        return {}
+
+    def whole(name: str) -> Runs:
+        runs: list[Run] = []
+        for part in [twin.element] if twin.source else twin.element.children:
+            if element := part.find(name) or part.find("source"):
+                runs += text.runs_of(xml, element)
+        return joined(runs)
+
+    states = {state_of(segment.status) for segment in twin.segments}
+    state = states.pop() if len(states) == 1 else State.DRAFT
+    source = whole("source")
+    found = as_found(whole("target"), state, None if source == text.runs else source, text.runs)
+    return {text.id: found} if found else {}
+
+
+def read_text(xml: XmlFile, segment: Segment, from_target: bool, is_icu: bool) -> Text | None:
+    element = segment.source
+    key = marked = content(xml, element)
+    if from_target and segment.target and (own := content(xml, segment.target, key.codes)).text:
+        element, marked = (element, key) if own == key else (segment.target, own)
+    if not marked.text.strip():
+        return None
+    if "{VAR_" in marked.text:
+        syntax = _ANGULAR
+    else:
+        allowed = _ALL_ICU if is_icu else _SYNTAXES if marked.codes else _WITH_PIPES
+        syntax = detect(marked.text, allowed)
+    in_cdata = xml.text.find("<![CDATA[", element.start, element.content_end) >= 0
+    return Text("", key, marked, syntax, marked.runs(syntax), in_cdata)
+
+
+def _escape_version_2(text: str) -> str:
+    return escape(text, unfit=lambda character: f'<cp hex="{ord(character):04X}"/>')

@@ -1,0 +1,149 @@
+"""The files, units and segments of either version of XLIFF."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tabloc.formats.xml import Element, XmlFile
+from tabloc.formats.xml.languages import declared, stands_for
+
+_CONTAINERS = ("body", "group")
+
+
+@dataclass(slots=True, eq=False)
+class Segment:
+    key: str
+    source: Element
+    target: Element | None
+    status: Element | None
+    """Holds its state: the <target> in 1.2, the <segment> in 2.x, or Trados's <sdl:seg>."""
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    element: Element
+    id: str
+    translatable: bool
+    segments: list[Segment]
+    source: Element | None = None
+    """Like the next two, only in 1.2."""
+    target: Element | None = None
+    segmented: Element | None = None
+
+
+@dataclass(slots=True, eq=False)
+class File:
+    element: Element
+    key: str
+    source_locale: str | None
+    target_locale: str | None
+    units: list[Unit]
+
+    @property
+    def in_source_language(self) -> bool:
+        """Its targets are the source text, and its sources may be mere keys."""
+        return self.target_locale is not None and stands_for(self.source_locale, self.target_locale)
+
+
+class Xliff:
+    def __init__(self, data: bytes) -> None:
+        self.xml = XmlFile(data)
+        self.xml.expect_root("xliff", "an XLIFF file")
+        root = self.xml.root.attributes
+        self.is_version_2 = root.get("version", "").startswith("2") or "srcLang" in root
+        self.files = [
+            File(
+                element,
+                element.attributes.get("original") or element.attributes.get("id", ""),
+                declared(element.attributes.get("source-language") or root.get("srcLang")),
+                declared(element.attributes.get("target-language") or root.get("trgLang")),
+                list(self._units(element, element.attributes.get("translate") != "no")),
+            )
+            for element in self.xml.root.find_all("file")
+        ]
+
+    def _units(self, container: Element, inherited: bool) -> Iterator[Unit]:
+        for child in container.children:
+            translate = child.attributes.get("translate")
+            translatable = inherited if translate is None else translate != "no"
+            if child.name == "trans-unit":
+                yield self._trans_unit(child, translatable)
+            elif child.name == "unit":
+                yield self._unit(child, translatable)
+            elif child.name in _CONTAINERS:
+                yield from self._units(child, translatable)
+
+    def _source(self, parent: Element) -> Element:
+        source = parent.find("source")
+        if source is None:
+            raise self.xml.error(f"this <{parent.tag}> has no <source>", parent)
+        return source
+
+    def _unit(self, element: Element, translatable: bool) -> Unit:
+        segments = [
+            Segment(s.attributes.get("id") or str(number), self._source(s), s.find("target"), s)
+            for number, s in enumerate(element.find_all("segment"), 1)
+        ]
+        return Unit(element, element.attributes.get("id", ""), translatable, segments)
+
+    def _trans_unit(self, element: Element, translatable: bool) -> Unit:
+        source, target = self._source(element), element.find("target")
+        segments = [Segment("1", source, target, target)]
+        unit = Unit(
+            element, element.attributes.get("id", ""), translatable, segments, source, target
+        )
+        if (segmented := element.find("seg-source")) and (sources := _marks(segmented)):
+            targets = _marks(target) if target else {}
+            # A target that ignores the segments can only be read whole.
+            if targets or not self.xml.text_of(target).strip():
+                trados = element.find("seg-defs")
+                states = {s.attributes.get("id"): s for s in trados.children} if trados else {}
+                unit.segmented = segmented
+                unit.segments = [
+                    Segment(key, mark, targets.get(key), states.get(_trados_id(key), target))
+                    for key, mark in sources.items()
+                ]
+        return unit
+
+
+def _trados_id(key: str) -> str:
+    return key.replace("_x0020_", " ")
+
+
+def is_segment_mark(element: Element) -> bool:
+    return element.name == "mrk" and element.attributes.get("mtype") == "seg"
+
+
+def _marks(parent: Element) -> dict[str, Element]:
+    marks: dict[str, Element] = {}
+    pending = parent.children[::-1]
+    while pending:
+        element = pending.pop()
+        if is_segment_mark(element):
+            marks.setdefault(element.attributes.get("mid") or str(len(marks) + 1), element)
+        else:
+            pending += element.children[::-1]
+    return marks
+
+
+def note_of(xml: XmlFile, unit: Unit) -> str:
+    notes = []
+    for child in unit.element.children:
+        if child.name == "note":
+            notes.append(child)
+        elif child.name == "notes":
+            notes += child.children
+    if not notes:
+        return ""
+    texts = (xml.text_of(n).strip() for n in notes if n.attributes.get("category") != "location")
+    return "\n".join(dict.fromkeys(filter(None, texts)))
+
+
+def max_length_of(unit: Unit) -> int | None:
+    attributes = unit.element.attributes
+    if "maxwidth" in attributes:
+        # Pixels are the standard's default, but files that mean them say so.
+        in_characters = (unit.element.inherited("size-unit") or "char") == "char"
+        limit = attributes["maxwidth"] if in_characters else ""
+    else:
+        limit = attributes.get("slr:sizeRestriction", "").rpartition(",")[2]
+    return int(limit) or None if limit.isdecimal() and len(limit) < 10 else None

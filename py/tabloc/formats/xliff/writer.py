@@ -1,0 +1,199 @@
+"""One translation of an XLIFF file: made from the source, or merged into an existing one."""
+
+from collections.abc import Mapping
+
+from tabloc.formats.base import Found, Output, Written
+from tabloc.formats.text import Splice
+from tabloc.formats.xliff.editing import Change, UnitEditor
+from tabloc.formats.xliff.matching import match_files, match_units
+from tabloc.formats.xliff.states import State, state_for, state_of
+from tabloc.formats.xliff.texts import Text, found_in
+from tabloc.formats.xliff.units import File, Segment, Unit, Xliff
+from tabloc.formats.xml.languages import is_foreign, stands_for
+from tabloc.formats.xml.merge import Merge, Vocabulary, unique
+
+_VOCABULARY = Vocabulary(
+    containers=("file", "body", "group"),
+    entries=("trans-unit", "unit"),
+    texts=("source", "seg-source", "target", "note", "data", "context", "internal-file"),
+)
+
+
+class Writer:
+    def __init__(
+        self,
+        source: Xliff,
+        texts: Mapping[Segment, Text],
+        existing: Xliff | None,
+        locale: str,
+        outputs: Mapping[str, Output],
+    ) -> None:
+        self._source = source
+        self._texts = texts
+        self._existing = existing
+        self._locale = locale
+        self._outputs = outputs
+        self._merge = Merge(source.xml, (existing or source).xml, _VOCABULARY)
+        self._template = UnitEditor(source.xml, locale)
+        self._editor = UnitEditor(self._merge.xml, locale)
+        self._notices: list[str] = []
+
+    def write(self, prune: bool) -> Written:
+        merge = self._merge
+        if self._existing:
+            self._merge_into(self._existing, prune)
+        else:
+            for file in self._source.files:
+                merge.splices += self._named(self._source, file)
+                self._generate(file)
+        root = merge.xml.root
+        if self._source.is_version_2 and not stands_for(
+            root.attributes.get("trgLang"), self._locale
+        ):
+            merge.splices += merge.xml.set_attributes(root, {"trgLang": self._locale})
+        return merge.written(self._notices)
+
+    def _named(self, xliff: Xliff, file: File) -> list[Splice]:
+        if xliff.is_version_2 or stands_for(file.target_locale, self._locale):
+            return []
+        return xliff.xml.set_attributes(file.element, {"target-language": self._locale})
+
+    def _is_foreign(self, file: File) -> bool:
+        """Of a source's own targets, which are used only where they are known to be right."""
+        return file.target_locale is None or is_foreign(file.target_locale, self._locale)
+
+    def _generate(self, file: File) -> None:
+        merge, foreign = self._merge, self._is_foreign(file)
+        by_key = foreign and file.in_source_language
+        for unit in file.units:
+            wanted = self._wanted(unit)
+            if by_key and not wanted and self._has_key(unit):
+                # With no target, the program would show the key and not fall back.
+                merge.splices.append(merge.xml.remove(unit.element))
+            else:
+                merge.splices += self._from_template(unit, wanted, foreign)
+
+    def _has_key(self, unit: Unit) -> bool:
+        texts = (self._texts.get(segment) for segment in unit.segments)
+        return any(text and text.key != text.marked for text in texts)
+
+    def _wanted(self, unit: Unit) -> dict[Segment, Output]:
+        wanted = {}
+        for segment in unit.segments:
+            if (text := self._texts.get(segment)) and (output := self._outputs.get(text.id)):
+                wanted[segment] = output
+        return wanted
+
+    def _change(self, xliff: Xliff, text: Text, output: Output) -> Change:
+        return Change(text.markup(output, xliff.xml.newline, xliff.is_version_2), state_for(output))
+
+    def _from_template(
+        self, unit: Unit, wanted: Mapping[Segment, Output], foreign: bool
+    ) -> list[Splice]:
+        changes = {}
+        for segment, output in wanted.items():
+            text = self._texts[segment]
+            if foreign or not _holds(text.found(self._source.xml, segment, is_own=True), output):
+                changes[segment] = self._change(self._source, text, output)
+        return self._template.edit(unit, changes, foreign)
+
+    def _merge_into(self, existing: Xliff, prune: bool) -> None:
+        merge = self._merge
+        files = match_files(self._source, existing)
+        foreign = {file for file in existing.files if is_foreign(file.target_locale, self._locale)}
+        # Beside <file>s in this language, those in others are somebody else's work.
+        untouched = foreign if len(foreign) < len(existing.files) else set()
+        paired: set[Unit] = set()
+        for ours in self._source.files:
+            theirs = files.get(ours)
+            if theirs in untouched:
+                continue
+            units = match_units(self._source, ours, existing, theirs) if theirs else {}
+            paired.update(units.values())
+            if theirs:
+                merge.pair(ours.element, theirs.element)
+                merge.pair(ours.element.find("body"), theirs.element.find("body"))
+            for unit, twin in units.items():
+                merge.pair(unit.element, twin.element)
+                self._update(existing, ours, unit, twin, theirs in foreign)
+            self._add_missing(ours, theirs, units)
+        for file in existing.files:
+            if file in untouched:
+                continue
+            merge.splices += self._named(existing, file)
+            for unit in file.units:
+                if unit not in paired and prune:
+                    merge.splices.append(merge.xml.remove(unit.element))
+                elif unit not in paired:
+                    merge.splices += self._editor.edit(unit, {}, file in foreign)
+
+    def _add_missing(self, ours: File, theirs: File | None, paired: Mapping[Unit, Unit]) -> None:
+        taken = {unit.id for unit in theirs.units} if theirs else set()
+        repeats: dict[str, int] = {}
+        foreign, added = self._is_foreign(ours), False
+        for unit in ours.units:
+            if unit not in paired and (wanted := self._wanted(unit)):
+                edits = self._from_template(unit, wanted, foreign)
+                if unit.id and unit.id in taken:
+                    free = unique(unit.id, taken, repeats).replace("~", "-")
+                    edits += self._source.xml.set_attributes(unit.element, {"id": free})
+                self._merge.add(unit.element, edits)
+                added = True
+        if added and theirs is None:
+            self._merge.edit_copy(ours.element, self._named(self._source, ours))
+
+    def _update(self, existing: Xliff, file: File, unit: Unit, twin: Unit, foreign: bool) -> None:
+        merge, xml = self._merge, existing.xml
+        found = {} if foreign else found_in(xml, twin, unit, self._texts)
+        wanted = self._wanted(unit)
+        differing = {
+            segment: output
+            for segment, output in wanted.items()
+            if not _holds(found.get(self._texts[segment].id), output)
+        }
+        if len(twin.segments) != len(unit.segments) and differing:
+            if foreign or found or not any(_by_person(existing, s) for s in twin.segments):
+                edits = self._from_template(unit, wanted, self._is_foreign(file))
+                merge.replace(twin.element, unit.element, edits)
+            else:
+                self._notices.append(
+                    f"Unit {unit.id} was left alone, because its segments differ from the source's."
+                )
+            return
+        changes = {}
+        outdated = False
+        for ours, theirs in zip(unit.segments, twin.segments, strict=False):
+            if ours in differing:
+                text = self._texts[ours]
+                changes[theirs] = self._change(existing, text, differing[ours])
+                if not text.has_source(xml, theirs):
+                    outdated = True
+                    merge.splices.append(xml.fill(theirs.source, self._borrow(ours.source.inner)))
+        if outdated:
+            self._update_around_source(unit, twin)
+        merge.splices += self._editor.edit(twin, changes, foreign)
+
+    def _update_around_source(self, unit: Unit, twin: Unit) -> None:
+        """A changed source brings its unsegmented form, or the data that its codes refer to."""
+        merge, xml = self._merge, self._merge.xml
+        if twin.segmented and twin.source and unit.source:
+            merge.splices.append(xml.fill(twin.source, self._borrow(unit.source.inner)))
+        elif data := unit.element.find("originalData"):
+            if old := twin.element.find("originalData"):
+                merge.replace(old, data, [])
+            else:
+                first = next(c for c in twin.element.children if c.name in ("segment", "ignorable"))
+                merge.splices.append(xml.insert_before(first, self._borrow(data.outer)))
+
+    def _borrow(self, markup: str) -> str:
+        return markup.replace(self._source.xml.newline, self._merge.xml.newline)
+
+
+def _holds(found: Found | None, output: Output) -> bool:
+    if found is None or found.runs != output.runs:
+        return False
+    return state_for(Output(found.runs, found.draft, found.machine)) is state_for(output)
+
+
+def _by_person(xliff: Xliff, segment: Segment) -> bool:
+    return bool(xliff.xml.text_of(segment.target)) and state_of(segment.status) is not State.MACHINE
