@@ -1,7 +1,7 @@
 """The parts that a file is read into, and the one path by which a block changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple, TypeAlias
 
@@ -37,6 +37,8 @@ class Edit:
     producer: str
     origin: Origin
     change: Change
+    saved: bool = False
+    """Whether a store has been given it."""
 
 
 @dataclass(slots=True, eq=False)
@@ -58,7 +60,8 @@ class Block:
     """The project path of its file, or "" in a run on a single document."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
     _history: list[Edit] = field(default_factory=list, init=False, repr=False)
-    _hash: str = field(default="", init=False, repr=False)
+    known_hash: str = field(default="", repr=False)
+    """Spares working out `hash` again for a block that was stored with it."""
 
     @property
     def key(self) -> str:
@@ -68,9 +71,9 @@ class Block:
     @property
     def hash(self) -> str:
         """The hash of the source. A changed source is read as a new `Block` with the same id."""
-        if not self._hash:
-            self._hash = runs_hash(self.source)
-        return self._hash
+        if not self.known_hash:
+            self.known_hash = runs_hash(self.source)
+        return self.known_hash
 
     @property
     def targets(self) -> Mapping[str, Target]:
@@ -80,6 +83,10 @@ class Block:
     def history(self) -> tuple[Edit, ...]:
         """The edits made to this object. The store keeps those that were saved."""
         return tuple(self._history)
+
+    def fresh_copy(self) -> "Block":
+        """The same source, with no targets and no history."""
+        return replace(self)
 
 
 class Skeleton(NamedTuple):

@@ -31,3 +31,30 @@ class Storage(Protocol):
 
     def watch(self, on_change: Callable[[], None]) -> None:
         """Call `on_change` whenever another writer has flushed."""
+
+
+class ScratchStorage:
+    """Storage that lasts as long as the object: for stateless runs and dry runs."""
+
+    def __init__(self, original: sqlite3.Connection | None = None) -> None:
+        self._seed = sqlite3.connect(":memory:")
+        if original:
+            original.backup(self._seed)
+
+    async def load(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(":memory:", isolation_level=None)
+        self._seed.backup(connection)
+        self._connection = connection
+        return connection
+
+    async def lock(self, give_up: Callable[[], Awaitable[bool]]) -> None:
+        pass
+
+    async def unlock(self) -> None:
+        self._connection.backup(self._seed)
+
+    async def flush(self) -> None:
+        pass
+
+    def watch(self, on_change: Callable[[], None]) -> None:
+        pass

@@ -1,0 +1,187 @@
+"""The blocks of a project's source files, and the row that each overlay key stands for.
+
+A block that leaves its file keeps its row, without a position, so that its targets and history
+are there if it comes back.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from tabloc.model.blocks import KEY_SEPARATOR, NO_PROPERTIES, Block
+from tabloc.model.runs import Runs, dump_runs, load_runs
+from tabloc.store.database import Database
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+_SELECT_BLOCKS = """
+    SELECT b.id, b.skip, f.path, b.name, t.text, b.hash, b.details
+    FROM files f JOIN blocks b ON b.file = f.id JOIN texts t ON t.id = b.text
+"""
+
+
+class Skip(StrEnum):
+    """Why a block is not translated."""
+
+    NO = ""
+    NOT_PROSE = "not-prose"
+    PATTERN = "pattern"
+    USER = "user"
+
+
+_SKIPS = {skip.value: skip for skip in Skip}
+
+
+class StoredBlock(NamedTuple):
+    row: int
+    skip: Skip
+    block: Block
+
+
+class Blocks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of_file(self, file_id: int) -> list[StoredBlock]:
+        return self._select("b.file = ? AND b.position NOT NULL ORDER BY b.position", file_id)
+
+    def removed_from(self, file_id: int) -> list[StoredBlock]:
+        return self._select("b.file = ? AND b.position IS NULL", file_id)
+
+    def translatable_rows(self, file_id: int) -> list[int]:
+        rows = self._database.connection.execute(
+            "SELECT id FROM blocks WHERE file = ? AND position NOT NULL AND skip = ''"
+            " ORDER BY position",
+            (file_id,),
+        )
+        return [row for (row,) in rows]
+
+    def at_rows(self, rows: Sequence[int]) -> list[StoredBlock]:
+        """In the order given, leaving out rows that no longer exist."""
+        found = self._select("b.id IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
+        by_row = {stored.row: stored for stored in found}
+        return [by_row[row] for row in rows if row in by_row]
+
+    def with_hash(self, source_hash: str | None) -> Iterator[Block]:
+        rows = self._rows_by_hash().get(source_hash, [])
+        for start in range(0, len(rows), 1000):
+            yield from (stored.block for stored in self.at_rows(rows[start : start + 1000]))
+
+    def _rows_by_hash(self) -> dict[str | None, list[int]]:
+        by_hash: dict[str | None, list[int]] | None = self._database.cache.get(StoredBlock)
+        if by_hash is None:
+            by_hash = self._database.cache[StoredBlock] = {None: []}
+            query = "SELECT id, hash FROM blocks WHERE position NOT NULL ORDER BY file, position"
+            for row, source_hash in self._database.connection.execute(query):
+                by_hash[None].append(row)
+                by_hash.setdefault(source_hash, []).append(row)
+        return by_hash
+
+    def _select(self, condition: str, argument: object) -> list[StoredBlock]:
+        rows = self._database.connection.execute(f"{_SELECT_BLOCKS} WHERE {condition}", (argument,))
+        return [StoredBlock(row[0], _SKIPS[row[1]], _block(*row[2:])) for row in rows]
+
+    def past_source(self, row: int, source_hash: str) -> Runs | None:
+        """The text that a stale target was made from."""
+        found = self._database.connection.execute(
+            "SELECT t.text FROM past_sources p JOIN texts t ON t.id = p.text"
+            " WHERE p.block = ? AND p.hash = ?",
+            (row, source_hash),
+        ).fetchone()
+        return load_runs(found[0]) if found else None
+
+    def replace(self, file_id: int, blocks: Sequence[StoredBlock]) -> None:
+        """Make these the file's blocks. Row 0 is a new block; any other row is taken over."""
+        with self._database.transaction() as connection:
+            texts = self._database.texts.intern([dump_runs(s.block.source) for s in blocks])
+            connection.executemany(
+                "INSERT OR IGNORE INTO past_sources SELECT id, hash, text FROM blocks"
+                " WHERE id = ? AND hash != ?",
+                [(row, block.hash) for row, _, block in blocks if row],
+            )
+            connection.execute("UPDATE blocks SET position = NULL WHERE file = ?", (file_id,))
+            connection.executemany(
+                "REPLACE INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (row or None, file_id, b.id, position, text, b.hash, str(skip), _details(b))
+                    for position, ((row, skip, b), text) in enumerate(
+                        zip(blocks, texts, strict=True)
+                    )
+                ],
+            )
+            self._database.cache.pop(Blocks, None)
+            self._database.cache.pop(StoredBlock, None)
+
+    def set_skips(self, skips: Iterable[tuple[Skip, int]]) -> None:
+        with self._database.transaction() as connection:
+            connection.executemany("UPDATE blocks SET skip = ? WHERE id = ?", skips)
+
+    def rows(self, keys: Iterable[str]) -> dict[str, int]:
+        """The row of each key that has one."""
+        by_path: dict[str, dict[str, int]] = self._database.cache.setdefault(Blocks, {})
+        rows: dict[str, int] = {}
+        known: dict[str, int] = {}
+        for key in keys:
+            if key not in known:
+                path = split_key(key)[0]
+                if path not in by_path:
+                    by_path[path] = self._rows_of_path(path)
+                known = by_path[path]
+            if key in known:
+                rows[key] = known[key]
+        return rows
+
+    def _rows_of_path(self, path: str) -> dict[str, int]:
+        prefix = path + KEY_SEPARATOR if path else ""
+        return dict(
+            self._database.connection.execute(
+                "SELECT ? || b.name, b.id FROM files f JOIN blocks b ON b.file = f.id"
+                " WHERE f.path = ? ORDER BY b.position",
+                (prefix, path),
+            )
+        )
+
+    def make_rows(self, keys: Sequence[str]) -> dict[str, int]:
+        """Like `rows`, giving a row to any key that names no block."""
+        rows = self.rows(keys)
+        for key in keys:
+            if key not in rows:
+                path, name = split_key(key)
+                rows[key] = self._database.cache[Blocks][path][key] = self._add_row(path, name)
+        return rows
+
+    def _add_row(self, path: str, name: str) -> int:
+        connection = self._database.connection
+        query = "SELECT id FROM files WHERE path = ? AND role != 'translation'"
+        if not (file := connection.execute(query, (path,)).fetchone()):
+            insert = "INSERT INTO files VALUES (NULL, ?, '', '', '', NULL, '{}')"
+            file = (connection.execute(insert, (path,)).lastrowid,)
+        insert = "INSERT INTO blocks (file, name) VALUES (?, ?)"
+        return connection.execute(insert, (file[0], name)).lastrowid or 0
+
+
+def split_key(key: str) -> tuple[str, str]:
+    path, separator, name = key.partition(KEY_SEPARATOR)
+    return (path, name) if separator and path else ("", key)
+
+
+def _details(block: Block) -> str | None:
+    """None for the usual block, whose name is its id; "" for one with no name and nothing else."""
+    if not (block.note or block.kind or block.properties or block.max_length is not None):
+        if block.name == block.id:
+            return None
+        if not block.name:
+            return ""
+    name = None if block.name == block.id else block.name
+    return _to_json([name, block.note, block.max_length, block.kind, dict(block.properties)])
+
+
+def _block(path: str, block_id: str, text: str, source_hash: str, details: str | None) -> Block:
+    rest: list[Any] = json.loads(details) if details else [details, "", None, "", NO_PROPERTIES]
+    if rest[0] is None:
+        rest[0] = block_id
+    name, note, max_length, kind, properties = rest
+    return Block(
+        block_id, load_runs(text), name, note, max_length, kind, properties, path, source_hash
+    )

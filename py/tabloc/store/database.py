@@ -1,0 +1,222 @@
+"""A project's SQLite database: who may write to it, and when a write has become durable."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+from tabloc.errors import InactiveError, StorageError, StorageFullError
+from tabloc.store import schema
+from tabloc.store.interning import Labels, Texts
+from tabloc.store.storage import Storage
+
+
+class Database:
+    """Use it inside `reading()` or `writing()`; between those it may be reloaded."""
+
+    connection: sqlite3.Connection
+    texts: Texts
+    labels: Labels
+
+    def __init__(self, storage: Storage) -> None:
+        self.active = False
+        """Whether this is the project's one writer."""
+        self.jobs = 0
+        """While above zero, the lock is not given up."""
+        self.revision = 0
+        """Grows whenever what a query returns may have changed."""
+        self.cache: dict[object, Any] = {}
+        """For values worked out from rows. Emptied by a reload or a rollback."""
+        self.on_activation: list[Callable[[], None]] = []
+        self.on_change: list[Callable[[], None]] = []
+        """Called after a flush, here or by another writer, and when the lock changes hands."""
+        self._storage = storage
+        self._loaded = False
+        self._outdated = True
+        self._commits = 0
+        self._durable = 0
+        self._flushing: asyncio.Task[None] | None = None
+        self._switching = asyncio.Lock()
+        self._users = 0
+        self._unused = asyncio.Event()
+        self._unused.set()
+        storage.watch(self._note_other_writer)
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[None]:
+        """Do not nest this or `writing`: a change of writer waits for both to end."""
+        async with self._switching:
+            if self._outdated and not self.active:
+                await self._load(writable=False)
+        with self._in_use():
+            yield
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[None]:
+        """Activates, and ends once everything written inside it is durable."""
+        await self.activate()
+        with self._in_use():
+            yield
+            await self.flush()
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        self._users += 1
+        self._unused.clear()
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if not self._users:
+                self._unused.set()
+
+    async def activate(self) -> None:
+        """Take the lock, reload, migrate, and mark the requests that a crash interrupted."""
+        async with self._switching:
+            if self.active:
+                return
+            await self._storage.lock(self._give_up)
+            try:
+                await self._load(writable=True)
+                self.active = True
+                self._migrate()
+                for prepare in self.on_activation:
+                    prepare()
+            except BaseException:
+                self.active = False
+                self._outdated = True
+                await self._storage.unlock()
+                raise
+        self._announce()
+
+    async def deactivate(self) -> None:
+        async with self._switching:
+            if self.active:
+                await self._unused.wait()
+                await self.flush()
+                self.active = False
+                await self._storage.unlock()
+        self._announce()
+
+    async def close(self) -> None:
+        await self.deactivate()
+        self._disconnect()
+
+    async def _give_up(self) -> bool:
+        if self.jobs:
+            return False
+        try:
+            await self.deactivate()
+        except StorageError:
+            return False  # What could not be saved exists only here.
+        return True
+
+    def _disconnect(self) -> None:
+        self._outdated = True
+        if self._loaded:
+            self._loaded = False
+            self.connection.close()
+
+    async def _load(self, *, writable: bool) -> None:
+        await self._unused.wait()
+        self._disconnect()
+        self._outdated = False  # Before the load, so that a flush during it is not missed.
+        try:
+            self.connection = await self._storage.load()
+            self._loaded = True
+            if schema.stored_version(self.connection) == len(schema.MIGRATIONS):
+                self._forget()
+            elif not writable:
+                self._migrate_a_copy()
+        except BaseException:
+            self._disconnect()
+            raise
+        self._durable = self._commits
+        self.revision += 1
+
+    def _migrate_a_copy(self) -> None:
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+        self.connection.backup(copy)
+        self.connection.close()
+        self.connection = copy
+        schema.migrate(copy)
+        self._forget()
+
+    def _migrate(self) -> None:
+        if schema.stored_version(self.connection) < len(schema.MIGRATIONS):
+            self.connection.execute("BEGIN IMMEDIATE")
+            with self.connection:
+                schema.migrate(self.connection)
+            self._commits += 1
+            self._forget()
+
+    def _forget(self) -> None:
+        self.cache.clear()
+        self.texts = Texts(self.connection)
+        self.labels = Labels(self.connection)
+
+    def _note_other_writer(self) -> None:
+        self._outdated = True
+        self._announce()
+
+    def _announce(self) -> None:
+        for listener in list(self.on_change):
+            listener()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. Never await inside it. An inner one is part of the outer one."""
+        if not self.active:
+            raise InactiveError("This project is open for reading only.")
+        if self.connection.in_transaction:
+            yield self.connection
+            return
+        changes = self.connection.total_changes
+        try:
+            self.connection.execute("BEGIN IMMEDIATE")
+            with self.connection:
+                yield self.connection
+        except BaseException as error:
+            self._forget()
+            if isinstance(error, sqlite3.OperationalError):
+                full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
+                kind = StorageFullError if full else StorageError
+                raise kind(f"The project could not be saved: {error}.") from error
+            raise
+        if self.connection.total_changes != changes:
+            self._commits += 1
+            self.revision += 1
+
+    @property
+    def saved(self) -> bool:
+        return self._durable == self._commits
+
+    async def flush(self) -> None:
+        """Wait until all that is committed is durable. Callers share flushes."""
+        wanted = self._commits
+        while self._durable < wanted:
+            if self._flushing is None:
+                self._flushing = asyncio.create_task(self._flush_once())
+            await asyncio.shield(self._flushing)
+
+    async def _flush_once(self) -> None:
+        covered = self._commits
+        try:
+            await self._storage.flush()
+        finally:
+            self._flushing = None
+        self._durable = covered
+        self._announce()
+
+    def setting(self, name: str) -> Any:
+        query = "SELECT value FROM settings WHERE name = ?"
+        row = self.connection.execute(query, (name,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def set_setting(self, name: str, value: object) -> None:
+        encoded = json.dumps(value)
+        if encoded != json.dumps(self.setting(name)):
+            with self.transaction() as connection:
+                connection.execute("REPLACE INTO settings VALUES (?, ?)", (name, encoded))

@@ -1,0 +1,133 @@
+"""The files of a project, each with the bytes that were last read from it or written to it."""
+
+import json
+import zlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tabloc.store.database import Database
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    TRANSLATION = "translation"
+
+
+@dataclass(slots=True)
+class FileRecord:
+    """A translation that holds several locales has a record for each."""
+
+    path: str
+    role: Role
+    locale: str
+    format: str
+    source: int | None = None
+    """The id of the file that it translates, once that is in the project."""
+    id: int = 0
+    shape: str = ""
+    settings: dict[str, str] = field(default_factory=dict)
+    """The user's choices for its format."""
+    held_locales: list[str] = field(default_factory=list)
+    """The locales of the targets inside a bilingual or multilingual source."""
+    generated: bool = False
+    """The project wrote it for a download and was never given it, so it is made afresh."""
+    block_ids: list[str | None] | None = None
+    """For a keyless translation, the block that each of its texts translates, if that is known."""
+    problem: str = ""
+    """Why a translation must be left untouched."""
+    notices: list[str] = field(default_factory=list)
+
+
+_DETAILS = ("shape", "settings", "held_locales", "generated", "block_ids", "problem", "notices")
+
+
+class Files:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @property
+    def _records(self) -> dict[int, FileRecord]:
+        cache = self._database.cache
+        if Files not in cache:
+            rows = self._database.connection.execute(
+                "SELECT id, path, role, locale, format, source, details FROM files WHERE role != ''"
+            )
+            cache[Files] = {
+                number: FileRecord(
+                    path, Role(role), locale, kind, source, number, **json.loads(details)
+                )
+                for number, path, role, locale, kind, source, details in rows
+            }
+        records: dict[int, FileRecord] = cache[Files]
+        return records
+
+    def _index(self) -> dict[object, FileRecord]:
+        index: dict[object, FileRecord] | None = self._database.cache.get(FileRecord)
+        if index is None:
+            index = self._database.cache[FileRecord] = {}
+            for record in self._records.values():
+                index.update(dict.fromkeys(_index_keys(record), record))
+        return index
+
+    def all(self) -> list[FileRecord]:
+        return list(self._records.values())
+
+    def sources(self) -> list[FileRecord]:
+        return [record for record in self._records.values() if record.role is Role.SOURCE]
+
+    def get(self, file_id: int | None) -> FileRecord | None:
+        return self._records.get(file_id or 0)
+
+    def at(self, path: str) -> FileRecord | None:
+        return self._index().get(path)
+
+    def translation(self, source: FileRecord, locale: str, path: str = "") -> FileRecord | None:
+        """The one at `path`, or without it the newest."""
+        return self._index().get((source.id, locale, path))
+
+    def translations(self, source: FileRecord) -> list[FileRecord]:
+        return [record for record in self._records.values() if record.source == source.id]
+
+    def data(self, record: FileRecord) -> bytes:
+        query = "SELECT data FROM contents WHERE file = ?"
+        return zlib.decompress(self._database.connection.execute(query, (record.id,)).fetchone()[0])
+
+    def save(self, record: FileRecord, data: bytes | None = None) -> None:
+        """Gives a new record its id. To change a path, locale or source, pass a changed copy."""
+        details = json.dumps({name: getattr(record, name) for name in _DETAILS})
+        index = self._index()
+        with self._database.transaction() as connection:
+            if not record.id and record.role is Role.SOURCE:
+                # Overlays may have been filed under this path before there was a file.
+                query = "SELECT max(id) FROM files WHERE path = ? AND role = ''"
+                record.id = connection.execute(query, (record.path,)).fetchone()[0] or 0
+            row = (record.path, record.role, record.locale, record.format, record.source, details)
+            statement = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)"
+            record.id = connection.execute(statement, (record.id or None, *row)).lastrowid or 0
+            if data is not None:
+                packed = zlib.compress(data, level=1)
+                connection.execute("REPLACE INTO contents VALUES (?, ?)", (record.id, packed))
+            old = self._records.get(record.id)
+            self._records[record.id] = record
+            if old and _index_keys(old) != _index_keys(record):
+                self._database.cache.clear()
+            else:
+                index.update(dict.fromkeys(_index_keys(record), record))
+
+    def delete(self, record: FileRecord) -> None:
+        """Takes its blocks and all that is stored beside them. The journal keeps its results."""
+        with self._database.transaction() as connection:
+            for table in ("targets", "history", "past_sources", "overlays"):
+                connection.execute(
+                    f"DELETE FROM {table} WHERE block IN (SELECT id FROM blocks WHERE file = ?)",
+                    (record.id,),
+                )
+            connection.execute("DELETE FROM blocks WHERE file = ?", (record.id,))
+            connection.execute("DELETE FROM contents WHERE file = ?", (record.id,))
+            connection.execute("UPDATE files SET source = NULL WHERE source = ?", (record.id,))
+            connection.execute("DELETE FROM files WHERE id = ?", (record.id,))
+            self._database.cache.clear()
+
+
+def _index_keys(record: FileRecord) -> list[object]:
+    return [record.path, *((record.source, record.locale, path) for path in ("", record.path))]

@@ -1,0 +1,120 @@
+"""Queries over a whole project: the state of each text, and the texts that match a filter."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tabloc.model.runs import load_runs, spelled
+from tabloc.store.database import Database
+from tabloc.store.overlays import FAILURES
+
+
+class State(StrEnum):
+    """Where one text stands in one language."""
+
+    MISSING = "missing"
+    FAILED = "failed"
+    PSEUDO = "pseudo"
+    STALE = "stale"
+    """A machine's text for an older source. The next run replaces it."""
+    MACHINE = "machine"
+    MEMORY = "memory"
+    REVIEW = "review"
+    """Flagged, or a person's text for an older source."""
+    DRAFT = "draft"
+    COPIED = "copied"
+    HUMAN = "human"
+    CONFIRMED = "confirmed"
+    SKIPPED = "skipped"
+
+
+DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED})
+
+_STATE = """
+    CASE
+        WHEN t.maker = 'person' THEN CASE
+            WHEN t.status = 'draft' THEN 'draft'
+            WHEN t.source != b.hash OR t.review NOT NULL THEN 'review'
+            WHEN t.status = 'translated' THEN 'human'
+            ELSE t.status END
+        WHEN b.skip != '' THEN 'skipped'
+        WHEN t.source = b.hash AND t.maker != 'pseudo'
+            THEN iif(t.review NOT NULL, 'review', t.maker)
+        WHEN :failures AND b.hash = (
+            SELECT json_extract(payload, '$.source') FROM overlays
+            WHERE kind = :failures AND block = b.id
+        ) THEN 'failed'
+        WHEN t.maker IS NULL THEN 'missing'
+        WHEN t.source != b.hash THEN 'stale'
+        ELSE 'pseudo' END
+"""
+
+_TEXTS = """
+    FROM files f CROSS JOIN blocks b ON b.file = f.id AND b.position NOT NULL
+    LEFT JOIN targets t ON t.locale = :locale AND t.block = b.id
+    WHERE f.locale != :code AND (:file IS NULL OR f.id = :file)
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class RowFilter:
+    locale: str
+    file: int | None = None
+    states: frozenset[State] = frozenset()
+    """Empty for any."""
+    query: str = ""
+    """Found in the key, source or target, whatever its case."""
+
+
+def _arguments(database: Database, locale: str, file: int | None) -> dict[str, object]:
+    find = database.labels.find
+    return {
+        "locale": find(locale),
+        "code": locale,
+        "failures": find(FAILURES + locale),
+        "file": file,
+    }
+
+
+def find_rows(database: Database, wanted: RowFilter) -> list[int]:
+    """The rows of the matching blocks, in file order."""
+    arguments = _arguments(database, wanted.locale, wanted.file)
+    columns, condition = "b.id", ""
+    if wanted.states:
+        condition = f"AND {_STATE} IN (SELECT value FROM json_each(:states))"
+        arguments["states"] = json.dumps(sorted(wanted.states))
+    if wanted.query:
+        columns += (
+            ", iif(b.details = '', '', b.name), (SELECT text FROM texts WHERE id = b.text),"
+            " coalesce((SELECT text FROM texts WHERE id = t.text), '')"
+        )
+    rows = database.connection.execute(
+        f"SELECT {columns} {_TEXTS} {condition} ORDER BY f.id, b.position", arguments
+    )
+    if not wanted.query:
+        return [row for (row,) in rows]
+    query = wanted.query.casefold()
+    return [
+        row
+        for row, name, source, target in rows
+        if query in f"{name}\0{spelled(load_runs(source))}\0{spelled(load_runs(target))}".casefold()
+    ]
+
+
+def states_at(database: Database, locale: str, rows: Sequence[int]) -> dict[int, State]:
+    found = database.connection.execute(
+        f"SELECT b.id, {_STATE} FROM json_each(:rows) j CROSS JOIN blocks b ON b.id = j.value"
+        " LEFT JOIN targets t ON t.locale = :locale AND t.block = b.id",
+        _arguments(database, locale, None) | {"rows": json.dumps(list(rows))},
+    )
+    return {row: State(state) for row, state in found}
+
+
+def count_states(database: Database, locale: str, file: int | None = None) -> Counter[State]:
+    rows = database.connection.execute(
+        f"SELECT {_STATE} AS state, count(*) {_TEXTS} GROUP BY state",
+        _arguments(database, locale, file),
+    )
+    return Counter({State(state): count for state, count in rows})

@@ -1,0 +1,178 @@
+"""The append-only record of what was sent to providers and what came back.
+
+It is outside any session, so a rollback never loses a result that was paid for.
+"""
+
+import heapq
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from itertools import islice
+from typing import Any, NamedTuple
+
+from tabloc.model.targets import Review
+from tabloc.store.database import Database
+
+REQUEST = "plugin:translator/request"
+RESULT = "plugin:translator/result"
+OUTCOME = "plugin:translator/outcome"
+
+
+class Channel(NamedTuple):
+    """The part of an identity that many texts share."""
+
+    provider: str
+    source_locale: str
+    target_locale: str
+    recipe: str
+    """The provider's settings, as JSON."""
+
+
+class Ask(NamedTuple):
+    """The rest of an identity."""
+
+    text: str
+    context: str = ""
+    """What the provider is told about this text alone, as JSON."""
+
+
+class Saved(NamedTuple):
+    text: str
+    review: Review | None = None
+
+
+class Ended(StrEnum):
+    DONE = "done"
+    FAILED = "failed"
+    CUT_OFF = "cut off"
+    INTERRUPTED = "interrupted"
+
+
+class Outcome(NamedTuple):
+    ended: Ended
+    cause: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    characters: int = 0
+    cost: float | None = None
+    """In US dollars; None if it is unknown."""
+
+
+class Record(NamedTuple):
+    number: int
+    type: str
+    fields: dict[str, Any]
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        database.on_activation.append(self._mark_interrupted)
+
+    def look_up(self, channel: Channel, asks: Sequence[Ask]) -> list[Saved | None]:
+        """The newest result for each. Writes nothing."""
+        label = self.database.labels.find(json.dumps(channel))
+        if not label:
+            return [None] * len(asks)
+        ids = self.database.texts.ids
+        execute = self.database.connection.execute
+        saved: list[Saved | None] = []
+        for text, context in asks:
+            row = execute(
+                "SELECT t.text, r.review FROM newest_results n"
+                " JOIN results r ON r.number = n.result JOIN texts t ON t.id = r.text"
+                " WHERE n.channel = ? AND n.text = ? AND n.context = ?",
+                (label, ids.get(text), ids.get(context)),
+            ).fetchone()
+            saved.append(Saved(row[0], Review(row[1]) if row[1] else None) if row else None)
+        return saved
+
+    def add_requests(self, channel: Channel, asks: Sequence[Ask], metadata: object = None) -> range:
+        """Record the requests of one call, and return their numbers."""
+        with self.database.transaction() as connection:
+            label = self.database.labels.intern(json.dumps(channel))
+            texts = self.database.texts.intern(ask.text for ask in asks)
+            contexts = self.database.texts.intern(ask.context for ask in asks)
+            first = self.last_number() + 1
+            numbers = range(first, first + len(asks))
+            extra = None if metadata is None else json.dumps(metadata)
+            connection.executemany(
+                "INSERT INTO requests VALUES (?, ?, ?, ?, ?)",
+                [
+                    (number, label, text, context, extra)
+                    for number, text, context in zip(numbers, texts, contexts, strict=True)
+                ],
+            )
+            connection.execute("INSERT INTO open_calls VALUES (?, ?)", (first, len(asks)))
+        return numbers
+
+    def add_outcome(self, requests: range, outcome: Outcome, results: Mapping[int, Saved]) -> None:
+        """Record how a call ended, with its valid results by request number."""
+        with self.database.transaction() as connection:
+            first = self.last_number() + 1
+            texts = self.database.texts.intern(saved.text for saved in results.values())
+            connection.executemany(
+                "INSERT INTO results VALUES (?, ?, ?, ?)",
+                [
+                    (first + index, request, texts[index], saved.review)
+                    for index, (request, saved) in enumerate(results.items())
+                ],
+            )
+            connection.execute(
+                "REPLACE INTO newest_results SELECT q.channel, q.text, q.context, r.number"
+                " FROM results r JOIN requests q ON q.number = r.request WHERE r.number >= ?",
+                (first,),
+            )
+            connection.execute(
+                "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (first + len(results), requests.start, len(requests), int(time.time()), *outcome),
+            )
+            connection.execute("DELETE FROM open_calls WHERE first = ?", (requests.start,))
+
+    def _mark_interrupted(self) -> None:
+        with self.database.transaction() as connection:
+            for first, count in connection.execute("SELECT * FROM open_calls").fetchall():
+                outcome = Outcome(Ended.INTERRUPTED, "Tabloc was closed before the call ended.")
+                self.add_outcome(range(first, first + count), outcome, {})
+
+    def last_number(self) -> int:
+        (last,) = self.database.connection.execute(
+            "SELECT max(coalesce((SELECT max(number) FROM requests), 0),"
+            " coalesce((SELECT max(number) FROM outcomes), 0))"
+        ).fetchone()
+        return int(last)
+
+    def records(self, after: int = 0, limit: int | None = None) -> list[Record]:
+        """In the order they were written."""
+        merged = heapq.merge(self._requests(after), self._results(after), self._outcomes(after))
+        return list(islice(merged, limit))
+
+    def _requests(self, after: int) -> Iterator[Record]:
+        for number, channel, text, context, metadata in self.database.connection.execute(
+            "SELECT q.number, q.channel, t.text, c.text, q.metadata FROM requests q"
+            " JOIN texts t ON t.id = q.text JOIN texts c ON c.id = q.context"
+            " WHERE q.number > ? ORDER BY q.number",
+            (after,),
+        ):
+            fields: dict[str, Any]
+            fields = Channel(*json.loads(self.database.labels.names[channel]))._asdict()
+            fields |= {"text": text, "context": context}
+            if metadata:
+                fields["metadata"] = json.loads(metadata)
+            yield Record(number, REQUEST, fields)
+
+    def _results(self, after: int) -> Iterator[Record]:
+        for number, request, text, review in self.database.connection.execute(
+            "SELECT r.number, r.request, t.text, r.review FROM results r"
+            " JOIN texts t ON t.id = r.text WHERE r.number > ? ORDER BY r.number",
+            (after,),
+        ):
+            yield Record(number, RESULT, {"request": request, "text": text, "review": review})
+
+    def _outcomes(self, after: int) -> Iterator[Record]:
+        for number, first, count, when, *rest in self.database.connection.execute(
+            "SELECT * FROM outcomes WHERE number > ? ORDER BY number", (after,)
+        ):
+            fields = {"requests": list(range(first, first + count)), "time": when}
+            yield Record(number, OUTCOME, fields | dict(zip(Outcome._fields, rest, strict=True)))

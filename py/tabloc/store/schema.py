@@ -1,0 +1,92 @@
+"""The project database's tables, and the migrations that bring an older file up to them.
+
+The database lives in the tab's memory, so rows are compact: every text is stored once in `texts`,
+every locale, kind and recipe once in `labels`, and the rest refer to them by integer. No index is
+keyed by a hash, which would scatter each flush over the whole file.
+"""
+
+import sqlite3
+
+from tabloc.errors import StorageError
+
+APPLICATION_ID = int.from_bytes(b"TBLC", "big")
+
+# Never change a released entry: append one. SQLite 3.39, which Pyodide has, must accept it.
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+    CREATE TABLE labels (id INTEGER PRIMARY KEY, label TEXT NOT NULL);
+
+    CREATE TABLE files (
+        id INTEGER PRIMARY KEY, path TEXT NOT NULL, role TEXT NOT NULL, locale TEXT NOT NULL,
+        format TEXT NOT NULL, source INTEGER, details TEXT NOT NULL
+    );
+    CREATE TABLE contents (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE blocks (
+        id INTEGER PRIMARY KEY, file INTEGER NOT NULL, name TEXT NOT NULL, position INTEGER,
+        text INTEGER, hash TEXT, skip TEXT NOT NULL DEFAULT '', details TEXT
+    );
+    CREATE INDEX blocks_in_order ON blocks (file, position);
+
+    CREATE TABLE targets (
+        locale INTEGER, block INTEGER, text INTEGER NOT NULL, source TEXT NOT NULL,
+        maker TEXT NOT NULL, status TEXT NOT NULL, author INTEGER NOT NULL, context TEXT NOT NULL,
+        config TEXT NOT NULL, review TEXT, alternative INTEGER, PRIMARY KEY (locale, block)
+    ) WITHOUT ROWID;
+    CREATE TABLE history (
+        locale INTEGER, block INTEGER, number INTEGER, time INTEGER NOT NULL, text INTEGER,
+        source TEXT NOT NULL, maker TEXT NOT NULL, status TEXT NOT NULL, author INTEGER NOT NULL,
+        context TEXT NOT NULL, PRIMARY KEY (locale, block, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE past_sources (
+        block INTEGER, hash TEXT, text INTEGER NOT NULL, PRIMARY KEY (block, hash)
+    ) WITHOUT ROWID;
+    CREATE TABLE overlays (
+        kind INTEGER, block INTEGER, payload NOT NULL, PRIMARY KEY (kind, block)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE requests (
+        number INTEGER PRIMARY KEY, channel INTEGER NOT NULL, text INTEGER NOT NULL,
+        context INTEGER NOT NULL, metadata TEXT
+    );
+    CREATE TABLE results (
+        number INTEGER PRIMARY KEY, request INTEGER NOT NULL, text INTEGER NOT NULL, review TEXT
+    );
+    CREATE TABLE outcomes (
+        number INTEGER PRIMARY KEY, first INTEGER NOT NULL, count INTEGER NOT NULL,
+        time INTEGER NOT NULL, ended TEXT NOT NULL, cause TEXT NOT NULL,
+        input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
+        characters INTEGER NOT NULL, cost REAL
+    );
+    CREATE TABLE open_calls (first INTEGER PRIMARY KEY, count INTEGER NOT NULL);
+    CREATE TABLE newest_results (
+        channel INTEGER, text INTEGER, context INTEGER, result INTEGER NOT NULL,
+        PRIMARY KEY (channel, text, context)
+    ) WITHOUT ROWID
+    """,
+)
+
+
+def stored_version(connection: sqlite3.Connection) -> int:
+    """0 for an empty database. Refuses one that this release must not touch."""
+    try:
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise StorageError(f"This is not a Tabloc project, or it is damaged: {error}.") from None
+    if application != APPLICATION_ID and (tables or version):
+        raise StorageError("This database is not a Tabloc project.")
+    if version > len(MIGRATIONS):
+        raise StorageError("This project was saved by a newer Tabloc. Update Tabloc to open it.")
+    return int(version)
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Run inside a transaction, so that a crash leaves the old version whole."""
+    for migration in MIGRATIONS[stored_version(connection) :]:
+        for statement in migration.split(";"):
+            connection.execute(statement)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
