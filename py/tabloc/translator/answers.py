@@ -1,0 +1,46 @@
+"""What the translator answers for a text, and the identity that it files the answer under."""
+
+import json
+from typing import NamedTuple, TypeAlias
+
+from tabloc.model.targets import Review
+from tabloc.providers.base import Item, Provider
+from tabloc.store.journal import Ask, Channel
+
+
+class Result(NamedTuple):
+    text: str
+    review: Review | None = None
+    reused: bool = False
+    """Served from the journal, at no cost."""
+
+
+class Failure(NamedTuple):
+    cause: str
+    attempted: bool = True
+    """False if the run stopped before this text had its turn."""
+
+
+Answer: TypeAlias = Result | Failure
+
+
+def channel_of(provider: Provider, source_locale: str, target_locale: str) -> Channel:
+    recipe = json.dumps(provider.recipe(), sort_keys=True)
+    return Channel(provider.id, source_locale, target_locale, recipe)
+
+
+def as_told(provider: Provider, item: Item) -> Item:
+    """The item without what this provider is never told.
+
+    The rules for its codes stay, because they decide which answers are valid.
+    """
+    if provider.reads_context:
+        return item
+    return Item(item.text, optional=item.optional, ordered=item.ordered)
+
+
+def ask_of(item: Item) -> Ask:
+    if not any(item[1:]):
+        return Ask(item.text)
+    told = {name: value for name, value in zip(Item._fields[1:], item[1:], strict=True) if value}
+    return Ask(item.text, json.dumps(told, ensure_ascii=False, separators=(",", ":")))

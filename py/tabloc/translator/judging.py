@@ -1,0 +1,41 @@
+"""Whether an answer may be saved."""
+
+import re
+
+from tabloc.inline.wire import reply_problem, tidy_reply
+from tabloc.model.locales import language
+from tabloc.model.targets import Review
+from tabloc.providers.base import Reply
+from tabloc.store.journal import Saved
+from tabloc.translator.answers import Failure
+from tabloc.translator.queue import Pending
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}")
+
+
+def judge(text: Pending, reply: Reply, index: int) -> Saved | Failure:
+    item = text.item
+    if index not in reply.texts:
+        return Failure("The provider's reply left this text out.")
+    answer = tidy_reply(item.text, reply.texts[index])
+    if problem := reply_problem(item.text, answer, item.optional, item.ordered):
+        return Failure(problem)
+    if _is_echo(text, answer):
+        if not text.echoed:
+            text.echoed = True
+            return Failure("The provider answered with the source text.")
+        return Saved(answer, Review.ECHO)
+    return Saved(answer, Review.PIECEWISE if index in reply.piecewise else None)
+
+
+def _is_echo(text: Pending, answer: str) -> bool:
+    """Names and single words are often right unchanged; a sentence is not."""
+    source = text.item.text
+    if answer.casefold() != source.casefold():
+        return False
+    if language(text.channel.source_locale) == language(text.channel.target_locale):
+        return False
+    words = _WORD.findall(source)
+    is_sentence = len(words) >= 3 and any(word.islower() for word in words)
+    return is_sentence or bool(_UNSPACED_SENTENCE.search(source))

@@ -1,0 +1,127 @@
+"""One call to a provider: who may be called, and what a failure means in words."""
+
+from dataclasses import dataclass, field
+
+from tabloc.errors import TablocError
+from tabloc.providers.base import (
+    Batch,
+    DeviceProvider,
+    Engine,
+    Fault,
+    HttpProvider,
+    Provider,
+    ProviderError,
+    Reply,
+)
+from tabloc.providers.hosts import receiving_host, stays_on_device
+from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.providers.registry import PROVIDERS
+from tabloc.translator.transport import Transport, TransportError, Unreached
+
+_FINAL = (Unreached.OFFLINE, Unreached.REDIRECT, Unreached.NEEDS_RELAY)
+_MOST_MODEL_PAGES = 20
+_SHORTEST_SECRET = 6
+
+
+class ConfidentialError(TablocError):
+    """The project allows no text to leave the device, and this provider is elsewhere."""
+
+
+class MissingKeyError(TablocError):
+    pass
+
+
+class UnreachedError(ProviderError):
+    def __init__(self, reason: Unreached, message: str) -> None:
+        super().__init__(Fault.FATAL if reason in _FINAL else Fault.RETRY, message)
+        self.reason = reason
+
+
+@dataclass(slots=True)
+class Line:
+    """The way to one provider. Every request to any provider goes through one of these."""
+
+    provider: Provider
+    transport: Transport | None = None
+    engine: Engine | None = None
+    key: str = field(default="", repr=False)
+    local_only: bool = False
+
+    @property
+    def host(self) -> str:
+        return receiving_host(self.provider, self.key)
+
+    def check(self) -> None:
+        """Raise if nothing may be sent."""
+        label = self.provider.label
+        if self.local_only and not stays_on_device(self.provider):
+            raise ConfidentialError(
+                f'This project is set to "Nothing leaves this device", and {label} is at'
+                f" {self.host}. Choose an on-device provider or one on localhost."
+            )
+        if self.provider.needs_key and not self.key:
+            info = PROVIDERS.get(self.provider.settings.provider)
+            where = f" ({info.key_variable} on the command line)" if info else ""
+            raise MissingKeyError(f"{label} needs an API key{where}.")
+
+    async def call(self, batch: Batch) -> Reply:
+        self.check()
+        provider = self.provider
+        try:
+            if isinstance(provider, HttpProvider):
+                response = await self._send(provider, provider.request(batch, self.key))
+                return provider.reply(batch, response)
+            if isinstance(provider, DeviceProvider) and self.engine:
+                return await provider.translate(batch, self.engine)
+        except ProviderError as error:
+            error.args = (self._without_key(str(error)),)
+            raise
+        raise ProviderError(Fault.FATAL, f"{provider.label} works only in the browser app.")
+
+    async def models(self) -> list[str]:
+        self.check()
+        provider = self.provider
+        names: list[str] = []
+        after = ""
+        for _ in range(_MOST_MODEL_PAGES):
+            if not isinstance(provider, HttpProvider):
+                break
+            if not (request := provider.models_request(self.key, after)):
+                break
+            try:
+                page, after = provider.models(await self._send(provider, request))
+            except ProviderError as error:
+                raise ProviderError(error.fault, self._without_key(str(error))) from None
+            names += page
+            if not after:
+                break
+        return names
+
+    async def _send(self, provider: HttpProvider, request: HttpRequest) -> HttpResponse:
+        try:
+            if self.transport is None:
+                raise TransportError(Unreached.OFFLINE)
+            return await self.transport.send(request, provider.limits.timeout)
+        except TransportError as error:
+            raise UnreachedError(error.reason, self._explain(provider, error.reason)) from None
+
+    def _without_key(self, message: str) -> str:
+        # A shorter one is a stand-in for a local server, and would blank out ordinary words.
+        return message.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else message
+
+    def _explain(self, provider: HttpProvider, reason: Unreached) -> str:
+        host, label = self.host, provider.label
+        key_hint = " Some services also answer a bad key this way." if self.key else ""
+        return {
+            Unreached.OFFLINE: f"You are offline, so {host} cannot be reached. Saved"
+            " translations still work; run again when you are back online.",
+            Unreached.NO_CONNECTION: f"Could not connect to {host}. Check the base URL, your"
+            " connection, and that the server is running.",
+            Unreached.CORS: f"{host} is up, but refuses calls from this page (CORS)."
+            f" {provider.cors_advice()}{key_hint}",
+            Unreached.TIMEOUT: f"{host} gave no answer in {provider.limits.timeout:g} seconds.",
+            Unreached.REDIRECT: f"{host} answered with a redirect. It was not followed, because"
+            " that could take your text and key elsewhere. Use the final address as the base URL.",
+            Unreached.NEEDS_RELAY: f"{label} refuses calls from browsers, so it needs the relay"
+            " in `tabloc serve`, which this host lacks. Open the app with that command instead.",
+        }[reason]

@@ -1,0 +1,121 @@
+"""The texts that wait to be sent, and the batches that they are sent in."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from tabloc.providers.base import Batch, Item, Limits, estimate_tokens
+from tabloc.store.journal import Ask, Channel
+from tabloc.translator.answers import Answer
+
+_Entry = TypeVar("_Entry")
+
+
+class Order:
+    """One caller's interest in some texts."""
+
+    def __init__(
+        self, deliver: Callable[[int, Answer], None], on_cancel: Callable[[], None]
+    ) -> None:
+        self.deliver = deliver
+        self.cancelled = False
+        self._on_cancel = on_cancel
+
+    def cancel(self) -> None:
+        """Drops what is queued for this caller alone. What was sent is still saved."""
+        self.cancelled = True
+        self._on_cancel()
+
+
+@dataclass(slots=True, eq=False)
+class Pending:
+    """A text with no answer yet, and everyone who waits for it."""
+
+    channel: Channel
+    ask: Ask
+    item: Item
+    waiters: list[tuple[Order, int]] = field(default_factory=list)
+    retried: bool = False
+    echoed: bool = False
+
+    @property
+    def wanted(self) -> bool:
+        return any(not order.cancelled for order, _ in self.waiters)
+
+
+def batch_of(texts: list[Pending]) -> Batch:
+    channel = texts[0].channel
+    return Batch(channel.source_locale, channel.target_locale, [text.item for text in texts])
+
+
+def packed(
+    entries: Iterable[_Entry], item_of: Callable[[_Entry], Item], limits: Limits
+) -> Iterator[list[_Entry]]:
+    """Batches within the limits. A text that is over them goes alone."""
+    batch: list[_Entry] = []
+    tokens = 0
+    for entry in entries:
+        item = item_of(entry)
+        size = estimate_tokens(item.text + item.key + item.note + item.plural)
+        if batch and (len(batch) >= limits.items or tokens + size > limits.tokens):
+            yield batch
+            batch, tokens = [], 0
+        batch.append(entry)
+        tokens += size
+    if batch:
+        yield batch
+
+
+class Queue:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._open: dict[tuple[Channel, Ask], Pending] = {}
+        self._lanes: dict[Channel, deque[Pending]] = {}
+        self._again: deque[list[Pending]] = deque()
+
+    def __bool__(self) -> bool:
+        return bool(self._lanes or self._again)
+
+    def add(self, channel: Channel, ask: Ask, item: Item, order: Order, index: int) -> None:
+        """Identical texts wait for one answer, whether it is queued or already on its way."""
+        text = self._open.get((channel, ask))
+        if text is None:
+            text = self._open[channel, ask] = Pending(channel, ask, item)
+            self._lanes.setdefault(channel, deque()).append(text)
+        text.waiters.append((order, index))
+
+    def is_open(self, channel: Channel, ask: Ask) -> bool:
+        return (channel, ask) in self._open
+
+    def put_back(self, batches: Iterable[list[Pending]]) -> None:
+        self._again.extendleft(reversed([batch for batch in batches if batch]))
+
+    def take(self) -> list[Pending]:
+        """The next batch. Languages take turns."""
+        if self._again:
+            return self._again.popleft()
+        channel = next(iter(self._lanes))
+        lane = self._lanes.pop(channel)
+        batch = next(packed(lane, lambda text: text.item, self._limits))
+        for _ in batch:
+            lane.popleft()
+        if lane:
+            self._lanes[channel] = lane
+        return batch
+
+    def still_wanted(self, texts: list[Pending]) -> list[Pending]:
+        wanted = []
+        for text in texts:
+            if text.wanted:
+                wanted.append(text)
+            else:
+                del self._open[text.channel, text.ask]
+        return wanted
+
+    def settle(self, text: Pending, answer: Answer) -> None:
+        if self._open.get((text.channel, text.ask)) is text:
+            del self._open[text.channel, text.ask]
+            for order, index in text.waiters:
+                if not order.cancelled:
+                    order.deliver(index, answer)

@@ -1,0 +1,126 @@
+"""The one door to every provider. It looks in the journal first, and pays only for a miss."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from tabloc.errors import InactiveError, TablocError
+from tabloc.model.locales import checked
+from tabloc.providers.base import Batch, Item, Provider, ProviderError
+from tabloc.providers.prices import Price
+from tabloc.store.journal import Channel, Journal
+from tabloc.translator.answers import Answer, Result, as_told, ask_of, channel_of
+from tabloc.translator.budget import Meter
+from tabloc.translator.dispatcher import Dispatcher
+from tabloc.translator.line import Line
+from tabloc.translator.queue import Order
+from tabloc.translator.throttle import Patience
+
+
+class Translator:
+    """Without a journal it works the same, and remembers nothing."""
+
+    def __init__(
+        self, line: Line, journal: Journal | None = None, patience: Patience | None = None
+    ) -> None:
+        self.dispatcher = Dispatcher(line, journal, patience or Patience())
+        self._journal = journal
+
+    @property
+    def provider(self) -> Provider:
+        return self.dispatcher.line.provider
+
+    def begin(
+        self,
+        line: Line | None = None,
+        *,
+        price: Price | None = None,
+        budget: float | None = None,
+        concurrency: int | None = None,
+    ) -> None:
+        """Start a run: forget why the last one stopped, and count its spending from zero.
+
+        Calls still in flight from the last run are awaited, not sent again. A new `line` is for
+        a changed key or restriction; its provider must have the same settings.
+        """
+        dispatcher = self.dispatcher
+        dispatcher.line = line or dispatcher.line
+        dispatcher.meter = Meter(self.provider, price, budget)
+        most = concurrency or self.provider.limits.concurrency
+        dispatcher.throttle.most = dispatcher.throttle.width = most
+        dispatcher.resume()
+
+    def look_up(self, source: str, target: str, items: Sequence[Item]) -> list[Result | None]:
+        """Saved results. Needs no writer, key or network."""
+        if not self._journal:
+            return [None] * len(items)
+        asks = [ask_of(as_told(self.provider, item)) for item in items]
+        found = self._journal.look_up(self._channel(source, target), asks)
+        return [saved and Result(*saved, reused=True) for saved in found]
+
+    def order(
+        self,
+        source: str,
+        target: str,
+        items: Sequence[Item],
+        deliver: Callable[[int, Answer], None],
+        *,
+        again: bool = False,
+    ) -> Order:
+        """Have each item's answer delivered once it is durable; saved ones at once.
+
+        `again` skips the look-up. A miss in an inactive project raises `InactiveError`, before
+        anything is delivered or sent.
+        """
+        channel, queue = self._channel(source, target), self.dispatcher.queue
+        told = [as_told(self.provider, item) for item in items]
+        asks = [ask_of(item) for item in told]
+        journal = self._journal
+        saved = journal.look_up(channel, asks) if journal and not again else [None] * len(asks)
+        if None in saved:
+            if journal and not journal.database.active:
+                raise InactiveError("This text has no saved translation, and the project is idle.")
+            self._check(channel)
+        order = Order(deliver, self.dispatcher.wake_sleepers)
+        for index, (item, ask, found) in enumerate(zip(told, asks, saved, strict=True)):
+            # While a text is open, a result that the journal has for it may not be durable yet.
+            if found and not queue.is_open(channel, ask):
+                deliver(index, Result(*found, reused=True))
+            else:
+                queue.add(channel, ask, item, order, index)
+        reused = [item for item, found in zip(told, saved, strict=True) if found]
+        self.dispatcher.meter.credit(Batch(source, target, reused))
+        # Not at once, so that orders placed together share batches.
+        asyncio.get_running_loop().call_soon(self.dispatcher.pump)
+        return order
+
+    async def translate(
+        self, source: str, target: str, items: Sequence[Item], *, again: bool = False
+    ) -> list[Answer]:
+        answers: dict[int, Answer] = {}
+        complete = asyncio.Event()
+
+        def deliver(index: int, answer: Answer) -> None:
+            answers[index] = answer
+            if len(answers) == len(items):
+                complete.set()
+
+        order = self.order(source, target, items, deliver, again=again)
+        try:
+            if items:
+                await complete.wait()
+        finally:
+            order.cancel()
+        return [answers[index] for index in range(len(items))]
+
+    def _channel(self, source: str, target: str) -> Channel:
+        return channel_of(self.provider, checked(source), checked(target))
+
+    def _check(self, channel: Channel) -> None:
+        try:
+            self.dispatcher.line.check()
+        except TablocError as error:
+            self.dispatcher.halt(error)
+        try:
+            self.provider.check_languages(channel.source_locale, channel.target_locale)
+        except ProviderError as error:
+            self.dispatcher.refused[channel] = str(error)
