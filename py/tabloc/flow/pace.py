@@ -1,0 +1,23 @@
+"""Long work gives way through `breathe`, so that Stop, scrolling and typing are answered."""
+
+import asyncio
+import sys
+import time
+
+_WORK_SECONDS = 0.025
+# In a browser, a sleep of 2 ms or less does not let the page's messages in.
+_REST_SECONDS = 0.003 if sys.platform == "emscripten" else 0.0
+
+_rested_at = time.monotonic()
+
+
+def tired() -> bool:
+    """For a tight loop, where even calling `breathe` each time would cost too much."""
+    return time.monotonic() - _rested_at >= _WORK_SECONDS
+
+
+async def breathe() -> None:
+    global _rested_at
+    if tired():
+        await asyncio.sleep(_REST_SECONDS)
+        _rested_at = time.monotonic()

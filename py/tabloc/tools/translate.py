@@ -1,0 +1,178 @@
+"""Fills in targets from a provider, through the translator."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from tabloc.errors import ReadOnlyError
+from tabloc.flow.pace import breathe
+from tabloc.flow.tool import Parts, SessionTool, chunks
+from tabloc.inline.validate import problems
+from tabloc.model.blocks import Block, Part, SetTarget
+from tabloc.model.targets import Maker, Origin, Target
+from tabloc.store.overlays import FAILURES
+from tabloc.store.session import Session
+from tabloc.tools.briefing import Brief, Briefing
+from tabloc.tools.scope import Failed, Scope, Tally, load_targets, prose_blocks
+from tabloc.translator.answers import Answer, Failure, Result
+from tabloc.translator.queue import Order
+from tabloc.translator.translator import Translator
+
+_CHUNK = 100
+_MOST_PARTS_HELD = 20_000
+
+
+@dataclass(slots=True, eq=False)
+class _Job:
+    """One block into one locale."""
+
+    block: Block
+    locale: str
+    brief: Brief
+    failed_before: bool
+    answers: dict[int, Answer] = field(default_factory=dict)
+
+
+class Translate(SessionTool):
+    """Saves each target as its answers arrive, and lets parts leave in the order they came."""
+
+    def __init__(self, translator: Translator, scope: Scope, tally: Tally | None = None) -> None:
+        self.translator = translator
+        self.scope = scope
+        self.briefing = Briefing(translator.provider)
+        self.tally = tally or Tally()
+
+    async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
+        work = _Work(self, session)
+        held: deque[Part] = deque()
+        incoming = chunks(parts, _CHUNK)
+        more = True
+        try:
+            while more or held:
+                work.finish_answered()
+                while held and not work.awaits(held[0]):
+                    yield held.popleft()
+                if more and work.has_room and len(held) < _MOST_PARTS_HELD:
+                    chunk: list[Part] = await anext(incoming, [])
+                    more = bool(chunk)
+                    held += chunk
+                    for locale in self.scope.locales:
+                        work.start(chunk, locale)
+                        await breathe()
+                elif held:
+                    await work.next_answer()
+        finally:
+            work.cancel()
+
+
+class _Work:
+    """The jobs of one run that are under way."""
+
+    def __init__(self, tool: Translate, session: Session) -> None:
+        self._tool = tool
+        self._session = session
+        self._open_jobs: dict[Part, int] = defaultdict(int)
+        self._unanswered = 0
+        self._answered: deque[_Job] = deque()
+        self._arrival = asyncio.Event()
+        self._orders: list[Order] = []
+
+    @property
+    def has_room(self) -> bool:
+        """Enough is kept queued for every language's next batches to be full."""
+        translator = self._tool.translator
+        batches = 3 * translator.dispatcher.throttle.most + len(self._tool.scope.locales)
+        return self._unanswered < batches * translator.provider.limits.items
+
+    def awaits(self, part: Part) -> bool:
+        return isinstance(part, Block) and part in self._open_jobs
+
+    async def next_answer(self) -> None:
+        if not self._answered:
+            self._arrival.clear()
+            await self._arrival.wait()
+
+    def cancel(self) -> None:
+        for order in self._orders:
+            order.cancel()
+
+    def start(self, chunk: Sequence[Part], locale: str) -> None:
+        tool, scope = self._tool, self._tool.scope
+        blocks = [block for block in prose_blocks(chunk) if scope.covers(block, locale)]
+        load_targets(self._session, blocks, locale)
+        failed = self._session.list_overlays(FAILURES + locale, [block.key for block in blocks])
+        slots: dict[str, list[tuple[_Job, int]]] = defaultdict(list)
+        for block in blocks:
+            config = partial(tool.briefing.config, block, locale)
+            if not scope.need(block, block.targets.get(locale), config):
+                tool.tally.kept[locale] += 1
+                continue
+            job = _Job(block, locale, tool.briefing.brief(block, locale), block.key in failed)
+            self._open_jobs[block] += 1
+            slots[scope.source_locale(block)] += ((job, n) for n in range(len(job.brief.items)))
+            if not job.brief.items:
+                self._answered.append(job)
+        for source_locale, group in slots.items():
+            items = [job.brief.items[index] for job, index in group]
+            self._unanswered += len(items)
+            deliver = partial(self._receive, group)
+            self._orders.append(
+                tool.translator.order(source_locale, locale, items, deliver, again=scope.again)
+            )
+
+    def _receive(self, slots: list[tuple[_Job, int]], position: int, answer: Answer) -> None:
+        job, index = slots[position]
+        job.answers[index] = answer
+        self._unanswered -= 1
+        if len(job.answers) == len(job.brief.items):
+            self._answered.append(job)
+        self._arrival.set()
+
+    def finish_answered(self) -> None:
+        while self._answered:
+            job = self._answered.popleft()
+            self._finish(job)
+            self._open_jobs[job.block] -= 1
+            if not self._open_jobs[job.block]:
+                del self._open_jobs[job.block]
+
+    def _finish(self, job: _Job) -> None:
+        tool, block, locale = self._tool, job.block, job.locale
+        answers = [job.answers[index] for index in range(len(job.answers))]
+        results = [answer for answer in answers if isinstance(answer, Result)]
+        if len(results) < len(answers):
+            causes = [a.cause for a in answers if isinstance(a, Failure) and a.attempted]
+            if causes:
+                self._note_failure(job, causes[0])
+            else:
+                tool.tally.unsent[locale] += 1
+            return
+        runs = job.brief.assemble([result.text for result in results])
+        if found := problems(block.source, runs, locale):
+            self._note_failure(job, found[0].message)
+            return
+        provider = tool.translator.provider
+        target = Target(
+            runs,
+            Origin(Maker.MACHINE, provider.settings.model, tool.briefing.context(block, locale)),
+            block.hash,
+            provider=provider.id,
+            config=tool.briefing.config(block, locale),
+            review=next((result.review for result in results if result.review), None),
+        )
+        self._session.write(block, "translate", SetTarget(locale, target))
+        if job.failed_before:
+            with suppress(ReadOnlyError):
+                self._session.delete_overlay(FAILURES + locale, block.key)
+        is_reused = all(result.reused for result in results)
+        (tool.tally.reused if is_reused else tool.tally.translated)[locale] += 1
+
+    def _note_failure(self, job: _Job, cause: str) -> None:
+        block = job.block
+        self._tool.tally.failed.append(Failed(block.path, block.id, job.locale, cause))
+        with suppress(ReadOnlyError):
+            failure = {"source": block.hash, "cause": cause}
+            self._session.put_overlay(FAILURES + job.locale, block.key, failure)
