@@ -1,0 +1,263 @@
+"""Adding files whose roles have to be guessed, correcting a guess, and removing a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from tabloc.errors import FormatError, TablocError
+from tabloc.flow.pace import breathe
+from tabloc.formats.base import Shape
+from tabloc.formats.registry import check_size, find_format
+from tabloc.model.blocks import Change, RemoveTarget, SetTarget
+from tabloc.model.locales import checked
+from tabloc.model.targets import Review, Target
+from tabloc.project import roles
+from tabloc.project.adoption import FROM_EDITOR, came_from_file
+from tabloc.project.intake import Intake, source_blocks, take_source, take_translation
+from tabloc.project.naming import safe_path
+from tabloc.project.project import Project
+from tabloc.store.files import FileRecord, Role
+
+
+class Incoming(NamedTuple):
+    path: str
+    data: bytes
+    format: str | None = None
+    settings: Mapping[str, str] | None = None
+
+
+@dataclass(slots=True)
+class Added:
+    files: list[Intake] = field(default_factory=list)
+    errors: list[FormatError] = field(default_factory=list)
+
+
+async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
+    """A path that the project knows is read again in its role. A bad file stops no other."""
+    added = Added()
+    async with project.writing():
+        arrivals: list[roles.Arrival] = []
+        known: list[tuple[FileRecord, Incoming]] = []
+        chosen: dict[str, dict[str, str]] = {}
+        for file in files:
+            try:
+                file = file._replace(path=safe_path(file.path))
+                if file.path in chosen:
+                    cause = "two files have this name; add the folder that holds them"
+                    raise FormatError(cause, path=file.path)
+                chosen[file.path] = dict(file.settings or {})
+                if record := project.files.at(file.path):
+                    known.append((record, file))
+                else:
+                    arrivals.append(_arrival(project, file))
+            except FormatError as error:
+                added.errors.append(error)
+            await breathe()
+
+        roles.guess_locales(arrivals, [record.path for record in project.files.all()])
+        arrivals.sort(key=lambda a: roles.source_rank(a, project.settings.source_locale))
+        # Sources go first, so that translations are read against their new keys.
+        steps: list[tuple[FileRecord, Incoming] | roles.Arrival] = [
+            *(pair for pair in known if pair[0].role is Role.SOURCE),
+            *arrivals,
+            *(pair for pair in known if pair[0].role is not Role.SOURCE),
+        ]
+        for step in steps:
+            try:
+                with project.database.transaction():
+                    if isinstance(step, roles.Arrival):
+                        added.files.append(_place(project, step, chosen[step.path]))
+                    else:
+                        added.files.append(_take(project, step[0], step[1].data))
+            except FormatError as error:
+                added.errors.append(error)
+            await breathe()
+        added.files += _attach_waiting(project)
+        _offer_locales(project, added.files)
+    return added
+
+
+def _arrival(project: Project, file: Incoming) -> roles.Arrival:
+    check_size(file.path, len(file.data))
+    format_id = find_format(file.path, file.data, file.format).id
+    record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
+    record.settings = dict(file.settings or {})
+    document = project.document(record, file.data)
+    return roles.Arrival(
+        file.path,
+        file.data,
+        format_id,
+        document.shape,
+        document.source_locale,
+        document.target_locale,
+    )
+
+
+def _place(project: Project, arrival: roles.Arrival, settings: dict[str, str]) -> Intake:
+    default = project.settings.source_locale
+    rank = roles.source_rank(arrival, default)
+    sources = project.files.sources()
+    record = FileRecord(arrival.path, Role.TRANSLATION, arrival.locale or default, arrival.format)
+    record.settings = settings
+    sibling = roles.sibling_source(arrival.path, arrival.format, sources)
+
+    if rank > 1:
+        source = sibling if sibling and sibling.locale != record.locale else None
+        if rank > 2 and not source:
+            source = roles.source_by_keys(project, record, arrival.data)
+        stands_alone = arrival.shape is Shape.BILINGUAL or rank == 2
+        if source or (not stands_alone and any(s.locale != record.locale for s in sources)):
+            record.source = source.id if source else None
+            return _take(project, record, arrival.data)
+
+    if arrival.shape is Shape.BILINGUAL:
+        record.locale = arrival.source_locale or default
+    intake = take_source(project, replace(record, role=Role.SOURCE), arrival.data)
+    if sibling and rank <= 2 and _is_untouched_translation(project, sibling, record.locale):
+        locale = next(iter(sibling.held_locales), sibling.locale)
+        _reassign(project, sibling, Role.TRANSLATION, locale, intake.record.id)
+    return intake
+
+
+def _is_untouched_translation(project: Project, source: FileRecord, source_locale: str) -> bool:
+    """True of a de.json that counted as a source only because en.json came after it."""
+    if source.locale == source_locale and len(source.held_locales) != 1:
+        return False
+    if source.shape == Shape.MULTILINGUAL:
+        return False
+    keys = [block.key for block in source_blocks(project, source)]
+    return all(
+        locale in source.held_locales and came_from_file(target)
+        for locale in project.settings.locales
+        for target in project.store.targets(locale, keys).values()
+    )
+
+
+def _take(project: Project, record: FileRecord, data: bytes) -> Intake:
+    if record.role is Role.SOURCE:
+        return take_source(project, record, data)
+    source = project.files.get(record.source)
+    if source is None:
+        project.document(record, data)  # A file that cannot be read must not replace one that can.
+        project.files.save(record, data)
+        return Intake(record)
+    previous = project.files.translation(source, record.locale)
+    if previous and previous.path != record.path and not previous.generated:
+        project.files.delete(previous)
+        previous = None
+    return take_translation(project, source, record.locale, record.path, data, previous)
+
+
+def _attach_waiting(project: Project) -> list[Intake]:
+    """Translations that came before their source."""
+    attached = []
+    for record in project.files.all():
+        if record.role is Role.TRANSLATION and record.source is None:
+            sources = [s for s in project.files.sources() if s.locale != record.locale]
+            source = roles.sibling_source(record.path, record.format, sources)
+            source = source or roles.source_by_keys(project, record, project.files.data(record))
+            if source:
+                attached.append(_reassign(project, record, record.role, record.locale, source.id))
+    return attached
+
+
+def _offer_locales(project: Project, intakes: Sequence[Intake]) -> None:
+    """A language that a file brings becomes a target language."""
+    locales = dict.fromkeys(project.settings.locales)
+    for intake in intakes:
+        locales.update(dict.fromkeys(intake.record.held_locales))
+    for record in project.files.all():
+        is_new = any(intake.record.id in (record.id, record.source) for intake in intakes)
+        if is_new and record.source and not record.generated:
+            locales[record.locale] = None
+    project.save_settings(replace(project.settings, locales=tuple(locales)))
+
+
+def _reassign(
+    project: Project, record: FileRecord, role: Role, locale: str, source: int | None
+) -> Intake:
+    with project.database.transaction():
+        data = project.files.data(record)
+        _remove(project, record)
+        fresh = FileRecord(record.path, role, locale, record.format, source)
+        fresh.settings = record.settings
+        return _take(project, fresh, data)
+
+
+async def correct_file(
+    project: Project,
+    file_id: int,
+    *,
+    role: Role | None = None,
+    locale: str | None = None,
+    source: int | None = None,
+    format_id: str | None = None,
+    settings: Mapping[str, str] | None = None,
+    held_locale: str | None = None,
+) -> Intake:
+    """Read a file again with a corrected guess. `held_locale` names a source's own targets.
+
+    A source that becomes a translation loses its targets, except the results in the journal.
+    """
+    async with project.writing():
+        record = _existing(project, file_id)
+        corrected = replace(
+            record,
+            role=role or record.role,
+            locale=checked(locale) if locale else record.locale,
+            format=find_format(record.path, b"", format_id or record.format).id,
+            settings=record.settings if settings is None else dict(settings),
+        )
+        with project.database.transaction():
+            if record.role is corrected.role is Role.SOURCE:
+                data = project.files.data(record)
+                if held_locale:
+                    for old in record.held_locales:
+                        _drop_adopted(project, record, old)
+                    project.files.save(replace(record, held_locales=[]))
+                intake = take_source(project, corrected, data, held_locale and checked(held_locale))
+            else:
+                parent = (source or record.source) if corrected.role is Role.TRANSLATION else None
+                if parent and (parent == file_id or _existing(project, parent).source):
+                    raise TablocError("A translation can only belong to a source file.")
+                corrected = replace(corrected, role=record.role, locale=record.locale)
+                locale = checked(locale) if locale else record.locale
+                intake = _reassign(project, corrected, role or record.role, locale, parent)
+            _offer_locales(project, [intake, *_attach_waiting(project)])
+        return intake
+
+
+async def remove_file(project: Project, file_id: int) -> None:
+    async with project.writing():
+        with project.database.transaction():
+            _remove(project, _existing(project, file_id))
+
+
+def _existing(project: Project, file_id: int) -> FileRecord:
+    record = project.files.get(file_id)
+    if record is None:
+        raise TablocError("That file is no longer in the project.")
+    return record
+
+
+def _remove(project: Project, record: FileRecord) -> None:
+    if source := project.files.get(record.source):
+        _drop_adopted(project, source, record.locale)
+    for translation in project.files.translations(record):
+        if translation.generated:
+            project.files.delete(translation)
+    project.files.delete(record)
+
+
+def _drop_adopted(project: Project, source: FileRecord, locale: str) -> None:
+    """What was adopted goes with its file; an edit that it had displaced comes back."""
+    session = project.store.begin()
+    blocks = {block.key: block for block in source_blocks(project, source)}
+    for key, target in session.get_targets(locale, list(blocks)).items():
+        if came_from_file(target):
+            change: Change = RemoveTarget(locale, target.origin)
+            if target.review is Review.CONFLICT:
+                origin = target.origin._replace(name=FROM_EDITOR)
+                change = SetTarget(locale, Target(target.alternative, origin, target.source))
+            session.write(blocks[key], "import", change)
+    session.apply()

@@ -1,0 +1,56 @@
+"""Changing a project's settings, with what follows from each change."""
+
+from dataclasses import replace
+from typing import Any
+
+from tabloc.errors import TablocError
+from tabloc.model.locales import checked
+from tabloc.project.guidance import flag_changed_guidance
+from tabloc.project.project import Project
+from tabloc.project.settings import ProjectSettings
+from tabloc.project.sources import skip_rule
+from tabloc.providers.registry import make_provider
+from tabloc.store.blocks import Skip
+
+
+async def configure(project: Project, **changes: Any) -> ProjectSettings:
+    """Takes any fields of `ProjectSettings`."""
+    async with project.writing():
+        old = project.settings
+        new = _validated(replace(old, **changes))
+        with project.database.transaction():
+            project.save_settings(new)
+            for source in project.files.sources():
+                if new.ignore != old.ignore:
+                    rule = skip_rule(new.ignore)
+                    project.blocks.set_skips(
+                        (rule(block), row)
+                        for row, skip, block in project.blocks.of_file(source.id)
+                        if skip not in (Skip.USER, rule(block))
+                    )
+                if new.instructions != old.instructions:
+                    stored = project.blocks.of_file(source.id)
+                    flag_changed_guidance(project, [block for _, _, block in stored])
+        # The switch also holds for a run that is under way.
+        for _, translator in project.translators:
+            translator.dispatcher.line.local_only = new.local_only
+        return new
+
+
+def _validated(settings: ProjectSettings) -> ProjectSettings:
+    amounts = [settings.budget or 0.0, *(settings.price[:3] if settings.price else ())]
+    if not all(0 <= amount < float("inf") for amount in amounts):
+        raise TablocError("A budget or a price must be a number that is not negative.")
+    if settings.concurrency is not None and not 1 <= settings.concurrency <= 64:
+        raise TablocError("The number of calls at once must be between 1 and 64.")
+    provider = settings.provider
+    if provider:
+        # Resolved, so that a later release's default model does not change this project's recipe.
+        provider = make_provider(provider, need_model=False).settings
+    return replace(
+        settings,
+        provider=provider,
+        source_locale=checked(settings.source_locale),
+        locales=tuple(dict.fromkeys(checked(locale) for locale in settings.locales)),
+        ignore=tuple(pattern.strip() for pattern in settings.ignore if pattern.strip()),
+    )

@@ -1,0 +1,135 @@
+"""What a run would do and cost, worked out with no key, network or writer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from tabloc.flow.pace import breathe
+from tabloc.model.blocks import Block
+from tabloc.project.project import Project
+from tabloc.project.selection import (
+    Selection,
+    blocks_at,
+    chosen_provider,
+    scope_of,
+    selected_rows,
+)
+from tabloc.providers.base import Batch, Item, Provider, Usage
+from tabloc.providers.prices import Price, expected_usage, price_of
+from tabloc.tools.briefing import Briefing
+from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
+from tabloc.tools.scope import Need, Scope
+from tabloc.translator.answers import as_told
+from tabloc.translator.budget import summed
+from tabloc.translator.line import Line
+from tabloc.translator.queue import packed
+from tabloc.translator.translator import Translator
+
+
+@dataclass(slots=True)
+class LocalePlan:
+    locale: str
+    done: int = 0
+    """Up to date, or a person's."""
+    saved: int = 0
+    """To be filled from saved results, at no cost."""
+    needs: Counter[Need] = field(default_factory=Counter)
+    """The texts to be paid for, by cause."""
+    batches: list[Batch] = field(default_factory=list)
+    """What would be sent. Repeats are in it once."""
+    usage: Usage = field(default_factory=Usage)
+    cost: float | None = None
+    """In US dollars; None if the price is unknown."""
+
+
+@dataclass(slots=True)
+class Plan:
+    provider: Provider
+    price: Price | None
+    locales: list[LocalePlan]
+
+    @property
+    def to_send(self) -> int:
+        return sum(plan.needs.total() for plan in self.locales)
+
+    @property
+    def to_fill(self) -> int:
+        return self.to_send + sum(plan.saved for plan in self.locales)
+
+    @property
+    def cost(self) -> float | None:
+        costs = [plan.cost for plan in self.locales]
+        return None if None in costs else sum(cost or 0.0 for cost in costs)
+
+
+async def make_plan(project: Project, selection: Selection | None = None) -> Plan:
+    selection = selection or Selection()
+    async with project.reading():
+        provider = chosen_provider(project)
+        scope = scope_of(project, selection)
+        planners = [_Planner(project, provider, scope, locale) for locale in scope.locales]
+        blocks = blocks_at(project, selected_rows(project, selection))
+        while chunk := list(islice(blocks, 200)):
+            for planner in planners:
+                planner.add(chunk)
+                await breathe()
+        price = price_of(provider, project.settings.price)
+        return Plan(provider, price, [await planner.finish(price) for planner in planners])
+
+
+class _Planner:
+    def __init__(self, project: Project, provider: Provider, scope: Scope, locale: str) -> None:
+        self._project = project
+        self._provider = provider
+        self._scope = scope
+        self._briefing = Briefing(provider)
+        self._translator = Translator(Line(provider), project.journal)
+        self._plan = LocalePlan(locale)
+        self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
+
+    def add(self, chunk: Sequence[Block]) -> None:
+        plan, scope = self._plan, self._scope
+        blocks = [block for block in chunk if scope.covers(block, plan.locale)]
+        targets = self._project.store.targets(plan.locale, [block.key for block in blocks])
+        wanting: dict[str, list[tuple[Need, list[Item]]]] = defaultdict(list)
+        for block in blocks:
+            target = targets.get(block.key)
+            if self._provider.id == PSEUDO:
+                need = pseudo_need(block, target)
+            else:
+                need = scope.need(block, target, partial(self._briefing.config, block, plan.locale))
+            if need is None:
+                plan.done += 1
+            elif self._provider.id == PSEUDO:
+                plan.needs[need] += 1
+            else:
+                items = self._briefing.brief(block, plan.locale).items
+                wanting[scope.source_locale(block)].append((need, items))
+        for source_locale, entries in wanting.items():
+            self._look_up(source_locale, entries)
+
+    def _look_up(self, source_locale: str, entries: list[tuple[Need, list[Item]]]) -> None:
+        everything = [item for _, items in entries for item in items]
+        results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
+        for need, items in entries:
+            misses = [item for item in items if not next(results) or self._scope.again]
+            if misses:
+                self._plan.needs[need] += 1
+                told = (as_told(self._provider, item) for item in misses)
+                self._misses[source_locale].update(dict.fromkeys(told))
+            else:
+                self._plan.saved += 1
+
+    async def finish(self, price: Price | None) -> LocalePlan:
+        plan = self._plan
+        for source_locale, items in self._misses.items():
+            for batch_items in packed(items, lambda item: item, self._provider.limits):
+                batch = Batch(source_locale, plan.locale, batch_items)
+                plan.batches.append(batch)
+                plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
+                await breathe()
+        if price or not plan.batches:
+            plan.cost = price.cost(plan.usage) if price else 0.0
+        return plan

@@ -1,0 +1,81 @@
+"""An open project. What a user does with one is in the modules beside this."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from tabloc.formats.base import Document, ReadOptions
+from tabloc.formats.registry import read_document
+from tabloc.project.settings import ProjectSettings
+from tabloc.providers.base import ProviderSettings
+from tabloc.store.blocks import Blocks
+from tabloc.store.database import Database
+from tabloc.store.files import FileRecord, Files
+from tabloc.store.journal import Journal
+from tabloc.store.sqlite import SqliteStore
+from tabloc.store.storage import Storage
+from tabloc.translator.throttle import Patience
+from tabloc.translator.translator import Translator
+
+
+class Project:
+    """Async functions that take a project enter `reading` or `writing` themselves.
+
+    Plain functions, and the tables below, are for use inside one of those.
+    """
+
+    def __init__(self, storage: Storage) -> None:
+        self.database = Database(storage)
+        self.files = Files(self.database)
+        self.blocks = Blocks(self.database)
+        self.store = SqliteStore(self.database)
+        self.journal = Journal(self.database)
+        self.settings = ProjectSettings()
+        """As of the last `reading` or `writing`."""
+        self.translators: list[tuple[ProviderSettings, Translator]] = []
+        """Kept while they work, so that a new run waits for their calls and repeats none."""
+        self.patience = Patience()
+        self._parsed: tuple[tuple[str, ReadOptions, bytes], Document] | None = None
+
+    @classmethod
+    async def open(cls, storage: Storage) -> "Project":
+        """Opens it for reading. The first change makes this its writer."""
+        project = cls(storage)
+        async with project.reading():
+            return project
+
+    async def close(self) -> None:
+        """Waits for calls in flight, whose results are paid for."""
+        for _, translator in self.translators:
+            await translator.dispatcher.drain()
+        await self.database.close()
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[None]:
+        async with self.database.reading():
+            self._load_settings()
+            yield
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[None]:
+        async with self.database.writing():
+            self._load_settings()
+            yield
+
+    def _load_settings(self) -> None:
+        cache = self.database.cache
+        if ProjectSettings not in cache:
+            stored = self.database.setting("project") or {}
+            cache[ProjectSettings] = ProjectSettings.from_json(stored)
+        self.settings = cache[ProjectSettings]
+
+    def save_settings(self, settings: ProjectSettings) -> None:
+        self.database.set_setting("project", settings.to_json())
+        self.settings = self.database.cache[ProjectSettings] = settings
+
+    def document(self, record: FileRecord, data: bytes | None = None) -> Document:
+        """The file read as a source. The last one is kept, because it is often wanted again."""
+        options = ReadOptions(record.path, record.locale, dict(record.settings))
+        wanted = (record.format, options, self.files.data(record) if data is None else data)
+        if self._parsed is None or self._parsed[0] != wanted:
+            self._parsed = wanted, read_document(wanted[2], options, record.format)
+        return self._parsed[1]

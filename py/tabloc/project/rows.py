@@ -1,0 +1,67 @@
+"""A project as the rows of a grid: each text beside its target in one language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from tabloc.errors import StorageError
+from tabloc.model.blocks import Block
+from tabloc.model.targets import Target
+from tabloc.project.project import Project
+from tabloc.store import grid
+from tabloc.store.blocks import Skip
+from tabloc.store.grid import RowFilter, State
+from tabloc.store.overlays import FAILURES
+
+
+class Row(NamedTuple):
+    id: int
+    block: Block
+    skip: Skip
+    locale: str
+    target: Target | None
+    state: State
+    failure: str = ""
+
+
+def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
+    stored = project.blocks.at_rows(ids)
+    targets = project.store.targets_at(locale, ids)
+    states = grid.states_at(project.database, locale, ids)
+    failed = [block.key for row, _, block in stored if states[row] is State.FAILED]
+    failures = project.store.begin().list_overlays(FAILURES + locale, failed)
+    return [
+        Row(
+            row,
+            block,
+            skip,
+            locale,
+            targets.get(row),
+            states[row],
+            failures[block.key]["cause"] if block.key in failures else "",
+        )
+        for row, skip, block in stored
+    ]
+
+
+async def load_rows(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
+    """Returns only once what it read is durable, so a crash cannot lose what was shown.
+
+    If saving is failing, it does not wait; `project.database.saved` is then False.
+    """
+    async with project.reading():
+        rows = rows_at(project, locale, ids)
+        with suppress(StorageError):
+            await project.database.flush()
+        return rows
+
+
+async def find_rows(project: Project, wanted: RowFilter) -> list[int]:
+    async with project.reading():
+        return grid.find_rows(project.database, wanted)
+
+
+async def count_states(project: Project, locale: str, file: int | None = None) -> Counter[State]:
+    async with project.reading():
+        return grid.count_states(project.database, locale, file)

@@ -1,0 +1,113 @@
+"""Translating a project."""
+
+from dataclasses import dataclass, field
+
+from tabloc.errors import TablocError
+from tabloc.flow.executor import run_flow
+from tabloc.flow.tool import Tool
+from tabloc.project.project import Project
+from tabloc.project.selection import (
+    Selection,
+    blocks_at,
+    chosen_provider,
+    scope_of,
+    selected_rows,
+)
+from tabloc.providers.base import Engine, Provider
+from tabloc.providers.prices import price_of
+from tabloc.tools.commit_targets import CommitTargets
+from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
+from tabloc.tools.scope import Scope, Tally
+from tabloc.tools.translate import Translate
+from tabloc.translator.budget import Meter
+from tabloc.translator.line import Line
+from tabloc.translator.translator import Translator
+from tabloc.translator.transport import Transport
+
+SAVINGS = "savings"
+"""The setting that adds up the texts that were reused, and what they would have cost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """What the host lends for reaching providers."""
+
+    transport: Transport | None = None
+    engine: Engine | None = None
+    key: str = field(default="", repr=False)
+
+
+@dataclass(slots=True)
+class Progress:
+    """Filled in as a run goes, so that it can be shown."""
+
+    total: int = 0
+    """Texts times languages, whether or not they need work."""
+    tally: Tally = field(default_factory=Tally)
+    meter: Meter | None = None
+    halted: TablocError | None = None
+    """Why the run stopped sending before the end: a bad key, the budget, being offline."""
+
+    @property
+    def done(self) -> int:
+        return self.tally.handled + self.tally.kept.total() + self.tally.unsent.total()
+
+
+def line_to(project: Project, provider: Provider, access: Access) -> Line:
+    return Line(provider, access.transport, access.engine, access.key, project.settings.local_only)
+
+
+def translator_for(project: Project, provider: Provider, access: Access) -> Translator:
+    """Ready for a new run."""
+    line = line_to(project, provider, access)
+    project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
+    translator = next((t for known, t in project.translators if known == provider.settings), None)
+    if translator is None:
+        translator = Translator(line, project.journal, project.patience)
+        project.translators.append((provider.settings, translator))
+    settings = project.settings
+    price = price_of(provider, settings.price)
+    translator.begin(line, price=price, budget=settings.budget, concurrency=settings.concurrency)
+    return translator
+
+
+async def run(
+    project: Project,
+    access: Access,
+    selection: Selection | None = None,
+    progress: Progress | None = None,
+) -> Progress:
+    """To stop it, cancel it: what is done is kept, and calls in flight are still saved."""
+    selection = selection or Selection()
+    progress = progress or Progress()
+    async with project.writing():
+        provider = chosen_provider(project)
+        scope = scope_of(project, selection)
+        rows = selected_rows(project, selection)
+        progress.total = len(rows) * len(scope.locales)
+        translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
+        progress.meter = translator.dispatcher.meter if translator else None
+        project.database.jobs += 1
+        try:
+            steps = _steps(scope, progress.tally, translator)
+            await run_flow(steps, blocks_at(project, rows), project.store)
+        finally:
+            project.database.jobs -= 1
+            _add_savings(project, progress)
+        halted = translator.dispatcher.halted if translator else None
+        if halted is not None and not isinstance(halted, TablocError):
+            raise halted
+        progress.halted = halted
+    return progress
+
+
+def _steps(scope: Scope, tally: Tally, translator: Translator | None) -> list[Tool]:
+    fill = Translate(translator, scope, tally) if translator else PseudoTranslate(scope, tally)
+    return [fill, CommitTargets()]
+
+
+def _add_savings(project: Project, progress: Progress) -> None:
+    if progress.meter and progress.tally.reused:
+        texts, cost = project.database.setting(SAVINGS) or (0, 0.0)
+        savings = (texts + progress.tally.reused.total(), cost + progress.meter.saved)
+        project.database.set_setting(SAVINGS, savings)
