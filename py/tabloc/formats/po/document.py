@@ -10,6 +10,7 @@ from tabloc.formats.po.messages import Message, max_length_of, note_of
 from tabloc.formats.po.plurals import PluralForms, usual_forms
 from tabloc.formats.po.writer import Edits
 from tabloc.formats.text import Splice, spliced
+from tabloc.inline.strings import is_icu
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name, same_language
 
@@ -39,17 +40,22 @@ class PoDocument(Document):
 
     def _read_blocks(self) -> None:
         forms = self._header.plural_forms(self.options.source_locale)
+        icu = "lingui" in self._header["X-Generator"] or any(
+            is_icu(entry.msgid) or is_icu(entry.forms[0])
+            for entry in self._catalog.entries
+            if not entry.flags and ("{" in entry.msgid or self._holds_source)
+        )
         for key, entry in self._catalog.by_key.items():
             if entry.is_obsolete or not entry.msgid:
                 continue
             name = ""
             if self._holds_source and all(entry.forms) and "fuzzy" not in entry.flags:
-                message = Message(entry, "\n".join(entry.forms))
+                message = Message(entry, "\n".join(entry.forms), icu)
                 source = message.translation(entry, forms)
                 name = "" if entry.forms[0] == entry.msgid else entry.msgid
             else:
                 text = entry.msgid if entry.plural is None else f"{entry.msgid}\n{entry.plural}"
-                message = Message(entry, text)
+                message = Message(entry, text, icu)
                 source = message.original(entry)
             self._messages[key] = message
             self.blocks.append(Block(key, source, name, note_of(entry), max_length_of(entry)))

@@ -29,8 +29,8 @@ _LINGUI_COUNT = Code("placeholder", "icu", "#")
 
 
 @lru_cache(maxsize=256)
-def allowed_syntax(flags: tuple[str, ...]) -> Syntax:
-    named, denied = Syntax(0), Syntax(0)
+def allowed_syntax(flags: tuple[str, ...], is_icu: bool) -> Syntax:
+    named, denied = Syntax(0), Syntax.BRACES if is_icu else Syntax(0)
     for flag in flags:
         language = flag.removesuffix("-format")
         if language.startswith("no-"):
@@ -57,9 +57,10 @@ class Message:
 
     __slots__ = ("entry", "syntax")
 
-    def __init__(self, entry: Entry, source_text: str) -> None:
+    def __init__(self, entry: Entry, source_text: str, in_icu_file: bool) -> None:
         self.entry = entry
-        self.syntax = detect(source_text, allowed_syntax(entry.flags))
+        is_icu = in_icu_file and "{" in source_text and "{{" not in source_text
+        self.syntax = detect(source_text, allowed_syntax(entry.flags, is_icu))
 
     def original(self, entry: Entry) -> Runs:
         if entry.plural is None:

@@ -1,0 +1,197 @@
+"""Which column holds what: from the header, or from the user's choice."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from tabloc.errors import FormatError
+from tabloc.formats.csv.table import Row, Table
+from tabloc.model.locales import canonical, is_locale, locale_by_name, same_language
+
+SETTINGS = {role: f"{role}_column" for role in ("key", "source", "target", "note")}
+
+# A heading of several words takes the first role that one of them has: "source string id" is a key.
+_WORDS = {
+    "length": "length maxlength maxlen limit chars characters",
+    "note": "note notes comment comments description context remarks instructions hint",
+    "key": "key keys id ids identifier str code stringid resname",
+    "target": "target translation translated msgstr",
+    "source": "source original default msgid src",
+    "text": "text value string message content phrase label",
+}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+_IN_BRACKETS = re.compile(r"[(\[]([\w-]+)[)\]]$")
+_MAX_TITLE_ROWS = 20
+_MAGENTO_SCOPES = ("", "module", "theme", "lib")
+
+
+class Heading(NamedTuple):
+    role: str = ""
+    locale: str = ""
+
+
+@dataclass(slots=True)
+class Columns:
+    header: Row | None
+    rows: list[Row]
+    """The rows that hold texts."""
+    roles: dict[str, int] = field(default_factory=dict)
+    locales: dict[str, int] = field(default_factory=dict)
+
+    def of_locale(self, locale: str) -> int | None:
+        alike = (column for own, column in self.locales.items() if same_language(own, locale))
+        return self.locales.get(canonical(locale), next(alike, None))
+
+
+def _locale_named(text: str) -> str:
+    return canonical(text) if is_locale(text) else locale_by_name(text) or ""
+
+
+@lru_cache(maxsize=256)
+def heading(cell: str) -> Heading:
+    text = cell.strip()
+    if not text or len(text) > 60:
+        return Heading()
+    if text.lower() in _ROLES:
+        return Heading(_ROLES[text.lower()])
+    if locale := _locale_named(text):
+        return Heading("", locale)
+    words = _WORD.findall(text)
+    roles = {_ROLES.get(word.lower()) for word in words} if len(words) <= 3 else set()
+    role = next((role for role in _WORDS if role in roles), "")
+    if role in ("length", "note", "key"):
+        return Heading(role)
+    bracketed = _IN_BRACKETS.search(text)
+    rest = " ".join(part for part in re.split(r"[\s_:]+", text) if part.lower() not in _ROLES)
+    locale = _locale_named(bracketed[1]) if bracketed else ""
+    if role and not locale:
+        locale = _locale_named(rest) or _locale_named(rest.replace(" ", "-"))
+    return Heading(role, locale)
+
+
+def _headings(row: Row) -> list[Heading]:
+    headings: list[Heading] = []
+    for cell in row.cells:
+        # "id" and "no" are Indonesian and Norwegian only among other languages.
+        word = cell.text.strip().lower()
+        if word in ("id", "no") and any(h.locale for h in headings):
+            has_key = word == "no" or any(h.role == "key" for h in headings) or len(headings) > 1
+            headings.append(Heading("", word) if has_key else Heading("key"))
+        else:
+            headings.append(Heading() if word == "no" else heading(cell.text))
+    return headings
+
+
+def _is_header(row: Row) -> bool:
+    """A row of data may hold a word such as "Name" or "English", but not two different ones."""
+    headings = _headings(row)
+    known = {h.locale or h.role for h in headings} - {""}
+    if len(row.cells) == 1:
+        return bool(known)
+    first, second = (cell.text.strip() for cell in row.cells[:2])
+    if len(row.cells) > 2:
+        return len(known) > 1 or (bool(known) and is_locale(second))
+    if first.lower() == second.lower():
+        return False
+    if first.lower() in ("name", ""):
+        return bool(known)
+    if second.islower() and is_locale(second) and not is_locale(first):
+        return True
+    is_exact = first.lower() in _ROLES or second.lower() in _ROLES or bool(headings[1].locale)
+    return len(known) > 1 and is_exact
+
+
+def _header_index(rows: list[Row], names: set[str]) -> int | None:
+    """Rows above a header are titles, and have fewer cells than it."""
+    widest_above = 0
+    is_one_column = all(row.filled == 1 for row in rows[: _MAX_TITLE_ROWS + 2])
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        width = row.filled + (not row.text(0).strip())
+        if names and names <= {cell.text.strip().lower() for cell in row.cells}:
+            return index
+        if width > widest_above and (width > 1 or is_one_column) and _is_header(row):
+            return index
+        widest_above = max(widest_above, row.filled)
+    return None
+
+
+def find_columns(table: Table, settings: Mapping[str, str], has_header: bool = True) -> Columns:
+    chosen = {role: settings.get(name, "").strip() for role, name in SETTINGS.items()}
+    chosen = {role: choice for role, choice in chosen.items() if choice}
+    names = {choice.lower() for choice in chosen.values() if not choice.isdecimal()}
+    rows = table.rows
+    index = _header_index(rows, names) if has_header else None
+    if index is None:
+        titles = next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
+        columns = Columns(None, rows[titles:])
+        if "source" not in chosen:
+            _assume_roles(table, columns)
+    else:
+        columns = Columns(rows[index], rows[index + 1 :])
+        _read_header(table, columns, rows[index])
+    for role, choice in chosen.items():
+        column = _chosen_column(table, columns, role, choice)
+        columns.roles = {r: c for r, c in columns.roles.items() if c != column or r in chosen}
+        columns.roles[role] = column
+    return columns
+
+
+def _assume_roles(table: Table, columns: Columns) -> None:
+    odd = (row for row in columns.rows if row.filled > 2 and row.text(2) not in _MAGENTO_SCOPES)
+    if row := next(odd, None):
+        raise ambiguity(table, row, "no header says which column holds the text")
+    split = [row for row in table.rows if any(cell.text for cell in row.cells[1:])]
+    is_list = not split
+    if split and sum(len(row.cells) == 1 for row in table.rows) * 2 > len(table.rows) + 1:
+        cause = (
+            f"most rows have one cell, and this has more: its {table.separator!r} may need quotes"
+        )
+        raise ambiguity(table, split[0], cause)
+    columns.roles = {"source": 0} if is_list else {"key": 0, "source": 1}
+
+
+def _read_header(table: Table, columns: Columns, header: Row) -> None:
+    for column, (role, locale) in enumerate(_headings(header)):
+        if locale:
+            columns.locales.setdefault(locale, column)
+        if role and (not locale or role == "source"):
+            columns.roles.setdefault(role, column)
+    taken = {*columns.roles.values(), *columns.locales.values()}
+    names = (n for n, cell in enumerate(header.cells) if cell.text.strip().lower() == "name")
+    if (key := next(names, 0)) not in taken:
+        columns.roles.setdefault("key", key)
+    width = len(header.cells)
+    for row in columns.rows:
+        if len(row.cells) > width and any(cell.text.strip() for cell in row.cells[width:]):
+            advice = f"put quotes round a text that holds {table.separator!r}"
+            cause = f"this row has more cells than the header; {advice}"
+            raise table.file.error(cause, row.start)
+
+
+def _chosen_column(table: Table, columns: Columns, role: str, choice: str) -> int:
+    names = [cell.text.strip().lower() for cell in columns.header.cells] if columns.header else []
+    if choice.lower() in names:
+        return names.index(choice.lower())
+    width = max((len(row.cells) for row in table.rows), default=0)
+    # A table may still lack the column that its translations are to go in.
+    if choice.isdecimal() and len(choice) < 6 and 1 <= int(choice) <= width + (role == "target"):
+        return int(choice) - 1
+    cause = f"{SETTINGS[role]} is {choice!r}, but the table has no such column"
+    first = columns.header or next(iter(columns.rows), None)
+    raise table.file.error(
+        f"{cause}; it has {_listed(first)}" if first else cause, first.start if first else 0
+    )
+
+
+def _listed(row: Row) -> str:
+    return ", ".join(f"{n} {cell.text.strip()[:30]!r}" for n, cell in enumerate(row.cells[:20], 1))
+
+
+def ambiguity(table: Table, row: Row, cause: str) -> FormatError:
+    advice = "set source_column, and key_column, target_column or note_column where there is one"
+    return table.file.error(
+        f"{cause}; {advice}, to a name or number from: {_listed(row)}", row.start
+    )

@@ -1,0 +1,184 @@
+"""What formats have in common whose files are a flat list of keys and values."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.text import Splice, TextFile, spliced
+from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.model.blocks import Block
+
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Pair(NamedTuple):
+    key: str
+    value: str
+    note: str
+    start: int
+    """Where its first line starts, with the comment that belongs to it alone."""
+    value_start: int
+    value_end: int
+    end: int
+    """Where its last line ends, before the line end."""
+    joiner: str = ""
+    """What must go before a value, where the key stands alone."""
+
+
+class PairFile(ABC):
+    """One file, source or translation."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.file = file
+        self.pairs = list(self.scan())
+        self.by_key = {pair.key: pair for pair in self.pairs}
+        """Of a repeated key, programs use the last."""
+
+    @abstractmethod
+    def scan(self) -> Iterator[Pair]: ...
+
+    @abstractmethod
+    def spell(self, value: str, source: "PairFile") -> str:
+        """A value as this file writes it. `source` gives the style where this file shows none."""
+
+    def adopt(self, text: str, source: "PairFile") -> str:
+        """Keys and comments from the source file, as this file writes them."""
+        return LINE_END.sub(self.file.newline, text)
+
+    def gap(self) -> str:
+        """What separates one entry from the next."""
+        text, pairs = self.file.text, self.pairs
+        spaced = sum(
+            len(LINE_END.findall(text, before.end, after.start)) > 1
+            for before, after in pairwise(pairs)
+        )
+        return self.file.newline * (2 if spaced * 2 > len(pairs) else 1)
+
+
+class PairDocument(Document):
+    shape = Shape.MONOLINGUAL
+    allowed_syntax: Syntax = GENERAL
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        super().__init__(data, options)
+        self._source = self.open(data)
+        self._syntaxes: dict[str, Syntax] = {}
+        for key, pair in self._source.by_key.items():
+            if key and pair.value:
+                syntax = self._syntaxes[key] = detect(pair.value, self.allowed_syntax)
+                name = "" if key == pair.value else key
+                self.blocks.append(Block(key, parse(pair.value, syntax), name, pair.note))
+
+    @abstractmethod
+    def open(self, data: bytes) -> PairFile: ...
+
+    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
+        return {
+            key: Found(parse(pair.value, self._syntaxes[key]))
+            for key, pair in self.open(data).by_key.items()
+            if pair.value and key in self._syntaxes
+        }
+
+    def write(
+        self,
+        locale: str,
+        outputs: Mapping[str, Output],
+        existing: bytes | None = None,
+        *,
+        prune: bool = False,
+    ) -> Written:
+        target = self.open(existing) if existing else self._source
+        splices: list[Splice] = []
+        removed: list[tuple[int, int]] = []
+        for pair in target.pairs:
+            syntax, output = self._syntaxes.get(pair.key), outputs.get(pair.key)
+            if syntax is not None and output:
+                counts = not existing or target.by_key[pair.key] is pair
+                if counts and parse(pair.value, syntax) != output.runs:
+                    value = target.spell(render(output.runs, syntax), self._source)
+                    splices.append(Splice(pair.value_start, pair.value_end, pair.joiner + value))
+            elif (
+                prune and pair.key not in self._source.by_key
+                if existing
+                else self.falls_back and syntax is not None
+            ):
+                removed.append((pair.start, pair.end))
+        splices += removals(target.file.text, removed)
+        if existing:
+            splices += self._insertions(target, outputs)
+        return target.file.written(spliced(target.file.text, splices))
+
+    def _insertions(self, target: PairFile, outputs: Mapping[str, Output]) -> list[Splice]:
+        source = self._source
+        placer = Placer(target.file, (target if len(target.pairs) > 2 else source).gap())
+        for key, pair in source.by_key.items():
+            if neighbour := target.by_key.get(key):
+                placer.pass_by(neighbour.start, neighbour.end)
+            elif key in self._syntaxes and (key in outputs or not self.falls_back):
+                output = outputs.get(key)
+                value = render(output.runs, self._syntaxes[key]) if output else pair.value
+                before = source.file.text[pair.start : pair.value_start] + pair.joiner
+                after = source.file.text[pair.value_end : pair.end]
+                spelled = target.spell(value, source)
+                placer.add(target.adopt(before, source) + spelled + target.adopt(after, source))
+        return placer.splices()
+
+
+class Placer:
+    """Puts new entries beside their neighbours. It is told of the source's entries in order."""
+
+    def __init__(self, file: TextFile, gap: str) -> None:
+        self._file = file
+        self._gap = LINE_END.sub(file.newline, gap)
+        self._splices: list[Splice] = []
+        self._waiting: list[str] = []
+        self._offset: int | None = None
+
+    def pass_by(self, start: int, end: int) -> None:
+        """The file has this entry already, there."""
+        self._splices += (Splice(start, start, text + self._gap) for text in self._waiting)
+        self._waiting.clear()
+        self._offset = end
+
+    def add(self, text: str) -> None:
+        if self._offset is None:
+            self._waiting.append(text)
+        else:
+            self._splices.append(Splice(self._offset, self._offset, self._gap + text))
+
+    def splices(self) -> list[Splice]:
+        if not self._waiting:
+            return self._splices
+        text, newline = self._file.text, self._file.newline
+        entries = self._gap.join(self._waiting)
+        ends_line = not text or text.endswith(("\n", "\r"))
+        return [Splice(len(text), len(text), entries + newline if ends_line else newline + entries)]
+
+
+def removals(text: str, spans: list[tuple[int, int]]) -> list[Splice]:
+    """Take out entries, each with its line end if it has its lines to itself."""
+    splices = []
+    for start, end in spans:
+        line_end = LINE_END.match(text, end) if text[start - 1 : start] in "\r\n" else None
+        splices.append(Splice(start, line_end.end() if line_end else end, ""))
+    if splices and splices[-1].end == len(text):
+        # The file still ends as it did: with one line end, or with none.
+        start = len(text)
+        while start:
+            if splices and splices[-1].end == start:
+                start = splices.pop().start
+            elif text[start - 1] in "\r\n" and not text.endswith(("\\\n", "\\\r\n"), 0, start):
+                start -= 1
+            else:
+                break
+        ending = LINE_END.match(text, start) if start and text[-1] in "\r\n" else None
+        splices.append(Splice(start, len(text), ending[0] if ending else ""))
+    return splices
+
+
+def joined_surrogates(text: str) -> str:
+    """Escapes give UTF-16 units, of which two may make one character."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
