@@ -23,8 +23,8 @@ class Format:
     """A pattern that the start of such a file matches, and no other format's."""
 
     def reader(self) -> Callable[[bytes, ReadOptions], Document]:
-        read: Callable[[bytes, ReadOptions], Document]
-        read = import_module(self.module, __package__).read
+        module = import_module(self.module, __package__)
+        read: Callable[[bytes, ReadOptions], Document] = module.read
         return read
 
 
@@ -99,12 +99,22 @@ def check_size(path: str, size: int) -> None:
 
 
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
+    # Imported here so that listing the formats does not load the encoding detector.
+    from tabloc.formats.text import noting_guesses
+
     check_size(options.path, len(data))
     try:
-        return find_format(options.path, data, chosen).reader()(data, options)
+        with noting_guesses() as code_pages:
+            document = find_format(options.path, data, chosen).reader()(data, options)
     except FormatError as error:
         error.path = options.path
         raise
     except RecursionError:
         cause = f"nested deeper than the limit of {MAX_NESTING} levels"
         raise FormatError(cause, path=options.path) from None
+    document.notices += (
+        f"This file does not name its encoding, and was read as {code_page}. "
+        "If letters look wrong, save it as UTF-8."
+        for code_page in sorted(code_pages)
+    )
+    return document

@@ -2,7 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,6 +32,18 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+
+_guesses: ContextVar[set[str]] = ContextVar("guesses")
+
+
+@contextmanager
+def noting_guesses() -> Iterator[set[str]]:
+    """Collects the code pages that files were taken to be in, where nothing in them said so."""
+    token = _guesses.set(set())
+    try:
+        yield _guesses.get()
+    finally:
+        _guesses.reset(token)
 
 
 class Splice(NamedTuple):
@@ -68,6 +82,8 @@ class TextFile:
             raise FormatError(f"this is not valid {self.encoding} text", line) from None
         except (LookupError, ValueError):
             raise FormatError(f"the encoding {encoding!r} is unknown", 1) from None
+        if not declared_encoding and not self.encoding.startswith("utf"):
+            _guesses.get(set()).add(self.encoding)
         self.has_bom = text.startswith(_BOM)
         self.text = text.removeprefix(_BOM)
 

@@ -56,3 +56,16 @@ def test_formats_are_not_loaded_until_they_are_used():
     modules = {f"tabloc.formats{entry.module}" for entry in FORMATS.values()}
     assert "tabloc.formats.registry" in loaded
     assert modules.isdisjoint(loaded)
+
+
+def test_a_guessed_code_page_is_reported():
+    """A few accented letters fit several code pages, so the guess may be wrong."""
+
+    def notices(prologue, encoding):
+        text = f"{prologue}<tmx><!-- Café déjà vu --><body/></tmx>"
+        return read_document(text.encode(encoding), ReadOptions("a.tmx")).notices
+
+    (notice,) = notices("", "cp1252")
+    assert "was read as cp125" in notice
+    assert notices('<?xml version="1.0" encoding="windows-1252"?>', "cp1252") == []
+    assert notices("", "utf-8") == notices("", "utf-16") == []
