@@ -97,6 +97,14 @@ def test_a_bookmark_cannot_end_before_it_starts():
     assert names == ["bookmarkStart", "r", "bookmarkEnd", "r"]
 
 
+def test_words_own_bookmark_stays_where_moving_it_would_reverse_it():
+    start, end = '<w:bookmarkStart w:id="1" w:name="_Hlk1"/>', '<w:bookmarkEnd w:id="1"/>'
+    link = f'<w:hyperlink r:id="link">{run("our menu")}{end}</w:hyperlink>'
+    document = read(run("See ") + start + link)
+    data = document.write("de", pseudo_outputs(document, "de")).data
+    assert CASE.blank(data) == CASE.blank(document.data)
+
+
 def test_a_table_of_contents_spans_paragraphs():
     opening = field_edge("begin") + "<w:r><w:instrText>TOC \\o</w:instrText></w:r>"
     entry = '<w:hyperlink w:anchor="a">{}<w:r><w:tab/></w:r>' + run("3") + "</w:hyperlink>"

@@ -97,24 +97,18 @@ class ItemReader:
     def __init__(self, xml: XmlFile) -> None:
         self._xml = xml
         self._styles: dict[str, Style] = {}
-        self._automatic_bookmarks = {
-            value_of(bookmark, "id")
-            for bookmark in xml.root.descendants("bookmarkStart")
-            if _AUTOMATIC_BOOKMARK.match(value_of(bookmark, "name") or "")
-        }
 
     def items(self, parent: Element) -> list[Item]:
         items: list[Item] = []
         # Word leaves bookmarks of its own in the middle of words. They move to the end.
+        automatic = _automatic_bookmarks(parent)
         moved: list[Item] = []
         for child in parent.children:
             if child.name == "r":
                 items += self._run(child)
             elif child.name in _GROUPS:
                 items.append(self._container(child))
-            elif child.name.startswith("bookmark") and (
-                value_of(child, "id") in self._automatic_bookmarks
-            ):
+            elif child.name.startswith("bookmark") and value_of(child, "id") in automatic:
                 moved.append(Object((_whole(child),), MARK))
             elif child.name not in _NOISE:
                 items.append(Object((_whole(child),), _OBJECTS.get(child.name, MARK)))
@@ -194,6 +188,16 @@ class ItemReader:
         if not label or not _holds_prose(items[start:-1], label):
             return Object(markup_of(items), label or "field")
         return Group(markup_of(items[:start]), items[start:-1], markup_of(items[-1:]), label)
+
+
+def _automatic_bookmarks(parent: Element) -> set[str | None]:
+    """The ids of those that both start and end here, and so can be moved as a pair."""
+    started = {
+        value_of(start, "id")
+        for start in parent.find_all("bookmarkStart")
+        if _AUTOMATIC_BOOKMARK.match(value_of(start, "name") or "")
+    }
+    return started & {value_of(end, "id") for end in parent.find_all("bookmarkEnd")}
 
 
 def _holds_prose(items: list[Item], label: str) -> bool:
