@@ -259,7 +259,7 @@ class Merge:
         else:
             self.blocked.append(str(group.key))
 
-    def _unshared(self, group: Group, node: Node) -> Value | None:
+    def _unshared(self, group: Group, node: Node) -> "Value | None":
         """An alias stays for as long as it says the right thing, and then becomes a copy."""
         held = dict(texts_in(self.dialect, group, node, self.locale))
         wanted = dict(self._outputs_in(group))

@@ -1,0 +1,50 @@
+"""YAML messages, as Rails, Symfony and static site generators keep them."""
+
+from typing import cast
+
+from tabloc.formats.base import Document, ReadOptions
+from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.document import KeyedDocument
+from tabloc.formats.keyed.plurals import Spelling
+from tabloc.formats.keyed.tree import Editor, Node, Path, Tree
+from tabloc.formats.yaml.editor import YamlEditor
+from tabloc.formats.yaml.parser import YamlTree, parse
+from tabloc.inline.strings import GENERAL, Syntax
+from tabloc.model.locales import language
+
+_RAILS_SETTINGS = {("date", "order"), ("i18n", "plural"), ("i18n", "transliterate")}
+_NUMBER_SETTINGS = {"round_mode", "format", "negative_format"}
+
+
+class _Yaml(Dialect):
+    def is_setting(self, container: Node, path: Path, key: str) -> bool:
+        if path[:1] == ("number",) and key in _NUMBER_SETTINGS:
+            member = container.get(key)
+            return member is not None and member.children is None
+        return len(path) == 1 and (path[0], key) in _RAILS_SETTINGS
+
+
+class YamlDocument(KeyedDocument):
+    usual_spelling = Spelling.MAP
+
+    def _parse(self, data: bytes) -> Tree:
+        return parse(data)
+
+    def _editor(self, tree: Tree) -> Editor:
+        return YamlEditor(cast(YamlTree, tree), cast(YamlTree, self._tree))
+
+    def _dialect_of(self, messages: Node) -> Dialect:
+        is_rails = messages is not self._tree.root
+        syntax = GENERAL if is_rails else GENERAL | Syntax.SYMFONY
+        text = self._tree.file.text
+        return _Yaml(text, syntax if "%{" in text else syntax | Syntax.PIPES)
+
+    def _could_be_language(self, key: str) -> bool:
+        # Many short words, such as "nav", are also the three-letter code of some language.
+        return len(language(key)) == 2 == len(
+            key.replace("_", "-").partition("-")[0]
+        ) or super()._could_be_language(key)
+
+
+def read(data: bytes, options: ReadOptions) -> Document:
+    return YamlDocument(data, options)
