@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.html.tags import BLOCK, names
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.html.tags import BLOCK
+from tabloc.formats.prose.pieces import Piece, names
 
 _CODE = names("script style pre code kbd samp var tt xmp math svg")
 _CELLS = names("td th")

@@ -8,9 +8,10 @@ from tabloc.formats.html.elements import Elements
 from tabloc.formats.html.reader import attribute_passages, text_passages
 from tabloc.formats.html.scanner import scan
 from tabloc.formats.html.tags import BLOCK, Attribute, Tag, read_tag
-from tabloc.formats.html.templates import FILLER, Templates
 from tabloc.formats.prose.document import Edit, Edited, ProseDocument
+from tabloc.formats.prose.front_matter import FrontMatter
 from tabloc.formats.prose.pieces import Excerpt
+from tabloc.formats.prose.templates import FILLER, Templates
 from tabloc.formats.text import TextFile
 from tabloc.model.locales import canonical, is_locale, is_rtl, same_language
 
@@ -47,7 +48,9 @@ def _set(attribute: Attribute | None, value: str) -> Iterator[Edit]:
 class Page(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         file = TextFile(data, _legacy_encoding(data))
-        source, excerpt, elements = Templates(file.text), Excerpt(file.text), Elements()
+        front = self._front = FrontMatter(file)
+        source = Templates(" " * front.end + file.text[front.end :])
+        excerpt, elements = Excerpt(source.text), Elements()
         pieces, stop = scan(source)
         if file.text[stop:].strip():
             raise file.error("a tag, comment or script that starts here is never closed", stop)
@@ -57,11 +60,13 @@ class Page(ProseDocument):
             read_tag(source.masked, piece.start, piece.end)
             for piece in [*roots, *(p for p in pieces if p.name in BLOCK and p.name != "html")]
         ]
-        found = list(text_passages(excerpt, pieces, elements.kinds))
+        found = [*front.passages, *text_passages(excerpt, pieces, elements.kinds)]
         for piece in pieces:
             for inner in piece.inner:
                 found += attribute_passages(excerpt, inner)
         super().__init__(data, options, file, found)
+        self.notices += front.notices
+        self.source_locale = front.locale
         if roots and is_locale(declared := self._tags[0].value("lang")):
             self.source_locale = canonical(declared)
 
@@ -74,6 +79,7 @@ class Page(ProseDocument):
         prune: bool = False,
     ) -> Written:
         edits, notices = self._edits(outputs)
+        edits += self._front.language_edits(locale)
         for tag in self._tags:
             edits += self._language_edits(tag, locale)
         written = self._file.written(Edited(self._file.text, edits).whole(), _declare_utf8)

@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 from itertools import pairwise
 
 from tabloc.formats.html.tags import tag_piece
-from tabloc.formats.html.templates import FILLER, Templates
 from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.templates import FILLER, Templates
 
 # On one line, the parser's column is an offset. With no ampersand, it holds no text back.
 _FLATTENED = str.maketrans("\n&", " _")

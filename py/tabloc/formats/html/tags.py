@@ -3,13 +3,8 @@
 import re
 from typing import NamedTuple
 
-from tabloc.formats.html.templates import FILLER, Templates
-from tabloc.formats.prose.pieces import Inner, Piece
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from tabloc.formats.prose.pieces import Inner, Piece, names
+from tabloc.formats.prose.templates import FILLER, Templates
 
 VOID = names("area base br col embed hr img input link meta param source track wbr")
 BLOCK = names(

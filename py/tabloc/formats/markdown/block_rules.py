@@ -8,8 +8,8 @@ from markdown_it.rules_block import StateBlock
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from tabloc.formats.html.templates import VERBATIM
 from tabloc.formats.markdown.jsx import jsx_of
+from tabloc.formats.prose.templates import VERBATIM
 
 _MATHS = re.compile(r"\$\$(?!.*\$\$)")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}")

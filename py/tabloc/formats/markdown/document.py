@@ -4,25 +4,22 @@ from collections.abc import Mapping
 
 from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.markdown.anchors import link_edits
-from tabloc.formats.markdown.front_matter import FrontMatter
 from tabloc.formats.markdown.parser import Parser
 from tabloc.formats.markdown.reader import Reader
 from tabloc.formats.prose.document import Edit, Edited, ProseDocument
+from tabloc.formats.prose.front_matter import FrontMatter
 from tabloc.formats.text import TextFile
-from tabloc.model.locales import canonical
 
 
 class MarkdownDocument(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions, *, mdx: bool) -> None:
         file = TextFile(data)
-        front = FrontMatter(file)
+        front = self._front = FrontMatter(file)
         self._parser = Parser(mdx)
         self._body = Reader(file, self._parser, front.end)
         super().__init__(data, options, file, [*front.passages, *self._body.passages])
         self.notices += front.notices
-        self._language = front.language
-        if front.language:
-            self.source_locale = canonical(file.text[slice(*front.language)])
+        self.source_locale = front.locale
 
     def write(
         self,
@@ -39,9 +36,6 @@ class MarkdownDocument(ProseDocument):
         for start, text_end, end, spelled_out in body.implied_labels:
             if translated.span(start, text_end) != text[start:text_end]:
                 edits.append(Edit(text_end, end, [spelled_out]))
-        if self._language and self.source_locale != locale:
-            # Unquoted, Norwegian's code is false in YAML.
-            needs_quotes = locale == "no" and text[self._language[0] - 1] not in "\"'"
-            edits.append(Edit(*self._language, ['"no"' if needs_quotes else locale]))
+        edits += self._front.language_edits(locale)
         written = self._file.written(Edited(text, edits).whole())
         return Written(written.data, notices + written.notices)

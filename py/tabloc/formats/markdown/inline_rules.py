@@ -7,9 +7,9 @@ from typing import TypeAlias
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 
-from tabloc.formats.html.templates import TAG, is_statement
 from tabloc.formats.markdown.jsx import jsx_of
 from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.templates import TAG, is_statement
 
 Rule: TypeAlias = Callable[[StateInline, bool], bool]
 
@@ -18,7 +18,7 @@ _OPAQUE = re.compile(
       | \\\\\([^\n]{1,500}?\\\\\)
       | \[\^[^\s\[\]]+\]                                          # a footnote
       | \[\[[^\[\]\n]+\]\](?![(\[]) | \[TOC\]                      # a wiki link
-      | (?<=\])\[[^\[\]\n]+\](?![(\[])                            # a label defined elsewhere
+      | (?<=[^\\]\])\[[^\[\]\\\n]+\](?![(\[])                     # a label defined elsewhere
       | \{(?::|\ ?[\#.][\w-]|\ ?[\w-]+=)[^{}\n]*\}                # an attribute list
       | (?<![A-Za-z0-9:]):(?:[a-z][a-z0-9_+-]+|[+-]1):(?![A-Za-z0-9])  # an emoji""",
     re.VERBOSE,

@@ -3,8 +3,8 @@
 import re
 
 from tabloc.formats.html.tags import tag_piece
-from tabloc.formats.html.templates import FILLER, Templates
 from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.templates import FILLER, Templates
 
 _SCRIPT = re.compile(
     r"""[{}] | "(?:[^"\\\n]|\\.)*+" | (?<!\w)'(?:[^'\\\n]|\\.)*+' | `(?:[^`\\]|\\.)*+`

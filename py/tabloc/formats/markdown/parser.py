@@ -12,10 +12,10 @@ from markdown_it.token import Token
 
 from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.tags import tag_piece
-from tabloc.formats.html.templates import FILLER, TAG, Templates
 from tabloc.formats.markdown.block_rules import add_block_rules
 from tabloc.formats.markdown.inline_rules import add_inline_rules
 from tabloc.formats.prose.pieces import Inner, Piece, collapsed
+from tabloc.formats.prose.templates import FILLER, TAG, Templates
 
 EMPHASIS = {"em": "*", "strong": "**", "s": "~~"}
 _SPACES = re.compile(r"\s*")

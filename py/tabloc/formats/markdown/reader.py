@@ -12,12 +12,12 @@ from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.elements import Elements
 from tabloc.formats.html.reader import attribute_passages, text_passages
 from tabloc.formats.html.scanner import scan
-from tabloc.formats.html.templates import Templates
 from tabloc.formats.markdown.jsx import Jsx
 from tabloc.formats.markdown.parser import Parser, destination_parts, has_anchor
 from tabloc.formats.markdown.spelling import Place, spell_title
 from tabloc.formats.prose.passage import Passage
 from tabloc.formats.prose.pieces import Excerpt, Piece, passages
+from tabloc.formats.prose.templates import Templates
 from tabloc.formats.text import TextFile
 
 _LINE_END = re.compile(r"\r\n|\r|\n")

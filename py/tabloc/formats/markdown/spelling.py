@@ -16,13 +16,13 @@ _NOTHING = "\u200b"
 """Keeps two codes apart, or fills one that would be empty. Written as an entity."""
 
 _MAYBE_ACTIVE = re.compile(
-    r"""[`\[\]{$<~] | (?<!\ )\*|\*(?!\ ) | (?<![^\W_])_|_(?![^\W_]) | &(?=\#?\w+;)
-      | \\(?![^\W_]|\ ) | !\Z | \A\( | :(?=[\w+-]+:)|\A:""",
+    r"""[\[\]{$<~] | (?<!\ )\*|\*(?!\ ) | (?<![^\W_])_|_(?![^\W_]) | &(?=\#?\w+;)
+      | \\(?![^\W_]|\ ) | !\Z | \A[(^] | :(?=[\w+-]+:)|\A:""",
     re.VERBOSE,
 )
 _BLOCK_START = re.compile(
     r"""\d{1,9}(?=[.)](?:\ |\Z))
-      | (?=\#{1,6}(?:\ |\Z) | > | [-+*:](?:\ |\Z) | [-=*_|:\ ]+\Z | ``` | ~~~ | ::: | \$\$
+      | (?=\#{1,6}(?:\ |\Z) | > | [-+*:](?:\ |\Z) | [-=*_|:\ ]+\Z | --- | ``` | ~~~ | ::: | \$\$
            | !!! | \?\?\? | \[.*\]:)""",
     re.VERBOSE,
 )
@@ -115,7 +115,9 @@ class _Draft:
             {m[0] for i in items if isinstance(i, str) for m in _MAYBE_ACTIVE.finditer(i)}
         )
         # What other parsers act on, though this one does not: GitHub strikes between lone tildes.
-        always = place.reserved + ("<{" if place.parser.mdx else "")
+        always = "`" + place.reserved + ("<{" if place.parser.mdx else "")
+        if not place.kind:
+            always += "$"  # it could pair with one outside this place, and make maths
         if 1 < text.count("~") != passage.spelling.count("~") or "~~~" in text:
             always += "~"
         self._always = always
@@ -196,6 +198,9 @@ class _Draft:
         if self._kind == "heading" and is_last and (hashes := _CLOSING_HASHES.search(text)):
             marked.add(hashes.start())
         result = "".join("\\" + c if at in marked else c for at, c in enumerate(text))
+        if self._kind == "heading" and self._place.reserved:
+            # Above an underline, even an escaped bar starts a table.
+            result = result.replace("\\|", _entity("|"))
         if starts_line and self._place.parser.mdx and _MODULE.match(result):
             result = _entity(result[0]) + result[1:]
         if result.isspace() and not result.isascii():
@@ -226,5 +231,5 @@ def _outline(piece: Piece) -> str:
 
 
 def spell_title(passage: Passage, items: list[Item], *, reserved: str) -> list[Item]:
-    active = re.compile(rf"[{re.escape(reserved)}]|\\(?![^\W_]| )|&(?=#?\w+;)|\{{(?=[{{%])")
+    active = re.compile(rf"[`${re.escape(reserved)}]|\\(?![^\W_]| )|&(?=#?\w+;)|\{{(?=[{{%])")
     return [active.sub(r"\\\g<0>", item) if isinstance(item, str) else item for item in items]

@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 SPACE = " \t\r\n\f"
-_SPACES = re.compile(f"[{SPACE}]+")
+_SPACES = re.compile(f"[{SPACE}\x85]+")
 
 # Neighbours that only style their text are one phrase. Others, such as links, are a menu.
 _STYLING = frozenset({"b", "i", "u", "s", "em", "strong", "span", "mark", "small", "sub", "sup"})
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def collapsed(text: str) -> str:

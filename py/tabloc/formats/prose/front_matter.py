@@ -9,12 +9,12 @@ from functools import partial
 import yaml
 
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.html.tags import names
-from tabloc.formats.html.templates import TAG
+from tabloc.formats.prose.document import Edit
 from tabloc.formats.prose.passage import Item, Passage, Speller
-from tabloc.formats.prose.pieces import SPACE, Excerpt, Piece
+from tabloc.formats.prose.pieces import SPACE, Excerpt, Piece, names
+from tabloc.formats.prose.templates import TAG
 from tabloc.formats.text import TextFile
-from tabloc.model.locales import is_locale
+from tabloc.model.locales import canonical, is_locale
 
 _FENCED = re.compile(
     r"\s*(?:---[ \t]*(?=[\r\n])(?P<yaml>.*?[\r\n])(?:---|\.\.\.)"
@@ -69,8 +69,8 @@ class FrontMatter:
         self.end = 0
         self.passages: list[Passage] = []
         self.notices: list[str] = []
-        self.language: tuple[int, int] | None = None
-        """Where the file's language is named."""
+        self.locale: str | None = None
+        self._locale_span = (0, 0)
         fenced = _FENCED.match(file.text)
         if fenced is None or (fenced["yaml"] and not _FIELD.match(fenced["yaml"])):
             return
@@ -83,6 +83,13 @@ class FrontMatter:
         except (yaml.YAMLError, tomllib.TOMLDecodeError):
             self.notices.append("The front matter is not valid, so it is left as it is.")
 
+    def language_edits(self, locale: str) -> Iterator[Edit]:
+        if self.locale and self.locale != locale:
+            start, end = self._locale_span
+            # Unquoted, Norwegian's code is false in YAML.
+            needs_quotes = locale == "no" and self._file.text[start - 1] not in "\"'"
+            yield Edit(start, end, ['"no"' if needs_quotes else locale])
+
     def _field(self, key: str, value: str, start: int, end: int, style: str) -> Iterator[Passage]:
         if key in _PROSE and value.strip() and not TAG.search(value):
             speller: Speller = partial(_spell_scalar, style=style)
@@ -92,7 +99,7 @@ class FrontMatter:
     def _note_language(self, key: str, value: str, start: int, end: int) -> None:
         at = self._file.text.find(value, start, end)
         if key in _LANGUAGE and at >= 0 and is_locale(value):
-            self.language = (at, at + len(value))
+            self.locale, self._locale_span = canonical(value), (at, at + len(value))
 
     def _toml(self, start: int, end: int) -> Iterator[Passage]:
         for match in _TOML_FIELD.finditer(self._file.text, start, end):

@@ -1,0 +1,1 @@
+"""What SubRip and WebVTT share: sentences that span cues, and spreading a translation over them."""
