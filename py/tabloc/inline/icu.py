@@ -29,8 +29,11 @@ _offset = re.compile(r"\s*+offset\s*+:\s*+([0-9]{1,9})").match
 _branch = re.compile(r"\s*+(?:\}|(=?[^\s{},=]++)\s*+\{)").match
 _quoted = re.compile(r"'((?:[^']|'')*+)'?").match
 _quoted_argument = re.compile(r"'\{\w++\}'(?!')").match
-_quoted_angle = re.compile(r"'[<>](?:[<>{}#']|[^'<>]*+>)*'").match
+_quoted_angle = re.compile(r"'[<>][<>{}#]*+'|'<[^']*+(?<=>)'").match
 _tag = re.compile(TAG).match
+
+_MAX_SIBLINGS = 50
+"""Choices side by side in one sentence. Each is validated against all the others."""
 
 _Kind = Literal["plural", "selectordinal", "select"]
 _OWN_BRACES = syntax.BRACES | syntax.DOUBLE_BRACES | syntax.RUBY
@@ -46,12 +49,16 @@ class _Parser:
         """Up to the closing brace. `counted` says that some choice around it is a plural."""
         runs: list[Run] = []
         literal: list[str] = []
+        choices = 0
         while match := _special(self.text, self.position):
             literal.append(self.text[self.position : match.start()])
             self.position = match.start()
             if match[0] == "}":
                 break
             run = self.argument(depth, counted) if match[0] == "{" else self.mark(parent, counted)
+            choices += isinstance(run, Choice)
+            if choices > _MAX_SIBLINGS:
+                raise MalformedError
             if isinstance(run, str):
                 literal.append(run)
             else:

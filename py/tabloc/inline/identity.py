@@ -24,6 +24,10 @@ _printf = re.compile(
 _name = re.compile(r"[$%']?[{<%(]*+[-~&]?\s*+([#/@]?)\$?([^\s{}<>%(),:!|]*+)").match
 _fluent_name = re.compile(r"\$([\w-]+)|^\{\s*(-?[A-Za-z][\w.-]*)").search
 _ATTRIBUTE = re.compile(r"""\s([\w:@.-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)""")
+# XLIFF's annotations belong to one side of a pair, unless they protect or delimit text.
+_is_free_markup = re.compile(
+    rf"{ENTITY}|</mrk>|<mrk(?![^>]*(?:protected|seg|translate))[^>]*>"
+).fullmatch
 _FREE_ATTRIBUTES = {"title", "alt", "aria-label", "placeholder", "lang", "hreflang", "dir"}
 _FREE_ATTRIBUTES |= {"target", "rel"}
 _FIXED_ATTRIBUTES = {"class", "id", "data-l10n-name"}
@@ -51,7 +55,7 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
     if kind == "tag":
         return () if role == "placeholder" and is_bracketed_word(data) else _tag_identities(data)
     if kind == "printf" and data != "%n" and (match := _printf(data)):
-        conversion = re.sub("i$", "d", match[2]).replace("S", "s")
+        conversion = re.sub("i$", "d", match[2].replace("S", "s").replace("X", "x"))
         return (f"{ARGUMENT}{match[1] or UNNUMBERED}:{conversion}",)
     if kind == "printf" and "#@" in data:
         return (OTHER + data.partition("#")[2],)
@@ -67,7 +71,7 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
         match = _fluent_name(data)
         return (ARGUMENT + match[1] if match[1] else OTHER + match[2],) if match else ()
     if kind == MARKUP:
-        return () if re.fullmatch(ENTITY, data) else (f"{TAG}{role} {data}",)
+        return () if _is_free_markup(data) else (f"{TAG}{role} {data}",)
     return (OTHER + data,)
 
 
@@ -96,15 +100,15 @@ def is_unnumbered(code: Code) -> bool:
 
 def identified(runs: Runs, counter: str = "#") -> Iterator[tuple[str, Code]]:
     """The codes of one level, with positions filled in, and `#` standing for `counter`."""
-    position = 0
+    position = field = 0
     for run in runs:
         if isinstance(run, Code):
             for identity in _identities(run.role, run.type, run.data):
                 if identity == "#":
                     yield counter, run
                 elif identity == "$?":
-                    yield f"${position}", run
-                    position += 1
+                    yield f"${field}", run
+                    field += 1
                 elif identity.startswith("$?"):
                     position += 1
                     yield f"${position}{identity[2:]}", run

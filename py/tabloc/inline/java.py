@@ -100,7 +100,9 @@ def render(runs: Runs) -> str:
 def _branch(runs: Runs) -> str:
     text = render(runs)
     if "{" in text:
-        return _quoted(text, "|#<≤")
+        # The quotes around a literal brace get doubled, and then no longer hide it.
+        has_literal = any(isinstance(run, str) and re.search("[{}]", run) for run in runs)
+        return _quoted(text, "|#<≤{}" if has_literal else "|#<≤")
     # Java reads a branch a second time only if it holds a brace.
     plain = "".join(r if isinstance(r, str) else r.data for r in runs if not isinstance(r, Choice))
     return _quoted(plain, "|#<≤}")

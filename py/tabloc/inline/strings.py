@@ -53,6 +53,9 @@ def detect(text: str, allowed: Syntax = GENERAL) -> Syntax:
         flags &= ~DOLLAR
     if "{" not in text:
         return _syntax(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
+    if "%{" not in text and "%<" not in text:
+        # Turkish puts the percent sign first, and its "%{n}" is not Ruby.
+        flags &= ~RUBY
     if flags & JAVA and not flags & PIPES and _is_java(text, flags):
         return _syntax(flags & ~(ICU | BRACES | DOUBLE_BRACES | RUBY | PRINTF))
     if flags & ICU and is_icu(text):

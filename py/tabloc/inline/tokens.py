@@ -6,6 +6,7 @@ itself, so a scan takes linear time.
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from tabloc.inline import syntax
 from tabloc.inline.tags import TAG, tag_code
@@ -29,8 +30,9 @@ _IS_STRFTIME = re.compile(
 _PERCENT_NAME = r"%(?![0-9A-F]{2}%)[A-Za-z_][A-Za-z0-9_.-]*+%"
 # Beside printf, "%dx%d" and "%lld%%" must not be taken for names.
 _GUARDED_PERCENT_NAME = (
-    r"%(?![0-9A-F]{2}%|l{0,2}[sdiuf][^a-z]|[dus][a-z]%)[A-Za-z_][A-Za-z0-9_.-]++%(?![sd]\b)"
+    r"%(?![0-9A-F]{2}%|l{0,2}[sdiufc][^a-z]|[dus][a-z]%)[A-Za-z_][A-Za-z0-9_.-]++%(?![sd]\b)"
 )
+_PERCENT = rf"%(?={_GUARDED_PERCENT_NAME})|%%?"
 _BRACE = (
     r"\$?\{(?: ?[#/$@]?\w[\w.\[\]-]*+ ?)?(?:![rsa])?(?:, ?-?[0-9]++)?(?::[^{}\n]{0,60}+)?\}"
     r"|\{\w++, ?(?:number|date|time)(?:,[^{}]{0,60}+)?\}"
@@ -74,7 +76,7 @@ def _scanner(flags: int, dates: bool, urls: bool) -> re.Pattern[str]:
     if dates:
         patterns += [("strftime", _STRFTIME), ("percent", "%%")]
     elif flags & syntax.PRINTF:
-        patterns += [("symfony", _GUARDED_PERCENT_NAME), ("printf", _PRINTF), ("percent", "%%?")]
+        patterns += [("symfony", _GUARDED_PERCENT_NAME), ("printf", _PRINTF), ("percent", _PERCENT)]
     elif flags & syntax.SYMFONY:
         patterns.append(("symfony", _PERCENT_NAME))
     groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns) or "(?!)"
@@ -129,6 +131,11 @@ def escaped(runs: Runs, flags: int) -> Runs:
     if flags & syntax.PRINTF and any(isinstance(run, str) and "%" in run for run in runs):
         codes = [run for run in runs if isinstance(run, Code)]
         formatted = any(code.type == "printf" or code.data == "%%" for code in codes)
+        # Ruby would take the sign and the start of the code after it for one escape.
+        formatted = formatted or any(
+            isinstance(text, str) and text[-1] == "%" and getattr(code, "type", "") == "ruby"
+            for text, code in pairwise(runs)
+        )
         if formatted and all(code.data != "%" for code in codes):
             return tuple(run.replace("%", "%%") if isinstance(run, str) else run for run in runs)
     return runs

@@ -126,6 +126,8 @@ class _Comparison:
         self.locale = locale
         self.source_choices = _all_choices(source)
         self.target_choices = _all_choices(target)
+        self.invariant = {subject(c) for c in self.source_choices if len(c.variants) == 1}
+        """Where the source makes do with one form, as in "# km", a translation may too."""
         self.target_keys: dict[tuple[str, str], set[str]] = {}
         for choice in self.target_choices:
             self.target_keys.setdefault(subject(choice), set()).update(dict(choice.variants))
@@ -140,7 +142,8 @@ class _Comparison:
             yield from self.form_problems(choice)
 
     def invented(self) -> Iterator[Problem]:
-        known = set(all_identified(self.source))
+        source_codes = all_identified(self.source)
+        known, spellings = set(source_codes), set(source_codes.values())
         for choice in self.source_choices:
             known.add(selector_identity(choice))
             if choice.kind != "select" and not choice.selector and count_of(choice) == ARGUMENT:
@@ -151,7 +154,7 @@ class _Comparison:
                 continue
             if identity[0] == MALFORMED:
                 yield _malformed(code)
-            elif is_unnumbered(code) and code in walk(self.source):
+            elif is_unnumbered(code) and code in spellings:
                 yield Problem("placeholder", f"{code.data} is out of order, or there is one more.")
             else:
                 yield Problem(_kind(identity), f"{code.data} is not in the source.")
@@ -251,7 +254,10 @@ class _Comparison:
         ordinal = forms.is_ordinal(choice)
         needed = list(categories(self.locale, "integer", ordinal))
         code = language(self.locale)
-        if code == "vi" or (choice.syntax in _FALLS_BACK and code in _UNINFLECTED and not ordinal):
+        invariant = (code in _UNINFLECTED and not ordinal) or (
+            keys == {"other"} and subject(choice) in self.invariant
+        )
+        if code == "vi" or (choice.syntax in _FALLS_BACK and invariant):
             needed = ["other"]
         if choice.syntax in _FALLS_BACK:
             if "other" in keys and "other" not in needed:

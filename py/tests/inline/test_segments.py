@@ -106,7 +106,8 @@ def test_pipes(source, locale, expected):
         ("{n} {m}", "{n, plural, one {a} other {#}} und {m, plural, one {b} other {#}}"),
         (
             "{n, plural, one {a} other {# b}} {g}",
-            "{g, select, f {{n, plural, one {c} other {# d}}} other {{n, plural, one {e} other {f}}}}",
+            "{g, select, f {{n, plural, one {c} other {# d}}} "
+            "other {{n, plural, one {e} other {f}}}}",
         ),
     ],
 )

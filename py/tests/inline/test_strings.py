@@ -87,6 +87,17 @@ def test_a_percent_sign_is_doubled_only_beside_printf_codes():
     assert render(parse("%s is 50% off", GENERAL), GENERAL) == "%s is 50% off"
 
 
+@pytest.mark.parametrize(
+    ("code", "written"),
+    [("{n}", "%{n}"), ("{{n}}", "%{{n}}"), ("%{n}", "%%%{n}"), ("%count%", "%%count%")],
+)
+def test_a_percent_sign_before_a_placeholder_does_not_change_it(code, written):
+    syntax = detect(code)
+    (placeholder,) = parse(code, syntax)
+    assert render(("%", placeholder), syntax) == written
+    assert parse(written, syntax)[-1] == placeholder
+
+
 def test_apostrophes_are_doubled_only_where_they_would_quote():
     runs = ("l'", *parse("{name}", ICU), " n'est")
     assert render(runs, detect("Open {name}")) == "l'{name} n'est"
@@ -114,6 +125,7 @@ def test_a_target_may_be_icu_where_its_source_is_not():
         "{n, plurl, one {a} other {b}}",
         "{n, plural, one {a} one {b} other {c}}",
         "{n, select}",
+        "{n, select, other {a}}" * 51,
         "{n, select, other {" * 201 + "a" + "}}" * 201,
     ],
 )
@@ -129,6 +141,13 @@ def test_java_choice():
     assert [key for key, _ in choice.variants] == ["0#", "1#", "1<"]
     assert plain_text((choice,)) == "it's empty\none file\n files, it's #1"
     assert render((choice,), Syntax.JAVA) == text
+
+
+@given(st.text("{}'#|< a", min_size=1))
+def test_literal_text_survives_in_a_java_choice(text):
+    branches = (("0#", (text,)), ("1<", (text, *parse("{0}", Syntax.JAVA), text)))
+    runs = (Choice("select", "0", branches, "java"),)
+    assert parse(render(runs, Syntax.JAVA), Syntax.JAVA) == runs
 
 
 def test_a_lone_apostrophe_rules_out_java_quoting():

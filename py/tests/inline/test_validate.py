@@ -2,7 +2,7 @@ import pytest
 
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse
 from tabloc.inline.validate import problems
-from tabloc.model.runs import Choice
+from tabloc.model.runs import MARKUP, Choice, Code
 
 FILES = "{n, plural, one {# file} other {# files}}"
 GENDER = "{g, select, f {her} m {him} other {them}}"
@@ -23,6 +23,8 @@ def kinds(source, target, locale="de"):
         ("Usage: run <file>", "Aufruf: run <Datei>", "de"),
         ("by {author}", "{author}", "ja"),
         ("must be even", "%{attribute} muss gerade sein", "de"),
+        ("{n, plural, other {# km}}", "{n, plural, other {# km}}", "de"),
+        ("{} with -exec%s", "-exec%s と {}", "ja"),
         ("{} of {}", "{1} von {0}", "de"),
         ("See https://a.example/en &amp;", "Siehe https://a.example/de&nbsp;", "de"),
         ('<a href="/en" title="x">a</a><br>', "<a href='/de'>b</a><br/>", "de"),
@@ -75,6 +77,14 @@ def test_fair_translations_pass(source, target, locale):
 )
 def test_broken_translations_fail(source, target, locale, kind):
     assert kind in kinds(source, target, locale)
+
+
+def test_xliff_annotations_are_optional_unless_they_protect():
+    def marked(start):
+        return Code("open", MARKUP, start), "a", Code("close", MARKUP, "</mrk>")
+
+    assert not problems(marked('<mrk id="1" type="comment">'), ("b",), "de")
+    assert problems(marked('<mrk mtype="protected">'), ("b",), "de")
 
 
 def entries(counting, **variants):
