@@ -1,5 +1,6 @@
 """What a run would do and cost, worked out with no key, network or writer."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from tabloc.project.selection import (
     scope_of,
     selected_rows,
 )
-from tabloc.providers.base import Batch, Item, Provider, Usage
+from tabloc.providers.base import Batch, HttpProvider, Item, Provider, Usage
 from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
@@ -77,6 +78,15 @@ async def make_plan(project: Project, selection: Selection | None = None) -> Pla
                 await breathe()
         price = price_of(provider, project.settings.price)
         return Plan(provider, price, [await planner.finish(price) for planner in planners])
+
+
+def request_preview(provider: Provider, batch: Batch) -> str:
+    """Exactly what a call would carry, less the key and the headers."""
+    if not isinstance(provider, HttpProvider):
+        return "\n".join(item.text for item in batch.items)
+    request = provider.request(batch, "YOUR-KEY" if provider.needs_key else "")
+    body = json.dumps(json.loads(request.body or b"null"), ensure_ascii=False, indent=2)
+    return f"{request.method} {request.url}\n{body}"
 
 
 class _Planner:

@@ -43,10 +43,13 @@ class Project:
         async with project.reading():
             return project
 
-    async def close(self) -> None:
-        """Waits for calls in flight, whose results are paid for."""
+    async def drain(self) -> None:
+        """Wait for the calls in flight, whose results are paid for."""
         for _, translator in self.translators:
             await translator.dispatcher.drain()
+
+    async def close(self) -> None:
+        await self.drain()
         await self.database.close()
 
     @asynccontextmanager

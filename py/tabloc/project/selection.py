@@ -10,6 +10,7 @@ from tabloc.project.project import Project
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import make_provider
 from tabloc.store.blocks import Skip
+from tabloc.store.files import FileRecord
 from tabloc.tools.scope import Scope
 
 _ROWS_AT_ONCE = 1000
@@ -22,6 +23,8 @@ class Selection:
     locales: Sequence[str] = ()
     file_ids: Collection[int] = ()
     rows: Sequence[int] | None = None
+    pairs: Collection[tuple[str, str]] | None = None
+    """Only these source paths, each into this locale."""
     keep_machine: bool = False
     again: bool = False
     """Retranslate: ask the provider even where a result is saved."""
@@ -39,12 +42,11 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         raise TablocError("Choose at least one target language first.")
     sources = project.files.sources()
     source_locales = {source.path: source.locale for source in sources}
-    # Paying for a file that will not be written would be waste.
     blocked = {
         (source.path, locale)
         for source in sources
         for locale in locales
-        if (record := project.files.translation(source, locale)) and record.problem
+        if not _is_selected(project, selection, source, locale)
     }
     default = project.settings.source_locale
     return Scope(
@@ -56,12 +58,22 @@ def scope_of(project: Project, selection: Selection) -> Scope:
     )
 
 
+def _is_selected(project: Project, selection: Selection, source: FileRecord, locale: str) -> bool:
+    if selection.pairs is not None:
+        return (source.path, locale) in selection.pairs
+    # Paying for a file that will not be written would be waste.
+    record = project.files.translation(source, locale)
+    return not (record and record.problem)
+
+
 def selected_rows(project: Project, selection: Selection) -> list[int]:
     wanted = None if selection.rows is None else set(selection.rows)
+    paths = None if selection.pairs is None else {path for path, _ in selection.pairs}
     return [
         row
         for source in project.files.sources()
         if not selection.file_ids or source.id in selection.file_ids
+        if paths is None or source.path in paths
         for row in project.blocks.translatable_rows(source.id)
         if wanted is None or row in wanted
     ]

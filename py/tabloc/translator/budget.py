@@ -34,16 +34,22 @@ class Meter:
         self.saved = 0.0
         """What the results that were reused would have cost."""
         self.usage = Usage()
-        self._unknown = 0.0
+        self._unpriced = False
+        self._maybe_billed = 0.0
         self._held: list[float] = []
         self._released = asyncio.Event()
+
+    @property
+    def cost(self) -> float | None:
+        """What the run has cost so far; None if a call's price is unknown."""
+        return None if self._unpriced else self.spent
 
     async def hold(self, batch: Batch) -> float | None:
         """Set aside the most that a call can cost. None if the budget cannot cover it."""
         if self.budget is None or self.price is None:
             return 0.0
         most = self.price.cost(most_usage(self._provider, batch))
-        while self.spent + self._unknown + sum(self._held) + most > self.budget:
+        while self.spent + self._maybe_billed + sum(self._held) + most > self.budget:
             if not self._held:
                 return None
             self._released.clear()
@@ -54,7 +60,7 @@ class Meter:
     def release(self, held: float, *, maybe_billed: bool = False) -> None:
         if self.budget is not None:
             self._held.remove(held)
-            self._unknown += held * maybe_billed
+            self._maybe_billed += held * maybe_billed
             self._released.set()
 
     def charge(self, batch: Batch, usage: Usage, *, answered: bool) -> float | None:
@@ -64,6 +70,7 @@ class Meter:
             usage = expected_usage(self._provider, batch)
         cost = self.price.cost(usage) if self.price else usage.cost
         self.spent += cost or 0.0
+        self._unpriced |= cost is None and usage != Usage()
         return cost
 
     def credit(self, reused: Batch) -> None:

@@ -1,0 +1,3 @@
+from tabloc.hosts.cli import main
+
+main()

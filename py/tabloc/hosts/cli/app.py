@@ -1,0 +1,30 @@
+"""The list of commands, and how an error ends one."""
+
+import sys
+
+import typer
+
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import extract, site, translate
+from tabloc.hosts.cli.terminal import Exit, complain
+
+app = typer.Typer(
+    help="Translate localisation files, changing nothing but their text.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A pretty traceback could print a key among the local variables.
+    pretty_exceptions_enable=False,
+)
+app.command()(site.serve)
+app.command()(site.build)
+app.command()(extract.extract)
+app.command()(translate.translate)
+
+
+def main() -> None:
+    try:
+        app(prog_name="tabloc")
+    except TablocError as error:
+        complain(str(error))
+        sys.exit(Exit.BAD_INPUT)

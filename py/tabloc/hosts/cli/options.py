@@ -1,0 +1,51 @@
+"""The options that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from tabloc.errors import TablocError
+
+Format = Annotated[
+    str | None,
+    typer.Option("--format", help="The file format, if its name and content do not tell."),
+]
+SourceLocale = Annotated[
+    str | None,
+    typer.Option("--from", help="The source language. By default what the file says, or en."),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=COLUMN",
+        help="A table's key, source, target or note column, by name or number.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_COLUMN_ROLES = ("key", "source", "target", "note")
+
+
+def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:
+    values = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise TablocError(f"{flag} takes NAME=VALUE, not {pair!r}.")
+        values[name.strip().lower()] = value.strip()
+    return values
+
+
+def column_settings(columns: Sequence[str] | None) -> dict[str, str]:
+    chosen = named_values(columns, "--column")
+    if unknown := chosen.keys() - _COLUMN_ROLES:
+        raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
+    return {f"{role}_column": column for role, column in chosen.items()}
+
+
+def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:
+    return tuple(
+        part.strip() for value in values or () for part in value.split(",") if part.strip()
+    )

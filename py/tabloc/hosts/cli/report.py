@@ -1,0 +1,132 @@
+"""What `tabloc translate` prints: the plan of a dry run, or the result of a real one."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from tabloc.hosts.cli.files import LooseFiles
+from tabloc.hosts.cli.terminal import complain, money, print_json, say, warn
+from tabloc.project.exporting import Export
+from tabloc.project.planning import LocalePlan, Plan, request_preview
+from tabloc.project.running import Progress
+from tabloc.providers.hosts import receiving_host
+from tabloc.tools.scope import Need
+
+_FAILURES_LISTED = 20
+
+
+def _plan_line(plan: LocalePlan) -> dict[str, object]:
+    return {
+        "locale": plan.locale,
+        "done": plan.done,
+        "saved": plan.saved,
+        "missing": plan.needs[Need.MISSING],
+        "changed_source": plan.needs[Need.SOURCE_CHANGED],
+        "changed_recipe": plan.needs[Need.RECIPE_CHANGED],
+        "input_tokens": plan.usage.input_tokens,
+        "output_tokens": plan.usage.output_tokens,
+        "characters": plan.usage.characters,
+        "cost": plan.cost,
+    }
+
+
+def print_plan(plan: Plan, files: LooseFiles, *, as_json: bool, with_requests: bool) -> None:
+    host = receiving_host(plan.provider)
+    batches = [batch for line in plan.locales for batch in line.batches] if with_requests else []
+    requests = [request_preview(plan.provider, batch) for batch in batches]
+    if as_json:
+        summary = {
+            "provider": plan.provider.id,
+            "model": plan.provider.settings.model,
+            "host": host,
+            "locales": [_plan_line(line) for line in plan.locales],
+            "to_send": plan.to_send,
+            "cost": plan.cost,
+            "price": plan.price._asdict() if plan.price else None,
+            "outputs": [destination.path for destination in files.destinations],
+            "errors": [str(error) for error in files.errors],
+        }
+        print_json(summary | ({"requests": requests} if with_requests else {}))
+        return
+    for request in requests:
+        say(request)
+    _print_table(plan)
+    say(f"{plan.to_send} texts to translate {f'at {host}' if host else 'on this device'}.")
+    if plan.cost is None:
+        say("Price: unknown. Give it with --price.")
+    elif plan.price and plan.price.source == "list":
+        say(f"Price: about {money(plan.cost)}, at list prices of {plan.price.date}.")
+    else:
+        say(f"Price: {'about ' * bool(plan.cost)}{money(plan.cost)}.")
+
+
+def _print_table(plan: Plan) -> None:
+    from rich.console import Console  # Slow to import, and a real run has no table.
+    from rich.table import Column, Table
+
+    by_tokens = any(line.usage.input_tokens for line in plan.locales)
+    headings = ["Done", "Saved", "Missing", "Changed\nsource", "Changed\nrecipe"]
+    headings += ["Tokens" if by_tokens else "Characters", "Price"]
+    table = Table("Language", *(Column(name, justify="right") for name in headings), box=None)
+    for line in plan.locales:
+        causes = (Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED)
+        size = sum(line.usage[:2]) if by_tokens else line.usage.characters
+        numbers = (line.done, line.saved, *(line.needs[cause] for cause in causes), size)
+        table.add_row(line.locale, *(f"{number:,}" for number in numbers), money(line.cost))
+    Console().print(table)
+
+
+def print_result(
+    progress: Progress, written: Sequence[tuple[Export, bool]], files: LooseFiles, *, as_json: bool
+) -> None:
+    tally, meter = progress.tally, progress.meter
+    cost = meter.cost if meter else 0.0
+    for export, _ in written:
+        for notice in filter(None, (*export.notices, export.problem)):
+            warn(f"{export.path}: {notice}")
+    for failed in tally.failed[:_FAILURES_LISTED]:
+        complain(f"{failed.path}: {failed.id} ({failed.locale}): {failed.cause}")
+    if len(tally.failed) > _FAILURES_LISTED:
+        complain(f"and {len(tally.failed) - _FAILURES_LISTED} more; --json lists them all.")
+    if progress.halted:
+        complain(str(progress.halted))
+
+    if as_json:
+        print_json(
+            {
+                "translated": tally.translated.total(),
+                "reused": tally.reused.total(),
+                "kept": tally.kept.total(),
+                "adopted": files.adopted,
+                "unsent": tally.unsent.total(),
+                "failed": [failed._asdict() for failed in tally.failed],
+                "cost": cost,
+                "stopped": str(progress.halted) if progress.halted else None,
+                "files": [_file_line(export, changed) for export, changed in written],
+                "errors": [str(error) for error in files.errors],
+            }
+        )
+        return
+    for export, changed in written:
+        rest = f" ({export.summary})" if export.summary and not export.problem else ""
+        say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
+    numbers = {
+        "translated": tally.translated.total(),
+        "from saved results": tally.reused.total(),
+        "already done": tally.kept.total(),
+        "failed": len(tally.failed),
+        "not sent": tally.unsent.total(),
+    }
+    counted = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
+    say(f"{counted or 'Nothing to translate'}. Cost: {money(cost)}.")
+
+
+def _file_line(export: Export, changed: bool) -> dict[str, object]:
+    return {
+        "path": export.path,
+        "source": export.source.path,
+        "locales": export.locales,
+        "changed": changed,
+        **asdict(export.counts),
+        "notices": export.notices,
+        "problem": export.problem or None,
+    }

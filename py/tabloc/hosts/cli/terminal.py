@@ -1,0 +1,46 @@
+"""Printing. Messages hold file names and providers' words, so none is read as markup."""
+
+import json
+import re
+import sys
+from enum import IntEnum
+
+import typer
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAILED = 1
+    """Some text failed, or a check found errors."""
+    BAD_INPUT = 2
+    INTERRUPTED = 130
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(message: str) -> None:
+    typer.echo(printable(message))
+
+
+def warn(message: str) -> None:
+    typer.secho(printable(message), err=True, fg="yellow")
+
+
+def complain(message: str) -> None:
+    typer.secho(f"error: {printable(message)}", err=True, fg="red")
+
+
+def print_json(value: object) -> None:
+    """One line of UTF-8, whatever the terminal's encoding."""
+    line = json.dumps(value, ensure_ascii=False) + "\n"
+    sys.stdout.buffer.write(line.encode(errors="backslashreplace"))
+
+
+def money(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:.4f}" if 0 < amount < 1 else f"${amount:,.2f}"

@@ -1,0 +1,1 @@
+"""I/O for CPython outside a browser: files, locks and HTTP."""
