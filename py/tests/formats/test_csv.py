@@ -21,6 +21,7 @@ def contents(document):
     [
         'key,en\nhi,"Hello, you"\n',
         "key;en\nhi;Hello, you\n",
+        "key; en\nhi; Hello, you\n",
         "KEY\tEN\nhi\tHello, you",
         "sep=|\nkey|en\nhi|Hello, you\n",
         "Texts, March\n\nkey;English\n;\nhi;Hello, you\n",
@@ -57,6 +58,11 @@ def test_notes_lengths_and_every_language_are_read():
 )
 def test_where_a_translation_goes(before, after):
     assert read(before).write("pt-BR", HALLO).data.decode() == after
+
+
+@pytest.mark.parametrize("limit", ["20", "20.0", "2.00E+01", "max. 20 characters"])
+def test_a_length_limit_as_spreadsheets_spell_it(limit):
+    assert read(f"key,en,limit\nhi,Hello,{limit}\n").blocks[0].max_length == 20
 
 
 def test_a_new_column_is_named_like_the_others():

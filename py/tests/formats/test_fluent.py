@@ -68,3 +68,8 @@ def test_a_placeable_inside_a_tag_stays_a_placeable():
 def test_junk_is_a_located_error():
     with pytest.raises(FormatError, match='line 3: expected token: "="'):
         CASE.read(b"a = A\n\nb B\n")
+
+
+def test_line_ends_that_fluent_does_not_know_are_refused():
+    with pytest.raises(FormatError, match="end with CR"):
+        CASE.read(b"# Note\ra = A\r")

@@ -1,5 +1,6 @@
 """A table as a source of blocks, and as the template of its translations."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -23,6 +24,9 @@ from tabloc.inline.strings import Syntax, detect, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name
 from tabloc.model.runs import Runs
+
+# As a spreadsheet may spell 20, or a person: "20.0", "2.00E+01", "max. 20 characters".
+_LIMIT = re.compile(r"\D*+(\d{1,9}(?:[.,]\d{1,9}[eE]\+?0?\d|(?:[.,]0{1,2})?))\D*")
 
 
 class Sheet(NamedTuple):
@@ -82,10 +86,11 @@ class TableDocument(Document):
             text = unguarded(row.text(sheet.source))
             if not text.strip():
                 continue
-            name, limit = row.text(roles.get("key")).strip(), row.text(roles.get("length")).strip()
+            name = row.text(roles.get("key")).strip()
             block = Block(key, parse(text, detect(text)), "" if name == text.strip() else name)
             block.note = row.text(roles.get("note")).strip()
-            block.max_length = int(limit) or None if limit.isdecimal() and len(limit) < 10 else None
+            if limit := _LIMIT.fullmatch(row.text(roles.get("length"))):
+                block.max_length = int(float(limit[1].replace(",", "."))) or None
             self.blocks.append(block)
             rows.append(row)
         if self.shape is Shape.KEYLESS:

@@ -19,7 +19,7 @@ _SAMPLED_ROWS = 100
 _SPLIT_SHARE = 0.25
 _QUOTED = r' *"((?:[^"]++|"")*+)" *'
 # A spreadsheet that splits on another separator would start a cell there.
-_HIDDEN_FORMULA = re.compile(r"[,;\t]\s*[=+@-]")
+_HIDDEN_FORMULA = re.compile(r"[,;\t] *[=+@-]")
 
 
 class Cell(NamedTuple):
@@ -54,7 +54,7 @@ class Table:
         declaration = _DECLARATION.match(self.file.text)
         self._start = declaration.end() if declaration else 0
         self.separator = declaration[1] if declaration else self._likely_separator(path)
-        self.rows = list(self._scan(self.separator))
+        self.rows = _without_padding(list(self._scan(self.separator)))
         """Without the empty ones."""
 
     def _likely_separator(self, path: str) -> str:
@@ -126,3 +126,14 @@ class Table:
         if quoted or has_quote or is_special or _HIDDEN_FORMULA.search(text):
             return '"' + text.replace('"', '""').replace("\n", self._newline_in_cells) + '"'
         return text
+
+
+def _without_padding(rows: list[Row]) -> list[Row]:
+    """A space after every separator is the file's style, and not part of its texts."""
+    bare = (cell for row in rows for cell in row.cells[1:] if cell.text and not cell.is_quoted)
+    if all(cell.text.startswith(" ") for cell in bare):
+        for row in rows:
+            for column, cell in enumerate(row.cells):
+                if column and cell.text and not cell.is_quoted:
+                    row.cells[column] = cell._replace(text=cell.text[1:], start=cell.start + 1)
+    return rows

@@ -74,7 +74,9 @@ class FluentDocument(Document):
                 if existing and any(slot.id in outputs for slot in model.slots):
                     splices += self._missing_slots(entry, model, outputs)
         file = target.file
-        splices = [Splice(start, end, _lines(text, file.newline)) for start, end, text in splices]
+        splices = [
+            Splice(start, end, text.replace("\n", file.newline)) for start, end, text in splices
+        ]
         splices += removals(file.text, [(entry.start, entry.end) for entry in removed])
         if existing:
             splices += self._missing_entries(target, wanted, outputs)
@@ -139,14 +141,9 @@ class FluentDocument(Document):
                     if (output := outputs.get(s.id))
                 ]
                 translated = spliced(text[entry.start : entry.end], splices)
-                placer.add(_lines(translated, target.file.newline))
+                placer.add(LINE_END.sub(target.file.newline, translated))
         return placer.splices()
 
 
 def _is_text(slot: Slot) -> bool:
     return not (slot.attribute and (slot.id[0] == "-" or _NOT_TEXT.fullmatch(slot.attribute)))
-
-
-def _lines(text: str, newline: str) -> str:
-    # A lone CR does not end a line in Fluent.
-    return LINE_END.sub(newline if newline == "\r\n" else "\n", text)

@@ -58,7 +58,8 @@ class PoDocument(Document):
                 message = Message(entry, text, icu)
                 source = message.original(entry)
             self._messages[key] = message
-            self.blocks.append(Block(key, source, name, note_of(entry), max_length_of(entry)))
+            limit = max_length_of(entry) if entry.flags else None
+            self.blocks.append(Block(key, source, name, note_of(entry), limit))
 
     def _found_in(self, catalog: Catalog, forms: PluralForms) -> dict[str, Found]:
         """An obsolete entry counts once the source has it again, as it does for msgmerge."""

@@ -48,7 +48,7 @@ def note_of(entry: Entry) -> str:
 
 
 def max_length_of(entry: Entry) -> int | None:
-    limit = _MAX_LENGTH.search(entry.comments) if entry.flags else None
+    limit = _MAX_LENGTH.search(entry.comments)
     return int(limit[1]) if limit else None
 
 
