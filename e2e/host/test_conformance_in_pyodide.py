@@ -22,7 +22,7 @@ class Recorder:
             outcomes.append(report.outcome)
 
 options = ["--noconftest", "--import-mode=importlib", "--capture=sys", "-q"]
-options += ["-p", "no:cacheprovider", "-p", "no:faulthandler"]
+options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:debugging"]
 with contextlib.redirect_stdout(io.StringIO()) as output:
     status = pytest.main([*options, "tests/store/test_conformance.py"], [Recorder()])
 [int(status), outcomes, output.getvalue()]

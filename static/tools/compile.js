@@ -4,7 +4,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { loadPyodide } from "pyodide";
 
 const [script, stdLibURL, source, target, optimize] = process.argv.slice(2);
-const pyodide = await loadPyodide({ stdLibURL });
+// Tracebacks keep their line numbers. Columns would make the download much larger.
+const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.writeFile("/source.zip", await readFile(source));
 try {
   pyodide.runPython(await readFile(script, "utf8"));

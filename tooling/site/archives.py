@@ -8,24 +8,47 @@ from importlib import metadata
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from tooling.node import MODULES, ROOT, run_script
+from tooling.node import MODULES, ROOT, STATIC, run_script
 
 CACHE = ROOT / "build" / "bytecode"
 _COMPILER = Path(__file__).with_name("bytecode.py")
 _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi"}
-_NOT_IN_THE_TAB = ("tabloc/site/", "tabloc/hosts/cli/", "tabloc/hosts/server/")
+_NOT_IN_THE_TAB = (
+    "tabloc/__main__.py",
+    "tabloc/site/",
+    "tabloc/hosts/cli/",
+    "tabloc/hosts/server/",
+)
+# A tab has no processes, terminal or sockets for these to use.
+_UNUSABLE = {
+    "_pyrepl",
+    "ftplib.py",
+    "imaplib.py",
+    "mailbox.py",
+    "multiprocessing",
+    "pdb.py",
+    "poplib.py",
+    "smtplib.py",
+    "wsgiref",
+    "xmlrpc",
+}
 _KEEP_DOCSTRINGS, _DROP_DOCSTRINGS = 0, 2
 
 
 def stdlib() -> Path:
-    return _cached("stdlib", _SOURCE_STDLIB.read_bytes(), _SOURCE_STDLIB, _DROP_DOCSTRINGS)
+    buffer = io.BytesIO()
+    with ZipFile(_SOURCE_STDLIB) as whole, ZipFile(buffer, "w") as usable:
+        for name in whole.namelist():
+            if name.partition("/")[0] not in _UNUSABLE:
+                usable.writestr(ZipInfo(name), whole.read(name))
+    return _cached("stdlib", buffer.getvalue(), _SOURCE_STDLIB, _DROP_DOCSTRINGS)
 
 
 def libraries() -> Path:
     lines = (ROOT / "requirements" / "tab.txt").read_text(encoding="utf-8").splitlines()
     names = [line.partition("==")[0] for line in lines if line and not line.startswith("#")]
-    return _cached("libraries", pack(pure_files(names)), stdlib(), _KEEP_DOCSTRINGS)
+    return _cached("libraries", pack(pure_files(names)), stdlib(), _DROP_DOCSTRINGS)
 
 
 def write_app(target: Path) -> None:
@@ -65,7 +88,8 @@ def _is_pure(path: Path) -> bool:
 
 def _cached(name: str, sources: bytes, boot_stdlib: Path, optimize: int) -> Path:
     digest = hashlib.sha256(sources + _COMPILER.read_bytes() + bytes([optimize]))
-    digest.update((MODULES / "pyodide" / "package.json").read_bytes())
+    for path in (MODULES / "pyodide" / "package.json", STATIC / "tools" / "compile.js"):
+        digest.update(path.read_bytes())
     target = CACHE / f"{name}-{digest.hexdigest()[:16]}.zip"
     if not target.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
