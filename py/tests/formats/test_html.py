@@ -26,7 +26,7 @@ from tests.formats.prose import read, texts, translated
         ('<p th:title="${a}" title="By {{ "a" }}">Hi [[${b}]]</p>', ["By ⟨0⟩", "Hi ⟨0⟩"]),
         ("{% blocktrans %}A msgid{% endblocktrans %}", []),
         ("---\nlayout: page\ntitle: Home\n---\n<p>Body", ["Home", "Body"]),
-        ("AT&T &copy; <![if x]>more", ["AT&T ©", "more"]),
+        ("AT&T &copy; <![if x]>more", ["AT&T © ⟨0⟩more"]),
     ],
 )
 def test_what_is_extracted(source, expected):

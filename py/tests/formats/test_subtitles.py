@@ -51,7 +51,7 @@ def test_unpunctuated_captions_make_short_blocks():
             ["Wenn die Flut kommt,", "legen wir sofort ab."],
         ),
         ("潮が満ちたら、すぐに船を出します。", ["潮が満ちたら、", "すぐに船を出します。"]),
-        ("涨潮的时候我们马上就出发。", ["涨潮的时候我", "们马上就出发。"]),
+        ("涨潮的时候我们马上就出发。", ["涨潮的时候我们", "马上就出发。"]),
         ("เมื่อน้ำขึ้น เราจะออกเรือทันที", ["เมื่อน้ำขึ้น", "เราจะออกเรือทันที"]),
         ("Los!", ["Los!", "Los!"]),
     ],
@@ -69,8 +69,8 @@ def test_a_style_that_crosses_cues_is_closed_in_each_and_reads_back_as_one():
     source = subrip("We <b>leave</b> now", "with the tide.")
     written = translated("a.srt", source, ["Wir ⟨0⟩legen jetzt sofort⟨1⟩ ab."])
     assert [c.content for c in srt.parse(written)] == [
-        "Wir <b>legen</b>",
-        "<b>jetzt sofort</b> ab.",
+        "Wir <b>legen jetzt</b>",
+        "<b>sofort</b> ab.",
     ]
     assert texts("a.srt", written) == ["Wir ⟨0⟩legen jetzt sofort⟨1⟩ ab."]
 
