@@ -4,7 +4,8 @@ import re
 
 from tabloc.model.runs import Code, Runs
 
-_AMPERSAND = re.compile(r"&&|&#?\w+;|&(\w)|&")
+# An entity, or the ampersand of "R&D", is no accelerator.
+_AMPERSAND = re.compile(r"&&|&#?\w+;|[A-Z]&[A-Z]\b|&(\w)|&")
 _ENDING = re.compile(r"(?:\.\.\.|[…:：])?\s*\Z")
 
 

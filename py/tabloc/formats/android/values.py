@@ -52,7 +52,7 @@ class Spelling:
         for piece in xml.content(element):
             if isinstance(piece, str):
                 for index, part in enumerate(xml.split_at_entities(piece)):
-                    yield Code("placeholder", MARKUP, part) if index % 2 else part
+                    yield self._entity(xml, part, is_source) if index % 2 else part
             elif piece.name == "g" and piece.prefix:
                 yield self._untranslated(xml, piece, is_source)
             elif piece.content_start == piece.content_end:
@@ -61,6 +61,12 @@ class Spelling:
                 yield Code("open", MARKUP, _normal(piece, ">"), piece.name)
                 yield from self._runs(xml, piece, is_source)
                 yield Code("close", MARKUP, f"</{piece.tag}>", piece.name)
+
+    def _entity(self, xml: XmlFile, reference: str, is_source: bool) -> Code:
+        code = Code("placeholder", MARKUP, reference)
+        if is_source and (value := xml.decode(reference).strip()):
+            self._protected.setdefault(value, code)
+        return code
 
     def _untranslated(self, xml: XmlFile, element: Element, is_source: bool) -> Run:
         text = xml.text_of(element)

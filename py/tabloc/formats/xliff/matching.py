@@ -58,11 +58,17 @@ def match_units(source: Xliff, ours: File, other: Xliff, theirs: File) -> dict[U
         xml = source.xml if is_ours else other.xml
         return "".join(xml.text_of(segment.source) for segment in unit.segments)
 
+    def is_keyed(unit: Unit) -> bool:
+        """Another key under the same number is another message, and not an edit to this one."""
+        return ours.in_source_language and _is_serial(unit) and " " not in text(unit, True)
+
     keys: tuple[Callable[[Unit, bool], Hashable], ...] = (
         lambda unit, is_ours: (unit.id, _is_serial(unit) and (_name(unit), text(unit, is_ours))),
         lambda unit, is_ours: _name(unit) and (_name(unit), text(unit, is_ours)),
         lambda unit, is_ours: text(unit, is_ours) if _is_serial(unit) else None,
-        lambda unit, _: (unit.id, _name(unit)),
+        lambda unit, is_ours: text(unit, is_ours) if is_ours else _name(unit),
+        lambda unit, is_ours: _name(unit) if is_ours else text(unit, is_ours),
+        lambda unit, is_ours: None if is_ours and is_keyed(unit) else (unit.id, _name(unit)),
         lambda unit, _: _name(unit),
     )
     pairs: dict[Unit, Unit] = {}

@@ -135,7 +135,7 @@ class Writer:
             if unit not in paired and (wanted := self._wanted(unit)):
                 edits = self._from_template(unit, wanted, foreign)
                 if unit.id and unit.id in taken:
-                    free = unique(unit.id, taken, repeats).replace("~", "-")
+                    free = unique(unit.id, taken, repeats, "-")
                     edits += self._source.xml.set_attributes(unit.element, {"id": free})
                 self._merge.add(unit.element, edits)
                 added = True

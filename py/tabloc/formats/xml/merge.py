@@ -147,10 +147,10 @@ class Merge:
         self.splices += self.xml.set_attributes(self.xml.root, declarations)
 
 
-def unique(key: str, taken: Container[str], repeats: dict[str, int]) -> str:
+def unique(key: str, taken: Container[str], repeats: dict[str, int], joiner: str = "~") -> str:
     """`key`, or where that is taken, `key` with the number of its repeat."""
     free = key
     while free in taken:
         repeats[key] = repeats.get(key, 1) + 1
-        free = f"{key}~{repeats[key]}"
+        free = f"{key}{joiner}{repeats[key]}"
     return free

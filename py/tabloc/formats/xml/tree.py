@@ -157,6 +157,10 @@ def parse(text: str) -> tuple[Element, dict[str, str]]:
         parser.Parse(data, True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
+        if cause == expat.errors.XML_ERROR_INVALID_TOKEN:
+            found = data[parser.ErrorByteIndex :][:4].decode("utf-16-le", "replace")[:1]
+            cause = f"the character {found!r} is not allowed here"
+            cause += ' (in text, "&" and "<" must be escaped)' if found.isprintable() else ""
         if len(stack) > 1:
             cause += f", inside <{stack[-1].tag}>"
         raise FormatError(f"this is not well-formed XML: {cause}", error.lineno) from None
