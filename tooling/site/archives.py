@@ -14,7 +14,8 @@ CACHE = ROOT / "build" / "bytecode"
 _COMPILER = Path(__file__).with_name("bytecode.py")
 _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi"}
-_NOT_IN_THE_TAB = (
+_NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
+_TAB_HOSTS = ("tabloc/hosts/__init__.py", "tabloc/hosts/browser/", "tabloc/hosts/relayed.py")
     "tabloc/__main__.py",
     "tabloc/site/",
     "tabloc/hosts/cli/",
@@ -57,7 +58,7 @@ def write_app(target: Path) -> None:
     files = (
         (name, path)
         for name, path in paths.items()
-        if path.is_file() and _is_pure(path) and not name.startswith(_NOT_IN_THE_TAB)
+        if path.is_file() and _is_pure(path) and (name.startswith(_TAB_HOSTS) or not name.startswith(_NOT_IN_THE_TAB))
     )
     _compile(pack(files), target, stdlib(), _KEEP_DOCSTRINGS)
 
