@@ -16,11 +16,6 @@ _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi"}
 _NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
 _TAB_HOSTS = ("tabloc/hosts/__init__.py", "tabloc/hosts/browser/", "tabloc/hosts/relayed.py")
-    "tabloc/__main__.py",
-    "tabloc/site/",
-    "tabloc/hosts/cli/",
-    "tabloc/hosts/server/",
-)
 # A tab has no processes, terminal or sockets for these to use.
 _UNUSABLE = {
     "_pyrepl",
@@ -58,7 +53,9 @@ def write_app(target: Path) -> None:
     files = (
         (name, path)
         for name, path in paths.items()
-        if path.is_file() and _is_pure(path) and (name.startswith(_TAB_HOSTS) or not name.startswith(_NOT_IN_THE_TAB))
+        if path.is_file()
+        and _is_pure(path)
+        and (name.startswith(_TAB_HOSTS) or not name.startswith(_NOT_IN_THE_TAB))
     )
     _compile(pack(files), target, stdlib(), _KEEP_DOCSTRINGS)
 
