@@ -136,3 +136,11 @@ def test_a_persons_text_gains_no_accelerator():
     document = opened("a.ts", ts(message("&amp;File")))
     assert ">Datei<" in written(document, "de", {"C|&File": "Datei"})
     assert ">&amp;Datei<" in written(document, "de", {"C|&File": Output(("Datei",), machine=True)})
+
+
+def test_a_message_that_changed_context_draws_no_others_after_it():
+    named = message("Tea").replace("<message", '<message id="tea"')
+    document = opened("a.ts", ts(named, message("Milk")))
+    existing = ts(named).replace("<name>C", "<name>Old")
+    text = written(document, "de", {"C|Milk": "Milch"}, existing)
+    assert document.read_translation(text.encode(), "de") == {"C|Milk": Found(("Milch",))}

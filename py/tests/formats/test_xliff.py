@@ -107,7 +107,9 @@ def test_symfony_files_are_matched_by_key_and_not_by_number():
     existing = xliff(unit(1, "a.old", "Alt"), unit(3, "a.tea", "Tee"), named)
     found = document.read_translation(existing.encode(), "de")
     assert {key: f.runs for key, f in found.items()} == {"2": ("Tee",), "3": ("Heiß",)}
-    assert written(document, "de", {"1": "Neu"}, existing) == xliff(
+    merged = written(document, "de", {"1": "Neu"}, existing)
+    assert document.read_translation(merged.encode(), "de")["1"] == Found(("Neu",))
+    assert merged == xliff(
         unit(1, "a.old", "Alt"), unit("1-2", "a.new", "Neu"), unit(3, "a.tea", "Tee"), named
     )
 

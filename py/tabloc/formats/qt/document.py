@@ -116,7 +116,7 @@ class QtDocument(Document):
         for name, context in ours.contexts.items():
             merge.pair(context, theirs.contexts.get(name))
         for key, message in theirs.messages.items():
-            if key in ours.messages:
+            if key in ours.messages and ours.messages[key].context == message.context:
                 merge.pair(ours.messages[key].element, message.element)
             if key in blocks:
                 merge.splices += self._edits(theirs, blocks[key], outputs[key], locale, foreign)

@@ -1,5 +1,6 @@
 """Which unit of a translation stands for which unit of its source."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
@@ -7,7 +8,8 @@ from typing import TypeVar
 from tabloc.formats.xliff.units import File, Unit, Xliff
 
 _Item = TypeVar("_Item")
-_LONGEST_SERIAL = 6
+# A new unit whose number was taken is written with a suffix.
+_SERIAL = re.compile(r"\d{0,6}(?:-\d+)?")
 
 
 def _pair_by(
@@ -44,7 +46,7 @@ def _first_id(file: File) -> str | None:
 
 
 def _is_serial(unit: Unit) -> bool:
-    return unit.id == "" or (unit.id.isdecimal() and len(unit.id) <= _LONGEST_SERIAL)
+    return bool(_SERIAL.fullmatch(unit.id))
 
 
 def _name(unit: Unit) -> str | None:

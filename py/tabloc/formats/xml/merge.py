@@ -144,7 +144,10 @@ class Merge:
             if (prefix := match[1] or match[2]) in missing and f"xmlns:{prefix}" not in splice.text
         }
         declarations = {f"xmlns:{prefix}": known[prefix] for prefix in sorted(used)}
-        self.splices += self.xml.set_attributes(self.xml.root, declarations)
+        root = self.xml.root
+        if self._added and root.prefix and not self.origin.root.prefix:
+            declarations["xmlns"] = root.attributes.get("xmlns", root.namespace)
+        self.splices += self.xml.set_attributes(root, declarations)
 
 
 def unique(key: str, taken: Container[str], repeats: dict[str, int], joiner: str = "~") -> str:
