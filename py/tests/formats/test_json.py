@@ -123,6 +123,11 @@ def test_a_target_may_be_plural_where_its_source_is_not():
     assert found(document, text) == {"cups": "{n, plural, one {Tasse} other {Tassen}}"}
 
 
+def test_an_old_label_beside_a_text_is_not_its_plural():
+    existing = '{"gender": "Geschlecht", "gender_other": "Divers"}'
+    assert found(document_of({"gender": "Gender"}), existing) == {"gender": "Geschlecht"}
+
+
 def test_a_generated_file_keeps_settings_and_positions_and_leaves_out_the_rest():
     document = document_of(
         {

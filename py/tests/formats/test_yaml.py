@@ -128,15 +128,17 @@ def test_a_file_of_many_languages_is_written_in_place():
 
 
 def test_tabs_tags_and_escapes_are_read():
-    text = "a:\t\"Smile \\ud83d\\ude00\"\t# Why.\nb: ! 'Old style'\nc: !ruby/regexp /x/\n"
-    assert sources(read("en.yml", text)) == {"a": "Smile 😀", "b": "Old style"}
+    text = (
+        "a:\t\"Smile \\ud83d\\ude00\"\t# Why.\nb: ! 'Old style'\nc: !ruby/regexp /x/\nd: A\ttab\t\n"
+    )
+    assert sources(read("en.yml", text)) == {"a": "Smile 😀", "b": "Old style", "d": "A\ttab"}
 
 
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
         ("a: x\nb: c: d\n", 2, "not allowed"),
-        ("a:\n\tb: x\n", 2, "cannot start"),
+        ("a:\n\tb: x\n", 2, "indented with a tab"),
         ("a: x\nb: &b [*b]\n", 2, "alias"),
         ("a: x\n---\nb: y\n", 3, "second document"),
         ('a: x\nb: "\\U99999999"\n', 2, "escape"),

@@ -1,6 +1,6 @@
 """The conventions of the libraries that keep their messages in JSON."""
 
-from tabloc.formats.keyed.dialect import Context, Dialect
+from tabloc.formats.keyed.dialect import NO_CONTEXT, Context, Dialect
 from tabloc.formats.keyed.tree import Node, Path
 from tabloc.inline.strings import GENERAL, Syntax
 from tabloc.model.locales import is_locale
@@ -43,10 +43,10 @@ class PlainJson(Dialect):
 
     def context(self, container: Node, node: Node) -> Context:
         about = container.get(f"@{node.key}")
-        if about is None and self.message_field(container) == node.key:
+        if about is None and node.key in _TEXT_KEYS and self.message_field(container):
             about = container
         if about is None:
-            return Context(node.comment)
+            return Context(node.comment) if node.comment else NO_CONTEXT
         return Context(about.text) if about.text else facts(about)
 
     def locale_member(self, root: Node) -> Node | None:

@@ -1,15 +1,13 @@
 """Writes into a JSON file with that file's own indentation, separators and escapes."""
 
 import re
-from json import JSONEncoder
+from json.encoder import encode_basestring, encode_basestring_ascii
 
 from tabloc.formats.json.parser import COMMENT, STRING
 from tabloc.formats.keyed.commas import CommaLayout, indent_at
 from tabloc.formats.keyed.tree import Changes, Editor, Key, Node, Tree, Value, opened
 from tabloc.formats.text import Splice
 
-_readable = JSONEncoder(ensure_ascii=False).encode
-_in_ascii = JSONEncoder(ensure_ascii=True).encode
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLON = re.compile(r"[ \t]*:[ \t]*")
@@ -45,9 +43,9 @@ class JsonEditor(Editor):
         self._escapes_slash = 0 < text.count("\\/") == text.count("/")
 
     def _string(self, text: str) -> str:
-        spelled = _in_ascii(text) if self._ascii_only else _readable(text)
+        spelled = encode_basestring_ascii(text) if self._ascii_only else encode_basestring(text)
         if not spelled.isascii() and _SURROGATE.search(spelled):
-            spelled = _in_ascii(text)
+            spelled = encode_basestring_ascii(text)
         if self._upper_hex:
             spelled = _ESCAPE.sub(lambda m: f"\\u{m[1].upper()}" if m[1] else m[0], spelled)
         return spelled.replace("/", "\\/") if self._escapes_slash else spelled

@@ -49,7 +49,8 @@ class CommaLayout:
         if changes.first:
             new = joined(changes.first) + "," * (bool(staying) or trailing)
             if rest := self._rest_of_line.match(text, container.start + 1):
-                yield Splice(rest.end(), rest.end(), gap + new)
+                own_line = self._newline + (indent_at(text, members[0].head) or indent or "")
+                yield Splice(rest.end(), rest.end(), own_line + new)
             else:
                 yield Splice(members[0].head, members[0].head, new + gap)
         for member in members:

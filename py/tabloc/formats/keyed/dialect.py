@@ -17,6 +17,9 @@ class Context(NamedTuple):
     max_length: int | None = None
 
 
+NO_CONTEXT = Context()
+
+
 class Dialect:
     """By default every string is a message, and plurals are maps or i18next's suffixes."""
 
@@ -38,7 +41,7 @@ class Dialect:
         return None
 
     def context(self, container: Node, node: Node) -> Context:
-        return Context(node.comment)
+        return Context(node.comment) if node.comment else NO_CONTEXT
 
     def locale_member(self, root: Node) -> Node | None:
         """The member whose value names the file's language."""

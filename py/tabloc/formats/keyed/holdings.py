@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.outline import Entry, Group, own_plural
-from tabloc.formats.keyed.plurals import Spelling, forms_in, has_only_forms
+from tabloc.formats.keyed.plurals import Spelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Node
 from tabloc.inline.strings import parse
 from tabloc.model.runs import Runs
@@ -21,6 +21,15 @@ class Holding(NamedTuple):
 NOTHING = Holding(())
 
 
+def lone_text(entry: Entry, container: Node) -> Node | None:
+    """The commonest holding, found quickly: one string, written in place."""
+    children, key = container.children, entry.key
+    if entry.spelling or not children or f"{key}_other" in children or f"{key}_plural" in children:
+        return None
+    node = children.get(key)
+    return node if node and node.text and not node.inherited else None
+
+
 def holding(dialect: Dialect, group: Group, entry: Entry, container: Node, locale: str) -> Holding:
     """`container` is what stands for `group` in the translation."""
     children = container.children or {}
@@ -34,7 +43,10 @@ def holding(dialect: Dialect, group: Group, entry: Entry, container: Node, local
     if spelling and spelling is not Spelling.MAP:
         forms = forms_in(container, spelling, entry.key, locale)
         in_source = (group.node.get(form.key) for form in forms.values())
-        if all(node is None or node in entry.nodes for node in in_source) and forms:
+        is_own = all(node is None or node in entry.nodes for node in in_source)
+        # Beside `gender`, a `gender_other` that the source has dropped is only an old label.
+        is_likely = entry.spelling or entry.key not in children or is_plural(forms, locale)
+        if forms and is_own and is_likely:
             runs = own_plural(entry.syntax, spelling, forms)
             return Holding(tuple(forms.values()), runs, spelling)
         if entry.spelling:
@@ -60,7 +72,9 @@ def texts_in(
     """By block id."""
     for item in group.items:
         if isinstance(item, Entry):
-            if runs := holding(dialect, group, item, container, locale).runs:
+            if node := lone_text(item, container):
+                yield item.block.id, parse(node.text or "", item.syntax)
+            elif runs := holding(dialect, group, item, container, locale).runs:
                 yield item.block.id, runs
         elif isinstance(item, Group) and (inner := container.get(item.key)):
             if inner.children:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tabloc.formats.base import Output
 from tabloc.formats.keyed.dialect import Dialect
-from tabloc.formats.keyed.holdings import Holding, holding, sole_message, texts_in
+from tabloc.formats.keyed.holdings import Holding, holding, lone_text, sole_message, texts_in
 from tabloc.formats.keyed.outline import Entry, Group, Item, Reference
 from tabloc.formats.keyed.plurals import Spelling, form_keys
 from tabloc.formats.keyed.tree import Editor, Key, Members, Node, Value, opened
@@ -133,6 +133,9 @@ class Merge:
             self._translates(item) for item in group.items if not container.get(item.key)
         )
         for item in group.items:
+            if type(item) is Entry and (text := self._update_lone_text(item, container)):
+                last = text
+                continue
             held = self._holding(group, item, container)
             if self.is_template and not (whole or self._wanted(item) or _must_stay(item, held)):
                 self._remove(container, [node.key for node in held.nodes])
@@ -155,6 +158,19 @@ class Merge:
             self._add_placeholders(group.node, container)
         if self.prune:
             self._prune(group, container, known)
+
+    def _update_lone_text(self, entry: Entry, container: Node) -> Node | None:
+        """A short cut for a string that stays a string, which nearly all do."""
+        output = self.outputs.get(entry.block.id)
+        if not output or Choice in map(type, output.runs):
+            return None
+        if node := lone_text(entry, container):
+            text, old = render(output.runs, entry.syntax), node.text or ""
+            if text != old and output.runs != (
+                entry.block.source if self.is_template else parse(old, entry.syntax)
+            ):
+                self.editor.replace(node, text)
+        return node
 
     def _holding(self, group: Group, item: Item, container: Node) -> Holding:
         if not isinstance(item, Entry):

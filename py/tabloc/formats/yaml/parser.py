@@ -21,6 +21,7 @@ _NODE_BYTES = 32
 _END_EVENTS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 _STRING_TAGS = (None, "!", "tag:yaml.org,2002:str")
 _TRIVIA = r"(?:\s|#[^\r\n]*+)*+"
+_GAP = re.compile(r"[ \t]+")
 _SKIP = re.compile(_TRIVIA)
 _PROPERTY = re.compile(rf"{_TRIVIA}[&!][^\s,\[\]{{}}]*+")
 _COLON = re.compile(rf"{_TRIVIA}:")
@@ -55,19 +56,29 @@ class YamlTree(Tree):
 
 
 class _Loader(yaml.BaseLoader):
+    """Tabs are allowed anywhere but in indentation, though PyYAML alone refuses them."""
+
     def scan_to_next_token(self) -> None:
-        """Tabs may part the tokens of a line, though PyYAML alone refuses them."""
         scanner: Any = super()
         scanner.scan_to_next_token()
-        while self.buffer[self.pointer] == "\t":
-            rest = _SKIP.match(self.buffer, self.pointer)
-            is_blank_line = rest and re.search(r"[\r\n]", rest.group())
-            if indent_at(self.buffer, self.pointer) is not None and not (
-                is_blank_line or self.flow_level
-            ):
-                return
-            scanner.forward(len(rest.group()) - len(rest.group().lstrip(" \t")) if rest else 1)
+        while self.buffer[self.pointer] == "\t" and (gap := _GAP.match(self.buffer, self.pointer)):
+            is_indent = indent_at(self.buffer, self.pointer) is not None and not self.flow_level
+            if is_indent and self.buffer[gap.end()] not in "#\r\n\0":
+                mark = scanner.get_mark()
+                raise yaml.MarkedYAMLError(
+                    problem="a line is indented with a tab", problem_mark=mark
+                )
+            scanner.forward(len(gap.group()))
             scanner.scan_to_next_token()
+
+    def scan_plain_spaces(self, indent: int, start_mark: Any) -> Any:
+        scanner: Any = super()
+        gap = _GAP.match(self.buffer, self.pointer)
+        if gap and "\t" in gap.group():
+            scanner.forward(len(gap.group()))
+            if self.buffer[gap.end()] not in "\r\n":
+                return [gap.group()]
+        return scanner.scan_plain_spaces(indent, start_mark)
 
 
 def parse(data: bytes) -> YamlTree:
@@ -255,12 +266,14 @@ class _Parser:
         while node.top and self._text[node.top - 1] not in "\r\n":
             node.top -= 1
         node.column = head - node.top
+        comments = []
         # The root starts at its first key, so the comments that open a file are nobody's.
         for line in reversed(_LINE.findall(self._text, self._position, node.top)[1:]):
             if not line.lstrip().startswith("#"):
                 break
             node.top -= len(line)
-            node.comment = f"{line.strip().lstrip('#').strip()}\n{node.comment}".strip()
+            comments.append(line.strip().lstrip("#").strip())
+        node.comment = "\n".join(reversed(comments)).strip()
         return node
 
     def _children(self, members: list[YamlNode]) -> dict[Key, Node]:
