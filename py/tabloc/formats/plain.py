@@ -39,14 +39,13 @@ def _unwrapped(lines: list[re.Match[str]]) -> list[Splice]:
         return []
     lines = lines[worded[0] : worded[-1] + 1]
     texts = [line[0] for line in lines]
-    wraps = [
-        len(before) >= _WRAPPED_WIDTH and not _BULLET.match(after)
-        for before, after in pairwise(texts)
-    ]
-    is_wrapped = any(
-        wrap and after[0].islower() for wrap, after in zip(wraps, texts[1:], strict=True)
-    )
-    starts = [0, *(n + 1 for n, wrap in enumerate(wraps) if not (wrap and is_wrapped)), len(lines)]
+    breaks = [(len(before) >= _WRAPPED_WIDTH, after) for before, after in pairwise(texts)]
+    is_wrapped = any(is_long and after[0].islower() for is_long, after in breaks)
+    starts = [0]
+    for number, (is_long, after) in enumerate(breaks, 1):
+        if not is_wrapped or _BULLET.match(after) or not (is_long or after[0].islower()):
+            starts.append(number)
+    starts.append(len(lines))
     return [
         Splice(lines[first].start(), lines[last - 1].end(), " ".join(texts[first:last]))
         for first, last in pairwise(starts)

@@ -13,6 +13,7 @@ from tests.formats.prose import read, texts, translated
         ('<li><a href="/"><i class="icon"></i> Home</a></li>', ["Home"]),
         ("<a>One</a> | <a>Two</a>", ["One", "Two"]),
         ("<a>One<div>Two</div></a>", ["One", "Two"]),
+        ("<b>One</i>Two</b>", ["One", "Two"]),
         ("<title>a <b> c</title>", ["a <b> c"]),
         ('<p translate="no" title="x">No <b translate="yes">Yes</b><p>Next', ["Yes", "Next"]),
         ('<ul><li class="notranslate">No<li>Yes</ul>', ["Yes"]),

@@ -88,6 +88,8 @@ def _pair(pieces: Sequence[Piece], split_strays: bool) -> dict[int, int]:
                 partners[index] = opened.pop()
                 partners[partners[index]] = index
                 natives -= piece.native
+            elif split_strays:
+                opened.clear()
         elif piece.role == "boundary":
             if natives:
                 piece.role = "placeholder"
