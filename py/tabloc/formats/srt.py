@@ -8,7 +8,13 @@ from tabloc.formats.subtitles.cues import Cue, Line, lines_of, timing
 from tabloc.formats.subtitles.document import Subtitles
 from tabloc.formats.text import TextFile
 
-_TIME = re.compile(r"\d+:\d\d:\d\d")
+_TIME = re.compile(r"\d{1,4}:\d\d:\d\d")
+
+
+def _is_broken_timing(text: str, follows_number: bool) -> bool:
+    if "-->" in text:
+        return follows_number or bool(_TIME.search(text))
+    return follows_number and bool(_TIME.match(text))
 
 
 def _cues(file: TextFile) -> Iterator[Cue]:
@@ -21,9 +27,7 @@ def _cues(file: TextFile) -> Iterator[Cue]:
             if cue:
                 yield cue._replace(lines=lines[:-1] if follows_number else lines)
             cue, lines = Cue(*times, []), []
-        elif (follows_number or "-->" in line.text) and (
-            _TIME.match(line.text) or (follows_number and "-->" in line.text)
-        ):
+        elif _is_broken_timing(line.text, follows_number):
             raise file.error("expected times such as 00:00:01,000 --> 00:00:02,500", line.start)
         elif line.text:
             lines.append(line)

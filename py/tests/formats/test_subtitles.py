@@ -101,6 +101,7 @@ def test_webvtt_voices_notes_and_language():
     ("name", "text", "message"),
     [
         ("a.srt", subrip("One") + "2\n00:00:03,000 -> 00:00:04,000\nTwo", "line 6: expected times"),
+        ("a.srt", subrip("One") + "2 00:00:03,000 --> 00:00:04,000", "line 5: expected times"),
         ("a.srt", "Just words", "line 1: there is no cue"),
         ("a.vtt", "00:01.000 --> 00:02.000\nOne", "line 1: .* WEBVTT"),
         ("a.vtt", "WEBVTT\n\n00:01.000 --> soon\nOne", "line 3: expected times"),
