@@ -113,18 +113,16 @@ def _place(project: Project, arrival: roles.Arrival, settings: dict[str, str]) -
     if arrival.shape is Shape.BILINGUAL:
         record.locale = arrival.source_locale or default
     intake = take_source(project, replace(record, role=Role.SOURCE), arrival.data)
-    if sibling and rank <= 2 and _is_untouched_translation(project, sibling, record.locale):
-        locale = next(iter(sibling.held_locales), sibling.locale)
-        _reassign(project, sibling, Role.TRANSLATION, locale, intake.record.id)
+    if rank <= 2:
+        # A de.json counts as a source only until its en.json arrives.
+        for other in sources:
+            locale = roles.translation_locale(project, other, intake.record)
+            if locale and _holds_no_work(project, other):
+                _reassign(project, other, Role.TRANSLATION, locale, intake.record.id)
     return intake
 
 
-def _is_untouched_translation(project: Project, source: FileRecord, source_locale: str) -> bool:
-    """True of a de.json that counted as a source only because en.json came after it."""
-    if source.locale == source_locale and len(source.held_locales) != 1:
-        return False
-    if source.shape == Shape.MULTILINGUAL:
-        return False
+def _holds_no_work(project: Project, source: FileRecord) -> bool:
     keys = [block.key for block in source_blocks(project, source)]
     return all(
         locale in source.held_locales and came_from_file(target)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Shape
@@ -63,6 +63,20 @@ def sibling_source(path: str, format_id: str, sources: Sequence[FileRecord]) -> 
     return next((s for s in sources if s.format == format_id and own & families(s.path)), None)
 
 
+def translation_locale(project: Project, file: FileRecord, source: FileRecord) -> str | None:
+    """The language into which `file`, until now a source, seems to translate `source`."""
+    if file.format != source.format or Shape.MULTILINGUAL in (file.shape, source.shape):
+        return None
+    shared = families(file.path) & families(source.path)
+    named = (mark.locale for mark in marks(file.path) if mark.family in shared)
+    locales = (*file.held_locales, file.locale, *named)
+    locale = next((locale for locale in locales if locale != source.locale), None)
+    if locale is None or shared:
+        return locale
+    by_keys = source_by_keys(project, replace(file, locale=locale), project.files.data(file))
+    return locale if by_keys and by_keys.id == source.id else None
+
+
 def source_by_keys(project: Project, record: FileRecord, data: bytes) -> FileRecord | None:
     """The source that shares the most keys with a file, if that is at least half of the file's."""
     with suppress(FormatError):
@@ -73,6 +87,7 @@ def source_by_keys(project: Project, record: FileRecord, data: bytes) -> FileRec
             if source.format == record.format
             and source.shape in (Shape.MONOLINGUAL, Shape.BILINGUAL)
             and source.locale != record.locale
+            and source.id != record.id
         ]
         count, best = max(shared, key=lambda pair: pair[0], default=(0, None))
         if count and 2 * count >= len(ids):

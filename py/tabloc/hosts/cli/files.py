@@ -14,6 +14,7 @@ from tabloc.project.exporting import Export, default_path, note_written, render
 from tabloc.project.intake import note_absent, take_source, take_translation
 from tabloc.project.naming import marks, own_mark, spell
 from tabloc.project.project import Project
+from tabloc.project.roles import families
 from tabloc.store.files import FileRecord, Role
 
 
@@ -48,12 +49,16 @@ class LooseFiles:
     def read(self, files: Sequence[Path]) -> None:
         """A file that cannot be read is reported, and the others go on."""
         planned: dict[str, Destination] = {}
+        source_families: set[str] = set()
         # Sources first, so that `*.json` takes de.json as the translation of en.json.
         locale = self._project.settings.source_locale
         for file in sorted(dict.fromkeys(files), key=lambda f: _seems_translated(f, locale)):
-            if self._project_path(file) not in planned:
+            path = self._project_path(file)
+            is_sibling = _seems_translated(file, locale) and families(path) & source_families
+            if path not in planned and not is_sibling:
                 try:
                     self._plan(self._read_source(file), planned)
+                    source_families |= families(path)
                 except FormatError as error:
                     self.errors.append(error)
         for destination in planned.values():

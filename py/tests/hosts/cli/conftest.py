@@ -1,0 +1,41 @@
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from e2e.servers import ProviderServer
+from tabloc.hosts.cli import main
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def tabloc(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tabloc", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ran(ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def server():
+    with ProviderServer() as server:
+        yield server
+
+
+@pytest.fixture
+def llm(server, tabloc, monkeypatch):
+    """The options that choose the local server."""
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-0123456789")
+    return ("--provider", "openai", "--model", "m", "--base-url", server.base_url())
