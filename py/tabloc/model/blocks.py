@@ -1,7 +1,7 @@
 """The parts that a file is read into, and the one path by which a block changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple, TypeAlias
 
@@ -86,7 +86,17 @@ class Block:
 
     def fresh_copy(self) -> "Block":
         """The same source, with no targets and no history."""
-        return replace(self)
+        return Block(
+            self.id,
+            self.source,
+            self.name,
+            self.note,
+            self.max_length,
+            self.kind,
+            self.properties,
+            self.path,
+            self.known_hash,
+        )
 
 
 class Skeleton(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Literal, TypeAlias
 
@@ -51,7 +52,8 @@ Run: TypeAlias = str | Code | Choice
 Runs: TypeAlias = tuple[Run, ...]
 """Never holds an empty string, or two strings side by side; `joined` sees to that."""
 
-_STRUCTURED = "\x01"
+_JSON = "\x01"
+_FLAT = "\x02"
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _ROLES: dict[str, Role] = {"p": "placeholder", "o": "open", "c": "close"}
 
@@ -123,18 +125,43 @@ def _structure_from_json(value: list[Any]) -> Code | Choice:
 
 
 def dump_runs(runs: Runs) -> str:
-    """The stored form. Plain text is stored as itself, so the journal can share its row."""
-    if len(runs) == 1 and isinstance(runs[0], str) and not runs[0].startswith(_STRUCTURED):
+    """The stored form. Plain text is stored as itself, so the journal can share its row.
+
+    Text with codes is a list with separators, which is several times quicker than the JSON that
+    serves for everything else.
+    """
+    if len(runs) == 1 and isinstance(runs[0], str) and runs[0][:1] > _FLAT:
         return runs[0]
-    return _STRUCTURED + _to_json(runs_to_json(runs))
+    pieces = []
+    marks = 0
+    for run in runs:
+        if isinstance(run, str):
+            pieces.append(run)
+        elif isinstance(run, Code):
+            pieces.append(f"\x1f{run.role[0]}{run.type}\x1f{run.data}\x1f{run.label}")
+            marks += 3
+    flat = "\x1e".join(pieces)
+    is_whole = len(pieces) == len(runs) == flat.count("\x1e") + 1
+    if is_whole and flat.count("\x1f") == marks:
+        return _FLAT + flat
+    return _JSON + _to_json(runs_to_json(runs))
 
 
 def load_runs(stored: str) -> Runs:
-    return runs_from_json(json.loads(stored[1:])) if stored.startswith(_STRUCTURED) else (stored,)
+    form = stored[:1]
+    if form == _FLAT:
+        pieces = stored[1:].split("\x1e")
+        return tuple([_load_code(piece) if piece[:1] == "\x1f" else piece for piece in pieces])
+    return runs_from_json(json.loads(stored[1:])) if form == _JSON else (stored,)
+
+
+@lru_cache(maxsize=4096)
+def _load_code(piece: str) -> Code:
+    return Code(_ROLES[piece[1]], *piece[2:].split("\x1f"))
 
 
 def fingerprint(text: str) -> str:
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
 def runs_hash(runs: Runs) -> str:

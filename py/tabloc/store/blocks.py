@@ -7,13 +7,15 @@ are there if it comes back.
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tabloc.model.blocks import KEY_SEPARATOR, NO_PROPERTIES, Block
 from tabloc.model.runs import Runs, dump_runs, load_runs
 from tabloc.store.database import Database
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+_NAMED_BY_ID = "="
 
 _SELECT_BLOCKS = """
     SELECT b.id, b.skip, f.path, b.name, t.text, b.hash, b.details
@@ -80,7 +82,10 @@ class Blocks:
 
     def _select(self, condition: str, argument: object) -> list[StoredBlock]:
         rows = self._database.connection.execute(f"{_SELECT_BLOCKS} WHERE {condition}", (argument,))
-        return [StoredBlock(row[0], _SKIPS[row[1]], _block(*row[2:])) for row in rows]
+        return [
+            StoredBlock(row, _SKIPS[skip], _block(path, name, text, source_hash, details))
+            for row, skip, path, name, text, source_hash, details in rows
+        ]
 
     def past_source(self, row: int, source_hash: str) -> Runs | None:
         """The text that a stale target was made from."""
@@ -102,9 +107,9 @@ class Blocks:
             )
             connection.execute("UPDATE blocks SET position = NULL WHERE file = ?", (file_id,))
             connection.executemany(
-                "REPLACE INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO blocks VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?)",
                 [
-                    (row or None, file_id, b.id, position, text, b.hash, str(skip), _details(b))
+                    (row, file_id, b.id, position, text, b.hash, skip._value_, _details(b))
                     for position, ((row, skip, b), text) in enumerate(
                         zip(blocks, texts, strict=True)
                     )
@@ -166,22 +171,22 @@ def split_key(key: str) -> tuple[str, str]:
     return (path, name) if separator and path else ("", key)
 
 
-def _details(block: Block) -> str | None:
-    """None for the usual block, whose name is its id; "" for one with no name and nothing else."""
+def _details(block: Block) -> str:
+    """Most blocks have nothing but a name, and that is their id or is empty."""
     if not (block.note or block.kind or block.properties or block.max_length is not None):
         if block.name == block.id:
-            return None
+            return _NAMED_BY_ID
         if not block.name:
             return ""
     name = None if block.name == block.id else block.name
     return _to_json([name, block.note, block.max_length, block.kind, dict(block.properties)])
 
 
-def _block(path: str, block_id: str, text: str, source_hash: str, details: str | None) -> Block:
-    rest: list[Any] = json.loads(details) if details else [details, "", None, "", NO_PROPERTIES]
-    if rest[0] is None:
-        rest[0] = block_id
-    name, note, max_length, kind, properties = rest
-    return Block(
-        block_id, load_runs(text), name, note, max_length, kind, properties, path, source_hash
-    )
+def _block(path: str, block_id: str, text: str, source_hash: str, details: str) -> Block:
+    runs = load_runs(text)
+    if len(details) <= 1:
+        name = block_id if details else ""
+        return Block(block_id, runs, name, "", None, "", NO_PROPERTIES, path, source_hash)
+    name, note, max_length, kind, properties = json.loads(details)
+    name = block_id if name is None else name
+    return Block(block_id, runs, name, note, max_length, kind, properties, path, source_hash)

@@ -2,7 +2,8 @@
 
 The database lives in the tab's memory, so rows are compact: every text is stored once in `texts`,
 every locale, kind and recipe once in `labels`, and the rest refer to them by integer. No index is
-keyed by a hash, which would scatter each flush over the whole file.
+keyed by a hash, which would scatter each flush over the whole file. A target is the newest entry of
+its own history, and moves to `history` only when it is replaced.
 """
 
 import sqlite3
@@ -32,7 +33,8 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TABLE targets (
         locale INTEGER, block INTEGER, text INTEGER NOT NULL, source TEXT NOT NULL,
         maker TEXT NOT NULL, status TEXT NOT NULL, author INTEGER NOT NULL, context TEXT NOT NULL,
-        config TEXT NOT NULL, review TEXT, alternative INTEGER, PRIMARY KEY (locale, block)
+        config TEXT NOT NULL, review TEXT, alternative INTEGER, number INTEGER NOT NULL,
+        time INTEGER NOT NULL, PRIMARY KEY (locale, block)
     ) WITHOUT ROWID;
     CREATE TABLE history (
         locale INTEGER, block INTEGER, number INTEGER, time INTEGER NOT NULL, text INTEGER,

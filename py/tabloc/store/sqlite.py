@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tabloc.model.blocks import KEY_SEPARATOR, Block, Edit
@@ -18,7 +18,7 @@ _TARGET_COLUMNS = """
     (SELECT text FROM texts WHERE id = o.text), o.source, o.maker, o.status, o.author, o.context,
     o.config, o.review, (SELECT text FROM texts WHERE id = o.alternative)
 """
-_MAKERS = {maker.value: maker for maker in Maker}
+_EDIT_COLUMNS = "locale, block, number, time, text, source, maker, status, author, context"
 _STATUSES = {status.value: status for status in Status}
 
 
@@ -38,9 +38,11 @@ def _author_label(producer: str, name: str, provider: str) -> str:
     return json.dumps([producer, name, provider])
 
 
-@cache
-def _author(label: str) -> list[str]:
-    return list(json.loads(label))
+@lru_cache(maxsize=1024)
+def _origin(author_label: str, maker: str, context: str) -> tuple[Origin, str]:
+    """With the provider."""
+    _, name, provider = json.loads(author_label)
+    return Origin(Maker(maker), name, context), provider
 
 
 class SqliteStore:
@@ -113,10 +115,10 @@ class SqliteStore:
         review: str | None = None,
         alternative: str | None = None,
     ) -> Target:
-        _, name, provider = _author(self._database.labels.names[author])
+        origin, provider = _origin(self._database.labels.names[author], maker, context)
         return Target(
             load_runs(text),
-            Origin(_MAKERS[maker], name, context),
+            origin,
             source,
             _STATUSES[status],
             provider,
@@ -130,12 +132,13 @@ class SqliteStore:
         entries = []
         for number, when, text, *columns in self._database.connection.execute(
             "SELECT number, time, (SELECT text FROM texts WHERE id = h.text), source, maker,"
-            " status, author, context FROM history h WHERE locale = ? AND block = ?"
-            " ORDER BY number DESC",
+            f" status, author, context FROM (SELECT {_EDIT_COLUMNS} FROM targets"
+            f" UNION ALL SELECT {_EDIT_COLUMNS} FROM history) h"
+            " WHERE locale = ? AND block = ? ORDER BY number DESC",
             (self._database.labels.find(locale), row),
         ):
             target = self._target(text or "", *columns)
-            producer = _author(self._database.labels.names[columns[3]])[0]
+            producer = json.loads(self._database.labels.names[columns[3]])[0]
             entries.append(
                 HistoryEntry(number, when, producer, target.origin, target if text else None)
             )
@@ -162,34 +165,43 @@ class SqliteStore:
                 )
 
     def _apply_edits(self, locale: int, edits: Sequence[tuple[str, Edit]]) -> None:
-        database = self._database
+        database, connection = self._database, self._database.connection
         rows = self._blocks.make_rows([key for key, _ in edits])
         targets = [edited_target(edit) for _, edit in edits]
         texts = iter(database.texts.add([dump_runs(target.runs) for target in targets if target]))
         number = database.setting("edits") or 0
         now = int(time.time())
-        newest: dict[int, tuple[object, ...] | None] = {}
-        history = []
+        newest: dict[int, tuple[object, ...]] = {}
+        past: list[tuple[object, ...]] = []
         for (key, edit), target in zip(edits, targets, strict=True):
-            row, shown = rows[key], target or Target((), edit.origin)
-            maker, name, context = shown.origin
-            author = database.labels.intern(_author_label(edit.producer, name, shown.provider))
-            text = next(texts) if target else None
-            # Plain strings: sqlite3 binds an enum by a much slower path.
-            shared = (text, shown.source, str(maker), str(shown.status), author, context)
+            shown = target or Target((), edit.origin)
+            _, origin, source, status, provider, config, review, other = shown
+            row = rows[key]
             number += 1
-            history.append((locale, row, number, now, *shared))
-            other = shown.alternative and database.texts.add([dump_runs(shown.alternative)])[0]
-            rest = (shown.config, shown.review, other or None)
-            newest[row] = (locale, row, *shared, *rest) if target else None
-        connection = database.connection
-        connection.executemany("INSERT INTO history VALUES (?,?,?,?,?,?,?,?,?,?)", history)
+            author = database.labels.intern(_author_label(edit.producer, origin.name, provider))
+            # Plain strings and no None: sqlite3 binds anything else by a much slower path.
+            values = (
+                *(locale, row, number, now, next(texts) if target else None, source),
+                *(origin.maker._value_, status._value_, author, origin.context),
+                *(config, review or "", database.texts.add([dump_runs(other)])[0] if other else 0),
+            )
+            if row in newest:
+                past.append(newest.pop(row)[:10])
+            if target:
+                newest[row] = values
+            else:
+                past.append(values[:10])
+
+        touched = "FROM targets WHERE locale = ? AND block IN (SELECT value FROM json_each(?))"
+        arguments = (locale, json.dumps(list(rows.values())))
+        archive = f"INSERT INTO history SELECT {_EDIT_COLUMNS} {touched}"
+        if connection.execute(archive, arguments).rowcount:
+            connection.execute(f"DELETE {touched}", arguments)
+        connection.executemany("INSERT INTO history VALUES (?,?,?,?,?,?,?,?,?,?)", past)
         connection.executemany(
-            "REPLACE INTO targets VALUES (?,?,?,?,?,?,?,?,?,?,?)", filter(None, newest.values())
-        )
-        connection.executemany(
-            "DELETE FROM targets WHERE locale = ? AND block = ?",
-            [(locale, row) for row, values in newest.items() if values is None],
+            f"INSERT INTO targets ({_EDIT_COLUMNS}, config, review, alternative)"
+            " VALUES (?,?,?,?,?,?,?,?,?,?,?, nullif(?, ''), nullif(?, 0))",
+            newest.values(),
         )
         database.set_setting("edits", number)
 
