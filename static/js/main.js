@@ -1,13 +1,12 @@
-import { Engine } from "./bridge.js";
-import { installOffline } from "./offline.js";
+import "./features.js";
+import { engine } from "./page/engine.js";
+import "./page/actions.js";
+import "./page/dialog.js";
+import "./page/regions.js";
+import "./page/toasts.js";
+import { startRouter } from "./page/router.js";
+import { watchShell } from "./page/shell.js";
 
-const status = /** @type {HTMLElement} */ (document.getElementById("status"));
-const engine = new Engine();
-engine.failed.then((error) => {
-  status.textContent = error.message;
-});
-
+watchShell();
 await engine.ready;
-installOffline();
-const projects = await engine.call("projects");
-status.textContent = `Projects on this device: ${projects.length}`;
+await startRouter();

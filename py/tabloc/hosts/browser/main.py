@@ -1,20 +1,24 @@
 """The worker's entry point."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from urllib.parse import urlsplit
 
-from tabloc.errors import TablocError
+import js
+from pyscript.js_modules import host
+
 from tabloc.hosts.browser.bridge import Bridge
 from tabloc.hosts.browser.shelf import BrowserShelf
+from tabloc.hosts.browser.transport import FetchTransport
+from tabloc.ui.app import App
+from tabloc.ui.host import Host
 
 
 def main() -> None:
-    shelf = BrowserShelf()
+    bridge = Bridge()
+    app = App(Host(BrowserShelf(), bridge.push, _has_writer, FetchTransport()))
+    bridge.serve(app.handle)
 
-    async def handle(action: str, args: dict[str, Any], blobs: Sequence[bytes]) -> object:
-        if action != "projects":
-            raise TablocError(f"There is no action called {action!r}.")
-        return [asdict(entry) for entry in await shelf.entries()]
 
-    Bridge().serve(handle)
+async def _has_writer(project_id: str) -> bool:
+    # As static/js/worker/writer-lock.js names it.
+    name = f"tabloc {urlsplit(host.siteUrl).path} writer {project_id}"
+    return any(lock.name == name for lock in (await js.navigator.locks.query()).held)

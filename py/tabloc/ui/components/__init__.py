@@ -1,0 +1,47 @@
+"""The parts that every view is built from. Their styles are in static/css/components/."""
+
+from tabloc.ui.components.controls import (
+    button,
+    checkbox,
+    does,
+    field,
+    icon_button,
+    menu,
+    select,
+    switch,
+    text_input,
+)
+from tabloc.ui.components.icons import icon
+from tabloc.ui.components.layout import (
+    badge,
+    dialog,
+    empty_state,
+    notice,
+    progress_bar,
+    slot,
+    table,
+    tabs,
+)
+from tabloc.ui.components.runs import runs_view
+
+__all__ = [
+    "badge",
+    "button",
+    "checkbox",
+    "dialog",
+    "does",
+    "empty_state",
+    "field",
+    "icon",
+    "icon_button",
+    "menu",
+    "notice",
+    "progress_bar",
+    "runs_view",
+    "select",
+    "slot",
+    "switch",
+    "table",
+    "tabs",
+    "text_input",
+]

@@ -1,0 +1,36 @@
+"""Choosing files and languages."""
+
+from functools import cache
+
+import htpy as h
+from markupsafe import Markup
+
+from tabloc.model.locales import common_locales, locale_name
+from tabloc.ui.components.icons import icon
+
+LOCALE_LIST = "known-languages"
+LOCAL_ONLY = (
+    "Nothing leaves this device",
+    "Allows only providers that run on this computer.",
+)
+
+
+def file_picker(kind: str = "") -> h.Element:
+    return h.label(class_=["button picker", kind])[
+        icon("plus"), "Add files", h.input(type="file", multiple=True, data_add_files=True)
+    ]
+
+
+def folder_picker() -> h.Element:
+    return h.label(".button.picker")[
+        icon("folder"),
+        "Add a folder",
+        h.input(type="file", webkitdirectory=True, data_add_files=True),
+    ]
+
+
+@cache
+def locale_list() -> Markup:
+    """The suggestions of every input whose `list` is `LOCALE_LIST`."""
+    names = sorted((locale_name(code), code) for code in common_locales())
+    return Markup(h.datalist(id=LOCALE_LIST)[(h.option(value=n)[code] for n, code in names)])

@@ -1,0 +1,161 @@
+"""Adding files, to the open project or a new one, and a second try for those that were refused."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import PurePosixPath
+
+import htpy as h
+
+from tabloc.errors import FormatError
+from tabloc.formats.registry import check_size, format_by_name
+from tabloc.project.adding import Added, Incoming, add_files
+from tabloc.project.configuring import configure
+from tabloc.ui.app import App
+from tabloc.ui.components import button, dialog, notice
+from tabloc.ui.features import home
+from tabloc.ui.format_fields import chosen_settings, format_fields
+from tabloc.ui.handlers import Form, action, query, region
+from tabloc.ui.route import Route
+from tabloc.ui.shelf import ShelfEntry
+from tabloc.ui.words import counted
+
+_SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
+_MOST_SHOWN = 50
+
+
+@dataclass(slots=True)
+class Refusal:
+    error: FormatError
+    file: Incoming | None
+    """Kept if another format, or other settings, might read it."""
+
+
+@dataclass(slots=True)
+class Refusals:
+    by_path: dict[str, Refusal] = field(default_factory=dict)
+
+
+def _refused(app: App) -> dict[str, Refusal]:
+    return (app.workspace if app.route.project else app).state(Refusals).by_path
+
+
+@query
+async def wanted(app: App, form: Form) -> list[int]:
+    """Which of the offered files the page should read. A folder's other contents are passed by."""
+    indexes = []
+    for index, (path, size) in enumerate(form["files"]):
+        if "/" not in path or format_by_name(path):
+            try:
+                check_size(path, size)
+                indexes.append(index)
+            except FormatError as error:
+                _refused(app)[path] = Refusal(error, None)
+    return indexes
+
+
+@action
+async def add(app: App, form: Form) -> None:
+    incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
+    if incoming:
+        await _add(app, incoming)
+    if passed := form.number("passed"):
+        app.toast(f"Left out {counted(passed, 'file')} that Tabloc cannot read.")
+
+
+@action
+async def sample(app: App, form: Form) -> None:
+    folder = files("tabloc.ui") / "sample"
+    await _add(app, [Incoming(name, (folder / name).read_bytes()) for name in _SAMPLE], "Sample")
+
+
+async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
+    is_new = not app.route.project
+    refused = dict(_refused(app))
+    if is_new:
+        await _create(app, name or _name_for(incoming))
+    workspace = app.workspace
+    added = await add_files(workspace.project, incoming)
+    workspace.relist()
+
+    by_path = {file.path: file for file in incoming}
+    refused = {path: old for path, old in refused.items() if path not in by_path}
+    refused |= {error.path: Refusal(error, by_path.get(error.path)) for error in added.errors}
+    stays_home = is_new and not added.files
+    if stays_home:
+        await home.erase(app, workspace.id)
+    elif is_new:
+        app.state(Refusals).by_path = {}
+    (app if stays_home else workspace).state(Refusals).by_path = refused
+    if added.files:
+        app.toast(_summary(added), "success")
+    return added
+
+
+async def _create(app: App, name: str) -> None:
+    project_id = secrets.token_hex(6)
+    # Listed first, so that a crash cannot leave a database that nobody can find.
+    await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))
+    await app.go(Route(project_id), create=True)
+    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
+    await configure(app.workspace.project, name=name, local_only=local_only)
+
+
+def _name_for(incoming: Sequence[Incoming]) -> str:
+    first, *others = (PurePosixPath(file.path) for file in incoming)
+    if len(first.parts) > 1:
+        return first.parts[0]
+    return f"{first.name} and {len(others)} more" if others else first.name
+
+
+def _summary(added: Added) -> str:
+    summary = f"Read {counted(len({intake.record.path for intake in added.files}), 'file')}"
+    facts = (
+        (sum(len(intake.changes.new) for intake in added.files), "new text"),
+        (sum(len(intake.changes.changed) for intake in added.files), "changed text"),
+        (sum(len(intake.changes.removed) for intake in added.files), "removed text"),
+        (sum(intake.adopted for intake in added.files), "existing translation"),
+    )
+    details = ", ".join(counted(*fact) for fact in facts if fact[0])
+    return f"{summary}: {details}." if details else f"{summary}."
+
+
+@region
+async def refusals(app: App) -> h.Node:
+    refused = list(_refused(app).items())
+    if not refused:
+        return None
+    items = (
+        h.li[
+            str(refusal.error),
+            " ",
+            refusal.file and button("Read it as…", "adding.ask_how", {"path": path}, kind="link"),
+        ]
+        for path, refusal in refused[:_MOST_SHOWN]
+    )
+    title = h.strong[f"{counted(len(refused), 'file')} could not be read"]
+    return notice([title, h.ul[items]], tone="danger", dismiss="adding.dismiss")
+
+
+@action
+async def dismiss(app: App, form: Form) -> None:
+    _refused(app).clear()
+
+
+@action
+async def ask_how(app: App, form: Form) -> None:
+    path = form["path"]
+    guess = format_by_name(path)
+    body = [h.p[str(_refused(app)[path].error)], format_fields(guess.id if guess else "text", {})]
+    app.show(dialog("Read it as…", body, action="adding.retry", args={"path": path}, submit="Read"))
+
+
+@action
+async def retry(app: App, form: Form) -> None:
+    if file := _refused(app)[form["path"]].file:
+        again = file._replace(format=form.text("format"), settings=chosen_settings(form))
+        if errors := (await _add(app, [again])).errors:
+            raise errors[0]
+    app.close_dialog()

@@ -1,0 +1,98 @@
+"""What surrounds every screen: the header, the notices, and moving between screens."""
+
+import htpy as h
+from markupsafe import Markup
+
+from tabloc.errors import TablocError
+from tabloc.ui import registry
+from tabloc.ui.app import App
+from tabloc.ui.components import badge, button, icon, menu, notice, slot, tabs
+from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.route import Route
+from tabloc.ui.workspace import Workspace
+
+
+@action
+async def navigate(app: App, form: Form) -> None:
+    """The first call of a page also brings what its tab has stored."""
+    app.tab.values.update(form.values.get("stored") or {})
+    try:
+        await app.go(Route.parse(form.text("hash")))
+    except TablocError:
+        await app.go(Route())
+        raise
+
+
+@action
+async def refresh(app: App, form: Form) -> None:
+    """Every action ends in a repaint, which also tries again to save."""
+
+
+@action
+async def take_over(app: App, form: Form) -> None:
+    await app.workspace.project.database.activate()
+
+
+@action
+async def dismiss(app: App, form: Form) -> None:
+    app.workspace.reports.pop(form.text("report"), None)
+
+
+def report(workspace: Workspace, name: str, body: h.Node, *actions: h.Node, tone: str = "") -> None:
+    """Show a notice until it is dismissed, or replaced by one of the same name."""
+    shown = notice(body, *actions, tone=tone, dismiss="frame.dismiss", args={"report": name})
+    workspace.reports[name] = Markup(shown)
+
+
+@region
+async def header(app: App) -> h.Node:
+    if not app.route.project:
+        return None
+    workspace = app.workspace
+    links = [
+        (Route(workspace.id, screen.name).hash, [icon(screen.icon), screen.label])
+        for screen in registry.SCREENS
+    ]
+    state = "failed" if workspace.storage_error else "working" if workspace.busy else "saved"
+    return [
+        h.h1(".project-name")[h.bdi[workspace.settings.name]],
+        workspace.settings.local_only
+        and badge([icon("lock"), "On this device"], "accent", "Nothing leaves this device"),
+        tabs("Screens", links, app.route.hash),
+        h.tl_saved(id="saved", project=workspace.id, state=state, data_keep=True),
+        menu(
+            "project-menu",
+            "Project menu",
+            (button(item.label, item.name, symbol=item.icon) for item in registry.PROJECT_MENU),
+        ),
+    ]
+
+
+@region
+async def body(app: App) -> h.Node:
+    if not app.route.project:
+        return slot("home.screen")
+    return h.div(".project", id=f"project-{app.route.project}")[
+        slot("toolbar.view"),
+        h.div(".notices")[map(slot, registry.NOTICES)],
+        slot(f"{app.route.screen}.screen"),
+    ]
+
+
+@region
+async def notices(app: App) -> h.Node:
+    workspace = app.workspace
+    return [
+        not workspace.project.database.active
+        and notice(
+            "Read-only: another tab took this project for editing. A change here takes it over.",
+            button("Take over", "frame.take_over", kind="small"),
+        ),
+        workspace.storage_error
+        and notice(
+            [h.strong["Not saved. "], workspace.storage_error, " You can still download."],
+            button("Try again", "frame.refresh", kind="small"),
+            tone="danger",
+        ),
+        workspace.reports.values(),
+    ]

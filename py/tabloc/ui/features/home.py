@@ -1,0 +1,147 @@
+"""The first screen: making a project, and the list of those there are."""
+
+import time
+from typing import Any
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.ui.app import App
+from tabloc.ui.components import (
+    button,
+    dialog,
+    icon,
+    icon_button,
+    progress_bar,
+    slot,
+    switch,
+)
+from tabloc.ui.components.pickers import LOCAL_ONLY, file_picker, folder_picker
+from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.route import Route
+from tabloc.ui.shelf import ShelfEntry
+from tabloc.ui.words import counted, percent
+
+LOCAL_ONLY_CHOICE = "new projects are local"
+_MOST_LOCALES = 6
+
+
+@region
+async def screen(app: App) -> h.Node:
+    entries = await app.host.shelf.entries()
+    local_only = bool(app.tab.get(LOCAL_ONLY_CHOICE))
+    return h.div(".home")[
+        h.div(".home-column")[
+            h.h1["Translate your files, and change nothing but the text"],
+            h.p(".lead")[
+                "Tabloc runs in this tab, with the provider that you choose. No account, no upload"
+                " to us, and no paying twice for the same text."
+            ],
+            h.section(".drop-zone", aria_label="New project")[
+                h.div(".drop-mark")[icon("upload")],
+                h.strong["Drop files or a folder here"],
+                h.p["JSON, PO, XLIFF, Android, Apple, YAML, Markdown, Word, subtitles and more"],
+                h.div(".drop-actions")[
+                    file_picker("primary"),
+                    folder_picker(),
+                    button("Try a sample", "adding.sample"),
+                ],
+                switch("local_only", *LOCAL_ONLY, checked=local_only, data_change="home.set_local"),
+            ],
+            slot("adding.refusals"),
+            bool(entries)
+            and h.section(".projects", aria_labelledby="projects-title")[
+                h.h2(id="projects-title")["Projects on this device"],
+                h.ul[(_card(entry) for entry in entries)],
+            ],
+        ]
+    ]
+
+
+def _card(entry: ShelfEntry) -> h.Element:
+    summary: dict[str, Any] = entry.summary
+    locales = summary.get("locales", [])
+    more = len(locales) - _MOST_LOCALES
+    facts = [
+        counted(summary.get("files", 0), "file"),
+        ", ".join(locales[:_MOST_LOCALES]) + (f" +{more}" if more > 0 else ""),
+        "on this device only" if summary.get("local_only") else "",
+        _ago(time.time() - entry.updated),
+    ]
+    done, total = summary.get("done", 0), summary.get("total", 0)
+    return h.li(id=f"card-{entry.id}")[
+        h.a(href=Route(entry.id).hash)[
+            h.strong[h.bdi[entry.name]], h.span(".hint")[" · ".join(filter(None, facts))]
+        ],
+        progress_bar(done, total, f"Progress of {entry.name}"),
+        h.span(".percent")[percent(done, total)],
+        icon_button("trash", f"Delete {entry.name}", "home.ask_to_delete", {"project": entry.id}),
+    ]
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+@action
+async def set_local(app: App, form: Form) -> None:
+    app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
+
+
+@action
+async def ask_to_delete(app: App, form: Form) -> None:
+    project_id = form.text("project") or app.route.project
+    name = next((e.name for e in await app.host.shelf.entries() if e.id == project_id), "")
+    warning = h.p[
+        h.strong[h.bdi[name]],
+        " will be erased from this browser, with its translations and saved results."
+        " This cannot be undone.",
+    ]
+    args = {"project": project_id}
+    app.show(
+        dialog(
+            "Delete project?",
+            warning,
+            action="home.delete",
+            args=args,
+            submit="Delete",
+            kind="danger",
+        )
+    )
+
+
+@action
+async def delete(app: App, form: Form) -> None:
+    await erase(app, form.text("project"))
+    app.close_dialog()
+
+
+async def erase(app: App, project_id: str) -> None:
+    """Needs only the lock, so a project that is damaged, or cannot be saved, can be deleted too."""
+    workspace = app.workspaces.get(project_id)
+    if workspace and workspace.busy:
+        raise TablocError("This project is running a job. Stop it first.")
+    if workspace:
+        await workspace.idle()
+    async with app.painter.lock:
+        is_writer = workspace and workspace.project.database.active
+        storage = workspace.storage if workspace else app.host.shelf.storage(project_id)
+        if not is_writer:
+            await storage.lock(_refuse)
+        try:
+            await app.host.shelf.erase(project_id)
+            app.workspaces.pop(project_id, None)
+            app.tab.set(f"filter {project_id}", None)
+            if app.route.project == project_id:
+                app.route = Route()
+                app.host.push("route", app.route.hash)
+        finally:
+            if not is_writer or project_id not in app.workspaces:
+                await storage.unlock()
+
+
+async def _refuse() -> bool:
+    return False

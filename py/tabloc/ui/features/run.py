@@ -1,0 +1,108 @@
+"""A run's progress, stopping it, and its result."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.project.running import Access, Progress, run
+from tabloc.project.selection import Selection
+from tabloc.store.grid import State
+from tabloc.ui.app import App, explain
+from tabloc.ui.components import button, progress_bar
+from tabloc.ui.features.frame import report
+from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.words import counted, money, percent
+from tabloc.ui.workspace import Workspace
+
+_TICK_SECONDS = 0.3
+_MOST_CAUSES = 5
+
+
+@dataclass(slots=True)
+class Running:
+    progress: Progress | None = None
+    work: asyncio.Task[Progress] | None = None
+
+
+def start(app: App, workspace: Workspace, access: Access, selection: Selection) -> None:
+    """For `plan`, which first makes sure that the user knows the host and the price."""
+    if workspace.busy:
+        raise TablocError("A job is running already. Let it finish, or stop it.")
+    running = workspace.state(Running)
+    running.progress = Progress()
+    running.work = asyncio.create_task(run(workspace.project, access, selection, running.progress))
+    workspace.reports.pop("run", None)
+    workspace.reports.pop("download", None)
+    workspace.job = app.spawn(_watch(app, workspace, running.work, running.progress))
+
+
+async def _watch(
+    app: App, workspace: Workspace, work: asyncio.Task[Progress], progress: Progress
+) -> None:
+    while not work.done():
+        await asyncio.wait([work], timeout=_TICK_SECONDS)
+        app.painter.soon()
+    error = None if work.cancelled() else work.exception() or progress.halted
+    _report(workspace, progress, explain(error) if error else "", stopped=work.cancelled())
+    workspace.state(Running).progress = None
+    workspace.relist()
+
+
+@action
+async def stop(app: App, form: Form) -> None:
+    if work := app.workspace.state(Running).work:
+        work.cancel()
+
+
+@region
+async def progress(app: App) -> h.Node:
+    now = app.workspace.state(Running).progress
+    if now is None:
+        return None
+    return h.div(".notice.run")[
+        h.strong[f"Translating… {percent(now.done, now.total)}"],
+        progress_bar(now.done, now.total, "Progress of the run"),
+        h.span(".hint")[_facts(now)],
+        button("Stop", "run.stop", kind="small", symbol="stop", id="stop"),
+    ]
+
+
+def _facts(progress: Progress) -> str:
+    tally, meter = progress.tally, progress.meter
+    numbers = {
+        "translated": tally.translated.total(),
+        "reused at no cost": tally.reused.total(),
+        "failed": len(tally.failed),
+        "left for the next run": tally.unsent.total(),
+    }
+    facts = [f"{number:,} {fate}" for fate, number in numbers.items() if number]
+    if meter and meter.spent:
+        facts.append(f"{money(meter.spent)} spent")
+    return " · ".join(facts)
+
+
+def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: bool) -> None:
+    failed = progress.tally.failed
+    title = "Stopped." if stopped or halt else "Finished."
+    facts = _facts(progress) or ("" if stopped or halt else "Everything was up to date.")
+    causes = Counter(failure.cause for failure in failed).most_common(_MOST_CAUSES)
+    body: h.Node = [
+        h.strong[title],
+        " ",
+        facts,
+        stopped and h.p["Translate again to carry on. Calls already sent are still saved."],
+        halt and h.p[halt],
+        bool(causes)
+        and h.ul[(h.li[f"{counted(count, 'text')}: {cause}"] for cause, count in causes)],
+    ]
+    actions = []
+    if failed:
+        args = {"state": State.FAILED, "locale": failed[0].locale, "file": "", "query": ""}
+        actions.append(button("Show failed", "texts.set_filter", args, kind="small"))
+    if progress.halted:
+        actions.append(button("Check settings", "provider.show", kind="small"))
+    tone = "danger" if halt else "warning" if failed else "" if stopped else "success"
+    report(workspace, "run", body, *actions, tone=tone)

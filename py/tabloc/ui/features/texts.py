@@ -1,0 +1,103 @@
+"""The main screen: the grid, with its filters and what stands beside it."""
+
+import htpy as h
+
+from tabloc.model.locales import locale_name
+from tabloc.store.grid import State
+from tabloc.ui import registry
+from tabloc.ui.app import App
+from tabloc.ui.components import button, icon, notice, select, slot, text_input
+from tabloc.ui.features.grid import PAGE_ROWS, Paging
+from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.states import LOOKS
+from tabloc.ui.words import counted
+
+
+@region
+async def screen(app: App) -> h.Node:
+    return h.div(".texts")[
+        h.aside(".sidebar", aria_label="Languages and files")[
+            slot("languages.sidebar"), slot("files.sidebar")
+        ],
+        h.div(".sheet")[slot("texts.filters"), slot("texts.copied"), slot("grid.view")],
+        registry.PANELS
+        and h.aside(".panel", aria_label="Selected text")[map(slot, registry.PANELS)],
+    ]
+
+
+@region
+async def filters(app: App) -> h.Node:
+    workspace = app.workspace
+    wanted = workspace.filter
+    counts = await workspace.counts(wanted.locale, wanted.file)
+    states = [
+        (state.value, f"{look.label} ({counts[state]:,})")
+        for state, look in LOOKS.items()
+        if counts[state] or state in wanted.states
+    ]
+    files = [(source.id, source.path) for source in workspace.sources]
+    matching = len(await workspace.rows(workspace.selected))
+    pages = [
+        (page, f"{start + 1:,}–{min(start + PAGE_ROWS, matching):,}")
+        for page, start in enumerate(range(0, matching, PAGE_ROWS))
+    ]
+    change = {"data_change": "texts.set_filter"}
+    return h.div(".filters", role="search")[
+        h.div(".with-icon")[
+            icon("search"),
+            text_input(
+                "query",
+                wanted.query,
+                id="search",
+                type="search",
+                aria_label="Search",
+                placeholder="Search keys and texts",
+                data_input="texts.set_filter",
+            ),
+        ],
+        select(
+            "state",
+            [("", "All states"), *states],
+            next(iter(wanted.states), ""),
+            aria_label="State",
+            **change,
+        ),
+        select("file", [("", "All files"), *files], wanted.file or "", aria_label="File", **change),
+        len(pages) > 1
+        and select("page", pages, workspace.state(Paging).page, aria_label="Rows", **change),
+        h.span(".hint.row-count")[counted(matching, "text")],
+    ]
+
+
+@action
+async def set_filter(app: App, form: Form) -> None:
+    """Changes only the parts that the form names."""
+    workspace = app.workspace
+    if "query" in form.values:
+        workspace.set_filter(query=form["query"])
+    if "state" in form.values:
+        workspace.set_filter(states=frozenset(map(State, form.text("state").split())))
+    if "file" in form.values:
+        workspace.set_filter(file=form.number("file"))
+    if "locale" in form.values:
+        workspace.set_filter(locale=form.text("locale"))
+    workspace.state(Paging).page = form.number("page") or 0
+    workspace.selected = None
+    workspace.relist()
+    await app.go(app.route._replace(screen="texts"))
+
+
+@region
+async def copied(app: App) -> h.Node:
+    wanted = app.workspace.filter
+    count = (await app.workspace.counts(wanted.locale, wanted.file))[State.COPIED]
+    if not count:
+        return None
+    verb = "is" if count == 1 else "are"
+    return notice(
+        f"{counted(count, f'{locale_name(wanted.locale)} text')} {verb} the same as the source.",
+        State.COPIED not in wanted.states
+        and button("Show", "texts.set_filter", {"state": State.COPIED}, kind="small quiet"),
+        button("Translate these", "editing.translate_copied", kind="small"),
+        button("Correct as is", "editing.accept_copied", kind="small"),
+    )

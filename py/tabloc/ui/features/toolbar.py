@@ -1,0 +1,59 @@
+"""The controls of the main job, in its order. They show on every screen of a project."""
+
+import htpy as h
+
+from tabloc.providers.registry import PROVIDERS
+from tabloc.ui.app import App
+from tabloc.ui.components import button, does, icon, icon_button, select, slot, text_input
+from tabloc.ui.components.pickers import LOCALE_LIST, file_picker, locale_list
+from tabloc.ui.handlers import region
+
+
+@region
+async def view(app: App) -> h.Node:
+    workspace = app.workspace
+    provider = workspace.settings.provider
+    providers = [(info.id, info.label) for info in PROVIDERS.values()]
+    return h.div(".toolbar")[
+        file_picker(),
+        h.form(".with-icon.language-picker", does("languages.add"), data_reset=True)[
+            icon("globe"),
+            text_input(
+                "locales",
+                id="target-languages",
+                list=LOCALE_LIST,
+                aria_label="Target languages",
+                placeholder="Add languages: fr, Polish…",
+                enterkeyhint="done",
+                data_keep=True,
+            ),
+            slot("toolbar.locales"),
+        ],
+        h.div(".provider-picker")[
+            select(
+                "provider",
+                providers if provider else [("", "Choose a provider…"), *providers],
+                provider.provider if provider else "",
+                id="provider",
+                aria_label="Provider",
+                data_change="provider.choose",
+            ),
+            icon_button("sliders", "Model and key", "provider.show", disabled=provider is None),
+            h.span(".hint")[provider.model] if provider else None,
+        ],
+        h.div(".toolbar-end")[
+            button(
+                "Translate",
+                "plan.translate",
+                kind="primary",
+                symbol="play",
+                disabled=workspace.busy,
+            ),
+            button("Download", "download.everything", symbol="download"),
+        ],
+    ]
+
+
+@region
+async def locales(app: App) -> h.Node:
+    return locale_list()

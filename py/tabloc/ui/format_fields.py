@@ -1,0 +1,33 @@
+"""The fields that say how a file is to be read."""
+
+from collections.abc import Mapping
+
+import htpy as h
+
+from tabloc.formats.registry import FORMATS
+from tabloc.ui.components import field, select, text_input
+from tabloc.ui.handlers import Form
+
+_COLUMNS = {
+    f"{role}_column": f"{role.title()} column" for role in ("key", "source", "target", "note")
+}
+
+
+def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
+    formats = sorted(((f.id, f.label) for f in FORMATS.values()), key=lambda f: f[1].casefold())
+    columns = (
+        field(label, text_input(name, settings.get(name, ""), placeholder="Automatic"))
+        for name, label in _COLUMNS.items()
+    )
+    return [
+        field("Format", select("format", formats, format_id)),
+        h.div(".only-for-tables")[
+            h.div(".field-pair")[columns],
+            h.p(".hint")["Give a column's heading, or its number counting from 1."],
+        ],
+    ]
+
+
+def chosen_settings(form: Form) -> dict[str, str]:
+    is_table = form.text("format") == "csv"
+    return {name: form.text(name) for name in _COLUMNS if is_table and form.text(name)}

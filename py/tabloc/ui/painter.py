@@ -1,0 +1,57 @@
+"""Renders the regions that are on screen, and sends the page those that have changed."""
+
+import asyncio
+import re
+import time
+from typing import TYPE_CHECKING
+
+from htpy import fragment
+
+from tabloc.ui.handlers import Kind, find
+
+if TYPE_CHECKING:
+    from tabloc.ui.app import App
+
+_ROOTS = ("frame.header", "frame.body")
+# Users' text cannot match: its quotation marks are escaped.
+_SLOT = re.compile(r' data-region="([\w.]+)"')
+_SHORTEST_REST = 0.1
+_REST_FOR_WORK = 4
+
+
+class Painter:
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        self.lock = asyncio.Lock()
+        """Held while painting, so that the route does not change halfway."""
+        self._shown: dict[str, str] = {}
+        self._wanted = False
+        self._painting: asyncio.Task[None] | None = None
+
+    def soon(self) -> None:
+        """Repaint in the background, at a pace that leaves most of the time to other work."""
+        self._wanted = True
+        if self._painting is None or self._painting.done():
+            self._painting = self._app.spawn(self._keep_up())
+
+    async def _keep_up(self) -> None:
+        while self._wanted:
+            started = time.monotonic()
+            await self.paint()
+            await asyncio.sleep(max(_SHORTEST_REST, _REST_FOR_WORK * (time.monotonic() - started)))
+
+    async def paint(self) -> None:
+        async with self.lock:
+            self._wanted = False
+            if self._app.route.project:
+                await self._app.workspace.sync()
+            shown: dict[str, str] = {}
+            names = list(_ROOTS)
+            for name in names:
+                _, render = find(name, Kind.REGION)
+                shown[name] = str(fragment[await render(self._app)])
+                names += _SLOT.findall(shown[name])
+            changed = {name: html for name, html in shown.items() if self._shown.get(name) != html}
+            self._shown = shown
+            if changed:
+                self._app.host.push("regions", changed)

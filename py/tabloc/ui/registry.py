@@ -1,0 +1,51 @@
+"""What the interface is made of, a line for each part. `app.py` says how to add one."""
+
+from typing import NamedTuple
+
+FEATURES = (
+    "adding",
+    "download",
+    "editing",
+    "files",
+    "frame",
+    "grid",
+    "home",
+    "languages",
+    "plan",
+    "provider",
+    "run",
+    "settings",
+    "texts",
+    "toolbar",
+)
+"""The modules of `features/` that the page may call. Each is imported when it is first used."""
+
+
+class Entry(NamedTuple):
+    name: str
+    label: str
+    icon: str
+
+
+SCREENS = (
+    Entry("texts", "Texts", "rows"),
+    Entry("files", "Files", "file"),
+)
+"""A project's tabs, by feature. Each shows its feature's `screen` region."""
+
+PANELS: tuple[str, ...] = ()
+"""The regions of the side panel, which is about the row `workspace.selected`."""
+
+NOTICES = (
+    "frame.notices",
+    "adding.refusals",
+    "run.progress",
+)
+"""The regions between a project's toolbar and its screen."""
+
+PROJECT_MENU = (
+    Entry("settings.show", "Project settings…", "sliders"),
+    Entry("download.choose", "Export some files…", "download"),
+    Entry("home.ask_to_delete", "Delete project…", "trash"),
+)
+"""By action."""

@@ -1,0 +1,35 @@
+"""Numbers and languages, as the interface words them."""
+
+import re
+
+from tabloc.model.locales import checked, is_locale, locale_by_name
+
+_COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;،、，](?![^(]*\))")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def money(dollars: float | None) -> str:
+    if dollars is None:
+        return "unknown"
+    return "under $0.01" if 0 < dollars < 0.01 else f"${dollars:,.2f}"
+
+
+def percent(done: int, total: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{100 * done // total if total else 0}%"
+
+
+def typed_locale(text: str) -> str:
+    """From a code or a name."""
+    return checked(text if is_locale(text) else locale_by_name(text) or text)
+
+
+def typed_locales(text: str) -> list[str]:
+    locales: list[str] = []
+    for part in filter(None, map(str.strip, _COMMA_OUTSIDE_BRACKETS.split(text))):
+        are_codes = all(map(is_locale, part.split()))
+        locales += map(typed_locale, part.split() if are_codes else [part])
+    return locales

@@ -1,0 +1,169 @@
+"""An open project, with what this tab is showing of it."""
+
+import asyncio
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from markupsafe import Markup
+
+from tabloc.errors import StorageError, TablocError, WriterBusyError
+from tabloc.flow.pace import breathe
+from tabloc.project.project import Project
+from tabloc.project.rows import count_states, find_rows
+from tabloc.project.settings import ProjectSettings
+from tabloc.store.files import FileRecord, Role
+from tabloc.store.grid import DONE, RowFilter, State
+from tabloc.ui.host import Host, TabStorage
+from tabloc.ui.shelf import ShelfEntry
+
+_T = TypeVar("_T")
+_SECONDS_BETWEEN_ENTRIES = 30
+
+
+class FeatureState:
+    def __init__(self) -> None:
+        self._states: dict[type, Any] = {}
+
+    def state(self, kind: type[_T]) -> _T:
+        """A feature's own state, made on first use."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        state: _T = self._states[kind]
+        return state
+
+
+def done_and_total(counts: Counter[State]) -> tuple[int, int]:
+    return sum(counts[state] for state in DONE), counts.total() - counts[State.SKIPPED]
+
+
+class Workspace(FeatureState):
+    def __init__(self, host: Host, tab: TabStorage, project_id: str) -> None:
+        super().__init__()
+        self.id = project_id
+        self.storage = host.shelf.storage(project_id)
+        self.project = Project(self.storage)
+        self.files: list[FileRecord] = []
+        """As of the last repaint."""
+        locale, file, states, query = tab.get(f"filter {project_id}") or ("", None, (), "")
+        self.filter = RowFilter(locale, file, frozenset(map(State, states)), query)
+        self.selected: int | None = None
+        """The row that last had the focus."""
+        self.job: asyncio.Task[None] | None = None
+        """A run, or other long work of which there is one at a time."""
+        self.reports: dict[str, Markup] = {}
+        """Notices that stay until they are dismissed, by the feature that made them."""
+        self.storage_error = ""
+        self.listing = 0
+        """Raise it when the rows that match the filter are to be found again."""
+        self._host = host
+        self._tab = tab
+        self._rows: tuple[RowFilter, int, list[int]] | None = None
+        self._counts: dict[tuple[str, int | None], Counter[State]] = {}
+        self._revision = 0
+        self._entry: ShelfEntry | None = None
+
+    @classmethod
+    async def open(
+        cls, host: Host, tab: TabStorage, project_id: str, *, create: bool = False
+    ) -> "Workspace":
+        entry = next((e for e in await host.shelf.entries() if e.id == project_id), None)
+        if entry is None and not create:
+            raise TablocError("That project is not in this browser.")
+        workspace = cls(host, tab, project_id)
+        database = workspace.project.database
+        if not await host.has_writer(project_id):
+            with suppress(WriterBusyError):
+                await database.activate()
+        async with workspace.project.reading():
+            workspace._entry, workspace._revision = entry, database.revision
+        database.on_activation.append(workspace.relist)
+        return workspace
+
+    @property
+    def settings(self) -> ProjectSettings:
+        return self.project.settings
+
+    @property
+    def sources(self) -> list[FileRecord]:
+        return [record for record in self.files if record.role is Role.SOURCE]
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and not self.job.done()
+
+    async def idle(self) -> None:
+        if self.job:
+            await asyncio.wait([self.job])
+        for _, translator in self.project.translators:
+            await translator.dispatcher.drain()
+
+    def set_filter(self, **changes: Any) -> None:
+        wanted = self.filter = replace(self.filter, **changes)
+        stored = [wanted.locale, wanted.file, sorted(wanted.states), wanted.query]
+        self._tab.set(f"filter {self.id}", stored)
+
+    def relist(self) -> None:
+        self.listing += 1
+
+    async def rows(self, keeping: int | None = None) -> list[int]:
+        """The rows that matched when the filter was set, so that none vanishes as it is edited.
+
+        Even `relist` waits while it would drop the row `keeping`.
+        """
+        wanted, listing, old = self.filter, self.listing, self._rows
+        if old and old[:2] == (wanted, listing):
+            return old[2]
+        rows = await find_rows(self.project, wanted)
+        if old and old[0] == wanted and keeping in old[2] and keeping not in rows:
+            return old[2]
+        self._rows = wanted, listing, rows
+        return rows
+
+    async def counts(self, locale: str, file: int | None = None) -> Counter[State]:
+        """As of the last repaint."""
+        if (counts := self._counts.get((locale, file))) is None:
+            counts = self._counts[locale, file] = await count_states(self.project, locale, file)
+            await breathe()
+        return counts
+
+    async def sync(self) -> None:
+        """Catch up with the database, before a repaint."""
+        database = self.project.database
+        async with self.project.reading():
+            self.files = self.project.files.all()
+            changed, self._revision = self._revision != database.revision, database.revision
+            try:
+                await database.flush()
+                self.storage_error = ""
+            except StorageError as error:
+                self.storage_error = str(error)
+        locales = self.settings.locales
+        if self.filter.locale not in (locales or ("",)):
+            self.set_filter(locale=next(iter(locales), ""))
+        if self.filter.file and all(source.id != self.filter.file for source in self.sources):
+            self.set_filter(file=None)
+        if changed:
+            self._counts.clear()
+            if not database.active:
+                self.relist()
+            elif not self.storage_error:
+                await self._update_entry()
+
+    async def _update_entry(self) -> None:
+        progress = [done_and_total(await self.counts(code)) for code in self.settings.locales]
+        summary: dict[str, object] = {
+            "files": sum(not record.generated for record in self.files),
+            "locales": list(self.settings.locales),
+            "done": sum(done for done, _ in progress),
+            "total": sum(total for _, total in progress),
+            "local_only": self.settings.local_only,
+        }
+        entry, old = ShelfEntry(self.id, self.settings.name, time.time(), summary), self._entry
+        is_recent = old and entry.updated - old.updated < _SECONDS_BETWEEN_ENTRIES
+        if not (old and is_recent and (old.name, old.summary) == (entry.name, summary)):
+            with suppress(StorageError):  # Only the project's card would be out of date.
+                await self._host.shelf.put(entry)
+                self._entry = entry

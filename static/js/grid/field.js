@@ -1,0 +1,124 @@
+// One editable text: a whole translation, or one of its plural forms.
+import { selectAll } from "prosemirror-commands";
+import { history, redo, undo } from "prosemirror-history";
+import { keymap } from "prosemirror-keymap";
+import { Fragment, Slice } from "prosemirror-model";
+import { EditorState, Selection } from "prosemirror-state";
+import { EditorView } from "prosemirror-view";
+import { schema, toNodes, toRuns } from "./schema.js";
+
+/** @typedef {import("./schema.js").Run} Run */
+/** @typedef {import("./schema.js").Code} Code */
+/** @typedef {{label: string, runs: Run[], source: Run[], optional: Code[]}} Form */
+
+const NUMBERED_KEYS = 9;
+
+export class Field {
+  /**
+   * @param {Form} form
+   * @param {Run[]} runs
+   * @param {Record<string, string>} attributes
+   * @param {Record<string, () => boolean>} keys
+   * @param {() => void} onChange
+   */
+  constructor(form, runs, attributes, keys, onChange) {
+    this.form = form;
+    const numbered = Array.from({ length: NUMBERED_KEYS }, (_, index) => [
+      `Alt-${index + 1}`,
+      () => this.insert(this.codes[index]),
+    ]);
+    this.plugins = [
+      history(),
+      keymap({
+        ...keys,
+        ...Object.fromEntries(numbered),
+        "Ctrl-,": () => this.insert(this.#nextMissing()),
+        "Alt-c": () => this.copySource(),
+        "Shift-Enter": () => this.insert("\n"),
+        "Mod-a": selectAll,
+        "Mod-z": undo,
+        "Mod-y": redo,
+        "Shift-Mod-z": redo,
+      }),
+    ];
+    /** @type {EditorView} */
+    this.view = new EditorView(null, {
+      state: this.#stateOf(runs),
+      attributes: { ...attributes, class: "text", role: "textbox", "aria-multiline": "true" },
+      dispatchTransaction: (transaction) => {
+        this.view.updateState(this.view.state.apply(transaction));
+        if (transaction.docChanged) onChange();
+      },
+      handlePaste: (_, event) => this.#paste(event.clipboardData?.getData("text/plain") ?? ""),
+      handleDrop: () => true,
+    });
+  }
+
+  get runs() {
+    return toRuns(this.view.state.doc);
+  }
+
+  /** Forgets the undo history, unless the text is the same. @param {Run[]} runs */
+  set runs(runs) {
+    const state = this.#stateOf(runs);
+    if (!state.doc.eq(this.view.state.doc)) this.view.updateState(state);
+  }
+
+  /** The codes that can be inserted, each once. */
+  get codes() {
+    const all = [...this.form.source, ...this.form.optional].filter((run) => Array.isArray(run));
+    return [...new Map(all.map((code) => [String(code), code])).values()];
+  }
+
+  /** @param {Run | undefined} run */
+  insert(run) {
+    return run ? this.#replaceSelection([run]) : false;
+  }
+
+  copySource() {
+    const { tr, doc } = this.view.state;
+    this.view.dispatch(tr.replaceWith(0, doc.content.size, toNodes(this.form.source)));
+    return true;
+  }
+
+  /** @param {Run[]} runs */
+  #stateOf(runs) {
+    const doc = schema.node("doc", null, toNodes(runs));
+    return EditorState.create({ doc, plugins: this.plugins, selection: Selection.atEnd(doc) });
+  }
+
+  /** @param {Run[]} runs */
+  #replaceSelection(runs) {
+    const slice = new Slice(Fragment.fromArray(toNodes(runs)), 0, 0);
+    this.view.dispatch(this.view.state.tr.replaceSelection(slice).scrollIntoView());
+    return true;
+  }
+
+  #nextMissing() {
+    const present = this.runs.filter((run) => Array.isArray(run)).map(String);
+    return this.form.source.find((run) => {
+      const place = present.indexOf(String(run));
+      if (place >= 0) present.splice(place, 1);
+      return Array.isArray(run) && place < 0;
+    });
+  }
+
+  /** Plain text, in which the spelling of one of the source's codes becomes its chip.
+   * @param {string} text */
+  #paste(text) {
+    /** @type {Run[]} */
+    let runs = [text.replace(/\r\n?/g, "\n")];
+    // Where an opening and a closing code are spelled alike, saving tells which is which.
+    const codes = this.codes.filter(
+      (code, _, all) => code[2] && all.every((other) => other === code || other[2] !== code[2]),
+    );
+    for (const code of codes.sort((a, b) => b[2].length - a[2].length)) {
+      runs = runs.flatMap((run) =>
+        Array.isArray(run)
+          ? [run]
+          : run.split(code[2]).flatMap((piece, index) => (index ? [code, piece] : [piece])),
+      );
+    }
+    return !text || this.#replaceSelection(runs.filter(Boolean));
+  }
+}

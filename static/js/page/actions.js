@@ -1,0 +1,89 @@
+// Runs the Python action that an element names: `data-action` on a click or a form's submission,
+// `data-change` on a change, and `data-input` after a pause in typing.
+import { showInDialog } from "./dialog.js";
+import { closest } from "./dom.js";
+import { change } from "./engine.js";
+import { restore } from "./regions.js";
+import { showError } from "./toasts.js";
+
+const TYPING_PAUSE_MS = 200;
+/** @type {WeakSet<Element>} */
+const waiting = new WeakSet();
+
+/**
+ * Answers whether it succeeded. A failure is shown.
+ * @param {string} action @param {Record<string, unknown>} [args] @param {ArrayBuffer[]} [blobs]
+ */
+export async function act(action, args, blobs) {
+  showInDialog("");
+  try {
+    await change(action, args, blobs);
+    return true;
+  } catch (error) {
+    showError(error);
+    return false;
+  }
+}
+
+/** @param {HTMLElement} source */
+function argumentsOf(source) {
+  const form = source.closest("form");
+  /** @type {Record<string, unknown>} */
+  const args = {};
+  for (const control of /** @type {HTMLInputElement[]} */ ([...(form?.elements ?? [source])])) {
+    if (control.name)
+      args[control.name] = control.type === "checkbox" ? control.checked : control.value;
+  }
+  return { ...args, ...JSON.parse(source.dataset.args ?? "{}") };
+}
+
+/** @param {HTMLElement} source @param {Element} [indicator] */
+async function runOnce(source, indicator = source) {
+  if (waiting.has(source)) return false;
+  waiting.add(source);
+  indicator.ariaBusy = "true";
+  const succeeded = await act(source.dataset.action ?? "", argumentsOf(source));
+  indicator.ariaBusy = null;
+  waiting.delete(source);
+  return succeeded;
+}
+
+document.addEventListener("click", (event) => {
+  const button = closest(event.target, "button[data-action]");
+  if (!button) return;
+  closest(button, "[popover]")?.hidePopover();
+  runOnce(button);
+});
+
+document.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.dataset.action) return;
+  if (!("reset" in form.dataset)) return void runOnce(form, event.submitter ?? form);
+  // Cleared at once, so that the next entry can be typed while this one is saved.
+  const input = /** @type {HTMLInputElement} */ (form.elements[0]);
+  const [typed, args] = [input.value, argumentsOf(form)];
+  form.reset();
+  if (!(await act(form.dataset.action, args))) input.value ||= typed;
+});
+
+document.addEventListener("change", async (event) => {
+  const control = closest(event.target, "[data-change]");
+  if (!control) return;
+  if (!(await act(control.dataset.change ?? "", argumentsOf(control)))) restore(control);
+});
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pause;
+document.addEventListener("input", (event) => {
+  const { inputType } = /** @type {InputEvent} */ (event);
+  const isSuggestion = !inputType || inputType === "insertReplacementText";
+  const form = /** @type {HTMLFormElement | null} */ (closest(event.target, "form[data-reset]"));
+  if (form && isSuggestion && event.isTrusted) form.requestSubmit();
+
+  const control = closest(event.target, "[data-input]");
+  if (!control) return;
+  clearTimeout(pause);
+  const args = argumentsOf(control);
+  pause = setTimeout(() => act(control.dataset.input ?? "", args), TYPING_PAUSE_MS);
+});

@@ -1,0 +1,31 @@
+import { byId, closest } from "./dom.js";
+import { engine } from "./engine.js";
+import { morph } from "./regions.js";
+
+const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
+
+export function closeDialog() {
+  dialog.close();
+  // With its fields goes any key that was typed.
+  dialog.replaceChildren();
+}
+
+/** Answers false if no dialog is open to show it. @param {string} message */
+export function showInDialog(message) {
+  const place = dialog.open ? dialog.querySelector(".dialog-error") : null;
+  if (place) place.textContent = message;
+  return Boolean(place);
+}
+
+engine.on("dialog", (html) => {
+  if (!html) return closeDialog();
+  morph(dialog, html);
+  if (!dialog.open) dialog.showModal();
+  if (!dialog.contains(document.activeElement) || !dialog.querySelector(".input")) {
+    const first = dialog.querySelector(".input") ?? dialog.querySelector("[type=submit].primary");
+    /** @type {HTMLElement | null} */ (first)?.focus();
+  }
+});
+
+dialog.addEventListener("close", () => dialog.open || closeDialog());
+dialog.addEventListener("click", (event) => closest(event.target, "[data-close]") && closeDialog());

@@ -1,0 +1,83 @@
+// Files and folders, from a picker or dropped anywhere on the page.
+import { act } from "./actions.js";
+import { closest } from "./dom.js";
+import { engine } from "./engine.js";
+import { showError } from "./toasts.js";
+
+/** @typedef {{path: string, file: File}} Offered */
+
+const { dataset } = document.documentElement;
+
+/** @param {string} name */
+function isToolsFolder(name) {
+  return name.startsWith(".") || name === "node_modules";
+}
+
+/** @param {Offered[] | Promise<Offered[]>} found */
+async function add(found) {
+  dataset.reading = "";
+  try {
+    const offered = await found;
+    const files = offered.map(({ path, file }) => [path, file.size]);
+    /** @type {number[]} */
+    const wanted = await engine.call("adding.wanted", { files });
+    const blobs = await Promise.all(wanted.map((index) => offered[index].file.arrayBuffer()));
+    const paths = wanted.map((index) => offered[index].path);
+    await act("adding.add", { paths, passed: offered.length - wanted.length }, blobs);
+    // Without this, a browser that is short of space may evict the projects.
+    navigator.storage?.persist?.();
+  } catch (error) {
+    showError(error);
+  } finally {
+    delete dataset.reading;
+  }
+}
+
+/** @param {FileSystemEntry} entry @returns {Promise<Offered[]>} */
+async function walk(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return [{ path: entry.fullPath.slice(1), file }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!some.length) return found.flat();
+    found.push(...(await Promise.all(some.filter(({ name }) => !isToolsFolder(name)).map(walk))));
+  }
+}
+
+document.addEventListener("change", async (event) => {
+  const input = /** @type {HTMLInputElement | null} */ (closest(event.target, "[data-add-files]"));
+  if (!input?.files?.length) return;
+  const offered = [...input.files]
+    .map((file) => ({ path: file.webkitRelativePath || file.name, file }))
+    .filter(({ path }) => !path.split("/").slice(1).some(isToolsFolder));
+  // So that the same file can be chosen again after it has changed.
+  input.value = "";
+  await add(offered);
+});
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  dataset.dragging = "";
+});
+document.addEventListener("dragleave", (event) => {
+  if (!event.relatedTarget) delete dataset.dragging;
+});
+document.addEventListener("drop", (event) => {
+  delete dataset.dragging;
+  const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+  if (!items.length) return;
+  event.preventDefault();
+  const found = items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? walk(entry) : file ? [{ path: file.name, file }] : [];
+  });
+  add(Promise.all(found).then((lists) => lists.flat()));
+});

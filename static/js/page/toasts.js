@@ -1,0 +1,29 @@
+import { showInDialog } from "./dialog.js";
+import { byId, element } from "./dom.js";
+import { engine } from "./engine.js";
+
+const SHOWN_MS = 5000;
+const ERROR_SHOWN_MS = 15000;
+const MOST = 3;
+const toasts = byId("toasts");
+
+/** @param {string} text @param {string} [tone] */
+export function toast(text, tone = "") {
+  const close = Object.assign(element("button", "icon-button", "×"), { ariaLabel: "Dismiss" });
+  const shown = element("div", `toast ${tone}`, element("span", "", text), close);
+  if (tone === "danger") shown.role = "alert";
+  close.onclick = () => shown.remove();
+  for (const old of [...toasts.children]) {
+    if (old.firstChild?.textContent === text || toasts.children.length >= MOST) old.remove();
+  }
+  toasts.append(shown);
+  setTimeout(() => shown.remove(), tone === "danger" ? ERROR_SHOWN_MS : SHOWN_MS);
+}
+
+/** @param {any} error */
+export function showError(error) {
+  if (error.kind !== "EngineStopped" && !showInDialog(error.message))
+    toast(error.message, "danger");
+}
+
+engine.on("toast", ({ text, tone }) => toast(text, tone));
