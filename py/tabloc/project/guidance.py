@@ -1,15 +1,29 @@
-"""Flags a person's target when the guidance that it was written under has changed."""
+"""The guidance that governs a text, and flagging a person's target when that has changed."""
 
 from collections.abc import Sequence
 
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.targets import Review
 from tabloc.project.project import Project
+from tabloc.terms.glossary import Glossary, Rule, Term
 from tabloc.tools.briefing import context_fingerprint
 
 
+def glossary_of(project: Project) -> Glossary:
+    """The same object until the terms change or the project is reloaded."""
+    cache = project.database.cache
+    if Glossary not in cache:
+        rows = project.database.connection.execute(
+            "SELECT rule, source, target, locale, note FROM terms"
+        )
+        cache[Glossary] = Glossary(Term(Rule(rule), *rest) for rule, *rest in rows)
+    glossary: Glossary = cache[Glossary]
+    return glossary
+
+
 def context_of(project: Project, block: Block, locale: str) -> str:
-    return context_fingerprint(block, project.settings.instructions)
+    terms = glossary_of(project).terms_in(block.source, locale)
+    return context_fingerprint(block, project.settings.instructions, terms)
 
 
 def flag_changed_guidance(project: Project, blocks: Sequence[Block]) -> None:

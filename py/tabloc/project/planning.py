@@ -94,7 +94,7 @@ class _Planner:
         self._project = project
         self._provider = provider
         self._scope = scope
-        self._briefing = Briefing(provider)
+        self._briefing = Briefing(provider, scope.glossary)
         self._translator = Translator(Line(provider), project.journal)
         self._plan = LocalePlan(locale)
         self._misses: dict[str, dict[Item, None]] = defaultdict(dict)

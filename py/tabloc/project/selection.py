@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Block
 from tabloc.model.locales import checked
+from tabloc.project.guidance import glossary_of
 from tabloc.project.project import Project
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import make_provider
@@ -55,6 +56,7 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         blocked,
         selection.keep_machine,
         selection.again,
+        glossary_of(project),
     )
 
 

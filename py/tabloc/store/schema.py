@@ -48,6 +48,11 @@ MIGRATIONS: tuple[str, ...] = (
         kind INTEGER, block INTEGER, payload NOT NULL, PRIMARY KEY (kind, block)
     ) WITHOUT ROWID;
 
+    CREATE TABLE terms (
+        rule TEXT, source TEXT, target TEXT, locale TEXT, note TEXT NOT NULL,
+        PRIMARY KEY (source, locale, rule, target)
+    ) WITHOUT ROWID;
+
     CREATE TABLE requests (
         number INTEGER PRIMARY KEY, channel INTEGER NOT NULL, text INTEGER NOT NULL,
         context INTEGER NOT NULL, metadata TEXT

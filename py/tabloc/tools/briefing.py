@@ -10,22 +10,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tabloc.inline.prose import is_prose
-from tabloc.inline.segments import Layout, layout
+from tabloc.inline.segments import Layout, Segment, layout
 from tabloc.inline.wire import Masked, mask
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs, fingerprint, plain_text
+from tabloc.model.runs import Runs, fingerprint, plain_text, spelled
 from tabloc.providers.base import Item, Provider
+from tabloc.terms.glossary import NO_TERMS, Glossary, Rule, Term
+from tabloc.terms.masking import KEPT, with_kept_as_codes, with_kept_as_text
+
+Told = tuple[str, str, str]
+"""A term's rule, source and target."""
 
 # A text this short is often unclear without its key: is "Open" a verb?
 _SHORT_WORDS = 3
 _SHORT_CHARACTERS = 30
 
 
-def context_fingerprint(block: Block, instructions: str) -> str:
+def context_fingerprint(block: Block, instructions: str, terms: Sequence[Term] = ()) -> str:
     """Empty where nothing governs the text."""
-    if not (block.note or instructions):
+    if not (block.note or instructions or terms):
         return ""
-    return fingerprint(json.dumps([instructions, block.note]))
+    return fingerprint(json.dumps([instructions, block.note, *_rules(terms)]))
 
 
 def same_recipe(config: str, other: str) -> bool:
@@ -40,33 +45,42 @@ class Brief(NamedTuple):
     masks: list[Masked | None]
     """For each segment; None for one that holds no prose and is kept as it is."""
     items: list[Item]
+    may_hold_terms: bool = False
 
     def assemble(self, answers: Sequence[str]) -> Runs:
         remaining = iter(answers)
+        texts = [
+            masked.restore(next(remaining)) if masked else segment.runs
+            for segment, masked in zip(self.layout.segments, self.masks, strict=True)
+        ]
         return self.layout.assemble(
-            [
-                masked.restore(next(remaining)) if masked else segment.runs
-                for segment, masked in zip(self.layout.segments, self.masks, strict=True)
-            ]
+            [with_kept_as_text(text) for text in texts] if self.may_hold_terms else texts
         )
 
 
 class Briefing:
-    def __init__(self, provider: Provider) -> None:
+    def __init__(self, provider: Provider, glossary: Glossary = NO_TERMS) -> None:
         self.provider = provider
+        self._glossary = glossary
         recipe = provider.recipe()
         self._prompt = recipe.pop("prompt", "")
         self._settings = json.dumps([provider.id, recipe], sort_keys=True)
         self._plain_config = self._config("", "")
 
     def context(self, block: Block, locale: str) -> str:
-        return context_fingerprint(block, self.provider.settings.instructions)
+        terms = self._glossary.terms_in(block.source, locale)
+        return context_fingerprint(block, self.provider.settings.instructions, terms)
 
     def config(self, block: Block, locale: str) -> str:
-        if not self.provider.reads_context:
-            return self._plain_config
-        told = f"{block.max_length}:{block.note}" if block.note or block.max_length else ""
-        key = _key(block)
+        terms = self._glossary.terms_in(block.source, locale)
+        told = key = ""
+        if self.provider.reads_context:
+            told = f"{block.max_length}:{block.note}" if block.note or block.max_length else ""
+            key = _key(block)
+        elif terms:
+            terms = [term for term in terms if term.rule is Rule.KEEP]
+        if terms:
+            told += json.dumps(_rules(terms))
         return self._config(told, key) if told or key else self._plain_config
 
     def _config(self, told: str, key: str) -> str:
@@ -75,7 +89,7 @@ class Briefing:
 
     def brief(self, block: Block, locale: str) -> Brief:
         forms = layout(block.source, locale)
-        masks = [mask(segment) if is_prose(segment.runs) else None for segment in forms.segments]
+        masks = [self._mask(segment, locale) for segment in forms.segments]
         key = _key(block)
         items = [
             Item(
@@ -84,13 +98,39 @@ class Briefing:
                 block.note,
                 block.max_length,
                 segment.plural,
-                optional=masked.optional,
-                ordered=masked.ordered,
+                self._told_terms(segment, masked, locale) if self._glossary else (),
+                masked.optional,
+                masked.ordered,
             )
             for segment, masked in zip(forms.segments, masks, strict=True)
             if masked
         ]
-        return Brief(forms, masks, items)
+        return Brief(forms, masks, items, bool(self._glossary))
+
+    def _mask(self, segment: Segment, locale: str) -> Masked | None:
+        if self._glossary:
+            segment = segment._replace(
+                runs=with_kept_as_codes(segment.runs, self._glossary, locale)
+            )
+        return mask(segment) if is_prose(segment.runs) else None
+
+    def _told_terms(self, segment: Segment, masked: Masked, locale: str) -> tuple[Told, ...]:
+        """A kept term inside another term is given by its id, as it is in the text."""
+        ids = {own[0].data: f"<{n}/>" for n, own in masked.codes.items() if own[0].type == KEPT}
+
+        def as_sent(text: str) -> str:
+            runs = with_kept_as_codes((text,), self._glossary, locale) if ids else (text,)
+            return "".join(ids.get(spelled((run,)), spelled((run,))) for run in runs)
+
+        return tuple(
+            (rule, as_sent(source), as_sent(target))
+            for rule, source, target in _rules(self._glossary.terms_in(segment.runs, locale))
+            if rule != Rule.KEEP
+        )
+
+
+def _rules(terms: Sequence[Term]) -> list[Told]:
+    return sorted({(str(term.rule), term.source, term.target) for term in terms})
 
 
 def _key(block: Block) -> str:

@@ -10,6 +10,7 @@ from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
 from tabloc.model.targets import Maker, Target
 from tabloc.store.session import Session
+from tabloc.terms.glossary import NO_TERMS, Glossary
 from tabloc.tools.briefing import same_recipe
 
 
@@ -30,6 +31,7 @@ class Scope:
     """Keep machine targets whose recipe alone has changed."""
     again: bool = False
     """Ask the provider again, even where a result is saved."""
+    glossary: Glossary = NO_TERMS
 
     def covers(self, block: Block, locale: str) -> bool:
         return locale != self.source_locale(block) and (block.path, locale) not in self.excluded

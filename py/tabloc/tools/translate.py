@@ -42,7 +42,7 @@ class Translate(SessionTool):
     def __init__(self, translator: Translator, scope: Scope, tally: Tally | None = None) -> None:
         self.translator = translator
         self.scope = scope
-        self.briefing = Briefing(translator.provider)
+        self.briefing = Briefing(translator.provider, scope.glossary)
         self.tally = tally or Tally()
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:

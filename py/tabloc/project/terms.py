@@ -1,0 +1,74 @@
+"""Editing a project's glossary. Each function returns once its change is durable."""
+
+from collections.abc import Iterable, Sequence
+
+from tabloc.errors import TablocError
+from tabloc.flow.pace import breathe
+from tabloc.project.guidance import flag_changed_guidance, glossary_of
+from tabloc.project.project import Project
+from tabloc.terms.files import read_terms
+from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
+
+
+async def list_terms(project: Project) -> tuple[Term, ...]:
+    async with project.reading():
+        return glossary_of(project).terms
+
+
+async def change_terms(
+    project: Project, add: Iterable[Term] = (), remove: Iterable[Term] = ()
+) -> int:
+    """Flags the people's texts that the change concerns. Returns how many terms are new."""
+    added = [valid_term(term) for term in add]
+    async with project.writing():
+        return await _change(project, added, list(remove))
+
+
+async def set_terms(project: Project, terms: Iterable[Term]) -> None:
+    """Make these the whole glossary, as when a file is its master."""
+    wanted = [valid_term(term) for term in terms]
+    async with project.writing():
+        await _change(project, wanted, glossary_of(project).terms)
+
+
+async def import_terms(project: Project, path: str, data: bytes) -> tuple[int, int]:
+    """Add a TBX or CSV file's terms. Returns how many it holds, and how many of them are new."""
+    async with project.reading():
+        source_locale, locales = project.settings.source_locale, project.settings.locales
+    terms = read_terms(data, path, source_locale, locales)
+    if not terms:
+        raise TablocError(f"{path} holds no terms.")
+    return len(terms), await change_terms(project, terms)
+
+
+async def _change(project: Project, add: Sequence[Term], remove: Sequence[Term]) -> int:
+    held = {term.identity: term for term in glossary_of(project).terms}
+    wanted = {term.identity: term for term in add}
+    gone = [term for term in remove if term.identity in held and term.identity not in wanted]
+    new = [term for identity, term in wanted.items() if identity not in held]
+    if len(held) + len(new) - len(gone) > MAX_TERMS:
+        raise TablocError(f"A glossary can hold at most {MAX_TERMS:,} terms.")
+    changed = [term for identity, term in wanted.items() if held.get(identity) != term]
+    if not (changed or gone):
+        return 0
+    concerned = await _blocks_with(project, Glossary(new + gone))
+    with project.database.transaction() as connection:
+        connection.executemany(
+            "DELETE FROM terms WHERE rule = ? AND source = ? AND target = ? AND locale = ?",
+            [term.identity for term in gone],
+        )
+        connection.executemany("REPLACE INTO terms VALUES (?, ?, ?, ?, ?)", changed)
+        project.database.cache.pop(Glossary, None)
+        flag_changed_guidance(project, [s.block for s in project.blocks.at_rows(concerned)])
+    return len(new)
+
+
+async def _blocks_with(project: Project, terms: Glossary) -> list[int]:
+    found: list[int] = []
+    query = "SELECT DISTINCT block FROM targets WHERE maker = 'person'"
+    rows = [row for (row,) in project.database.connection.execute(query)] if terms else []
+    for start in range(0, len(rows), 500):
+        stored = project.blocks.at_rows(rows[start : start + 500])
+        found += (row for row, _, block in stored if terms.mentions(block.source))
+        await breathe()
+    return found

@@ -1,0 +1,143 @@
+"""Terms from and to CSV: a row for each term, or a column for each language."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tabloc.errors import FormatError, TablocError
+from tabloc.formats.csv.columns import heading
+from tabloc.formats.csv.formulas import guarded, unguarded
+from tabloc.formats.csv.table import Row, Table
+from tabloc.model.locales import locale_by_name, locale_name, same_language
+from tabloc.terms.glossary import Rule, Term, valid_term
+
+_MAX_TITLE_ROWS = 20
+_HEADINGS = {
+    "source": "term sourceterm",
+    "target": "targetterm requiredtranslation",
+    "locale": "locale language lang targetlanguage targetlocale",
+    "rule": "rule status usage",
+    "kind": "type kind",
+    "note": "definition explanation",
+    "forbidden": "forbidden",
+    "keep": "donottranslate dnt",
+}
+_RULE_WORDS = {
+    Rule.REQUIRED: "required preferred approved mandatory admitted",
+    Rule.FORBIDDEN: "forbidden deprecated prohibited banned notrecommended donotuse obsolete",
+    Rule.KEEP: "donottranslate dnt keep untranslatable nontranslatable",
+}
+_ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
+_RULES = {word: rule for rule, words in _RULE_WORDS.items() for word in words.split()}
+_YES = ("yes", "y", "true", "x", "1")
+_NO = ("", "no", "n", "false", "0")
+
+
+@dataclass(slots=True)
+class _Columns:
+    roles: dict[str, int] = field(default_factory=dict)
+    locales: dict[str, int] = field(default_factory=dict)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def _columns(header: Row, source_locale: str) -> _Columns:
+    columns = _Columns()
+    for index, cell in enumerate(header.cells):
+        role, locale = heading(cell.text)
+        if _letters(cell.text) in _ROLES:
+            role, locale = _ROLES[_letters(cell.text)], ""
+        if locale and role != "source":
+            columns.locales.setdefault(locale, index)
+        elif role and _letters(cell.text) != "sourcelanguage":
+            columns.roles.setdefault("source" if role == "text" else role, index)
+    if "source" not in columns.roles:
+        alike = (locale for locale in columns.locales if same_language(locale, source_locale))
+        if own := source_locale if source_locale in columns.locales else next(alike, ""):
+            columns.roles["source"] = columns.locales.pop(own)
+    return columns
+
+
+def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[Row]]:
+    rows = table.rows
+    is_list = all(row.filled == 1 for row in rows)
+    first = next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        columns = _columns(row, source_locale)
+        known = len(columns.roles) + len(columns.locales)
+        if "source" in columns.roles and (known > 1 or (is_list and not index)):
+            return columns, rows[index + 1 :]
+        if index == first and len(columns.locales) > 1:
+            cause = f"no column is headed {locale_name(source_locale)} or “source”"
+            raise table.file.error(cause, row.start)
+    if wide := next((row for row in rows if row.filled > 3), None):
+        raise table.file.error("no header says which column holds the source term", wide.start)
+    return _Columns({"source": 0, "target": 1, "note": 2}), rows[first:]
+
+
+def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> list[Term]:
+    table = Table(data, path)
+    columns, rows = _layout(table, source_locale)
+    is_list = all(row.filled == 1 for row in table.rows)
+    terms: list[Term] = []
+    for row in rows:
+        try:
+            terms += map(valid_term, _terms(row, columns, locales, Rule.KEEP if is_list else None))
+        except TablocError as error:
+            raise table.file.error(str(error), row.start) from None
+    return terms
+
+
+def _terms(
+    row: Row, columns: _Columns, locales: Sequence[str], assumed: Rule | None
+) -> Iterator[Term]:
+    cells = {role: unguarded(row.text(n)).strip() for role, n in columns.roles.items()}
+    source, note, named = cells["source"], cells.get("note", ""), cells.get("locale", "")
+    locale = locale_by_name(named) or ("" if named.lower() in ("*", "all") else named)
+    rule = _rule(cells) or assumed
+    if rule is Rule.KEEP:
+        yield Term(rule, source, "", locale, note)
+        return
+    targets = {own: unguarded(row.text(n)).strip() for own, n in columns.locales.items()}
+    if cells.get("target"):
+        if not locale and "locale" not in cells and len(locales) == 1:
+            locale = locales[0]
+        if not locale and not rule and cells["target"] == source:
+            yield Term(Rule.KEEP, source, "", "", note)
+            return
+        if not locale and rule is not Rule.FORBIDDEN:
+            raise FormatError("nothing says which language this is: add a “language” column")
+        targets[locale] = cells["target"]
+    for own, target in targets.items():
+        if target and target == source and not rule:
+            yield Term(Rule.KEEP, source, "", own, note)
+        elif target and (source or rule):
+            yield Term(rule or Rule.REQUIRED, source, target, own, note)
+    if cells.get("forbidden", "").lower() not in _YES + _NO:
+        only = next(iter(targets)) if len(targets) == 1 else locale
+        yield Term(Rule.FORBIDDEN, source, cells["forbidden"], only, note)
+
+
+def _rule(cells: dict[str, str]) -> Rule | None:
+    for role, rule in (("keep", Rule.KEEP), ("forbidden", Rule.FORBIDDEN)):
+        if cells.get(role, "").lower() in _YES:
+            return rule
+    stated = cells.get("rule", "")
+    if stated and _letters(stated) not in _RULES:
+        raise FormatError(f"“{stated}” is not one of required, forbidden and do-not-translate")
+    # A "type" column as often holds a part of speech.
+    return _RULES.get(_letters(stated or cells.get("kind", "")))
+
+
+def write(terms: Sequence[Term]) -> bytes:
+    text = io.StringIO()
+    # Quoted throughout, so that a spreadsheet that expects semicolons starts no cell inside one.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerow(("source", "target", "language", "rule", "note"))
+    for rule, source, target, locale, note in terms:
+        writer.writerow(guarded(cell, "") for cell in (source, target, locale, rule, note))
+    return text.getvalue().encode("utf-8-sig")
