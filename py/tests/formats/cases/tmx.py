@@ -23,7 +23,7 @@ CASE = FormatCase(
     format="tmx",
     fixtures=("memory.tmx",),
     errors=errors,
-    blank=lambda data: without(data, rf'\s*<tuv xml:lang="{PSEUDO_LOCALE}">.*?</tuv>'),
+    blank=lambda data: without(data, rf'\s*<tuv xml:lang="{PSEUDO_LOCALE}"[^>]*>.*?</tuv>'),
     texts=lambda data: ["".join(seg.itertext()) for seg in xml_root(data).iter("seg")],
     corpus=("tmx/*",),
     nested=lambda depth: memory(f"{'<hi>' * depth}Deep text{'</hi>' * depth}").encode(),
