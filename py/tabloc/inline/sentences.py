@@ -1,0 +1,84 @@
+"""Where sentences end. In doubt it does not split: half a sentence is worse than two."""
+
+import re
+
+from tabloc.model.runs import Code, Run, Runs, joined
+
+_CLOSERS = "\"'”’“»«›)\\]」』）】》"
+_ENDING = re.compile(
+    rf"(?P<sure>[。！？｡।॥۔؟።։။។][。！？!?]*+(?P<closers>[\"”’»)」』）】》]*+)\s*+)"
+    rf"|(?<![.!?…])[.!?…]++(?:[ \u00a0\u202f]»(?=\s))?[{_CLOSERS}]*+\s++"
+)
+_OPENERS = "\"'“‘„«‹¿¡([*_ \u00a0"
+# Only words that a capital may follow. A full stop before a small letter never ends a sentence.
+_SHORT_FORMS = (
+    "mr mrs ms dr prof st sr jr mt vs cf fig figs vol approx dept gen col lt sgt capt rev inc ltd "
+    "co corp jan feb apr aug sept oct nov dec pp ca incl "
+    "bzw vgl ggf evtl inkl zzgl sog nr hr fr abs abb bzgl bspw "
+    "mme mlle mm ste env ex sra srta dra ud uds ej sig dott ing dhr mevr bijv np tzw ul mgr např "
+    "ул им тов проф см рис стр напр"
+)
+_ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
+_last_word = re.compile(r"[\w.]*\Z").search
+_is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]").fullmatch
+_STAND_IN = "\ufffc"
+
+
+def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
+    following = text[ending.end() : ending.end() + 8].lstrip(_OPENERS)[:1]
+    if not following:
+        return False
+    if ending["sure"]:
+        return not (ending["closers"] and following in "とっ")  # A quotation that goes on.
+    if following.islower() or not (following.isalnum() or following == _STAND_IN):
+        return False
+    if not ending[0].startswith(".") or ending[0].startswith(".."):
+        return True
+    before = text[max(ending.start() - 20, 0) : ending.start()]
+    word = match[0] if (match := _last_word(before)) else ""
+    if word.lower() in _ABBREVIATIONS or _is_dotted(word):
+        return False
+    if word.lower() in ("no", "art", "sec", "ch"):
+        return not following.isdigit()
+    is_initial = len(word) == 1 and word.upper() != word.lower()
+    is_ordinal = word.isdigit() and len(word) <= 2
+    return not (is_initial or is_ordinal)
+
+
+def _starts(text: str) -> list[int]:
+    return [ending.end() for ending in _ENDING.finditer(text) if _ends_sentence(text, ending)]
+
+
+def split_text(text: str) -> list[str]:
+    """Pieces that add up to the text. Each keeps the white space that follows it."""
+    starts = [0, *_starts(text)]
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def sentences(runs: Runs) -> list[Runs]:
+    """Like `split_text`, and never inside a pair of codes or a choice."""
+    if len(runs) == 1 and isinstance(runs[0], str):
+        return [(text,) for text in split_text(runs[0])]
+    starts = _starts("".join(map(_as_text, runs)))[::-1]
+    pieces: list[list[Run]] = [[]]
+    offset = depth = 0
+    for run in runs:
+        is_close = isinstance(run, Code) and run.role == "close"
+        length, taken = len(_as_text(run)), 0
+        while starts and not is_close and starts[-1] < offset + max(length, 1):
+            cut = starts.pop() - offset
+            if not depth:
+                if isinstance(run, str):
+                    pieces[-1].append(run[taken:cut])
+                    taken = cut
+                pieces.append([])
+        pieces[-1].append(run[taken:] if isinstance(run, str) else run)
+        depth += (isinstance(run, Code) and run.role == "open") - is_close
+        offset += length
+    return [joined(piece) for piece in pieces]
+
+
+def _as_text(run: Run) -> str:
+    if isinstance(run, str):
+        return run
+    return "" if isinstance(run, Code) and run.role != "placeholder" else _STAND_IN
