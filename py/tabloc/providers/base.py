@@ -60,6 +60,7 @@ class Limits(NamedTuple):
     """Of the items, by `estimate_tokens`."""
     concurrency: int = 6
     timeout: float = 120.0
+    languages_take_turns: bool = True
 
 
 class Usage(NamedTuple):
@@ -173,11 +174,27 @@ class HttpProvider(Provider):
         return "Allow this page's origin in the server's CORS settings."
 
 
-class Engine(Protocol):
-    """A model on this device. Hosts implement this."""
+class ModelFacts(NamedTuple):
+    """What a model's files say about it."""
 
-    async def translate(self, model: str, source_locale: str, target_locale: str, text: str) -> str:
-        """Translate one sentence, or raise `ProviderError`."""
+    family: str
+    languages: Mapping[str, str]
+    """The locale of each language token in its vocabulary."""
+    prefixes: Mapping[str, str]
+    """What to put before a text, by task."""
+    source: str = ""
+    target: str = ""
+    size: int = 0
+
+
+class Engine(Protocol):
+    """The models on this device. Hosts implement this."""
+
+    async def facts(self, model: str) -> ModelFacts | None:
+        """None if the model is not here."""
+
+    async def translate(self, model: str, source_code: str, target_code: str, text: str) -> str:
+        """Translate one sentence, or raise `ProviderError`. It never downloads a model."""
 
 
 class DeviceProvider(Provider):

@@ -68,6 +68,8 @@ def _llm(
 
 
 _ALL = (
+    ProviderInfo("browser", "Browser's translator", "browser:Browser", on_device=True),
+    ProviderInfo("local", "On-device model", "local:Local", takes_model=True, on_device=True),
     _llm(
         "openai",
         "OpenAI or compatible",

@@ -92,16 +92,18 @@ class Queue:
         self._again.extendleft(reversed([batch for batch in batches if batch]))
 
     def take(self) -> list[Pending]:
-        """The next batch. Languages take turns."""
+        """The next batch. Languages take turns, unless changing between them is slow."""
         if self._again:
             return self._again.popleft()
         channel = next(iter(self._lanes))
-        lane = self._lanes.pop(channel)
+        lane = self._lanes[channel]
         batch = next(packed(lane, lambda text: text.item, self._limits))
         for _ in batch:
             lane.popleft()
-        if lane:
-            self._lanes[channel] = lane
+        if not lane:
+            del self._lanes[channel]
+        elif self._limits.languages_take_turns:
+            self._lanes[channel] = self._lanes.pop(channel)
         return batch
 
     def still_wanted(self, texts: list[Pending]) -> list[Pending]:

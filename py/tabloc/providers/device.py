@@ -1,0 +1,127 @@
+"""What the on-device providers share: a sentence at a time, and no code lost."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable
+
+from tabloc.inline.wire import reply_problem
+from tabloc.model.locales import language, locale_name, script
+from tabloc.providers.base import Batch, DeviceProvider, Engine, Fault, Item, ProviderError, Reply
+from tabloc.providers.device_markers import KEPT, Marked
+from tabloc.providers.device_sentences import sentences
+
+Model = Callable[[str], Awaitable[str]]
+"""Translates one sentence of plain text."""
+
+_UNSPACED = ("zh", "ja")
+_WRAPPED = re.compile(r"(<([0-9]+)>)(.*)(</\2>)", re.DOTALL)
+_LEADING = re.compile(r"[\s.,:;!?)\]%/|·•–—-]*")
+_TRAILING = re.compile(r"[\s,:;(\[/|·•–—-]*")
+_FULL_STOPS = ".。"
+
+
+class SentenceProvider(DeviceProvider):
+    base_url = ""
+    needs_key = False
+
+    @abstractmethod
+    async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
+        """Raises `Fault.LANGUAGE` if there is none on this device."""
+
+    def check_languages(self, source_locale: str, target_locale: str) -> None:
+        if language(source_locale) == language(target_locale):
+            raise self.unserved(source_locale, target_locale)
+
+    def unserved(self, source_locale: str, target_locale: str, who: str = "") -> ProviderError:
+        pair = f"{locale_name(source_locale)} into {locale_name(target_locale)}"
+        return ProviderError(Fault.LANGUAGE, f"{who or self.label} does not translate {pair}.")
+
+    async def translate(self, batch: Batch, engine: Engine) -> Reply:
+        self.check_languages(batch.source_locale, batch.target_locale)
+        model = await self.model_for(batch.source_locale, batch.target_locale, engine)
+        texts: dict[int, str] = {}
+        piecewise = set()
+        for index, item in enumerate(batch.items):
+            work = _Work(model, item, spaced=language(batch.target_locale) not in _UNSPACED)
+            try:
+                texts[index] = await work.text()
+            except ProviderError as error:
+                # Left out, a text is tried again alone, and then its cause is reported.
+                if error.fault not in (Fault.CUT_OFF, Fault.REJECTED) or len(batch.items) == 1:
+                    raise
+            if work.piecewise:
+                piecewise.add(index)
+        return Reply(texts, piecewise=frozenset(piecewise))
+
+
+def has_usual_script(locale: str) -> bool:
+    return script(locale) == script(language(locale))
+
+
+class _Work:
+    def __init__(self, model: Model, item: Item, *, spaced: bool) -> None:
+        self._model = model
+        self._item = item
+        self._spaced = spaced
+        self.piecewise = False
+
+    async def text(self) -> str:
+        parts = []
+        for sentence, gap in sentences(self._item.text):
+            usual_gap = " " if self._spaced or sentence[-1:].isalnum() else ""
+            parts += [await self._sentence(sentence), gap if gap.strip(" ") else usual_gap]
+        return "".join(parts).strip()
+
+    async def _sentence(self, sentence: str) -> str:
+        if wrapped := _WRAPPED.fullmatch(sentence):
+            return wrapped[1] + await self._sentence(wrapped[3]) + wrapped[4]
+        parts = KEPT.split(sentence)
+        if not any(map(_has_words, parts[::2])):
+            return sentence
+        if len(parts) == 1:
+            return await self._plain(sentence)
+        if whole := await self._with_markers(sentence):
+            return whole
+        self.piecewise = True
+        parts[::2] = [await self._piece(part) for part in parts[::2]]
+        return "".join(parts)
+
+    async def _with_markers(self, sentence: str) -> str | None:
+        marked = Marked(sentence)
+        try:
+            answer = marked.restore(await self._plain(marked.text))
+        except ProviderError as error:
+            if error.fault is not Fault.CUT_OFF:
+                raise
+            return None
+        if answer is None or not any(map(_has_words, KEPT.split(answer)[::2])):
+            return None
+        # A pair may span sentences, so codes that kept their order are not judged in one alone.
+        moved = KEPT.findall(answer) != KEPT.findall(sentence)
+        return None if moved and reply_problem(sentence, answer, (), self._item.ordered) else answer
+
+    async def _piece(self, piece: str) -> str:
+        """The punctuation that ties it to its neighbours stays as it is."""
+        if not _has_words(piece):
+            return piece
+        start = _length(_LEADING, piece)
+        end = len(piece) - _length(_TRAILING, piece[::-1])
+        return piece[:start] + await self._plain(piece[start:end]) + piece[end:]
+
+    async def _plain(self, text: str) -> str:
+        core = text.strip()
+        answer = (await self._model(core)).strip()
+        if core[-1].isalnum() and not answer.endswith(".."):
+            # Models learn from whole sentences, and end a button's label like one.
+            answer = answer.rstrip(_FULL_STOPS)
+        if not answer:
+            raise ProviderError(Fault.CUT_OFF, "The model gave nothing for a part of this text.")
+        return text.replace(core, answer, 1)
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _length(pattern: re.Pattern[str], text: str) -> int:
+    return match.end() if (match := pattern.match(text)) else 0

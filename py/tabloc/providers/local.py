@@ -1,0 +1,117 @@
+"""An ONNX translation model on this device, and how each family of them is told its languages."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tabloc.errors import TablocError
+from tabloc.model.locales import language, locale_name, region, same_language, script
+from tabloc.providers.base import Engine, Fault, Limits, ModelFacts, ProviderError, ProviderSettings
+from tabloc.providers.device import Model, SentenceProvider, has_usual_script
+
+DEFAULT_MODEL = "Xenova/opus-mt-{source}-{target}"
+FOLDER = "folder:"
+"""Starts the name of a model that came from the user's disk."""
+
+_HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
+_T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
+
+
+class Steering(NamedTuple):
+    """How one model is asked for one pair of languages."""
+
+    prefix: str = ""
+    source_code: str = ""
+    target_code: str = ""
+
+
+class Local(SentenceProvider):
+    id = "local"
+    label = "The on-device model"
+    # Loading a model takes as long as ten sentences, so languages do not take turns.
+    limits = Limits(items=4, tokens=100, concurrency=1, languages_take_turns=False)
+
+    def __init__(self, settings: ProviderSettings) -> None:
+        super().__init__(settings)
+        self._pattern = settings.model or DEFAULT_MODEL
+        name = self.model_name("en", "de")
+        if not name.startswith(FOLDER) and not _HUB_NAME.fullmatch(name):
+            raise TablocError(
+                "Give a model's id as owner/name, such as Xenova/m2m100_418M, or choose its folder."
+            )
+
+    def recipe(self) -> dict[str, str]:
+        return {"model": self._pattern}
+
+    def model_name(self, source_locale: str, target_locale: str) -> str:
+        name = self._pattern.replace("{source}", language(source_locale))
+        return name.replace("{target}", language(target_locale))
+
+    async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
+        name = self.model_name(source_locale, target_locale)
+        facts = await engine.facts(name)
+        if facts is None:
+            message = f"There is no model for {locale_name(target_locale)} on this device ({name})."
+            raise ProviderError(Fault.LANGUAGE, message)
+        how = self.steering(facts, source_locale, target_locale)
+        return lambda text: engine.translate(
+            name, how.source_code, how.target_code, how.prefix + text
+        )
+
+    def steering(self, facts: ModelFacts, source_locale: str, target_locale: str) -> Steering:
+        name = self.model_name(source_locale, target_locale)
+        family = _FAMILIES.get(facts.family)
+        if family is None:
+            raise ProviderError(
+                Fault.LANGUAGE,
+                f"{name} is a {facts.family!r} model. Tabloc runs OPUS-MT, M2M100, NLLB and T5.",
+            )
+        if how := family(facts, source_locale, target_locale):
+            return how
+        raise self.unserved(source_locale, target_locale, name)
+
+
+def _marian(facts: ModelFacts, source: str, target: str) -> Steering | None:
+    """It has one pair, unless its vocabulary has tokens such as `>>cmn_Hant<<` to choose by."""
+    if facts.source and not _is_or_includes(facts.source, source):
+        return None
+    if tokens := {code: locale for code, locale in facts.languages.items() if code[0] == ">"}:
+        token = _code_for(tokens, target)
+        return Steering(f"{token} ") if token else None
+    fits = has_usual_script(target) and (not facts.target or _is_or_includes(facts.target, target))
+    return Steering() if fits else None
+
+
+def _is_or_includes(declared: str, locale: str) -> bool:
+    # Longer codes name groups, such as `roa` and `mul`, whose members the files do not list.
+    return len(language(declared)) > 2 or same_language(language(declared), language(locale))
+
+
+def _multilingual(facts: ModelFacts, source: str, target: str) -> Steering | None:
+    source_code, target_code = (_code_for(facts.languages, one) for one in (source, target))
+    if not source_code or not target_code:
+        return None
+    return Steering("", source_code.strip("_"), target_code.strip("_"))
+
+
+def _t5(facts: ModelFacts, source: str, target: str) -> Steering | None:
+    listed = {
+        m.groups(): p for task, p in facts.prefixes.items() if (m := _T5_TASK.fullmatch(task))
+    }
+    pair = language(source), language(target)
+    usual = "translate {} to {}: ".format(*map(locale_name, pair))
+    prefix = listed.get(pair) if listed else usual
+    return Steering(prefix) if prefix and has_usual_script(target) else None
+
+
+def _code_for(codes: Mapping[str, str], locale: str) -> str | None:
+    """The most particular code that fits: `>>cmn_Hans<<` before `>>cmn<<`."""
+    fitting = [code for code, known in codes.items() if same_language(known, locale)]
+    return max(
+        fitting,
+        key=lambda code: (region(codes[code]) == region(locale), script(locale) in code),
+        default=None,
+    )
+
+
+_FAMILIES = {"marian": _marian, "m2m_100": _multilingual, "t5": _t5, "mt5": _t5}

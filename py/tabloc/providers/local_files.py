@@ -1,0 +1,65 @@
+"""The files that a model needs, and asking a hub how large they are."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+from urllib.parse import quote
+
+from tabloc.errors import TablocError
+from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.providers.urls import host_of
+
+DEFAULT_HUB = "https://huggingface.co"
+
+_SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_OPTIONAL = "generation_config.json"
+_NETWORKS = ("encoder_model", "decoder_model_merged")
+# The hub answers 401 for a name that does not exist, so as not to reveal private ones.
+_ABSENT = (401, 403, 404)
+
+
+class NoModelError(TablocError):
+    """Asking again would not help."""
+
+
+class RemoteFile(NamedTuple):
+    name: str
+    url: str
+    size: int
+
+
+def needed_files(model: str, paths: Collection[str]) -> dict[str, str]:
+    """The path of each file to keep, by the name to keep it under. Quantized weights come first."""
+    choices = {name: [name] for name in _SETTINGS}
+    for name in _NETWORKS:
+        choices[f"onnx/{name}.onnx"] = [
+            f"{folder}{name}{kind}.onnx" for kind in ("_quantized", "") for folder in ("onnx/", "")
+        ]
+    found = {_OPTIONAL: _OPTIONAL} if _OPTIONAL in paths else {}
+    for name, candidates in choices.items():
+        found[name] = next((path for path in candidates if path in paths), "")
+        if not found[name]:
+            raise NoModelError(f"{model} is not an ONNX translation model: it has no {name}.")
+        if f"{found[name]}_data" in paths:
+            raise NoModelError(f"{model} is too large for a browser tab.")
+    return found
+
+
+def listing_request(hub: str, model: str) -> HttpRequest:
+    return HttpRequest("GET", f"{hub}/api/models/{model}?blobs=true")
+
+
+def listed_files(hub: str, model: str, response: HttpResponse) -> list[RemoteFile]:
+    """All from one revision, so that what is downloaded is what the user was shown."""
+    if response.status in _ABSENT:
+        raise NoModelError(f"{host_of(hub)} has no public model called {model}.")
+    if response.status != 200:
+        raise TablocError(f"{host_of(hub)} answered with error {response.status}. Try again later.")
+    try:
+        listing = json.loads(response.body)
+        sizes = {file["rfilename"]: file["size"] for file in listing["siblings"]}
+        folder = f"{hub}/{model}/resolve/{quote(listing['sha'], safe='')}"
+        files = needed_files(model, sizes).items()
+        return [RemoteFile(name, f"{folder}/{path}", int(sizes[path])) for name, path in files]
+    except (ValueError, KeyError, TypeError):
+        raise TablocError(f"{host_of(hub)} did not answer like a model hub.") from None
