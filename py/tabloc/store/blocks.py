@@ -96,6 +96,10 @@ class Blocks:
         ).fetchone()
         return load_runs(found[0]) if found else None
 
+    def past_hashes(self, row: int) -> list[str]:
+        query = "SELECT hash FROM past_sources WHERE block = ?"
+        return [found for (found,) in self._database.connection.execute(query, (row,))]
+
     def replace(self, file_id: int, blocks: Sequence[StoredBlock]) -> None:
         """Make these the file's blocks. Row 0 is a new block; any other row is taken over."""
         with self._database.transaction() as connection:
