@@ -1,4 +1,6 @@
 // The scripts of features, a line for each.
+import "./device/calls.js";
+import "./device/folder.js";
 import "./grid/editor.js";
 import "./grid/grid.js";
 import "./page/downloads.js";

@@ -1,5 +1,5 @@
 // Usage: node bundle.js SITE. Writes the site's scripts, style sheet and bitmap icons.
-import { readFile, writeFile } from "node:fs/promises";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
@@ -27,6 +27,17 @@ await build({
     "css/app": "css/app.css",
   },
 });
+await build({
+  ...options,
+  format: "esm",
+  entryPoints: { "optional/model-worker": "js/worker/model.js" },
+  // The build without WebGPU needs a runtime of half the size.
+  alias: { "onnxruntime-web/webgpu": "onnxruntime-web/wasm" },
+});
+await copyFile(
+  join(root, "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm"),
+  join(site, "optional/model-runtime.wasm"),
+);
 await build({ ...options, format: "iife", entryPoints: ["js/service-worker.js"] });
 
 await initWasm(await readFile(join(root, "node_modules/@resvg/resvg-wasm/index_bg.wasm")));

@@ -3,49 +3,51 @@
 import re
 from collections.abc import Iterator
 
+from tabloc.inline.sentences import split_text
+
 _LONGEST = 400
-_AFTER_STOP = r"""(?:["'”’»)」』）]|</[0-9]+>)*"""
-_BREAK = re.compile(
-    rf"(?P<word>(?<![\w.])[\w.]+?)?(?P<stop>[.!?…؟।]){_AFTER_STOP}(?P<space>\s+)"
-    rf"|[。！？]{_AFTER_STOP}(?![。！？])(?P<wide>\s*)"
-    r"|(?P<line>(?<!\s)[^\S\n]*\n\s*)"
-)
-_ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "prof", "st", "no", "nr", "vs", "fig", "bzw", "ca", "sr"}
-_CLAUSE_ENDS = (re.compile(r"(?<=[,;:])\s+|(?<=[，、；])"), re.compile(r"\s+"))
-_CODE_START = re.compile(r"</?[0-9]*/?$")
+_SPACE = re.compile(r"\s+")
+_CODE = re.compile(r"<(/?)[0-9]+(/?)>")
+_CLAUSE_ENDS = (re.compile(r"(?<=[,;:])\s+|(?<=[，、；])"), _SPACE)
+_CODE_START = re.compile(r"<[/0-9]*$")
 
 
 def sentences(text: str) -> Iterator[tuple[str, str]]:
     """Each sentence, with the white space that follows it."""
     start = 0
-    for match in _BREAK.finditer(text):
-        if _ends_sentence(match):
-            end = match.start(match.lastgroup or 0)
-            yield from _shortened(text[start:end], text[end : match.end()])
-            start = match.end()
-    if start < len(text):
-        yield from _shortened(text[start:], "")
+    for end in sorted({*_sentence_starts(text), *_line_starts(text), len(text)}):
+        sentence = text[start:end].rstrip()
+        yield from _shortened(sentence, text[start + len(sentence) : end])
+        start = end
 
 
-def _ends_sentence(match: re.Match[str]) -> bool:
-    if match["wide"] is not None or match[0].count("\n") > 1:
-        return True
-    if match.string[match.end() : match.end() + 1].islower():
-        return False
-    word = match["word"] or ""
-    if match["stop"] != "." or "\n" in match[0] or not word:
-        return True
-    is_initials = word[-1].isalpha() and len(word.rpartition(".")[2]) == 1
-    return not is_initials and word.lower() not in _ABBREVIATIONS
+def _sentence_starts(text: str) -> Iterator[int]:
+    offset = 0
+    for piece in split_text(_CODE.sub(_disguise, text)):
+        offset += len(piece)
+        yield offset
+
+
+def _disguise(code: re.Match[str]) -> str:
+    """As long as the code: a bracket that closes a sentence, or a name that may open one."""
+    return (")" if code[1] else "X") * len(code[0])
+
+
+def _line_starts(text: str) -> Iterator[int]:
+    """A line that starts with a small letter carries on the one before."""
+    for space in _SPACE.finditer(text):
+        carries_on = text[space.end() : space.end() + 1].islower()
+        if space[0].count("\n") > carries_on:
+            yield space.end()
 
 
 def _shortened(sentence: str, gap: str) -> Iterator[tuple[str, str]]:
-    """A model silently ignores what is beyond its longest input."""
+    """A model loses its way in a long input."""
     start = 0
     while len(sentence) - start > _LONGEST:
         window = sentence[start : start + _LONGEST]
         cuts = (list(pattern.finditer(window, _LONGEST // 4)) for pattern in _CLAUSE_ENDS)
-        whole = len(_CODE_START.sub("", window))
+        whole = len(_CODE_START.sub("", window)) or _LONGEST
         end, following = next((found[-1].span() for found in cuts if found), (whole, whole))
         yield window[:end], window[end:following]
         start += following

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tabloc.providers.base import Engine
 from tabloc.translator.transport import Transport
+from tabloc.ui.device import Device
 from tabloc.ui.shelf import Shelf
 
 
@@ -17,7 +17,7 @@ class Host:
     has_writer: Callable[[str], Awaitable[bool]]
     """Whether some tab holds the lock of the project with this id."""
     transport: Transport | None = None
-    engine: Engine | None = None
+    device: Device | None = None
 
 
 class TabStorage:

@@ -11,6 +11,7 @@ FEATURES = (
     "grid",
     "home",
     "languages",
+    "models",
     "plan",
     "provider",
     "run",

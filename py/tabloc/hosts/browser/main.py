@@ -1,11 +1,14 @@
 """The worker's entry point."""
 
+from collections.abc import Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 import js
 from pyscript.js_modules import host
 
 from tabloc.hosts.browser.bridge import Bridge
+from tabloc.hosts.browser.device import NEWS, PageDevice
 from tabloc.hosts.browser.shelf import BrowserShelf
 from tabloc.hosts.browser.transport import FetchTransport
 from tabloc.ui.app import App
@@ -14,8 +17,16 @@ from tabloc.ui.host import Host
 
 def main() -> None:
     bridge = Bridge()
-    app = App(Host(BrowserShelf(), bridge.push, _has_writer, FetchTransport()))
-    bridge.serve(app.handle)
+    device = PageDevice(bridge.push)
+    app = App(Host(BrowserShelf(), bridge.push, _has_writer, FetchTransport(), device))
+
+    async def handle(action: str, args: dict[str, Any], blobs: Sequence[bytes]) -> object:
+        if action == NEWS:
+            device.hear(args)
+            return None
+        return await app.handle(action, args, blobs)
+
+    bridge.serve(handle)
 
 
 async def _has_writer(project_id: str) -> bool:

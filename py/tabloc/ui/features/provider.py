@@ -8,7 +8,7 @@ import htpy as h
 from tabloc.project.configuring import configure
 from tabloc.project.connection import SAMPLE, list_models, try_connection
 from tabloc.project.running import Access
-from tabloc.providers.base import Provider, ProviderSettings
+from tabloc.providers.base import DeviceProvider, Provider, ProviderSettings
 from tabloc.providers.registry import PROVIDERS, ProviderInfo, make_provider
 from tabloc.ui.app import App
 from tabloc.ui.components import button, checkbox, dialog, field, icon, text_input
@@ -22,7 +22,7 @@ _KEY_HINT = (
 
 async def access_for(app: App, provider: Provider, typed_key: str = "") -> Access:
     key = typed_key or await app.keys.get(provider.base_url)
-    return Access(app.host.transport, app.host.engine, key)
+    return Access(app.host.transport, app.host.device, key)
 
 
 @action
@@ -46,6 +46,9 @@ async def choose(app: App, form: Form) -> None:
 async def show(app: App, form: Form) -> None:
     settings = app.workspace.settings.provider
     if settings is None:
+        return
+    if isinstance(make_provider(settings, need_model=False), DeviceProvider):
+        await app.handle("models.show", {})
         return
     info = PROVIDERS[settings.provider]
     fields = [

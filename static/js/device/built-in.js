@@ -1,0 +1,58 @@
+// The browser's Translator API, which exists on the page but not in workers.
+import { fault } from "./fault.js";
+
+// Some browsers expose the API with nothing behind it, and never answer.
+const PATIENCE_MS = 10_000;
+/** @type {Map<string, {translate(text: string): Promise<string>}>} */
+const translators = new Map();
+const api = () => /** @type {any} */ (globalThis).Translator;
+
+export function exists() {
+  return Boolean(api());
+}
+
+/** @param {string} sourceLanguage @param {string} targetLanguage @returns {Promise<string>} */
+export async function availability(sourceLanguage, targetLanguage) {
+  const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const answer = api()?.availability({ sourceLanguage, targetLanguage });
+  return (await Promise.race([answer, silence]).catch(() => null)) ?? "unavailable";
+}
+
+/**
+ * @param {string} sourceLanguage @param {string} targetLanguage
+ * @param {import("./calls.js").Call} call
+ */
+export async function download(sourceLanguage, targetLanguage, { signal, progress }) {
+  /** @param {EventTarget} events */
+  const monitor = (events) =>
+    events.addEventListener("downloadprogress", (event) =>
+      progress(/** @type {ProgressEvent} */ (event).loaded),
+    );
+  try {
+    (await api().create({ sourceLanguage, targetLanguage, monitor, signal })).destroy();
+  } catch (/** @type {any} */ error) {
+    if (error.name !== "NotAllowedError") throw error;
+    throw new Error("The browser needs a click for each language. Press this row's button.");
+  }
+}
+
+/** @param {string} sourceLanguage @param {string} targetLanguage @param {string} text */
+export async function translate(sourceLanguage, targetLanguage, text) {
+  const pair = `${sourceLanguage} to ${targetLanguage}`;
+  let translator = translators.get(pair);
+  if (!translator) {
+    // Soon after a click, `create` would download the language unasked.
+    if ((await availability(sourceLanguage, targetLanguage)) !== "available") {
+      throw fault("language", `This browser has no model for ${pair}.`);
+    }
+    translator = await api().create({ sourceLanguage, targetLanguage });
+  }
+  try {
+    const answer = await translator?.translate(text);
+    if (translator) translators.set(pair, translator);
+    return answer;
+  } catch (/** @type {any} */ error) {
+    translators.delete(pair);
+    throw fault("rejected", `The browser could not translate this text (${error.name}).`);
+  }
+}
