@@ -19,7 +19,6 @@ from tabloc.providers.urls import canonical_url
 from tabloc.ui import model_views as views
 from tabloc.ui.app import App
 from tabloc.ui.device import Device
-from tabloc.ui.features import plan
 from tabloc.ui.handlers import Form, action, query
 from tabloc.ui.model_offers import Offer, Status, ask_hub, offers_here
 
@@ -167,6 +166,8 @@ async def folder_files(app: App, form: Form) -> dict[str, str]:
 
 @action
 async def start(app: App, form: Form) -> None:
+    from tabloc.ui.features.plan import propose  # It imports this module.
+
     state = app.state(Models)
     locales = state.fillable()
     if state.waiting is None or not locales:
@@ -177,7 +178,7 @@ async def start(app: App, form: Form) -> None:
         {locale_name(o.target_locale) for o in state.offers if o.target_locale not in locales}
     ):
         app.toast(f"Left out, for want of a model: {', '.join(left_out)}.", "warning")
-    await plan.propose(app, state.agreed)
+    await propose(app, state.agreed)
 
 
 def _refresh(app: App) -> None:
