@@ -1,6 +1,7 @@
 """The app as a user handles it. Tests of every screen share this."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -93,7 +94,9 @@ class Tab:
 
     def row(self, source):
         """The row whose source or key holds this text."""
-        return self.rows.filter(has=self.page.locator(".cell-source, .key", has_text=source))
+        # A pattern, because Playwright would trim the spaces of a string.
+        text = re.compile(re.escape(source))
+        return self.rows.filter(has=self.page.locator(".cell-source, .key", has_text=text))
 
     def target(self, source):
         return self.row(source).get_by_role("textbox")

@@ -16,14 +16,13 @@ line in `app.css`; a script, if it needs one, is a custom element with a line in
 """
 
 import asyncio
-import traceback
 from collections.abc import Coroutine, Sequence
 from typing import Any
 
 from htpy import Renderable
 
 from tabloc.errors import TablocError
-from tabloc.ui.handlers import Form, Kind, find
+from tabloc.ui.handlers import Form, Kind, explain, find
 from tabloc.ui.host import Host, TabStorage
 from tabloc.ui.keys import Keys
 from tabloc.ui.painter import Painter
@@ -109,11 +108,3 @@ class App(FeatureState):
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             self.toast(explain(error), "danger")
-
-
-def explain(error: BaseException) -> str:
-    """Only a `TablocError` is quoted: another error's text might hold a key."""
-    if isinstance(error, TablocError):
-        return str(error)
-    print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
-    return f"Something went wrong ({type(error).__name__})."

@@ -1,5 +1,6 @@
 """The functions that the page can reach by name, and the arguments that they get."""
 
+import traceback
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -63,3 +64,11 @@ class Form:
     def number(self, name: str) -> int | None:
         text = str(self.values.get(name, "")).strip()
         return int(text) if text.isdecimal() else None
+
+
+def explain(error: BaseException) -> str:
+    """Only a `TablocError` is quoted: another error's text might hold a key."""
+    if isinstance(error, TablocError):
+        return str(error)
+    print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
+    return f"Something went wrong ({type(error).__name__})."

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from htpy import fragment
 
-from tabloc.ui.handlers import Kind, find
+from tabloc.ui.components import notice
+from tabloc.ui.handlers import Kind, explain, find
 
 if TYPE_CHECKING:
     from tabloc.ui.app import App
@@ -48,10 +49,17 @@ class Painter:
             shown: dict[str, str] = {}
             names = list(_ROOTS)
             for name in names:
-                _, render = find(name, Kind.REGION)
-                shown[name] = str(fragment[await render(self._app)])
+                shown[name] = await self._render(name)
                 names += _SLOT.findall(shown[name])
             changed = {name: html for name, html in shown.items() if self._shown.get(name) != html}
             self._shown = shown
             if changed:
                 self._app.host.push("regions", changed)
+
+    async def _render(self, name: str) -> str:
+        """One region's failure leaves the rest, and so Download, usable."""
+        try:
+            _, render = find(name, Kind.REGION)
+            return str(fragment[await render(self._app)])
+        except Exception as error:
+            return str(notice(explain(error), tone="danger"))

@@ -108,17 +108,19 @@ class Workspace(FeatureState):
     def relist(self) -> None:
         self.listing += 1
 
-    async def rows(self, keeping: int | None = None) -> list[int]:
+    async def rows(self) -> list[int]:
         """The rows that matched when the filter was set, so that none vanishes as it is edited.
 
-        Even `relist` waits while it would drop the row `keeping`.
+        The selected row outlasts even `relist`, for as long as it is in its file.
         """
         wanted, listing, old = self.filter, self.listing, self._rows
         if old and old[:2] == (wanted, listing):
             return old[2]
         rows = await find_rows(self.project, wanted)
-        if old and old[0] == wanted and keeping in old[2] and keeping not in rows:
-            return old[2]
+        if old and old[0] == wanted and self.selected in old[2] and self.selected not in rows:
+            kept = {*rows, self.selected}
+            unfiltered = await find_rows(self.project, RowFilter(wanted.locale, wanted.file))
+            rows = [row for row in unfiltered if row in kept]
         self._rows = wanted, listing, rows
         return rows
 
@@ -161,7 +163,10 @@ class Workspace(FeatureState):
             "total": sum(total for _, total in progress),
             "local_only": self.settings.local_only,
         }
-        entry, old = ShelfEntry(self.id, self.settings.name, time.time(), summary), self._entry
+        entry, old = (
+            ShelfEntry(self.id, self.settings.name or "Untitled", time.time(), summary),
+            self._entry,
+        )
         is_recent = old and entry.updated - old.updated < _SECONDS_BETWEEN_ENTRIES
         if not (old and is_recent and (old.name, old.summary) == (entry.name, summary)):
             with suppress(StorageError):  # Only the project's card would be out of date.

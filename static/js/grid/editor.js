@@ -14,17 +14,15 @@ export class Editor extends HTMLElement {
   #fields = [];
   /** What the project holds, as far as this element knows. */
   #stored = "";
-  #tools = element("div", "editor-tools");
 
   constructor() {
     super();
     this.addEventListener("focusin", () => this.#showTools());
     this.addEventListener("focusout", (event) => {
       if (this.contains(/** @type {Node | null} */ (event.relatedTarget))) return;
+      toolbar()?.replaceChildren();
       this.#save(false);
     });
-    // A tool acts on the field, which must keep the focus.
-    this.#tools.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
   get address() {
@@ -151,18 +149,25 @@ export class Editor extends HTMLElement {
     if (!field) return;
     /** @param {string} className @param {string} text @param {string} title @param {() => void} use */
     const tool = (className, text, title, use) =>
-      Object.assign(element("button", className, text), { title, tabIndex: -1, onclick: use });
-    this.#tools.replaceChildren(
+      Object.assign(element("button", className, text), {
+        title,
+        onclick: use,
+        // The field must keep the focus.
+        onmousedown: () => false,
+      });
+    toolbar()?.replaceChildren(
+      tool("button small quiet", "Copy source", "Alt+C", () => field.copySource()),
       ...field.codes.map((code, index) => {
         const title = index < 9 ? `Insert (Alt+${index + 1})` : "Insert";
         return tool(chipClass(code), chipLabel(code), title, () => field.insert(code));
       }),
-      tool("button link", "Copy source", "Alt+C", () => field.copySource()),
-      element("span", "hint", element("kbd", "", "Ctrl+Enter"), " confirms"),
     );
-    this.#tools.dir = "ltr";
-    if (!this.#tools.parentNode) this.append(this.#tools);
   }
+}
+
+/** Under the grid, so that no row moves when another gets the focus. */
+function toolbar() {
+  return document.getElementById("editor-tools");
 }
 
 customElements.define("tl-editor", Editor);

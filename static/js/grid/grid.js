@@ -7,7 +7,7 @@ import {
   Virtualizer,
 } from "@tanstack/virtual-core";
 import { closest, element } from "../page/dom.js";
-import { engine } from "../page/engine.js";
+import { activity, engine } from "../page/engine.js";
 import { morph } from "../page/regions.js";
 import { showError } from "../page/toasts.js";
 import { drafts } from "./drafts.js";
@@ -24,6 +24,7 @@ class Grid extends HTMLElement {
   /** By row id. @type {Map<number, HTMLElement>} */
   #rows = new Map();
   #view = "";
+  #locale = "";
   #range = "";
   #isFetching = false;
   #isOutdated = false;
@@ -64,14 +65,15 @@ class Grid extends HTMLElement {
     this.#list._willUpdate();
     drafts.addEventListener("saved", this.#refresh);
     drafts.addEventListener("change", this.#refreshSkipped);
-    // What a reload or a crash of the engine interrupted.
-    for (const draft of drafts.pendingIn(this.getAttribute("project") ?? "")) drafts.save(draft);
+    activity.addEventListener("success", this.#saveLeftovers);
+    this.#saveLeftovers();
     this.#refresh();
   }
 
   disconnectedCallback() {
     this.#unmount?.();
     this.#unmount = undefined;
+    activity.removeEventListener("success", this.#saveLeftovers);
     drafts.removeEventListener("saved", this.#refresh);
     drafts.removeEventListener("change", this.#refreshSkipped);
   }
@@ -97,6 +99,14 @@ class Grid extends HTMLElement {
     row.classList.add("selected");
     engine.call("grid.select", { row: row.dataset.row }).catch(showError);
   }
+
+  /** Edits whose saving was refused, or that a reload interrupted. */
+  #saveLeftovers = () => {
+    const open = editorOf(closest(document.activeElement, ".row"));
+    for (const draft of drafts.pendingIn(this.getAttribute("project") ?? "")) {
+      if (!open || draft !== drafts.get(open.address)) drafts.save(draft);
+    }
+  };
 
   #refreshSkipped = () => {
     const row = /** @type {HTMLElement | null} */ (this.querySelector("[data-outdated]"));
@@ -136,6 +146,8 @@ class Grid extends HTMLElement {
     this.#list.setOptions({ ...this.#list.options, count: news.count });
     this.parentElement?.setAttribute("aria-rowcount", news.count + 1);
     if (news.view !== this.#view) this.#restart(news.view);
+    if (news.locale !== this.#locale) this.#empty();
+    this.#locale = news.locale;
 
     const current = new Set(news.rows.map((/** @type {RowNews} */ { id }) => id));
     for (const [id, row] of this.#rows) {
@@ -155,10 +167,14 @@ class Grid extends HTMLElement {
   /** @param {string} view */
   #restart(view) {
     this.#view = view;
-    this.#rows.clear();
-    this.#canvas.replaceChildren();
+    this.#empty();
     this.scrollTop = 0;
     this.#list.measure();
+  }
+
+  #empty() {
+    this.#rows.clear();
+    this.#canvas.replaceChildren();
   }
 
   /** @param {RowNews} news */

@@ -7,11 +7,19 @@ import { Schema } from "prosemirror-model";
 
 /** @type {Record<string, string>} */
 const ROLES = { p: "placeholder", o: "open", c: "close" };
+const LONGEST_LABEL = 28;
 
 /** @param {Code} code */
 export const chipClass = (code) => `chip ${ROLES[code[0]]}`;
-/** @param {Code} code */
-export const chipLabel = (code) => code[3] || code[2];
+
+/** As tabloc.ui.components.runs labels the source's. @param {Code} code */
+export function chipLabel([role, , data, name]) {
+  const text = name || data;
+  const label = [...(role === "c" && /^\p{L}/u.test(text) ? `/${text}` : text)];
+  return label.length <= LONGEST_LABEL
+    ? label.join("")
+    : `${label.slice(0, LONGEST_LABEL - 1).join("")}…`;
+}
 
 export const schema = new Schema({
   nodes: {

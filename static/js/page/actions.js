@@ -2,7 +2,7 @@
 // `data-change` on a change, and `data-input` after a pause in typing.
 import { showInDialog } from "./dialog.js";
 import { closest } from "./dom.js";
-import { change } from "./engine.js";
+import { activity, change } from "./engine.js";
 import { restore } from "./regions.js";
 import { showError } from "./toasts.js";
 
@@ -18,6 +18,7 @@ export async function act(action, args, blobs) {
   showInDialog("");
   try {
     await change(action, args, blobs);
+    activity.dispatchEvent(new Event("success"));
     return true;
   } catch (error) {
     showError(error);

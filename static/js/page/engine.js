@@ -2,7 +2,8 @@ import { Engine } from "../bridge.js";
 
 export const engine = new Engine();
 
-/** Fires "change" when `activity.calls`, the count of calls that may be writing, does. */
+/** `calls` counts the calls that may be writing. Fires "change" with it, and "success" after each
+ * action that worked. */
 export const activity = Object.assign(new EventTarget(), { calls: 0 });
 
 /**

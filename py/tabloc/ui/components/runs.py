@@ -5,6 +5,16 @@ import htpy as h
 from tabloc.model.locales import is_rtl
 from tabloc.model.runs import Code, Run, Runs, spelled
 
+_LONGEST_LABEL = 28
+
+
+def chip_label(code: Code) -> str:
+    """The editor's chips follow the same rule, in static/js/grid/schema.js."""
+    label = code.label or code.data
+    if code.role == "close" and label[:1].isalpha():
+        label = f"/{label}"
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+
 
 def runs_view(runs: Runs, locale: str) -> h.Element:
     direction = "rtl" if is_rtl(locale) else "ltr"
@@ -13,5 +23,5 @@ def runs_view(runs: Runs, locale: str) -> h.Element:
 
 def _run(run: Run) -> h.Node:
     if isinstance(run, Code):
-        return h.span(class_=["chip", run.role], title=run.data)[run.label or run.data]
+        return h.span(class_=["chip", run.role], title=run.data)[chip_label(run)]
     return spelled((run,))

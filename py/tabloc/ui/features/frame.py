@@ -26,6 +26,10 @@ async def navigate(app: App, form: Form) -> None:
 @action
 async def refresh(app: App, form: Form) -> None:
     """Every action ends in a repaint, which also tries again to save."""
+    project_id = app.route.project
+    if project_id and all(entry.id != project_id for entry in await app.host.shelf.entries()):
+        await app.go(Route())
+        app.toast("That project was deleted in another tab.")
 
 
 @action

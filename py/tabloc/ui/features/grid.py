@@ -1,6 +1,6 @@
 """The rows that the page's virtual list asks for. Its other half is static/js/grid/."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import htpy as h
 
@@ -16,6 +16,8 @@ from tabloc.ui.workspace import Workspace
 PAGE_ROWS = 100_000
 """Browsers cap an element's height, Firefox at under 18 million pixels."""
 
+_KEYS = (("Enter", "save"), ("Ctrl+Enter", "confirm"), ("Ctrl+,", "placeholder"), ("Esc", "cancel"))
+
 
 @dataclass(slots=True)
 class Paging:
@@ -23,8 +25,9 @@ class Paging:
 
 
 def _view_name(workspace: Workspace) -> str:
-    """Changes when the grid should start again from its top."""
-    return str(hash((workspace.id, workspace.filter, workspace.state(Paging).page)))
+    """Changes when the grid should start again from its top. Another language keeps its place."""
+    wanted = replace(workspace.filter, locale="")
+    return str(hash((workspace.id, wanted, workspace.state(Paging).page)))
 
 
 @region
@@ -33,7 +36,7 @@ async def view(app: App) -> h.Node:
     locale = workspace.filter.locale
     if not workspace.sources:
         return empty_state("No source files", "Drop some anywhere on this page.")
-    if not await workspace.rows(workspace.selected):
+    if not await workspace.rows():
         everything = {"query": "", "state": "", "file": ""}
         return empty_state(
             "No texts match", None, button("Show all", "texts.set_filter", everything)
@@ -45,7 +48,7 @@ async def view(app: App) -> h.Node:
         locale_name(locale) if locale else "No target language",
         "State",
     )
-    return h.div(".grid", id="grid", role="table", aria_label="Texts")[
+    table = h.div(".grid", id="grid", role="table", aria_label="Texts")[
         h.div(".grid-head", role="row", aria_rowindex=1)[
             (h.div(role="columnheader")[heading] for heading in headings)
         ],
@@ -54,10 +57,13 @@ async def view(app: App) -> h.Node:
             role="rowgroup",
             project=workspace.id,
             view=_view_name(workspace),
-            revision=f"{workspace.project.database.revision} {workspace.listing}",
+            revision=f"{workspace.project.database.revision} {workspace.listing} {locale}",
             data_keep=True,
         ),
     ]
+    keys = (h.span[h.kbd[key], " ", effect] for key, effect in _KEYS)
+    tools = h.div(id="editor-tools", data_keep=True)
+    return [table, h.div(".grid-foot")[tools, h.div(".hint.grid-keys")[keys]]]
 
 
 @query
@@ -67,7 +73,7 @@ async def window(app: App, form: Form) -> object:
     if workspace is None:
         return None
     name, locale, pinned = _view_name(workspace), workspace.filter.locale, form.number("pinned")
-    everything = await workspace.rows(pinned)
+    everything = await workspace.rows()
     paging = workspace.state(Paging)
     if paging.page * PAGE_ROWS >= len(everything):
         paging.page = 0
@@ -83,7 +89,7 @@ async def window(app: App, form: Form) -> object:
         version = row_version(row, context)
         html = None if form["have"].get(str(row.id)) == version else str(row_view(row, context))
         rows.append({"id": row.id, "index": places[row.id], "version": version, "html": html})
-    return {"view": name, "count": len(ids), "rows": rows}
+    return {"view": name, "locale": locale, "count": len(ids), "rows": rows}
 
 
 @query

@@ -10,10 +10,10 @@ from tabloc.errors import TablocError
 from tabloc.project.running import Access, Progress, run
 from tabloc.project.selection import Selection
 from tabloc.store.grid import State
-from tabloc.ui.app import App, explain
+from tabloc.ui.app import App
 from tabloc.ui.components import button, progress_bar
 from tabloc.ui.features.frame import report
-from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.handlers import Form, action, explain, region
 from tabloc.ui.words import counted, money, percent
 from tabloc.ui.workspace import Workspace
 

@@ -36,7 +36,7 @@ async def filters(app: App) -> h.Node:
         if counts[state] or state in wanted.states
     ]
     files = [(source.id, source.path) for source in workspace.sources]
-    matching = len(await workspace.rows(workspace.selected))
+    matching = len(await workspace.rows())
     pages = [
         (page, f"{start + 1:,}–{min(start + PAGE_ROWS, matching):,}")
         for page, start in enumerate(range(0, matching, PAGE_ROWS))
@@ -94,10 +94,12 @@ async def copied(app: App) -> h.Node:
     if not count:
         return None
     verb = "is" if count == 1 else "are"
+    said = f"{counted(count, f'{locale_name(wanted.locale)} text')} {verb} the same as the source."
+    if State.COPIED not in wanted.states or wanted.query:
+        only_these = {"state": State.COPIED, "query": ""}
+        return notice(said, button("Decide", "texts.set_filter", only_these, kind="small"))
     return notice(
-        f"{counted(count, f'{locale_name(wanted.locale)} text')} {verb} the same as the source.",
-        State.COPIED not in wanted.states
-        and button("Show", "texts.set_filter", {"state": State.COPIED}, kind="small quiet"),
+        said,
         button("Translate these", "editing.translate_copied", kind="small"),
         button("Correct as is", "editing.accept_copied", kind="small"),
     )
