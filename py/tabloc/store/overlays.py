@@ -23,12 +23,12 @@ TARGETS = "targets/"
 FAILURES = "failures/"
 """With a locale after it: `{"source", "cause"}` for a text that the last run failed on."""
 
+FINDINGS = "annotations/quality.findings"
+
 # A type stands for itself, a list for a list of its one item, a dict for an object with those keys.
 ANNOTATION_SCHEMAS: dict[str, object] = {
     "annotations/note": {"text": str},
-    "annotations/quality.findings": {
-        "findings": [{"check": str, "locale": str, "severity": str, "message": str}]
-    },
+    FINDINGS: {"findings": [{"check": str, "locale": str, "severity": str, "message": str}]},
 }
 
 

@@ -1,0 +1,92 @@
+"""Queries over the stored findings, and the record of what is still to be checked."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from tabloc.store.database import Database
+from tabloc.store.overlays import FINDINGS
+
+_CHANGED_SOURCES = "changed sources"
+
+_OPEN = """
+    SELECT o.block, json_extract(f.value, '$.check'), json_extract(f.value, '$.severity'),
+        json_extract(f.value, '$.message')
+    FROM overlays o CROSS JOIN blocks b ON b.id = o.block
+    CROSS JOIN targets t ON t.locale = :locale AND t.block = b.id
+    CROSS JOIN json_each(o.payload, '$.findings') f
+    WHERE o.kind = :kind AND b.position NOT NULL AND (b.skip = '' OR t.maker = 'person')
+        AND (:file IS NULL OR b.file = :file) AND json_extract(f.value, '$.locale') = :code
+        AND json_extract(f.value, '$.waived') IS NULL
+"""
+
+
+class OpenFinding(NamedTuple):
+    """One that nobody has dismissed or overridden."""
+
+    check: str
+    severity: str
+    """Either "error" or "warning"."""
+    message: str
+
+
+def open_findings(
+    database: Database, locale: str, rows: Sequence[int] | None = None, file: int | None = None
+) -> dict[int, list[OpenFinding]]:
+    """By row, errors first. A row without any is left out."""
+    among = "" if rows is None else "AND o.block IN (SELECT value FROM json_each(:rows))"
+    arguments = {
+        "kind": database.labels.find(FINDINGS),
+        "locale": database.labels.find(locale),
+        "code": locale,
+        "file": file,
+        "rows": json.dumps(list(rows or ())),
+    }
+    found: dict[int, list[OpenFinding]] = {}
+    for row, *values in database.connection.execute(f"{_OPEN} {among} ORDER BY 3", arguments):
+        found.setdefault(row, []).append(OpenFinding(*values))
+    return found
+
+
+def rows_with_findings(database: Database, locale: str, wanted: str = "") -> set[int]:
+    """`wanted` is a severity or a check's id, or "" for any finding."""
+    return {
+        row
+        for row, findings in open_findings(database, locale).items()
+        if not wanted or any(wanted in (each.check, each.severity) for each in findings)
+    }
+
+
+def count_findings(
+    database: Database, locale: str, file: int | None = None
+) -> Counter[tuple[str, str]]:
+    """How many texts each (check, severity) flags."""
+    by_row = open_findings(database, locale, file=file)
+    return Counter((each.check, each.severity) for found in by_row.values() for each in found)
+
+
+def edited_since(database: Database, locale: str, number: int) -> dict[int, bool]:
+    """The rows whose real target a later edit set or removed, and whether a person made it."""
+    since = "locale = :locale AND number > :number AND maker != 'pseudo'"
+    rows = database.connection.execute(
+        f"SELECT block, maker = 'person' FROM history WHERE {since} AND text IS NULL"
+        f" UNION ALL SELECT block, maker = 'person' FROM targets WHERE {since}",
+        {"locale": database.labels.find(locale), "number": number},
+    )
+    return dict(rows)
+
+
+def changed_sources(database: Database) -> list[int]:
+    return database.setting(_CHANGED_SOURCES) or []
+
+
+def note_changed_sources(database: Database, rows: Collection[int]) -> None:
+    """These rows' sources, notes or limits have changed, so their findings may have too."""
+    if rows:
+        database.set_setting(_CHANGED_SOURCES, sorted({*changed_sources(database), *rows}))
+
+
+def forget_changed_sources(database: Database) -> None:
+    if changed_sources(database):
+        database.set_setting(_CHANGED_SOURCES, [])
