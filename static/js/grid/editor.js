@@ -4,6 +4,7 @@ import { act } from "../page/actions.js";
 import { element } from "../page/dom.js";
 import { drafts } from "./drafts.js";
 import { Field } from "./field.js";
+import { togglePanelFocus } from "./panel.js";
 import { chipClass, chipLabel } from "./schema.js";
 
 /** @typedef {import("./field.js").Form} Form */
@@ -52,6 +53,16 @@ export class Editor extends HTMLElement {
     this.#fields[0]?.view.focus();
   }
 
+  /** As tabloc.ui.panel words it.
+   * @param {{row: number, texts?: Form["runs"][], text?: Form["runs"], insert?: Form["runs"]}} order */
+  put({ row, texts, text, insert }) {
+    if (row !== this.address.row) return;
+    for (const [index, runs] of texts?.entries() ?? []) this.#fields[index]?.replace(runs);
+    if (text) this.#fields[0].replace(text);
+    for (const run of insert ?? []) this.#fields[0].insert(run);
+    this.focus();
+  }
+
   /** @param {string} name */
   #attribute(name) {
     return this.getAttribute(name) ?? "";
@@ -90,6 +101,10 @@ export class Editor extends HTMLElement {
       "Ctrl-Enter": () => this.#finish(true),
       "Alt-ArrowDown": () => this.#advance(1),
       "Alt-ArrowUp": () => this.#advance(-1),
+      "Alt-p": () => {
+        togglePanelFocus();
+        return true;
+      },
       Escape: () => this.#cancel(),
     };
     const field = new Field(form, runs, attributes, keys, () => this.#noteChange());

@@ -76,8 +76,13 @@ export class Field {
   }
 
   copySource() {
+    return this.replace(this.form.source);
+  }
+
+  /** @param {Run[]} runs */
+  replace(runs) {
     const { tr, doc } = this.view.state;
-    this.view.dispatch(tr.replaceWith(0, doc.content.size, toNodes(this.form.source)));
+    this.view.dispatch(tr.replaceWith(0, doc.content.size, toNodes(runs)));
     return true;
   }
 

@@ -18,10 +18,10 @@ def chip_label(code: Code) -> str:
 
 def runs_view(runs: Runs, locale: str) -> h.Element:
     direction = "rtl" if is_rtl(locale) else "ltr"
-    return h.div(".text", lang=locale, dir=direction)[(_run(run) for run in runs)]
+    return h.div(".text", lang=locale, dir=direction)[map(run_view, runs)]
 
 
-def _run(run: Run) -> h.Node:
+def run_view(run: Run) -> h.Node:
     if isinstance(run, Code):
         return h.span(class_=["chip", run.role], title=run.data)[chip_label(run)]
     return spelled((run,))

@@ -20,8 +20,9 @@ async def screen(app: App) -> h.Node:
             slot("languages.sidebar"), slot("files.sidebar")
         ],
         h.div(".sheet")[slot("texts.filters"), slot("texts.copied"), slot("grid.view")],
-        registry.PANELS
-        and h.aside(".panel", aria_label="Selected text")[map(slot, registry.PANELS)],
+        h.aside(".panel", id="panel", aria_label="Selected text", tabindex=0)[
+            map(slot, registry.PANELS)
+        ],
     ]
 
 
