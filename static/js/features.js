@@ -5,4 +5,5 @@ import "./grid/editor.js";
 import "./grid/grid.js";
 import "./page/downloads.js";
 import "./page/file-intake.js";
+import "./page/persistence.js";
 import "./page/saved.js";

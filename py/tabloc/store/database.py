@@ -91,6 +91,15 @@ class Database:
                 raise
         self._announce()
 
+    def restore(self, saved: sqlite3.Connection) -> None:
+        """Become a copy of another database of the current version. Use inside `writing`."""
+        saved.backup(self.connection)
+        self._commits += 1
+        self.revision += 1
+        self._forget()
+        for prepare in self.on_activation:
+            prepare()
+
     async def deactivate(self) -> None:
         async with self._switching:
             if self.active:

@@ -7,6 +7,7 @@ its own history, and moves to `history` only when it is replaced.
 """
 
 import sqlite3
+from contextlib import closing
 
 from tabloc.errors import StorageError
 
@@ -88,6 +89,28 @@ def stored_version(connection: sqlite3.Connection) -> int:
     if version > len(MIGRATIONS):
         raise StorageError("This project was saved by a newer Tabloc. Update Tabloc to open it.")
     return int(version)
+
+
+def check_sound(connection: sqlite3.Connection) -> None:
+    """For a file from elsewhere: its pages are whole, and its tables are those of its version."""
+    version = stored_version(connection)
+    try:
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        found = _definitions(connection)
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise StorageError(f"This project is damaged: {verdict.splitlines()[-1]}.")
+    with closing(sqlite3.connect(":memory:")) as blank:
+        blank.executescript(";".join(MIGRATIONS[:version]))
+        expected = _definitions(blank)
+    if expected - found or any(kind in ("trigger", "view") for kind, _ in found):
+        raise StorageError("This project is damaged: its tables are not Tabloc's.")
+
+
+def _definitions(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    rows = connection.execute("SELECT type, coalesce(sql, '') FROM sqlite_master")
+    return {(kind, " ".join(sql.split())) for kind, sql in rows}
 
 
 def migrate(connection: sqlite3.Connection) -> None:

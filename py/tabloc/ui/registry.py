@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 FEATURES = (
     "adding",
+    "backup",
     "download",
     "editing",
     "files",
@@ -47,6 +48,7 @@ NOTICES = (
 PROJECT_MENU = (
     Entry("settings.show", "Project settings…", "sliders"),
     Entry("download.choose", "Export some files…", "download"),
+    Entry("backup.show", "Export project…", "download"),
     Entry("home.ask_to_delete", "Delete project…", "trash"),
 )
 """By action."""

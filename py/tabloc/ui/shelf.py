@@ -1,7 +1,7 @@
 """The projects that this browser holds. The browser host implements this."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tabloc.store.storage import Storage
 
@@ -17,6 +17,14 @@ class ShelfEntry:
     """JSON values for the project's card, such as its languages and progress."""
 
 
+class Usage(NamedTuple):
+    used: int
+    quota: int
+    """In bytes, as the browser estimates them. Both are 0 if it does not say."""
+    persistent: bool
+    """Whether the browser has promised not to erase the projects when it is short of space."""
+
+
 class Shelf(Protocol):
     async def entries(self) -> list[ShelfEntry]:
         """Most recently updated first."""
@@ -26,7 +34,12 @@ class Shelf(Protocol):
     def storage(self, project_id: str) -> Storage: ...
 
     async def erase(self, project_id: str) -> None:
-        """Remove the entry and every byte of its database. The caller holds its lock."""
+        """Remove its entry, its database, and the preferences named "project <id> …".
+
+        The caller holds its lock.
+        """
+
+    async def usage(self) -> Usage: ...
 
     async def preference(self, name: str) -> str | None:
         """A setting of this device, kept outside every project's database."""

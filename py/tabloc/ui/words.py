@@ -17,6 +17,17 @@ def money(dollars: float | None) -> str:
     return "under $0.01" if 0 < dollars < 0.01 else f"${dollars:,.2f}"
 
 
+def in_bytes(size: int) -> str:
+    for unit, length in (("GB", 10**9), ("MB", 10**6)):
+        if size >= length:
+            return f"{size / length:,.1f} {unit}".replace(".0 ", " ")
+    return f"{-(-size // 1000)} KB"
+
+
+def file_name(title: str, suffix: str) -> str:
+    return (re.sub(r"\W+", "-", title).strip("-") or "tabloc") + suffix
+
+
 def percent(done: int, total: int) -> str:
     """Rounded down, so that 100% means all."""
     return f"{100 * done // total if total else 0}%"

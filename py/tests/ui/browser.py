@@ -7,6 +7,7 @@ import lxml.html
 
 from tabloc.ui.app import App
 from tabloc.ui.host import Host
+from tabloc.ui.shelf import Usage
 from tests.support import SharedDisk, as_bytes
 
 
@@ -17,6 +18,7 @@ class Browser:
         self.disks = defaultdict(SharedDisk)
         self.listed = {}
         self.preferences = {}
+        self.persistent = True
 
     async def entries(self):
         return list(self.listed.values())
@@ -29,6 +31,9 @@ class Browser:
 
     async def erase(self, project_id):
         del self.listed[project_id], self.disks[project_id]
+
+    async def usage(self):
+        return Usage(12_300_000, 2_000_000_000, self.persistent)
 
     async def preference(self, name):
         return self.preferences.get(name)

@@ -24,8 +24,6 @@ async function add(found) {
     const blobs = await Promise.all(wanted.map((index) => offered[index].file.arrayBuffer()));
     const paths = wanted.map((index) => offered[index].path);
     await act("adding.add", { paths, passed: offered.length - wanted.length }, blobs);
-    // Without this, a browser that is short of space may evict the projects.
-    navigator.storage?.persist?.();
   } catch (error) {
     showError(error);
   } finally {

@@ -11,13 +11,20 @@ export function putEntry(id, json) {
 
 /** @param {string} id */
 export function erase(id) {
-  return write(["entries", "heads", "chunks"], (transaction) =>
+  const ownPreferences = IDBKeyRange.bound(`project ${id} `, `project ${id}!`);
+  return write(["entries", "heads", "chunks", "preferences"], (transaction) =>
     Promise.all([
+      transaction.objectStore("preferences").delete(ownPreferences),
       transaction.objectStore("entries").delete(id),
       transaction.objectStore("heads").delete(id),
       transaction.objectStore("chunks").delete(chunksFrom(id, 0)),
     ]),
   );
+}
+
+export async function usage() {
+  const { usage = 0, quota = 0 } = await navigator.storage.estimate();
+  return [usage, quota, await navigator.storage.persisted()];
 }
 
 /** @param {string} name */

@@ -8,7 +8,7 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.failures import storage_failures
 from tabloc.hosts.browser.storage import BrowserStorage
 from tabloc.store.storage import Storage
-from tabloc.ui.shelf import ShelfEntry
+from tabloc.ui.shelf import ShelfEntry, Usage
 
 
 class BrowserShelf:
@@ -29,6 +29,9 @@ class BrowserShelf:
     async def erase(self, project_id: str) -> None:
         with storage_failures("delete the project"):
             await host.shelf.erase(project_id)
+
+    async def usage(self) -> Usage:
+        return Usage(*await host.shelf.usage())
 
     async def preference(self, name: str) -> str | None:
         with storage_failures("read a setting"):

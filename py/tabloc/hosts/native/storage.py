@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tabloc.errors import StorageError, WriterBusyError
-from tabloc.store.schema import stored_version
+from tabloc.store.schema import check_sound
 from tabloc.store.storage import ScratchStorage
 
 STORE_FOLDER = ".tabloc"
@@ -19,9 +19,13 @@ class FileStorage:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
+        self._is_checked = False
 
     async def load(self) -> sqlite3.Connection:
         may_open = self._lock.is_locked or self.path.exists()
+        if self.path.exists() and not self._is_checked:
+            _check(self.path)
+        self._is_checked = True
         try:
             return sqlite3.connect(self.path if may_open else ":memory:", isolation_level=None)
         except sqlite3.Error as error:
@@ -53,9 +57,15 @@ def scratch_copy(path: Path) -> ScratchStorage:
     """For a dry run: all that the file knows, and no way to change it."""
     if not path.exists():
         return ScratchStorage()
+    _check(path)
+    with closing(sqlite3.connect(path)) as original:
+        return ScratchStorage(original)
+
+
+def _check(path: Path) -> None:
+    """Before any write, so that a damaged file is left as it is."""
     try:
-        with closing(sqlite3.connect(path)) as original:
-            stored_version(original)
-            return ScratchStorage(original)
-    except sqlite3.Error as error:
+        with closing(sqlite3.connect(path)) as connection:
+            check_sound(connection)
+    except (sqlite3.Error, StorageError) as error:
         raise StorageError(f"{path}: {error}") from None

@@ -29,6 +29,14 @@ def folder_picker() -> h.Element:
     ]
 
 
+def project_picker() -> h.Element:
+    return h.label(".button.quiet.picker")[
+        icon("upload"),
+        "Import a project",
+        h.input(type="file", accept=".tabloc,.db", data_add_files=True),
+    ]
+
+
 @cache
 def locale_list() -> Markup:
     """The suggestions of every input whose `list` is `LOCALE_LIST`."""

@@ -1,7 +1,5 @@
 """Adding files, to the open project or a new one, and a second try for those that were refused."""
 
-import secrets
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -11,15 +9,14 @@ import htpy as h
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size, format_by_name
+from tabloc.project import portable
 from tabloc.project.adding import Added, Incoming, add_files
 from tabloc.project.configuring import configure
 from tabloc.ui.app import App
 from tabloc.ui.components import button, dialog, notice
-from tabloc.ui.features import home
+from tabloc.ui.features import backup, home
 from tabloc.ui.format_fields import chosen_settings, format_fields
 from tabloc.ui.handlers import Form, action, query, region
-from tabloc.ui.route import Route
-from tabloc.ui.shelf import ShelfEntry
 from tabloc.ui.words import counted
 
 _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
@@ -47,7 +44,10 @@ async def wanted(app: App, form: Form) -> list[int]:
     """Which of the offered files the page should read. A folder's other contents are passed by."""
     indexes = []
     for index, (path, size) in enumerate(form["files"]):
-        if "/" not in path or format_by_name(path):
+        if "/" not in path and portable.is_project_file(path):
+            portable.check_size(size)
+            indexes.append(index)
+        elif "/" not in path or format_by_name(path):
             try:
                 check_size(path, size)
                 indexes.append(index)
@@ -59,8 +59,11 @@ async def wanted(app: App, form: Form) -> list[int]:
 @action
 async def add(app: App, form: Form) -> None:
     incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
-    if incoming:
-        await _add(app, incoming)
+    projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
+    if others := [file for file in incoming if file not in projects]:
+        await _add(app, others)
+    for project in projects:
+        await backup.restore(app, project.path, project.data)
     if passed := form.number("passed"):
         app.toast(f"Left out {counted(passed, 'file')} that Tabloc cannot read.")
 
@@ -95,12 +98,9 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
 
 
 async def _create(app: App, name: str) -> None:
-    project_id = secrets.token_hex(6)
-    # Listed first, so that a crash cannot leave a database that nobody can find.
-    await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))
-    await app.go(Route(project_id), create=True)
+    workspace = await home.create(app, name)
     local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
-    await configure(app.workspace.project, name=name, local_only=local_only)
+    await configure(workspace.project, name=name, local_only=local_only)
 
 
 def _name_for(incoming: Sequence[Incoming]) -> str:

@@ -1,6 +1,5 @@
 """Giving the files back, with an account of what is not in them."""
 
-import re
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
@@ -13,7 +12,7 @@ from tabloc.ui.app import App
 from tabloc.ui.components import dialog, field, select
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action
-from tabloc.ui.words import counted
+from tabloc.ui.words import counted, file_name
 from tabloc.ui.workspace import Workspace
 
 _MOST_SHOWN = 100
@@ -56,7 +55,7 @@ async def _download(app: App, files: Collection[int] = (), locales: Collection[s
         app.download(name, written[0].data)
         title = f"Downloaded {name}."
     elif written:
-        name = (re.sub(r"\W+", "-", workspace.settings.name).strip("-") or "tabloc") + ".zip"
+        name = file_name(workspace.settings.name, ".zip")
         app.download(name, zipped(written))
         title = f"Downloaded {counted(len(written), 'file')} in {name}."
     _account(app, workspace, title, exports)

@@ -63,6 +63,7 @@ async def header(app: App) -> h.Node:
         workspace.settings.local_only
         and badge([icon("lock"), "On this device"], "accent", "Nothing leaves this device"),
         tabs("Screens", links, app.route.hash),
+        slot("backup.reminder"),
         h.tl_saved(id="saved", project=workspace.id, state=state, data_keep=True),
         menu(
             "project-menu",

@@ -1,5 +1,6 @@
 """The first screen: making a project, and the list of those there are."""
 
+import secrets
 import time
 from typing import Any
 
@@ -16,11 +17,12 @@ from tabloc.ui.components import (
     slot,
     switch,
 )
-from tabloc.ui.components.pickers import LOCAL_ONLY, file_picker, folder_picker
+from tabloc.ui.components.pickers import LOCAL_ONLY, file_picker, folder_picker, project_picker
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.route import Route
 from tabloc.ui.shelf import ShelfEntry
 from tabloc.ui.words import counted, percent
+from tabloc.ui.workspace import Workspace
 
 LOCAL_ONLY_CHOICE = "new projects are local"
 _MOST_LOCALES = 6
@@ -54,6 +56,8 @@ async def screen(app: App) -> h.Node:
                 h.h2(id="projects-title")["Projects on this device"],
                 h.ul[(_card(entry) for entry in entries)],
             ],
+            bool(entries) and slot("backup.storage"),
+            h.div(".home-more")[project_picker()],
         ]
     ]
 
@@ -89,6 +93,14 @@ def _ago(seconds: float) -> str:
 @action
 async def set_local(app: App, form: Form) -> None:
     app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
+
+
+async def create(app: App, name: str) -> Workspace:
+    project_id = secrets.token_hex(6)
+    # Listed first, so that a crash cannot leave a database that nobody can find.
+    await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))
+    await app.go(Route(project_id), create=True)
+    return app.workspaces[project_id]
 
 
 @action

@@ -1,0 +1,75 @@
+"""A whole project as one `.tabloc` file: its database, less what belongs to one device."""
+
+import sqlite3
+import zlib
+from contextlib import closing
+
+from tabloc.errors import StorageError, TablocError
+from tabloc.project.project import Project
+from tabloc.store import schema
+from tabloc.store.storage import ScratchStorage
+
+SUFFIX = ".tabloc"
+MAX_BYTES = 500_000_000
+_SQLITE_MARK = b"SQLite format 3\0"
+
+
+def is_project_file(path: str, data: bytes = b"") -> bool:
+    return path.lower().endswith(SUFFIX) or data.startswith(_SQLITE_MARK)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise StorageError(f"A project may have up to {MAX_BYTES // 1_000_000} MB.")
+
+
+async def pack(project: Project) -> bytes:
+    """Saves nothing, so it works in a tab that only reads, and when storage is full."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        async with project.reading():
+            project.database.connection.backup(copy)
+        _forget_device(copy)
+        copy.execute("VACUUM")  # Free pages still hold what was deleted.
+        return copy.serialize()
+
+
+async def unpack(data: bytes) -> sqlite3.Connection:
+    """A sound database of the current version, or a `StorageError` that says what is wrong."""
+    check_size(len(data))
+    if not data.startswith(_SQLITE_MARK):
+        raise StorageError("This is not a Tabloc project, or it is damaged.")
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    try:
+        connection.deserialize(data)
+        if not schema.stored_version(connection):
+            raise StorageError("This database is not a Tabloc project.")
+        schema.check_sound(connection)
+        schema.migrate(connection)
+        _forget_device(connection)
+        await _read_through(connection)
+    except StorageError:
+        connection.close()
+        raise
+    except (sqlite3.Error, zlib.error, TablocError, ValueError, TypeError, AttributeError) as error:
+        connection.close()
+        raise StorageError(f"This project is damaged: {error}.") from None
+    return connection
+
+
+def _forget_device(connection: sqlite3.Connection) -> None:
+    """Whoever opens the project next is asked afresh before any text is sent."""
+    connection.execute("DELETE FROM settings WHERE name LIKE 'device %'")
+    connection.execute(
+        "UPDATE settings SET value = json_remove(value, '$.approved_hosts') WHERE name = 'project'"
+    )
+
+
+async def _read_through(connection: sqlite3.Connection) -> None:
+    """SQLite checks its pages, but not the settings and files inside them."""
+    project = await Project.open(ScratchStorage(connection))
+    try:
+        async with project.reading():
+            for record in project.files.all():
+                project.files.data(record)
+    finally:
+        await project.close()

@@ -1,0 +1,114 @@
+"""Keeping projects safe: `.tabloc` files, the space in use, and a reminder to back up."""
+
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+import htpy as h
+
+from tabloc.errors import StorageError
+from tabloc.project.portable import SUFFIX, pack, unpack
+from tabloc.ui.app import App
+from tabloc.ui.components import button, dialog, notice
+from tabloc.ui.features import home
+from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.shelf import Usage
+from tabloc.ui.words import file_name, in_bytes
+
+_REMIND_AFTER_SECONDS = 7 * 86400
+_AT_RISK = (
+    "This browser has not promised to keep Tabloc's data, and may erase it when space is short."
+    " Export the projects that matter from time to time."
+)
+
+
+@dataclass(slots=True)
+class Reminder:
+    is_due: bool | None = None
+    """Worked out once, because the header is painted often."""
+
+
+def _last_backup(project_id: str) -> str:
+    return f"project {project_id} backup"
+
+
+@action
+async def export(app: App, form: Form) -> None:
+    workspace = app.workspace
+    app.download(file_name(workspace.settings.name, SUFFIX), await pack(workspace.project))
+    with suppress(StorageError):  # Storage may be full, which is when an export matters most.
+        await app.host.shelf.set_preference(_last_backup(workspace.id), str(time.time()))
+    workspace.state(Reminder).is_due = False
+    app.close_dialog()
+    app.toast("Exported the project. It holds your texts, and no keys.", "success")
+
+
+async def restore(app: App, path: str, data: bytes) -> None:
+    """Always as a new project, so that an import cannot overwrite anything."""
+    try:
+        saved = await unpack(data)
+    except StorageError as error:
+        raise StorageError(f"{path}: {error}") from None
+    with closing(saved):
+        name = PurePosixPath(path).stem
+        workspace = await home.create(app, name)
+        project = workspace.project
+        try:
+            async with project.writing():
+                project.database.restore(saved)
+        except StorageError:
+            await home.erase(app, workspace.id)
+            raise
+    async with project.writing():
+        project.save_settings(replace(project.settings, name=project.settings.name or name))
+    app.toast(f"Imported {path} as a new project.", "success")
+
+
+@action
+async def reconsider(app: App, form: Form) -> None:
+    """The browser has answered the page's request to keep its data."""
+    for workspace in app.workspaces.values():
+        workspace.state(Reminder).is_due = None
+
+
+@region
+async def reminder(app: App) -> h.Node:
+    workspace, shelf = app.workspace, app.host.shelf
+    state = workspace.state(Reminder)
+    if state.is_due is None:
+        last = float(await shelf.preference(_last_backup(workspace.id)) or 0)
+        is_old = time.time() - last > _REMIND_AFTER_SECONDS
+        state.is_due = is_old and not (await shelf.usage()).persistent
+    return state.is_due and button(
+        "Back up", "backup.show", kind="quiet small backup", symbol="alert", title=_AT_RISK
+    )
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    usage = await app.host.shelf.usage()
+    body = [
+        h.p[
+            "One file holds the whole project: its files, translations, history, terms and saved"
+            " results, but no keys. Drop it on Tabloc in another browser, or give it to ",
+            h.code["tabloc translate --store"],
+            ".",
+        ],
+        not usage.persistent and h.p[h.strong[_AT_RISK]],
+        h.p(".hint")[_space(usage)],
+    ]
+    app.show(dialog("Export project", body, action="backup.export", submit="Export"))
+
+
+@region
+async def storage(app: App) -> h.Node:
+    usage = await app.host.shelf.usage()
+    return [not usage.persistent and notice(_AT_RISK, tone="warning"), h.p(".hint")[_space(usage)]]
+
+
+def _space(usage: Usage) -> str:
+    kept = "The browser has promised to keep it." if usage.persistent else ""
+    if not usage.quota:
+        return kept
+    return f"Tabloc uses {in_bytes(usage.used)} of the {in_bytes(usage.quota)} it may. {kept}"
