@@ -21,6 +21,8 @@ from tabloc.translator.transport import Transport, TransportError, Unreached
 _FINAL = (Unreached.OFFLINE, Unreached.REDIRECT, Unreached.NEEDS_RELAY)
 _MOST_MODEL_PAGES = 20
 _SHORTEST_SECRET = 6
+# A shorter one, such as "secret" for a local server, could be a word of a right translation.
+_SHORTEST_REAL_KEY = 12
 
 
 class ConfidentialError(TablocError):
@@ -70,13 +72,17 @@ class Line:
         try:
             if isinstance(provider, HttpProvider):
                 response = await self._send(provider, provider.request(batch, self.key))
-                return provider.reply(batch, response)
+                return self._without_leaks(batch, provider.reply(batch, response))
             if isinstance(provider, DeviceProvider) and self.engine:
                 return await provider.translate(batch, self.engine)
         except ProviderError as error:
             error.args = (self._without_key(str(error)),)
             raise
-        raise ProviderError(Fault.FATAL, f"{provider.label} works only in the browser app.")
+        raise ProviderError(
+            Fault.FATAL,
+            f"{provider.label} works only in the browser tab, which `tabloc serve` opens. To"
+            " translate here with no key, run a local server and choose ollama or llamacpp.",
+        )
 
     async def models(self) -> list[str]:
         self.check()
@@ -92,7 +98,7 @@ class Line:
                 page, after = provider.models(await self._send(provider, request))
             except ProviderError as error:
                 raise ProviderError(error.fault, self._without_key(str(error))) from None
-            names += page
+            names += map(self._without_key, page) if self._has_real_key else page
             if not after:
                 break
         return names
@@ -105,20 +111,35 @@ class Line:
         except TransportError as error:
             raise UnreachedError(error.reason, self._explain(provider, error.reason)) from None
 
+    @property
+    def _has_real_key(self) -> bool:
+        return len(self.key) >= _SHORTEST_REAL_KEY
+
+    def _without_leaks(self, batch: Batch, reply: Reply) -> Reply:
+        """An answer that quotes the key counts as missing, so that it is never saved."""
+        if not self._has_real_key:
+            return reply
+        key = self.key.lower()
+        texts = {
+            index: text
+            for index, text in reply.texts.items()
+            if key not in text.lower() or key in batch.items[index].text.lower()
+        }
+        return reply._replace(texts=texts)
+
     def _without_key(self, message: str) -> str:
         # A shorter one is a stand-in for a local server, and would blank out ordinary words.
         return message.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else message
 
     def _explain(self, provider: HttpProvider, reason: Unreached) -> str:
         host, label = self.host, provider.label
-        key_hint = " Some services also answer a bad key this way." if self.key else ""
         return {
             Unreached.OFFLINE: f"You are offline, so {host} cannot be reached. Saved"
             " translations still work; run again when you are back online.",
             Unreached.NO_CONNECTION: f"Could not connect to {host}. Check the base URL, your"
             " connection, and that the server is running.",
             Unreached.CORS: f"{host} is up, but refuses calls from this page (CORS)."
-            f" {provider.cors_advice()}{key_hint}",
+            f" {provider.cors_advice()}",
             Unreached.TIMEOUT: f"{host} gave no answer in {provider.limits.timeout:g} seconds.",
             Unreached.REDIRECT: f"{host} answered with a redirect. It was not followed, because"
             " that could take your text and key elsewhere. Use the final address as the base URL.",

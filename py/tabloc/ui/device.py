@@ -1,10 +1,16 @@
 """Getting models onto this device. The browser host implements this."""
 
+import asyncio
+import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Protocol
 
-from tabloc.providers.base import Engine
+from tabloc.providers.base import Engine, ProviderSettings
 from tabloc.providers.local_files import RemoteFile
+from tabloc.ui.shelf import Shelf
+
+_PATIENCE_SECONDS = 2
 
 OnProgress = Callable[[float], None]
 """Told the share that is done, from 0 to 1."""
@@ -32,3 +38,17 @@ class Device(Engine, Protocol):
         """Of the models that take up room, whole or not."""
 
     async def remove(self, model: str) -> None: ...
+
+
+async def default_provider(device: Device | None, shelf: Shelf) -> ProviderSettings | None:
+    """For a new project: one that needs no key, and sends no text anywhere."""
+    if device is None:
+        return None
+    if chosen := await shelf.preference("provider local"):
+        return ProviderSettings("local", **json.loads(chosen))
+    # Some browsers have the API and nothing behind it, so ask for a pair that all others serve.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            if await device.availability("en", "es") != "unavailable":
+                return ProviderSettings("browser")
+    return ProviderSettings("local")

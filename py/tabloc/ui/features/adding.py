@@ -14,6 +14,7 @@ from tabloc.project.adding import Added, Incoming, add_files
 from tabloc.project.configuring import configure
 from tabloc.ui.app import App
 from tabloc.ui.components import button, dialog, notice
+from tabloc.ui.device import default_provider
 from tabloc.ui.features import backup, home
 from tabloc.ui.format_fields import chosen_settings, format_fields
 from tabloc.ui.handlers import Form, action, query, region
@@ -100,7 +101,8 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
 async def _create(app: App, name: str) -> None:
     workspace = await home.create(app, name)
     local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
-    await configure(workspace.project, name=name, local_only=local_only)
+    provider = await default_provider(app.host.device, app.host.shelf)
+    await configure(workspace.project, name=name, local_only=local_only, provider=provider)
 
 
 def _name_for(incoming: Sequence[Incoming]) -> str:

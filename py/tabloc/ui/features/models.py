@@ -45,12 +45,6 @@ class Models:
         return list(dict.fromkeys(offer.target_locale for offer in ready))
 
 
-async def default_provider(app: App) -> ProviderSettings:
-    """For a new project: one that needs no key."""
-    built_in = app.host.device and await app.host.device.has_translator()
-    return ProviderSettings("browser" if built_in else "local")
-
-
 async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
     """Whether the run lacks a model. If so, the dialog opens, and can start it."""
     state = app.state(Models)

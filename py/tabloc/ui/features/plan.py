@@ -16,8 +16,8 @@ from tabloc.tools.scope import Need
 from tabloc.translator.line import MissingKeyError
 from tabloc.ui.app import App
 from tabloc.ui.components import checkbox, dialog, notice, table
+from tabloc.ui.features import models, run
 from tabloc.ui.features import provider as provider_settings
-from tabloc.ui.features import run
 from tabloc.ui.handlers import Form, action
 from tabloc.ui.words import counted, money
 
@@ -43,6 +43,8 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     async with project.reading():
         scope_of(project, selection)
         provider = chosen_provider(project)
+    if await models.holds_up(app, provider, selection):
+        return None
     access = await provider_settings.access_for(app, provider)
     line = line_to(project, provider, access)
     is_new_host = bool(line.host) and line.host not in project.settings.approved_hosts
