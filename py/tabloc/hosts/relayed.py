@@ -1,10 +1,6 @@
 """What the tab and the local server agree on about the relay."""
 
-RELAYED_ORIGINS = {
-    "deepl": "https://api.deepl.com",
-    "deepl-free": "https://api-free.deepl.com",
-}
-"""The providers that refuse calls from a page, by the name that the relay knows them by."""
+from tabloc.providers.urls import RELAYED_ORIGINS as RELAYED_ORIGINS
 
 GREETING = b"tabloc relay 1"
 """The body of `GET relay`, by which a page tells `tabloc serve` from a static host."""

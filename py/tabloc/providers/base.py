@@ -109,7 +109,9 @@ class ProviderError(TablocError):
         self.fault = fault
         self.retry_after = retry_after
         self.usage = usage or Usage()
-        """What the failed call was billed for."""
+        """What the failed call was billed for, as far as the provider said."""
+        self.billed = usage is not None
+        """Whether the provider did the work, as for an answer that was cut off."""
 
 
 def estimate_tokens(text: str) -> int:

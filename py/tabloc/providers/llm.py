@@ -7,6 +7,7 @@ from tabloc.providers import prompt
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage, estimate_tokens
 from tabloc.providers.failures import MALFORMED
 from tabloc.providers.service import Service, is_whole
+from tabloc.providers.urls import is_loopback
 
 ENTRY_TOKENS = 12
 """The JSON around one translation."""
@@ -38,6 +39,13 @@ class LanguageModel(Service):
             "thinking_level": settings.options.get("thinking_level", ""),
         }
         return {name: value for name, value in recipe.items() if value}
+
+    def forwards_to(self) -> str:
+        # Ollama also answers as `openai` and `anthropic`, on any port.
+        may_be_ollama = self.id == "ollama" or is_loopback(self.base_url)
+        if may_be_ollama and self.settings.model.lower().endswith((":cloud", "-cloud")):
+            return "ollama.com"
+        return super().forwards_to()
 
     def output_limit(self, batch: Batch) -> int:
         """Grows with the batch, because a budget has to set all of it aside."""

@@ -16,9 +16,6 @@ class Ollama(ChatCompletions):
     def dialect(self, limit: int) -> dict[str, object]:
         return {"max_tokens": limit, "reasoning_effort": self.effort or "none"}
 
-    def forwards_to(self) -> str:
-        return "ollama.com" if self.settings.model.lower().endswith((":cloud", "-cloud")) else ""
-
     def problem(self, status: int, data: object, message: str) -> Problem:
         if status == 403 and not message:
             return Problem(Fault.FATAL, "refused this page", self.cors_advice())

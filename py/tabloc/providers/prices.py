@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from tabloc.errors import TablocError
 from tabloc.providers import prompt
 from tabloc.providers.base import Batch, Provider, Usage, estimate_tokens
 from tabloc.providers.hosts import stays_on_device
@@ -43,11 +44,11 @@ FREE = Price(source="free")
 
 def price_of(provider: Provider, override: Price | None = None) -> Price | None:
     """None means unknown. A list price holds only at the provider's own address."""
+    if not provider.base_url:
+        return FREE
     if override is not None:
-        return override._replace(source="user")
-    if stays_on_device(provider) and (
-        not provider.base_url or provider.id in (*LOCAL_SERVERS, "libretranslate")
-    ):
+        return _checked(provider, override)
+    if stays_on_device(provider) and provider.id in (*LOCAL_SERVERS, "libretranslate"):
         return FREE
     info = PROVIDERS.get(provider.id)
     if info is None or provider.base_url != info.base_url:
@@ -56,6 +57,20 @@ def price_of(provider: Provider, override: Price | None = None) -> Price | None:
         if start <= datetime.now(UTC).date().isoformat():
             return Price(read, written, date=_price_list()["date"], source="list")
     return None
+
+
+def bills_tokens(provider: Provider) -> bool:
+    """Or else characters."""
+    return isinstance(provider, LanguageModel)
+
+
+def _checked(provider: Provider, override: Price) -> Price:
+    """A price in the wrong unit would make every call look free, and a budget useless."""
+    tokens = bills_tokens(provider)
+    if any(override[:3]) and not any(override[:2] if tokens else override[2:3]):
+        unit = "for input and output tokens" if tokens else "for characters"
+        raise TablocError(f"{provider.label} needs a price {unit}.")
+    return override._replace(source="user")
 
 
 @cache

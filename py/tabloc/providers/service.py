@@ -19,6 +19,7 @@ from tabloc.providers.base import (
 from tabloc.providers.failures import BAD_KEY, UNREADABLE, Problem, problem_of, retry_after
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
+from tabloc.providers.urls import relayed_host
 
 _LONGEST_QUOTE = 300
 # A key that the server has masked in part, or any long run of letters mixed with digits.
@@ -73,6 +74,9 @@ class Service(HttpProvider):
     @abstractmethod
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
         """Read the JSON of a successful response."""
+
+    def forwards_to(self) -> str:
+        return relayed_host(self.base_url)
 
     def problem(self, status: int, data: object, message: str) -> Problem:
         return problem_of(status, message)
@@ -162,7 +166,6 @@ class Service(HttpProvider):
 
     def cors_advice(self) -> str:
         return (
-            f"{self.label} did not let this page read its answer. Some services do that when a key "
-            "is wrong, so check the key. If the server is your own, allow this page's origin in "
-            "its CORS settings. The command line needs no CORS."
+            "Some services do that when a key is wrong, so check the key. If the server is your "
+            "own, allow this page's origin in its CORS settings. The command line needs no CORS."
         )

@@ -2,9 +2,15 @@
 
 import ipaddress
 import re
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from tabloc.errors import TablocError
+
+RELAYED_ORIGINS = {
+    "deepl": "https://api.deepl.com",
+    "deepl-free": "https://api-free.deepl.com",
+}
+"""The providers that refuse calls from a page, by the name that the relay knows them by."""
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # Browsers and Python disagree about backslashes, escapes and spaces in a host, so none passes.
@@ -42,10 +48,18 @@ def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 
 
+def relayed_host(url: str) -> str:
+    """Where text ends up if the URL is the relay of `tabloc serve` itself; otherwise ""."""
+    steps = unquote(urlsplit(url).path).split("/")
+    names = [step for step in steps if step in RELAYED_ORIGINS]
+    is_relay = names and "relay" in steps and is_loopback(url)
+    return host_of(RELAYED_ORIGINS[names[-1]]) if is_relay else ""
+
+
 def is_loopback(url: str) -> bool:
     """Names under `.localhost` do not count: not every resolver keeps them on the machine."""
     try:
-        host = host_of(canonical_url(url))
+        host = host_of(canonical_url(url.partition("?")[0]))
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except (TablocError, ValueError):
         return False

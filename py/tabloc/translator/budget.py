@@ -3,8 +3,12 @@
 import asyncio
 
 from tabloc.errors import TablocError
-from tabloc.providers.base import Batch, Provider, Usage
-from tabloc.providers.prices import Price, expected_usage, most_usage
+from tabloc.providers.base import Batch, Provider, ProviderError, Reply, Usage
+from tabloc.providers.prices import FREE, Price, expected_usage, most_usage
+from tabloc.translator.line import UnreachedError
+from tabloc.translator.transport import Unreached
+
+_MAYBE_RECEIVED = (Unreached.TIMEOUT, Unreached.NO_CONNECTION)
 
 
 class BudgetError(TablocError):
@@ -57,20 +61,27 @@ class Meter:
         self._held.append(most)
         return most
 
-    def release(self, held: float, *, maybe_billed: bool = False) -> None:
+    def settle(
+        self, batch: Batch, held: float, reply: Reply | ProviderError | None
+    ) -> float | None:
+        """Swap what was set aside for what the call cost, and return that; None if it is unknown.
+
+        `reply` is None for a call that was never made.
+        """
+        is_lost = isinstance(reply, UnreachedError) and reply.reason in _MAYBE_RECEIVED
         if self.budget is not None:
             self._held.remove(held)
-            self._maybe_billed += held * maybe_billed
+            self._maybe_billed += held * is_lost
             self._released.set()
-
-    def charge(self, batch: Batch, usage: Usage, *, answered: bool) -> float | None:
-        """The call's cost, estimated where the provider answered without reporting its usage."""
-        self.usage = summed(self.usage, usage)
-        if answered and usage == Usage():
-            usage = expected_usage(self._provider, batch)
+        if is_lost:
+            return 0.0 if self.price == FREE else None
+        if reply is None or (isinstance(reply, ProviderError) and not reply.billed):
+            return 0.0
+        self.usage = summed(self.usage, reply.usage)
+        usage = expected_usage(self._provider, batch) if reply.usage == Usage() else reply.usage
         cost = self.price.cost(usage) if self.price else usage.cost
         self.spent += cost or 0.0
-        self._unpriced |= cost is None and usage != Usage()
+        self._unpriced |= cost is None
         return cost
 
     def credit(self, reused: Batch) -> None:
@@ -78,7 +89,9 @@ class Meter:
             self.saved += self.price.cost(expected_usage(self._provider, reused))
 
     def exhausted(self) -> BudgetError:
+        lost = f" Calls that got no answer may have cost ${self._maybe_billed:.4f} more."
         return BudgetError(
             f"Stopped at ${self.spent:.4f}, before the budget of ${self.budget:g} could be"
-            " exceeded. What is done is saved, and the next run carries on."
+            f" exceeded.{lost if self._maybe_billed else ''} What is done is saved, and the next"
+            " run carries on."
         )

@@ -9,11 +9,12 @@ import asyncio
 import time
 from contextlib import suppress
 
+from tabloc.errors import TablocError
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import Meter
-from tabloc.translator.judging import judge
+from tabloc.translator.judging import ECHOED, judge
 from tabloc.translator.line import Line, UnreachedError
 from tabloc.translator.queue import Pending, Queue, batch_of
 from tabloc.translator.throttle import Patience, Throttle
@@ -82,7 +83,7 @@ class Dispatcher:
     def _sendable(self, texts: list[Pending]) -> list[Pending]:
         texts = self.queue.still_wanted(texts)
         if texts and self.halted:
-            self._fail(texts, Failure(str(self.halted), attempted=False))
+            self._fail(texts, Failure(_in_words(self.halted), attempted=False))
         elif texts and texts[0].channel in self.refused:
             self._fail(texts, Failure(self.refused[texts[0].channel]))
         else:
@@ -109,7 +110,7 @@ class Dispatcher:
         except Exception as error:
             # Storage is full, say. Whatever it is, pay for nothing more, and leave nobody waiting.
             self.halt(error)
-            self._fail(texts, Failure(str(error), attempted=False))
+            self._fail(texts, Failure(_in_words(error), attempted=False))
 
     async def _back_off(self, texts: list[Pending], delay: float) -> None:
         with suppress(TimeoutError):
@@ -122,22 +123,19 @@ class Dispatcher:
         meter, batch = self.meter, batch_of(texts)
         held = await meter.hold(batch)
         if held is None:
-            if len(texts) == 1:
+            if len(texts) == 1 and meter is self.meter:
                 self.halt(meter.exhausted())
             self._halve(texts)
             return None
-        maybe_billed = False
+        reply = None
         try:
             requests = await self._record(texts)
-            reply = await self._call(texts, batch)
-            if isinstance(reply, UnreachedError):
-                maybe_billed = reply.fault is Fault.RETRY
-            answered = isinstance(reply, Reply)
-            cost = meter.charge(batch, reply.usage, answered=answered) if reply else None
+            reply = await self._call(texts, batch, meter)
         finally:
-            meter.release(held, maybe_billed=maybe_billed)
+            cost = meter.settle(batch, held, reply)
         if reply is None:
-            await self._close(requests, Outcome(Ended.INTERRUPTED, "Stopped before it was sent."))
+            unsent = Outcome(Ended.INTERRUPTED, "Stopped before it was sent.", cost=cost)
+            await self._close(requests, unsent)
             self.queue.put_back([texts])
         elif isinstance(reply, ProviderError):
             ended = Ended.CUT_OFF if reply.fault is Fault.CUT_OFF else Ended.FAILED
@@ -163,12 +161,15 @@ class Dispatcher:
             self._journal.add_outcome(requests, outcome, results or {})
             await self._journal.database.flush()
 
-    async def _call(self, texts: list[Pending], batch: Batch) -> Reply | ProviderError | None:
+    async def _call(
+        self, texts: list[Pending], batch: Batch, meter: Meter
+    ) -> Reply | ProviderError | None:
         """None if the batch lost its purpose while it waited for a slot."""
         async with self.throttle.slot():
             if self.halted or texts[0].channel in self.refused:
                 return None
-            if not all(text.wanted for text in texts):
+            # A batch left over from a stopped run has to fit the new run's budget.
+            if meter is not self.meter or not all(text.wanted for text in texts):
                 return None
             started = time.monotonic()
             self.texts_sent += len(texts)
@@ -178,6 +179,10 @@ class Dispatcher:
                 if error.fault is Fault.RATE_LIMIT or _timed_out(error):
                     self.throttle.narrow(started)
                 return error
+            except Exception as error:
+                # Such as the project turning confidential. The journal still gets an outcome.
+                self.halt(error)
+                return ProviderError(Fault.FATAL, _in_words(error))
         self._good_calls += 1
         self.throttle.note_good_call()
         return reply
@@ -193,6 +198,10 @@ class Dispatcher:
         for text, verdict in zip(texts, verdicts, strict=True):
             if isinstance(verdict, Saved):
                 self.queue.settle(text, Result(*verdict))
+            elif verdict is ECHOED:
+                # Its one retry is its own: failing now would have it paid for on every run.
+                text.echoed = True
+                self.queue.put_back([[text]])
             else:
                 self._retry_alone(text, verdict)
 
@@ -240,6 +249,13 @@ class Dispatcher:
         else:
             self.halt(error)
             self._fail(texts, Failure(str(error), attempted=False))
+
+
+def _in_words(error: Exception) -> str:
+    """Only our own errors are quoted: another's text might hold the key."""
+    if isinstance(error, TablocError):
+        return str(error)
+    return f"Something went wrong ({type(error).__name__})."
 
 
 def _timed_out(error: ProviderError) -> bool:

@@ -10,6 +10,8 @@ from tabloc.store.journal import Saved
 from tabloc.translator.answers import Failure
 from tabloc.translator.queue import Pending
 
+ECHOED = Failure("The provider answered with the source text.")
+
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}")
 
@@ -22,10 +24,7 @@ def judge(text: Pending, reply: Reply, index: int) -> Saved | Failure:
     if problem := reply_problem(item.text, answer, item.optional, item.ordered):
         return Failure(problem)
     if _is_echo(text, answer):
-        if not text.echoed:
-            text.echoed = True
-            return Failure("The provider answered with the source text.")
-        return Saved(answer, Review.ECHO)
+        return Saved(answer, Review.ECHO) if text.echoed else ECHOED
     return Saved(answer, Review.PIECEWISE if index in reply.piecewise else None)
 
 

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from genai_prices.data import providers
 
+from tabloc.errors import TablocError
 from tabloc.providers import prices
 from tabloc.providers.base import Batch, Item, ProviderSettings, Usage
 from tabloc.providers.prices import Price, most_usage, price_of
@@ -76,7 +77,14 @@ def test_an_announced_change_starts_on_its_day(on_day):
 )
 def test_unknown_is_not_zero_and_the_user_may_say(settings):
     assert price_of(make(*settings)) is None
-    assert price_of(make(*settings), Price(1, 2)) == Price(1, 2, source="user")
+    assert price_of(make(*settings), Price(1, 2, 3)) == Price(1, 2, 3, source="user")
+
+
+@pytest.mark.parametrize(("name", "price"), [("deepl", Price(1, 2)), ("openai", Price(0, 0, 20))])
+def test_a_price_in_the_wrong_unit_is_refused_and_not_taken_for_free(name, price):
+    with pytest.raises(TablocError, match="needs a price for"):
+        price_of(make(name), price)
+    assert price_of(make(name), Price()).cost(Usage(9, 9, 9)) == 0
 
 
 @pytest.mark.parametrize("name", ["pseudo", "ollama", "llamacpp", "lmstudio", "libretranslate"])

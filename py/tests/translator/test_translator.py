@@ -1,66 +1,20 @@
 """The translator's rules, against a real local server."""
 
 import asyncio
-from contextlib import aclosing
 
 import pytest
 
-from e2e.servers import ProviderServer, translated
+from e2e.servers import translated
 from tabloc.errors import InactiveError, StorageFullError, TablocError
-from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.model.targets import Review
-from tabloc.providers.base import Item, ProviderSettings
+from tabloc.providers.base import Item
 from tabloc.providers.prices import Price
-from tabloc.providers.registry import make_provider
-from tabloc.store.database import Database
-from tabloc.store.journal import OUTCOME, REQUEST, RESULT, Journal
+from tabloc.store.journal import OUTCOME, REQUEST, RESULT
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.line import ConfidentialError, Line, MissingKeyError
-from tabloc.translator.translator import Translator
-from tests.support import QUICK, SharedDisk, until
-
-KEY = "sk-secret-0123456789"
-
-
-class Bench:
-    def __init__(self, server, transport):
-        self.server = server
-        self.transport = transport
-        self.disk = SharedDisk()
-
-    async def open(self, *, activate=True):
-        self.journal = Journal(Database(self.disk.tab()))
-        async with self.journal.database.writing() if activate else self.journal.database.reading():
-            return self
-
-    def translator(self, provider="openai", *, items=None, line=None, **settings):
-        settings = {"model": "m", "base_url": self.server.base_url(provider), **settings}
-        made = make_provider(ProviderSettings(provider, **settings))
-        made.limits = made.limits._replace(items=items or made.limits.items, concurrency=3)
-        options = {"transport": self.transport, "key": KEY, **(line or {})}
-        return Translator(Line(made, **options), self.journal, QUICK)
-
-    def records(self, kind):
-        return [record.fields for record in self.journal.records() if record.type == kind]
-
-    def durable(self, table):
-        return self.disk.saved.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
-
-
-@pytest.fixture
-async def bench():
-    with ProviderServer() as server:
-        async with aclosing(HttpxTransport()) as transport:
-            yield await Bench(server, transport).open()
-
-
-def items(count, pattern="Text number {} <1/>"):
-    return [Item(pattern.format(number)) for number in range(count)]
-
-
-def right(item, locale="de"):
-    return translated(item.text, locale, "m")
+from tabloc.translator.line import ConfidentialError, MissingKeyError
+from tests.support import until
+from tests.translator.bench import KEY, items, right
 
 
 async def test_a_saved_result_needs_no_writer_key_or_network(bench):
