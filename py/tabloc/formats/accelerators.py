@@ -11,7 +11,7 @@ _ENDING = re.compile(r"(?:\.\.\.|[…:：])?\s*\Z")
 
 def with_accelerator(source: Runs, target: Runs) -> Runs:
     """A machine's text, with exactly one accelerator if its source has one."""
-    keys = _keys(source)
+    keys = accelerator_keys(source)
     if len(keys) != 1 or not all(isinstance(run, str | Code) for run in target):
         return target
     runs = list(target)
@@ -42,6 +42,6 @@ def with_accelerator(source: Runs, target: Runs) -> Runs:
     return tuple(runs)
 
 
-def _keys(runs: Runs) -> list[str]:
+def accelerator_keys(runs: Runs) -> list[str]:
     texts = [run for run in runs if isinstance(run, str) and "&" in run]
     return [key for text in texts for key in _AMPERSAND.findall(text) if key]

@@ -10,6 +10,7 @@ from tabloc.errors import FormatError, StorageError, WriterBusyError
 from tabloc.flow.pace import breathe
 from tabloc.formats.base import Document, Shape
 from tabloc.project import keyless
+from tabloc.project.checking import Gate
 from tabloc.project.intake import errors_named, last_seen
 from tabloc.project.merging import Counts, Merge
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
@@ -112,6 +113,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         afresh=existing is None,
         exists=on_file is not None,
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
+        gate=Gate(project, locale),
     )
     outputs = merge.outputs(entries)
     export.data, notices = document.write(locale, outputs, existing, prune=prune)

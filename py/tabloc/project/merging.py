@@ -10,6 +10,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 from tabloc.model.targets import Maker, Status, Target
 from tabloc.project.adoption import came_from_file
+from tabloc.project.checking import Gate
 from tabloc.store.blocks import Skip
 
 
@@ -40,6 +41,7 @@ class Merge:
     """The file is generated, not edited: what it held survives only if it is written again."""
     exists: bool
     allow_pseudo: bool
+    gate: Gate
 
     def outputs(
         self, entries: Sequence[tuple[Block, str, Skip, Target | None]]
@@ -61,10 +63,15 @@ class Merge:
             counts.missing += not skip
             return None
 
+        keep = self.afresh and (self.exists or target.by_person)
         if target.source != block.hash:
             counts.stale += 1
-        elif problems(block.source, target.runs, self.locale):
+        elif self._is_held_back(block, target, held):
             counts.invalid += 1
+            # The text that was last handed over stays, as it would in a file on disk.
+            keep = keep or bool(
+                self.afresh and held and held.runs != block.source and self._was_fine(block, held)
+            )
         elif target.status is Status.DRAFT:
             counts.drafts += 1
             if self.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL) and not held:
@@ -79,10 +86,19 @@ class Merge:
                 return output
             return self._unless_held(output, held)
 
-        keep = self.afresh and (self.exists or target.by_person)
         if keep and held and _has_choice(held.runs) == _has_choice(block.source):
             return Output(held.runs, held.draft, held.machine)
         return None
+
+    def _is_held_back(self, block: Block, target: Target, held: Found | None) -> bool:
+        """A limit or a term holds back only new text. Pseudo text is meant to break them."""
+        is_exempt = target.origin.maker is Maker.PSEUDO or (held and held.runs == target.runs)
+        if is_exempt:
+            return self.gate.is_broken(block, target.runs)
+        return self.gate.has_errors(block, target)
+
+    def _was_fine(self, block: Block, held: Found) -> bool:
+        return not problems(block.source, held.runs, self.locale)
 
     def _counts_as_text(self, target: Target, skip: Skip) -> bool:
         if target.origin.maker is Maker.PSEUDO and not self.allow_pseudo:

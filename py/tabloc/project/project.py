@@ -10,6 +10,7 @@ from tabloc.providers.base import ProviderSettings
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 from tabloc.store.files import FileRecord, Files
+from tabloc.store.findings import last_edits
 from tabloc.store.journal import Journal
 from tabloc.store.sqlite import SqliteStore
 from tabloc.store.storage import Storage
@@ -60,9 +61,14 @@ class Project:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
+        """Ends by checking what has changed, so that no writer needs to think of findings."""
         async with self.database.writing():
             self._load_settings()
             yield
+            if last_edits(self.database):
+                from tabloc.project.checking import catch_up  # It imports this module.
+
+                await catch_up(self)
 
     def _load_settings(self) -> None:
         cache = self.database.cache

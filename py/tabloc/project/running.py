@@ -1,10 +1,12 @@
 """Translating a project."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Tool
+from tabloc.project.checking import catch_up, checks_of
 from tabloc.project.project import Project
 from tabloc.project.selection import (
     Selection,
@@ -15,6 +17,7 @@ from tabloc.project.selection import (
 )
 from tabloc.providers.base import Engine, Provider
 from tabloc.providers.prices import price_of
+from tabloc.tools.checks.tool import Checks
 from tabloc.tools.commit_targets import CommitTargets
 from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
 from tabloc.tools.scope import Scope, Tally
@@ -87,13 +90,16 @@ async def run(
         progress.total = len(rows) * len(scope.locales)
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
-        project.database.jobs += 1
+        checks = checks_of(project)
+        steps = _steps(scope, progress.tally, translator, checks)
         try:
-            steps = _steps(scope, progress.tally, translator)
-            await run_flow(steps, blocks_at(project, rows), project.store)
-        finally:
-            project.database.jobs -= 1
-            _add_savings(project, progress)
+            await _as_job(project, steps, rows, progress)
+        except asyncio.CancelledError:
+            # The last targets were saved, but had not yet reached the checks.
+            await catch_up(project, checks)
+            await project.database.flush()
+            raise
+        await catch_up(project, checks)
         halted = translator.dispatcher.halted if translator else None
         if halted is not None and not isinstance(halted, TablocError):
             raise halted
@@ -101,9 +107,18 @@ async def run(
     return progress
 
 
-def _steps(scope: Scope, tally: Tally, translator: Translator | None) -> list[Tool]:
+async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress: Progress) -> None:
+    project.database.jobs += 1
+    try:
+        await run_flow(steps, blocks_at(project, rows), project.store)
+    finally:
+        project.database.jobs -= 1
+        _add_savings(project, progress)
+
+
+def _steps(scope: Scope, tally: Tally, translator: Translator | None, checks: Checks) -> list[Tool]:
     fill = Translate(translator, scope, tally) if translator else PseudoTranslate(scope, tally)
-    return [fill, CommitTargets()]
+    return [fill, checks, CommitTargets()]
 
 
 def _add_savings(project: Project, progress: Progress) -> None:

@@ -14,6 +14,7 @@ from tabloc.project.alignment import align
 from tabloc.project.project import Project
 from tabloc.store.blocks import Skip, StoredBlock
 from tabloc.store.files import FileRecord
+from tabloc.store.findings import note_changed_sources
 
 
 @dataclass(slots=True)
@@ -67,6 +68,7 @@ def store_blocks(project: Project, record: FileRecord, document: Document) -> So
     taken_ids = {old.block.id for old in (*present, *removed)}
     changes = SourceChanges()
     blocks = []
+    to_recheck = []
     for block, old in zip(document.blocks, olds, strict=True):
         if keyless:
             block = block.fresh_copy()
@@ -77,12 +79,19 @@ def store_blocks(project: Project, record: FileRecord, document: Document) -> So
             changes.changed.append(block.id)
         elif old.block.id != block.id:
             changes.moved.append(block.id)
+        if old and (old.row not in present_rows or _as_checked(old.block) != _as_checked(block)):
+            to_recheck.append(old.row)
         skip = Skip.USER if old and old.skip is Skip.USER else rule(block)
         blocks.append(StoredBlock(old.row if old else 0, skip, block))
     kept_rows = {stored.row for stored in blocks}
     changes.removed = [old.block.id for old in present if old.row not in kept_rows]
     project.blocks.replace(record.id, blocks)
+    note_changed_sources(project.database, [*to_recheck, *(present_rows - kept_rows)])
     return changes
+
+
+def _as_checked(block: Block) -> object:
+    return block.hash, block.note, block.max_length, dict(block.properties)
 
 
 def _pair_moved(

@@ -70,6 +70,12 @@ class Blocks:
         for start in range(0, len(rows), 1000):
             yield from (stored.block for stored in self.at_rows(rows[start : start + 1000]))
 
+    def repeats(self, source_hashes: Sequence[str]) -> list[Block]:
+        """The blocks with these sources, but not those whose source occurs only once."""
+        groups = map(self._rows_by_hash().get, source_hashes)
+        rows = [row for group in groups if group and len(group) > 1 for row in group]
+        return [stored.block for stored in self.at_rows(rows)]
+
     def _rows_by_hash(self) -> dict[str | None, list[int]]:
         by_hash: dict[str | None, list[int]] | None = self._database.cache.get(StoredBlock)
         if by_hash is None:

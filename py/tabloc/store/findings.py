@@ -9,6 +9,7 @@ from tabloc.store.database import Database
 from tabloc.store.overlays import FINDINGS
 
 _CHANGED_SOURCES = "changed sources"
+_LAST_EDITS = "last edits"
 
 _OPEN = """
     SELECT o.block, json_extract(f.value, '$.check'), json_extract(f.value, '$.severity'),
@@ -66,6 +67,26 @@ def count_findings(
     return Counter((each.check, each.severity) for found in by_row.values() for each in found)
 
 
+def rows_flagged_by(database: Database, locale: str, checks: Collection[str]) -> set[int]:
+    """With those whose finding is dismissed."""
+    rows = database.connection.execute(
+        "SELECT o.block, json_extract(f.value, '$.check')"
+        " FROM overlays o CROSS JOIN json_each(o.payload, '$.findings') f"
+        " WHERE o.kind = ? AND json_extract(f.value, '$.locale') = ?",
+        (database.labels.find(FINDINGS), locale),
+    )
+    return {row for row, check in rows if check in checks}
+
+
+def last_edits(database: Database) -> dict[str, int]:
+    """By locale, the number of the last edit that was not pseudo text."""
+    return database.setting(_LAST_EDITS) or {}
+
+
+def note_last_edit(database: Database, locale: str) -> None:
+    database.set_setting(_LAST_EDITS, {**last_edits(database), locale: database.setting("edits")})
+
+
 def edited_since(database: Database, locale: str, number: int) -> dict[int, bool]:
     """The rows whose real target a later edit set or removed, and whether a person made it."""
     since = "locale = :locale AND number > :number AND maker != 'pseudo'"
@@ -83,7 +104,7 @@ def changed_sources(database: Database) -> list[int]:
 
 def note_changed_sources(database: Database, rows: Collection[int]) -> None:
     """These rows' sources, notes or limits have changed, so their findings may have too."""
-    if rows:
+    if rows and last_edits(database):
         database.set_setting(_CHANGED_SOURCES, sorted({*changed_sources(database), *rows}))
 
 

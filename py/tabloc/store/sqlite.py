@@ -11,6 +11,7 @@ from tabloc.model.runs import dump_runs, load_runs
 from tabloc.model.targets import Maker, Origin, Review, Status, Target
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
+from tabloc.store.findings import note_last_edit
 from tabloc.store.session import Capabilities, Session, Writes, edited_target
 
 _KEY = f"CASE f.path WHEN '' THEN b.name ELSE f.path || '{KEY_SEPARATOR}' || b.name END"
@@ -152,6 +153,8 @@ class SqliteStore:
             for locale, edits in writes.edits.items():
                 if edits:
                     self._apply_edits(self._database.labels.intern(locale), edits)
+                if any(edit.origin.maker is not Maker.PSEUDO for _, edit in edits):
+                    note_last_edit(self._database, locale)
             for kind, overlays in writes.overlays.items():
                 label = self._database.labels.intern(kind)
                 rows = self._blocks.make_rows(list(overlays))

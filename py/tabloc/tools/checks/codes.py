@@ -1,0 +1,59 @@
+"""What the validator finds in placeholders, tags and plural forms, as findings."""
+
+from collections import Counter
+
+from tabloc.inline.tags import balanced
+from tabloc.inline.validate import problems
+from tabloc.model.runs import MARKUP, Code, Runs, walk
+from tabloc.tools.checks.base import Finding, Severity, Translation
+
+_CHECK_OF_KIND = {"placeholder": "placeholders", "plural": "plurals"}
+_MOST_PROBLEMS_NAMED = 3
+
+
+def broken_codes(text: Translation) -> dict[str, Finding]:
+    found = problems(text.block.source, text.target, text.language.locale)
+    if not found:
+        return {}
+    messages: dict[str, list[str]] = {}
+    for kind, message in found:
+        messages.setdefault(_CHECK_OF_KIND.get(kind, kind), []).append(message)
+    fix = _with_source_codes(text)
+    return {
+        check: Finding(check, Severity.ERROR, " ".join(each[:_MOST_PROBLEMS_NAMED]), fix)
+        for check, each in messages.items()
+    }
+
+
+def _codes(runs: Runs) -> list[Code]:
+    return [run for run in runs if isinstance(run, Code)]
+
+
+def _with_source_codes(text: Translation) -> Runs | None:
+    """Puts back a code that was translated or mistyped. With two, which is which is a guess."""
+    source, target = text.block.source, text.target
+    wanted, have = ({code.data: code for code in _codes(runs)} for runs in (source, target))
+    lost = [code for data, code in wanted.items() if data not in have]
+    invented = [data for data in have if data not in wanted]
+    is_pair = [code.role for code in lost] == ["open", "close"]
+    if len(lost) != len(invented) or not (len(lost) == 1 or is_pair):
+        return None
+    swaps = wanted | dict(zip(invented, lost, strict=True))
+    fixed = balanced([swaps[run.data] if isinstance(run, Code) else run for run in target])
+    return None if problems(source, fixed, text.language.locale) else fixed
+
+
+def may_override(check: str, source: Runs, target: Runs) -> bool:
+    """Not where the message could not be parsed, or the file itself would be malformed."""
+    if check in ("syntax", "empty"):
+        return False
+    if check != "tags":
+        return True
+    wanted, have = (
+        [code for code in _codes(tuple(walk(runs))) if code.type == MARKUP]
+        for runs in (source, target)
+    )
+    if not set(have) <= set(wanted):
+        return False
+    roles = Counter(code.role for code in have)
+    return roles["open"] == roles["close"] and balanced(have) == tuple(have)
