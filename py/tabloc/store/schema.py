@@ -54,6 +54,18 @@ MIGRATIONS: tuple[str, ...] = (
         PRIMARY KEY (source, locale, rule, target)
     ) WITHOUT ROWID;
 
+    CREATE TABLE memory_files (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, source_locale TEXT NOT NULL,
+        counts TEXT NOT NULL
+    );
+    CREATE TABLE memory_units (
+        id INTEGER PRIMARY KEY, file INTEGER NOT NULL, source TEXT NOT NULL, key TEXT NOT NULL,
+        note TEXT NOT NULL
+    );
+    CREATE TABLE memory_targets (
+        unit INTEGER, locale INTEGER, text TEXT NOT NULL, PRIMARY KEY (unit, locale)
+    ) WITHOUT ROWID;
+
     CREATE TABLE requests (
         number INTEGER PRIMARY KEY, channel INTEGER NOT NULL, text INTEGER NOT NULL,
         context INTEGER NOT NULL, metadata TEXT
