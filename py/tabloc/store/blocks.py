@@ -45,6 +45,11 @@ class Blocks:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    @property
+    def edition(self) -> object:
+        """The same object until a file's blocks are replaced, or the database is reloaded."""
+        return self._database.cache.setdefault(Blocks, {})
+
     def of_file(self, file_id: int) -> list[StoredBlock]:
         return self._select("b.file = ? AND b.position NOT NULL ORDER BY b.position", file_id)
 
