@@ -65,6 +65,8 @@ class Tally:
     translated: Counter[str] = field(default_factory=Counter)
     reused: Counter[str] = field(default_factory=Counter)
     """Served from saved results, at no cost."""
+    recycled: Counter[str] = field(default_factory=Counter)
+    """Filled from the translation memory, at no cost."""
     kept: Counter[str] = field(default_factory=Counter)
     unsent: Counter[str] = field(default_factory=Counter)
     """Left for the next run, because this one stopped."""
@@ -73,7 +75,8 @@ class Tally:
     @property
     def handled(self) -> int:
         """Of the texts that needed work."""
-        return self.translated.total() + self.reused.total() + len(self.failed)
+        filled = (self.translated, self.reused, self.recycled)
+        return sum(counter.total() for counter in filled) + len(self.failed)
 
 
 def prose_blocks(chunk: Sequence[Part]) -> list[Block]:
