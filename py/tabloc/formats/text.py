@@ -54,11 +54,30 @@ class Splice(NamedTuple):
     text: str
 
 
+_splicings: ContextVar[list[tuple[str, list[Splice]]]] = ContextVar("splicings")
+
+
+@contextmanager
+def noting_splices() -> Iterator[list[tuple[str, list[Splice]]]]:
+    """Collects each text that is spliced, with its splices."""
+    token = _splicings.set([])
+    try:
+        yield _splicings.get()
+    finally:
+        _splicings.reset(token)
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(text))]
+
+
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Insertions at one offset keep their order, and go before a replacement that starts there."""
+    ordered = sorted(splices, key=lambda splice: splice[:2])
+    _splicings.get([]).append((text, ordered))
     pieces: list[str] = []
     position = 0
-    for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+    for start, end, replacement in ordered:
         if start < position:
             raise ValueError(f"overlapping splices at offset {start}")
         pieces += (text[position:start], replacement)
