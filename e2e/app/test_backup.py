@@ -8,6 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
+from e2e.harness.chromium import wait_until_cached
 from e2e.servers import translated
 
 TEXTS = {f"k{n}": f"This is sentence number {n} of the file." for n in range(3)}
@@ -62,24 +63,30 @@ def test_a_project_goes_to_the_cli_and_back(tab, server, site, new_chromium, tmp
 def test_a_full_browser_pays_for_nothing_and_still_exports(tab, server, chromium):
     devtools = chromium.context.new_cdp_session(tab.page)
     origin = tab.page.evaluate("location.origin")
-    many = {f"k{n}": f"This is sentence number {n} of the file." for n in range(400)}
+
+    def set_quota(**size):
+        devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, **size})
+
+    # Chromium looks at the quota again only when the room that it last saw has been used up.
+    wait_until_cached(tab.page)
+    set_quota(quotaSize=tab.page.evaluate("navigator.storage.estimate()")["usage"] + 1_500_000)
+    many = {f"k{n}": f"This is sentence number {n} of the file." for n in range(1500)}
     tab.add({"en.json": json.dumps(many), "de.json": '{"k0": "Von Hand."}'})
     tab.use(server, "ollama")
     server.hold(after=2)
     tab.start()
     server.wait_for(held=2)
-    paid = len(server.calls)
 
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
+    set_quota(quotaSize=1)
     server.release()
 
-    expect(tab.notices).to_contain_text("no room left", timeout=90_000)
+    expect(tab.notices).to_contain_text("no room left")
     expect(tab.notices).to_contain_text("Stopped.")
-    assert len(server.calls) <= paid + 2
+    assert len(server.texts) < len(many) * 0.8
     assert json.loads(tab.download()["de.json"])["k0"] == "Von Hand."
     assert export(tab).startswith(b"SQLite")
 
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+    set_quota()
     tab.button("Try again").click()
     tab.translate()
     assert sorted(server.texts) == sorted(list(many.values())[1:])
