@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.memory.collection import Collection
+from tabloc.memory.lending import Lenders
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.blocks import Blocks
@@ -30,6 +32,9 @@ class Project:
         self.blocks = Blocks(self.database)
         self.store = SqliteStore(self.database)
         self.journal = Journal(self.database)
+        self.collection = Collection(self.database)
+        """Its own part of the translation memory. `memory.py` adds that of the `lenders`."""
+        self.lenders = Lenders()
         self.settings = ProjectSettings()
         """As of the last `reading` or `writing`."""
         self.translators: list[tuple[ProviderSettings, Translator]] = []

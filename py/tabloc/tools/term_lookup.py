@@ -18,8 +18,9 @@ class TermLookup(SessionTool):
         self._locales = locales
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
+        has_work = bool(self._glossary or session.list_overlays(TERM_HITS))
         async for chunk in chunks(parts, 100):
-            if session.capabilities.writable:
+            if has_work and session.capabilities.writable:
                 self._annotate(session, [part for part in chunk if isinstance(part, Block)])
             for part in chunk:
                 yield part

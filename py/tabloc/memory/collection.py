@@ -1,0 +1,112 @@
+"""One project's entries, with the indexes that find them.
+
+An index is built on first use and only grows. It leads to references, and the entries are then read
+from the database, so what it still holds of a removed or changed text leads to nothing.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from tabloc.flow.pace import breathe
+from tabloc.memory.entries import (
+    Entry,
+    Pair,
+    imports_of,
+    pages,
+    source_references,
+    stored_sources,
+    unit_references,
+)
+from tabloc.memory.shapes import comparable, sentences_of, stored_shape
+from tabloc.memory.trigrams import LONGEST, TrigramIndex
+from tabloc.model.runs import load_runs
+from tabloc.store.blocks import Blocks
+from tabloc.store.database import Database
+
+_MOST_FUZZY_INDEXES = 3
+
+
+@dataclass(slots=True)
+class _Index:
+    """From a form of a source to the references that have had it."""
+
+    forms: Callable[[str], Iterable[str]]
+    trigrams: TrigramIndex | None = None
+    references: dict[str, list[int]] = field(default_factory=dict)
+    sources: dict[int, int] = field(default_factory=dict)
+    """The hash of each reference's source, as it was indexed."""
+    edition: object = None
+    edits: int = 0
+    imports: set[int] = field(default_factory=set)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def add(self, database: Database, references: Sequence[int]) -> None:
+        for page in pages(references):
+            new = []
+            for reference, stored in stored_sources(database, page):
+                if self.sources.get(reference) != hash(stored):
+                    self.sources[reference] = hash(stored)
+                    for form in self.forms(stored):
+                        if form not in self.references:
+                            new.append(form)
+                        self.references.setdefault(form, []).append(reference)
+            if self.trigrams and new:
+                self.trigrams.add(new)
+            await breathe()
+
+
+def _fuzzy_forms(stored: str) -> list[str]:
+    runs = load_runs(stored)
+    forms = dict.fromkeys(map(comparable, (runs, *sentences_of(runs))))
+    return [form for form in forms if 0 < len(form) <= LONGEST]
+
+
+class Collection:
+    def __init__(self, database: Database, lender: str = "") -> None:
+        self.database = database
+        self.lender = lender
+        """The project's name, where another project is using it."""
+        self._exact = _Index(lambda stored: [stored_shape(stored)])
+        self._fuzzy: dict[tuple[str, str], _Index] = {}
+
+    def entries(self, pair: Pair, references: Sequence[int]) -> list[Entry]:
+        found = pair.entries(references)
+        return [entry._replace(lender=self.lender) for entry in found] if self.lender else found
+
+    async def by_shape(self) -> dict[str, list[int]]:
+        """For every source, translated or not, so that all languages share it."""
+        index, database = self._exact, self.database
+        async with index.lock:
+            if index.edition is not (edition := Blocks(database).edition):
+                await index.add(database, source_references(database))
+                index.edition = edition
+            for imported in imports_of(database):
+                if imported.id not in index.imports:
+                    await index.add(database, unit_references(database, imported))
+                    index.imports.add(imported.id)
+        return index.references
+
+    async def by_likeness(
+        self, source_locale: str, locale: str
+    ) -> tuple[TrigramIndex, dict[str, list[int]]]:
+        """For the sources that are translated into this language, and for their sentences."""
+        database, key = self.database, (source_locale, locale)
+        index = self._fuzzy.pop(key, None) or _Index(_fuzzy_forms, TrigramIndex())
+        self._fuzzy[key] = index
+        if len(self._fuzzy) > _MOST_FUZZY_INDEXES:
+            del self._fuzzy[next(iter(self._fuzzy))]
+        assert index.trigrams
+        pair = Pair(database, source_locale, locale)
+        async with index.lock:
+            edition, edits = Blocks(database).edition, database.setting("edits") or 0
+            if index.edition is not edition or index.edits != edits:
+                since = index.edits if index.edition is edition else 0
+                await index.add(database, pair.own_references(since))
+                index.edition, index.edits = edition, edits
+            for imported in pair.imports():
+                if imported.id not in index.imports:
+                    await index.add(database, pair.imported_references(imported))
+                    index.imports.add(imported.id)
+            index.trigrams.settle()
+        return index.trigrams, index.references

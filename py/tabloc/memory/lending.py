@@ -1,0 +1,68 @@
+"""Other projects' memories. Each is opened as a reader of its own database, and never written."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Protocol
+
+from tabloc.errors import StorageError
+from tabloc.memory.collection import Collection
+from tabloc.store.database import Database
+from tabloc.store.storage import Storage
+
+
+class Listed(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+class Neighbours(Protocol):
+    """The projects on this device."""
+
+    async def entries(self) -> Sequence[Listed]: ...
+
+    def storage(self, project_id: str) -> Storage: ...
+
+
+class _Loan:
+    def __init__(self, storage: Storage) -> None:
+        self.collection = Collection(Database(storage))
+        self.users = 0
+
+    @asynccontextmanager
+    async def opened(self, name: str) -> AsyncIterator[Collection]:
+        """Catches up only while nobody uses it, so that a look-up never waits for a run to end."""
+        self.collection.lender = name or "Untitled"
+        try:
+            if not self.users:
+                async with self.collection.database.reading():
+                    pass
+        except StorageError as error:
+            raise StorageError(f"The memory of “{name}” cannot be read. {error}") from error
+        self.users += 1
+        try:
+            yield self.collection
+        finally:
+            self.users -= 1
+
+
+class Lenders:
+    def __init__(self) -> None:
+        self.neighbours: Neighbours | None = None
+        """Set by a host that holds several projects."""
+        self._loans: dict[str, _Loan] = {}
+
+    @asynccontextmanager
+    async def opened(self, project_ids: Sequence[str]) -> AsyncIterator[list[Collection]]:
+        """Leaves out a project that has been deleted."""
+        listed = await self.neighbours.entries() if self.neighbours and project_ids else ()
+        names = {entry.id: entry.name for entry in listed if entry.id in project_ids}
+        loans = self._loans = {
+            lender: self._loans.get(lender) or _Loan(self.neighbours.storage(lender))
+            for lender in project_ids
+            if self.neighbours and lender in names
+        }
+        async with AsyncExitStack() as stack:
+            yield [await stack.enter_async_context(loans[i].opened(names[i])) for i in loans]

@@ -1,0 +1,137 @@
+"""What a translator asks of the memory: the matches for a text, and where a phrase occurs."""
+
+import unicodedata
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import NamedTuple
+
+from tabloc.flow.pace import breathe
+from tabloc.memory.collection import Collection
+from tabloc.memory.distance import Scorer
+from tabloc.memory.entries import Entry, Pair, pages
+from tabloc.memory.fitting import fitted
+from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
+from tabloc.memory.trigrams import LONGEST
+from tabloc.model.runs import Runs, plain_text
+
+FLOOR = 60
+_RESCORED = 30
+_MOST_REPEATS = 200
+
+
+class Match(NamedTuple):
+    score: int
+    """100 only where the sources differ in nothing but the spelling of their codes."""
+    entry: Entry
+    """For a sentence of a longer entry, its source and target are that sentence's."""
+    runs: Runs
+    """The entry's target, with the codes of the text that was looked up."""
+
+
+class Memory:
+    """A project's collection, followed by those that it borrows."""
+
+    def __init__(self, collections: Sequence[Collection]) -> None:
+        self.collections = collections
+
+    async def matches(
+        self,
+        source: Runs,
+        source_locale: str,
+        locale: str,
+        *,
+        floor: int = FLOOR,
+        row: int = 0,
+        limit: int = 5,
+    ) -> list[Match]:
+        """The best first, each translation once. `row` is a block that must not match itself."""
+        found: list[tuple[int, Entry]] = []
+        for collection in self.collections:
+            own_row = 0 if collection.lender else row
+            search = _Search(collection, source, (source_locale, locale), own_row)
+            found += await search.best(floor, limit)
+        matches: dict[Runs, Match] = {}
+        for score, entry in sorted(found, key=lambda pair: (-pair[0], pair[1].locale != locale)):
+            if len(matches) < limit:
+                runs = fitted(entry.source, entry.target, source).runs
+                matches.setdefault(runs, Match(score, entry, runs))
+        await breathe()
+        return list(matches.values())
+
+    async def best_score(
+        self, source: Runs, source_locale: str, locale: str, *, floor: int = FLOOR, row: int = 0
+    ) -> int:
+        """0 where nothing reaches the floor."""
+        best = await self.matches(source, source_locale, locale, floor=floor, row=row, limit=1)
+        return best[0].score if best else 0
+
+    async def entries(self, source_locale: str, locale: str) -> AsyncIterator[Entry]:
+        for collection in self.collections:
+            pair = Pair(collection.database, source_locale, locale)
+            for page in pages(pair.references()):
+                for entry in collection.entries(pair, page):
+                    yield entry
+                await breathe()
+
+    async def concordance(
+        self, phrase: str, source_locale: str, locale: str, limit: int
+    ) -> list[Entry]:
+        """The entries whose source or target holds the phrase, whatever its case. Each once."""
+        wanted = _searchable(phrase)
+        found: dict[tuple[Runs, Runs], Entry] = {}
+        async for entry in self.entries(source_locale, locale):
+            if any(wanted in _searchable(plain_text(runs)) for runs in entry[:2]):
+                found.setdefault((entry.source, entry.target), entry)
+                if len(found) == limit:
+                    break
+        return list(found.values())
+
+
+def _searchable(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+class _Search:
+    def __init__(
+        self, collection: Collection, source: Runs, locales: tuple[str, str], row: int
+    ) -> None:
+        self._collection = collection
+        self._locales = locales
+        self._pair = Pair(collection.database, *locales)
+        self._text = comparable(source)
+        self._shape = shape(trimmed(source))
+        self._whole_shape = shape(source)
+        self._row = row
+
+    async def best(self, floor: int, limit: int) -> list[tuple[int, Entry]]:
+        if len(self._text) > LONGEST:
+            references = (await self._collection.by_shape()).get(self._whole_shape, [])
+            return list(self._scored(100, self._text, references))
+        trigrams, by_form = await self._collection.by_likeness(*self._locales)
+        if not by_form or not self._text:
+            return []
+        scorer = Scorer(self._text)
+        # An equal text is found for certain, even if all its trigrams are common.
+        forms = {self._text} & by_form.keys()
+        forms.update(trigrams.candidates(self._text, floor, _RESCORED))
+        found: list[tuple[int, Entry]] = []
+        targets: set[Runs] = set()
+        for score, form in sorted(((scorer.score(f, floor), f) for f in forms), reverse=True):
+            if not score or len(targets) >= limit:
+                break
+            found += self._scored(score, form, by_form[form])
+            targets = {entry.target for _, entry in found}
+        return [(score, entry) for score, entry in found if score >= floor]
+
+    def _scored(self, score: int, form: str, references: list[int]) -> Iterator[tuple[int, Entry]]:
+        others = [reference for reference in references if reference != self._row]
+        for entry in self._collection.entries(self._pair, others[-_MOST_REPEATS:]):
+            texts = [(entry.source, entry.target)]
+            if comparable(entry.source) != form:
+                pairs = sentence_pairs(entry.source, entry.target)
+                texts = [pair for pair in pairs if comparable(pair[0]) == form]
+            for source, target in texts:
+                is_exact = shape(trimmed(source)) == self._shape
+                yield (
+                    100 if is_exact else min(score, 99),
+                    entry._replace(source=source, target=target),
+                )

@@ -1,0 +1,75 @@
+"""A project's translation memory: opening it, importing and exporting TMX, and borrowing."""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+
+from tabloc.errors import TablocError
+from tabloc.memory import tmx
+from tabloc.memory.entries import imports_of, own_counts
+from tabloc.memory.lookup import Memory
+from tabloc.project.project import Project
+
+_LENDERS = "device memories"
+
+
+def lenders_of(project: Project) -> list[str]:
+    """The ids of the projects whose memories this one uses."""
+    return list(project.database.setting(_LENDERS) or ())
+
+
+async def set_lenders(project: Project, project_ids: Sequence[str]) -> None:
+    async with project.writing():
+        project.database.set_setting(_LENDERS, list(dict.fromkeys(project_ids)))
+
+
+@asynccontextmanager
+async def memory_of(project: Project) -> AsyncIterator[Memory]:
+    """For use inside `reading` or `writing`. What a lender itself borrows is not passed on."""
+    async with project.lenders.opened(lenders_of(project)) as borrowed:
+        yield Memory([project.collection, *borrowed])
+
+
+@asynccontextmanager
+async def opened_memory(project: Project) -> AsyncIterator[Memory]:
+    async with project.reading(), memory_of(project) as memory:
+        yield memory
+
+
+def source_locales_of(project: Project) -> list[str]:
+    """Those of its files, the commonest first."""
+    held = [source.locale for source in project.files.sources()]
+    return sorted(dict.fromkeys(held), key=held.count, reverse=True) or [
+        project.settings.source_locale
+    ]
+
+
+async def import_tmx(project: Project, name: str, data: bytes) -> tmx.Tmx:
+    async with project.reading():
+        source_locale = source_locales_of(project)[0]
+    read = await tmx.read_tmx(data, name, source_locale)
+    async with project.writing():
+        tmx.store_tmx(project.database, read)
+    return read
+
+
+async def remove_import(project: Project, import_id: int) -> None:
+    async with project.writing():
+        tmx.remove_import(project.database, import_id)
+
+
+async def export_tmx(project: Project, locales: Collection[str] = ()) -> bytes:
+    """Its own entries and its imports, never a lender's."""
+    units: dict[str, None] = {}
+    async with project.reading():
+        database = project.database
+        imported = ((i.source_locale, code) for i in imports_of(database) for code in i.counts)
+        pairs = sorted({*own_counts(database), *imported})
+        for source_locale, locale in pairs:
+            if not locales or locale in locales:
+                async for entry in Memory([project.collection]).entries(source_locale, locale):
+                    if entry.locale == locale:
+                        units.update(dict.fromkeys(tmx.units_of(entry)))
+    if not units:
+        raise TablocError("The memory is empty. Translate or confirm some texts first.")
+    sources = {source_locale for source_locale, _ in pairs}
+    return tmx.write_tmx(units, sources.pop() if len(sources) == 1 else "*all*")
