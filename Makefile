@@ -4,6 +4,7 @@ NODE_BIN := static/node_modules/.bin
 VENV := .venv/.installed
 CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
+PROTOS := py/tabloc/hosts/substrate/control.binpb
 
 .PHONY: run site test test-native test-browser lint format pins node-modules test-programs
 .DELETE_ON_ERROR:
@@ -12,7 +13,7 @@ PRICES := py/tabloc/providers/prices.json
 run: site
 	$(BIN)/tabloc serve
 
-site: $(CLDR) $(PRICES)
+site: $(CLDR) $(PRICES) $(PROTOS)
 	$(BIN)/python -m tooling.site
 
 test: test-native test-browser
@@ -55,6 +56,9 @@ $(CLDR): $(VENV) tooling/cldr.py
 
 $(PRICES): $(VENV) tooling/prices.py
 	$(BIN)/python -m tooling.prices
+
+$(PROTOS): $(VENV) tooling/protos.py $(wildcard py/tabloc/hosts/substrate/*.proto)
+	$(BIN)/python -m tooling.protos
 
 node-modules: $(VENV)
 	$(BIN)/python -m tooling.node

@@ -8,13 +8,18 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Each script that writes a data file into the package, and the package that it reads.
-_DATA = {"tooling.cldr": "babel", "tooling.prices": "genai-prices"}
+_DATA = {
+    "tooling.cldr": "babel",
+    "tooling.prices": "genai-prices",
+    "tooling.protos": "grpcio-tools",
+}
 
 
 class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
         """The build copies the tab's libraries, and its data, out of its own environment."""
-        data = [pin for pin in self._pins("dev.txt") if pin.partition("==")[0] in _DATA.values()]
+        wanted = [*_DATA.values(), "protobuf"]
+        data = [pin for pin in self._pins("dev.txt") if pin.partition("==")[0] in wanted]
         return self._pins("tab.txt") + data
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""The three zips of bytecode that the tab loads: standard library, libraries and app."""
+"""The zips of bytecode that the tab loads: standard library, libraries, app and protobuf."""
 
 import hashlib
 import io
@@ -13,9 +13,14 @@ from tooling.node import MODULES, ROOT, STATIC, run_script
 CACHE = ROOT / "build" / "bytecode"
 _COMPILER = Path(__file__).with_name("bytecode.py")
 _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
-_NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi"}
+_NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi", ".proto"}
 _NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
-_TAB_HOSTS = ("tabloc/hosts/__init__.py", "tabloc/hosts/browser/", "tabloc/hosts/relayed.py")
+_TAB_HOSTS = (
+    "tabloc/hosts/__init__.py",
+    "tabloc/hosts/browser/",
+    "tabloc/hosts/relayed.py",
+    "tabloc/hosts/substrate/",
+)
 # A tab has no processes, terminal or sockets for these to use.
 _UNUSABLE = {
     "_pyrepl",
@@ -45,6 +50,11 @@ def libraries() -> Path:
     lines = (ROOT / "requirements" / "tab.txt").read_text(encoding="utf-8").splitlines()
     names = [line.partition("==")[0] for line in lines if line and not line.startswith("#")]
     return _cached("libraries", pack(pure_files(names)), stdlib(), _DROP_DOCSTRINGS)
+
+
+def protobuf() -> Path:
+    """For remote runs alone, so it is not part of the first download."""
+    return _cached("protobuf", pack(pure_files(["protobuf"])), stdlib(), _DROP_DOCSTRINGS)
 
 
 def write_app(target: Path) -> None:

@@ -47,6 +47,7 @@ def _assemble(site: Path) -> None:
     shutil.copyfile(archives.libraries(), site / "libraries.zip")
     archives.write_app(site / "app.zip")
     run_script("bundle.js", site)
+    shutil.copyfile(archives.protobuf(), site / "optional" / "protobuf.zip")
     seal(site)
 
 

@@ -88,6 +88,19 @@ class Journal:
             saved.append(Saved(row[0], Review(row[1]) if row[1] else None) if row else None)
         return saved
 
+    def answered(self, provider: str, recipe: str) -> Iterator[tuple[Channel, Ask]]:
+        """Every identity with this provider and recipe that has a result."""
+        execute = self.database.connection.execute
+        for (label,) in execute("SELECT DISTINCT channel FROM newest_results").fetchall():
+            channel = Channel(*json.loads(self.database.labels.names[label]))
+            if (channel.provider, channel.recipe) == (provider, recipe):
+                for text, context in execute(
+                    "SELECT t.text, c.text FROM newest_results n JOIN texts t ON t.id = n.text"
+                    " JOIN texts c ON c.id = n.context WHERE n.channel = ?",
+                    (label,),
+                ):
+                    yield channel, Ask(text, context)
+
     def add_requests(self, channel: Channel, asks: Sequence[Ask], metadata: object = None) -> range:
         """Record the requests of one call, and return their numbers."""
         with self.database.transaction() as connection:

@@ -7,6 +7,7 @@ from typing import Any
 from tabloc.translator.transport import Transport
 from tabloc.ui.device import Device
 from tabloc.ui.shelf import Shelf
+from tabloc.ui.substrate import Substrate
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Host:
     """Whether some tab holds the lock of the project with this id."""
     transport: Transport | None = None
     device: Device | None = None
+    substrate: Substrate | None = None
 
 
 class TabStorage:

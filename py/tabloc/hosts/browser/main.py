@@ -10,6 +10,7 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.bridge import Bridge
 from tabloc.hosts.browser.device import NEWS, PageDevice
 from tabloc.hosts.browser.shelf import BrowserShelf
+from tabloc.hosts.browser.substrate import TabSubstrate
 from tabloc.hosts.browser.transport import FetchTransport
 from tabloc.ui.app import App
 from tabloc.ui.host import Host
@@ -18,7 +19,16 @@ from tabloc.ui.host import Host
 def main() -> None:
     bridge = Bridge()
     device = PageDevice(bridge.push)
-    app = App(Host(BrowserShelf(), bridge.push, _has_writer, FetchTransport(), device))
+    app = App(
+        Host(
+            BrowserShelf(),
+            bridge.push,
+            _has_writer,
+            FetchTransport(),
+            device,
+            substrate=TabSubstrate(),
+        )
+    )
 
     async def handle(action: str, args: dict[str, Any], blobs: Sequence[bytes]) -> object:
         if action == NEWS:

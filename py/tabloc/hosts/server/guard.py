@@ -31,15 +31,25 @@ class Guard:
 def _refusal(scope: Scope) -> Response | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "").lower()
-    # A foreign name that resolves to this machine is DNS rebinding. Any port will do: a tunnel
-    # or a container may forward another.
-    name, _, port = host.partition(":")
-    if name not in ("127.0.0.1", "localhost") or (port and not port.isdecimal()):
+    if not is_loopback_host(host):
         return PlainTextResponse("Open Tabloc at 127.0.0.1 or localhost.", 403)
     origin = headers.get("origin")
     only_reads = scope["method"] in ("GET", "HEAD")
     if origin != f"http://{host}" and not (origin is None and only_reads):
         return PlainTextResponse("Only Tabloc's own page may call this server.", 403)
+    return size_refusal(headers)
+
+
+def is_loopback_host(host: str) -> bool:
+    """A foreign name that resolves to this machine is DNS rebinding.
+
+    Any port will do: a tunnel or a container may forward another.
+    """
+    name, _, port = host.partition(":")
+    return name in ("127.0.0.1", "localhost") and (not port or port.isdecimal())
+
+
+def size_refusal(headers: Headers) -> Response | None:
     if "transfer-encoding" in headers:
         return PlainTextResponse("A request must state its length.", 411)
     if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:

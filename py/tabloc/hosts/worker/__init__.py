@@ -1,0 +1,1 @@
+"""`tabloc worker`: the translator and its journal behind a small HTTP API, for one job."""

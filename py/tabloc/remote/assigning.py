@@ -1,0 +1,139 @@
+"""What a job is given to do: its texts, its provider, and what it may spend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from tabloc.errors import TablocError
+from tabloc.flow.pace import breathe
+from tabloc.project.planning import Plan, make_plan
+from tabloc.project.project import Project
+from tabloc.project.selection import Selection, chosen_provider
+from tabloc.providers.base import Batch, HttpProvider, Provider
+from tabloc.providers.prices import expected_usage, price_of
+from tabloc.providers.registry import make_provider
+from tabloc.remote.messages import Assignment, Texts, digest_of
+from tabloc.remote.records import Job, held_by, jobs_of
+from tabloc.translator.answers import ask_of, channel_of
+from tabloc.translator.budget import Meter
+from tabloc.translator.line import ConfidentialError, Line
+
+# Well under the size of a request that the proxy takes, even with every character escaped.
+_CHARACTERS_A_REQUEST = 300_000
+# As many digests as fit in one request.
+MOST_TEXTS = 400_000
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What a new job would be sent."""
+
+    assignment: Assignment
+    batches: Sequence[Batch]
+    keep_machine: bool
+    elsewhere: int
+    """The texts that are left out because another job has them."""
+    cost: float | None
+
+    def count(self, locale: str = "") -> int:
+        return sum(len(b.items) for b in self.batches if locale in ("", b.target_locale))
+
+
+async def make_offer(project: Project, selection: Selection) -> Offer:
+    """Needs no key, network or writer."""
+    async with project.reading():
+        check_may_leave(project)
+        assignment_for(project, chosen_provider(project), ())
+    plan = await make_plan(project, selection)
+    async with project.reading():
+        assignment = assignment_for(project, plan.provider, ())
+        batches = await _unclaimed(project, plan, assignment)
+    planned = sum(len(batch.items) for one in plan.locales for batch in one.batches)
+    offered = sum(len(batch.items) for batch in batches)
+    if not offered:
+        cause = "Other remote jobs have every text" if planned else "There is no text"
+        raise TablocError(f"{cause} that needs sending to the provider.")
+    if offered > MOST_TEXTS:
+        raise TablocError(f"A job holds {MOST_TEXTS:,} texts at most. Choose fewer languages.")
+    cost = None
+    if price := assignment.price:
+        cost = 0.0
+        for batch in batches:
+            cost += price.cost(expected_usage(plan.provider, batch))
+            await breathe()
+    locales = tuple(dict.fromkeys(batch.target_locale for batch in batches))
+    assignment = assignment._replace(locales=locales)
+    return Offer(assignment, batches, selection.keep_machine, planned - offered, cost)
+
+
+async def _unclaimed(project: Project, plan: Plan, assignment: Assignment) -> list[Batch]:
+    jobs = [(job, held_by(project, job)) for job in jobs_of(project)]
+    batches = []
+    for one in plan.locales:
+        claims = [held[one.locale] for job, held in jobs if job.covers(assignment, one.locale)]
+        claimed = set().union(*claims)
+        for batch in one.batches:
+            items = [
+                item
+                for item in batch.items
+                if digest_of(batch.source_locale, one.locale, ask_of(item)) not in claimed
+            ]
+            if items:
+                batches.append(batch._replace(items=items))
+            await breathe()
+    return batches
+
+
+def parcels(batches: Sequence[Batch]) -> list[Texts]:
+    """The batches, joined into as few requests as their size allows."""
+    joined: list[Texts] = []
+    numbers, size = count(), 0
+    for source, target, items in batches:
+        added = len(repr(items))
+        last = joined[-1] if joined else None
+        is_alike = last and (last.source_locale, last.target_locale) == (source, target)
+        if last and is_alike and size + added <= _CHARACTERS_A_REQUEST:
+            joined[-1] = last._replace(items=(*last.items, *items))
+            size += added
+        else:
+            joined.append(Texts(next(numbers), source, target, tuple(items)))
+            size = added
+    return joined
+
+
+def assignment_for(project: Project, provider: Provider, locales: Sequence[str]) -> Assignment:
+    if not isinstance(provider, HttpProvider):
+        raise TablocError(f"{provider.label} runs on this device. Choose another provider.")
+    settings = project.settings
+    # The user's own price is for the project's model.
+    is_chosen = settings.provider == provider.settings
+    price = price_of(provider, settings.price if is_chosen else None)
+    recipe = channel_of(provider, "", "").recipe
+    return Assignment(provider.settings, recipe, tuple(locales), price, None, settings.concurrency)
+
+
+def check_may_leave(project: Project) -> None:
+    if project.settings.local_only:
+        raise ConfidentialError(
+            'This project is set to "Nothing leaves this device", so it cannot run remotely.'
+        )
+
+
+def check_may_run(project: Project, assignment: Assignment, key: str) -> None:
+    """Refuse here, before an actor is made or woken, what a worker would refuse."""
+    check_may_leave(project)
+    provider = make_provider(assignment.provider)
+    Line(provider, key=key).check()
+    Meter(provider, assignment.price, project.settings.budget)
+
+
+def known_here(project: Project, job: Job) -> tuple[str, ...]:
+    """Those of its texts that the project has results for, however it came by them."""
+    assignment, held = job.assignment, held_by(project, job)
+    answered = project.journal.answered(assignment.provider.provider, assignment.recipe)
+    return tuple(
+        digest
+        for channel, ask in answered
+        if (locale := channel.target_locale) in assignment.locales
+        and (digest := digest_of(channel.source_locale, locale, ask)) in held[locale]
+    )

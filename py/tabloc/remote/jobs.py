@@ -1,0 +1,307 @@
+"""What a user does with remote jobs: submit, look, suspend, resume, fork, pull and delete."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from tabloc.errors import TablocError
+from tabloc.flow.pace import breathe
+from tabloc.project.project import Project
+from tabloc.providers.registry import PROVIDERS, make_provider
+from tabloc.remote import assigning, records
+from tabloc.remote.assigning import Offer
+from tabloc.remote.backend import Backend, ForkLeftovers
+from tabloc.remote.control import ControlError, Snapshot, State
+from tabloc.remote.merging import Filled, fill_targets, record_page
+from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
+from tabloc.remote.proxy import Cluster, Proxy
+from tabloc.remote.records import Job
+from tabloc.remote.status import Status
+from tabloc.remote.worker import Worker, WorkerError
+from tabloc.translator.answers import ask_of
+
+
+class Link(NamedTuple):
+    """The way to one cluster."""
+
+    proxy: Proxy
+    backend: Backend
+
+    def worker(self, job: Job) -> Worker:
+        return Worker(self.proxy, job.name, job.secret)
+
+
+Dial = Callable[[Cluster], Awaitable[Link]]
+
+
+class RemoteJobs:
+    """Does one thing at a time, so that a look at a job never undoes its suspension."""
+
+    def __init__(self, project: Project, dial: Dial) -> None:
+        self.pause_seconds = 20.0
+        """How long calls in flight are waited for, before a suspend cuts them off."""
+        self._project = project
+        self._dial = dial
+        self._turn = asyncio.Lock()
+
+    async def submit(self, cluster: Cluster, offer: Offer, key: str, *, start: bool = True) -> Job:
+        """Without `start`, the job is left suspended, ready to be forked."""
+        project, name = self._project, _new_name("tabloc")
+        texts = {locale: offer.count(locale) for locale in offer.assignment.locales}
+        secret = secrets.token_urlsafe(32)
+        job = Job(name, cluster, offer.assignment, texts, name, secret, "", offer.keep_machine)
+        async with self._working():
+            assigning.check_may_leave(project)
+            if start:
+                assigning.check_may_run(project, job.assignment, key)
+            link = await self._dial(cluster)
+            await link.backend.find(name)  # If this fails, there is nothing to clean up.
+            held = await _digests(offer)
+            with project.database.transaction():
+                records.save_held(project, job, held)
+                records.save_jobs(project, job)
+            await project.database.flush()
+            try:
+                actor = await link.backend.place(name, cluster.template, _endpoint(job, key))
+                for parcel in assigning.parcels(offer.batches):
+                    assigning.check_may_leave(project)
+                    await link.worker(job).submit(parcel)
+            except TablocError:
+                with suppress(ControlError):  # Otherwise it stays listed, to be deleted.
+                    await link.backend.stop(name)
+                    records.forget_job(project, job)
+                raise
+            job = await self._save(job._replace(uid=actor.uid))
+            if start:
+                return await self._start(link, job, key)
+            return (await self._suspend(link, job))[0]
+
+    async def look(self, name: str) -> Status:
+        """Never wakes a job, and saves nothing."""
+        async with self._turn, self._project.reading():
+            job = records.job_named(self._project, name)
+            link = await self._dial(job.cluster)
+            actor = await link.backend.find(name, job.uid)
+            # A tab that is not the writer cannot know that a suspend is not about to begin.
+            if job.uid and actor and actor.state is State.RUNNING and self._project.database.active:
+                job = job._replace(report=await link.worker(job).progress())
+            return Status(job, actor)
+
+    async def suspend(self, name: str) -> Job:
+        """Its results so far are saved here first, so that they can be had without waking it."""
+        async with self._on(name) as (link, job):
+            actor = await link.backend.find(name, job.uid)
+            if actor and actor.state is State.SUSPENDED:
+                return job
+            await link.backend.wake(name, job.uid)
+            return (await self._suspend(link, job))[0]
+
+    async def resume(self, name: str, key: str) -> Job:
+        """A new run, with the project's budget. It also tries the failed texts again."""
+        async with self._on(name) as (link, job):
+            if not job.assignment.locales:
+                raise TablocError(f"{name} has given all its languages to its forks.")
+            assigning.check_may_run(self._project, job.assignment, key)
+            await link.backend.wake(name, job.uid)
+            return await self._start(link, job, key)
+
+    async def pull(self, name: str) -> Filled:
+        """A suspended job is woken only if it has results that are not here, and then put back."""
+        async with self._on(name) as (link, job):
+            return await fill_targets(self._project, await self._gather(link, job))
+
+    async def fork(self, name: str, locales: Sequence[str], key: str, model: str = "") -> list[Job]:
+        """A running clone for each language. With the same model, it takes that language over."""
+        project = self._project
+        async with self._on(name) as (link, parent):
+            wanted = self._fork_assignment(parent, locales, model)
+            assigning.check_may_run(project, wanted, key)
+            status = Status(parent, await link.backend.find(name, parent.uid))
+            if not (status.is_settled and status.actor and (point := status.actor.snapshot)):
+                await link.backend.wake(name, parent.uid)
+                was_running = (await link.worker(parent).progress()).phase is Phase.RUNNING
+                parent, point = await self._settle(link, parent)
+            else:
+                was_running = False
+            shares = len(wanted.locales)
+            clones = []
+            for locale in wanted.locales:
+                assignment = wanted._replace(locales=(locale,))
+                parent, clone = await self._clone(link, parent, point, assignment, key)
+                clones.append(await self._start(link, clone, key, shares))
+            if was_running and parent.done < parent.total:
+                await link.backend.wake(name, parent.uid)
+                await self._start(link, parent, key)
+            return clones
+
+    async def delete(self, name: str, *, discard: bool = False) -> Filled:
+        """Pulls first, since results are paid for. With `discard`, a failure to is no obstacle."""
+        async with self._working():
+            job = records.job_named(self._project, name)
+            link = await self._dial(job.cluster)
+            status = Status(job, await link.backend.find(name, job.uid))
+            try:
+                if status.is_usable and not status.is_settled:
+                    await link.backend.wake(name, job.uid)
+                    job = await self._collect(link, job, pause=True)
+            except (ControlError, WorkerError) as error:
+                if not discard:
+                    raise TablocError(f"{error} It was not deleted: it may hold results.") from None
+            filled = await fill_targets(self._project, job)
+            await link.backend.stop(name, job.uid)
+            records.forget_job(self._project, job)
+            return filled
+
+    async def forget(self, name: str) -> None:
+        """For a cluster that can no longer be reached. Its actor, if any, is left there."""
+        async with self._working():
+            records.forget_job(self._project, records.job_named(self._project, name))
+
+    @asynccontextmanager
+    async def _working(self) -> AsyncIterator[None]:
+        database = self._project.database
+        async with self._turn, self._project.writing():
+            database.jobs += 1
+            try:
+                yield
+            finally:
+                database.jobs -= 1
+
+    @asynccontextmanager
+    async def _on(self, name: str) -> AsyncIterator[tuple[Link, Job]]:
+        async with self._working():
+            job = records.job_named(self._project, name)
+            if not job.uid:
+                raise TablocError(f"Setting up {name} was interrupted. Delete it.")
+            yield await self._dial(job.cluster), job
+
+    async def _save(self, job: Job) -> Job:
+        records.save_jobs(self._project, job)
+        await self._project.database.flush()
+        return job
+
+    async def _start(self, link: Link, job: Job, key: str, shares: int = 1) -> Job:
+        project, worker = self._project, link.worker(job)
+        report = await worker.progress()
+        if report.phase is not Phase.RUNNING or report.is_pausing:
+            budget = project.settings.budget
+            ceiling = None if budget is None else report.spent + budget / shares
+            job = job._replace(assignment=job.assignment._replace(ceiling=ceiling))
+            assigning.check_may_leave(project)
+            report = await worker.run(
+                Start(job.assignment, key, assigning.known_here(project, job))
+            )
+        return await self._save(job._replace(report=report))
+
+    async def _collect(self, link: Link, job: Job, *, pause: bool = False) -> Job:
+        """Bring an awake worker's ended calls into the journal."""
+        worker, held = link.worker(job), records.held_by(self._project, job)
+        report = await (worker.pause(self.pause_seconds) if pause else worker.progress())
+        while job.pulled < report.last:
+            page = await worker.results(job.pulled)
+            if page.through <= job.pulled:
+                raise WorkerError(f"{job.name} did not send the results that it says it has.")
+            job = record_page(self._project, job, page, held)
+            await self._project.database.flush()
+        return await self._save(job._replace(report=report))
+
+    async def _gather(self, link: Link, job: Job) -> Job:
+        status = Status(job, await link.backend.find(job.name, job.uid))
+        if status.is_settled or not status.is_usable:
+            return job
+        await link.backend.wake(job.name, job.uid)
+        if status.state in (State.SUSPENDED, State.SUSPENDING):
+            return (await self._suspend(link, job))[0]
+        return await self._collect(link, job)
+
+    async def _suspend(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+        try:
+            job = await self._collect(link, job, pause=True)
+        except WorkerError:
+            await link.backend.checkpoint(job.name, job.uid)  # A faulty one is to stop, too.
+            raise
+        return await self._checkpoint(link, job)
+
+    async def _settle(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+        """Clones must not inherit a call in flight, which each would count as its own."""
+        job = await self._collect(link, job, pause=True)
+        if job.report.phase is Phase.RUNNING:
+            raise TablocError(f"{job.name} is still waiting for its provider. Try again shortly.")
+        return await self._checkpoint(link, job)
+
+    async def _checkpoint(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+        point = await link.backend.checkpoint(job.name, job.uid)
+        is_settled = job.report.phase is not Phase.RUNNING
+        return await self._save(job._replace(settled_at=point.uri if is_settled else "")), point
+
+    def _fork_assignment(self, parent: Job, locales: Sequence[str], model: str) -> Assignment:
+        wanted = parent.assignment
+        if model and model != wanted.provider.model:
+            if not PROVIDERS[wanted.provider.provider].takes_model:
+                raise TablocError("This job's provider has no choice of models.")
+            provider = make_provider(replace(wanted.provider, model=model))
+            wanted = assigning.assignment_for(self._project, provider, ())
+        others = [job for job in records.jobs_of(self._project) if job.name != parent.name]
+        chosen = tuple(dict.fromkeys(locales or parent.assignment.locales))
+        if not chosen:
+            raise TablocError("Choose at least one language.")
+        for locale in chosen:
+            if locale not in parent.texts:
+                raise TablocError(f"{parent.name} holds no texts for {locale}.")
+            for job in others:
+                if job.family == parent.family and job.covers(wanted, locale):
+                    raise TablocError(f"{job.name} has {locale} already, with the same model.")
+        return wanted._replace(locales=chosen)
+
+    async def _clone(
+        self, link: Link, parent: Job, point: Snapshot, assignment: Assignment, key: str
+    ) -> tuple[Job, Job]:
+        """Returns the parent too, less the language if the clone has taken that over."""
+        (locale,) = assignment.locales
+        clone = parent._replace(
+            name=_new_name(f"tabloc-{locale.lower()[:20].strip('-')}"),
+            assignment=assignment,
+            parent=parent.name,
+            uid="",
+            report=Report(spent=parent.report.spent),
+            inherited=parent.report.spent,
+            refused=0,
+            settled_at="",
+        )
+        await self._save(clone)
+        template = parent.cluster.template
+        try:
+            actor = await link.backend.fork(
+                parent.name, point, clone.name, template, _endpoint(clone, key)
+            )
+        except ControlError as error:
+            if not isinstance(error, ForkLeftovers):
+                records.forget_job(self._project, clone)
+            raise
+        if parent.covers(assignment, locale):
+            kept = tuple(other for other in parent.assignment.locales if other != locale)
+            parent = parent._replace(assignment=parent.assignment._replace(locales=kept))
+        clone = clone._replace(uid=actor.uid)
+        records.save_jobs(self._project, parent, clone)
+        await self._project.database.flush()
+        return parent, clone
+
+
+def _new_name(prefix: str) -> str:
+    return f"{prefix}-{secrets.token_hex(4)}"
+
+
+def _endpoint(job: Job, key: str) -> str:
+    return make_provider(job.assignment.provider).endpoint(key)
+
+
+async def _digests(offer: Offer) -> dict[str, set[str]]:
+    held: dict[str, set[str]] = defaultdict(set)
+    for source, target, items in offer.batches:
+        held[target].update(digest_of(source, target, ask_of(item)) for item in items)
+        await breathe()
+    return held

@@ -1,0 +1,121 @@
+"""A worker's results into the journal, and from there into targets. A worker is not trusted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from tabloc.errors import TablocError
+from tabloc.flow.executor import run_flow
+from tabloc.inline.wire import reply_problem, tidy_reply
+from tabloc.model.blocks import Block
+from tabloc.model.targets import Maker, Review
+from tabloc.project.project import Project
+from tabloc.project.selection import Selection, blocks_at, scope_of, selected_rows
+from tabloc.providers.registry import make_provider
+from tabloc.remote.messages import LONGEST_CAUSE, Call, Page, digest_of, item_of
+from tabloc.remote.records import Job, save_jobs
+from tabloc.remote.worker import WorkerError
+from tabloc.store.journal import Ask, Channel, Ended, Saved
+from tabloc.tools.scope import Scope, Tally
+from tabloc.tools.translate import Translate
+from tabloc.translator.line import Line
+from tabloc.translator.translator import Translator
+
+_MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
+
+
+class Filled(NamedTuple):
+    current: int = 0
+    stale: int = 0
+    """Made from a source that has changed since."""
+
+
+def record_page(project: Project, job: Job, page: Page, held: Mapping[str, set[str]]) -> Job:
+    """The calls and the place to go on from are saved together, so none is recorded twice."""
+    with project.database.transaction():
+        refused = sum(_record_call(project, job, call, held) for call in page.calls)
+        job = job._replace(pulled=page.through, refused=job.refused + refused)
+        save_jobs(project, job)
+    return job
+
+
+def _record_call(project: Project, job: Job, call: Call, held: Mapping[str, set[str]]) -> int:
+    """Returns how many of its results were broken."""
+    _check_call(job, call, held)
+    provider = job.assignment.provider.provider
+    channel = Channel(provider, call.source_locale, call.target_locale, call.recipe)
+    local = project.journal.look_up(channel, call.asks)
+    requests = project.journal.add_requests(channel, call.asks)
+    results: dict[int, Saved] = {}
+    problems = []
+    for number, ask, result, known in zip(requests, call.asks, call.results, local, strict=True):
+        if result and (problem := _problem(ask, result)):
+            problems.append(problem)
+        elif result and not known:  # The newest result serves, and a local one is to stay.
+            results[number] = result
+    outcome = call.outcome._replace(cause=call.outcome.cause[:LONGEST_CAUSE])
+    if problems:
+        ended = Ended.DONE if results else Ended.FAILED
+        cause = f"A result from the worker was refused: {problems[0]}."
+        outcome = outcome._replace(ended=ended, cause=cause[:LONGEST_CAUSE])
+    project.journal.add_outcome(requests, outcome, results)
+    return len(problems)
+
+
+def _check_call(job: Job, call: Call, held: Mapping[str, set[str]]) -> None:
+    source, target = call.source_locale, call.target_locale
+    given = held.get(target, ())
+    if call.recipe != job.assignment.recipe or not all(
+        digest_of(source, target, ask) in given for ask in call.asks
+    ):
+        raise WorkerError(f"{job.name} sent results for something that it was not asked.")
+    amounts = (value for value in call.outcome if isinstance(value, int | float))
+    if not 0 < len(call.asks) == len(call.results) or any(amount < 0 for amount in amounts):
+        raise WorkerError(f"{job.name} sent a record of a call that makes no sense.")
+
+
+def _problem(ask: Ask, result: Saved) -> str | None:
+    item = item_of(ask)
+    if result.review not in _MACHINE_FLAGS or result.text != tidy_reply(item.text, result.text):
+        return "it is not as Tabloc would have saved it"
+    return reply_problem(item.text, result.text, item.optional, item.ordered)
+
+
+async def fill_targets(project: Project, job: Job) -> Filled:
+    """From saved results alone. Call it inside `writing`."""
+    own = job.assignment.locales or job.texts
+    locales = [locale for locale in own if locale in project.settings.locales]
+    if not locales:
+        return Filled()
+    translator = Translator(Line(make_provider(job.assignment.provider)), project.journal)
+    translator.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
+    # A trial of another model fills gaps, and replaces nothing until the project chooses it.
+    is_trial = job.assignment.provider != project.settings.provider
+    selection = Selection(locales, keep_machine=job.keep_machine or is_trial)
+    scope, rows = scope_of(project, selection), selected_rows(project, selection)
+    current = await _fill(project, translator, scope, blocks_at(project, rows))
+    stale = 0
+    for locale in locales:
+        earlier = _as_they_were(project, rows, locale)
+        stale += await _fill(project, translator, replace(scope, locales=[locale]), earlier)
+    return Filled(current, stale)
+
+
+async def _fill(
+    project: Project, translator: Translator, scope: Scope, blocks: Iterator[Block]
+) -> int:
+    tally = Tally()
+    await run_flow([Translate(translator, scope, tally)], blocks, project.store)
+    return tally.reused.total()
+
+
+def _as_they_were(project: Project, rows: list[int], locale: str) -> Iterator[Block]:
+    """The earlier sources of the blocks that still have no real target."""
+    changed = [row for row in rows if project.blocks.past_hashes(row)]
+    targets = project.store.targets_at(locale, changed)
+    for row, _, block in project.blocks.at_rows(changed):
+        if row not in targets or targets[row].origin.maker is Maker.PSEUDO:
+            for earlier in project.blocks.past_hashes(row):
+                source = project.blocks.past_source(row, earlier)
+                if source is not None and earlier != block.hash:
+                    yield replace(block, source=source, known_hash=earlier)

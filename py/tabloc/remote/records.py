@@ -1,0 +1,110 @@
+"""What a project remembers about its remote jobs. Never a provider's key.
+
+A setting whose name starts with "device" stays out of an exported project. So a job's secret does
+not travel, and an imported project cannot name a proxy for a key to be sent to.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tabloc.errors import TablocError
+from tabloc.project.project import Project
+from tabloc.remote.messages import Assignment, Report
+from tabloc.remote.proxy import Cluster
+from tabloc.remote.shapes import plain, shaped
+
+JOBS = "device remote jobs"
+
+
+class Job(NamedTuple):
+    """Saved before its actor is created, so that no actor is ever forgotten."""
+
+    name: str
+    """Also its actor's."""
+    cluster: Cluster
+    assignment: Assignment
+    texts: Mapping[str, int]
+    """How many it holds for each language, assigned to it or not."""
+    family: str
+    """The job that it descends from, or itself. A clone has its parent's volume and secret."""
+    secret: str
+    parent: str = ""
+    keep_machine: bool = False
+    uid: str = ""
+    """Empty until it is set up."""
+    report: Report = Report()
+    """As of the last thing that was done to it."""
+    inherited: float = 0.0
+    """The part of the report's spending that was its parent's."""
+    pulled: int = 0
+    """The worker's last sequence number that is in the project's journal."""
+    refused: int = 0
+    """How many of its results were broken, and so not saved."""
+    settled_at: str = ""
+    """The snapshot, if any, that has no call in flight and no result left to pull."""
+
+    def __repr__(self) -> str:
+        return f"Job({self.name!r})"
+
+    @property
+    def total(self) -> int:
+        return sum(self.texts[locale] for locale in self.assignment.locales)
+
+    def left(self, locale: str) -> int:
+        return self.texts[locale] - min(self.report.done.get(locale, 0), self.texts[locale])
+
+    @property
+    def done(self) -> int:
+        return self.total - sum(map(self.left, self.assignment.locales))
+
+    @property
+    def cost(self) -> float | None:
+        return max(self.report.spent - self.inherited, 0.0) if self.assignment.price else None
+
+    def covers(self, other: Assignment, locale: str) -> bool:
+        """Whether it is to send the very calls that `other` would for this language."""
+        own = self.assignment
+        is_alike = (own.provider.provider, own.recipe) == (other.provider.provider, other.recipe)
+        return bool(self.uid) and is_alike and locale in own.locales
+
+
+def jobs_of(project: Project) -> list[Job]:
+    """Oldest first."""
+    return [shaped(Job, stored) for stored in project.database.setting(JOBS) or []]
+
+
+def job_named(project: Project, name: str) -> Job:
+    for job in jobs_of(project):
+        if job.name == name:
+            return job
+    raise TablocError(f"This project has no remote job called {name}.")
+
+
+def save_jobs(project: Project, *changed: Job) -> None:
+    jobs = {job.name: job for job in (*jobs_of(project), *changed)}
+    project.database.set_setting(JOBS, plain(list(jobs.values())))
+
+
+def forget_job(project: Project, job: Job) -> None:
+    kept = [other for other in jobs_of(project) if other.name != job.name]
+    with project.database.transaction():
+        project.database.set_setting(JOBS, plain(kept))
+        if all(other.family != job.family for other in kept):
+            project.database.connection.execute(
+                "DELETE FROM settings WHERE name = ?", (_held_setting(job),)
+            )
+
+
+def save_held(project: Project, job: Job, held: Mapping[str, set[str]]) -> None:
+    listed = {locale: " ".join(digests) for locale, digests in held.items()}
+    project.database.set_setting(_held_setting(job), listed)
+
+
+def held_by(project: Project, job: Job) -> dict[str, set[str]]:
+    """The digests of the texts that its worker was given, by language."""
+    listed = project.database.setting(_held_setting(job))
+    return {locale: set(digests.split()) for locale, digests in listed.items()}
+
+
+def _held_setting(job: Job) -> str:
+    return f"device remote texts {job.family}"
