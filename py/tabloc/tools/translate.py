@@ -16,6 +16,7 @@ from tabloc.model.targets import Maker, Origin, Target
 from tabloc.store.overlays import FAILURES
 from tabloc.store.session import Session
 from tabloc.tools.briefing import Brief, Briefing
+from tabloc.tools.recycle import was_recycled
 from tabloc.tools.scope import Failed, Scope, Tally, load_targets, prose_blocks
 from tabloc.translator.answers import Answer, Failure, Result
 from tabloc.translator.queue import Order
@@ -108,7 +109,7 @@ class _Work:
         for block in blocks:
             config = partial(tool.briefing.config, block, locale)
             if not scope.need(block, block.targets.get(locale), config):
-                tool.tally.kept[locale] += 1
+                tool.tally.kept[locale] += not (tool.tally.recycled and was_recycled(block, locale))
                 continue
             job = _Job(block, locale, tool.briefing.brief(block, locale), block.key in failed)
             self._open_jobs[block] += 1
