@@ -8,7 +8,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import starmap, takewhile
+from operator import eq
 
 from tabloc.formats.base import Document, Found, Output
 from tabloc.formats.text import line_starts, noting_splices
@@ -46,6 +47,7 @@ def lines_of(
         for number in map(int, _find_tags(new)):
             if number < len(ids):
                 before = new.partition(_TAG.format(number))[0]
-                same = len(commonprefix([text[start:end], before]))
+                pairs = zip(text[start:end], before, strict=False)
+                same = sum(takewhile(bool, starmap(eq, pairs)))
                 lines.setdefault(ids[number], bisect_right(starts, start + same))
     return lines

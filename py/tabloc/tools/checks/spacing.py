@@ -27,7 +27,7 @@ def leading_space(form: Form) -> Flaw | None:
     if source[:1].isspace() == target[:1].isspace() or SIGN in (source[:1], target[:1]):
         return None
     wanted, text = source[: len(source) - len(source.lstrip())], target.lstrip()
-    if _edges_may_differ(form, wanted, target[:1]) or text[:1] in ",.:;!?":
+    if _edges_may_differ(form, wanted, target[:1]) or {text[:1], source[:1]} & set(",.:;!?"):
         return None
     side = "source" if wanted else "translation"
     return Flaw(f"Only the {side} starts with a space or a line break.", wanted + text)
