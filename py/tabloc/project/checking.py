@@ -1,6 +1,7 @@
 """Keeping a project's findings up to date, and holding back the texts that have errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tabloc.flow.pace import breathe
 from tabloc.inline.validate import problems
@@ -21,7 +22,7 @@ from tabloc.tools.checks.waivers import with_waivers
 
 _CHECKED = "checked"
 """The setting that says, by locale, up to which edit, and with which checks and terms."""
-_UNDER_WAY = "checking"
+_PAUSED = "checks paused"
 _ROWS_AT_ONCE = 200
 _TERM_CHECKS = {"required-term", "forbidden-term", "kept-term"}
 
@@ -41,15 +42,22 @@ async def catch_up(project: Project, of_run: Checks | None = None) -> None:
     `of_run` is the tool of a run that has just ended, whose work is not done again.
     """
     database = project.database
-    if database.cache.get(_UNDER_WAY) or not stored.last_edits(database):
+    if database.cache.get(_PAUSED) or not stored.last_edits(database):
         return
-    database.cache[_UNDER_WAY] = True
-    try:
+    with paused(project):
         # Other tasks may write while this one gives way, and they leave their checks to it.
         while await _check_pending(project, of_run):
             of_run = None
+
+
+@contextmanager
+def paused(project: Project) -> Iterator[None]:
+    """What is written meanwhile is checked by the first write after it."""
+    project.database.cache[_PAUSED] = True
+    try:
+        yield
     finally:
-        database.cache.pop(_UNDER_WAY, None)
+        project.database.cache.pop(_PAUSED, None)
 
 
 async def _check_pending(project: Project, of_run: Checks | None) -> bool:

@@ -8,6 +8,7 @@ FEATURES = (
     "download",
     "editing",
     "files",
+    "findings",
     "frame",
     "grid",
     "home",
@@ -35,7 +36,7 @@ SCREENS = (
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
-PANELS: tuple[str, ...] = ()
+PANELS: tuple[str, ...] = ("findings.panel",)
 """The regions of the side panel, which is about the row `workspace.selected`."""
 
 NOTICES = (

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli import extract, site, translate, worker
+from tabloc.hosts.cli import check, extract, site, translate, worker
 from tabloc.hosts.cli.terminal import Exit, complain
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(site.serve)
 app.command()(site.build)
 app.command()(extract.extract)
 app.command()(translate.translate)
+app.command()(check.check)
 app.command()(worker.worker)
 
 

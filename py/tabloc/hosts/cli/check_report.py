@@ -1,0 +1,118 @@
+"""The findings of `tabloc check`, for a terminal, a program or GitHub Actions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tabloc.errors import FormatError
+from tabloc.hosts.cli.terminal import print_json, say
+from tabloc.model.runs import spelled
+from tabloc.project.auditing import Flagged
+from tabloc.tools.checks.base import Severity
+from tabloc.tools.checks.registry import CHECKS, title_of
+
+_QUOTED = 60
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
+
+
+class Style(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+
+
+@dataclass(slots=True)
+class Result:
+    texts: int = 0
+    flagged: list[Flagged] = field(default_factory=list)
+    unreadable: list[FormatError] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[Severity]:
+        return Counter(each.finding.severity for each in self.flagged)
+
+
+def print_result(result: Result, style: Style) -> None:
+    errors, warnings = (result.counts[severity] for severity in Severity)
+    if style is Style.JSON:
+        unreadable = [
+            {"file": error.path, "line": error.line, "cause": error.cause}
+            for error in result.unreadable
+        ]
+        totals = {"texts": result.texts, "errors": errors, "warnings": warnings}
+        print_json(
+            {**totals, "findings": list(map(_as_json, result.flagged)), "unreadable": unreadable}
+        )
+        return
+    for each in result.flagged:
+        say(_as_annotation(each) if style is Style.GITHUB else _as_line(each))
+    for error in result.unreadable if style is Style.GITHUB else ():
+        say(_command("error", error.cause, file=error.path, line=error.line))
+    counts = {"text": result.texts, "error": errors, "warning": warnings}
+    say(
+        "Checked {}: {}, {}.".format(
+            *(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        )
+    )
+
+
+def _name(each: Flagged) -> str:
+    name = " ".join((each.block.name or spelled(each.block.source)).split())
+    return name if len(name) <= _QUOTED else f"{name[:_QUOTED]}…"
+
+
+def _as_line(each: Flagged) -> str:
+    place = f"{each.path}:{each.line}" if each.line else each.path
+    check, severity, message, *_ = each.finding
+    line = f"{place}: {severity}: {message} [{check}] ({each.locale}: {_name(each)})"
+    return " ".join(line.splitlines())
+
+
+def _as_json(each: Flagged) -> dict[str, object]:
+    finding = each.finding
+    return {
+        "file": each.path,
+        "line": each.line,
+        "locale": each.locale,
+        "id": each.block.id,
+        "check": finding.check,
+        "severity": str(finding.severity),
+        "message": finding.message,
+        "source": spelled(each.block.source),
+        "target": spelled(each.target),
+        "fix": finding.fix and spelled(finding.fix),
+    }
+
+
+def _as_annotation(each: Flagged) -> str:
+    check, severity, message, *_ = each.finding
+    return _command(
+        severity,
+        f"{message} ({each.locale}: {_name(each)})",
+        file=each.path,
+        line=each.line,
+        title=f"{title_of(check)} [{check}]",
+    )
+
+
+def _command(name: str, message: str, **properties: object) -> str:
+    listed = ",".join(
+        f"{key}={str(value).translate(str.maketrans(_IN_PROPERTY))}"
+        for key, value in properties.items()
+        if value
+    )
+    return f"::{name} {listed}::{message.translate(str.maketrans(_IN_MESSAGE))}"
+
+
+def print_checks(style: Style) -> None:
+    rows: Sequence[dict[str, str]] = [
+        {"id": check.id, "severity": str(check.severity), "title": check.title}
+        for check in CHECKS.values()
+    ]
+    if style is Style.JSON:
+        print_json(rows)
+        return
+    for row in rows:
+        say("{id:20} {severity:8} {title}".format(**row))

@@ -1,0 +1,80 @@
+"""What a person does with a text's findings: see them, fix one, dismiss or override one."""
+
+from tabloc.errors import TablocError
+from tabloc.model.blocks import Change, SetTarget
+from tabloc.model.runs import dump_runs, fingerprint
+from tabloc.model.targets import Status
+from tabloc.project.adoption import FROM_EDITOR, came_from_file
+from tabloc.project.checking import checks_of, is_broken, recheck
+from tabloc.project.editing import as_persons, change_rows
+from tabloc.project.project import Project
+from tabloc.project.rows import Row, rows_at
+from tabloc.store.grid import State
+from tabloc.tools.checks.base import Finding, Severity
+from tabloc.tools.checks.codes import may_override
+from tabloc.tools.checks.waivers import set_waived, with_waivers
+
+_CHANGED = "This text has changed, and so have its findings."
+
+
+def findings_at(project: Project, row: Row) -> list[Finding]:
+    """Worked out afresh, so with their fixes. Errors first, and the waived ones last."""
+    block, target, locale = row.block, row.target, row.locale
+    if target is None or row.state is State.SKIPPED:
+        return []
+    tool, session = checks_of(project), project.store.begin()
+    own = [(block, target.runs, tool.findings(block, locale, target))]
+    found = with_waivers(session, locale, own)[block.key]
+    if repeats := project.blocks.repeats([block.hash]):
+        found += tool.compared(session, locale, repeats).get(block.key, [])
+    return sorted(found, key=lambda each: (each.waived, each.severity is not Severity.ERROR))
+
+
+def may_waive(row: Row, finding: Finding) -> bool:
+    target = row.target
+    return target is not None and may_override(finding.check, row.block.source, target.runs)
+
+
+def version_of(row: Row) -> str:
+    """What a person saw when they decided, so that the decision cannot fall on a later text."""
+    return fingerprint(row.block.hash + dump_runs(row.target.runs if row.target else ()))
+
+
+def _finding(project: Project, row: Row, version: str, check: str) -> Finding:
+    finding = next((each for each in findings_at(project, row) if each.check == check), None)
+    if finding is None or version != version_of(row):
+        raise TablocError(_CHANGED)
+    return finding
+
+
+async def fix_finding(project: Project, locale: str, row_id: int, version: str, check: str) -> None:
+    def change(row: Row) -> Change:
+        if (fix := _finding(project, row, version, check).fix) is None:
+            raise TablocError("This finding has no automatic fix.")
+        return as_persons(project, row, fix)
+
+    await change_rows(project, locale, [row_id], change)
+
+
+async def waive_finding(
+    project: Project, locale: str, row_id: int, version: str, check: str, *, waived: bool = True
+) -> None:
+    """Dismiss a warning or override an error, or take that back."""
+    async with project.writing():
+        row = next(iter(rows_at(project, locale, [row_id])), None)
+        if row is None or (target := row.target) is None:
+            raise TablocError(_CHANGED)
+        if not may_waive(row, _finding(project, row, version, check)):
+            raise TablocError("This error cannot be overridden: the text could not be read back.")
+        was_broken = is_broken(project, row.block, locale, target.runs)
+        with project.database.transaction():
+            session = project.store.begin()
+            set_waived(session, locale, row.block, target.runs, check, waived=waived)
+            session.apply()
+            # The editor keeps a broken text as a draft, for no other reason than its errors.
+            is_held = was_broken and target.status is Status.DRAFT and not came_from_file(target)
+            if is_held and not is_broken(project, row.block, locale, target.runs):
+                done = target._replace(status=Status.TRANSLATED)
+                session.write(row.block, FROM_EDITOR, SetTarget(locale, done))
+                session.apply()
+        await recheck(project, locale, [row_id], checks_of(project))
