@@ -18,6 +18,8 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
     async with project.writing():
         old = project.settings
         new = _validated(replace(old, **changes))
+        if "price" not in changes and _billed_as(old) not in (None, _billed_as(new)):
+            new = replace(new, price=None)
         with project.database.transaction():
             project.save_settings(new)
             for source in project.files.sources():
@@ -35,6 +37,12 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
         for _, translator in project.translators:
             translator.dispatcher.line.local_only = new.local_only
         return new
+
+
+def _billed_as(settings: ProjectSettings) -> tuple[str, str, str] | None:
+    """What a price that the user gave is the price of."""
+    chosen = settings.provider
+    return (chosen.provider, chosen.base_url, chosen.model) if chosen else None
 
 
 def _validated(settings: ProjectSettings) -> ProjectSettings:

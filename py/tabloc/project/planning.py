@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
@@ -17,7 +17,7 @@ from tabloc.project.selection import (
     scope_of,
     selected_rows,
 )
-from tabloc.providers.base import Batch, HttpProvider, Item, Provider, Usage
+from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderError, Usage
 from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
@@ -36,6 +36,10 @@ class LocalePlan:
     """Up to date, or a person's."""
     saved: int = 0
     """To be filled from saved results, at no cost."""
+    refusal: str = ""
+    """Why the provider cannot serve this language."""
+    refused: int = 0
+    """The texts that this rules out."""
     needs: Counter[Need] = field(default_factory=Counter)
     """The texts to be paid for, by cause."""
     batches: list[Batch] = field(default_factory=list)
@@ -59,16 +63,27 @@ class Plan:
     def to_fill(self) -> int:
         return self.to_send + sum(plan.saved for plan in self.locales)
 
+    def needing(self, need: Need) -> int:
+        return sum(plan.needs[need] for plan in self.locales)
+
+    def at(self, price: Price | None) -> "Plan":
+        """The same work at another price."""
+        locales = [replace(plan, cost=_cost(plan, price)) for plan in self.locales]
+        return replace(self, price=price, locales=locales)
+
     @property
     def cost(self) -> float | None:
         costs = [plan.cost for plan in self.locales]
         return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
-async def make_plan(project: Project, selection: Selection | None = None) -> Plan:
+async def make_plan(
+    project: Project, selection: Selection | None = None, instead: Provider | None = None
+) -> Plan:
+    """`instead` is the project's provider with settings that are not saved yet."""
     selection = selection or Selection()
     async with project.reading():
-        provider = chosen_provider(project)
+        provider = instead or chosen_provider(project)
         scope = scope_of(project, selection)
         planners = [_Planner(project, provider, scope, locale) for locale in scope.locales]
         blocks = blocks_at(project, selected_rows(project, selection))
@@ -80,13 +95,14 @@ async def make_plan(project: Project, selection: Selection | None = None) -> Pla
         return Plan(provider, price, [await planner.finish(price) for planner in planners])
 
 
-def request_preview(provider: Provider, batch: Batch) -> str:
-    """Exactly what a call would carry, less the key and the headers."""
+def request_preview(provider: Provider, batch: Batch, key: str = "") -> str:
+    """Exactly what a call would carry, less the headers. The key is not shown."""
     if not isinstance(provider, HttpProvider):
         return "\n".join(item.text for item in batch.items)
-    request = provider.request(batch, "YOUR-KEY" if provider.needs_key else "")
+    request = provider.request(batch, "YOUR-KEY" if key or provider.needs_key else "")
+    url = request.url.replace(provider.endpoint(), provider.endpoint(key), 1)
     body = json.dumps(json.loads(request.body or b"null"), ensure_ascii=False, indent=2)
-    return f"{request.method} {request.url}\n{body}"
+    return f"{request.method} {url}\n{body}"
 
 
 class _Planner:
@@ -123,14 +139,26 @@ class _Planner:
     def _look_up(self, source_locale: str, entries: list[tuple[Need, list[Item]]]) -> None:
         everything = [item for _, items in entries for item in items]
         results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
+        refusal = self._refusal(source_locale)
         for need, items in entries:
             misses = [item for item in items if not next(results) or self._scope.again]
-            if misses:
+            if misses and refusal:
+                self._plan.refusal = refusal
+                self._plan.refused += 1
+            elif misses:
                 self._plan.needs[need] += 1
                 told = (as_told(self._provider, item) for item in misses)
                 self._misses[source_locale].update(dict.fromkeys(told))
             else:
                 self._plan.saved += 1
+
+    def _refusal(self, source_locale: str) -> str:
+        try:
+            if isinstance(self._provider, HttpProvider):
+                self._provider.check_languages(source_locale, self._plan.locale)
+        except ProviderError as error:
+            return str(error)
+        return ""
 
     async def finish(self, price: Price | None) -> LocalePlan:
         plan = self._plan
@@ -140,6 +168,11 @@ class _Planner:
                 plan.batches.append(batch)
                 plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
                 await breathe()
-        if price or not plan.batches:
-            plan.cost = price.cost(plan.usage) if price else 0.0
+        plan.cost = _cost(plan, price)
         return plan
+
+
+def _cost(plan: LocalePlan, price: Price | None) -> float | None:
+    if not plan.batches:
+        return 0.0
+    return price.cost(plan.usage) if price else None

@@ -8,6 +8,7 @@ from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Tool
 from tabloc.project.checking import catch_up, checks_of
 from tabloc.project.project import Project
+from tabloc.project.savings import add_savings
 from tabloc.project.selection import (
     Selection,
     blocks_at,
@@ -26,9 +27,6 @@ from tabloc.translator.budget import Meter
 from tabloc.translator.line import Line
 from tabloc.translator.translator import Translator
 from tabloc.translator.transport import Transport
-
-SAVINGS = "savings"
-"""The setting that adds up the texts that were reused, and what they would have cost."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +86,7 @@ async def run(
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
         progress.total = len(rows) * len(scope.locales)
+        await _let_twins_finish(project, provider)
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
         checks = checks_of(project)
@@ -107,22 +106,22 @@ async def run(
     return progress
 
 
+async def _let_twins_finish(project: Project, provider: Provider) -> None:
+    """Other settings may make the same recipe, whose calls in flight must not be paid for again."""
+    for settings, translator in list(project.translators):
+        if settings != provider.settings and translator.provider.recipe() == provider.recipe():
+            await translator.dispatcher.drain()
+
+
 async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress: Progress) -> None:
     project.database.jobs += 1
     try:
         await run_flow(steps, blocks_at(project, rows), project.store)
     finally:
         project.database.jobs -= 1
-        _add_savings(project, progress)
+        add_savings(project, progress.meter, progress.tally.reused.total())
 
 
 def _steps(scope: Scope, tally: Tally, translator: Translator | None, checks: Checks) -> list[Tool]:
     fill = Translate(translator, scope, tally) if translator else PseudoTranslate(scope, tally)
     return [fill, checks, CommitTargets()]
-
-
-def _add_savings(project: Project, progress: Progress) -> None:
-    if progress.meter and progress.tally.reused:
-        texts, cost = project.database.setting(SAVINGS) or (0, 0.0)
-        savings = (texts + progress.tally.reused.total(), cost + progress.meter.saved)
-        project.database.set_setting(SAVINGS, savings)

@@ -1,0 +1,27 @@
+"""What saved results have spared a project from paying again."""
+
+from typing import NamedTuple
+
+from tabloc.project.project import Project
+from tabloc.translator.budget import Meter
+
+_SETTING = "savings"
+
+
+class Savings(NamedTuple):
+    texts: int = 0
+    cost: float = 0.0
+    """What they would have cost, in US dollars."""
+    unpriced: int = 0
+    """The texts that `cost` leaves out, because their price was unknown."""
+
+
+def savings_of(project: Project) -> Savings:
+    return Savings(*project.database.setting(_SETTING) or ())
+
+
+def add_savings(project: Project, meter: Meter | None, reused: int) -> None:
+    if meter and reused:
+        texts, cost, unpriced = savings_of(project)
+        unpriced += reused if meter.price is None else 0
+        project.database.set_setting(_SETTING, (texts + reused, cost + meter.saved, unpriced))
