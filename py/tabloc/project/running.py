@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Tool
+from tabloc.memory.exact import Recycler
 from tabloc.project.checking import catch_up, checks_of
+from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.savings import add_savings
 from tabloc.project.selection import (
@@ -21,7 +23,9 @@ from tabloc.providers.prices import price_of
 from tabloc.tools.checks.tool import Checks
 from tabloc.tools.commit_targets import CommitTargets
 from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
+from tabloc.tools.recycle import Recycle
 from tabloc.tools.scope import Scope, Tally
+from tabloc.tools.term_lookup import TermLookup
 from tabloc.tools.translate import Translate
 from tabloc.translator.budget import Meter
 from tabloc.translator.line import Line
@@ -81,7 +85,7 @@ async def run(
     """To stop it, cancel it: what is done is kept, and calls in flight are still saved."""
     selection = selection or Selection()
     progress = progress or Progress()
-    async with project.writing():
+    async with project.writing(), memory_of(project) as memory:
         provider = chosen_provider(project)
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
@@ -90,7 +94,8 @@ async def run(
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
         checks = checks_of(project)
-        steps = _steps(scope, progress.tally, translator, checks)
+        recycler = Recycler(memory.collections, scope.glossary)
+        steps = _steps(scope, progress.tally, translator, recycler, checks)
         try:
             await _as_job(project, steps, rows, progress)
         except asyncio.CancelledError:
@@ -122,6 +127,11 @@ async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress
         add_savings(project, progress.meter, progress.tally.reused.total())
 
 
-def _steps(scope: Scope, tally: Tally, translator: Translator | None, checks: Checks) -> list[Tool]:
-    fill = Translate(translator, scope, tally) if translator else PseudoTranslate(scope, tally)
-    return [fill, checks, CommitTargets()]
+def _steps(
+    scope: Scope, tally: Tally, translator: Translator | None, recycler: Recycler, checks: Checks
+) -> list[Tool]:
+    if translator is None:
+        return [PseudoTranslate(scope, tally), checks, CommitTargets()]
+    translate = Translate(translator, scope, tally)
+    recycle = Recycle(recycler, scope, translate.briefing, tally)
+    return [recycle, TermLookup(scope.glossary, scope.locales), translate, checks, CommitTargets()]
