@@ -8,7 +8,9 @@ from functools import partial
 from itertools import islice
 
 from tabloc.flow.pace import breathe
+from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
+from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.selection import (
     Selection,
@@ -36,6 +38,8 @@ class LocalePlan:
     """Up to date, or a person's."""
     saved: int = 0
     """To be filled from saved results, at no cost."""
+    recycled: int = 0
+    """To be filled from the translation memory, at no cost."""
     refusal: str = ""
     """Why the provider cannot serve this language."""
     refused: int = 0
@@ -61,7 +65,7 @@ class Plan:
 
     @property
     def to_fill(self) -> int:
-        return self.to_send + sum(plan.saved for plan in self.locales)
+        return self.to_send + sum(plan.saved + plan.recycled for plan in self.locales)
 
     def needing(self, need: Need) -> int:
         return sum(plan.needs[need] for plan in self.locales)
@@ -82,14 +86,17 @@ async def make_plan(
 ) -> Plan:
     """`instead` is the project's provider with settings that are not saved yet."""
     selection = selection or Selection()
-    async with project.reading():
+    async with project.reading(), memory_of(project) as memory:
         provider = instead or chosen_provider(project)
         scope = scope_of(project, selection)
-        planners = [_Planner(project, provider, scope, locale) for locale in scope.locales]
+        recycler = Recycler(memory.collections, scope.glossary)
+        planners = [
+            _Planner(project, provider, scope, recycler, locale) for locale in scope.locales
+        ]
         blocks = blocks_at(project, selected_rows(project, selection))
         while chunk := list(islice(blocks, 200)):
             for planner in planners:
-                planner.add(chunk)
+                await planner.add(chunk)
                 await breathe()
         price = price_of(provider, project.settings.price)
         return Plan(provider, price, [await planner.finish(price) for planner in planners])
@@ -106,7 +113,10 @@ def request_preview(provider: Provider, batch: Batch, key: str = "") -> str:
 
 
 class _Planner:
-    def __init__(self, project: Project, provider: Provider, scope: Scope, locale: str) -> None:
+    def __init__(
+        self, project: Project, provider: Provider, scope: Scope, recycler: Recycler, locale: str
+    ) -> None:
+        self._recycler = recycler
         self._project = project
         self._provider = provider
         self._scope = scope
@@ -115,11 +125,11 @@ class _Planner:
         self._plan = LocalePlan(locale)
         self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
 
-    def add(self, chunk: Sequence[Block]) -> None:
+    async def add(self, chunk: Sequence[Block]) -> None:
         plan, scope = self._plan, self._scope
         blocks = [block for block in chunk if scope.covers(block, plan.locale)]
         targets = self._project.store.targets(plan.locale, [block.key for block in blocks])
-        wanting: dict[str, list[tuple[Need, list[Item]]]] = defaultdict(list)
+        wanting: dict[str, dict[Block, Need]] = defaultdict(dict)
         for block in blocks:
             target = targets.get(block.key)
             if self._provider.id == PSEUDO:
@@ -131,9 +141,16 @@ class _Planner:
             elif self._provider.id == PSEUDO:
                 plan.needs[need] += 1
             else:
-                items = self._briefing.brief(block, plan.locale).items
-                wanting[scope.source_locale(block)].append((need, items))
-        for source_locale, entries in wanting.items():
+                wanting[scope.source_locale(block)][block] = need
+        for source_locale, needs in wanting.items():
+            recyclable = [] if scope.again else list(needs)
+            fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
+            plan.recycled += len(fills)
+            entries = [
+                (need, self._briefing.brief(block, plan.locale).items)
+                for block, need in needs.items()
+                if block not in fills
+            ]
             self._look_up(source_locale, entries)
 
     def _look_up(self, source_locale: str, entries: list[tuple[Need, list[Item]]]) -> None:
