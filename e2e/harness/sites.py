@@ -9,12 +9,11 @@ from tabloc.hosts.server.app import create_app
 from tabloc.hosts.server.listen import create_server, listen
 
 
-class SiteServer:
-    """The server of `tabloc serve`. Its relay knows only the `upstreams` that a test gives."""
+class AppServer:
+    """Any ASGI app, served as `tabloc serve` does it."""
 
-    def __init__(self, folder, upstreams=None):
-        assert set(upstreams or {}) <= set(RELAYED_ORIGINS)
-        self._app = create_app(folder, upstreams or {})
+    def __init__(self, app):
+        self._app = app
         self.port = 0
         self.start()
 
@@ -32,6 +31,14 @@ class SiteServer:
     def stop(self):
         self._server.should_exit = True
         self._thread.join()
+
+
+class SiteServer(AppServer):
+    """The server of `tabloc serve`. Its relay knows only the `upstreams` that a test gives."""
+
+    def __init__(self, folder, upstreams=None):
+        assert set(upstreams or {}) <= set(RELAYED_ORIGINS)
+        super().__init__(create_app(folder, upstreams or {}))
 
 
 class StaticServer:
