@@ -1,34 +1,52 @@
 """What comes between pressing Translate and a run: a question, if money or a new host is in it."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.model.locales import locale_name
+from tabloc.flow.pace import breathe
 from tabloc.project.configuring import configure
-from tabloc.project.planning import Plan, make_plan
+from tabloc.project.planning import Plan, make_plan, request_preview
 from tabloc.project.running import line_to
 from tabloc.project.selection import Selection, chosen_provider, scope_of
-from tabloc.providers.base import ProviderSettings
-from tabloc.providers.prices import FREE, price_of
+from tabloc.project.settings import ProjectSettings
+from tabloc.providers.base import Provider
+from tabloc.providers.prices import Price, price_of
+from tabloc.providers.registry import make_provider
+from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.scope import Need
-from tabloc.translator.line import MissingKeyError
+from tabloc.translator.line import Line, MissingKeyError
+from tabloc.ui import plan_views as views
+from tabloc.ui.amounts import small_money, typed_amount
 from tabloc.ui.app import App
-from tabloc.ui.components import checkbox, dialog, notice, table
+from tabloc.ui.components import dialog
 from tabloc.ui.features import models, run
 from tabloc.ui.features import provider as provider_settings
 from tabloc.ui.handlers import Form, action
-from tabloc.ui.words import counted, money
 
 
 @dataclass(slots=True)
 class Proposal:
-    """What the open dialog is about."""
+    """What the open dialog is about. Nothing in it is saved before Start."""
 
-    selection: Selection = field(default_factory=Selection)
-    provider: ProviderSettings | None = None
-    host: str = ""
+    selection: Selection
+    plan: Plan
+    line: Line
+    opened_with: ProjectSettings
+    price: Price | None
+    budget: float | None
+    call: int = 0
+    """The one on view."""
+
+
+@dataclass(slots=True)
+class Planning:
+    proposal: Proposal | None = None
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Leaving a field and pressing Start come as two actions, which must not overlap."""
 
 
 @action
@@ -36,8 +54,13 @@ async def translate(app: App, form: Form) -> None:
     await propose(app, Selection())
 
 
+@action
+async def show(app: App, form: Form) -> None:
+    await propose(app, Selection(), ask=True)
+
+
 async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
-    """The one way to start a run."""
+    """The one way to start a run. With `ask`, the plan is shown even if nothing is at stake."""
     workspace = app.workspace
     project = workspace.project
     async with project.reading():
@@ -46,83 +69,180 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     if await models.holds_up(app, provider, selection):
         return None
     access = await provider_settings.access_for(app, provider)
-    line = line_to(project, provider, access)
-    is_new_host = bool(line.host) and line.host not in project.settings.approved_hosts
-    is_free = price_of(provider, project.settings.price) == FREE
-    if is_free and not is_new_host and not ask:
+    if provider.id == PSEUDO and not ask:
         return run.start(app, workspace, access, selection)
 
     plan = await make_plan(project, selection)
-    if not plan.to_send and not ask:
-        return run.start(app, workspace, access, selection)
-    try:
-        line.check()
-    except TablocError as error:
+    settings, line = project.settings, line_to(project, provider, access)
+    proposal = Proposal(selection, plan, line, settings, settings.price, settings.budget)
+    if not ask and plan.to_send and (obstacle := _obstacle(line)):
         if plan.to_fill > plan.to_send:
             # Saved results need no key, and the translator refuses to send the rest.
             return run.start(app, workspace, access, selection)
-        if isinstance(error, MissingKeyError):
+        if isinstance(obstacle, MissingKeyError):
             await provider_settings.show(app, Form({}))
-        raise
-    proposal = workspace.state(Proposal)
-    proposal.selection, proposal.host = selection, line.host
-    proposal.provider = project.settings.provider
-    return app.show(_dialog(plan, proposal, is_new_host=is_new_host))
-
-
-def _dialog(plan: Plan, proposal: Proposal, *, is_new_host: bool) -> h.Element:
-    model = plan.provider.settings.model
-    rows = [
-        (
-            locale_name(one.locale),
-            f"{one.done:,}",
-            f"{one.saved:,}",
-            f"{one.needs.total():,}",
-            money(one.cost),
-        )
-        for one in plan.locales
-    ]
-    redone = sum(one.needs[Need.RECIPE_CHANGED] for one in plan.locales)
-    keeps = proposal.selection.keep_machine
+        raise obstacle
+    if not ask and not _needs_consent(proposal):
+        return run.start(app, workspace, access, selection)
+    workspace.state(Planning).proposal = proposal
     body = [
-        h.p[
-            f"{counted(plan.to_send, 'text')} will go to ",
-            h.strong[proposal.host or plan.provider.label],
-            f" ({model})." if model else ".",
-            " Estimated cost: ",
-            h.strong[money(plan.cost)],
-            ".",
-        ],
-        is_new_host and notice("This project has not sent any text to this host before."),
-        table("Plan", ("Language", "Done", "Reused", "To send", "Cost"), rows, numbers_from=1),
-        (redone > 0 or keeps)
-        and checkbox(
-            "keep_machine",
-            "Keep machine translations made with other settings",
-            checked=keeps,
-            data_change="plan.revise",
-        ),
+        _summary(proposal),
+        views.money_fields(provider, settings),
+        views.style_fields(provider),
+        provider.id != PSEUDO and h.details[h.summary["What will be sent"], _request(proposal)],
     ]
-    return dialog("Before sending", body, action="plan.approve", submit="Start")
+    return app.show(
+        dialog("Before sending", body, action="plan.approve", submit="Start", wide=True)
+    )
+
+
+def _obstacle(line: Line) -> TablocError | None:
+    try:
+        line.check()
+    except TablocError as error:
+        return error
+    return None
+
+
+def _is_new_host(proposal: Proposal) -> bool:
+    return proposal.line.host not in ("", *proposal.opened_with.approved_hosts)
+
+
+def _needs_consent(proposal: Proposal) -> bool:
+    plan = proposal.plan
+    if proposal.budget is not None and plan.price is None:
+        return True
+    # Even a free run may replace what a better model made.
+    replaces = plan.needing(Need.RECIPE_CHANGED) > 0
+    return plan.to_send > 0 and (plan.cost != 0 or _is_new_host(proposal) or replaces)
+
+
+def _summary(proposal: Proposal) -> h.Element:
+    plan, budget = proposal.plan, proposal.budget
+    obstacle = _obstacle(proposal.line) if plan.to_send else None
+    warnings = []
+    if obstacle:
+        warnings.append(str(obstacle))
+    elif plan.to_send and _is_new_host(proposal):
+        warnings.append(f"This project has not sent any text to {proposal.line.host} before.")
+    if budget is not None and plan.cost is None:
+        warnings.append("A budget needs a price. Give one, or clear the budget.")
+    elif budget is not None and (plan.cost or 0) > budget:
+        warnings.append(
+            f"The run will stop before it spends {small_money(budget)}. The next one carries on."
+        )
+    return views.summary(
+        plan,
+        proposal.line.host,
+        warnings,
+        keep_machine=proposal.selection.keep_machine,
+        blocked=obstacle is not None,
+    )
+
+
+def _request(proposal: Proposal) -> h.Element:
+    return views.request(proposal.plan, proposal.call, proposal.line.key)
 
 
 @action
 async def revise(app: App, form: Form) -> None:
-    selection = app.workspace.state(Proposal).selection
-    await propose(app, replace(selection, keep_machine=form.flag("keep_machine")), ask=True)
+    planning = app.workspace.state(Planning)
+    async with planning.lock:
+        if proposal := planning.proposal:
+            await _take_recipe(app, proposal, form)
+            with suppress(TablocError):  # Half typed. Start says what is wrong.
+                _take_amounts(proposal, form)
+            _redraw(app, proposal)
+
+
+def _redraw(app: App, proposal: Proposal) -> None:
+    proposal.plan = proposal.plan.at(price_of(proposal.plan.provider, proposal.price))
+    app.patch(_summary(proposal))
+    app.patch(_request(proposal))
+
+
+async def _take_recipe(app: App, proposal: Proposal, form: Form) -> None:
+    old = proposal.plan.provider.settings
+    tone = form.values.get("tone", old.tone)
+    instructions = form.values.get("instructions", old.instructions)
+    provider = make_provider(replace(old, tone=tone, instructions=instructions))
+    keeps = bool(form.values.get("keep_machine", proposal.selection.keep_machine))
+    if (provider.settings, keeps) != (old, proposal.selection.keep_machine):
+        selection = replace(proposal.selection, keep_machine=keeps)
+        proposal.plan = await make_plan(app.workspace.project, selection, provider)
+        proposal.selection, proposal.call = selection, 0
+
+
+def _take_amounts(proposal: Proposal, form: Form) -> None:
+    if "budget" in form.values:
+        proposal.budget = typed_amount(form.text("budget"), "The budget")
+        proposal.price = _typed_price(proposal.plan.provider, form)
+
+
+def _typed_price(provider: Provider, form: Form) -> Price | None:
+    """A rate that is left empty is the list's."""
+    names = views.rate_names(provider)
+    typed = {name: typed_amount(form.text(name), "A price") for name in names}
+    if all(rate is None for rate in typed.values()):
+        return None
+    listed = price_of(provider)
+    if listed is None and None in typed.values():
+        raise TablocError("Give the price of both input and output.")
+    rates = {name: getattr(listed, name) if rate is None else rate for name, rate in typed.items()}
+    return Price(rates.get("input", 0.0), rates.get("output", 0.0), rates.get("characters", 0.0))
+
+
+@action
+async def show_call(app: App, form: Form) -> None:
+    if proposal := app.workspace.state(Planning).proposal:
+        proposal.call = int(form["call"])
+        app.patch(_request(proposal))
+
+
+@action
+async def save_calls(app: App, form: Form) -> None:
+    if proposal := app.workspace.state(Planning).proposal:
+        plan, previews = proposal.plan, []
+        for one in plan.locales:
+            for batch in one.batches:
+                previews.append(request_preview(plan.provider, batch, proposal.line.key))
+                await breathe()
+        app.download("requests.txt", "\n\n".join(previews).encode())
 
 
 @action
 async def approve(app: App, form: Form) -> None:
+    planning = app.workspace.state(Planning)
+    async with planning.lock:
+        if proposal := planning.proposal:
+            await _take_recipe(app, proposal, form)
+            _take_amounts(proposal, form)
+            _redraw(app, proposal)
+            shown = form.number("shown")
+            if shown is not None and proposal.plan.to_send > shown:
+                raise TablocError("Your change adds texts to the plan. Check it, then press Start.")
+            if proposal.budget is not None and proposal.plan.price is None:
+                raise TablocError("A budget needs a price. Give one, or clear the budget.")
+            await _start(app, proposal)
+            planning.proposal = None
+    app.close_dialog()
+
+
+async def _start(app: App, proposal: Proposal) -> None:
     workspace = app.workspace
-    project, proposal = workspace.project, workspace.state(Proposal)
+    project, provider = workspace.project, proposal.plan.provider
     await project.database.activate()
     async with project.reading():
-        if project.settings.provider != proposal.provider:
-            raise TablocError("The provider was changed in another tab. Press Translate again.")
-        provider = chosen_provider(project)
-    hosts = dict.fromkeys(filter(None, (*project.settings.approved_hosts, proposal.host)))
-    await configure(project, approved_hosts=tuple(hosts))
+        now, then = project.settings, proposal.opened_with
+    if (now.provider, now.locales) != (then.provider, then.locales):
+        raise TablocError("The project was changed in another tab. Press Translate again.")
+    named = [proposal.line.host] if proposal.plan.to_send and _is_new_host(proposal) else []
+    proposal.opened_with = await configure(
+        project,
+        provider=provider.settings,
+        price=proposal.price,
+        budget=proposal.budget,
+        approved_hosts=tuple(dict.fromkeys((*now.approved_hosts, *named))),
+    )
     access = await provider_settings.access_for(app, provider)
     run.start(app, workspace, access, proposal.selection)
-    app.close_dialog()

@@ -10,6 +10,7 @@ from tabloc.errors import TablocError
 from tabloc.project.running import Access, Progress, run
 from tabloc.project.selection import Selection
 from tabloc.store.grid import State
+from tabloc.translator.budget import BudgetError
 from tabloc.ui.app import App
 from tabloc.ui.components import button, progress_bar
 from tabloc.ui.features.frame import report
@@ -75,11 +76,14 @@ def _facts(progress: Progress) -> str:
     numbers = {
         "translated": tally.translated.total(),
         "reused at no cost": tally.reused.total(),
+        "from memory": tally.recycled.total(),
         "failed": len(tally.failed),
         "left for the next run": tally.unsent.total(),
     }
     facts = [f"{number:,} {fate}" for fate, number in numbers.items() if number]
-    if meter and meter.spent:
+    if meter and meter.cost is None:
+        facts.append("cost unknown")
+    elif meter and meter.spent:
         facts.append(f"{money(meter.spent)} spent")
     return " · ".join(facts)
 
@@ -102,7 +106,9 @@ def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: boo
     if failed:
         args = {"state": State.FAILED, "locale": failed[0].locale, "file": "", "query": ""}
         actions.append(button("Show failed", "texts.set_filter", args, kind="small"))
-    if progress.halted:
+    if isinstance(progress.halted, BudgetError):
+        actions.append(button("Carry on…", "plan.translate", kind="small"))
+    elif progress.halted:
         actions.append(button("Check settings", "provider.show", kind="small"))
     tone = "danger" if halt else "warning" if failed else "" if stopped else "success"
     report(workspace, "run", body, *actions, tone=tone)

@@ -2,7 +2,9 @@
 
 import htpy as h
 
+from tabloc.errors import TablocError
 from tabloc.project.configuring import configure
+from tabloc.ui.amounts import amount_field, typed_amount
 from tabloc.ui.app import App
 from tabloc.ui.components import dialog, field, switch, text_input
 from tabloc.ui.components.pickers import LOCAL_ONLY, LOCALE_LIST
@@ -26,6 +28,18 @@ async def show(app: App, form: Form) -> None:
             patterns["\n".join(settings.ignore)],
             "One pattern a line, such as debug.* or *.url. Their texts are never sent.",
         ),
+        h.div(".field-pair")[
+            amount_field("Budget for a run, $", "budget", settings.budget, placeholder="No limit"),
+            field(
+                "Most calls at once",
+                text_input(
+                    "concurrency",
+                    str(settings.concurrency or ""),
+                    inputmode="numeric",
+                    placeholder="Automatic",
+                ),
+            ),
+        ],
         switch("local_only", *LOCAL_ONLY, checked=settings.local_only),
     ]
     app.show(dialog("Project settings", body, action="settings.save"))
@@ -34,11 +48,15 @@ async def show(app: App, form: Form) -> None:
 @action
 async def save(app: App, form: Form) -> None:
     workspace = app.workspace
+    if form.text("concurrency") and form.number("concurrency") is None:
+        raise TablocError("The number of calls at once must be a whole number.")
     await configure(
         workspace.project,
         name=form.text("name") or workspace.settings.name,
         source_locale=typed_locale(form.text("source_locale")),
         ignore=form.text("ignore").splitlines(),
+        budget=typed_amount(form.text("budget"), "The budget"),
+        concurrency=form.number("concurrency"),
         local_only=form.flag("local_only"),
     )
     workspace.relist()

@@ -1,0 +1,135 @@
+"""The journal read back as calls to providers: in pages, and added up.
+
+Every query follows a table's own numbering, so the journal needs no further index.
+"""
+
+import json
+from typing import NamedTuple
+
+from tabloc.store.database import Database
+from tabloc.store.journal import Channel, Ended, Outcome
+
+NEWEST = 2**62
+"""Above every record's number."""
+IN_FLIGHT = "in flight"
+
+_ENDED = (
+    "SELECT o.number, o.first, o.count, o.time, q.channel, o.ended, o.cause, o.input_tokens,"
+    " o.output_tokens, o.characters, o.cost FROM outcomes o JOIN requests q ON q.number = o.first"
+)
+
+
+class Call(NamedTuple):
+    number: int
+    """Its outcome's; 0 while it has none."""
+    first: int
+    """The number of its first request."""
+    size: int
+    time: int
+    channel: Channel
+    outcome: Outcome | None
+
+    @property
+    def model(self) -> str:
+        return str(json.loads(self.channel.recipe).get("model", ""))
+
+    def fate_of(self, exchange: "Exchange") -> tuple[str, str]:
+        """How one of its requests ended, and why. A call that is done may have failed some."""
+        if self.outcome is None:
+            return IN_FLIGHT, ""
+        if exchange.result is not None:
+            return Ended.DONE, ""
+        ended, cause = self.outcome[:2]
+        return Ended.FAILED if ended is Ended.DONE else ended, cause
+
+
+class Exchange(NamedTuple):
+    """A request, and its result if it got one."""
+
+    number: int
+    text: str
+    context: str
+    result: str | None
+    review: str | None
+
+
+class Totals(NamedTuple):
+    calls: int = 0
+    failures: int = 0
+    """The calls in which some text got no result."""
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    characters: int = 0
+    cost: float = 0.0
+    unpriced: int = 0
+    """The calls that `cost` leaves out, because theirs is unknown."""
+    results: int = 0
+
+
+def calls_before(
+    database: Database, number: int, limit: int, *, failures: bool = False
+) -> list[Call]:
+    """Newest first."""
+    wanted = " AND o.cause != ''" if failures else ""
+    return _ended(database, f"o.number < ?{wanted} ORDER BY o.number DESC", number, limit)
+
+
+def calls_after(database: Database, number: int, limit: int) -> list[Call]:
+    """Oldest first."""
+    return _ended(database, "o.number > ? ORDER BY o.number", number, limit)
+
+
+def _ended(database: Database, condition: str, number: int, limit: int) -> list[Call]:
+    rows = database.connection.execute(f"{_ENDED} WHERE {condition} LIMIT ?", (number, limit))
+    return [
+        Call(own, first, size, time, _channel(database, label), Outcome(Ended(ended), *rest))
+        for own, first, size, time, label, ended, *rest in rows
+    ]
+
+
+def open_calls(database: Database) -> list[Call]:
+    """Those that wait to be sent or answered, newest first."""
+    rows = database.connection.execute(
+        "SELECT c.first, c.count, q.channel FROM open_calls c"
+        " JOIN requests q ON q.number = c.first ORDER BY c.first DESC"
+    )
+    return [Call(0, first, size, 0, _channel(database, label), None) for first, size, label in rows]
+
+
+def _channel(database: Database, label: int) -> Channel:
+    return Channel(*json.loads(database.labels.names[label]))
+
+
+def exchanges(database: Database, call: Call) -> list[Exchange]:
+    execute = database.connection.execute
+    # A call's results are numbered just below its outcome.
+    answered = execute(
+        "SELECT r.request, t.text, r.review FROM results r JOIN texts t ON t.id = r.text"
+        " WHERE r.number BETWEEN ? AND ?",
+        (call.number - call.size, call.number),
+    )
+    results = {request: (text, review) for request, text, review in answered}
+    asked = execute(
+        "SELECT q.number, t.text, c.text FROM requests q JOIN texts t ON t.id = q.text"
+        " JOIN texts c ON c.id = q.context WHERE q.number BETWEEN ? AND ? ORDER BY q.number",
+        (call.first, call.first + call.size - 1),
+    )
+    return [
+        Exchange(number, text, context, *results.get(number, (None, None)))
+        for number, text, context in asked
+    ]
+
+
+def totals(database: Database) -> Totals:
+    """The journal only grows, so each record is added once."""
+    counted, known = database.cache.get(Totals, (0, Totals()))
+    last, *added = database.connection.execute(
+        "SELECT max(number), count(*), sum(cause != ''), sum(count), sum(input_tokens),"
+        " sum(output_tokens), sum(characters), total(cost), sum(cost IS NULL),"
+        " (SELECT count(*) FROM results WHERE number > :n) FROM outcomes WHERE number > :n",
+        {"n": counted},
+    ).fetchone()
+    now = Totals(*(old + (new or 0) for old, new in zip(known, added, strict=True)))
+    database.cache[Totals] = last or counted, now
+    return now
