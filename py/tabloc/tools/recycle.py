@@ -31,7 +31,7 @@ class Recycle(SessionTool):
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
         async for chunk in chunks(parts, 100):
             for locale in self._scope.locales:
-                for block, runs in (await self.fills(session, chunk, locale)).items():
+                for block, runs in (await self._fills(session, chunk, locale)).items():
                     origin = Origin(Maker.MEMORY, context=self._briefing.context(block, locale))
                     change = SetTarget(locale, Target(runs, origin, block.hash))
                     self.tally.recycled[locale] += session.write(block, RECYCLE, change)
@@ -39,10 +39,9 @@ class Recycle(SessionTool):
             for part in chunk:
                 yield part
 
-    async def fills(
+    async def _fills(
         self, session: Session, chunk: Sequence[Part], locale: str
     ) -> dict[Block, Runs]:
-        """What it would write. A plan asks this too."""
         scope = self._scope
         by_language: dict[str, list[Part]] = defaultdict(list)
         for part in () if scope.again else chunk:
