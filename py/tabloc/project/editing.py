@@ -1,23 +1,31 @@
 """What a person does to targets. Each function returns once its change is durable."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tabloc.errors import TablocError
 from tabloc.inline.prose import has_text
 from tabloc.inline.segments import Layout, layout
-from tabloc.inline.strings import balanced
+from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem, problems
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
-from tabloc.model.runs import Code, Run, Runs
+from tabloc.model.runs import Code, Runs
 from tabloc.model.targets import Maker, Origin, Status, Target
+from tabloc.project import sentences
 from tabloc.project.adoption import FROM_EDITOR
+from tabloc.project.changes import BySentence
+from tabloc.project.changes import change_rows as change_rows
+from tabloc.project.checking import is_broken
 from tabloc.project.guidance import context_of
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
+from tabloc.project.sentences import Piece
 from tabloc.project.sources import skip_rule
+from tabloc.project.typed import with_typed_codes
+from tabloc.store import grid
 from tabloc.store.blocks import Skip
+from tabloc.store.grid import State
+
+_CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
 
 
 def row_layout(row: Row) -> Layout:
@@ -29,84 +37,202 @@ def _person(project: Project, row: Row) -> Origin:
     return Origin(Maker.PERSON, FROM_EDITOR, context_of(project, row.block, row.locale))
 
 
-def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> Change:
-    """A broken text is kept as a draft, which is never exported."""
-    status = Status.CONFIRMED if confirm else Status.TRANSLATED
-    if problems(row.block.source, runs, row.locale):
+def _set(project: Project, row: Row, runs: Runs, status: Status) -> SetTarget:
+    if is_broken(project, row.block, row.locale, runs):
         status = Status.DRAFT
     return SetTarget(row.locale, Target(runs, _person(project, row), row.block.hash, status))
 
 
-async def change_rows(
-    project: Project, locale: str, ids: Sequence[int], change: Callable[[Row], Change | None]
-) -> int:
-    """Apply a person's change to each row that `change` has one for, and return how many."""
-    async with project.writing():
-        session = project.store.begin()
-        changed = 0
-        for row in rows_at(project, locale, ids):
-            if wanted := change(row):
-                changed += session.write(row.block, FROM_EDITOR, wanted)
-        session.apply()
-        return changed
+def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> SetTarget:
+    """A broken text is kept as a draft, which is never exported. So is an unfinished paragraph."""
+    if sentences.is_unfinished(row) and not sentences.lined_up(
+        sentences.source_sentences(row), runs
+    ):
+        return _set(project, row, runs, Status.DRAFT)
+    return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
+
+
+def keeping_doubts(row: Row, change: SetTarget) -> SetTarget:
+    """For a change that is no review of the whole text: what was stale or flagged still is."""
+    if row.target is None:
+        return change
+    old, new = row.target, change.target
+    status = Status.DRAFT if old.status is Status.DRAFT else new.status
+    kept = new._replace(
+        source=old.source, status=status, review=old.review, alternative=old.alternative
+    )
+    return SetTarget(row.locale, kept)
+
+
+def _is_filled(text: Runs) -> bool:
+    return has_text(text) or any(isinstance(run, Code) for run in text)
 
 
 async def save_edit(
-    project: Project, locale: str, row_id: int, texts: Sequence[Runs], *, confirm: bool = False
+    project: Project,
+    locale: str,
+    row_id: int,
+    texts: Sequence[Runs],
+    *,
+    confirm: bool = False,
+    sentence: int | None = None,
 ) -> list[Problem]:
-    """Save a text for each segment of `row_layout`. With all of them empty, the target goes."""
+    """Save a text for each segment of `row_layout`, or for each sentence of a paragraph.
+
+    `sentence` limits `confirm` to that one. With all the texts empty, the target goes.
+    """
     found: list[Problem] = []
 
-    def change(row: Row) -> Change:
-        forms = row_layout(row)
-        if len(texts) != len(forms.segments):
-            raise TablocError("This text changed while you were editing it. Open it again.")
-        if not any(has_text(text) or any(isinstance(r, Code) for r in text) for text in texts):
+    def change(row: Row) -> Change | BySentence:
+        is_by_sentence = 1 < len(texts) == len(sentences.source_sentences(row))
+        if not is_by_sentence and len(texts) != len(row_layout(row).segments):
+            raise TablocError(_CHANGED_MEANWHILE)
+        if not any(map(_is_filled, texts)):
             return RemoveTarget(locale, _person(project, row))
-        pairs = zip(texts, forms.segments, strict=True)
-        runs = forms.assemble([_with_typed_codes(text, segment.runs) for text, segment in pairs])
+        if is_by_sentence:
+            pieces = _typed_sentences(row, texts)
+            runs = sentences.assembled(pieces)
+        else:
+            forms = row_layout(row)
+            pairs = zip(texts, forms.segments, strict=True)
+            runs = forms.assemble([balanced(with_typed_codes(t, s.runs)) for t, s in pairs])
         found.extend(problems(row.block.source, runs, locale))
-        return as_persons(project, row, runs, confirm=confirm)
+        if not is_by_sentence:
+            return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
+        chosen = range(len(pieces)) if sentence is None else [sentence]
+        return _by_sentence(project, row, pieces, runs, chosen if confirm else ())
 
     if not await change_rows(project, locale, [row_id], change):
         raise TablocError("This text is no longer in the project.")
     return found
 
 
-def _with_typed_codes(text: Runs, source: Runs) -> Runs:
-    """Someone who types `{name}` instead of inserting its chip means the placeholder."""
-    present = Counter(run for run in text if isinstance(run, Code))
-    lacking: dict[str, list[Code]] = {}
-    for run in source:
-        if isinstance(run, Code) and run.data:
-            present[run] -= 1
-            if present[run] < 0:
-                lacking.setdefault(run.data, []).append(run)
-    if not lacking:
-        return balanced(text)
-    spellings = "|".join(re.escape(data) for data in sorted(lacking, key=len, reverse=True))
-    runs: list[Run] = []
-    for run in text:
-        if isinstance(run, str):
-            pieces = re.split(f"({spellings})", run)
-            runs += [lacking[piece].pop(0) if lacking.get(piece) else piece for piece in pieces]
-        else:
-            runs.append(run)
-    return balanced(runs)
+def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[Piece]:
+    sources = sentences.source_sentences(row)
+    typed = [
+        with_typed_codes(text, source) if _is_filled(text) else ()
+        for text, source in zip(texts, sources, strict=True)
+    ]
+    pieces = sentences.paired(sources, typed, row.locale)
+    return [
+        new._replace(gap=old.gap, confirmed=old.confirmed and old.target == new.target)
+        for old, new in zip(sentences.pieces_of(row) or pieces, pieces, strict=True)
+    ]
+
+
+def _by_sentence(
+    project: Project, row: Row, pieces: list[Piece], runs: Runs, to_confirm: Sequence[int]
+) -> BySentence:
+    # A tag may have moved to another sentence, which is fine if the whole is.
+    is_sound = not is_broken(project, row.block, row.locale, runs)
+    pieces = [
+        piece._replace(confirmed=True)
+        if index in to_confirm
+        and piece.target
+        and (is_sound or not problems(piece.source, balanced(piece.target), row.locale))
+        else piece
+        for index, piece in enumerate(pieces)
+    ]
+    if not all(piece.target for piece in pieces):
+        status = Status.DRAFT
+    else:
+        status = Status.CONFIRMED if all(p.confirmed for p in pieces) else Status.TRANSLATED
+    change = _set(project, row, runs, status)
+    # An edit completes a draft, but one sentence says nothing of a change to another's source.
+    if status is not Status.CONFIRMED and row.target:
+        kept = keeping_doubts(row, change).target
+        is_edited = runs != row.target.runs
+        change = SetTarget(
+            row.locale, kept._replace(status=change.target.status) if is_edited else kept
+        )
+    return BySentence(change, sentences.overlay_of(row, pieces))
+
+
+async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
+    """The paragraph becomes a person's, and is confirmed once all of its sentences are."""
+
+    def change(row: Row) -> BySentence | None:
+        pieces = sentences.pieces_of(row)
+        if not (row.target and index < len(pieces)) or row.target.origin.maker is Maker.PSEUDO:
+            return None
+        return _by_sentence(project, row, pieces, row.target.runs, [index])
+
+    return bool(await change_rows(project, locale, [row_id], change))
+
+
+async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool) -> None:
+    """Edit a paragraph as one text, as merging or reordering its sentences needs."""
+
+    def change(row: Row) -> BySentence:
+        if not joined and not sentences.pieces_of(row._replace(sentences="")):
+            raise TablocError("The translation's sentences do not line up with the source's.")
+        return BySentence(None, {"joined": True} if joined else None)
+
+    await change_rows(project, locale, [row_id], change)
 
 
 async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int:
-    """Make each valid, real target a person's, against the source as it is now."""
+    """Make each valid, real, whole target a person's, against the source as it is now."""
 
     def change(row: Row) -> Change | None:
-        target = row.target
-        if target is None or target.origin.maker is Maker.PSEUDO:
+        if row.target is None or row.target.origin.maker is Maker.PSEUDO:
             return None
-        if problems(row.block.source, target.runs, locale):
+        if sentences.is_unfinished(row):
             return None
-        return as_persons(project, row, target.runs, confirm=True)
+        confirmed = as_persons(project, row, row.target.runs, confirm=True)
+        return confirmed if confirmed.target.status is Status.CONFIRMED else None
 
     return await change_rows(project, locale, ids, change)
+
+
+def _may_fill(row: Row, model: Row) -> bool:
+    """A person's own wording is left alone, and so is an excluded text."""
+    if row.id == model.id or row.skip is not Skip.NO or row.block.hash != model.block.hash:
+        return False
+    return row.target is None or not row.target.by_person or row.state is State.COPIED
+
+
+async def repeats_to_fill(project: Project, locale: str, row_id: int) -> list[int]:
+    """The other rows with the source of this confirmed one, that no person has translated."""
+    async with project.reading():
+        return [
+            row.id
+            for model in rows_at(project, locale, [row_id])
+            if model.state is State.CONFIRMED
+            for row in rows_at(project, locale, grid.repeats_of(project.database, row_id))
+            if _may_fill(row, model)
+        ]
+
+
+async def fill_repeats(project: Project, locale: str, row_id: int) -> int:
+    ids = await repeats_to_fill(project, locale, row_id)
+    async with project.reading():
+        models = rows_at(project, locale, [row_id])
+
+    def change(row: Row) -> Change | None:
+        model = models[0]
+        if not (model.target and _may_fill(row, model)):
+            return None
+        filled = _set(project, row, model.target.runs, Status.CONFIRMED)
+        return filled if filled.target.status is Status.CONFIRMED else None
+
+    return await change_rows(project, locale, ids, change)
+
+
+async def restore(project: Project, locale: str, row_id: int, number: int) -> None:
+    """Bring back the text of an entry in the row's history, as a person's."""
+
+    def change(row: Row) -> Change | None:
+        entries = project.store.history(row.id, locale)
+        old = next((entry.target for entry in entries if entry.number == number), None)
+        if old is None or old.origin.maker is Maker.PSEUDO:
+            return None
+        status = Status.DRAFT if old.status is Status.DRAFT else Status.TRANSLATED
+        restored = _set(project, row, old.runs, status).target
+        return SetTarget(locale, restored._replace(source=old.source))
+
+    if not await change_rows(project, locale, [row_id], change):
+        raise TablocError("That version cannot be restored.")
 
 
 async def clear_rows(project: Project, locale: str, ids: Sequence[int]) -> int:

@@ -11,7 +11,8 @@ from tabloc.model.targets import Target
 from tabloc.project.project import Project
 from tabloc.store import grid
 from tabloc.store.blocks import Skip
-from tabloc.store.grid import RowFilter, State
+from tabloc.store.findings import rows_with_findings
+from tabloc.store.grid import DOUBTFUL, RowFilter, State
 from tabloc.store.overlays import FAILURES
 
 
@@ -23,6 +24,8 @@ class Row(NamedTuple):
     target: Target | None
     state: State
     failure: str = ""
+    sentences: str = ""
+    """What `project.sentences` has stored."""
 
 
 def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
@@ -31,6 +34,8 @@ def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
     states = grid.states_at(project.database, locale, ids)
     failed = [block.key for row, _, block in stored if states[row] is State.FAILED]
     failures = project.store.begin().list_overlays(FAILURES + locale, failed)
+    prose = [block.key for _, _, block in stored if block.kind not in grid.NOT_PROSE]
+    sentences = project.store.overlays(grid.SENTENCES + locale, prose)
     return [
         Row(
             row,
@@ -40,6 +45,7 @@ def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
             targets.get(row),
             states[row],
             failures[block.key]["cause"] if block.key in failures else "",
+            str(sentences.get(block.key, "")),
         )
         for row, skip, block in stored
     ]
@@ -65,3 +71,21 @@ async def find_rows(project: Project, wanted: RowFilter) -> list[int]:
 async def count_states(project: Project, locale: str, file: int | None = None) -> Counter[State]:
     async with project.reading():
         return grid.count_states(project.database, locale, file)
+
+
+async def problem_rows(project: Project, locale: str, file: int | None = None) -> set[int]:
+    """Those that have a finding, or are in a state that asks for a person."""
+    async with project.reading():
+        doubtful = grid.find_rows(project.database, RowFilter(locale, file, DOUBTFUL))
+        return {*doubtful, *rows_with_findings(project.database, locale)}
+
+
+async def row_states(project: Project, locale: str, ids: Sequence[int]) -> dict[int, State]:
+    async with project.reading():
+        return grid.states_at(project.database, locale, ids)
+
+
+async def rows_by_machine(project: Project, locale: str, ids: Sequence[int]) -> list[int]:
+    """Those with a real translation that no person has made theirs."""
+    async with project.reading():
+        return grid.made_by_machine(project.database, locale, ids)

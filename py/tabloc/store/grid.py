@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from tabloc.model.runs import load_runs, spelled
 from tabloc.store.database import Database
+from tabloc.store.findings import rows_with_findings
 from tabloc.store.overlays import FAILURES
 
 
@@ -31,6 +32,16 @@ class State(StrEnum):
 
 
 DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED})
+
+DOUBTFUL = frozenset({State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.COPIED})
+
+ANY_FINDING = "any"
+
+SENTENCES = "sentences/"
+"""With a locale after it, the overlay of `project.sentences`."""
+
+NOT_PROSE = ("", "cue")
+"""The kinds of block that are not cut into sentences: a program's messages, and subtitles."""
 
 _STATE = """
     CASE
@@ -66,6 +77,8 @@ class RowFilter:
     """Empty for any."""
     query: str = ""
     """Found in the key, source or target, whatever its case."""
+    finding: str = ""
+    """`ANY_FINDING`, a severity, or a check's id."""
 
 
 def _arguments(database: Database, locale: str, file: int | None) -> dict[str, object]:
@@ -93,14 +106,53 @@ def find_rows(database: Database, wanted: RowFilter) -> list[int]:
     rows = database.connection.execute(
         f"SELECT {columns} {_TEXTS} {condition} ORDER BY f.id, b.position", arguments
     )
-    if not wanted.query:
-        return [row for (row,) in rows]
-    query = wanted.query.casefold()
-    return [
-        row
-        for row, name, source, target in rows
-        if query in f"{name}\0{spelled(load_runs(source))}\0{spelled(load_runs(target))}".casefold()
-    ]
+    if query := wanted.query.casefold():
+        found = [
+            row
+            for row, name, source, target in rows
+            if query in f"{name}\0{_readable(source)}\0{_readable(target)}".casefold()
+        ]
+    else:
+        found = [row for (row,) in rows]
+    if not wanted.finding:
+        return found
+    which = "" if wanted.finding == ANY_FINDING else wanted.finding
+    flagged = rows_with_findings(database, wanted.locale, which)
+    return [row for row in found if row in flagged]
+
+
+def _readable(stored: str) -> str:
+    """Most texts are stored as themselves."""
+    return stored if stored >= " " else spelled(load_runs(stored))
+
+
+def repeats_of(database: Database, row: int) -> list[int]:
+    """The rows with the same source, in the same language, as this one."""
+    rows = database.connection.execute(
+        "SELECT b.id FROM blocks m JOIN files mf ON mf.id = m.file"
+        " CROSS JOIN blocks b ON b.hash = m.hash AND b.position NOT NULL"
+        " JOIN files f ON f.id = b.file AND f.locale = mf.locale WHERE m.id = ?",
+        (row,),
+    )
+    return [found for (found,) in rows]
+
+
+def prose_rows(
+    database: Database, locale: str, file: int | None
+) -> list[tuple[int, str, str, bool]]:
+    """Each row of prose that is to be translated: its stored source, its state, and whether a
+    person has worked on it by sentence."""
+    arguments = _arguments(database, locale, file) | {
+        "sentences": database.labels.find(SENTENCES + locale),
+        "others": json.dumps(NOT_PROSE),
+    }
+    return database.connection.execute(
+        f"SELECT b.id, (SELECT text FROM texts WHERE id = b.text), {_STATE},"
+        f" EXISTS (SELECT 1 FROM overlays WHERE kind = :sentences AND block = b.id) {_TEXTS}"
+        " AND b.skip = '' AND length(b.details) > 1"
+        " AND json_extract(b.details, '$[3]') NOT IN (SELECT value FROM json_each(:others))",
+        arguments,
+    ).fetchall()
 
 
 def states_at(database: Database, locale: str, rows: Sequence[int]) -> dict[int, State]:
@@ -118,3 +170,12 @@ def count_states(database: Database, locale: str, file: int | None = None) -> Co
         _arguments(database, locale, file),
     )
     return Counter({State(state): count for state, count in rows})
+
+
+def made_by_machine(database: Database, locale: str, rows: Sequence[int]) -> list[int]:
+    found = database.connection.execute(
+        "SELECT t.block FROM json_each(?) j CROSS JOIN targets t"
+        " WHERE t.locale = ? AND t.block = j.value AND t.maker IN ('machine', 'memory')",
+        (json.dumps(list(rows)), database.labels.find(locale)),
+    )
+    return [row for (row,) in found]

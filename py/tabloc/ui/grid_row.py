@@ -1,24 +1,29 @@
 """The cells of one row of the grid."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import htpy as h
 
 from tabloc.inline.segments import Segment, layout
-from tabloc.inline.validate import problems
 from tabloc.model.locales import is_rtl, locale_name
-from tabloc.model.runs import runs_to_json
+from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.targets import Review
 from tabloc.project.editing import row_layout
 from tabloc.project.rows import Row
+from tabloc.project.sentences import Piece, is_joined, pieces_of, source_sentences
+from tabloc.project.typed import with_source_roles
 from tabloc.store.blocks import Skip
+from tabloc.store.findings import OpenFinding
 from tabloc.store.grid import State
-from tabloc.ui.components import badge, button, icon_button, runs_view
+from tabloc.ui.components import badge, button, icon, icon_button, runs_view
+from tabloc.ui.components.diff import diff_view
 from tabloc.ui.states import LOOKS
+from tabloc.ui.words import counted
 
 _REVIEWS = {
-    Review.CONFLICT: "Edited both here and in the file. The other text:",
+    Review.CONFLICT: "Edited both in the file and here. Above is the file's text; below, yours.",
     Review.ECHO: "The provider twice answered with the source text.",
     Review.PIECEWISE: "Translated in pieces, between its placeholders.",
     Review.CONTEXT: "The note, terms or instructions changed after this was written.",
@@ -34,6 +39,7 @@ class RowContext(NamedTuple):
     project: str
     source_locale: str
     names_file: bool
+    findings: tuple[OpenFinding, ...] = ()
 
 
 def row_version(row: Row, context: RowContext) -> str:
@@ -45,85 +51,135 @@ def row_version(row: Row, context: RowContext) -> str:
 def row_view(row: Row, context: RowContext) -> h.Renderable:
     block, look = row.block, LOOKS[row.state]
     key = block.name or block.kind
+    pieces = pieces_of(row) if row.locale else []
     limit = block.max_length and f"At most {block.max_length} characters"
+    notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
     return h.fragment[
         h.div(".cell-key", role="cell")[
             key and h.span(".key", title=key)[key],
             context.names_file and h.span(".hint", title=block.path)[h.bdi[block.path]],
         ],
         h.div(".cell-source", role="cell")[
-            _source(row, context.source_locale),
-            (h.p(".note", dir="auto")[note] for note in (block.note, limit) if note),
+            _source(row, pieces, context.source_locale), notes and h.div(".below")[notes]
         ],
-        h.div(".cell-target", role="cell")[row.locale and [_editor(row, context), _remarks(row)]],
+        h.div(".cell-target", role="cell")[
+            row.locale
+            and [_editor(row, pieces, context), h.div(".below")[_remarks(row, pieces, context)]]
+        ],
         h.div(".cell-state", role="cell")[
-            badge(look.label, look.tone, look.meaning), h.div(".row-actions")[_actions(row)]
+            badge(look.label, look.tone, look.meaning),
+            _marker(context.findings),
+            h.div(".row-actions")[row.locale and _actions(row, pieces)],
         ],
     ]
 
 
-def _source(row: Row, locale: str) -> h.Node:
+def _source(row: Row, pieces: Sequence[Piece], locale: str) -> h.Node:
+    if pieces:
+        return [h.div(".sentence")[runs_view(piece.source, locale)] for piece in pieces]
     return [
         [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
         for segment in layout(row.block.source, locale, row.block.source).segments
     ]
 
 
-def _editor(row: Row, context: RowContext) -> h.Element:
-    forms = row_layout(row)
-    texts = forms.split(row.target.runs) if row.target else [()] * len(forms.segments)
-    described = [
-        {
-            "label": _form_label(segment),
-            "runs": runs_to_json(text),
-            "source": runs_to_json(segment.runs),
-            "optional": runs_to_json(segment.optional),
-        }
-        for segment, text in zip(forms.segments, texts, strict=True)
-    ]
+def _editor(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Element:
+    if pieces:
+        # Any sentence may take any of the paragraph's codes.
+        codes = tuple(run for run in row.block.source if isinstance(run, Code))
+        forms = [
+            _form(Segment(piece.source, optional=codes), piece.target)
+            | {"confirmed": piece.confirmed}
+            for piece in pieces
+        ]
+    else:
+        shape = row_layout(row)
+        texts = shape.split(row.target.runs) if row.target else [()] * len(shape.segments)
+        forms = list(map(_form, shape.segments, texts))
     return h.tl_editor(
         project=context.project,
         row=row.id,
         locale=row.locale,
         dir="rtl" if is_rtl(row.locale) else "ltr",
         label=f"{locale_name(row.locale)} text",
-        forms=json.dumps(described, ensure_ascii=False),
+        limit=row.block.max_length,
+        forms=json.dumps(forms, ensure_ascii=False),
         data_keep=True,
     )
 
 
-def _form_label(segment: Segment) -> str:
+def _form(segment: Segment, text: Runs) -> dict[str, object]:
     samples = segment.plural.partition(": ")[2]
-    return f"{segment.label}: {samples}" if samples and segment.label else segment.label
+    return {
+        "label": f"{segment.label}: {samples}" if samples and segment.label else segment.label,
+        "runs": runs_to_json(with_source_roles(text, segment.runs)),
+        "source": runs_to_json(segment.runs),
+        "optional": runs_to_json(segment.optional),
+    }
 
 
-def _remarks(row: Row) -> h.Node:
+def _marker(findings: Sequence[OpenFinding]) -> h.Node:
+    if not findings:
+        return None
+    tone = "danger" if findings[0].severity == "error" else "warning"
+    return h.span(
+        class_=["marker", tone],
+        role="img",
+        aria_label=counted(len(findings), "finding"),
+        title="\n".join(finding.message for finding in findings),
+    )[icon("alert"), len(findings)]
+
+
+def _remarks(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Node:
     target = row.target
     if row.failure:
         return h.p(".remark.danger")[row.failure]
     if target is None:
         return row.skip in _SKIPS and h.p(".note")[_SKIPS[row.skip]]
-    found = problems(row.block.source, target.runs, row.locale) if target.by_person else []
-    remarks = [h.p(".remark.danger")[problem.message] for problem in found]
+    if empty := sum(not piece.target for piece in pieces):
+        return h.p(".note")[f"{counted(empty, 'sentence')} of {len(pieces)} left to translate."]
+    errors = [finding.message for finding in context.findings if finding.severity == "error"]
+    remarks = [h.p(".remark.danger")[message] for message in errors]
+    if not pieces and len(source_sentences(row)) > 1 and not is_joined(row):
+        remarks.append(h.p(".note")["Shown whole: its sentences do not line up with the source's."])
     if target.source != row.block.hash:
-        remarks.append(h.p(".remark")["The source has changed since this was written."])
+        remarks.append(h.p(".remark")["The source has changed. Confirm this once it fits."])
     if target.review:
         remarks.append(h.p(".remark")[_REVIEWS[target.review]])
     if target.alternative:
-        use = button("Use this instead", "editing.use_alternative", _address(row), kind="small")
-        remarks.append(h.div(".alternative")[runs_view(target.alternative, row.locale), use])
+        remarks.append(_alternative(row, target.runs, target.alternative))
     return remarks
+
+
+def _alternative(row: Row, current: Runs, other: Runs) -> h.Element:
+    address = _address(row)
+    return h.div(".alternative")[
+        diff_view(current, other, row.locale),
+        button("Keep the text above", "editing.confirm", address, kind="small"),
+        button(
+            "Use this instead", "editing.use_alternative", address, kind="small", data_key="other"
+        ),
+    ]
 
 
 def _address(row: Row) -> dict[str, object]:
     return {"row": row.id, "locale": row.locale}
 
 
-def _actions(row: Row) -> h.Node:
-    can_confirm = row.target is not None and row.state not in _NOT_TO_CONFIRM
+def _actions(row: Row, pieces: Sequence[Piece]) -> h.Node:
+    def tool(symbol: str, label: str, action: str, key: str | None = None) -> h.Element:
+        return icon_button(symbol, label, action, _address(row), data_key=key)
+
+    is_persons = row.target is not None and row.target.by_person
     return [
-        can_confirm and icon_button("check", "Confirm", "editing.confirm", _address(row)),
-        row.skip is Skip.NO and icon_button("exclude", "Exclude", "editing.exclude", _address(row)),
-        row.skip is Skip.USER
-        and icon_button("include", "Include", "editing.include", _address(row)),
+        row.target is not None
+        and row.state not in _NOT_TO_CONFIRM
+        and tool("check", "Confirm", "editing.confirm"),
+        row.skip is Skip.NO
+        and not is_persons
+        and tool("again", "Ask the provider", "bulk.translate_row", "provider"),
+        bool(pieces) and tool("join", "Edit as one paragraph", "editing.join", "join"),
+        is_joined(row) and tool("rows", "Edit by sentence", "editing.split", "join"),
+        row.skip is Skip.NO and tool("exclude", "Exclude", "editing.exclude", "exclude"),
+        row.skip is Skip.USER and tool("include", "Include", "editing.include", "exclude"),
     ]

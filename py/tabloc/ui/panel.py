@@ -6,6 +6,7 @@ change can be undone until it is saved. `key` names the shortcut that presses th
 """
 
 import json
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import htpy as h
@@ -13,10 +14,16 @@ import htpy as h
 from tabloc.model.runs import Runs, runs_to_json
 from tabloc.project.editing import row_layout
 from tabloc.project.rows import Row, load_rows
+from tabloc.project.sentences import lined_up, paired, pieces_of, source_sentences
 from tabloc.ui.app import App
 
 Key: TypeAlias = Literal["match", "term"] | None
 Attributes: TypeAlias = dict[str, str | None]
+
+
+@dataclass(slots=True)
+class Caret:
+    sentence: int = 0
 
 
 async def selected_row(app: App) -> Row | None:
@@ -25,6 +32,12 @@ async def selected_row(app: App) -> Row | None:
         return None
     rows = await load_rows(workspace.project, workspace.filter.locale, [workspace.selected])
     return rows[0] if rows else None
+
+
+def selected_sentence(app: App, row: Row) -> Runs | None:
+    """The source of the sentence that has the caret, if the row is edited by sentence."""
+    pieces, index = pieces_of(row), app.workspace.state(Caret).sentence
+    return pieces[index].source if index < len(pieces) else None
 
 
 def source_locale_of(app: App, row: Row) -> str:
@@ -46,8 +59,12 @@ def item(body: h.Node, details: h.Node = None, *actions: h.Node) -> h.Element:
 
 def use_text(row: Row, runs: Runs, key: Key = None) -> Attributes:
     """Replace the whole translation, with all its plural forms or sentences."""
-    texts = [runs_to_json(text) for text in row_layout(row).split(runs)]
-    return _puts({"row": row.id, "texts": texts}, key)
+    sources = source_sentences(row)
+    if pieces_of(row) and (cut := lined_up(sources, runs)):
+        texts = [piece.target for piece in paired(sources, cut, row.locale)]
+    else:
+        texts = row_layout(row).split(runs)
+    return _puts({"row": row.id, "texts": list(map(runs_to_json, texts))}, key)
 
 
 def use_sentence(row: Row, runs: Runs, key: Key = None) -> Attributes:

@@ -5,19 +5,23 @@ from typing import NamedTuple
 FEATURES = (
     "adding",
     "backup",
+    "bulk",
     "download",
     "editing",
     "files",
     "findings",
     "frame",
     "grid",
+    "history",
     "home",
     "languages",
     "models",
     "plan",
     "provider",
+    "replace",
     "run",
     "settings",
+    "shortcuts",
     "texts",
     "toolbar",
 )
@@ -36,7 +40,12 @@ SCREENS = (
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
-PANELS: tuple[str, ...] = ("findings.panel",)
+PANELS = (
+    "history.changes",
+    "history.notes",
+    "findings.panel",
+    "history.edits",
+)
 """The regions of the side panel, which is about the row `workspace.selected`."""
 
 NOTICES = (

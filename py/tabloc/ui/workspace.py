@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -47,8 +48,8 @@ class Workspace(FeatureState):
         self.project = Project(self.storage)
         self.files: list[FileRecord] = []
         """As of the last repaint."""
-        locale, file, states, query = tab.get(f"filter {project_id}") or ("", None, (), "")
-        self.filter = RowFilter(locale, file, frozenset(map(State, states)), query)
+        locale, file, states, *rest = tab.get(f"filter {project_id}") or ("", None, ())
+        self.filter = RowFilter(locale, file, frozenset(map(State, states)), *rest)
         self.selected: int | None = None
         """The row that last had the focus."""
         self.job: asyncio.Task[None] | None = None
@@ -61,7 +62,7 @@ class Workspace(FeatureState):
         self._host = host
         self._tab = tab
         self._rows: tuple[RowFilter, int, list[int]] | None = None
-        self._counts: dict[tuple[str, int | None], Counter[State]] = {}
+        self._counts: dict[tuple[object, str, int | None], Any] = {}
         self._revision = 0
         self._entry: ShelfEntry | None = None
 
@@ -102,7 +103,7 @@ class Workspace(FeatureState):
 
     def set_filter(self, **changes: Any) -> None:
         wanted = self.filter = replace(self.filter, **changes)
-        stored = [wanted.locale, wanted.file, sorted(wanted.states), wanted.query]
+        stored = [wanted.locale, wanted.file, sorted(wanted.states), wanted.query, wanted.finding]
         self._tab.set(f"filter {self.id}", stored)
 
     def relist(self) -> None:
@@ -125,11 +126,20 @@ class Workspace(FeatureState):
         return rows
 
     async def counts(self, locale: str, file: int | None = None) -> Counter[State]:
-        """As of the last repaint."""
-        if (counts := self._counts.get((locale, file))) is None:
-            counts = self._counts[locale, file] = await count_states(self.project, locale, file)
+        return await self.once(count_states, locale, file)
+
+    async def once(
+        self,
+        count: Callable[[Project, str, int | None], Awaitable[_T]],
+        locale: str,
+        file: int | None,
+    ) -> _T:
+        """A count over many rows, as of the last repaint."""
+        counted: _T | None = self._counts.get((count, locale, file))
+        if counted is None:
+            counted = self._counts[count, locale, file] = await count(self.project, locale, file)
             await breathe()
-        return counts
+        return counted
 
     async def sync(self) -> None:
         """Catch up with the database, before a repaint."""

@@ -97,7 +97,7 @@ async def test_copied_texts_are_decided_in_bulk(tab, action, state):
     await tab.add(FILES)
     assert "2 German texts are the same" in tab.text("texts.copied")
     await tab.do("provider.choose", provider="pseudo")
-    await tab.do(f"editing.{action}")
+    await tab.do(f"bulk.{action}")
     await tab.finish()
     assert await tab.states() == {"open": "Human", "hotel": state, "taxi": state}
 

@@ -1,41 +1,107 @@
-"""What a person does to the rows of the grid."""
+"""What a person does to one row of the grid."""
+
+from dataclasses import dataclass
+
+import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Change
-from tabloc.model.runs import joined, runs_from_json
-from tabloc.project.editing import (
-    as_persons,
-    change_rows,
-    clear_rows,
-    confirm_rows,
-    save_edit,
-    set_excluded,
-)
-from tabloc.project.rows import Row, find_rows
-from tabloc.project.selection import Selection, chosen_provider
-from tabloc.store.grid import RowFilter, State
+from tabloc.model.runs import joined, runs_from_json, spelled
+from tabloc.project import changes, editing
+from tabloc.project.rows import Row, load_rows
+from tabloc.store.grid import State
 from tabloc.ui.app import App
-from tabloc.ui.features import plan
-from tabloc.ui.handlers import Form, action, query
+from tabloc.ui.components import button, icon_button
+from tabloc.ui.features import grid
+from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace
+
+_LONGEST_QUOTE = 80
+
+
+@dataclass(slots=True)
+class Offer:
+    """The repeats of the text that was last confirmed."""
+
+    locale: str = ""
+    row: int = 0
+    count: int = 0
 
 
 @query
 async def save(app: App, form: Form) -> list[str]:
     """Returns, once the text is durable, why it is only a draft."""
-    project = app.workspaces[form.text("project")].project
-    texts = [joined(runs_from_json(text)) for text in form["texts"]]
-    found = await save_edit(
-        project, form["locale"], form["row"], texts, confirm=form.flag("confirm")
+    workspace = app.workspaces[form.text("project")]
+    found = await editing.save_edit(
+        workspace.project,
+        form["locale"],
+        form["row"],
+        [joined(runs_from_json(text)) for text in form["texts"]],
+        confirm=form.flag("confirm"),
+        sentence=form.values.get("sentence"),
     )
+    if form.flag("confirm"):
+        await _offer_repeats(workspace, form)
+        app.painter.soon()
     return [problem.message for problem in found]
 
 
 @action
 async def confirm(app: App, form: Form) -> None:
-    if not await confirm_rows(app.workspace.project, form["locale"], [form["row"]]):
-        raise TablocError("Only a real translation without errors can be confirmed.")
+    workspace, locale, row = app.workspace, form["locale"], form["row"]
+    if (sentence := form.values.get("sentence")) is not None:
+        done = await editing.confirm_sentence(workspace.project, locale, row, sentence)
+    else:
+        done = bool(await editing.confirm_rows(workspace.project, locale, [row]))
+    if not done:
+        raise TablocError("Only a whole, real translation without errors can be confirmed.")
+    await _offer_repeats(workspace, form)
+
+
+async def _offer_repeats(workspace: Workspace, form: Form) -> None:
+    """An offer outlasts texts that have no repeats, for those who confirm faster than they look."""
+    if repeats := await editing.repeats_to_fill(workspace.project, form["locale"], form["row"]):
+        offer = workspace.state(Offer)
+        offer.locale, offer.row, offer.count = form["locale"], form["row"], len(repeats)
+
+
+@region
+async def offer(app: App) -> h.Node:
+    workspace = app.workspace
+    offered = workspace.state(Offer)
+    shown = None
+    if offered.count and offered.locale == workspace.filter.locale:
+        rows = await load_rows(workspace.project, offered.locale, [offered.row])
+        shown = [_offer_view(row, offered.count) for row in rows if row.state is State.CONFIRMED]
+    return h.div(".offer-place", role="status")[shown]
+
+
+def _offer_view(row: Row, count: int) -> h.Element:
+    return h.div(".offer")[
+        h.q[h.bdi[spelled(row.block.source)[:_LONGEST_QUOTE]]],
+        button(
+            f"Fill {counted(count, 'repeat')}",
+            "editing.fill_repeats",
+            kind="small primary",
+            data_key="repeats",
+        ),
+        h.kbd["Alt+R"],
+        icon_button("close", "Leave the repeats", "editing.decline_repeats"),
+    ]
+
+
+@action
+async def fill_repeats(app: App, form: Form) -> None:
+    offered = app.workspace.state(Offer)
+    count = await editing.fill_repeats(app.workspace.project, offered.locale, offered.row)
+    offered.count = 0
+    app.toast(f"Filled and confirmed {counted(count, 'repeat')}.", "success")
+
+
+@action
+async def decline_repeats(app: App, form: Form) -> None:
+    app.workspace.state(Offer).count = 0
 
 
 @action
@@ -44,38 +110,44 @@ async def use_alternative(app: App, form: Form) -> None:
 
     def change(row: Row) -> Change | None:
         other = row.target.alternative if row.target else ()
-        return as_persons(project, row, other, confirm=True) if other else None
+        return editing.as_persons(project, row, other, confirm=True) if other else None
 
-    await change_rows(project, form["locale"], [form["row"]], change)
+    await changes.change_rows(project, form["locale"], [form["row"]], change)
+
+
+@action
+async def join(app: App, form: Form) -> None:
+    await editing.set_joined(app.workspace.project, form["locale"], form["row"], joined=True)
+
+
+@action
+async def split(app: App, form: Form) -> None:
+    await editing.set_joined(app.workspace.project, form["locale"], form["row"], joined=False)
 
 
 @action
 async def exclude(app: App, form: Form) -> None:
-    await set_excluded(app.workspace.project, [form["row"]], excluded=True)
+    await editing.set_excluded(app.workspace.project, [form["row"]], excluded=True)
 
 
 @action
 async def include(app: App, form: Form) -> None:
-    await set_excluded(app.workspace.project, [form["row"]], excluded=False)
-
-
-async def _copied(workspace: Workspace) -> list[int]:
-    wanted = RowFilter(workspace.filter.locale, workspace.filter.file, frozenset({State.COPIED}))
-    return await find_rows(workspace.project, wanted)
+    await editing.set_excluded(app.workspace.project, [form["row"]], excluded=False)
 
 
 @action
-async def accept_copied(app: App, form: Form) -> None:
-    workspace = app.workspace
-    count = await confirm_rows(workspace.project, workspace.filter.locale, await _copied(workspace))
-    workspace.relist()
-    app.toast(f"Confirmed {counted(count, 'text')}.", "success")
-
-
-@action
-async def translate_copied(app: App, form: Form) -> None:
-    workspace = app.workspace
-    chosen_provider(workspace.project)  # Without one, nothing should be cleared.
-    locale, rows = workspace.filter.locale, await _copied(workspace)
-    await clear_rows(workspace.project, locale, rows)
-    await plan.propose(app, Selection([locale], rows=rows))
+async def undo(app: App, form: Form) -> None:
+    workspace, redo = app.workspace, form.flag("redo")
+    result = await changes.undo(workspace.project, redo=redo)
+    if result is None:
+        return app.toast(f"Nothing to {'redo' if redo else 'undo'}.")
+    locale, rows = result
+    if not rows:
+        return app.toast("That text has changed since, and stays as it is.")
+    workspace.set_filter(locale=locale)
+    if len(rows) == 1:
+        await grid.reveal(app, rows[0])
+    else:
+        workspace.relist()
+    verb = "Redid" if redo else "Undid"
+    return app.toast(f"{verb} the change to {counted(len(rows), 'text')}.")

@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 import htpy as h
 
 from tabloc.model.locales import locale_name
-from tabloc.project.rows import load_rows
-from tabloc.ui import registry
+from tabloc.project.rows import load_rows, problem_rows
+from tabloc.project.sentences import count_sentences
+from tabloc.store.findings import open_findings
+from tabloc.store.grid import State
 from tabloc.ui.app import App
-from tabloc.ui.components import button, empty_state
+from tabloc.ui.components import button, empty_state, slot
 from tabloc.ui.grid_row import RowContext, row_version, row_view
-from tabloc.ui.handlers import Form, query, region
-from tabloc.ui.workspace import Workspace
+from tabloc.ui.handlers import Form, action, query, region
+from tabloc.ui.panel import Caret
+from tabloc.ui.words import counted
+from tabloc.ui.workspace import Workspace, done_and_total
 
 PAGE_ROWS = 100_000
 """Browsers cap an element's height, Firefox at under 18 million pixels."""
-
-_KEYS = (("Enter", "save"), ("Ctrl+Enter", "confirm"), ("Ctrl+,", "placeholder"), ("Esc", "cancel"))
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ async def view(app: App) -> h.Node:
     if not workspace.sources:
         return empty_state("No source files", "Drop some anywhere on this page.")
     if not await workspace.rows():
-        everything = {"query": "", "state": "", "file": ""}
+        everything = {"query": "", "state": "", "file": "", "finding": ""}
         return empty_state(
             "No texts match", None, button("Show all", "texts.set_filter", everything)
         )
@@ -61,9 +63,30 @@ async def view(app: App) -> h.Node:
             data_keep=True,
         ),
     ]
-    keys = (h.span[h.kbd[key], " ", effect] for key, effect in _KEYS)
-    tools = h.div(id="editor-tools", data_keep=True)
-    return [table, h.div(".grid-foot")[tools, h.div(".hint.grid-keys")[keys]]]
+    return [table, slot("editing.offer"), _foot()]
+
+
+def _foot() -> h.Element:
+    return h.div(".grid-foot")[
+        h.div(id="editor-tools", data_keep=True),
+        slot("grid.progress"),
+        button("Next problem", kind="small quiet", title="F8", data_command="next-problem"),
+        button("Details", kind="small quiet panel-toggle", title="Alt+P", data_command="panel"),
+        button("?", "shortcuts.show", kind="small", aria_label="Keyboard shortcuts"),
+    ]
+
+
+@region
+async def progress(app: App) -> h.Node:
+    workspace = app.workspace
+    locale, file = workspace.filter.locale, workspace.filter.file
+    if not locale:
+        return None
+    counts = await workspace.counts(locale, file)
+    confirmed, total = await workspace.once(count_sentences, locale, file)
+    texts = f"{counts[State.CONFIRMED]:,} of {counted(done_and_total(counts)[1], 'text')}"
+    sentences = f", {confirmed:,} of {counted(total, 'sentence')}" * bool(total)
+    return h.span(".hint.grid-progress")[f"Confirmed: {texts}{sentences}"]
 
 
 @query
@@ -72,28 +95,59 @@ async def window(app: App, form: Form) -> object:
     workspace = app.workspaces.get(form.text("project"))
     if workspace is None:
         return None
-    name, locale, pinned = _view_name(workspace), workspace.filter.locale, form.number("pinned")
-    everything = await workspace.rows()
+    locale, everything = workspace.filter.locale, await workspace.rows()
     paging = workspace.state(Paging)
     if paging.page * PAGE_ROWS >= len(everything):
         paging.page = 0
+    name = _view_name(workspace)
     ids = everything[paging.page * PAGE_ROWS : (paging.page + 1) * PAGE_ROWS]
     places = {ids[index]: index for index in range(form["start"], min(form["end"], len(ids)))}
-    if pinned is not None and pinned not in places and pinned in ids:
-        places[pinned] = ids.index(pinned)
+    for pinned in (form.number("pinned"), workspace.selected):
+        if pinned is not None and pinned not in places and pinned in ids:
+            places[pinned] = ids.index(pinned)
     locales = {source.path: source.locale for source in workspace.sources}
+    loaded = await load_rows(workspace.project, locale, list(places))
+    async with workspace.project.reading():
+        findings = open_findings(workspace.project.database, locale, list(places))
     rows = []
-    for row in await load_rows(workspace.project, locale, list(places)):
+    for row in loaded:
         source_locale = locales.get(row.block.path, workspace.settings.source_locale)
-        context = RowContext(workspace.id, source_locale, len(locales) > 1)
+        found = tuple(findings.get(row.id, ()))
+        context = RowContext(workspace.id, source_locale, len(locales) > 1, found)
         version = row_version(row, context)
         html = None if form["have"].get(str(row.id)) == version else str(row_view(row, context))
         rows.append({"id": row.id, "index": places[row.id], "version": version, "html": html})
-    return {"view": name, "locale": locale, "count": len(ids), "rows": rows}
+    news = {"view": name, "locale": locale, "count": len(ids), "selected": workspace.selected}
+    return news | {"rows": rows}
 
 
 @query
 async def select(app: App, form: Form) -> None:
     app.workspace.selected = form.number("row")
-    if registry.PANELS:
-        await app.painter.paint()
+    app.workspace.state(Caret).sentence = form.number("sentence") or 0
+    await app.painter.paint()
+
+
+async def reveal(app: App, row: int) -> None:
+    """Put the caret in a row, if the filter shows it."""
+    workspace = app.workspace
+    rows = await workspace.rows()
+    if row in rows:
+        workspace.state(Paging).page, index = divmod(rows.index(row), PAGE_ROWS)
+        workspace.selected, workspace.state(Caret).sentence = row, 0
+        app.host.push("reveal", index)
+
+
+@action
+async def next_problem(app: App, form: Form) -> None:
+    """Among the rows that the filter shows, going round at the end."""
+    workspace = app.workspace
+    wanted, rows = workspace.filter, await workspace.rows()
+    problems = await workspace.once(problem_rows, wanted.locale, wanted.file)
+    ordered = rows[::-1] if form.flag("back") else rows
+    start = ordered.index(workspace.selected) + 1 if workspace.selected in ordered else 0
+    found = next((row for row in ordered[start:] + ordered[:start] if row in problems), None)
+    if found is None:
+        app.toast("No problems in these texts.", "success")
+    else:
+        await reveal(app, found)

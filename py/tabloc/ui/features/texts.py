@@ -1,16 +1,25 @@
 """The main screen: the grid, with its filters and what stands beside it."""
 
+from collections import Counter
+
 import htpy as h
 
 from tabloc.model.locales import locale_name
-from tabloc.store.grid import State
+from tabloc.project.project import Project
+from tabloc.store.findings import open_findings
+from tabloc.store.grid import ANY_FINDING, State
+from tabloc.tools.checks.registry import title_of
 from tabloc.ui import registry
 from tabloc.ui.app import App
 from tabloc.ui.components import button, icon, notice, select, slot, text_input
+from tabloc.ui.features.bulk import actions_menu
 from tabloc.ui.features.grid import PAGE_ROWS, Paging
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.states import LOOKS
 from tabloc.ui.words import counted
+
+_UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED}
+_FINDING_GROUPS = {ANY_FINDING: "Any finding", "error": "Errors", "warning": "Warnings"}
 
 
 @region
@@ -34,7 +43,14 @@ async def filters(app: App) -> h.Node:
     states = [
         (state.value, f"{look.label} ({counts[state]:,})")
         for state, look in LOOKS.items()
-        if counts[state] or state in wanted.states
+        if counts[state] or wanted.states == {state}
+    ]
+    unconfirmed = f"Not confirmed ({sum(counts[state] for state in _UNCONFIRMED):,})"
+    found = await workspace.once(_count_findings, wanted.locale, wanted.file)
+    findings = [
+        (name, f"{_FINDING_GROUPS.get(name) or title_of(name)} ({found[name]:,})")
+        for name in dict.fromkeys((*_FINDING_GROUPS, *sorted(found), wanted.finding))
+        if name and (found[name] or name == wanted.finding)
     ]
     files = [(source.id, source.path) for source in workspace.sources]
     matching = len(await workspace.rows())
@@ -58,22 +74,45 @@ async def filters(app: App) -> h.Node:
         ],
         select(
             "state",
-            [("", "All states"), *states],
-            next(iter(wanted.states), ""),
+            [("", "All states"), (" ".join(sorted(_UNCONFIRMED)), unconfirmed), *states],
+            " ".join(sorted(wanted.states)),
             aria_label="State",
+            **change,
+        ),
+        select(
+            "finding",
+            [("", "Findings"), *findings],
+            wanted.finding,
+            aria_label="Finding",
+            disabled=not findings,
             **change,
         ),
         select("file", [("", "All files"), *files], wanted.file or "", aria_label="File", **change),
         len(pages) > 1
         and select("page", pages, workspace.state(Paging).page, aria_label="Rows", **change),
         h.span(".hint.row-count")[counted(matching, "text")],
+        actions_menu(),
     ]
+
+
+async def _count_findings(project: Project, locale: str, file: int | None) -> Counter[str]:
+    """How many texts each value of `RowFilter.finding` matches."""
+    async with project.reading():
+        by_row = open_findings(project.database, locale, file=file)
+    return Counter(
+        name
+        for found in by_row.values()
+        for name in {ANY_FINDING, *(f.check for f in found), *(f.severity for f in found)}
+    )
 
 
 @action
 async def set_filter(app: App, form: Form) -> None:
     """Changes only the parts that the form names."""
     workspace = app.workspace
+    before = workspace.filter, workspace.state(Paging).page
+    if "finding" in form.values:
+        workspace.set_filter(finding=form.text("finding"))
     if "query" in form.values:
         workspace.set_filter(query=form["query"])
     if "state" in form.values:
@@ -83,7 +122,8 @@ async def set_filter(app: App, form: Form) -> None:
     if "locale" in form.values:
         workspace.set_filter(locale=form.text("locale"))
     workspace.state(Paging).page = form.number("page") or 0
-    workspace.selected = None
+    if before != (workspace.filter, workspace.state(Paging).page):
+        workspace.selected = None
     workspace.relist()
     await app.go(app.route._replace(screen="texts"))
 
@@ -96,11 +136,11 @@ async def copied(app: App) -> h.Node:
         return None
     verb = "is" if count == 1 else "are"
     said = f"{counted(count, f'{locale_name(wanted.locale)} text')} {verb} the same as the source."
-    if State.COPIED not in wanted.states or wanted.query:
-        only_these = {"state": State.COPIED, "query": ""}
+    if wanted.states != {State.COPIED} or wanted.query or wanted.finding:
+        only_these = {"state": State.COPIED, "query": "", "finding": ""}
         return notice(said, button("Decide", "texts.set_filter", only_these, kind="small"))
     return notice(
         said,
-        button("Translate these", "editing.translate_copied", kind="small"),
-        button("Correct as is", "editing.accept_copied", kind="small"),
+        button("Translate these", "bulk.translate_copied", kind="small"),
+        button("Correct as is", "bulk.accept_copied", kind="small"),
     )
