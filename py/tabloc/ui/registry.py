@@ -14,6 +14,7 @@ FEATURES = (
     "grid",
     "history",
     "home",
+    "journal",
     "languages",
     "models",
     "plan",
@@ -37,6 +38,7 @@ class Entry(NamedTuple):
 SCREENS = (
     Entry("texts", "Texts", "rows"),
     Entry("files", "Files", "file"),
+    Entry("journal", "Journal", "clock"),
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
@@ -57,6 +59,7 @@ NOTICES = (
 
 PROJECT_MENU = (
     Entry("settings.show", "Project settings…", "sliders"),
+    Entry("plan.show", "Plan and price…", "chart"),
     Entry("download.choose", "Export some files…", "download"),
     Entry("backup.show", "Export project…", "download"),
     Entry("home.ask_to_delete", "Delete project…", "trash"),
