@@ -46,6 +46,7 @@ class Workspace(FeatureState):
         self.id = project_id
         self.storage = host.shelf.storage(project_id)
         self.project = Project(self.storage)
+        self.project.lenders.neighbours = host.shelf
         self.files: list[FileRecord] = []
         """As of the last repaint."""
         locale, file, states, *rest = tab.get(f"filter {project_id}") or ("", None, ())
