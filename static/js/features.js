@@ -3,6 +3,7 @@ import "./device/calls.js";
 import "./device/folder.js";
 import "./grid/editor.js";
 import "./grid/grid.js";
+import "./grid/keys.js";
 import "./page/downloads.js";
 import "./page/file-intake.js";
 import "./page/persistence.js";

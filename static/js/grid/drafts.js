@@ -6,6 +6,7 @@ import { showError } from "../page/toasts.js";
 /** @typedef {import("./schema.js").Run} Run */
 /** @typedef {{project: string, locale: string, row: number}} Address */
 /** @typedef {Address & {texts: Run[][]}} Draft */
+/** @typedef {{confirm: true, sentence?: number}} Confirming */
 
 /** @param {Address} address */
 const nameOf = ({ project, locale, row }) => `${project} ${locale} ${row}`;
@@ -41,19 +42,20 @@ class Drafts extends EventTarget {
   }
 
   /** Gives the text's problems, or nothing if it could not be saved.
-   * @param {Draft} draft @param {boolean} [confirm] */
-  save(draft, confirm = false) {
-    const saving = (!confirm && this.#saving.get(draft)) || this.#send(draft, confirm);
+   * @param {Draft} draft @param {Confirming} [confirming] */
+  save(draft, confirming) {
+    const saving = (!confirming && this.#saving.get(draft)) || this.#send(draft, confirming);
     this.#saving.set(draft, saving);
     return saving;
   }
 
-  /** @param {Draft} draft @param {boolean} confirm @returns {Promise<string[] | undefined>} */
-  async #send(draft, confirm) {
+  /** @param {Draft} draft @param {Confirming} [confirming]
+   * @returns {Promise<string[] | undefined>} */
+  async #send(draft, confirming) {
     let problems;
     let isSettled = true;
     try {
-      problems = await change("editing.save", { ...draft, confirm });
+      problems = await change("editing.save", { ...draft, ...confirming });
     } catch (error) {
       showError(error);
       // A plain TablocError means that the row is gone, so trying again would not help.

@@ -1,13 +1,14 @@
-// <tl-editor>: a row's translation, with a field for each plural form. It fires "advance" to ask
-// the grid for the next row.
+// <tl-editor>: a row's translation, with a field for each plural form or sentence. It fires
+// "advance" to ask the grid for another row, and "leave" to hand the focus to its own.
 import { act } from "../page/actions.js";
 import { element } from "../page/dom.js";
 import { drafts } from "./drafts.js";
 import { Field } from "./field.js";
-import { togglePanelFocus } from "./panel.js";
-import { chipClass, chipLabel } from "./schema.js";
+import { hideTools, showTools } from "./tools.js";
 
 /** @typedef {import("./field.js").Form} Form */
+/** @typedef {import("./schema.js").Run} Run */
+/** @typedef {import("./drafts.js").Confirming} Confirming */
 
 export class Editor extends HTMLElement {
   static observedAttributes = ["forms"];
@@ -15,14 +16,23 @@ export class Editor extends HTMLElement {
   #fields = [];
   /** What the project holds, as far as this element knows. */
   #stored = "";
+  #isRebuilding = false;
+  /** The field that last had the caret. */
+  current = 0;
 
   constructor() {
     super();
-    this.addEventListener("focusin", () => this.#showTools());
+    this.addEventListener("focusin", (event) => {
+      this.current = this.#fields.findIndex(({ view }) => view.dom === event.target);
+      this.#showTools();
+      this.#markSource(this.current);
+    });
     this.addEventListener("focusout", (event) => {
-      if (this.contains(/** @type {Node | null} */ (event.relatedTarget))) return;
-      toolbar()?.replaceChildren();
-      this.#save(false);
+      const next = /** @type {Node | null} */ (event.relatedTarget);
+      if (this.#isRebuilding || this.contains(next)) return;
+      hideTools();
+      this.#markSource(-1);
+      this.save();
     });
   }
 
@@ -35,12 +45,20 @@ export class Editor extends HTMLElement {
     return Boolean(drafts.get(this.address)) || this.#fields.some(({ view }) => view.composing);
   }
 
+  get hasUnsavedText() {
+    return this.isEdited && !drafts.isSaving(drafts.get(this.address));
+  }
+
+  get #isBySentence() {
+    return this.#fields[0]?.form.confirmed !== undefined;
+  }
+
   connectedCallback() {
     this.#load();
   }
 
   disconnectedCallback() {
-    this.#save(false);
+    this.save();
     this.#clear();
   }
 
@@ -50,17 +68,40 @@ export class Editor extends HTMLElement {
 
   /** @override */
   focus() {
-    this.#fields[0]?.view.focus();
+    this.focusField(Math.min(this.current, this.#fields.length - 1));
+  }
+
+  /** @param {number} index From the end, if negative. */
+  focusField(index) {
+    const view = this.#fields.at(index)?.view;
+    view?.focus();
+    view?.dom.scrollIntoView({ block: "nearest" });
   }
 
   /** As tabloc.ui.panel words it.
-   * @param {{row: number, texts?: Form["runs"][], text?: Form["runs"], insert?: Form["runs"]}} order */
+   * @param {{row: number, texts?: Run[][], text?: Run[], insert?: Run[]}} order */
   put({ row, texts, text, insert }) {
     if (row !== this.address.row) return;
-    for (const [index, runs] of texts?.entries() ?? []) this.#fields[index]?.replace(runs);
-    if (text) this.#fields[0].replace(text);
-    for (const run of insert ?? []) this.#fields[0].insert(run);
+    if (texts && texts.length !== this.#fields.length) {
+      drafts.set(this.address, texts);
+      this.#load();
+    } else {
+      for (const [index, runs] of texts?.entries() ?? []) this.#fields[index].replace(runs);
+    }
+    if (text) this.#fields[this.current].replace(text);
+    if (insert) this.#fields[this.current].insert(...insert);
     this.focus();
+  }
+
+  /** Saves only what was changed, so that looking at a text does not make it a person's.
+   * @param {Confirming} [confirming] */
+  async save(confirming) {
+    const draft = drafts.get(this.address);
+    if (!draft) return;
+    const [before, sent] = [this.#stored, JSON.stringify(draft.texts)];
+    this.#stored = sent;
+    const problems = await drafts.save(draft, confirming);
+    if (!problems && this.#stored === sent) this.#stored = before;
   }
 
   /** @param {string} name */
@@ -75,114 +116,123 @@ export class Editor extends HTMLElement {
 
   #load() {
     /** @type {Form[]} */
-    const forms = JSON.parse(this.#attribute("forms"));
+    let forms = JSON.parse(this.#attribute("forms"));
     const stored = forms.map((form) => form.runs);
     const texts = drafts.get(this.address)?.texts ?? stored;
     this.#stored = JSON.stringify(stored);
-    if (String(forms.map((f) => f.label)) !== String(this.#fields.map((f) => f.form.label))) {
-      this.#clear();
-    }
+    if (texts.length === 1 && forms[0].confirmed !== undefined) forms = [asOne(forms)];
+    const hadFocus = this.contains(document.activeElement);
+    this.#isRebuilding = shapeOf(forms) !== shapeOf(this.#fields.map((field) => field.form));
+    if (this.#isRebuilding) this.#clear();
     for (const [index, form] of forms.entries()) {
-      this.#fields[index] ??= this.#addField(form, texts[index] ?? [], index);
+      this.#fields[index] ??= this.#addField(form, texts[index] ?? [], index, forms.length);
       Object.assign(this.#fields[index], { form, runs: texts[index] ?? [] });
+      this.#fields[index].view.dom.parentElement?.classList.toggle("confirmed", !!form.confirmed);
     }
+    this.#isRebuilding = false;
+    this.current = Math.min(this.current, forms.length - 1);
+    // The row's lines are shared, so that each sentence stands beside its source.
+    this.parentElement?.parentElement?.style.setProperty("--sentences", String(stored.length));
+    if (hadFocus && !this.contains(document.activeElement)) this.focus();
   }
 
-  /** @param {Form} form @param {import("./schema.js").Run[]} runs @param {number} index */
-  #addField(form, runs, index) {
+  /** @param {Form} form @param {Run[]} runs @param {number} index @param {number} count */
+  #addField(form, runs, index, count) {
+    const isSentence = form.confirmed !== undefined;
+    const part = isSentence ? `sentence ${index + 1} of ${count}` : form.label;
     const attributes = {
       lang: this.#attribute("locale"),
       spellcheck: "true",
-      "aria-label": [this.#attribute("label"), form.label].filter(Boolean).join(", "),
+      "aria-label": [this.#attribute("label"), part].filter(Boolean).join(", "),
     };
     const keys = {
       Enter: () => this.#next(index),
-      "Mod-Enter": () => this.#finish(true),
-      "Ctrl-Enter": () => this.#finish(true),
-      "Alt-ArrowDown": () => this.#advance(1),
-      "Alt-ArrowUp": () => this.#advance(-1),
-      "Alt-p": () => {
-        togglePanelFocus();
-        return true;
-      },
+      "Mod-Enter": () => this.#confirm(index),
+      "Ctrl-Enter": () => this.#confirm(index),
+      "Shift-Mod-Enter": () => this.#confirm(),
+      ArrowDown: () => field.isOnLastLine("down") && this.#step(index, 1),
+      ArrowUp: () => field.isOnLastLine("up") && this.#step(index, -1),
+      "Alt-ArrowDown": () => this.#tell("advance", { step: 1 }),
+      "Alt-ArrowUp": () => this.#tell("advance", { step: -1 }),
       Escape: () => this.#cancel(),
     };
-    const field = new Field(form, runs, attributes, keys, () => this.#noteChange());
-    if (form.label) this.append(element("div", "form-label", form.label));
-    this.append(field.view.dom);
+    /** @type {Field} */
+    const field = new Field(form, runs, attributes, keys, () => this.#noteChange(field));
+    const label = Object.assign(element("div", "form-label", form.label), { dir: "ltr" });
+    if (form.label) this.append(label);
+    this.append(isSentence ? element("div", "sentence", field.view.dom) : field.view.dom);
     return field;
   }
 
-  #noteChange() {
+  /** @param {Field} changed */
+  #noteChange(changed) {
     const texts = this.#fields.map((field) => field.runs);
     const isAsStored = JSON.stringify(texts) === this.#stored;
     drafts.set(this.address, isAsStored ? undefined : texts);
-  }
-
-  /** Saves only what was changed, so that looking at a text does not make it a person's.
-   * @param {boolean} confirm */
-  async #save(confirm) {
-    const draft = drafts.get(this.address);
-    if (!draft) return [];
-    const [before, sent] = [this.#stored, JSON.stringify(draft.texts)];
-    this.#stored = sent;
-    const problems = await drafts.save(draft, confirm);
-    if (!problems && this.#stored === sent) this.#stored = before;
-    return problems;
-  }
-
-  /** @param {number} index */
-  #next(index) {
-    const field = this.#fields[index + 1];
-    field?.view.focus();
-    return Boolean(field) || this.#finish(false);
+    changed.view.dom.parentElement?.classList.remove("confirmed");
+    if (this.hasAttribute("limit")) this.#showTools();
   }
 
   /** Moves on at once, so that no keystroke is lost while the text is saved.
-   * @param {boolean} confirm */
-  #finish(confirm) {
-    const hasText = this.#fields.some((field) => field.runs.length);
-    if (drafts.get(this.address)) this.#save(confirm);
-    else if (confirm && hasText) act("editing.confirm", this.address);
-    return this.#advance(1);
+   * @param {number} index */
+  #next(index) {
+    if (this.#isBySentence || index === this.#fields.length - 1) this.save();
+    return this.#step(index, 1);
   }
 
-  /** @param {number} step */
-  #advance(step) {
-    this.dispatchEvent(new CustomEvent("advance", { bubbles: true, detail: step }));
+  /** One sentence, or else the whole text. @param {number} [index] */
+  #confirm(index) {
+    const sentence = this.#isBySentence ? index : undefined;
+    const meant = sentence === undefined ? this.#fields : [this.#fields[sentence]];
+    const hasText = meant.some((field) => field.runs.length);
+    if (drafts.get(this.address)) this.save({ confirm: true, sentence });
+    else if (hasText) act("editing.confirm", { ...this.address, sentence });
+    return sentence === undefined ? this.#tell("advance", { step: 1 }) : this.#step(sentence, 1);
+  }
+
+  /** @param {number} index @param {number} step */
+  #step(index, step) {
+    if (!this.#fields[index + step]) return this.#tell("advance", { step, field: -(step < 0) });
+    this.focusField(index + step);
+    return true;
+  }
+
+  /** @param {string} name @param {object} [detail] */
+  #tell(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
     return true;
   }
 
   #cancel() {
-    if (!drafts.isSaving(drafts.get(this.address))) drafts.set(this.address, undefined);
+    if (!this.hasUnsavedText) return this.#tell("leave");
+    drafts.set(this.address, undefined);
     this.#load();
     return true;
   }
 
   #showTools() {
-    const field = this.#fields.find(({ view }) => view.dom === document.activeElement);
-    if (!field) return;
-    /** @param {string} className @param {string} text @param {string} title @param {() => void} use */
-    const tool = (className, text, title, use) =>
-      Object.assign(element("button", className, text), {
-        title,
-        onclick: use,
-        // The field must keep the focus.
-        onmousedown: () => false,
-      });
-    toolbar()?.replaceChildren(
-      tool("button small quiet", "Copy source", "Alt+C", () => field.copySource()),
-      ...field.codes.map((code, index) => {
-        const title = index < 9 ? `Insert (Alt+${index + 1})` : "Insert";
-        return tool(chipClass(code), chipLabel(code), title, () => field.insert(code));
-      }),
-    );
+    const field = this.#fields[this.current];
+    if (field) showTools(field, Number(this.#attribute("limit")));
+  }
+
+  /** @param {number} index */
+  #markSource(index) {
+    const row = /** @type {HTMLElement | null} */ (this.closest(".row"));
+    for (const [at, sentence] of row?.querySelectorAll(".cell-source .sentence").entries() ?? []) {
+      sentence.classList.toggle("current", at === index);
+    }
   }
 }
 
-/** Under the grid, so that no row moves when another gets the focus. */
-function toolbar() {
-  return document.getElementById("editor-tools");
+/** @param {Form[]} forms */
+function shapeOf(forms) {
+  return JSON.stringify(forms.map((form) => form.label));
+}
+
+/** For a text whose sentences do not line up with the source's. @param {Form[]} forms */
+function asOne(forms) {
+  const source = forms.flatMap((form, index) => (index ? [" ", ...form.source] : form.source));
+  return { label: "", runs: [], source, optional: [] };
 }
 
 customElements.define("tl-editor", Editor);

@@ -1,15 +1,17 @@
-// One editable text: a whole translation, or one of its plural forms.
+// One editable text: a whole translation, one of its plural forms, or one of its sentences.
 import { selectAll } from "prosemirror-commands";
-import { history, redo, undo } from "prosemirror-history";
+import { closeHistory, history, redo, undo } from "prosemirror-history";
 import { keymap } from "prosemirror-keymap";
 import { Fragment, Slice } from "prosemirror-model";
 import { EditorState, Selection } from "prosemirror-state";
 import { EditorView } from "prosemirror-view";
+import { ALT } from "./key-names.js";
 import { schema, toNodes, toRuns } from "./schema.js";
 
 /** @typedef {import("./schema.js").Run} Run */
 /** @typedef {import("./schema.js").Code} Code */
-/** @typedef {{label: string, runs: Run[], source: Run[], optional: Code[]}} Form */
+/** Only a sentence has `confirmed`.
+ * @typedef {{label: string, runs: Run[], source: Run[], optional: Code[], confirmed?: boolean}} Form */
 
 const NUMBERED_KEYS = 9;
 
@@ -24,17 +26,18 @@ export class Field {
   constructor(form, runs, attributes, keys, onChange) {
     this.form = form;
     const numbered = Array.from({ length: NUMBERED_KEYS }, (_, index) => [
-      `Alt-${index + 1}`,
-      () => this.insert(this.codes[index]),
+      `${ALT}-${index + 1}`,
+      () => this.insertCode(this.codes[index]),
     ]);
     this.plugins = [
       history(),
       keymap({
         ...keys,
         ...Object.fromEntries(numbered),
-        "Ctrl-,": () => this.insert(this.#nextMissing()),
-        "Alt-c": () => this.copySource(),
+        "Ctrl-,": () => this.insertCode(this.#nextMissing()),
+        [`${ALT}-c`]: () => this.copySource(),
         "Shift-Enter": () => this.insert("\n"),
+        "Shift-Ctrl-Space": () => this.insert("\u00a0"),
         "Mod-a": selectAll,
         "Mod-z": undo,
         "Mod-y": redo,
@@ -70,9 +73,25 @@ export class Field {
     return [...new Map(all.map((code) => [String(code), code])).values()];
   }
 
-  /** @param {Run | undefined} run */
-  insert(run) {
-    return run ? this.#replaceSelection([run]) : false;
+  /** @param {"up" | "down"} direction */
+  isOnLastLine(direction) {
+    return this.view.state.selection.empty && this.view.endOfTextblock(direction);
+  }
+
+  /** @param {Run[]} runs */
+  insert(...runs) {
+    const slice = new Slice(Fragment.fromArray(toNodes(runs)), 0, 0);
+    this.view.dispatch(this.view.state.tr.replaceSelection(slice).scrollIntoView());
+    return true;
+  }
+
+  /** An opening tag and its partner go round the selection. @param {Code | undefined} code */
+  insertCode(code) {
+    if (!code) return true;
+    const { selection, doc } = this.view.state;
+    const close = selection.empty ? undefined : this.#partnerOf(code);
+    if (!close) return this.insert(code);
+    return this.insert(code, ...toRuns(doc.cut(selection.from, selection.to)), close);
   }
 
   copySource() {
@@ -82,7 +101,8 @@ export class Field {
   /** @param {Run[]} runs */
   replace(runs) {
     const { tr, doc } = this.view.state;
-    this.view.dispatch(tr.replaceWith(0, doc.content.size, toNodes(runs)));
+    tr.replaceWith(0, doc.content.size, toNodes(runs)).setSelection(Selection.atEnd(tr.doc));
+    this.view.dispatch(closeHistory(tr));
     return true;
   }
 
@@ -92,19 +112,24 @@ export class Field {
     return EditorState.create({ doc, plugins: this.plugins, selection: Selection.atEnd(doc) });
   }
 
-  /** @param {Run[]} runs */
-  #replaceSelection(runs) {
-    const slice = new Slice(Fragment.fromArray(toNodes(runs)), 0, 0);
-    this.view.dispatch(this.view.state.tr.replaceSelection(slice).scrollIntoView());
-    return true;
+  /** @param {Code} open */
+  #partnerOf(open) {
+    if (open[0] !== "o") return undefined;
+    const codes = [...this.form.source, ...this.form.optional].filter((run) => Array.isArray(run));
+    let depth = 0;
+    return codes.slice(codes.map(String).indexOf(String(open))).find(([role]) => {
+      depth += Number(role === "o") - Number(role === "c");
+      return depth === 0;
+    });
   }
 
   #nextMissing() {
     const present = this.runs.filter((run) => Array.isArray(run)).map(String);
-    return this.form.source.find((run) => {
+    const codes = this.form.source.filter((run) => Array.isArray(run));
+    return codes.find((run) => {
       const place = present.indexOf(String(run));
       if (place >= 0) present.splice(place, 1);
-      return Array.isArray(run) && place < 0;
+      return place < 0;
     });
   }
 
@@ -124,6 +149,6 @@ export class Field {
           : run.split(code[2]).flatMap((piece, index) => (index ? [code, piece] : [piece])),
       );
     }
-    return !text || this.#replaceSelection(runs.filter(Boolean));
+    return !text || this.insert(...runs.filter(Boolean));
   }
 }

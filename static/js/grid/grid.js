@@ -1,5 +1,5 @@
 // <tl-grid>: a virtual list of the rows that Python renders. It holds those in view, a few more,
-// and the one that has the focus.
+// and the selected one.
 import {
   elementScroll,
   observeElementOffset,
@@ -11,6 +11,7 @@ import { activity, engine } from "../page/engine.js";
 import { morph } from "../page/regions.js";
 import { showError } from "../page/toasts.js";
 import { drafts } from "./drafts.js";
+import { moveAmongRows, tabPastOtherRows } from "./row-keys.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
 /** @typedef {{id: number, index: number, version: string, html: string | null}} RowNews */
@@ -18,7 +19,7 @@ import { drafts } from "./drafts.js";
 const USUAL_HEIGHT = 48;
 const SPARE_ROWS = 10;
 
-class Grid extends HTMLElement {
+export class Grid extends HTMLElement {
   static observedAttributes = ["view", "revision"];
   #canvas = element("div", "grid-canvas");
   /** By row id. @type {Map<number, HTMLElement>} */
@@ -28,8 +29,13 @@ class Grid extends HTMLElement {
   #range = "";
   #isFetching = false;
   #isOutdated = false;
-  /** The index of a row that is to get the focus once it has come. @type {number | undefined} */
+  /** A row that is to get the focus once it has come: its index, and which of its fields.
+   * @type {[number, number | null] | undefined} */
   #wanted;
+  /** The row and the sentence that have the caret. */
+  #caret = "";
+  /** Settles once the side panel is about them. */
+  selecting = Promise.resolve();
   /** @type {(() => void) | undefined} */
   #unmount;
   /** @type {Virtualizer<HTMLElement, HTMLElement>} */
@@ -47,15 +53,20 @@ class Grid extends HTMLElement {
   constructor() {
     super();
     this.addEventListener("advance", (event) => {
-      const from = Number(closest(event.target, ".row")?.dataset.index);
-      this.focusRow(from + /** @type {CustomEvent} */ (event).detail);
+      const { step, field } = /** @type {CustomEvent} */ (event).detail;
+      this.focusRow(Number(closest(event.target, ".row")?.dataset.index) + step, field);
     });
+    this.addEventListener("leave", (event) => closest(event.target, ".row")?.focus());
+    this.addEventListener("keydown", (event) => moveAmongRows(this, event));
     this.addEventListener("focusin", (event) => this.#select(closest(event.target, ".row")));
     this.addEventListener("click", (event) => {
-      const isPlain = !closest(event.target, "button, .text") && getSelection()?.isCollapsed;
+      const isPlain =
+        !closest(event.target, "button, [contenteditable]") && getSelection()?.isCollapsed;
       const row = closest(event.target, ".row");
       this.#select(row);
-      if (isPlain) editorOf(row)?.focus();
+      const sentence = closest(event.target, ".sentence");
+      const siblings = [...(sentence?.parentElement?.children ?? [])];
+      if (isPlain) editorOf(row)?.focusField(sentence ? siblings.indexOf(sentence) : 0);
     });
   }
 
@@ -82,22 +93,48 @@ class Grid extends HTMLElement {
     if (this.#unmount) this.#refresh();
   }
 
-  /** @param {number} index */
-  focusRow(index) {
-    if (index < 0 || index >= this.#list.options.count) return;
-    const row = [...this.#rows.values()].find((row) => indexOf(row) === index);
-    this.#wanted = row ? undefined : index;
-    if (!row) return this.#list.scrollToIndex(index);
-    editorOf(row)?.focus();
-    row.scrollIntoView({ block: "nearest" });
+  get count() {
+    return this.#list.options.count;
   }
 
-  /** @param {HTMLElement | null} row */
+  /** @param {number} index @param {number | null} field With null, the row itself. */
+  focusRow(index, field = 0) {
+    this.#wanted = [index, field];
+    if (this.#isFetching && this.getAttribute("view") !== this.#view) return;
+    const row = [...this.#rows.values()].find((row) => indexOf(row) === index);
+    const exists = index >= 0 && index < this.count;
+    if (exists && !row) return this.#list.scrollToIndex(index, { align: "center" });
+    this.#wanted = undefined;
+    const editor = editorOf(row ?? null);
+    if (row && row.offsetHeight < this.clientHeight) row.scrollIntoView({ block: "nearest" });
+    if (editor && field !== null) editor.focusField(field);
+    else row?.focus();
+  }
+
+  /** For a row that Python has just selected, which may be in another list. @param {number} index */
+  reveal(index) {
+    this.#wanted = [index, 0];
+    this.#caret = "";
+    this.#refresh();
+  }
+
+  /** One call at a time, so that a key that is held down builds up no queue.
+   * @param {HTMLElement | null} row */
   #select(row) {
-    if (!row || row.classList.contains("selected")) return;
-    this.querySelector(".selected")?.classList.remove("selected");
-    row.classList.add("selected");
-    engine.call("grid.select", { row: row.dataset.row }).catch(showError);
+    if (!row) return;
+    this.#mark(row);
+    const caret = { row: row.dataset.row, sentence: editorOf(row)?.current };
+    const name = JSON.stringify(caret);
+    if (name === this.#caret) return;
+    this.#caret = name;
+    this.selecting = this.selecting
+      .then(() => name === this.#caret && engine.call("grid.select", caret))
+      .then(() => {}, showError);
+  }
+
+  /** @param {HTMLElement | undefined} row */
+  #mark(row) {
+    for (const other of this.#rows.values()) other.classList.toggle("selected", other === row);
   }
 
   /** Edits whose saving was refused, or that a reload interrupted. */
@@ -138,14 +175,16 @@ class Grid extends HTMLElement {
   async #fetch() {
     const [start, end] = this.#visibleRange();
     this.#range = String([start, end]);
-    const pinned = closest(document.activeElement, ".row")?.dataset.row;
+    const pinned = this.querySelector(".selected")?.getAttribute("data-row");
     const have = Object.fromEntries([...this.#rows].map(([id, row]) => [id, row.dataset.version]));
     const project = this.getAttribute("project");
     const news = await engine.call("grid.window", { project, start, end, pinned, have });
     if (!news || !this.isConnected) return;
     this.#list.setOptions({ ...this.#list.options, count: news.count });
     this.parentElement?.setAttribute("aria-rowcount", news.count + 1);
-    if (news.view !== this.#view) this.#restart(news.view);
+    const hadFocus = this.contains(document.activeElement);
+    const isNewList = news.view !== this.#view;
+    if (isNewList) this.#restart(news.view);
     if (news.locale !== this.#locale) this.#empty();
     this.#locale = news.locale;
 
@@ -161,7 +200,13 @@ class Grid extends HTMLElement {
     // Called with null, it lets go of the elements that have left the page.
     for (const row of [null, ...this.#rows.values()]) this.#list.measureElement(row);
     this.#place();
-    if (this.#wanted !== undefined) this.focusRow(this.#wanted);
+    if (!this.querySelector(".selected")) {
+      const selected = this.#rows.get(news.selected);
+      this.#mark(selected);
+      if (selected && isNewList) this.#list.scrollToIndex(indexOf(selected), { align: "center" });
+      if (hadFocus) this.#wanted ??= [selected ? indexOf(selected) : 0, 0];
+    }
+    if (this.#wanted) this.focusRow(...this.#wanted);
   }
 
   /** @param {string} view */
@@ -173,6 +218,7 @@ class Grid extends HTMLElement {
   }
 
   #empty() {
+    this.#caret = "";
     this.#rows.clear();
     this.#canvas.replaceChildren();
   }
@@ -183,7 +229,7 @@ class Grid extends HTMLElement {
     if (html === null) {
       if (!row) this.#isOutdated = true;
     } else if (!row) {
-      row = Object.assign(element("div", "row"), { role: "row", innerHTML: html });
+      row = Object.assign(element("div", "row"), { role: "row", tabIndex: -1, innerHTML: html });
       Object.assign(row.dataset, { row: id, version });
       this.#rows.set(id, row);
     } else if (editorOf(row)?.isEdited) {
@@ -228,3 +274,7 @@ function editorOf(row) {
 }
 
 customElements.define("tl-grid", Grid);
+document.addEventListener("keydown", tabPastOtherRows);
+engine.on("reveal", (index) => {
+  /** @type {Grid | null} */ (document.querySelector("tl-grid"))?.reveal(index);
+});

@@ -1,11 +1,15 @@
 // The side panel: its buttons type into the editor, and the arrow keys move between them.
 import { closest } from "../page/dom.js";
+import { activity } from "../page/engine.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
 
-/** @returns {HTMLElement[]} */
-function controls() {
-  const all = document.querySelectorAll("#panel :is(button, input, summary, a):not(:disabled)");
+const LISTS = "#panel, #bulk-menu";
+const root = document.documentElement;
+
+/** @param {Element} list @returns {HTMLElement[]} */
+function controls(list) {
+  const all = list.querySelectorAll(":is(button, input, summary, a):not(:disabled)");
   return /** @type {HTMLElement[]} */ ([...all]).filter((control) => control.checkVisibility());
 }
 
@@ -14,10 +18,21 @@ export function selectedEditor() {
   return document.querySelector("tl-grid .selected tl-editor");
 }
 
-export function togglePanelFocus() {
+function leavePanel() {
+  delete root.dataset.panel;
+  selectedEditor()?.focus();
+}
+
+/** On a narrow screen, the panel shows only while `data-panel` is set. */
+export function togglePanel() {
   const panel = document.getElementById("panel");
-  if (panel?.contains(document.activeElement)) selectedEditor()?.focus();
-  else (controls()[0] ?? panel)?.focus();
+  if (!panel) return;
+  const isByButton = Boolean(closest(document.activeElement, ".panel-toggle"));
+  const isOpen = isByButton ? "panel" in root.dataset : panel.contains(document.activeElement);
+  if (isOpen) return leavePanel();
+  root.dataset.panel = "";
+  (controls(panel)[0] ?? panel).focus();
+  document.querySelector(".row.selected")?.scrollIntoView({ block: "nearest" });
 }
 
 // The editor keeps the focus, so that what is half typed is not saved.
@@ -25,17 +40,28 @@ document.addEventListener("mousedown", (event) => {
   if (closest(event.target, "[data-put]")) event.preventDefault();
 });
 
+/** @type {HTMLElement | null} */
+let pressed = null;
+
 document.addEventListener("click", (event) => {
   const order = closest(event.target, "[data-put]")?.dataset.put;
   if (order) selectedEditor()?.put(JSON.parse(order));
+  pressed = closest(event.target, ".texts button[data-action]");
+});
+
+// A button that its own action removes would take the focus with it.
+activity.addEventListener("success", () => {
+  if (pressed && document.activeElement === document.body) selectedEditor()?.focus();
+  pressed = null;
 });
 
 document.addEventListener("keydown", (event) => {
-  if (!closest(event.target, "#panel") || event.isComposing) return;
+  const list = closest(event.target, LISTS);
+  if (!list || event.isComposing) return;
+  if (event.key === "Escape" && list.id === "panel") leavePanel();
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.key === "Escape") selectedEditor()?.focus();
   if (!step || closest(event.target, "select, textarea")) return;
-  const all = controls();
+  const all = controls(list);
   const next = all[all.indexOf(/** @type {HTMLElement} */ (event.target)) + step];
   next?.focus();
   if (next) event.preventDefault();

@@ -14,6 +14,7 @@ _GROUPS = {
         ("Ctrl+S", "Save, and stay"),
         ("Esc", "Drop the edit, or leave the text"),
         ("Ctrl+Z Ctrl+Y", "Undo and redo, saved changes too"),
+        ("Alt+Enter", "Apply a finding's fix"),
         ("Alt+R", "Fill the repeats on offer"),
         ("Alt+O", "In a conflict, use the other text"),
         ("Alt+G", "Ask the provider for this text"),
