@@ -88,6 +88,8 @@ class Merge:
 
         if keep and held and _has_choice(held.runs) == _has_choice(block.source):
             return Output(held.runs, held.draft, held.machine)
+        if keep and self.document.shape is Shape.KEYLESS and came_from_file(target):
+            return Output(target.runs)  # An alignment cut it out of, or joined it from, the file's.
         return None
 
     def _is_held_back(self, block: Block, target: Target, held: Found | None) -> bool:

@@ -147,7 +147,9 @@ class _Draft:
         return None if may_start_block and not self._place.parser.is_paragraph(text) else spelled
 
     def _raw(self, item: Item) -> str:
-        return item if isinstance(item, str) else self._source[item.start : item.end]
+        if isinstance(item, str):
+            return item
+        return item.foreign or self._source[item.start : item.end]
 
     def _spelled(self, escaped: set[str], markers: str) -> list[Item]:
         items = self._items

@@ -65,6 +65,8 @@ class ProseDocument(KeylessDocument):
                 notices.append(f"Kept the source of “{text}”: its translation breaks the markup.")
                 continue
             at = passage.excerpt.in_file
-            parts = [i if isinstance(i, str) else (at(i.start), at(i.end)) for i in spelled]
+            parts = [
+                i if isinstance(i, str) else i.foreign or (at(i.start), at(i.end)) for i in spelled
+            ]
             edits.append(Edit(at(passage.start), at(passage.end), parts))
         return edits, tuple(notices)

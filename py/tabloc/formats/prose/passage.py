@@ -18,6 +18,7 @@ Speller: TypeAlias = Callable[["Passage", list[Item]], Sequence[Item] | None]
 """Escapes a translation's text for its place. Answers None if the place cannot hold it."""
 
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
+_EMPHASIS = {"*": "em", "**": "strong", "~~": "s"}
 
 
 class Passage:
@@ -69,11 +70,22 @@ class Passage:
                 items.append(pieces[used[run] % len(pieces)])
                 used[run] += 1
                 continue
+            # What a person's own file held, such as their emphasis or a localised link.
+            if isinstance(run, Code) and run.type == MARKUP and "…" not in run.data:
+                items.append(_foreign(run))
+                continue
             items.append(spelled((run,)))
             following = target[index + 1] if index + 1 < len(target) else None
             if isinstance(run, Code) and isinstance(following, str) and following[0].isalpha():
                 items.append(" ")  # or the word would become part of the address
         return tidied(items)
+
+
+def _foreign(code: Code) -> Piece:
+    if not code.label and (emphasis := _EMPHASIS.get(code.data)):
+        return Piece(code.role, 0, 0, code.data, emphasis, native=True, foreign=code.data)
+    name = code.label.partition(" ")[0] or ("code" if code.data.startswith("`") else "")
+    return Piece(code.role, 0, 0, name=name, foreign=code.data)
 
 
 def tidied(items: Iterable[Item]) -> list[Item]:

@@ -60,6 +60,8 @@ class Piece:
     is_tag: bool = False
     translate: bool | None = None
     """What an element says about translating itself."""
+    foreign: str = ""
+    """The spelling of markup that only a translation has, and so has no span to be copied from."""
 
 
 def passages(pieces: Sequence[Piece], source: str, *, split_strays: bool) -> Iterator[list[Piece]]:
