@@ -109,10 +109,10 @@ class Tab:
         self.target(source).blur()
         self.wait_until_saved()
 
-    def download(self):
+    def download(self, ask=None):
         """The bytes of each file by its path, whether one came or a zip."""
         with self.page.expect_download() as pending:
-            self.button("Download").click()
+            (ask or self.button("Download").click)()
         name, data = pending.value.suggested_filename, Path(pending.value.path()).read_bytes()
         if not name.endswith(".zip"):
             return {name: data}
