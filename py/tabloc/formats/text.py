@@ -67,6 +67,11 @@ def noting_splices() -> Iterator[list[tuple[str, list[Splice]]]]:
         _splicings.reset(token)
 
 
+def note_splices(text: str, splices: Iterable[Splice]) -> None:
+    if (noted := _splicings.get(None)) is not None:
+        noted.append((text, list(splices)))
+
+
 def line_starts(text: str) -> list[int]:
     return [0, *(end.end() for end in _LINE_END.finditer(text))]
 
@@ -74,7 +79,7 @@ def line_starts(text: str) -> list[int]:
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Insertions at one offset keep their order, and go before a replacement that starts there."""
     ordered = sorted(splices, key=lambda splice: splice[:2])
-    _splicings.get([]).append((text, ordered))
+    note_splices(text, ordered)
     pieces: list[str] = []
     position = 0
     for start, end, replacement in ordered:

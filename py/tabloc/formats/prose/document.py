@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tabloc.formats.base import Output, ReadOptions, name_by_content
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.prose.passage import Passage
-from tabloc.formats.text import TextFile
+from tabloc.formats.text import Splice, TextFile, note_splices
 from tabloc.model.runs import plain_text
 
 
@@ -17,6 +17,10 @@ class Edit(NamedTuple):
     parts: Sequence[str | tuple[int, int]]
     """New text, and spans of the file to copy with the edits that lie inside them."""
 
+    @property
+    def new_text(self) -> str:
+        return "".join(part for part in self.parts if isinstance(part, str))
+
 
 class Edited:
     """A text with edits that may nest."""
@@ -25,6 +29,7 @@ class Edited:
         self._text = text
         self._edits = sorted(edits, key=lambda edit: (edit.start, -edit.end))
         self._starts = [edit.start for edit in self._edits]
+        note_splices(text, (Splice(e.start, e.end, e.new_text) for e in self._edits))
 
     def span(self, start: int, end: int) -> str:
         result: list[str] = []

@@ -90,3 +90,5 @@ class Check:
     """Never called with an empty target, or with a copy of the source."""
     unless: tuple[str, ...] = ()
     """More basic checks, registered before it, whose finding would explain this one's."""
+    version: str = ""
+    """Its plug-in's. Stored findings are worked out again when that changes."""

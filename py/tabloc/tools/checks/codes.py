@@ -1,14 +1,16 @@
-"""What the validator finds in placeholders, tags and plural forms, as findings."""
+"""Placeholders, tags and plural forms: what the validator finds, and what it cannot see."""
 
+import re
 from collections import Counter
 
 from tabloc.inline.tags import balanced
 from tabloc.inline.validate import problems
-from tabloc.model.runs import MARKUP, Code, Runs, walk
-from tabloc.tools.checks.base import Finding, Severity, Translation
+from tabloc.model.runs import MARKUP, Choice, Code, Runs, spelled, walk
+from tabloc.tools.checks.base import Finding, Flaw, Severity, Translation
 
 _CHECK_OF_KIND = {"placeholder": "placeholders", "plural": "plurals"}
 _MOST_PROBLEMS_NAMED = 3
+_UNCLOSED = re.compile(r"[%$]?\{+ ?\$?[A-Za-z_]\w*+(?![^{}]*\})")
 
 
 def broken_codes(text: Translation) -> dict[str, Finding]:
@@ -41,6 +43,32 @@ def _with_source_codes(text: Translation) -> Runs | None:
     swaps = wanted | dict(zip(invented, lost, strict=True))
     fixed = balanced([swaps[run.data] if isinstance(run, Code) else run for run in target])
     return None if problems(source, fixed, text.language.locale) else fixed
+
+
+def unclosed_placeholder(text: Translation) -> Flaw | None:
+    """To the validator, `%{name` is only words, which is all that the source may have there."""
+    for run in text.target:
+        if isinstance(run, str) and "{" in run and (match := _UNCLOSED.search(run)):
+            written, source = spelled(text.target), spelled(text.block.source)
+            if written.count("{") - written.count("}") > source.count("{") - source.count("}"):
+                return Flaw(f"The placeholder {match[0]} is never closed.")
+    return None
+
+
+def empty_branch(text: Translation) -> Flaw | None:
+    """Within a sentence. An ending that is joined to its word may well be empty."""
+    target = text.target
+    for index, run in enumerate(target):
+        if not isinstance(run, Choice):
+            continue
+        empty = [key for key, variant in run.variants if not variant]
+        before, after = spelled(target[:index])[-1:], spelled(target[index + 1 :])[:1]
+        if not 0 < len(empty) < len(run.variants) or before.isalpha() or after.isalpha():
+            continue
+        own = [c for c in walk(text.block.source) if isinstance(c, Choice)]
+        if own and all(variant for choice in own for _, variant in choice.variants):
+            return Flaw(f'The "{empty[0]}" branch has no text.')
+    return None
 
 
 def may_override(check: str, source: Runs, target: Runs) -> bool:

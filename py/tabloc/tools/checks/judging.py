@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tabloc.inline.prose import is_prose
 from tabloc.model.runs import Runs
-from tabloc.tools.checks.base import Check, Finding, Flaw, Form, Severity, Translation
+from tabloc.tools.checks.base import CODES, Check, Finding, Flaw, Form, Severity, Translation
 from tabloc.tools.checks.codes import broken_codes
 from tabloc.tools.checks.forms import forms_of, with_codes, with_forms
 from tabloc.tools.checks.registry import CHECKS
@@ -46,7 +46,7 @@ def _of_forms(
     for form, runs, label in forms:
         if flaw := find(form):
             message = message or (f'In the "{label}" form: ' if label else "") + flaw.message
-            if flaw.fixed:
+            if flaw.fixed and flaw.fixed.strip(CODES + " \n"):
                 fixed[runs] = with_codes(flaw.fixed, runs)
     fix = with_forms(target, fixed)
     return Finding(check.id, check.severity, message, None if fix == target else fix)

@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
-from tabloc.tools.checks import characters, limits, punctuation, spacing, terms, values, wording
+from tabloc.tools.checks import (
+    characters,
+    codes,
+    limits,
+    punctuation,
+    spacing,
+    terms,
+    values,
+    wording,
+)
 from tabloc.tools.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.tools.checks.consistency import INCONSISTENT
 
@@ -16,8 +25,8 @@ _WholeCheck = Callable[[Translation], Flaw | None]
 _FormCheck = Callable[[Form], Flaw | None]
 
 
-def _error(name: str, title: str, find: _WholeCheck | None = None) -> Check:
-    return Check(name, title, Severity.ERROR, on_text=find)
+def _error(name: str, title: str, find: _WholeCheck | None = None, *unless: str) -> Check:
+    return Check(name, title, Severity.ERROR, on_text=find, unless=unless)
 
 
 def _whole(name: str, title: str, find: _WholeCheck | None, *unless: str) -> Check:
@@ -38,6 +47,8 @@ _BUILT_IN = (
     _error("placeholders", "Placeholders"),
     _error("tags", "Tags"),
     _error("plurals", "Plural forms"),
+    _error("unclosed", "Unclosed placeholder", codes.unclosed_placeholder, *_CODES),
+    _error("empty-branch", "Empty branch", codes.empty_branch, *_CODES),
     _error("max-length", "Length limit", limits.max_length),
     _error("forbidden-term", "Forbidden term", terms.forbidden_term),
     _whole("unchanged", "Not translated", wording.unchanged),
@@ -86,12 +97,6 @@ _BUILT_IN = (
 
 CHECKS: dict[str, Check] = {check.id: check for check in _BUILT_IN}
 """By id. One with no function is reported by the validator, or by comparing texts."""
-
-
-def register(check: Check) -> None:
-    if check.id in CHECKS:
-        raise ValueError(f'there is already a check called "{check.id}"')
-    CHECKS[check.id] = check
 
 
 def title_of(check_id: str) -> str:

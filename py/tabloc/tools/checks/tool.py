@@ -1,7 +1,7 @@
 """Keeps each block's findings in `annotations/quality.findings`. A clean block stores nothing."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tabloc.flow.pace import breathe
@@ -14,6 +14,7 @@ from tabloc.terms.glossary import NO_TERMS, Glossary
 from tabloc.tools.checks.base import Finding, Translation, language_of
 from tabloc.tools.checks.consistency import INCONSISTENT, differences
 from tabloc.tools.checks.judging import findings_of
+from tabloc.tools.checks.registry import CHECKS
 from tabloc.tools.checks.waivers import with_waivers
 
 _CHUNK = 100
@@ -27,6 +28,8 @@ class Checks(SessionTool):
     glossary: Glossary = NO_TERMS
     repeats: Callable[[Sequence[str]], Iterable[Block]] | None = None
     """The blocks that share one of these source hashes, if the store can say so in one query."""
+    skip: Collection[str] = ()
+    """The ids of checks that are switched off. The validator's errors cannot be."""
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
     _uncompared: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -59,7 +62,8 @@ class Checks(SessionTool):
             return []
         if target.source != block.hash and not target.by_person:
             return []
-        return findings_of(self.translation(block, locale, target))
+        wanted = [c for c in CHECKS.values() if c.id not in self.skip] if self.skip else None
+        return findings_of(self.translation(block, locale, target), wanted)
 
     def check(
         self, session: Session, locale: str, texts: Sequence[tuple[Block, Target | None]]
@@ -93,6 +97,8 @@ class Checks(SessionTool):
     def compared(
         self, session: Session, locale: str, blocks: Sequence[Block]
     ) -> dict[str, list[Finding]]:
+        if INCONSISTENT in self.skip:
+            return {}
         targets = session.get_targets(locale, [block.key for block in blocks])
         differing = differences((b, targets[b.key]) for b in blocks if b.key in targets)
         return with_waivers(session, locale, [(b, runs, [found]) for b, runs, found in differing])
