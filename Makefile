@@ -6,7 +6,7 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser lint format pins node-modules test-programs
+.PHONY: run site test test-native test-browser test-models lint format pins node-modules test-programs
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -23,6 +23,10 @@ test-native: site test-programs
 
 test-browser: site test-programs
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e
+
+test-models: $(CLDR) $(PRICES) test-programs
+	$(BIN)/python -m tooling.models
+	$(BIN)/pytest --capture=no e2e/models
 
 lint: $(VENV) node-modules
 	$(BIN)/ruff check .

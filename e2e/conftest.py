@@ -12,6 +12,8 @@ from e2e.harness.sites import SiteServer, StaticServer
 from tooling.site.assemble import build_site
 
 expect.set_options(timeout=20_000)
+# Real models are heavy, so they run only when named, as `make test-models` does.
+collect_ignore = ["models"]
 
 
 @pytest.fixture(scope="session")

@@ -10,9 +10,17 @@ from tabloc.providers.base import Engine, Fault, Limits, ModelFacts, ProviderErr
 from tabloc.providers.device import Model, SentenceProvider, has_usual_script
 
 DEFAULT_MODEL = "Xenova/opus-mt-{source}-{target}"
+MULTILINGUAL_MODEL = "Xenova/m2m100_418M"
 FOLDER = "folder:"
 """Starts the name of a model that came from the user's disk."""
 
+# Pairs that OPUS-MT serves only as part of a group. Its `en-mul` and `en-jap` (which learnt from
+# the Bible alone) are not fit to be a default.
+_GROUPED = {
+    **{("en", target): ("en", "ROMANCE") for target in ("ca", "gl", "pt")},
+    **{(source, "en"): ("ROMANCE", "en") for source in ("ca", "gl", "pt", "ro")},
+    **{(source, "en"): ("bat", "en") for source in ("lt", "lv")},
+}
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 _T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
 
@@ -23,6 +31,7 @@ class Steering(NamedTuple):
     prefix: str = ""
     source_code: str = ""
     target_code: str = ""
+    """With no `source_code`, a token that the engine puts whole before the text."""
 
 
 class Local(SentenceProvider):
@@ -44,8 +53,9 @@ class Local(SentenceProvider):
         return {"model": self._pattern}
 
     def model_name(self, source_locale: str, target_locale: str) -> str:
-        name = self._pattern.replace("{source}", language(source_locale))
-        return name.replace("{target}", language(target_locale))
+        pair = language(source_locale), language(target_locale)
+        source, target = _GROUPED.get(pair, pair) if self._pattern == DEFAULT_MODEL else pair
+        return self._pattern.replace("{source}", source).replace("{target}", target)
 
     async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
         name = self.model_name(source_locale, target_locale)
@@ -77,7 +87,7 @@ def _marian(facts: ModelFacts, source: str, target: str) -> Steering | None:
         return None
     if tokens := {code: locale for code, locale in facts.languages.items() if code[0] == ">"}:
         token = _code_for(tokens, target)
-        return Steering(f"{token} ") if token else None
+        return Steering(target_code=token) if token else None
     fits = has_usual_script(target) and (not facts.target or _is_or_includes(facts.target, target))
     return Steering() if fits else None
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection
 from typing import NamedTuple
-from urllib.parse import quote
 
 from tabloc.errors import TablocError
 from tabloc.providers.http import HttpRequest, HttpResponse
@@ -46,19 +45,18 @@ def needed_files(model: str, paths: Collection[str]) -> dict[str, str]:
 
 
 def listing_request(hub: str, model: str) -> HttpRequest:
-    return HttpRequest("GET", f"{hub}/api/models/{model}?blobs=true")
+    # The model's own record gives sizes only on request, and mirrors ignore that.
+    return HttpRequest("GET", f"{hub}/api/models/{model}/tree/main?recursive=true")
 
 
 def listed_files(hub: str, model: str, response: HttpResponse) -> list[RemoteFile]:
-    """All from one revision, so that what is downloaded is what the user was shown."""
     if response.status in _ABSENT:
         raise NoModelError(f"{host_of(hub)} has no public model called {model}.")
     if response.status != 200:
         raise TablocError(f"{host_of(hub)} answered with error {response.status}. Try again later.")
     try:
-        listing = json.loads(response.body)
-        sizes = {file["rfilename"]: file["size"] for file in listing["siblings"]}
-        folder = f"{hub}/{model}/resolve/{quote(listing['sha'], safe='')}"
+        sizes = {entry["path"]: entry["size"] for entry in json.loads(response.body)}
+        folder = f"{hub}/{model}/resolve/main"
         files = needed_files(model, sizes).items()
         return [RemoteFile(name, f"{folder}/{path}", int(sizes[path])) for name, path in files]
     except (ValueError, KeyError, TypeError):

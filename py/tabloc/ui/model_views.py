@@ -6,7 +6,7 @@ import htpy as h
 
 from tabloc.model.locales import locale_name
 from tabloc.providers.base import ModelFacts, Provider
-from tabloc.providers.local import DEFAULT_MODEL, Local
+from tabloc.providers.local import DEFAULT_MODEL, MULTILINGUAL_MODEL, Local
 from tabloc.providers.urls import host_of
 from tabloc.ui.components import (
     badge,
@@ -27,7 +27,9 @@ _MODEL_HINT = (
 )
 
 
-def frame(provider: Provider, hub: str, offers: h.Node, stored: h.Node) -> h.Element:
+def frame(
+    provider: Provider, hub: str, offers: h.Node, next_steps: h.Node, stored: h.Node
+) -> h.Element:
     if isinstance(provider, Local):
         origin = f"Each model is downloaded once from {host_of(hub)}, and then works offline."
         other = _other_models(provider, hub, stored)
@@ -37,7 +39,7 @@ def frame(provider: Provider, hub: str, offers: h.Node, stored: h.Node) -> h.Ele
             button("Use OPUS-MT models instead", "models.use", {"provider": "local"}, kind="link")
         ]
     body = [h.p[origin, " Your text stays on this device."], offers, other]
-    return dialog("On-device models", body, extra=h.span(id="model-next"), wide=True)
+    return dialog("On-device models", body, extra=next_steps, wide=True)
 
 
 def _other_models(provider: Provider, hub: str, stored: h.Node) -> h.Element:
@@ -60,9 +62,7 @@ def _other_models(provider: Provider, hub: str, stored: h.Node) -> h.Element:
     ]
 
 
-def offers(
-    listed: Sequence[Offer], shares: Mapping[str, float], *, asking: bool = False
-) -> h.Element:
+def offers(listed: Sequence[Offer], shares: Mapping[str, float], *, asking: bool) -> h.Element:
     if not listed:
         return h.div(id="model-offers")[h.p(".hint")["Add a language to see its model."]]
     names_source = len({offer.source_locale for offer in listed}) > 1
@@ -76,7 +76,23 @@ def offers(
         for offer in listed
     )
     headings = ("Language", "Status", "Size", "Action")
-    return h.div(id="model-offers")[table("Models", headings, rows, numbers_from=2)]
+    return h.div(id="model-offers")[
+        table("Models", headings, rows, numbers_from=2),
+        any(map(_lacks_opus_model, listed))
+        and h.p(".hint")[
+            "OPUS-MT lacks some pairs. M2M100 is one larger, slower model for 100 languages. ",
+            button(
+                "Use M2M100 instead",
+                "models.use",
+                {"provider": "local", "model": MULTILINGUAL_MODEL},
+                kind="link",
+            ),
+        ],
+    ]
+
+
+def _lacks_opus_model(offer: Offer) -> bool:
+    return offer.status is Status.NONE and offer.model.startswith(DEFAULT_MODEL.partition("{")[0])
 
 
 def _language(offer: Offer, names_source: bool) -> h.Node:
@@ -107,14 +123,15 @@ def _control(offer: Offer, downloading: bool) -> h.Node:
 
 
 def next_steps(
-    listed: Sequence[Offer], shares: Mapping[str, float], *, can_start: bool
+    listed: Sequence[Offer], shares: Mapping[str, float], *, can_start: bool, asking: bool
 ) -> h.Element:
     """A button names the very downloads whose size it shows."""
     offered = {o.key: o.size for o in listed if o.status is Status.OFFERED and o.key not in shares}
     total = sum(offered.values())
     label = f"Download {_size(total)}" if total else "Download languages"
     return h.span(id="model-next")[
-        any(offer.status is Status.UNKNOWN for offer in listed)
+        not asking
+        and any(offer.status is Status.UNKNOWN for offer in listed)
         and button("Ask the hub for sizes", "models.look_up", id="model-look-up"),
         bool(offered)
         and button(label, "models.download", {"keys": [*offered]}, kind="primary", id="model-get"),

@@ -3,6 +3,8 @@ import { fault } from "./fault.js";
 
 // Some browsers expose the API with nothing behind it, and never answer.
 const PATIENCE_MS = 10_000;
+// Others offer a language, and then never fetch it.
+const STALL_MS = 60_000;
 /** @type {Map<string, {translate(text: string): Promise<string>}>} */
 const translators = new Map();
 const api = () => /** @type {any} */ (globalThis).Translator;
@@ -23,34 +25,42 @@ export async function availability(sourceLanguage, targetLanguage) {
  * @param {import("./calls.js").Call} call
  */
 export async function download(sourceLanguage, targetLanguage, { signal, progress }) {
+  const stalled = new AbortController();
+  const stall = () => stalled.abort();
+  let watchdog = setTimeout(stall, STALL_MS);
   /** @param {EventTarget} events */
   const monitor = (events) =>
-    events.addEventListener("downloadprogress", (event) =>
-      progress(/** @type {ProgressEvent} */ (event).loaded),
-    );
+    events.addEventListener("downloadprogress", (event) => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(stall, STALL_MS);
+      progress(/** @type {ProgressEvent} */ (event).loaded);
+    });
   try {
-    (await api().create({ sourceLanguage, targetLanguage, monitor, signal })).destroy();
+    const either = AbortSignal.any([signal, stalled.signal]);
+    (await api().create({ sourceLanguage, targetLanguage, monitor, signal: either })).destroy();
   } catch (/** @type {any} */ error) {
-    if (error.name !== "NotAllowedError") throw error;
-    throw new Error("The browser needs a click for each language. Press this row's button.");
+    if (error.name === "NotAllowedError") {
+      throw new Error("The browser needs a click for each language. Press this row's button.");
+    }
+    const cause = stalled.signal.aborted ? "nothing came for a minute" : error.name;
+    throw new Error(`The browser did not get this language (${cause}). Try again, or use OPUS-MT.`);
+  } finally {
+    clearTimeout(watchdog);
   }
 }
 
 /** @param {string} sourceLanguage @param {string} targetLanguage @param {string} text */
 export async function translate(sourceLanguage, targetLanguage, text) {
   const pair = `${sourceLanguage} to ${targetLanguage}`;
-  let translator = translators.get(pair);
-  if (!translator) {
+  if (!translators.has(pair)) {
     // Soon after a click, `create` would download the language unasked.
     if ((await availability(sourceLanguage, targetLanguage)) !== "available") {
       throw fault("language", `This browser has no model for ${pair}.`);
     }
-    translator = await api().create({ sourceLanguage, targetLanguage });
+    translators.set(pair, await api().create({ sourceLanguage, targetLanguage }));
   }
   try {
-    const answer = await translator?.translate(text);
-    if (translator) translators.set(pair, translator);
-    return answer;
+    return await translators.get(pair)?.translate(text);
   } catch (/** @type {any} */ error) {
     translators.delete(pair);
     throw fault("rejected", `The browser could not translate this text (${error.name}).`);

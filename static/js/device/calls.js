@@ -46,12 +46,17 @@ engine.on("device-cancel", (id) => underWay.get(id)?.abort());
 engine.on("device-call", async ({ id, name, args }) => {
   /** @param {object} news */
   const tell = (news) => engine.call("device-news", { id, ...news }).catch(() => {});
-  let told = -PROGRESS_MS;
+  /** @type {number | undefined} */
+  let untold;
   /** @param {number} share */
   const progress = (share) => {
-    if (performance.now() - told < PROGRESS_MS) return;
-    told = performance.now();
-    tell({ share });
+    if (untold === undefined) {
+      setTimeout(() => {
+        tell({ share: untold });
+        untold = undefined;
+      }, PROGRESS_MS);
+    }
+    untold = share;
   };
   const abort = new AbortController();
   underWay.set(id, abort);

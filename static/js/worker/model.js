@@ -1,5 +1,5 @@
 // A worker of its own, in which transformers.js runs one stored model. See ../device/runner.js.
-import { AutoModelForSeq2SeqLM, AutoTokenizer, env } from "@huggingface/transformers";
+import { AutoModelForSeq2SeqLM, AutoTokenizer, env, Tensor } from "@huggingface/transformers";
 
 const NAME = "stored";
 /** @type {Promise<any[]> | undefined} */
@@ -31,10 +31,21 @@ function load({ cacheName, folder, wasm }) {
   ]);
 }
 
+/** @param {any} tokenizer @param {string} text @param {{src_lang: string, tgt_lang: string}} options */
+function encode(tokenizer, text, options) {
+  if (options.src_lang) return tokenizer._build_translation_inputs(text, {}, options);
+  // As part of the text, Marian's `>>cmn_Hans<<` would be spelt out letter by letter.
+  const language = options.tgt_lang ? [tokenizer.convert_tokens_to_ids(options.tgt_lang)] : [];
+  const ids = [...language, ...tokenizer.encode(text)];
+  /** @param {number[]} row */
+  const tensor = (row) => new Tensor("int64", BigInt64Array.from(row, BigInt), [1, row.length]);
+  return { input_ids: tensor(ids), attention_mask: tensor(ids.map(() => 1)) };
+}
+
 /** @param {any[]} loaded @param {{source: string, target: string, text: string}} sentence */
 async function translate([tokenizer, model], { source, target, text }) {
   const options = { src_lang: source, tgt_lang: target };
-  const inputs = target ? tokenizer._build_translation_inputs(text, {}, options) : tokenizer(text);
+  const inputs = encode(tokenizer, text, options);
   const most = 3 * inputs.input_ids.size + 16;
   const output = await model.generate({
     ...inputs,

@@ -33,8 +33,9 @@ class Models:
     waiting: Selection | None = None
     """The run that led here."""
     has_saved: frozenset[str] = frozenset()
-    """The languages in which that run has saved results to fill in."""
+    """The languages in which that run has saved results or memory matches to fill in."""
     agreed: Selection | None = None
+    asking: bool = False
     downloads: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     shares: dict[str, float] = field(default_factory=dict)
 
@@ -59,7 +60,7 @@ async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
     if missing.isdisjoint(batch[:2] for one in locales for batch in one.batches):
         return False
     state.waiting = selection
-    state.has_saved = frozenset(one.locale for one in locales if one.saved)
+    state.has_saved = frozenset(one.locale for one in locales if one.saved or one.recycled)
     await _open(app)
     return True
 
@@ -76,18 +77,25 @@ async def _open(app: App) -> None:
     state.offers = await offers_here(provider, _device(app), pairs)
     # Even a model's name tells the hub the languages, so a confidential project waits to be asked.
     asks = isinstance(provider, Local) and not app.workspace.settings.local_only
-    offers = views.offers(state.offers, state.shares, asking=asks)
-    app.show(views.frame(provider, await _hub(app), offers, await _stored(app)))
+    state.asking = asks
+    hub, stored = await _hub(app), await _stored(app)
+    app.show(views.frame(provider, hub, *_changing_parts(state), stored))
     if asks:
         await look_up(app, Form({}))
-    _refresh(app)
 
 
 @action
 async def look_up(app: App, form: Form) -> None:
-    if app.host.transport:
-        await ask_hub(app.state(Models).offers, await _hub(app), app.host.transport, _device(app))
+    state = app.state(Models)
+    offers, state.asking = state.offers, True
     _refresh(app)
+    try:
+        if app.host.transport:
+            await ask_hub(offers, await _hub(app), app.host.transport, _device(app))
+    finally:
+        if offers is state.offers:  # Else another model or hub was chosen meanwhile.
+            state.asking = False
+            _refresh(app)
 
 
 @action
@@ -176,10 +184,16 @@ async def start(app: App, form: Form) -> None:
 
 
 def _refresh(app: App) -> None:
-    state = app.state(Models)
-    app.patch(views.offers(state.offers, state.shares))
+    for part in _changing_parts(app.state(Models)):
+        app.patch(part)
+
+
+def _changing_parts(state: Models) -> tuple[h.Element, h.Element]:
     can_start = bool(state.waiting and state.fillable())
-    app.patch(views.next_steps(state.offers, state.shares, can_start=can_start))
+    return (
+        views.offers(state.offers, state.shares, asking=state.asking),
+        views.next_steps(state.offers, state.shares, can_start=can_start, asking=state.asking),
+    )
 
 
 async def _pairs(app: App, selection: Selection) -> list[tuple[str, str]]:
