@@ -8,3 +8,5 @@ import "./page/downloads.js";
 import "./page/file-intake.js";
 import "./page/persistence.js";
 import "./page/saved.js";
+import "./pairs.js";
+import "./preview.js";

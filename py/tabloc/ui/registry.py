@@ -4,20 +4,24 @@ from typing import NamedTuple
 
 FEATURES = (
     "adding",
+    "aligning",
     "backup",
     "bulk",
+    "dashboard",
     "download",
     "editing",
     "files",
     "findings",
     "frame",
     "grid",
+    "handoff",
     "history",
     "home",
     "journal",
     "languages",
     "models",
     "plan",
+    "preview",
     "provider",
     "replace",
     "run",
@@ -38,9 +42,12 @@ class Entry(NamedTuple):
 SCREENS = (
     Entry("texts", "Texts", "rows"),
     Entry("files", "Files", "file"),
+    Entry("dashboard", "Dashboard", "chart"),
     Entry("journal", "Journal", "clock"),
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
+
+SCREENS_WITHOUT_TAB = ("aligning",)
 
 PANELS = (
     "history.changes",
@@ -53,6 +60,7 @@ PANELS = (
 NOTICES = (
     "frame.notices",
     "adding.refusals",
+    "aligning.waiting",
     "run.progress",
 )
 """The regions between a project's toolbar and its screen."""
@@ -61,6 +69,8 @@ PROJECT_MENU = (
     Entry("settings.show", "Project settings…", "sliders"),
     Entry("plan.show", "Plan and price…", "chart"),
     Entry("download.choose", "Export some files…", "download"),
+    Entry("handoff.show", "Hand off as XLIFF…", "upload"),
+    Entry("aligning.show", "Align translations", "rows"),
     Entry("backup.show", "Export project…", "download"),
     Entry("home.ask_to_delete", "Delete project…", "trash"),
 )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tabloc.ui.registry import SCREENS
+from tabloc.ui.registry import SCREENS, SCREENS_WITHOUT_TAB
 
 
 class Route(NamedTuple):
@@ -15,7 +15,8 @@ class Route(NamedTuple):
         kind, project, screen, *_ = [*fragment.lstrip("#/").split("/"), "", ""]
         if kind != "project":
             return cls()
-        return cls(project, screen) if any(s.name == screen for s in SCREENS) else cls(project)
+        is_known = screen in SCREENS_WITHOUT_TAB or any(s.name == screen for s in SCREENS)
+        return cls(project, screen) if is_known else cls(project)
 
     @property
     def hash(self) -> str:

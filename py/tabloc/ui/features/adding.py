@@ -12,6 +12,7 @@ from tabloc.formats.registry import check_size, format_by_name
 from tabloc.project import portable
 from tabloc.project.adding import Added, Incoming, add_files
 from tabloc.project.configuring import configure
+from tabloc.project.handoff.recognising import looks_handed_off
 from tabloc.ui.app import App
 from tabloc.ui.components import button, dialog, notice
 from tabloc.ui.device import default_provider
@@ -62,7 +63,7 @@ async def add(app: App, form: Form) -> None:
     incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     if others := [file for file in incoming if file not in projects]:
-        await _add(app, others)
+        await _add_or_take_back(app, others)
     for project in projects:
         await backup.restore(app, project.path, project.data)
     if passed := form.number("passed"):
@@ -73,6 +74,19 @@ async def add(app: App, form: Form) -> None:
 async def sample(app: App, form: Form) -> None:
     folder = files("tabloc.ui") / "sample"
     await _add(app, [Incoming(name, (folder / name).read_bytes()) for name in _SAMPLE], "Sample")
+
+
+async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
+    handed_off = [file for file in incoming if looks_handed_off(file.data)]
+    if not handed_off:
+        await _add(app, incoming)
+        return
+    from tabloc.ui.features import handoff  # It loads the XLIFF reader.
+
+    foreign = await handoff.receive(app, handed_off)
+    if others := [file for file in incoming if file in foreign or file not in handed_off]:
+        read = {intake.record.path for intake in (await _add(app, others)).files}
+        handoff.welcome(app, [file for file in foreign if file.path in read])
 
 
 async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:

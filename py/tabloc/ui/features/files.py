@@ -7,6 +7,7 @@ from tabloc.formats.base import Shape
 from tabloc.formats.registry import FORMATS
 from tabloc.model.locales import locale_name
 from tabloc.project.adding import correct_file, remove_file
+from tabloc.project.pairing.aligning import awaiting_alignment
 from tabloc.store.files import FileRecord, Role
 from tabloc.ui.app import App
 from tabloc.ui.components import (
@@ -98,6 +99,7 @@ async def focus(app: App, form: Form) -> None:
 async def screen(app: App) -> h.Node:
     workspace = app.workspace
     paths = {record.id: record.path for record in workspace.files}
+    unaligned = {record.id for record in awaiting_alignment(workspace.files)}
     rows = [
         (
             [
@@ -106,8 +108,12 @@ async def screen(app: App) -> h.Node:
             ],
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
             _languages(record),
-            FORMATS[record.format].label,
+            FORMATS[record.format].label if record.format in FORMATS else record.format,
             [
+                record.id in unaligned
+                and icon_button(
+                    "rows", f"Align {record.path}", "aligning.start", {"file": record.id}
+                ),
                 _correct_button(record),
                 icon_button(
                     "trash", f"Remove {record.path}", "files.ask_to_remove", {"file": record.id}

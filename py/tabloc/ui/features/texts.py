@@ -28,7 +28,9 @@ async def screen(app: App) -> h.Node:
         h.aside(".sidebar", aria_label="Languages and files")[
             slot("languages.sidebar"), slot("files.sidebar")
         ],
-        h.div(".sheet")[slot("texts.filters"), slot("texts.copied"), slot("grid.view")],
+        h.div(".sheet")[
+            slot("texts.filters"), slot("texts.copied"), slot("grid.view"), slot("preview.pane")
+        ],
         h.aside(".panel", id="panel", aria_label="Selected text", tabindex=0)[
             map(slot, registry.PANELS)
         ],

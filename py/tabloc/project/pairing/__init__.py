@@ -1,0 +1,1 @@
+"""Aligning an existing translation of a document or subtitles with its source."""

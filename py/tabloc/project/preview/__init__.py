@@ -1,0 +1,3 @@
+"""A Markdown or HTML file with its translations, as HTML that can do nothing but be looked at."""
+
+FORMATS = ("markdown", "mdx", "html")
