@@ -68,7 +68,7 @@ def _change(
     found: Found | None,
     last: Found | None,
 ) -> Change | None:
-    if found is None or not _is_translation(block, found):
+    if found is None or not is_translation(block, found):
         deleted_there = last and target and came_from_file(target)
         return RemoveTarget(locale, origin) if deleted_there else None
 
@@ -89,7 +89,7 @@ def _change(
     return SetTarget(locale, adopted)
 
 
-def _is_translation(block: Block, found: Found) -> bool:
+def is_translation(block: Block, found: Found) -> bool:
     if not is_prose(block.source):
         return bool(found.runs) and found.runs != block.source
     return has_text(found.runs) and not looks_pseudo(block.source, found.runs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError
 from tabloc.flow.pace import breathe
-from tabloc.formats.base import Document, Shape
+from tabloc.formats.base import Document, Output, Shape
 from tabloc.project import keyless
 from tabloc.project.checking import Gate
 from tabloc.project.intake import errors_named, last_seen
@@ -35,6 +35,8 @@ class Export:
     problem: str = ""
     """Why there is no file to hand over."""
     block_ids: list[str | None] | None = None
+    outputs: dict[str, dict[str, Output]] = field(default_factory=dict)
+    """What the format was given to write, by locale and block id."""
 
     @property
     def summary(self) -> str:
@@ -115,7 +117,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
         gate=Gate(project, locale),
     )
-    outputs = merge.outputs(entries)
+    outputs = export.outputs[locale] = merge.outputs(entries)
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
     export.notices += [notice for notice in notices if notice not in export.notices]
 

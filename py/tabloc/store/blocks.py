@@ -133,6 +133,19 @@ class Blocks:
             self._database.cache.pop(Blocks, None)
             self._database.cache.pop(StoredBlock, None)
 
+    def relocate(self, moves: Sequence[tuple[int, int]]) -> None:
+        """Each (old, new): the old row takes the place of one that has nothing stored beside it."""
+        with self._database.transaction() as connection:
+            connection.executemany(
+                "UPDATE blocks SET (file, name, position, details, skip) = (SELECT n.file, n.name,"
+                " n.position, n.details, iif(blocks.skip = 'user', 'user', n.skip)"
+                " FROM blocks n WHERE n.id = ?) WHERE id = ?",
+                [(new, old) for old, new in moves],
+            )
+            connection.executemany("DELETE FROM blocks WHERE id = ?", [(new,) for _, new in moves])
+            self._database.cache.pop(Blocks, None)
+            self._database.cache.pop(StoredBlock, None)
+
     def set_skips(self, skips: Iterable[tuple[Skip, int]]) -> None:
         with self._database.transaction() as connection:
             connection.executemany("UPDATE blocks SET skip = ? WHERE id = ?", skips)
