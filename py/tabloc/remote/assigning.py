@@ -119,10 +119,13 @@ def check_may_leave(project: Project) -> None:
         )
 
 
-def check_may_run(project: Project, assignment: Assignment, key: str) -> None:
+def check_may_run(
+    project: Project, assignment: Assignment, key: str, *, needs_key: bool = False
+) -> None:
     """Refuse here, before an actor is made or woken, what a worker would refuse."""
     check_may_leave(project)
     provider = make_provider(assignment.provider)
+    provider.needs_key |= needs_key
     Line(provider, key=key).check()
     Meter(provider, assignment.price, project.settings.budget)
 

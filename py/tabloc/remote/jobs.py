@@ -34,6 +34,10 @@ class Link(NamedTuple):
     def worker(self, job: Job) -> Worker:
         return Worker(self.proxy, job.name, job.secret)
 
+    async def check(self) -> None:
+        """Raise unless the cluster answers for this atespace. It changes nothing there."""
+        await self.backend.find("tabloc")
+
 
 Dial = Callable[[Cluster], Awaitable[Link]]
 
@@ -52,14 +56,22 @@ class RemoteJobs:
         """Without `start`, the job is left suspended, ready to be forked."""
         project, name = self._project, _new_name("tabloc")
         texts = {locale: offer.count(locale) for locale in offer.assignment.locales}
-        secret = secrets.token_urlsafe(32)
-        job = Job(name, cluster, offer.assignment, texts, name, secret, "", offer.keep_machine)
+        job = Job(
+            name,
+            cluster,
+            offer.assignment,
+            texts,
+            family=name,
+            secret=secrets.token_urlsafe(32),
+            keep_machine=offer.keep_machine,
+            needs_key=bool(key) or make_provider(offer.assignment.provider).needs_key,
+        )
         async with self._working():
             assigning.check_may_leave(project)
             if start:
                 assigning.check_may_run(project, job.assignment, key)
             link = await self._dial(cluster)
-            await link.backend.find(name)  # If this fails, there is nothing to clean up.
+            await link.check()  # If this fails, there is nothing to clean up.
             held = await _digests(offer)
             with project.database.transaction():
                 records.save_held(project, job, held)
@@ -82,8 +94,9 @@ class RemoteJobs:
 
     async def look(self, name: str) -> Status:
         """Never wakes a job, and saves nothing."""
-        async with self._turn, self._project.reading():
-            job = records.job_named(self._project, name)
+        async with self._turn:
+            async with self._project.reading():
+                job = records.job_named(self._project, name)
             link = await self._dial(job.cluster)
             actor = await link.backend.find(name, job.uid)
             # A tab that is not the writer cannot know that a suspend is not about to begin.
@@ -105,7 +118,7 @@ class RemoteJobs:
         async with self._on(name) as (link, job):
             if not job.assignment.locales:
                 raise TablocError(f"{name} has given all its languages to its forks.")
-            assigning.check_may_run(self._project, job.assignment, key)
+            assigning.check_may_run(self._project, job.assignment, key, needs_key=job.needs_key)
             await link.backend.wake(name, job.uid)
             return await self._start(link, job, key)
 
@@ -119,7 +132,7 @@ class RemoteJobs:
         project = self._project
         async with self._on(name) as (link, parent):
             wanted = self._fork_assignment(parent, locales, model)
-            assigning.check_may_run(project, wanted, key)
+            assigning.check_may_run(project, wanted, key, needs_key=parent.needs_key)
             status = Status(parent, await link.backend.find(name, parent.uid))
             if not (status.is_settled and status.actor and (point := status.actor.snapshot)):
                 await link.backend.wake(name, parent.uid)
@@ -195,7 +208,7 @@ class RemoteJobs:
             report = await worker.run(
                 Start(job.assignment, key, assigning.known_here(project, job))
             )
-        return await self._save(job._replace(report=report))
+        return await self._save(job._replace(report=report, needs_key=job.needs_key or bool(key)))
 
     async def _collect(self, link: Link, job: Job, *, pause: bool = False) -> Job:
         """Bring an awake worker's ended calls into the journal."""

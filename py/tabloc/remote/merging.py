@@ -7,8 +7,10 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.inline.wire import reply_problem, tidy_reply
+from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Review
+from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.selection import Selection, blocks_at, scope_of, selected_rows
 from tabloc.providers.registry import make_provider
@@ -16,7 +18,9 @@ from tabloc.remote.messages import LONGEST_CAUSE, Call, Page, digest_of, item_of
 from tabloc.remote.records import Job, save_jobs
 from tabloc.remote.worker import WorkerError
 from tabloc.store.journal import Ask, Channel, Ended, Saved
-from tabloc.tools.scope import Scope, Tally
+from tabloc.tools.commit_targets import CommitTargets
+from tabloc.tools.recycle import Recycle
+from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
 from tabloc.translator.line import Line
 from tabloc.translator.translator import Translator
@@ -93,20 +97,17 @@ async def fill_targets(project: Project, job: Job) -> Filled:
     is_trial = job.assignment.provider != project.settings.provider
     selection = Selection(locales, keep_machine=job.keep_machine or is_trial)
     scope, rows = scope_of(project, selection), selected_rows(project, selection)
-    current = await _fill(project, translator, scope, blocks_at(project, rows))
-    stale = 0
+    current, stale = Tally(), Tally()
+    translate = Translate(translator, scope, current)
+    # The job was not given the texts that the memory can fill.
+    async with memory_of(project) as memory:
+        recycler = Recycler(memory.collections, scope.glossary)
+        steps = [Recycle(recycler, scope, translate.briefing, current), translate, CommitTargets()]
+        await run_flow(steps, blocks_at(project, rows), project.store)
     for locale in locales:
-        earlier = _as_they_were(project, rows, locale)
-        stale += await _fill(project, translator, replace(scope, locales=[locale]), earlier)
-    return Filled(current, stale)
-
-
-async def _fill(
-    project: Project, translator: Translator, scope: Scope, blocks: Iterator[Block]
-) -> int:
-    tally = Tally()
-    await run_flow([Translate(translator, scope, tally)], blocks, project.store)
-    return tally.reused.total()
+        late = Translate(translator, replace(scope, locales=[locale]), stale)
+        await run_flow([late], _as_they_were(project, rows, locale), project.store)
+    return Filled(current.reused.total() + current.recycled.total(), stale.reused.total())
 
 
 def _as_they_were(project: Project, rows: list[int], locale: str) -> Iterator[Block]:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.project.project import Project
+from tabloc.remote import JOBS
 from tabloc.remote.messages import Assignment, Report
 from tabloc.remote.proxy import Cluster
 from tabloc.remote.shapes import plain, shaped
-
-JOBS = "device remote jobs"
 
 
 class Job(NamedTuple):
@@ -30,6 +29,8 @@ class Job(NamedTuple):
     secret: str
     parent: str = ""
     keep_machine: bool = False
+    needs_key: bool = False
+    """Its provider needs one, or has been given one."""
     uid: str = ""
     """Empty until it is set up."""
     report: Report = Report()

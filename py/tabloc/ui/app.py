@@ -40,6 +40,8 @@ class App(FeatureState):
         self.painter = Painter(self)
         self.workspaces: dict[str, Workspace] = {}
         """The project on screen, and any that is still finishing a job."""
+        self.unlocked: set[str] = set()
+        """The preferences that screens need, and that this device has."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from tabloc.ui.substrate import CLUSTER
+
 FEATURES = (
     "adding",
     "aligning",
     "backup",
     "bulk",
+    "cluster",
     "dashboard",
     "download",
     "editing",
@@ -21,8 +24,11 @@ FEATURES = (
     "languages",
     "models",
     "plan",
+    "plugins",
     "preview",
     "provider",
+    "remote",
+    "remote_notice",
     "replace",
     "run",
     "settings",
@@ -37,6 +43,8 @@ class Entry(NamedTuple):
     name: str
     label: str
     icon: str
+    needs: str = ""
+    """A preference without which a screen has no tab."""
 
 
 SCREENS = (
@@ -44,6 +52,7 @@ SCREENS = (
     Entry("files", "Files", "file"),
     Entry("dashboard", "Dashboard", "chart"),
     Entry("journal", "Journal", "clock"),
+    Entry("remote", "Remote", "cloud", needs=CLUSTER),
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
@@ -62,6 +71,7 @@ NOTICES = (
     "adding.refusals",
     "aligning.waiting",
     "run.progress",
+    "remote_notice.view",
 )
 """The regions between a project's toolbar and its screen."""
 
@@ -71,7 +81,9 @@ PROJECT_MENU = (
     Entry("download.choose", "Export some files…", "download"),
     Entry("handoff.show", "Hand off as XLIFF…", "upload"),
     Entry("aligning.show", "Align translations", "rows"),
+    Entry("plugins.show", "Plug-ins…", "plus"),
     Entry("backup.show", "Export project…", "download"),
+    Entry("cluster.show", "Remote runs…", "cloud"),
     Entry("home.ask_to_delete", "Delete project…", "trash"),
 )
 """By action."""

@@ -16,6 +16,10 @@ from tabloc.ui.workspace import Workspace
 async def navigate(app: App, form: Form) -> None:
     """The first call of a page also brings what its tab has stored."""
     app.tab.values.update(form.values.get("stored") or {})
+    if "stored" in form.values and await app.host.shelf.preference("plugins"):
+        from tabloc.ui.plugin_shelf import load_kept  # Slow to import, and seldom needed.
+
+        await load_kept(app)
     try:
         await app.go(Route.parse(form.text("hash")))
     except TablocError:

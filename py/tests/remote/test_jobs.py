@@ -1,0 +1,291 @@
+"""Jobs from a project to real worker processes and back, through the proxy and the stand-in."""
+
+import asyncio
+import json
+from collections import Counter
+
+import pytest
+
+from e2e.servers import translated
+from e2e.substrate import ATESPACE, TEMPLATE
+from tabloc.errors import TablocError
+from tabloc.hosts.substrate.link import link_through
+from tabloc.project.configuring import configure
+from tabloc.project.planning import make_plan
+from tabloc.project.project import Project
+from tabloc.project.selection import Selection
+from tabloc.providers.base import ProviderSettings
+from tabloc.providers.prices import Price
+from tabloc.remote.assigning import make_offer
+from tabloc.remote.control import ControlError
+from tabloc.remote.jobs import RemoteJobs
+from tabloc.remote.proxy import Cluster, Proxy
+from tabloc.remote.records import jobs_of
+from tabloc.remote.status import Standing
+from tabloc.remote.worker import WorkerError
+from tabloc.translator.line import ConfidentialError, MissingKeyError
+from tests.remote.inside import Inside
+from tests.support import SharedDisk, add, downloads, edit, rows, states
+
+KEY = "sk-secret-0123456789"
+WHERE = Cluster("http://127.0.0.1", ATESPACE, TEMPLATE)
+
+
+def sentences(count):
+    return {f"k{n}": f"This is sentence number {n} of the file." for n in range(count)}
+
+
+def times_sent(server):
+    return Counter((call.target, call.model, text) for call in server.calls for text in call.texts)
+
+
+class Desk:
+    """A project, and its jobs."""
+
+    def __init__(self, project, cluster):
+        transport = Inside(cluster)
+
+        async def dial(where):
+            return link_through(Proxy(where, transport))
+
+        self.project = project
+        self.jobs = RemoteJobs(project, dial)
+
+    async def submit(self, **options):
+        offer = await make_offer(self.project, Selection())
+        return (await self.jobs.submit(WHERE, offer, KEY, **options)).name
+
+    async def until(self, name, standing=Standing.FINISHED):
+        async with asyncio.timeout(60):
+            while (status := await self.jobs.look(name)).standing is Standing.RUNNING:
+                await asyncio.sleep(0.02)
+        assert status.standing is standing, status.remark
+        return status.job
+
+
+@pytest.fixture
+def cluster(new_cluster, version):
+    return new_cluster(version)
+
+
+@pytest.fixture
+def disk():
+    return SharedDisk()
+
+
+@pytest.fixture
+async def project(disk, cluster, server):
+    server.key = KEY
+    project = await Project.open(disk.tab())
+    provider = ProviderSettings("openai", "m", cluster.provider_url(server))
+    await configure(project, provider=provider, locales=("de",), concurrency=1)
+    await add(project, {"en.json": sentences(5)})
+    return project
+
+
+@pytest.fixture
+def desk(project, cluster):
+    return Desk(project, cluster)
+
+
+async def test_results_merge_once_and_local_changes_win(desk, project, cluster, server, disk):
+    name = await desk.submit()
+    with pytest.raises(TablocError, match="Other remote jobs have every text"):
+        await desk.submit()
+    await desk.until(name)
+    await edit(project, "k0", "Von Hand.")
+    await add(project, {"en.json": sentences(5) | {"k1": "It was rewritten in the meantime."}})
+
+    assert await desk.jobs.pull(name) == (3, 1)
+    assert list((await states(project)).values()) == ["human", "stale", *["machine"] * 3]
+    target = (await rows(project))["k2"].target
+    assert (target.provider, target.origin.name) == ("openai", "m")
+    german = json.loads((await downloads(project))["de.json"])
+    assert german["k0"] == "Von Hand."
+    assert german["k2"] == translated(sentences(5)["k2"], "de", "m")
+    assert "de" not in german.get("k1", "")
+
+    records = project.journal.records()
+    reopened = Desk(await Project.open(disk.crash().tab()), cluster)
+    assert await reopened.jobs.pull(name) == (0, 0)
+    assert reopened.project.journal.records() == records
+
+    await add(project, {"en.json": sentences(5), "copy/en.json": sentences(5)})
+    assert (await make_plan(project)).to_send == 0  # Every result serves the local translator.
+    await desk.jobs.delete(name)
+    assert not cluster.actors and not jobs_of(project)
+    assert not project.database.setting(f"device remote texts {name}")
+    assert set(times_sent(server).values()) == {1} and not cluster.gateway.denied
+    assert KEY.encode() not in project.database.connection.serialize()
+
+
+@pytest.mark.parametrize(("version", "fidelity"), [("v0.6", "VOLUMES"), ("v1", "MEMORY")])
+async def test_a_suspend_costs_only_the_call_in_flight(desk, project, cluster, server, fidelity):
+    cluster.control.fidelity = fidelity
+    await add(project, {"en.json": sentences(200)})
+    server.hold(after=1)
+    name = await desk.submit()
+    await asyncio.to_thread(server.wait_for, calls=2, held=1)
+    done, in_flight = (call.texts for call in server.calls)
+    desk.jobs.pause_seconds = 0
+    assert (await desk.jobs.suspend(name)).done == len(done)
+    server.release()
+
+    requests = len(cluster.router.requests)
+    assert (await desk.jobs.look(name)).standing is Standing.SUSPENDED
+    await desk.jobs.suspend(name)
+    assert len(cluster.router.requests) == requests
+    files = [path for path in cluster.folder.rglob("*") if path.is_file()]
+    assert files and not any(KEY.encode() in path.read_bytes() for path in files)
+
+    await desk.jobs.pull(name)  # It has to wake the job, and puts it back.
+    assert cluster.actors[name].state == "SUSPENDED" and len(server.calls) == 2
+    requests = len(cluster.router.requests)
+    await desk.jobs.pull(name)
+    assert len(cluster.router.requests) == requests
+
+    with pytest.raises(MissingKeyError):
+        await desk.jobs.resume(name, "")
+    await desk.jobs.resume(name, KEY)
+    assert (await desk.until(name)).done == 200
+    await desk.jobs.pull(name)
+    assert set((await states(project)).values()) == {"machine"}
+    twice = {text for (*_, text), times in times_sent(server).items() if times > 1}
+    assert twice == (set(in_flight) if fidelity == "VOLUMES" else set())
+    assert cluster.actors[name].sandbox.boots == (3 if fidelity == "VOLUMES" else 1)
+
+
+async def test_forks_take_a_language_over_or_try_another_model(desk, project, cluster, server):
+    await configure(project, locales=("de", "fr"))
+    name = await desk.submit(start=False)
+    assert cluster.actors[name].state == "SUSPENDED" and not server.calls
+
+    cluster.fail("CreateActor", "UNAVAILABLE", after=True)
+    with pytest.raises(ControlError):
+        await desk.jobs.fork(name, ["de"], KEY)
+    assert [job.assignment.locales for job in jobs_of(project)] == [("de", "fr")]
+
+    (german,) = await desk.jobs.fork(name, ["de"], KEY)
+    (trial,) = await desk.jobs.fork(name, ["de"], KEY, "other")
+    assert jobs_of(project)[0].assignment.locales == ("fr",)
+    with pytest.raises(TablocError, match=f"{german.name} has de already"):
+        await desk.jobs.fork(name, ["de"], KEY)
+    with pytest.raises(TablocError, match="holds no texts for pl"):
+        await desk.jobs.fork(name, ["pl"], KEY)
+    for job in (german, trial):
+        await desk.until(job.name)
+    assert await desk.jobs.delete(german.name) == (5, 0)
+    assert await desk.jobs.delete(trial.name) == (0, 0)
+    assert (await rows(project))["k0"].target.origin.name == "m"
+
+    # The parent's volume has no German, but the project has: it is not paid for again.
+    (again,) = await desk.jobs.fork(name, ["de"], KEY)
+    assert (await desk.until(again.name)).done == 5
+    sent = times_sent(server)
+    assert len(sent) == 10 and set(sent.values()) == {1}
+
+    settings = ProviderSettings("openai", "other", cluster.provider_url(server))
+    await configure(project, provider=settings, locales=("de",))
+    plan = await make_plan(project)
+    assert (plan.to_send, plan.to_fill) == (0, 5)
+    cluster.control.crash(again.name)
+    assert (await desk.jobs.look(again.name)).standing is Standing.CRASHED
+    for job in jobs_of(project):
+        await desk.jobs.delete(job.name)
+    assert not cluster.actors and not cluster.tags
+
+
+async def test_a_job_keeps_to_its_budget_and_its_egress(desk, project, cluster, server):
+    await configure(project, price=Price(1000, 1000), budget=0.0001)
+    name = await desk.submit()
+    await desk.until(name, Standing.OVER_BUDGET)
+    assert not server.calls
+
+    await configure(project, budget=100.0)
+    policy, cluster.actors[name].egress = cluster.actors[name].egress, None
+    await desk.jobs.resume(name, KEY)
+    await desk.until(name, Standing.STOPPED)
+    assert cluster.gateway.denied and not server.calls
+
+    cluster.actors[name].egress = policy
+    await desk.jobs.resume(name, KEY)
+    job = await desk.until(name)
+    await desk.jobs.pull(name)
+    costs = [record.fields.get("cost") or 0 for record in project.journal.records()]
+    assert job.cost == pytest.approx(sum(costs)) and job.cost > 0
+
+    await configure(project, local_only=True)
+    requests = len(cluster.router.requests)
+    for refused in (desk.jobs.resume(name, KEY), desk.jobs.fork(name, [], KEY), desk.submit()):
+        with pytest.raises(ConfidentialError):
+            await refused
+    assert len(cluster.router.requests) == requests
+
+
+def changing(change):
+    def tamper(path, body):
+        page = json.loads(body)
+        if path == "/job/results":
+            change(page["calls"][0], page)
+        return json.dumps(page).encode()
+
+    return tamper
+
+
+async def test_nothing_from_a_worker_is_saved_unchecked(desk, project, cluster):
+    await add(project, {"en.json": {"a": "Hello there, {name}", "b": "A plain one", "c": "Good"}})
+    name = await desk.submit()
+    await desk.until(name)
+
+    for spoil in (
+        lambda call, _: call["asks"][0].update(text="Something else"),
+        lambda call, _: call.update(target_locale="fr"),
+        lambda call, _: call.update(recipe="{}"),
+        lambda call, _: call.update(asks=[], results=[]),
+        lambda call, _: call["results"].pop(),
+        lambda call, _: call["results"][0].update(text="\ud800"),
+        lambda call, _: call["results"][0].update(text=7),
+        lambda call, _: call["outcome"].update(cost=-5.0),
+        lambda call, _: call["outcome"].update(cost=float("nan")),
+        lambda _, page: page.update(through=0),
+    ):
+        cluster.router.tamper = changing(spoil)
+        with pytest.raises(WorkerError):
+            await desk.jobs.pull(name)
+        assert project.journal.records() == []
+    with pytest.raises(TablocError, match="was not deleted"):
+        await desk.jobs.delete(name)
+
+    def break_two(call, _):
+        call["results"][0]["text"] = "Hallo, without the name"
+        call["results"][1]["text"] = "Ein\x00fach"
+
+    cluster.router.tamper = changing(break_two)
+    assert await desk.jobs.pull(name) == (1, 0)
+    assert await states(project) == {"a": "missing", "b": "missing", "c": "machine"}
+    assert jobs_of(project)[0].refused == 2 and (await make_plan(project)).to_send == 2
+
+    cluster.router.tamper = lambda *_: b"<html>"
+    with pytest.raises(WorkerError):
+        await desk.jobs.look(name)
+    await desk.jobs.delete(name, discard=True)
+    assert not cluster.actors
+
+
+async def test_a_submit_that_fails_leaves_nothing_unlisted(desk, project, cluster):
+    cluster.control.workers = 0
+    with pytest.raises(ControlError, match="no free worker"):
+        await desk.submit()
+    assert not cluster.actors and not jobs_of(project)
+
+    cluster.fail("DeleteActor", "UNAVAILABLE")
+    with pytest.raises(ControlError):
+        await desk.submit()
+    (job,) = jobs_of(project)
+    assert (await desk.jobs.look(job.name)).standing is Standing.NOT_SET_UP
+    await desk.jobs.delete(job.name)
+    assert not cluster.actors and not jobs_of(project)
+
+    await configure(project, provider=ProviderSettings("pseudo"))
+    with pytest.raises(TablocError, match="runs on this device"):
+        await desk.submit()
