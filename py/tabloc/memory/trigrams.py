@@ -25,7 +25,7 @@ _UNSPACED = re.compile(f"([{UNSPACED}]) ?")
 _CANDIDATES = f"""
     SELECT id >> {_LENGTH_BITS} FROM (
         SELECT t.rowid AS id, t.rowid & {2**_LENGTH_BITS - 1} AS length
-        FROM json_each(:trigrams) j CROSS JOIN texts t WHERE t.text MATCH j.value
+        FROM json_each(:trigrams) j CROSS JOIN texts t WHERE t.texts MATCH j.value
     ) WHERE length BETWEEN :shortest AND :longest
     GROUP BY id ORDER BY count(*) * 1.0 / (max(length, :length) + abs(length - :length)) DESC
     LIMIT :count
