@@ -7,7 +7,7 @@ change can be undone until it is saved. `key` names the shortcut that presses th
 
 import json
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import htpy as h
 
@@ -18,7 +18,7 @@ from tabloc.project.sentences import lined_up, paired, pieces_of, source_sentenc
 from tabloc.ui.app import App
 
 Key: TypeAlias = Literal["match", "term"] | None
-Attributes: TypeAlias = dict[str, str | None]
+Attributes: TypeAlias = dict[str, Any]
 
 
 @dataclass(slots=True)

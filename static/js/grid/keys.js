@@ -77,7 +77,7 @@ const UNDOING = {
   "Mod-Shift-z": run("editing.undo", { redo: true }),
 };
 
-/** @param {KeyboardEvent} event */
+/** @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */
 function commandFor(event) {
   const name = nameOf(event);
   if (closest(event.target, "#search") && ["Enter", "ArrowDown"].includes(name)) {

@@ -31,8 +31,8 @@ def _entry(row: Row, finding: Finding) -> h.Element:
     args = {"locale": row.locale, "row": row.id, "version": version_of(row), "check": finding.check}
 
     def offer(label: str, name: str, kind: str) -> h.Element:
-        named = {"aria_label": f"{label}: {title}", "data_key": "fix" if name == "fix" else None}
-        return button(label, f"findings.{name}", args, kind=kind, **named)
+        key, said = "fix" if name == "fix" else None, f"{label}: {title}"
+        return button(label, f"findings.{name}", args, kind=kind, aria_label=said, data_key=key)
 
     if finding.waived:
         state = "Overridden" if is_error else "Dismissed"
