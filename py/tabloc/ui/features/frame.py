@@ -20,6 +20,8 @@ async def navigate(app: App, form: Form) -> None:
         from tabloc.ui.plugin_shelf import load_kept  # Slow to import, and seldom needed.
 
         await load_kept(app)
+    needed = [screen.needs for screen in registry.SCREENS if screen.needs]
+    app.unlocked = {name for name in needed if await app.host.shelf.preference(name)}
     try:
         await app.go(Route.parse(form.text("hash")))
     except TablocError:
@@ -60,6 +62,7 @@ async def header(app: App) -> h.Node:
     links = [
         (Route(workspace.id, screen.name).hash, [icon(screen.icon), screen.label])
         for screen in registry.SCREENS
+        if not screen.needs or screen.needs in app.unlocked or screen.name == app.route.screen
     ]
     state = "failed" if workspace.storage_error else "working" if workspace.busy else "saved"
     return [
