@@ -11,13 +11,12 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Origin, Status, Target
 from tabloc.project import keyless
-from tabloc.project.guidance import glossary_of
+from tabloc.project.checking import checks_of
 from tabloc.project.project import Project
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tools.checks.base import Finding
-from tabloc.tools.checks.consistency import differences
-from tabloc.tools.checks.tool import Checks
+from tabloc.tools.checks.consistency import INCONSISTENT, differences
 
 
 class Text(NamedTuple):
@@ -105,7 +104,7 @@ def _as_target(text: Text) -> tuple[Block, Target]:
 
 def audit(project: Project, file: Translated) -> list[Flagged]:
     """In the order of the file's lines."""
-    tool = Checks(lambda _: file.source.locale, glossary_of(project))
+    tool = checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
     pairs = [_as_target(text) for text in texts.values()]
     found = [
@@ -113,7 +112,7 @@ def audit(project: Project, file: Translated) -> list[Flagged]:
         for block, target in pairs
         for finding in tool.findings(block, file.locale, target)
     ]
-    found += differences(pairs)
+    found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
     has_lines = wanted and file.source.format != "docx"
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}

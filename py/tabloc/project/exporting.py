@@ -101,9 +101,9 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     stored = counterparts(project.blocks.of_file(source.id), document)
     targets = project.store.targets_at(locale, [old.row for old in stored if old])
     entries = [
-        (block, old.block.id, old.skip, targets.get(old.row))
+        (block.id, old.block, old.skip, targets.get(old.row))
         if old
-        else (block, block.id, Skip.NO, None)
+        else (block.id, block, Skip.NO, None)
         for block, old in zip(document.blocks, stored, strict=True)
     ]
     provider = project.settings.provider
@@ -123,8 +123,8 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
 
     if is_keyless:
         expected = [
-            (stored_id, outputs[block.id].runs if block.id in outputs else block.source)
-            for block, stored_id, _, _ in entries
+            (block.id, outputs[id_in_file].runs if id_in_file in outputs else block.source)
+            for id_in_file, block, _, _ in entries
         ]
         written = keyless.read_as_translation(document, source.format, export.data, locale)
         export.block_ids = keyless.pair_written(written, expected)

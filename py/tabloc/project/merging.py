@@ -44,13 +44,13 @@ class Merge:
     gate: Gate
 
     def outputs(
-        self, entries: Sequence[tuple[Block, str, Skip, Target | None]]
+        self, entries: Sequence[tuple[str, Block, Skip, Target | None]]
     ) -> dict[str, Output]:
-        """Takes each of the document's blocks with its stored id, skip and target."""
+        """Takes the id of each of the document's blocks, and its stored block, skip and target."""
         return {
-            block.id: output
-            for block, stored_id, skip, target in entries
-            if (output := self._output(block, skip, target, self.held.get(stored_id)))
+            id_in_file: output
+            for id_in_file, block, skip, target in entries
+            if (output := self._output(block, skip, target, self.held.get(block.id)))
         }
 
     def _output(

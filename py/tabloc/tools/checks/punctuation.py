@@ -41,9 +41,11 @@ _OWN_MARKS = {
 # These end sentences with a space or a particle, or put their marks inside the word.
 _NO_END_MARKS = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Armn"}
 _ACCELERATOR = re.compile(r"[(（][&_][A-Za-z0-9][)）]\Z")
-_ends_in_abbreviation = re.compile(
-    rf"(?:(?<![^\W\d_])[^\W\d_]{{1,4}}|[0-9{VALUE}])\.\Z|\.\w+\.\Z"
+_is_abbreviated = re.compile(
+    r"(?i)(?:\b(?:etc|inc|ltd|co|min|max|sec|approx|vs|incl|usw|bzw)|\.\w+|\A\W*\w{1,4})\.\Z"
 ).search
+# Many languages put a full stop after an ordinal, and shorten more words than any list holds.
+_may_be_abbreviated = re.compile(rf"(?:\b[^\W\d_]{{1,4}}|[0-9{VALUE}])\.\Z").search
 
 _BRACKETS = {"(": ")", "[": "]", "「": "」", "『": "』", "【": "】", "《": "》"}
 _has_bracket = re.compile(r"[()\[\]（）「」『』【】《》]").search
@@ -82,8 +84,10 @@ def _ending_may_differ(form: Form, wanted: str, found: str) -> bool:
         return True
     if kinds == {_STOP, ""}:
         stopped = (form.source if wanted else form.target).rstrip()
-        is_label = stopped.count(" ") < 3 and stopped[-1] == "." and bool(found)
-        return is_label or stopped[-1] in ")）" or bool(_ends_in_abbreviation(stopped[-12:]))
+        if stopped[-1] in ")）" or _is_abbreviated(stopped[-12:]):
+            return True
+        is_label = stopped.count(" ") < 3 and stopped[-1] == "."
+        return bool(found) and (is_label or bool(_may_be_abbreviated(stopped[-12:])))
     return False
 
 

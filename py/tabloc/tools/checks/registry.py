@@ -85,7 +85,7 @@ _BUILT_IN = (
     _detail("french-spacing", "French spacing", spacing.french_spacing, *_CODES),
     _detail("leading-space", "Space at the start", spacing.leading_space, *_CODES),
     _detail("trailing-space", "Space at the end", spacing.trailing_space, *_CODES),
-    _detail("double-space", "Double space", spacing.double_space, *_CODES),
+    _detail("double-space", "Double space", spacing.double_space, *_CODES, "empty-branch"),
     _detail("space-before", "Space before punctuation", spacing.space_before_punctuation, *_CODES),
     _detail("space-after", "No space after punctuation", spacing.space_after_punctuation),
     _detail("crowded", "Placeholders run together", spacing.crowded_placeholders, *_CODES),

@@ -31,8 +31,9 @@ def _entry(row: Row, finding: Finding) -> h.Element:
     args = {"locale": row.locale, "row": row.id, "version": version_of(row), "check": finding.check}
 
     def offer(label: str, name: str, kind: str) -> h.Element:
-        key, said = "fix" if name == "fix" else None, f"{label}: {title}"
-        return button(label, f"findings.{name}", args, kind=kind, aria_label=said, data_key=key)
+        key = "fix" if name == "fix" else None
+        spoken = f"{label}: {title}"
+        return button(label, f"findings.{name}", args, kind=kind, aria_label=spoken, data_key=key)
 
     if finding.waived:
         state = "Overridden" if is_error else "Dismissed"

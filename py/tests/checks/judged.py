@@ -1,0 +1,15 @@
+"""Checks pairs of strings as a JSON file and its translation would hold them."""
+
+import json
+
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.registry import read_document
+from tabloc.tools.checks.base import Translation, language_of
+from tabloc.tools.checks.judging import findings_of
+
+
+def judged(source, target, locale="de", **others):
+    document = read_document(json.dumps({"k": source}).encode(), ReadOptions("en.json"))
+    found = document.read_translation(json.dumps({"k": target}).encode(), locale)
+    languages = language_of("en"), language_of(locale)
+    return findings_of(Translation(document.blocks[0], found["k"].runs, *languages, **others))

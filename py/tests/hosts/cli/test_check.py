@@ -1,0 +1,120 @@
+import json
+from pathlib import Path
+
+from tests.support import as_bytes
+
+EN = {"ok": "Save", "hi": "Hello {name}", "bye": "See you soon."}
+DE = {"bye": "Bis bald", "ok": "Sichern", "hi": "Hallo {Name}"}
+PO = """msgid ""
+msgstr "Language: de\\n"
+
+#, c-format
+msgid "%d files"
+msgstr "%s Dateien"
+
+#, fuzzy, c-format
+msgid "%d folders"
+msgstr "Ordner"
+
+msgid "Untranslated"
+msgstr ""
+"""
+SRT = "1\n00:00:01,000 --> 00:00:04,000\n{}\n\n2\n00:00:05,000 --> 00:00:08,000\n{}\n"
+
+
+def write(files):
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(as_bytes(content))
+
+
+def places(ran):
+    return [(f["file"], f["line"], f["check"]) for f in json.loads(ran.out)["findings"]]
+
+
+def test_a_pair_is_checked_and_nothing_is_written(tabloc):
+    write({"en.json": EN, "de.json": DE})
+    ran = tabloc("check", "de.json", "en.json")
+    assert ran.status == 1
+    assert ran.out.splitlines() == [
+        "de.json:2: warning: The source ends with a full stop, and the translation does not."
+        " [end-punctuation] (de: bye)",
+        "de.json:4: error: {Name} is not in the source. {name} is missing. [placeholders] (de: hi)",
+        "Checked 3 texts: 1 error, 1 warning.",
+    ]
+    assert sorted(path.name for path in Path().iterdir()) == ["de.json", "en.json"]
+    report = json.loads(tabloc("check", "en.json", "de.json", "--json").out)
+    assert (report["texts"], report["errors"], report["warnings"]) == (3, 1, 1)
+    assert report["findings"][1]["fix"] == "Hallo {name}"
+
+
+def test_warnings_fail_only_when_strict(tabloc):
+    write({"en.json": EN, "de.json": DE})
+    assert tabloc("check", "de.json", "--ignore", "placeholders").status == 0
+    assert tabloc("check", "de.json", "--ignore", "placeholders", "--strict").status == 1
+    assert tabloc("check", "de.json", "--ignore", "placeholder").status == 2
+
+
+def test_a_bilingual_file_alone(tabloc):
+    write({"shop.po": PO, "plain.po": PO.replace("Language: de", "X: y")})
+    assert places(tabloc("check", "shop.po", "--json")) == [("shop.po", 6, "placeholders")]
+    assert "--to" in tabloc("check", "plain.po").err
+    assert places(tabloc("check", "plain.po", "--to", "de", "--json"))[0][1] == 6
+
+
+def test_a_translation_s_source_is_found_beside_it(tabloc):
+    strings = '<resources>\n<string name="a">{}</string>\n</resources>'
+    write(
+        {"res/values/s.xml": strings.format("Hi %s"), "res/values-de/s.xml": strings.format("Du")}
+    )
+    ran = tabloc("check", "res/values-de/s.xml", "--report", "json")
+    assert places(ran) == [("res/values-de/s.xml", 2, "placeholders")]
+
+
+def test_files_that_name_no_language(tabloc):
+    write({"source.json": EN, "theirs.json": DE})
+    assert tabloc("check", "source.json", "theirs.json").status == 2
+    ran = tabloc("check", "source.json", "theirs.json", "--to", "de", "--json")
+    assert places(ran)[1] == ("theirs.json", 4, "placeholders")
+
+
+def test_subtitles_are_paired_only_by_their_timings(tabloc):
+    german = SRT.format("Hallo.", "Bis bald")
+    write({"a.en.srt": SRT.format("Hello.", "See you."), "a.de.srt": german})
+    assert places(tabloc("check", "a.de.srt", "--json")) == [("a.de.srt", 7, "end-punctuation")]
+    write({"a.de.srt": german.replace(":05,", ":06,")})
+    ran = tabloc("check", "a.de.srt")
+    assert (ran.status, "not checked" in ran.err) == (2, True)
+
+
+def test_a_glossary(tabloc):
+    terms = "rule,source,target,language\nforbidden,Save,Sichern,de\n"
+    write({"en.json": EN, "de.json": {"ok": "Sichern"}, "terms.csv": terms})
+    ran = tabloc("check", "de.json", "--glossary", "terms.csv", "--json")
+    assert (ran.status, places(ran)) == (1, [("de.json", 2, "forbidden-term")])
+
+
+def test_annotations_are_escaped(tabloc):
+    key = "a\n::error::b"
+    write({"x,y:z/en.json": {key: "%d up"}, "x,y:z/de.json": {key: "hoch"}})
+    annotation, _summary = tabloc("check", "x,y:z/de.json", "--report", "github").out.splitlines()
+    assert annotation == (
+        "::error file=x%2Cy%3Az/de.json,line=2,title=Placeholders [placeholders]"
+        "::%25d is missing. (de: a ::error::b)"
+    )
+
+
+def test_a_bad_file_is_named_and_stops_no_other(tabloc):
+    write({"en.json": EN, "de.json": DE, "fr.json": '{\n"a": }'})
+    ran = tabloc("check", "en.json", "de.json", "fr.json", "gone.json", "--report", "github")
+    assert ran.status == 2
+    assert "fr.json, line 2" in ran.err
+    assert "gone.json" in ran.err
+    assert "::error file=fr.json,line=2::" in ran.out
+    assert "::error file=de.json,line=4," in ran.out
+
+
+def test_a_file_with_nothing_to_check_does_not_pass(tabloc):
+    write({"en.json": EN, "other/de.json": DE})
+    assert "no translation" in tabloc("check", "en.json").err
+    assert "source was not found" in tabloc("check", "other/de.json").err
