@@ -3,9 +3,10 @@ import { selectAll } from "prosemirror-commands";
 import { closeHistory, history, redo, undo } from "prosemirror-history";
 import { keymap } from "prosemirror-keymap";
 import { Fragment, Slice } from "prosemirror-model";
-import { EditorState, Selection } from "prosemirror-state";
+import { EditorState, Plugin, Selection } from "prosemirror-state";
 import { EditorView } from "prosemirror-view";
 import { ALT } from "./key-names.js";
+import { runShortcut } from "./keys.js";
 import { schema, toNodes, toRuns } from "./schema.js";
 
 /** @typedef {import("./schema.js").Run} Run */
@@ -43,6 +44,8 @@ export class Field {
         "Mod-y": redo,
         "Shift-Mod-z": redo,
       }),
+      // ProseMirror would cancel some of these keys before they reached the document.
+      new Plugin({ props: { handleKeyDown: (_, event) => runShortcut(event) } }),
     ];
     /** @type {EditorView} */
     this.view = new EditorView(null, {

@@ -91,13 +91,17 @@ function commandFor(event) {
   return ANYWHERE[name] ?? UNDOING[name];
 }
 
-document.addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.isComposing || !find(".texts") || find("dialog[open]"))
-    return;
-  const command = commandFor(event);
-  if (command) event.preventDefault();
-  command?.();
-});
+/** Answers whether the key has a command. @param {KeyboardEvent} event */
+export function runShortcut(event) {
+  if (event.defaultPrevented || event.isComposing) return false;
+  const command = find(".texts") && !find("dialog[open]") ? commandFor(event) : undefined;
+  if (!command) return false;
+  event.preventDefault();
+  command();
+  return true;
+}
+
+document.addEventListener("keydown", runShortcut);
 
 document.addEventListener("click", (event) => {
   const command = closest(event.target, "[data-command]")?.dataset.command;
