@@ -20,7 +20,7 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
         """The build copies the tab's libraries, and its data, out of its own environment."""
         wanted = [*_DATA.values(), "protobuf"]
         data = [pin for pin in self._pins("dev.txt") if pin.partition("==")[0] in wanted]
-        return self._pins("tab.txt") + data
+        return [*self._pins("tab.txt"), *data, "pip"]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An editable install serves from the checkout, where `make site` builds.

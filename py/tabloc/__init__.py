@@ -1,4 +1,4 @@
-"""Tabloc's public Python names: what it takes to write a tool and run it.
+"""Tabloc's public Python names: what it takes to write a plug-in, and to run a tool.
 
 Every module below this one is internal, and may change in any release.
 """
@@ -9,13 +9,20 @@ from tabloc.flow.tool import Parts, SessionTool, Tool, chunks
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
 from tabloc.model.runs import Choice, Code, Runs, plain_text
 from tabloc.model.targets import Maker, Origin, Target
+from tabloc.plugins.kinds import Entry, EntryFormat, Service, ServiceCall, ServiceJob, ToolContext
 from tabloc.store.memory import MemoryStore
 from tabloc.store.session import Session
+from tabloc.tools.checks.base import Check, Flaw, Form, Severity, Translation
 
 __all__ = [
     "Block",
+    "Check",
     "Choice",
     "Code",
+    "Entry",
+    "EntryFormat",
+    "Flaw",
+    "Form",
     "FormatError",
     "Maker",
     "MemoryStore",
@@ -24,12 +31,18 @@ __all__ = [
     "Parts",
     "ReadOnlyError",
     "Runs",
+    "Service",
+    "ServiceCall",
+    "ServiceJob",
     "Session",
     "SessionTool",
     "SetTarget",
+    "Severity",
     "TablocError",
     "Target",
     "Tool",
+    "ToolContext",
+    "Translation",
     "chunks",
     "plain_text",
     "run_flow",

@@ -2,7 +2,11 @@
 
 import hashlib
 import io
+import json
+import subprocess
+import sys
 import tempfile
+import tomllib
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
@@ -11,6 +15,7 @@ from zipfile import ZipFile, ZipInfo
 from tooling.node import MODULES, ROOT, STATIC, run_script
 
 CACHE = ROOT / "build" / "bytecode"
+PYODIDE_LOCK = MODULES / "pyodide" / "pyodide-lock.json"
 _COMPILER = Path(__file__).with_name("bytecode.py")
 _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi", ".proto"}
@@ -57,6 +62,17 @@ def protobuf() -> Path:
     return _cached("protobuf", pack(pure_files(["protobuf"])), stdlib(), _DROP_DOCSTRINGS)
 
 
+def micropip() -> Path:
+    """For installing plug-ins. It needs a newer Python than the build may run on."""
+    version = json.loads(PYODIDE_LOCK.read_bytes())["packages"]["micropip"]["version"]
+    wheel = CACHE / f"micropip-{version}-py3-none-any.whl"
+    if not wheel.exists():
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--python-version=3.14"]
+        command = [sys.executable, "-m", "pip", "download", *options, f"--dest={CACHE}"]
+        subprocess.run([*command, f"micropip=={version}"], check=True)
+    return wheel
+
+
 def write_app(target: Path) -> None:
     source = ROOT / "py"
     paths = {path.relative_to(source).as_posix(): path for path in (source / "tabloc").rglob("*")}
@@ -68,6 +84,11 @@ def write_app(target: Path) -> None:
         and (name.startswith(_TAB_HOSTS) or not name.startswith(_NOT_IN_THE_TAB))
     )
     _compile(pack(files), target, stdlib(), _KEEP_DOCSTRINGS)
+    # So that a plug-in that requires tabloc does not send micropip to look for it.
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    with ZipFile(target, "a") as archive:
+        record = f"Metadata-Version: 2.1\nName: tabloc\nVersion: {version}\n"
+        archive.writestr(ZipInfo(f"tabloc-{version}.dist-info/METADATA"), record)
 
 
 def pure_files(distributions: Iterable[str]) -> Iterator[tuple[str, Path]]:

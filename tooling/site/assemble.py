@@ -1,5 +1,6 @@
 """Put the site's folder together."""
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -8,7 +9,7 @@ from tooling.node import MODULES, ROOT, STATIC, install_packages, run_script
 from tooling.site import archives
 from tooling.site.release import RELEASE_FILE, seal
 
-PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 # PyScript's core, and what it loads at every start. Its editor and terminal are left out.
 PYSCRIPT_FILES = [
     "core.js",
@@ -48,6 +49,10 @@ def _assemble(site: Path) -> None:
     archives.write_app(site / "app.zip")
     run_script("bundle.js", site)
     shutil.copyfile(archives.protobuf(), site / "optional" / "protobuf.zip")
+    shutil.copyfile(archives.micropip(), site / "optional" / "micropip.zip")
+    # The site has none of Pyodide's own packages, so micropip must not prefer them to an index's.
+    lock = json.loads(archives.PYODIDE_LOCK.read_bytes()) | {"packages": {}}
+    (site / "pyodide" / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
     seal(site)
 
 

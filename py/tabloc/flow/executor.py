@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, aclosing
 
 from tabloc.flow.pace import breathe, tired
-from tabloc.flow.tool import Parts, Tool
+from tabloc.flow.tool import Parts, Tool, stage_of
 from tabloc.model.blocks import Part
 from tabloc.store.memory import MemoryStore
 from tabloc.store.session import Session, Store
@@ -56,9 +56,7 @@ async def _stream(
     async with AsyncExitStack() as stages:
         stream: Parts = await stages.enter_async_context(aclosing(_source(parts)))
         for tool in tools:
-            with_session = getattr(tool, "session_process", None)
-            stage = with_session(session, stream) if with_session else tool.process(stream)
-            stream = await stages.enter_async_context(aclosing(stage))
+            stream = await stages.enter_async_context(aclosing(stage_of(tool, session, stream)))
         async for part in stream:
             if on_part:
                 on_part(part)

@@ -31,6 +31,11 @@ class SessionTool(ABC):
                 yield part
 
 
+def stage_of(tool: Tool, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
+    with_session = getattr(tool, "session_process", None)
+    return with_session(session, parts) if with_session else tool.process(parts)
+
+
 async def chunks(parts: Parts, size: int) -> AsyncGenerator[list[Part], None]:
     """For a tool that asks the session about many blocks at once."""
     chunk: list[Part] = []

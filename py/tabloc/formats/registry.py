@@ -15,14 +15,16 @@ _SNIFFED_BYTES = 8192
 class Format:
     id: str
     label: str
-    module: str
-    """Holds `read(data, options)`. A name that starts with a dot is in this package."""
+    module: str | Callable[[bytes, ReadOptions], Document]
+    """The module of this package that holds `read(data, options)`, or a plug-in's reader."""
     extensions: str
     """Separated by spaces."""
     signature: str = ""
     """A pattern that the start of such a file matches, and no other format's."""
 
     def reader(self) -> Callable[[bytes, ReadOptions], Document]:
+        if not isinstance(self.module, str):
+            return self.module
         module = import_module(self.module, __package__)
         read: Callable[[bytes, ReadOptions], Document] = module.read
         return read

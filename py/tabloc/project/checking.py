@@ -19,6 +19,7 @@ from tabloc.tools.checks.judging import error_checks, findings_of
 from tabloc.tools.checks.registry import CHECKS, REVISION
 from tabloc.tools.checks.tool import Checks
 from tabloc.tools.checks.waivers import with_waivers
+from tabloc.tools.steps import options_of
 
 _CHECKED = "checked"
 """The setting that says, by locale, up to which edit, and with which checks and terms."""
@@ -31,8 +32,15 @@ def checks_of(project: Project) -> Checks:
     locales = {source.path: source.locale for source in project.files.sources()}
     default = project.settings.source_locale
     return Checks(
-        lambda block: locales.get(block.path, default), glossary_of(project), project.blocks.repeats
+        lambda block: locales.get(block.path, default),
+        glossary_of(project),
+        project.blocks.repeats,
+        _skipped(project),
     )
+
+
+def _skipped(project: Project) -> list[str]:
+    return list((options_of(project.settings.flow, "checks") or {}).get("skip", ()))
 
 
 async def catch_up(project: Project, of_run: Checks | None = None) -> None:
@@ -102,7 +110,8 @@ def _inputs(project: Project) -> tuple[dict[str, int], str, str, list[int]]:
         identities = sorted(term.identity for term in glossary.terms)
         known = database.cache[_CHECKED] = glossary, fingerprint(repr(identities))
     languages = sorted({source.locale for source in project.files.sources()})
-    rules = fingerprint(repr((REVISION, list(CHECKS), languages)))
+    checks = [(check.id, check.version) for check in CHECKS.values()]
+    rules = fingerprint(repr((REVISION, checks, _skipped(project), languages)))
     return stored.last_edits(database), rules, known[1], stored.changed_sources(database)
 
 
@@ -155,7 +164,7 @@ class Gate:
 
     def __init__(self, project: Project, locale: str) -> None:
         self._tool = checks_of(project)
-        self._checks = error_checks()
+        self._checks = [check for check in error_checks() if check.id not in self._tool.skip]
         self._session = project.store.begin()
         self._locale = locale
 

@@ -10,6 +10,7 @@ from itertools import islice
 from tabloc.flow.pace import breathe
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
+from tabloc.project.flows import check_installed
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.selection import (
@@ -89,6 +90,7 @@ async def make_plan(
     async with project.reading(), memory_of(project) as memory:
         provider = instead or chosen_provider(project)
         scope = scope_of(project, selection)
+        check_installed(project.settings.flow)
         recycler = Recycler(memory.collections, scope.glossary)
         planners = [
             _Planner(project, provider, scope, recycler, locale) for locale in scope.locales
@@ -116,6 +118,7 @@ class _Planner:
     def __init__(
         self, project: Project, provider: Provider, scope: Scope, recycler: Recycler, locale: str
     ) -> None:
+        self._steps = {step.name for step in project.settings.flow}
         self._recycler = recycler
         self._project = project
         self._provider = provider
@@ -139,17 +142,17 @@ class _Planner:
             if need is None:
                 plan.done += 1
             elif self._provider.id == PSEUDO:
-                plan.needs[need] += 1
+                plan.needs[need] += "translate" in self._steps
             else:
                 wanting[scope.source_locale(block)][block] = need
         for source_locale, needs in wanting.items():
-            recyclable = [] if scope.again else list(needs)
+            recyclable = [] if scope.again or "recycle" not in self._steps else list(needs)
             fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
             plan.recycled += len(fills)
             entries = [
                 (need, self._briefing.brief(block, plan.locale).items)
                 for block, need in needs.items()
-                if block not in fills
+                if block not in fills and "translate" in self._steps
             ]
             self._look_up(source_locale, entries)
 

@@ -7,7 +7,9 @@ from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Tool
 from tabloc.memory.exact import Recycler
+from tabloc.plugins.kinds import ToolContext
 from tabloc.project.checking import catch_up, checks_of
+from tabloc.project.flows import checks_come_last, tools_of
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.savings import add_savings
@@ -20,7 +22,6 @@ from tabloc.project.selection import (
 )
 from tabloc.providers.base import Engine, Provider
 from tabloc.providers.prices import price_of
-from tabloc.tools.checks.tool import Checks
 from tabloc.tools.commit_targets import CommitTargets
 from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
 from tabloc.tools.recycle import Recycle
@@ -52,6 +53,8 @@ class Progress:
     meter: Meter | None = None
     halted: TablocError | None = None
     """Why the run stopped sending before the end: a bad key, the budget, being offline."""
+    remarks: list[str] = field(default_factory=list)
+    """What plug-ins' steps have to say."""
 
     @property
     def done(self) -> int:
@@ -95,7 +98,14 @@ async def run(
         progress.meter = translator.dispatcher.meter if translator else None
         checks = checks_of(project)
         recycler = Recycler(memory.collections, scope.glossary)
-        steps = _steps(scope, progress.tally, translator, recycler, checks)
+        flow = project.settings.flow
+        context = ToolContext(
+            locales=scope.locales, source_locale=scope.source_locale, say=progress.remarks.append
+        )
+        built_in = _built_in(scope, progress.tally, translator, recycler)
+        steps = tools_of(flow, built_in | {"checks": checks}, context)
+        if not checks_come_last(flow):
+            checks = checks_of(project)
         try:
             await _as_job(project, steps, rows, progress)
         except asyncio.CancelledError:
@@ -127,11 +137,15 @@ async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress
         add_savings(project, progress.meter, progress.tally.reused.total())
 
 
-def _steps(
-    scope: Scope, tally: Tally, translator: Translator | None, recycler: Recycler, checks: Checks
-) -> list[Tool]:
+def _built_in(
+    scope: Scope, tally: Tally, translator: Translator | None, recycler: Recycler
+) -> dict[str, Tool]:
     if translator is None:
-        return [PseudoTranslate(scope, tally), checks, CommitTargets()]
+        return {"translate": PseudoTranslate(scope, tally), "commit-targets": CommitTargets()}
     translate = Translate(translator, scope, tally)
-    recycle = Recycle(recycler, scope, translate.briefing, tally)
-    return [recycle, TermLookup(scope.glossary, scope.locales), translate, checks, CommitTargets()]
+    return {
+        "recycle": Recycle(recycler, scope, translate.briefing, tally),
+        "term-lookup": TermLookup(scope.glossary, scope.locales),
+        "translate": translate,
+        "commit-targets": CommitTargets(),
+    }

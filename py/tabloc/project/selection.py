@@ -13,6 +13,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tools.scope import Scope
+from tabloc.tools.steps import options_of
 
 _ROWS_AT_ONCE = 1000
 
@@ -50,11 +51,12 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         if not _is_selected(project, selection, source, locale)
     }
     default = project.settings.source_locale
+    translating = options_of(project.settings.flow, "translate") or {}
     return Scope(
         locales,
         lambda block: source_locales.get(block.path, default),
         blocked,
-        selection.keep_machine,
+        selection.keep_machine or translating.get("keep_machine", False),
         selection.again,
         glossary_of(project),
     )

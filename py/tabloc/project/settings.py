@@ -1,10 +1,11 @@
 """What a project remembers about how it is translated. Never a key."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.prices import Price
+from tabloc.tools.steps import DEFAULT_FLOW, Flow, flow_from_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +26,14 @@ class ProjectSettings:
     budget: float | None = None
     """In US dollars, for each run."""
     concurrency: int | None = None
+    flow: Flow = DEFAULT_FLOW
 
     @property
     def instructions(self) -> str:
         return self.provider.instructions if self.provider else ""
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(replace(self, flow=())) | {"flow": [step.to_json() for step in self.flow]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "ProjectSettings":
@@ -44,4 +46,6 @@ class ProjectSettings:
             values["provider"] = ProviderSettings(**values["provider"])
         if values.get("price"):
             values["price"] = Price(*values["price"])
+        if "flow" in values:
+            values["flow"] = flow_from_json(values["flow"])
         return cls(**values)

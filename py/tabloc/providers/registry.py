@@ -1,6 +1,6 @@
 """The providers there are, and the one way to make one. Each is imported when first used."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from urllib.parse import urlsplit
@@ -14,8 +14,8 @@ from tabloc.providers.urls import canonical_url
 class ProviderInfo:
     id: str
     label: str
-    factory: str
-    """"module:Class", within this package."""
+    factory: str | Callable[[ProviderSettings], Provider]
+    """"module:Class", within this package, or what makes a plug-in's provider."""
     base_url: str = ""
     default_model: str = ""
     key_variable: str = ""
@@ -187,8 +187,7 @@ def make_provider(settings: ProviderSettings, *, need_model: bool = True) -> Pro
     if need_model and info.takes_model and not info.on_device and not model:
         raise TablocError(f"{info.label} needs the name of a model. Choose one.")
     options = {name: settings.options.get(name, "").strip() for name in info.options}
-    module, _, name = info.factory.partition(":")
-    provider: Provider = getattr(import_module(f"tabloc.providers.{module}"), name)(
+    return _factory(info)(
         replace(
             settings,
             provider=info.id,
@@ -199,7 +198,14 @@ def make_provider(settings: ProviderSettings, *, need_model: bool = True) -> Pro
             options={name: value for name, value in options.items() if value},
         )
     )
-    return provider
+
+
+def _factory(info: ProviderInfo) -> Callable[[ProviderSettings], Provider]:
+    if not isinstance(info.factory, str):
+        return info.factory
+    module, _, name = info.factory.partition(":")
+    factory: type[Provider] = getattr(import_module(f"tabloc.providers.{module}"), name)
+    return factory
 
 
 def _base_url(info: ProviderInfo, given: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from tabloc.translator.transport import Transport
 from tabloc.ui.device import Device
+from tabloc.ui.installer import Installer
 from tabloc.ui.shelf import Shelf
 from tabloc.ui.substrate import Substrate
 
@@ -20,6 +21,7 @@ class Host:
     transport: Transport | None = None
     device: Device | None = None
     substrate: Substrate | None = None
+    installer: Installer | None = None
 
 
 class TabStorage:

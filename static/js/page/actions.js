@@ -32,10 +32,19 @@ function argumentsOf(source) {
   /** @type {Record<string, unknown>} */
   const args = {};
   for (const control of /** @type {HTMLInputElement[]} */ ([...(form?.elements ?? [source])])) {
-    if (control.name)
-      args[control.name] = control.type === "checkbox" ? control.checked : control.value;
+    const value = control.files?.[0]?.name ?? control.value;
+    if (control.name) args[control.name] = control.type === "checkbox" ? control.checked : value;
   }
   return { ...args, ...JSON.parse(source.dataset.args ?? "{}") };
+}
+
+/** The contents of the files chosen in a form. @param {HTMLElement} source */
+function filesIn(source) {
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (
+    source.querySelectorAll("input[name][type=file]")
+  );
+  const files = [...inputs].flatMap((input) => [...(input.files ?? [])]);
+  return Promise.all(files.map((file) => file.arrayBuffer())).catch(() => []);
 }
 
 /** @param {HTMLElement} source @param {Element} [indicator] */
@@ -43,7 +52,11 @@ async function runOnce(source, indicator = source) {
   if (waiting.has(source)) return false;
   waiting.add(source);
   indicator.ariaBusy = "true";
-  const succeeded = await act(source.dataset.action ?? "", argumentsOf(source));
+  const succeeded = await act(
+    source.dataset.action ?? "",
+    argumentsOf(source),
+    await filesIn(source),
+  );
   indicator.ariaBusy = null;
   waiting.delete(source);
   return succeeded;

@@ -9,6 +9,7 @@ from pyscript.js_modules import host
 
 from tabloc.hosts.browser.bridge import Bridge
 from tabloc.hosts.browser.device import NEWS, PageDevice
+from tabloc.hosts.browser.installer import MicropipInstaller
 from tabloc.hosts.browser.shelf import BrowserShelf
 from tabloc.hosts.browser.substrate import TabSubstrate
 from tabloc.hosts.browser.transport import FetchTransport
@@ -27,6 +28,7 @@ def main() -> None:
             FetchTransport(),
             device,
             substrate=TabSubstrate(),
+            installer=MicropipInstaller(),
         )
     )
 

@@ -6,7 +6,8 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import check, extract, site, translate, worker
-from tabloc.hosts.cli.terminal import Exit, complain
+from tabloc.hosts.cli.terminal import Exit, complain, warn
+from tabloc.plugins.loading import load_installed
 
 app = typer.Typer(
     help="Translate localisation files, changing nothing but their text.",
@@ -25,6 +26,9 @@ app.command()(worker.worker)
 
 
 def main() -> None:
+    for plugin in load_installed():
+        if plugin.error:
+            warn(f"The plug-in {plugin.name} failed to load, and is switched off. {plugin.error}")
     try:
         app(prog_name="tabloc")
     except TablocError as error:

@@ -87,6 +87,8 @@ def print_result(
         complain(f"{failed.path}: {failed.id} ({failed.locale}): {failed.cause}")
     if len(tally.failed) > _FAILURES_LISTED:
         complain(f"and {len(tally.failed) - _FAILURES_LISTED} more; --json lists them all.")
+    for remark in progress.remarks:
+        warn(str(remark))
     if progress.halted:
         complain(str(progress.halted))
 

@@ -57,7 +57,9 @@ async def screen(app: App) -> h.Node:
                 h.ul[(_card(entry) for entry in entries)],
             ],
             bool(entries) and slot("backup.storage"),
-            h.div(".home-more")[project_picker()],
+            h.div(".home-more")[
+                project_picker(), button("Plug-ins", "plugins.show", kind="quiet", symbol="sliders")
+            ],
         ]
     ]
 

@@ -99,6 +99,7 @@ def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: boo
         facts,
         stopped and h.p["Translate again to carry on. Calls already sent are still saved."],
         halt and h.p[halt],
+        [h.p[str(remark)] for remark in progress.remarks],
         bool(causes)
         and h.ul[(h.li[f"{counted(count, 'text')}: {cause}"] for cause, count in causes)],
     ]

@@ -3,11 +3,15 @@
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.plugins.tools import TOOLS
 from tabloc.project.configuring import configure
+from tabloc.project.flows import check_installed
+from tabloc.tools.steps import BUILT_IN
 from tabloc.ui.amounts import amount_field, typed_amount
 from tabloc.ui.app import App
 from tabloc.ui.components import dialog, field, switch, text_input
 from tabloc.ui.components.pickers import LOCAL_ONLY, LOCALE_LIST
+from tabloc.ui.flow_text import flow_text, typed_flow
 from tabloc.ui.handlers import Form, action
 from tabloc.ui.words import typed_locale
 
@@ -40,6 +44,14 @@ async def show(app: App, form: Form) -> None:
                 ),
             ),
         ],
+        field(
+            "Flow",
+            h.textarea(".input.code", name="flow", rows=6, spellcheck="false")[
+                flow_text(settings.flow)
+            ],
+            'The steps of a run, one a line, with any options: checks skip=["unchanged"]. '
+            f"There are: {', '.join([*BUILT_IN, *TOOLS])}.",
+        ),
         switch("local_only", *LOCAL_ONLY, checked=settings.local_only),
     ]
     app.show(dialog("Project settings", body, action="settings.save"))
@@ -50,8 +62,12 @@ async def save(app: App, form: Form) -> None:
     workspace = app.workspace
     if form.text("concurrency") and form.number("concurrency") is None:
         raise TablocError("The number of calls at once must be a whole number.")
+    flow = typed_flow(form.text("flow"))
+    if flow != workspace.settings.flow:
+        check_installed(flow)
     await configure(
         workspace.project,
+        flow=flow,
         name=form.text("name") or workspace.settings.name,
         source_locale=typed_locale(form.text("source_locale")),
         ignore=form.text("ignore").splitlines(),

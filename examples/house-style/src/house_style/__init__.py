@@ -1,0 +1,1 @@
+"""An example plug-in. docs/writing-tools.md explains it."""

@@ -1,0 +1,1 @@
+"""Other people's tools, formats, checks and providers, found through entry points."""

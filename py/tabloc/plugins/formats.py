@@ -1,0 +1,47 @@
+"""An `EntryFormat` as one of Tabloc's formats."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.registry import Format
+from tabloc.formats.text import TextFile
+from tabloc.plugins.faults import blamed
+from tabloc.plugins.kinds import EntryFormat
+
+
+def as_format(name: str, plugged: EntryFormat) -> Format:
+    extensions = " ".join(extension.lstrip(".").lower() for extension in plugged.extensions)
+    return Format(name, plugged.label, partial(_Document, plugged), extensions)
+
+
+class _File(PairFile):
+    def __init__(self, plugged: EntryFormat, data: bytes) -> None:
+        self._plugged = plugged
+        self._guard = partial(blamed, f"the plug-in for {plugged.label}", FormatError)
+        super().__init__(TextFile(data))
+
+    def scan(self) -> Iterator[Pair]:
+        text, last = self.file.text, 0
+        with self._guard():
+            for key, value, (start, end), value_span, note in self._plugged.scan(text):
+                if not last <= start <= value_span[0] <= value_span[1] <= end <= len(text):
+                    raise ValueError(f"the spans of {key!r} are out of order")
+                last = end
+                yield Pair(key, value, note, start, *value_span, end)
+
+    def spell(self, value: str, source: PairFile) -> str:
+        with self._guard():
+            return self._plugged.spell(value)
+
+
+class _Document(PairDocument):
+    def __init__(self, plugged: EntryFormat, data: bytes, options: ReadOptions) -> None:
+        self._plugged = plugged
+        self.falls_back = plugged.falls_back
+        super().__init__(data, options)
+
+    def open(self, data: bytes) -> PairFile:
+        return _File(self._plugged, data)
