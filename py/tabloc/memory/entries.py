@@ -119,6 +119,19 @@ class Pair:
         imported = (self.imported_references(found) for found in reversed(self.imports()))
         return [*self.own_references(), *(reference for some in imported for reference in some)]
 
+    def stored_texts(self, references: Sequence[int]) -> list[tuple[int, str, str]]:
+        """Each reference with its source and a target: several times quicker than `entries`."""
+        arguments = (list(self._locales()), list(references))
+        return self._rows(
+            "SELECT t.block, (SELECT text FROM texts WHERE id = b.text),"
+            f" (SELECT text FROM texts WHERE id = t.text) {_REMEMBERED} AND t.locale {_IN}"
+            f" AND t.block {_IN} UNION ALL SELECT -u.id, u.source, t.text FROM memory_units u"
+            f" CROSS JOIN memory_targets t ON t.unit = u.id WHERE t.locale {_IN}"
+            " AND u.id IN (SELECT -value FROM json_each(?))",
+            *arguments,
+            *arguments,
+        )
+
     def entries(self, references: Sequence[int]) -> list[Entry]:
         """The project's own first, and the newest first."""
         own = [reference for reference in references if reference > 0]

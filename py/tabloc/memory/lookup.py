@@ -1,7 +1,7 @@
 """What a translator asks of the memory: the matches for a text, and where a phrase occurs."""
 
 import unicodedata
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tabloc.flow.pace import breathe
@@ -11,7 +11,7 @@ from tabloc.memory.entries import Entry, Pair, pages
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
 from tabloc.memory.trigrams import LONGEST
-from tabloc.model.runs import Runs, plain_text
+from tabloc.model.runs import Runs, load_runs, plain_text
 
 FLOOR = 60
 _RESCORED = 30
@@ -64,29 +64,32 @@ class Memory:
         best = await self.matches(source, source_locale, locale, floor=floor, row=row, limit=1)
         return best[0].score if best else 0
 
-    async def entries(self, source_locale: str, locale: str) -> AsyncIterator[Entry]:
-        for collection in self.collections:
-            pair = Pair(collection.database, source_locale, locale)
-            for page in pages(pair.references()):
-                for entry in collection.entries(pair, page):
-                    yield entry
-                await breathe()
-
     async def concordance(
         self, phrase: str, source_locale: str, locale: str, limit: int
     ) -> list[Entry]:
         """The entries whose source or target holds the phrase, whatever its case. Each once."""
-        wanted = _searchable(phrase)
+        wanted = _searchable((phrase,))
         found: dict[tuple[Runs, Runs], Entry] = {}
-        async for entry in self.entries(source_locale, locale):
-            if any(wanted in _searchable(plain_text(runs)) for runs in entry[:2]):
-                found.setdefault((entry.source, entry.target), entry)
-                if len(found) == limit:
-                    break
+        for collection in self.collections:
+            pair = Pair(collection.database, source_locale, locale)
+            for page in pages(pair.references()):
+                hits = [
+                    reference
+                    for reference, source, target in pair.stored_texts(page)
+                    if wanted in _searchable(load_runs(source))
+                    or wanted in _searchable(load_runs(target))
+                ]
+                for entry in collection.entries(pair, hits):
+                    if wanted in _searchable(entry.source) or wanted in _searchable(entry.target):
+                        found.setdefault((entry.source, entry.target), entry)
+                if len(found) >= limit:
+                    return list(found.values())[:limit]
+                await breathe()
         return list(found.values())
 
 
-def _searchable(text: str) -> str:
+def _searchable(runs: Runs) -> str:
+    text = runs[0] if len(runs) == 1 and isinstance(runs[0], str) else plain_text(runs)
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 

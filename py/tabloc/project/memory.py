@@ -1,11 +1,12 @@
 """A project's translation memory: opening it, importing and exporting TMX, and borrowing."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from tabloc.errors import TablocError
+from tabloc.flow.pace import breathe
 from tabloc.memory import tmx
-from tabloc.memory.entries import imports_of, own_counts
+from tabloc.memory.entries import Pair, imports_of, own_counts, pages
 from tabloc.memory.lookup import Memory
 from tabloc.project.project import Project
 
@@ -17,9 +18,10 @@ def lenders_of(project: Project) -> list[str]:
     return list(project.database.setting(_LENDERS) or ())
 
 
-async def set_lenders(project: Project, project_ids: Sequence[str]) -> None:
+async def set_lender(project: Project, project_id: str, *, used: bool) -> None:
     async with project.writing():
-        project.database.set_setting(_LENDERS, list(dict.fromkeys(project_ids)))
+        others = [lender for lender in lenders_of(project) if lender != project_id]
+        project.database.set_setting(_LENDERS, [*others, project_id] if used else others)
 
 
 @asynccontextmanager
@@ -57,7 +59,7 @@ async def remove_import(project: Project, import_id: int) -> None:
         tmx.remove_import(project.database, import_id)
 
 
-async def export_tmx(project: Project, locales: Collection[str] = ()) -> bytes:
+async def export_tmx(project: Project) -> bytes:
     """Its own entries and its imports, never a lender's."""
     units: dict[str, None] = {}
     async with project.reading():
@@ -65,10 +67,10 @@ async def export_tmx(project: Project, locales: Collection[str] = ()) -> bytes:
         imported = ((i.source_locale, code) for i in imports_of(database) for code in i.counts)
         pairs = sorted({*own_counts(database), *imported})
         for source_locale, locale in pairs:
-            if not locales or locale in locales:
-                async for entry in Memory([project.collection]).entries(source_locale, locale):
-                    if entry.locale == locale:
-                        units.update(dict.fromkeys(tmx.units_of(entry)))
+            pair = Pair(database, source_locale, locale)
+            for page in pages(pair.references()):
+                units.update((unit, None) for e in pair.entries(page) for unit in tmx.units_of(e))
+                await breathe()
     if not units:
         raise TablocError("The memory is empty. Translate or confirm some texts first.")
     sources = {source_locale for source_locale, _ in pairs}

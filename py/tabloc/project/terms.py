@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from tabloc.errors import TablocError
 from tabloc.flow.pace import breathe
+from tabloc.model.runs import Runs, walk
 from tabloc.project.guidance import flag_changed_guidance, glossary_of
+from tabloc.project.memory import source_locales_of
 from tabloc.project.project import Project
 from tabloc.terms.files import read_terms
 from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
@@ -13,6 +15,14 @@ from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
 async def list_terms(project: Project) -> tuple[Term, ...]:
     async with project.reading():
         return glossary_of(project).terms
+
+
+async def terms_of(project: Project, source: Runs, locale: str) -> list[Term]:
+    """Those that govern a text, in the order they occur."""
+    async with project.reading():
+        glossary = glossary_of(project)
+    texts = (run for run in walk(source) if isinstance(run, str))
+    return list(dict.fromkeys(hit.term for text in texts for hit in glossary.hits(text, locale)))
 
 
 async def change_terms(
@@ -34,7 +44,7 @@ async def set_terms(project: Project, terms: Iterable[Term]) -> None:
 async def import_terms(project: Project, path: str, data: bytes) -> tuple[int, int]:
     """Add a TBX or CSV file's terms. Returns how many it holds, and how many of them are new."""
     async with project.reading():
-        source_locale, locales = project.settings.source_locale, project.settings.locales
+        source_locale, locales = source_locales_of(project)[0], project.settings.locales
     terms = read_terms(data, path, source_locale, locales)
     if not terms:
         raise TablocError(f"{path} holds no terms.")

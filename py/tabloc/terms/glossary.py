@@ -91,7 +91,7 @@ class Glossary:
         return any(self._occurrences(run) for run in walk(source) if isinstance(run, str))
 
     def hits(self, text: str, locale: str) -> list[Hit]:
-        """In order. Where "file system" has a rule, "file" inside it has none, unless it is kept."""
+        """In order. Where "file system" has a rule, "file" inside it has none unless kept."""
         hits = []
         cover = (0, 0)
         for hit in self._occurrences(text):

@@ -21,7 +21,7 @@ def read(data: bytes, source_locale: str) -> list[Term]:
     held = list(dict.fromkeys(locale for concept in concepts for locale in concept.terms))
     alike = (locale for locale in held if same_language(locale, source_locale))
     own = source_locale if source_locale in held else next(alike, "")
-    terms = []
+    terms: list[Term] = []
     for number, concept in enumerate(concepts, 1):
         try:
             terms += map(valid_term, _terms(concept, own))

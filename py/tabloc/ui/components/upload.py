@@ -1,0 +1,19 @@
+"""A button that hands one chosen file to an action."""
+
+import htpy as h
+
+from tabloc.formats.base import MAX_FILE_BYTES
+from tabloc.formats.registry import check_size
+from tabloc.ui.components.icons import icon
+from tabloc.ui.handlers import Form
+
+
+def upload_button(label: str, action: str, accept: str) -> h.Element:
+    chooser = h.input(type="file", accept=accept, data_upload=action, data_most=MAX_FILE_BYTES)
+    return h.label(".button.picker")[icon("upload"), label, chooser]
+
+
+def uploaded(form: Form) -> tuple[str, bytes]:
+    """The file's name and content. The page does not read one that is over the limit."""
+    check_size(form.text("name"), form.number("size") or 0)
+    return form.text("name"), form.blobs[0]
