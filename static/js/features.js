@@ -8,5 +8,6 @@ import "./page/downloads.js";
 import "./page/file-intake.js";
 import "./page/persistence.js";
 import "./page/saved.js";
+import "./page/upload.js";
 import "./pairs.js";
 import "./preview.js";
