@@ -22,6 +22,8 @@ FEATURES = (
     "home",
     "journal",
     "languages",
+    "matches",
+    "memory",
     "models",
     "plan",
     "plugins",
@@ -33,6 +35,7 @@ FEATURES = (
     "run",
     "settings",
     "shortcuts",
+    "terms",
     "texts",
     "toolbar",
 )
@@ -50,6 +53,8 @@ class Entry(NamedTuple):
 SCREENS = (
     Entry("texts", "Texts", "rows"),
     Entry("files", "Files", "file"),
+    Entry("terms", "Terms", "book"),
+    Entry("memory", "Memory", "search"),
     Entry("dashboard", "Dashboard", "chart"),
     Entry("journal", "Journal", "clock"),
     Entry("remote", "Remote", "cloud", needs=CLUSTER),
@@ -62,6 +67,8 @@ PANELS = (
     "history.changes",
     "history.notes",
     "findings.panel",
+    "matches.panel",
+    "terms.panel",
     "history.edits",
 )
 """The regions of the side panel, which is about the row `workspace.selected`."""
