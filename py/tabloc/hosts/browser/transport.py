@@ -21,7 +21,8 @@ _RELAY_NAMES = {origin: name for name, origin in RELAYED_ORIGINS.items()}
 
 class FetchTransport:
     def __init__(self) -> None:
-        self._origins_that_allow_us: set[str] = set()
+        self._answered: set[int] = set()
+        """The kinds of call that have been answered, and so are not refused by CORS."""
 
     async def send(self, request: HttpRequest, timeout: float) -> HttpResponse:
         try:
@@ -31,16 +32,18 @@ class FetchTransport:
         if name := _RELAY_NAMES.get(url.origin):
             return await _relay(f"{name}{url.pathname}{url.search}", request, timeout)
         response = await _fetch(request.method, url.href, timeout, request.headers, request.body)
+        # With the key: some services leave the CORS headers off their answer to a bad one.
+        kind = hash((url.origin, url.pathname, *request.headers.values()))
         if response is None:
-            raise TransportError(await self._diagnose(url.origin, url.pathname))
-        self._origins_that_allow_us.add(url.origin)
+            raise TransportError(await self._diagnose(url.origin, url.pathname, kind))
+        self._answered.add(kind)
         return response
 
-    async def _diagnose(self, origin: str, path: str) -> Unreached:
+    async def _diagnose(self, origin: str, path: str, kind: int) -> Unreached:
         """A page is never told why a fetch failed, so probe, with neither key nor text."""
         if not js.navigator.onLine and not _is_loopback(origin):
             return Unreached.OFFLINE
-        if origin in self._origins_that_allow_us:
+        if kind in self._answered:
             return Unreached.NO_CONNECTION
         try:
             if await _fetch("HEAD", origin + path, _PROBE_SECONDS):
@@ -52,7 +55,7 @@ class FetchTransport:
         except TransportError:
             return Unreached.NO_CONNECTION
         # A call that ran beside this one may have been answered by now.
-        blocked = listening and origin not in self._origins_that_allow_us
+        blocked = listening and kind not in self._answered
         return Unreached.CORS if blocked else Unreached.NO_CONNECTION
 
 
