@@ -42,7 +42,7 @@ def totals_view(totals: Totals, savings: Savings) -> h.Element:
             " with failures",
         ),
         (
-            "Reported usage",
+            "Usage",
             usage[0] if usage else "none",
             f"{totals.input_tokens:,} in, {totals.output_tokens:,} out" * bool(tokens)
             + "".join(f"; {more}" for more in usage[1:]),
@@ -65,8 +65,8 @@ def _sum(known: float, unpriced: int) -> str:
 def calls_table(calls: Iterable[Call]) -> h.Element:
     rows = (
         (
-            h.span(".journal-time")[when(call)],
-            [provider_label(call), h.p(".hint")[call.model]],
+            h.span(".journal-fact")[when(call)],
+            [h.span(".journal-fact")[provider_label(call)], h.p(".hint")[call.model]],
             languages(call),
             _outcome(call.outcome),
             button(

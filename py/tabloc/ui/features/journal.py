@@ -56,9 +56,11 @@ def _controls(browsing: Browsing, older: int | None) -> h.Element:
         checkbox(
             "failures", "Failures only", checked=browsing.failures, data_change="journal.choose"
         ),
-        h.span(".hint")[f"Page {len(browsing.starts) + 1:,}"],
-        button("Newer", "journal.turn", kind="small", disabled=not browsing.starts),
-        button("Older", "journal.turn", {"below": older}, kind="small", disabled=older is None),
+        h.div(".money-bar")[
+            h.span(".hint")[f"Page {len(browsing.starts) + 1:,}"],
+            button("Newer", "journal.turn", kind="small", disabled=not browsing.starts),
+            button("Older", "journal.turn", {"below": older}, kind="small", disabled=older is None),
+        ],
     ]
 
 
