@@ -5,7 +5,7 @@ import sys
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli import check, extract, site, translate, worker
+from tabloc.hosts.cli import check, extract, init, site, status, translate, worker
 from tabloc.hosts.cli.terminal import Exit, complain, warn
 from tabloc.plugins.loading import load_installed
 
@@ -20,7 +20,9 @@ app = typer.Typer(
 app.command()(site.serve)
 app.command()(site.build)
 app.command()(extract.extract)
+app.command()(init.init)
 app.command()(translate.translate)
+app.command()(status.status)
 app.command()(check.check)
 app.command()(worker.worker)
 

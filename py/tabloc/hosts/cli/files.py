@@ -159,13 +159,17 @@ class LooseFiles:
                 note_absent(project, previous)
         return data
 
-    def write(self, destination: Destination, *, even_if_empty: bool) -> tuple[Export, bool]:
+    def write(
+        self, destination: Destination, *, even_if_empty: bool, prune: bool = False
+    ) -> tuple[Export, bool]:
         """Merge into the file as it is now, which may have been edited during the run.
 
         Also answers whether the file changed.
         """
         before = self._read_destination(destination)
-        export = render(self._project, destination.source, destination.locales, destination.path)
+        export = render(
+            self._project, destination.source, destination.locales, destination.path, prune=prune
+        )
         if export.problem or not (export.counts.translated or even_if_empty):
             return export, False
         if export.data != before:

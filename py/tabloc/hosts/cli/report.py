@@ -1,12 +1,13 @@
 """What `tabloc translate` prints: the plan of a dry run, or the result of a real one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 
-from tabloc.hosts.cli.files import LooseFiles
+from tabloc.errors import FormatError
 from tabloc.hosts.cli.terminal import complain, money, print_json, say, warn
 from tabloc.project.exporting import Export
 from tabloc.project.planning import LocalePlan, Plan, request_preview
+from tabloc.project.repository.changes import Changes
 from tabloc.project.running import Progress
 from tabloc.providers.hosts import receiving_host
 from tabloc.tools.scope import Need
@@ -14,11 +15,39 @@ from tabloc.tools.scope import Need
 _FAILURES_LISTED = 20
 
 
+@dataclass(frozen=True, slots=True)
+class Account:
+    """What reading and writing the files came to."""
+
+    outputs: Sequence[str]
+    errors: Sequence[FormatError]
+    adopted: int
+    changes: Changes | None = None
+    """Only of a repository."""
+    others: Sequence[str] = field(default_factory=list)
+    """What was written besides translations."""
+
+
+def changes_json(changes: Changes | None) -> dict[str, object]:
+    if changes is None:
+        return {}
+    kinds = changes.kinds().items()
+    return {"changes": {kind: [text._asdict() for text in texts] for kind, texts in kinds}}
+
+
+def print_changes(changes: Changes | None) -> None:
+    if changes and changes.summary:
+        say(f"Source texts: {changes.summary}.")
+    if changes and changes.removed:
+        say("Removed texts stay in the translations until `tabloc translate --prune`.")
+
+
 def _plan_line(plan: LocalePlan) -> dict[str, object]:
     return {
         "locale": plan.locale,
         "done": plan.done,
         "saved": plan.saved,
+        "from_memory": plan.recycled,
         "missing": plan.needs[Need.MISSING],
         "changed_source": plan.needs[Need.SOURCE_CHANGED],
         "changed_recipe": plan.needs[Need.RECIPE_CHANGED],
@@ -29,7 +58,7 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
     }
 
 
-def print_plan(plan: Plan, files: LooseFiles, *, as_json: bool, with_requests: bool) -> None:
+def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool) -> None:
     host = receiving_host(plan.provider)
     batches = [batch for line in plan.locales for batch in line.batches] if with_requests else []
     requests = [request_preview(plan.provider, batch) for batch in batches]
@@ -42,13 +71,15 @@ def print_plan(plan: Plan, files: LooseFiles, *, as_json: bool, with_requests: b
             "to_send": plan.to_send,
             "cost": plan.cost,
             "price": plan.price._asdict() if plan.price else None,
-            "outputs": [destination.path for destination in files.destinations],
+            "outputs": list(files.outputs),
             "errors": [str(error) for error in files.errors],
+            **changes_json(files.changes),
         }
         print_json(summary | ({"requests": requests} if with_requests else {}))
         return
     for request in requests:
         say(request)
+    print_changes(files.changes)
     _print_table(plan)
     say(f"{plan.to_send} texts to translate {f'at {host}' if host else 'on this device'}.")
     if plan.cost is None:
@@ -64,19 +95,19 @@ def _print_table(plan: Plan) -> None:
     from rich.table import Column, Table
 
     by_tokens = any(line.usage.input_tokens for line in plan.locales)
-    headings = ["Done", "Saved", "Missing", "Changed\nsource", "Changed\nrecipe"]
+    headings = ["Done", "Saved", "From\nmemory", "Missing", "Changed\nsource", "Changed\nrecipe"]
     headings += ["Tokens" if by_tokens else "Characters", "Price"]
     table = Table("Language", *(Column(name, justify="right") for name in headings), box=None)
     for line in plan.locales:
         causes = (Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED)
         size = sum(line.usage[:2]) if by_tokens else line.usage.characters
-        numbers = (line.done, line.saved, *(line.needs[cause] for cause in causes), size)
+        numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
         table.add_row(line.locale, *(f"{number:,}" for number in numbers), money(line.cost))
     Console().print(table)
 
 
 def print_result(
-    progress: Progress, written: Sequence[tuple[Export, bool]], files: LooseFiles, *, as_json: bool
+    progress: Progress, written: Sequence[tuple[Export, bool]], files: Account, *, as_json: bool
 ) -> None:
     tally, meter = progress.tally, progress.meter
     cost = meter.cost if meter else 0.0
@@ -97,6 +128,7 @@ def print_result(
             {
                 "translated": tally.translated.total(),
                 "reused": tally.reused.total(),
+                "from_memory": tally.recycled.total(),
                 "kept": tally.kept.total(),
                 "adopted": files.adopted,
                 "unsent": tally.unsent.total(),
@@ -105,15 +137,21 @@ def print_result(
                 "stopped": str(progress.halted) if progress.halted else None,
                 "files": [_file_line(export, changed) for export, changed in written],
                 "errors": [str(error) for error in files.errors],
+                **changes_json(files.changes),
             }
         )
         return
+    print_changes(files.changes)
     for export, changed in written:
         rest = f" ({export.summary})" if export.summary and not export.problem else ""
-        say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
+        if changed or rest or files.changes is None:
+            say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
+    for path in files.others:
+        say(f"Wrote {path}")
     numbers = {
         "translated": tally.translated.total(),
         "from saved results": tally.reused.total(),
+        "from memory": tally.recycled.total(),
         "already done": tally.kept.total(),
         "failed": len(tally.failed),
         "not sent": tally.unsent.total(),

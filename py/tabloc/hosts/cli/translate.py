@@ -13,12 +13,19 @@ from tabloc.model.locales import checked
 
 
 def translate(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
-    to: Annotated[list[str], typer.Option(metavar="de,pl", help="The target languages.")],
-    provider: Annotated[str, typer.Option(metavar="NAME", help="Such as openai, deepl or pseudo.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Without any, those that tabloc.toml lists."),
+    ] = None,
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="The target languages.")
+    ] = None,
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as openai, deepl or pseudo.")
+    ] = None,
     source_locale: options.SourceLocale = None,
-    model: Annotated[str, typer.Option(help="The provider's model.")] = "",
-    base_url: Annotated[str, typer.Option(help="Another address for the provider.")] = "",
+    model: Annotated[str | None, typer.Option(help="The provider's model.")] = None,
+    base_url: Annotated[str | None, typer.Option(help="Another address for the provider.")] = None,
     output: Annotated[
         str | None,
         typer.Option("-o", "--output", help="A file, or a folder ending in /. May hold {locale}."),
@@ -32,14 +39,21 @@ def translate(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
     ] = None,
-    tone: Annotated[str, typer.Option(help="formal, informal, or words for an LLM.")] = "",
-    instructions: Annotated[str, typer.Option(help="Guidance for an LLM.")] = "",
+    tone: Annotated[str | None, typer.Option(help="formal, informal, or words for an LLM.")] = None,
+    instructions: Annotated[str | None, typer.Option(help="Guidance for an LLM.")] = None,
     option: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
     ] = None,
     keep_machine: Annotated[
         bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
     ] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove the texts that the source no longer has.")
+    ] = False,
+    confirm: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="Keep a person's text that awaits review. May hold *."),
+    ] = None,
     budget: Annotated[
         float | None, typer.Option(min=0, help="Stop before spending more, in US dollars.")
     ] = None,
@@ -59,31 +73,37 @@ def translate(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Translate files, merging into the translations that exist."""
+    """Translate files, merging into the translations that exist. Flags override tabloc.toml."""
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli.files import FileChoices
     from tabloc.hosts.cli.job import Job, parse_price, run_job
-    from tabloc.providers.base import ProviderSettings
+    from tabloc.hosts.cli.overrides import Overrides
 
     if store and no_store:
         raise TablocError("Give --store or --no-store, not both.")
-    settings: dict[str, object] = {
-        "source_locale": checked(source_locale or "en"),
-        "locales": tuple(checked(locale) for locale in options.comma_separated(to)),
-        "ignore": options.comma_separated(ignore),
-        "price": parse_price(price) if price else None,
-        "budget": budget,
-        "concurrency": concurrency,
-    }
-    if local_only:  # A project that is confidential stays so without the flag.
-        settings["local_only"] = True
+    if to and not options.comma_separated(to):
+        raise TablocError("--to needs at least one language.")
+    flags = Overrides(
+        source_locale and checked(source_locale),
+        tuple(checked(locale) for locale in options.comma_separated(to)),
+        options.comma_separated(ignore),
+        provider,
+        model,
+        base_url,
+        tone,
+        instructions,
+        options.named_values(option, "--option"),
+        budget,
+        local_only,
+    )
     job = Job(
-        files,
+        files or (),
         FileChoices(output, source_locale, format_id, options.column_settings(columns)),
-        ProviderSettings(
-            provider, model, base_url, tone, instructions, options.named_values(option, "--option")
-        ),
-        settings,
+        flags,
+        price=parse_price(price) if price else None,
+        concurrency=concurrency,
+        prune=prune,
+        confirm=confirm or (),
         store=store,
         stateless=no_store,
         keep_machine=keep_machine,

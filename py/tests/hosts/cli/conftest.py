@@ -14,10 +14,14 @@ class Ran(NamedTuple):
 
 
 @pytest.fixture
-def tabloc(tmp_path, monkeypatch, capsys):
+def tabloc(tmp_path, tmp_path_factory, monkeypatch, capsys):
     """Runs the command in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("TABLOC_TRUSTED_URLS", raising=False)
+    monkeypatch.setattr(
+        "typer.get_app_dir", lambda name: tmp_path_factory.getbasetemp() / f"{tmp_path.name}-{name}"
+    )
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["tabloc", *map(str, arguments)])

@@ -1,0 +1,49 @@
+"""A folder on disk, of which no link leads out."""
+
+import os
+from pathlib import Path
+
+from tabloc.errors import FormatError
+from tabloc.hosts.native.disk import read_file, replace_file
+from tabloc.project.repository.folder import Entry, inside, is_inside
+
+
+class DiskFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+
+    def locate(self, path: str) -> Path:
+        real = Path(os.path.realpath(self.root / inside(path)))
+        if not (real.is_relative_to(self.root) and is_inside(self._relative(real))):
+            raise FormatError("a link leads from it out of the repository, or into .git", path=path)
+        return real
+
+    def _relative(self, real: Path) -> str:
+        return real.relative_to(self.root).as_posix()
+
+    async def entries(self, path: str) -> list[Entry]:
+        """A link is listed as git lists it, as a file, so no walk goes round in circles."""
+        try:
+            with os.scandir(self.locate(path) if path else self.root) as found:
+                return [Entry(entry.name, entry.is_dir(follow_symlinks=False)) for entry in found]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise FormatError(error.strerror or "cannot be listed", path=path) from None
+
+    async def read(self, path: str) -> bytes | None:
+        real = self.locate(path)
+        if not os.path.lexists(real):
+            return None
+        if not real.is_file():
+            raise FormatError("it is not an ordinary file", path=path)
+        try:
+            return read_file(real)
+        except FormatError as error:
+            raise FormatError(error.cause, path=path) from None
+
+    async def write(self, path: str, data: bytes) -> None:
+        try:
+            replace_file(self.locate(path), data)
+        except FormatError as error:
+            raise FormatError(error.cause, path=path) from None

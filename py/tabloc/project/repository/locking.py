@@ -1,0 +1,113 @@
+"""Working out the lock's lines for translation files, as they are or as they will be."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import Found, Output
+from tabloc.model.blocks import Block
+from tabloc.model.targets import Target
+from tabloc.project.exporting import Export
+from tabloc.project.project import Project
+from tabloc.project.repository import prose
+from tabloc.project.repository.lock import Line, Lock, Place, likeliest, stamp_of
+from tabloc.project.repository.reading import Reading
+from tabloc.project.repository.strays import read_alone
+from tabloc.project.repository.texts import Translation, by_key
+
+
+@dataclass(slots=True)
+class Locked:
+    translation: Translation
+    lines: list[Line] = field(default_factory=list)
+    saved: dict[str, tuple[Line, Target]] = field(default_factory=dict)
+    """The project's targets that the file holds, by the document's ids."""
+
+
+def as_read(translation: Translation) -> list[Line]:
+    if translation.data is None:
+        return []
+    if translation.source.is_keyless:
+        return translation.lines
+    texts = translation.texts
+    lines = [text.line.marked_moved(False) for text in texts.values() if text.is_there]
+    return lines + _unpruned(translation, translation.data)
+
+
+def as_rendered(project: Project, translation: Translation, export: Export) -> Locked:
+    source, locale = translation.source, translation.locale
+    targets = project.store.targets_at(locale, [entry.row for entry in source.stored.values()])
+    outputs = export.outputs.get(locale, {})
+    locked = Locked(translation)
+
+    def line_of(block: Block, found: Found) -> Line:
+        stamp = stamp_of(found, keyless=source.is_keyless)
+        target, output = targets.get(source.stored[block.id].row), outputs.get(block.id)
+        if target and _holds(target, found, output):
+            line = Line.of(block.id, target, stamp)
+            locked.saved[block.id] = line, target
+            return line
+        old = translation.texts.get(block.id)
+        is_kept = old and (old.line.target == stamp or (output and output.runs == old.found.runs))
+        if old and is_kept and not old.line.is_fallback:
+            return old.line._replace(target=stamp).marked_moved(False)
+        return Line(block.id, block.hash, stamp)
+
+    blocks = source.document.blocks
+    if source.is_keyless:
+        written = prose.as_document(translation, export.data)
+        by_stored_id = {source.stored[block.id].block.id: block for block in blocks}
+        behind = [by_stored_id.get(block_id or "") for block_id in export.block_ids or ()]
+        lines = [
+            line_of(block, Found(theirs.source)) if block else Line(f"~{theirs.id}", stamp, stamp)
+            for block, theirs, stamp in zip(
+                behind, written.blocks, prose.stamps_of(written), strict=True
+            )
+        ]
+        locked.lines = prose.placed(lines, behind, prose.layout_of(written, locale))
+    else:
+        held = source.document.read_translation(export.data, locale)
+        locked.lines = [line_of(block, held[block.id]) for block in blocks if block.id in held]
+        locked.lines += _unpruned(translation, export.data)
+    return locked
+
+
+def _holds(target: Target, found: Found, output: Output | None) -> bool:
+    return target.runs == (output.runs if output else found.runs)
+
+
+def _unpruned(translation: Translation, data: bytes) -> list[Line]:
+    """A removed key keeps its line while the file keeps its text, in case it comes back."""
+    stored = translation.source.stored
+    orphans = by_key(line for line in translation.lines if line.key not in stored)
+    held: Mapping[str, Found] = {}
+    if orphans:
+        with suppress(FormatError):
+            held = read_alone(translation.source, data, translation.locale)[1]
+    return [
+        likeliest([n for n in lines if n.target == stamp_of(held[key])], "") or lines[0]
+        for key, lines in orphans.items()
+        if key in held
+    ]
+
+
+def new_lock(reading: Reading, written: Iterable[Locked]) -> Lock:
+    """Lines that this reading knows nothing of, such as other languages', stay as they are."""
+    lock = dict(reading.lock)
+    if not reading.errors:  # Otherwise the file that they moved to may be the unreadable one.
+        lock |= {place: [] for place in reading.abandoned if reading.contents[place[0]] is None}
+    done = {locked.translation.place: locked.lines for locked in written}
+    given: set[tuple[Place, str]] = set()
+    for translation in reading.translations:
+        place = translation.place
+        lock[place] = done[place] if place in done else as_read(translation)
+        keys = {line.key for line in lock[place]}
+        donors = (t.donor for key, t in translation.texts.items() if t.donor and key in keys)
+        given |= {(old_place, line.key) for old_place, line in donors}
+        if translation.former and keys:
+            given |= {((translation.former, translation.locale), n.key) for n in translation.lines}
+    return {
+        place: [line.marked_moved() if (place, line.key) in given else line for line in lines]
+        for place, lines in lock.items()
+    }

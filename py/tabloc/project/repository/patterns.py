@@ -1,0 +1,49 @@
+"""Paths with `*`, `**/` and `{locale}` in them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+LOCALE = "{locale}"
+ANY_FOLDERS = "**/"
+
+_TOKENS = re.compile(r"(\*\*/|\*|\{locale\})")
+_EXPRESSIONS = {ANY_FOLDERS: r"((?:[^/]+/)*)", "*": r"([^/]*)"}
+_SPELLING = r"(?P<locale>[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,8})*)"
+
+
+class Match(NamedTuple):
+    stars: tuple[str, ...]
+    spelling: str
+    """What stood for `{locale}`."""
+
+
+class Pattern:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._tokens = _TOKENS.split(text)
+        self.stars = [token for token in self._tokens if token in _EXPRESSIONS]
+        self.is_literal = len(self._tokens) == 1
+        expression = "".join(
+            LOCALE if token == LOCALE else _EXPRESSIONS.get(token) or re.escape(token)
+            for token in self._tokens
+        )
+        self._expression = re.compile(
+            expression.replace(LOCALE, _SPELLING, 1).replace(LOCALE, "(?P=locale)")
+        )
+
+    def match(self, path: str) -> Match | None:
+        found = self._expression.fullmatch(path)
+        if found is None:
+            return None
+        stars = list(found.groups())
+        place = self._expression.groupindex.get("locale")
+        spelling = stars.pop(place - 1) if place else ""
+        return Match(tuple(stars), spelling)
+
+    def filled(self, stars: Sequence[str], spelling: str = "") -> str:
+        remaining = iter(stars)
+        return "".join(
+            spelling if token == LOCALE else next(remaining) if token in _EXPRESSIONS else token
+            for token in self._tokens
+        )

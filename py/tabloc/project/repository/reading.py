@@ -1,0 +1,229 @@
+"""Bringing a project up to date with its folder. Nothing in the folder is changed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from tabloc.errors import FormatError
+from tabloc.flow.pace import breathe
+from tabloc.project.guidance import flag_changed_guidance
+from tabloc.project.intake import errors_named, note_absent, take_translation
+from tabloc.project.project import Project
+from tabloc.project.repository import prose
+from tabloc.project.repository.changes import Changes, Named, since_lock
+from tabloc.project.repository.config import Config
+from tabloc.project.repository.folder import CONFIG, LOCK, Folder, inside
+from tabloc.project.repository.glossary import take_glossary
+from tabloc.project.repository.layout import SourceFile, source_files
+from tabloc.project.repository.lock import Lock, read_lock
+from tabloc.project.repository.reconciling import reconcile
+from tabloc.project.repository.sources import Sources, take_sources
+from tabloc.project.repository.strays import Strays, offer_reworded
+from tabloc.project.repository.texts import Source, Translation, keyed_texts
+from tabloc.store.files import FileRecord, Role
+
+_SOURCES = "repository sources"
+HOMELESS = (
+    "A person's translation in it is of a text that has left the source, so it is left untouched."
+    " Prune to drop that text, or delete it from the file."
+)
+
+
+@dataclass(slots=True)
+class Reading:
+    config: Config
+    contents: dict[str, bytes | None] = field(default_factory=dict)
+    """Every file that was read, as it was then."""
+    lock: Lock = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
+    translations: list[Translation] = field(default_factory=list)
+    abandoned: Lock = field(default_factory=dict)
+    """The lines of the files that no source is translated into any more."""
+    changes: Changes = field(default_factory=Changes)
+    adopted: int = 0
+    """People's texts that were new to the project."""
+    errors: list[FormatError] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def pairs(self) -> set[tuple[str, str]]:
+        """Each source and locale that can be written, and so is worth translating."""
+        return {(t.source.record.path, t.locale) for t in self.translations if not t.problem}
+
+
+async def read_repository(
+    project: Project, folder: Folder, config: Config, *, prune: bool = False
+) -> Reading:
+    """The project must have the config's settings. A bad file is reported, and stops no other."""
+    reading = Reading(config)
+    reading.contents[LOCK] = await folder.read(LOCK)
+    reading.lock = read_lock(reading.contents[LOCK])
+    files, idle = await source_files(folder, config)
+    reading.notices += (f"{CONFIG}: no file matches {rule.source}." for rule in idle)
+    named = {path for file in files for path in (file.path, *file.targets.values())}
+    reading.abandoned = {
+        (path, locale): lines
+        for (path, locale), lines in reading.lock.items()
+        if locale in config.locales and path not in named
+    }
+    await _load(folder, reading, {*named, *(path for path, _ in reading.abandoned)})
+    reading.abandoned = {p: n for p, n in reading.abandoned.items() if p[0] in reading.contents}
+    await take_glossary(project, folder, config)
+
+    async with project.writing():
+        known = project.database.setting(_SOURCES)
+        departed = set(known or ()) - {file.path for file in files}
+        readable = [file for file in files if file.path in reading.contents]
+        sources = await take_sources(project, readable, reading.contents, departed)
+        reading.sources = list(sources.by_path.values())
+        reading.errors += sources.errors
+        reading.notices += sources.notices
+        paths = {file.path for file in files} | (departed if sources.errors else set())
+        project.database.set_setting(_SOURCES, sorted(paths))
+
+        strays = await _take_translations(project, reading, files, sources)
+        _hold_back_homeless(project, reading, prune)
+        if known is None:
+            reading.changes = since_lock(reading.sources, reading.translations, strays.lines)
+        else:
+            reading.changes = sources.changes
+            reading.changes.note_reworded(reading.translations)
+        for source in reading.sources:
+            flag_changed_guidance(project, [entry.block for entry in source.stored.values()])
+            await breathe()
+    reading.notices += _remarks(reading)
+    return reading
+
+
+async def _load(folder: Folder, reading: Reading, paths: Iterable[str]) -> None:
+    for path in sorted(paths):
+        try:
+            reading.contents[path] = await folder.read(inside(path))
+        except FormatError as error:
+            reading.errors.append(error)
+
+
+def _planned(reading: Reading, files: Sequence[SourceFile], sources: Sources) -> list[Translation]:
+    translations = []
+    owners: dict[str, tuple[str, str]] = {}
+    for file in files:
+        if source := sources.by_path.get(file.path):
+            targets = file.targets or dict.fromkeys(source.record.held_locales, file.path)
+            for locale, path in targets.items():
+                owner = file.path, locale if file.targets else ""
+                if owners.setdefault(path, owner) != owner or path in (CONFIG, LOCK):
+                    cause = f"two translations would be written to it; correct {CONFIG}"
+                    reading.errors.append(FormatError(cause, path=path))
+                elif path in reading.contents:
+                    data, lines = reading.contents[path], reading.lock.get((path, locale), [])
+                    translations.append(Translation(source, path, locale, data, lines, data))
+    return translations
+
+
+async def _take_translations(
+    project: Project, reading: Reading, files: Sequence[SourceFile], sources: Sources
+) -> Strays:
+    planned = _planned(reading, files, sources)
+    strays = Strays(planned, reading.abandoned, reading.contents)
+    for translation in planned:
+        if not translation.lines and reading.abandoned:
+            strays.inherit_file(translation)
+        try:
+            with errors_named(translation.path), project.database.transaction():
+                arrived = sources.arrived[translation.source.record.path]
+                reading.adopted += _take(project, translation, strays, arrived)
+            reading.translations.append(translation)
+        except FormatError as error:
+            reading.errors.append(error)
+        await breathe()
+    return strays
+
+
+def _take(project: Project, translation: Translation, strays: Strays, arrived: set[str]) -> int:
+    source, data = translation.source, translation.base
+    previous = _record_of(project, translation)
+    block_ids = None
+    if not source.is_keyless:
+        translation.texts = keyed_texts(translation)
+    elif data is not None:
+        block_ids = prose.pair(translation) if translation.lines and data.strip() else None
+        is_aligned = previous and not previous.problem and project.files.data(previous) == data
+        if block_ids is None or (translation.problem and is_aligned):
+            return _take_unlocked_prose(project, translation, data, previous)
+    if not translation.problem:
+        strays.carry(translation)
+        offer_reworded(translation)
+    if translation.path != source.record.path:
+        _keep_copy(project, translation, previous, block_ids)
+    return reconcile(project, translation, arrived)
+
+
+def _record_of(project: Project, translation: Translation) -> FileRecord | None:
+    known, source, locale = project.files.translation, translation.source.record, translation.locale
+    return known(source, locale, translation.path) or known(source, locale)
+
+
+def _take_unlocked_prose(
+    project: Project, translation: Translation, data: bytes, previous: FileRecord | None
+) -> int:
+    """Only the project can know it: from writing it, or from an alignment that was confirmed."""
+    record = translation.source.record
+    intake = take_translation(project, record, translation.locale, translation.path, data, previous)
+    translation.texts, translation.homeless, translation.problem = {}, [], intake.record.problem
+    return intake.adopted
+
+
+def _keep_copy(
+    project: Project,
+    translation: Translation,
+    previous: FileRecord | None,
+    block_ids: Sequence[str | None] | None,
+) -> None:
+    source, path, data = translation.source, translation.path, translation.base
+    if data is None:
+        if previous:
+            note_absent(project, replace(previous, path=path, generated=False))
+        return
+    record = FileRecord(
+        path, Role.TRANSLATION, translation.locale, source.record.format, source.record.id
+    )
+    record.id, record.problem = previous.id if previous else 0, translation.problem
+    if block_ids is not None:
+        record.block_ids = [i and source.stored[i].block.id for i in block_ids]
+    if record != previous or data != project.files.data(record):
+        project.files.save(record, data)
+
+
+def _hold_back_homeless(project: Project, reading: Reading, prune: bool) -> None:
+    """Prose is written afresh, which would drop a person's text that nobody asked to prune."""
+    carried = {
+        (text.donor[0], text.donor[1].target)
+        for translation in reading.translations
+        for text in translation.texts.values()
+        if text.donor
+    }
+    for translation in reading.translations:
+        place = translation.former or translation.path, translation.locale
+        loses = any((place, line.target) not in carried for line in translation.homeless)
+        record = _record_of(project, translation)
+        if loses and record and not prune and not translation.problem:
+            translation.problem = HOMELESS
+            project.files.save(replace(record, problem=HOMELESS))
+
+
+def _remarks(reading: Reading) -> list[str]:
+    remarks = [
+        f"{path} is no longer the translation of any source. Delete it if nothing uses it."
+        for path in sorted({path for path, _ in reading.abandoned if reading.contents[path]})
+    ]
+    for translation in reading.translations:
+        made_from = {(line.key, line.source) for line in translation.lines}
+        keys = {line.key for line in translation.lines}
+        for key, text in translation.texts.items():
+            block = translation.source.stored[key].block
+            is_edited = not text.vouched and text.line.by_person and not text.found.draft
+            if is_edited and key in keys and (key, block.hash) not in made_from:
+                remarks.append(
+                    f"{translation.path}: {Named.of('', block).key} was edited by hand, and its"
+                    " source changed too. The edit is kept; see that it fits the new source."
+                )
+    return remarks
