@@ -118,7 +118,7 @@ def test_plugins_install_run_and_work_offline(tab, site, chromium, tmp_path, cle
     expect(tab.dialog).not_to_contain_text("house-style")
     tab.button("Cancel").click()
     tab.button("Translate").click()
-    expect(tab.toasts).to_contain_text('"greeter", which no installed plug-in provides')
+    expect(tab.notices).to_contain_text('"greeter", which no installed plug-in provides')
     tab.screen("Files")
     expect(tab.page.locator("tbody")).to_contain_text("en.lang")
 
