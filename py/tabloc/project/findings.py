@@ -6,7 +6,7 @@ from tabloc.model.runs import dump_runs, fingerprint
 from tabloc.model.targets import Status
 from tabloc.project.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.checking import checks_of, is_broken, recheck
-from tabloc.project.editing import as_persons, change_rows
+from tabloc.project.editing import as_persons, change_rows, keeping_doubts
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
 from tabloc.store.grid import State
@@ -51,7 +51,7 @@ async def fix_finding(project: Project, locale: str, row_id: int, version: str, 
     def change(row: Row) -> Change:
         if (fix := _finding(project, row, version, check).fix) is None:
             raise TablocError("This finding has no automatic fix.")
-        return as_persons(project, row, fix)
+        return keeping_doubts(row, as_persons(project, row, fix))
 
     await change_rows(project, locale, [row_id], change)
 

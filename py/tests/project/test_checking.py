@@ -137,6 +137,13 @@ async def test_a_decision_does_not_fall_on_a_later_text(project):
         await waive_finding(project, "de", row.id, version_of(row), "end-punctuation")
 
 
+async def test_a_fix_does_not_pass_an_outdated_text_as_current(project):
+    await add(project, {"en.json": EN, "de.json": DE | {"save": "Sichere  es."}})
+    await add(project, {"en.json": EN | {"save": "Delete your work."}})
+    await decide(fix_finding, project, "save", "double-space")
+    assert (await states(project))["save"] == "review"
+
+
 async def test_repeats_are_compared_and_fixed(project):
     source = dict.fromkeys("abc", "Sign in")
     await add(project, {"en.json": source, "de.json": dict.fromkeys("abc", "Anmelden")})

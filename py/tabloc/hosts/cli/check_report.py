@@ -1,9 +1,11 @@
 """The findings of `tabloc check`, for a terminal, a program or GitHub Actions."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from tabloc.errors import FormatError
 from tabloc.hosts.cli.terminal import print_json, say
@@ -49,7 +51,7 @@ def print_result(result: Result, style: Style) -> None:
     for each in result.flagged:
         say(_as_annotation(each) if style is Style.GITHUB else _as_line(each))
     for error in result.unreadable if style is Style.GITHUB else ():
-        say(_command("error", error.cause, file=error.path, line=error.line))
+        say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
     counts = {"text": result.texts, "error": errors, "warning": warnings}
     say(
         "Checked {}: {}, {}.".format(
@@ -91,10 +93,16 @@ def _as_annotation(each: Flagged) -> str:
     return _command(
         severity,
         f"{message} ({each.locale}: {_name(each)})",
-        file=each.path,
+        file=_in_workspace(each.path),
         line=each.line,
         title=f"{title_of(check)} [{check}]",
     )
+
+
+def _in_workspace(path: str) -> str:
+    """GitHub finds a file from the top of the checkout, wherever the step runs."""
+    top = os.environ.get("GITHUB_WORKSPACE")
+    return Path(os.path.relpath(path, top)).as_posix() if top and path else path
 
 
 def _command(name: str, message: str, **properties: object) -> str:

@@ -62,8 +62,10 @@ def empty_branch(text: Translation) -> Flaw | None:
         if not isinstance(run, Choice):
             continue
         empty = [key for key, variant in run.variants if not variant]
-        before, after = spelled(target[:index])[-1:], spelled(target[index + 1 :])[:1]
-        if not 0 < len(empty) < len(run.variants) or before.isalpha() or after.isalpha():
+        if not 0 < len(empty) < len(run.variants):
+            continue
+        before, after = spelled(target[index - 1 : index]), spelled(target[index + 1 : index + 2])
+        if before[-1:].isalpha() or after[:1].isalpha():
             continue
         own = [c for c in walk(text.block.source) if isinstance(c, Choice)]
         if own and all(variant for choice in own for _, variant in choice.variants):

@@ -35,7 +35,9 @@ def numbers(form: Form) -> Flaw | None:
             continue
         is_small = number.isdecimal() and len(digits) < 3 and int(digits) <= _LARGEST_IN_WORDS
         may_be_word = is_small or digits in _ROUND_IN_WORDS
-        if (unexplained or not may_be_word) and not _is_converted(f"{source}\n{target}"):
+        if unexplained or not may_be_word:
+            if _is_converted(f"{source}\n{target}"):
+                return None
             return Flaw(f"The number {number} is not in the translation.")
     return None
 

@@ -39,13 +39,13 @@ def _entry(row: Row, finding: Finding) -> h.Element:
         state = "Overridden" if is_error else "Dismissed"
         offers = [offer("Restore", "restore", "quiet small")]
     else:
-        state = "Error: not exported as new text" if is_error else "Warning"
+        state = "Error" if is_error else "Warning"
         offers = [offer("Fix", "fix", "small")] if finding.fix else []
         if may_waive(row, finding):
             offers.append(offer("Override" if is_error else "Dismiss", "waive", "quiet small"))
     fix = None if finding.waived else finding.fix
     body = h.div(".finding", data_severity="waived" if finding.waived else str(finding.severity))[
-        h.h3[icon("alert" if is_error else "info"), title],
+        h.h3[icon("alert"), title],
         h.p[finding.message],
         diff_view(row.target.runs, fix, row.locale) if fix and row.target else None,
     ]

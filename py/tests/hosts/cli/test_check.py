@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.support import as_bytes
 
 EN = {"ok": "Save", "hi": "Hello {name}", "bye": "See you soon."}
@@ -20,6 +22,11 @@ msgid "Untranslated"
 msgstr ""
 """
 SRT = "1\n00:00:01,000 --> 00:00:04,000\n{}\n\n2\n00:00:05,000 --> 00:00:08,000\n{}\n"
+
+
+@pytest.fixture(autouse=True)
+def outside_github(monkeypatch):
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
 
 
 def write(files):
@@ -102,6 +109,13 @@ def test_annotations_are_escaped(tabloc):
         "::error file=x%2Cy%3Az/de.json,line=2,title=Placeholders [placeholders]"
         "::%25d is missing. (de: a ::error::b)"
     )
+
+
+def test_annotations_name_files_from_the_top_of_the_checkout(tabloc, monkeypatch, tmp_path):
+    write({"web/en.json": EN, "web/de.json": DE})
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    monkeypatch.chdir("web")
+    assert "::error file=web/de.json,line=4," in tabloc("check", "de.json", "--report=github").out
 
 
 def test_a_bad_file_is_named_and_stops_no_other(tabloc):
