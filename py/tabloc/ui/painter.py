@@ -17,6 +17,7 @@ _ROOTS = ("frame.header", "frame.body")
 # Users' text cannot match: its quotation marks are escaped.
 _SLOT = re.compile(r' data-region="([\w.]+)"')
 _SHORTEST_REST = 0.1
+_LONGEST_REST = 2.0
 _REST_FOR_WORK = 4
 
 
@@ -39,7 +40,9 @@ class Painter:
         while self._wanted:
             started = time.monotonic()
             await self.paint()
-            await asyncio.sleep(max(_SHORTEST_REST, _REST_FOR_WORK * (time.monotonic() - started)))
+            # A paint that waited for other work must not hold up the next for many times as long.
+            rest = min(_REST_FOR_WORK * (time.monotonic() - started), _LONGEST_REST)
+            await asyncio.sleep(max(rest, _SHORTEST_REST))
 
     async def paint(self) -> None:
         async with self.lock:
