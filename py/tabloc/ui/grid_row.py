@@ -18,7 +18,6 @@ from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
 from tabloc.store.grid import State
 from tabloc.ui.components import badge, button, icon, icon_button, runs_view
-from tabloc.ui.components.diff import diff_view
 from tabloc.ui.states import LOOKS
 from tabloc.ui.words import counted
 
@@ -147,14 +146,14 @@ def _remarks(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Node:
     if target.review:
         remarks.append(h.p(".remark")[_REVIEWS[target.review]])
     if target.alternative:
-        remarks.append(_alternative(row, target.runs, target.alternative))
+        remarks.append(_alternative(row, target.alternative))
     return remarks
 
 
-def _alternative(row: Row, current: Runs, other: Runs) -> h.Element:
+def _alternative(row: Row, other: Runs) -> h.Element:
     address = _address(row)
     return h.div(".alternative")[
-        diff_view(current, other, row.locale),
+        runs_view(other, row.locale),
         button("Keep the text above", "editing.confirm", address, kind="small"),
         button(
             "Use this instead", "editing.use_alternative", address, kind="small", data_key="other"

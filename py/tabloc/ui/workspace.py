@@ -60,6 +60,9 @@ class Workspace(FeatureState):
         self.storage_error = ""
         self.listing = 0
         """Raise it when the rows that match the filter are to be found again."""
+        self.recount_later: asyncio.TimerHandle | None = None
+        """While it is set, counts stay as they are."""
+        self._is_miscounted = False
         self._host = host
         self._tab = tab
         self._rows: tuple[RowFilter, int, list[int]] | None = None
@@ -158,7 +161,9 @@ class Workspace(FeatureState):
             self.set_filter(locale=next(iter(locales), ""))
         if self.filter.file and all(source.id != self.filter.file for source in self.sources):
             self.set_filter(file=None)
-        if changed:
+        self._is_miscounted |= changed
+        if self._is_miscounted and not (self.recount_later and database.active):
+            self._is_miscounted = False
             self._counts.clear()
             if not database.active:
                 self.relist()

@@ -1,7 +1,7 @@
 // <tl-editor>: a row's translation, with a field for each plural form or sentence. It fires
 // "advance" to ask the grid for another row, and "leave" to hand the focus to its own.
 import { act } from "../page/actions.js";
-import { element } from "../page/dom.js";
+import { closest, element } from "../page/dom.js";
 import { drafts } from "./drafts.js";
 import { Field } from "./field.js";
 import { hideTools, showTools } from "./tools.js";
@@ -25,14 +25,16 @@ export class Editor extends HTMLElement {
     this.addEventListener("focusin", (event) => {
       this.current = this.#fields.findIndex(({ view }) => view.dom === event.target);
       this.#showTools();
-      this.#markSource(this.current);
+      this.markSource();
     });
     this.addEventListener("focusout", (event) => {
       const next = /** @type {Node | null} */ (event.relatedTarget);
       if (this.#isRebuilding || this.contains(next)) return;
       hideTools();
-      this.#markSource(-1);
+      this.markSource();
       this.save();
+      // From another row, undo means this row's saved change, not its keystrokes.
+      if (closest(next, ".row")) for (const field of this.#fields) field.forgetHistory();
     });
   }
 
@@ -76,6 +78,14 @@ export class Editor extends HTMLElement {
     const view = this.#fields.at(index)?.view;
     view?.focus();
     view?.dom.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Highlights the source of the sentence that has the caret. */
+  markSource() {
+    const sources = this.closest(".row")?.querySelectorAll(".cell-source .sentence") ?? [];
+    for (const [index, source] of sources.entries()) {
+      source.classList.toggle("current", this.#fields[index]?.view.dom === document.activeElement);
+    }
   }
 
   /** As tabloc.ui.panel words it.
@@ -213,14 +223,6 @@ export class Editor extends HTMLElement {
   #showTools() {
     const field = this.#fields[this.current];
     if (field) showTools(field, Number(this.#attribute("limit")));
-  }
-
-  /** @param {number} index */
-  #markSource(index) {
-    const row = /** @type {HTMLElement | null} */ (this.closest(".row"));
-    for (const [at, sentence] of row?.querySelectorAll(".cell-source .sentence").entries() ?? []) {
-      sentence.classList.toggle("current", at === index);
-    }
   }
 }
 

@@ -70,6 +70,11 @@ export class Field {
     if (!state.doc.eq(this.view.state.doc)) this.view.updateState(state);
   }
 
+  forgetHistory() {
+    const { doc, selection } = this.view.state;
+    this.view.updateState(EditorState.create({ doc, selection, plugins: this.plugins }));
+  }
+
   /** The codes that can be inserted, each once. */
   get codes() {
     const all = [...this.form.source, ...this.form.optional].filter((run) => Array.isArray(run));

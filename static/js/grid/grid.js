@@ -236,6 +236,7 @@ export class Grid extends HTMLElement {
       row.dataset.outdated = "";
     } else {
       morph(row, html);
+      editorOf(row)?.markSource();
       row.dataset.version = version;
       delete row.dataset.outdated;
     }

@@ -46,12 +46,13 @@ let pressed = null;
 document.addEventListener("click", (event) => {
   const order = closest(event.target, "[data-put]")?.dataset.put;
   if (order) selectedEditor()?.put(JSON.parse(order));
-  pressed = closest(event.target, ".texts button[data-action]");
+  pressed = closest(event.target, ":is(#panel, .row, .offer) button[data-action]");
 });
 
-// A button that its own action removes would take the focus with it.
+// After a button has done its work, typing goes on. Its action may well have removed it.
 activity.addEventListener("success", () => {
-  if (pressed && document.activeElement === document.body) selectedEditor()?.focus();
+  const focused = document.activeElement;
+  if (pressed && (focused === pressed || focused === document.body)) selectedEditor()?.focus();
   pressed = null;
 });
 

@@ -11,7 +11,7 @@ from tabloc.project.rows import find_rows, row_states, rows_by_machine
 from tabloc.project.selection import Selection, chosen_provider
 from tabloc.store.grid import RowFilter, State
 from tabloc.ui.app import App
-from tabloc.ui.components import button, checkbox, dialog, menu
+from tabloc.ui.components import button, checkbox, dialog
 from tabloc.ui.features import plan
 from tabloc.ui.handlers import Form, action
 from tabloc.ui.states import LOOKS
@@ -24,10 +24,11 @@ _UNTRANSLATED = (State.MISSING, State.FAILED, State.PSEUDO)
 
 
 def actions_menu() -> h.Node:
-    return menu(
-        "bulk-menu",
-        "Actions on these texts",
-        [
+    return [
+        button(
+            "Actions", symbol="down", title="On the listed texts (Alt+A)", popovertarget="bulk-menu"
+        ),
+        h.div(".menu", id="bulk-menu", popover="auto")[
             button("Replace…", "replace.show", symbol="search"),
             button("Confirm all…", "bulk.ask_to_confirm", symbol="check"),
             button("Translate the missing", "bulk.translate_missing", symbol="play"),
@@ -36,7 +37,7 @@ def actions_menu() -> h.Node:
             button("Include all", "bulk.exclude", symbol="plus"),
             button("Undo", "editing.undo", symbol="include"),
         ],
-    )
+    ]
 
 
 def shown_locale(workspace: Workspace) -> str:

@@ -1,5 +1,6 @@
 """What a person does to one row of the grid."""
 
+import asyncio
 from dataclasses import dataclass
 
 import htpy as h
@@ -18,6 +19,8 @@ from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace
 
 _LONGEST_QUOTE = 80
+_MANY_TEXTS = 10_000
+_PAUSE_SECONDS = 1.5
 
 
 @dataclass(slots=True)
@@ -29,10 +32,24 @@ class Offer:
     count: int = 0
 
 
+async def _put_off_counting(app: App, workspace: Workspace) -> None:
+    """Counting a large project would hold up the next text's matches, so it waits for a pause."""
+
+    def recount() -> None:
+        workspace.recount_later = None
+        app.painter.soon()
+
+    if (await workspace.counts(workspace.filter.locale)).total() >= _MANY_TEXTS:
+        if workspace.recount_later:
+            workspace.recount_later.cancel()
+        workspace.recount_later = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, recount)
+
+
 @query
 async def save(app: App, form: Form) -> list[str]:
     """Returns, once the text is durable, why it is only a draft."""
     workspace = app.workspaces[form.text("project")]
+    await _put_off_counting(app, workspace)
     found = await editing.save_edit(
         workspace.project,
         form["locale"],
@@ -43,13 +60,14 @@ async def save(app: App, form: Form) -> list[str]:
     )
     if form.flag("confirm"):
         await _offer_repeats(workspace, form)
-        app.painter.soon()
+    app.spawn(app.painter.paint())
     return [problem.message for problem in found]
 
 
 @action
 async def confirm(app: App, form: Form) -> None:
     workspace, locale, row = app.workspace, form["locale"], form["row"]
+    await _put_off_counting(app, workspace)
     if (sentence := form.values.get("sentence")) is not None:
         done = await editing.confirm_sentence(workspace.project, locale, row, sentence)
     else:

@@ -143,7 +143,7 @@ async def next_problem(app: App, form: Form) -> None:
     """Among the rows that the filter shows, going round at the end."""
     workspace = app.workspace
     wanted, rows = workspace.filter, await workspace.rows()
-    problems = await workspace.once(problem_rows, wanted.locale, wanted.file)
+    problems = await problem_rows(workspace.project, wanted.locale, wanted.file)
     ordered = rows[::-1] if form.flag("back") else rows
     start = ordered.index(workspace.selected) + 1 if workspace.selected in ordered else 0
     found = next((row for row in ordered[start:] + ordered[:start] if row in problems), None)

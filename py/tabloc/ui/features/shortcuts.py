@@ -20,6 +20,13 @@ _GROUPS = {
         ("Alt+G", "Ask the provider for this text"),
         ("Alt+X", "Exclude or include this text"),
     ),
+    "Move": (
+        ("↑ ↓", "Previous or next line, then text"),
+        ("Alt+↑ Alt+↓", "Previous or next row"),
+        ("F8 Shift+F8", "Next or previous problem"),
+        ("Alt+P", "To the side panel, and back"),
+        ("Alt+L", "Next language"),
+    ),
     "Type": (
         ("Ctrl+,", "Next placeholder or tag; wraps a selection"),
         ("Alt+1…9", "That placeholder or tag"),
@@ -29,13 +36,6 @@ _GROUPS = {
         ("Shift+Enter", "Line break"),
         ("Ctrl+Shift+Space", "No-break space"),
         ("Alt+J", "Edit by paragraph or by sentence"),
-    ),
-    "Move": (
-        ("↑ ↓", "Previous or next line, then text"),
-        ("Alt+↑ Alt+↓", "Previous or next row"),
-        ("F8 Shift+F8", "Next or previous problem"),
-        ("Alt+P", "To the side panel, and back"),
-        ("Alt+L", "Next language"),
     ),
     "All texts": (
         ("Ctrl+F", "Search; Enter goes to the first text"),
