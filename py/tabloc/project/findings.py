@@ -47,11 +47,22 @@ def _finding(project: Project, row: Row, version: str, check: str) -> Finding:
     return finding
 
 
+def _is_draft_for_errors(project: Project, row: Row) -> bool:
+    """The editor keeps a broken text as a draft. A file's drafts are unfinished by its own word."""
+    target = row.target
+    if target is None or target.status is not Status.DRAFT or came_from_file(target):
+        return False
+    return is_broken(project, row.block, row.locale, target.runs)
+
+
 async def fix_finding(project: Project, locale: str, row_id: int, version: str, check: str) -> None:
     def change(row: Row) -> Change:
         if (fix := _finding(project, row, version, check).fix) is None:
             raise TablocError("This finding has no automatic fix.")
-        return keeping_doubts(row, as_persons(project, row, fix))
+        fixed = as_persons(project, row, fix)
+        if row.target and _is_draft_for_errors(project, row):
+            row = row._replace(target=row.target._replace(status=Status.TRANSLATED))
+        return keeping_doubts(row, fixed)
 
     await change_rows(project, locale, [row_id], change)
 
@@ -66,13 +77,11 @@ async def waive_finding(
             raise TablocError(_CHANGED)
         if not may_waive(row, _finding(project, row, version, check)):
             raise TablocError("This error cannot be overridden: the text could not be read back.")
-        was_broken = is_broken(project, row.block, locale, target.runs)
+        is_held = _is_draft_for_errors(project, row)
         with project.database.transaction():
             session = project.store.begin()
             set_waived(session, locale, row.block, target.runs, check, waived=waived)
             session.apply()
-            # The editor keeps a broken text as a draft, for no other reason than its errors.
-            is_held = was_broken and target.status is Status.DRAFT and not came_from_file(target)
             if is_held and not is_broken(project, row.block, locale, target.runs):
                 done = target._replace(status=Status.TRANSLATED)
                 session.write(row.block, FROM_EDITOR, SetTarget(locale, done))

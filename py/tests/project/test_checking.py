@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -142,6 +143,15 @@ async def test_a_fix_does_not_pass_an_outdated_text_as_current(project):
     await add(project, {"en.json": EN | {"save": "Delete your work."}})
     await decide(fix_finding, project, "save", "double-space")
     assert (await states(project))["save"] == "review"
+
+
+async def test_a_fix_releases_a_text_that_was_a_draft_for_its_error(project):
+    await add(project, {"en.json": EN, "de.json": DE})
+    row = (await rows(project))["hi"]
+    await save_edit(project, "de", row.id, [("Tag, ", replace(row.block.source[1], data="{Nam}"))])
+    assert (await states(project))["hi"] == "draft"
+    await decide(fix_finding, project, "hi", "placeholders")
+    assert (await exported(project))["hi"] == "Tag, {name}"
 
 
 async def test_repeats_are_compared_and_fixed(project):

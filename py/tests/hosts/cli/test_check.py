@@ -132,3 +132,51 @@ def test_a_file_with_nothing_to_check_does_not_pass(tabloc):
     write({"en.json": EN, "other/de.json": DE})
     assert "no translation" in tabloc("check", "en.json").err
     assert "source was not found" in tabloc("check", "other/de.json").err
+
+
+CONFIG = """source_locale = "en"
+locales = ["de", "fr", "pl"]
+glossary = "terms.csv"
+flow = ["translate", { step = "checks", skip = ["end-punctuation"] }, "commit-targets"]
+
+[[files]]
+source = "web/en.json"
+target = "web/{locale}.json"
+
+[[files]]
+source = "docs/en.md"
+target = "docs/{locale}.md"
+"""
+
+
+def test_a_repository(tabloc, monkeypatch):
+    assert "tabloc init" in tabloc("check").err
+    write(
+        {
+            "tabloc.toml": CONFIG,
+            "terms.csv": "rule,source,target,language\nforbidden,Save,Sichern,de\n",
+            "web/en.json": EN,
+            "web/de.json": DE,
+            "web/fr.json": {"hi": "Salut"},
+            "docs/en.md": "# Title\n\nSome words\n",
+            "docs/de.md": "Etwas ganz anderes\n",
+            "other/shop.po": PO,
+        }
+    )
+    before = sorted(Path().rglob("*"))
+    ran = tabloc("check", "--json")
+    assert (ran.status, "docs/de.md: not checked" in ran.err) == (1, True)
+    assert places(ran) == [
+        ("web/de.json", 3, "forbidden-term"),
+        ("web/de.json", 4, "placeholders"),
+        ("web/fr.json", 2, "placeholders"),
+    ]
+    assert sorted(Path().rglob("*")) == before
+    assert places(tabloc("check", "other/shop.po", "--json"))[0][0] == "other/shop.po"
+    monkeypatch.chdir("web")
+    assert places(tabloc("check", "de.json", "--json")) == [
+        ("de.json", 3, "forbidden-term"),
+        ("de.json", 4, "placeholders"),
+    ]
+    write({"fr.json": "{"})
+    assert tabloc("check").status == tabloc("check", "fr.json").status == 2
