@@ -6,6 +6,7 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
+from tabloc.model.runs import fingerprint
 from tabloc.project.memory import source_locales_of
 from tabloc.project.rows import Row
 from tabloc.project.terms import change_terms, import_terms, list_terms, terms_of
@@ -48,7 +49,9 @@ def _language(locale: str) -> str:
 
 
 def _term_row(term: Term) -> list[h.Node]:
-    name = term.source or term.target
+    name, args = term.source or term.target, {"term": term}
+    # With an id, a button that has the focus stays with its term when rows come and go.
+    key = fingerprint("\0".join(term.identity))
     return [
         h.strong[h.bdi[term.source]] if term.source else h.span(".hint")["Any text"],
         h.bdi(lang=term.locale or None)[term.target],
@@ -56,8 +59,8 @@ def _term_row(term: Term) -> list[h.Node]:
         badge(*_RULES[term.rule]),
         h.span(".hint", dir="auto")[term.note],
         [
-            icon_button("edit", f"Edit {name}", "terms.show", {"term": term}),
-            icon_button("trash", f"Remove {name}", "terms.ask_to_remove", {"term": term}),
+            icon_button("edit", f"Edit {name}", "terms.show", args, id=f"edit-{key}"),
+            icon_button("trash", f"Remove {name}", "terms.ask_to_remove", args, id=f"drop-{key}"),
         ],
     ]
 
