@@ -17,11 +17,11 @@ from tabloc.project.repository.layout import SourceFile, source_files
 from tabloc.project.repository.lock import Lock, read_lock
 from tabloc.project.repository.reconciling import reconcile
 from tabloc.project.repository.sources import Sources, take_sources
+from tabloc.project.repository.state import known_sources, note_sources
 from tabloc.project.repository.strays import Strays, offer_reworded
 from tabloc.project.repository.texts import Source, Translation, keyed_texts
 from tabloc.store.files import FileRecord, Role
 
-_SOURCES = "repository sources"
 HOMELESS = (
     "A person's translation in it is of a text that has left the source, so it is left untouched."
     " Prune to drop that text, or delete it from the file."
@@ -70,7 +70,7 @@ async def read_repository(
     await take_glossary(project, folder, config)
 
     async with project.writing():
-        known = project.database.setting(_SOURCES)
+        known = known_sources(project)
         departed = set(known or ()) - {file.path for file in files}
         readable = [file for file in files if file.path in reading.contents]
         sources = await take_sources(project, readable, reading.contents, departed)
@@ -78,7 +78,7 @@ async def read_repository(
         reading.errors += sources.errors
         reading.notices += sources.notices
         paths = {file.path for file in files} | (departed if sources.errors else set())
-        project.database.set_setting(_SOURCES, sorted(paths))
+        note_sources(project, paths)
 
         strays = await _take_translations(project, reading, files, sources)
         _hold_back_homeless(project, reading, prune)

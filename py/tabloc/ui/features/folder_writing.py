@@ -1,0 +1,120 @@
+"""Writing a repository's files back, in place or as a zip, after showing what would change."""
+
+import re
+from dataclasses import dataclass
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.project.repository.archive import zip_of
+from tabloc.project.repository.folder import CONFIG, LOCK, ChangedOnDiskError
+from tabloc.project.repository.glossary import terms_not_in_file
+from tabloc.project.repository.remembered import note_config
+from tabloc.project.repository.writing import Update, prepare, setup_changes, write_update
+from tabloc.ui.app import App
+from tabloc.ui.components import button, checkbox, dialog, notice
+from tabloc.ui.features import folder
+from tabloc.ui.features.frame import report
+from tabloc.ui.folder_diff import changes_view
+from tabloc.ui.folder_views import listed
+from tabloc.ui.handlers import Form, action
+from tabloc.ui.words import counted
+
+
+@dataclass(slots=True)
+class Shown:
+    """Exactly what the open dialog shows is what gets written."""
+
+    update: Update | None = None
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    """Reads first, so that what was edited on disk meanwhile is taken in."""
+    workspace, prune = app.workspace, form.flag("prune")
+    if (opened := await folder.reach(app)) is None:
+        return
+    reading, config_bytes = await folder.read(workspace, opened, prune=prune)
+    if reading.changes.summary or reading.adopted or reading.errors:
+        folder.report_reading(workspace, reading)
+    update = await prepare(workspace.project, reading, prune=prune)
+    is_new = reading.contents[LOCK] is None
+    update.others = await setup_changes(opened.folder, reading.config, config_bytes, new=is_new)
+
+    changes, remarks = update.changes(), _remarks(update)
+    if terms := await terms_not_in_file(workspace.project):
+        remarks.append(
+            f"{counted(terms, 'term')} of this project's glossary will not be in the folder."
+            f" Export the glossary there, and name it in {CONFIG}, for other runs to use it."
+        )
+    body = [
+        h.p[f"{counted(len(changes), 'file')} will change." if changes else "Nothing has changed."],
+        checkbox(
+            "prune",
+            "Also remove the texts that the source no longer has",
+            checked=prune,
+            data_change="folder_writing.show",
+        ),
+        bool(remarks) and notice(listed(remarks), tone="warning"),
+        changes_view(changes),
+    ]
+    workspace.state(Shown).update = update
+    app.show(
+        dialog(
+            f"Changes to {opened.name}",
+            body,
+            action="folder_writing.write" if changes else "",
+            submit="Write" if opened.in_place else "Download zip",
+            extra=opened.in_place and button("Compare again", "folder_writing.show"),
+            wide=True,
+        )
+    )
+
+
+def _remarks(update: Update) -> list[str]:
+    exports = [file.export for file in update.files]
+    return [
+        *map(str, (*update.reading.errors, *update.errors)),
+        *(f"{export.path}: not written. {export.problem}" for export in exports if export.problem),
+        *(
+            f"{export.path}: {remark}"
+            for export in exports
+            if not export.problem
+            for remark in filter(None, (export.summary, *export.notices))
+        ),
+    ]
+
+
+@action
+async def write(app: App, form: Form) -> None:
+    workspace = app.workspace
+    attachment, update = workspace.state(folder.Attachment), workspace.state(Shown).update
+    if attachment.opened is None or update is None:
+        raise TablocError("Look at the changes again first.")
+    opened = attachment.opened
+    if opened.in_place:
+        async with attachment.turn:
+            await _write_in_place(app, opened, update)
+    else:
+        name = (re.sub(r"\W+", "-", opened.name).strip("-") or "tabloc") + "-changes.zip"
+        app.download(name, zip_of({change.path: change.after for change in update.changes()}))
+        app.toast(f"Downloaded {name}. Unpack it over the folder.", "success")
+    workspace.state(Shown).update = None
+    app.close_dialog()
+
+
+async def _write_in_place(app: App, opened: folder.Opened, update: Update) -> None:
+    workspace, known_errors = app.workspace, len(update.errors)
+    try:
+        written = await write_update(workspace.project, opened.folder, update)
+    except ChangedOnDiskError as error:
+        raise TablocError(f"{error}. Press Compare again to take the change in.") from None
+    for change in update.others:
+        if change.path == CONFIG:
+            await note_config(workspace.project, change.after)
+    title = f"Wrote {counted(len(written), 'file')}."
+    if failures := update.errors[known_errors:]:
+        report(workspace, "folder", [h.strong[title], listed([*map(str, failures)])], tone="danger")
+    else:
+        workspace.reports.pop("folder", None)
+        app.toast(title, "success")
