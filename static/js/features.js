@@ -1,6 +1,7 @@
 // The scripts of features, a line for each.
 import "./device/calls.js";
 import "./device/folder.js";
+import "./folder/calls.js";
 import "./grid/editor.js";
 import "./grid/grid.js";
 import "./grid/keys.js";

@@ -15,6 +15,9 @@ FEATURES = (
     "editing",
     "files",
     "findings",
+    "folder",
+    "folder_bar",
+    "folder_writing",
     "frame",
     "grid",
     "handoff",
@@ -74,6 +77,7 @@ PANELS = (
 """The regions of the side panel, which is about the row `workspace.selected`."""
 
 NOTICES = (
+    "folder_bar.view",
     "frame.notices",
     "adding.refusals",
     "aligning.waiting",

@@ -46,6 +46,7 @@ async def screen(app: App) -> h.Node:
                 h.div(".drop-actions")[
                     file_picker("primary"),
                     folder_picker(),
+                    button("Open a repository", "folder.choose"),
                     button("Try a sample", "adding.sample"),
                 ],
                 switch("local_only", *LOCAL_ONLY, checked=local_only, data_change="home.set_local"),
