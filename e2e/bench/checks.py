@@ -22,6 +22,8 @@ from tabloc.store.findings import rows_with_findings
 from tabloc.store.storage import ScratchStorage
 from tabloc.tools.steps import DEFAULT_FLOW
 
+_ROUNDS = 3
+
 
 def source_file(count: int) -> bytes:
     """One text in four has a placeholder."""
@@ -34,6 +36,7 @@ def source_file(count: int) -> bytes:
 
 
 async def seconds(server: ProviderServer, count: int, *, checked: bool) -> float:
+    server.reset()
     project = await Project.open(ScratchStorage())
     flow = tuple(step for step in DEFAULT_FLOW if checked or step.name != "checks")
     provider = ProviderSettings("openai", "m", server.base_url())
@@ -53,8 +56,8 @@ async def seconds(server: ProviderServer, count: int, *, checked: bool) -> float
 
 async def main(count: int) -> None:
     with ProviderServer() as server:
-        without = await seconds(server, count, checked=False)
-        print(f"ratio {await seconds(server, count, checked=True) / without:.2f}")
+        spent = [await seconds(server, count, checked=on) for on in (False, True) * _ROUNDS]
+    print(f"ratio of the best rounds: {min(spent[1::2]) / min(spent[::2]):.2f}")
 
 
 if __name__ == "__main__":

@@ -78,6 +78,7 @@ FLAWED = [
     ("crowded", "de", "Hi {a} {b}", "Hallo {a}{b}", None),
     ("paragraphs", "de", "One here\n\nTwo here", "Eins hier zwei dort", None),
     ("repeated-word", "de", "Save and go", "Speichern und und gehen", "Speichern und gehen"),
+    ("repeated-word", "de", "Save it, then go", "Sichere es es, dann geh", "Sichere es, dann geh"),
     ("initial-capital", "tr", "Work is done.", "işlem tamamlandı.", "İşlem tamamlandı."),
 ]
 

@@ -104,6 +104,8 @@ def end_punctuation(form: Form) -> Flaw | None:
     source, target = form.source, form.target
     if source[-1:].isalpha() and target[-1:].isalpha():
         return None
+    if source[-1:] == target[-1:] == "." and source[-2:-1].isalpha() and target[-2:-1].isalpha():
+        return None
     wanted, found = _ending(source, form.source_language), _ending(target, form.language)
     if wanted == found or _ending_may_differ(form, wanted, found):
         return None

@@ -4,7 +4,7 @@ import re
 from unicodedata import decimal
 
 from tabloc.formats.accelerators import accelerator_keys, with_accelerator
-from tabloc.model.runs import Code, Runs, walk
+from tabloc.model.runs import Choice, Code, Runs, walk
 from tabloc.tools.checks.base import Flaw, Form, Translation
 
 _has_digit = re.compile(r"\d").search
@@ -43,8 +43,14 @@ def numbers(form: Form) -> Flaw | None:
 
 
 def _addresses(runs: Runs, *, mail: bool) -> list[str]:
-    found = (run.data for run in walk(runs) if isinstance(run, Code) and run.type == "url")
-    return [data for data in found if ("@" in data and "/" not in data) == mail]
+    found = []
+    for run in runs:
+        if isinstance(run, Code):
+            if run.type == "url" and ("@" in run.data and "/" not in run.data) == mail:
+                found.append(run.data)
+        elif isinstance(run, Choice):
+            found += (url for _, variant in run.variants for url in _addresses(variant, mail=mail))
+    return found
 
 
 def _host(url: str) -> list[str]:
@@ -57,8 +63,6 @@ def _all_text(runs: Runs) -> str:
 
 
 def urls(text: Translation) -> Flaw | None:
-    if len(text.block.source) == 1 and isinstance(text.block.source[0], str):
-        return None
     for url in _addresses(text.block.source, mail=False):
         if ".".join(_host(url)) not in _all_text(text.target) and "example" not in url:
             return Flaw(f"The link {url} is not in the translation.")
@@ -66,8 +70,6 @@ def urls(text: Translation) -> Flaw | None:
 
 
 def emails(text: Translation) -> Flaw | None:
-    if len(text.block.source) == 1 and isinstance(text.block.source[0], str):
-        return None
     for address in _addresses(text.block.source, mail=True):
         written = _all_text(text.target)
         is_sample = re.search(r"example|domain|company|your", address) and "@" in written

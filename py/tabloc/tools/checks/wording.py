@@ -1,6 +1,7 @@
 """Signs that a text was not translated, or not all of it, or carelessly."""
 
 import re
+from operator import eq
 
 from tabloc.formats.subtitles.scripts import width
 from tabloc.inline.plurals import categories
@@ -92,8 +93,8 @@ def repeated_word(form: Form) -> Flaw | None:
     language = form.language
     if language.script not in ("Latn", "Cyrl", "Grek") or language.code in _REDUPLICATING:
         return None
-    words = form.target.split()
-    if len(words) == len(set(words)) and form.target[-1].isalpha():
+    words = form.target.replace(",", " ").replace(".", " ").rstrip("!?: \n").split()
+    if not any(map(eq, words, words[1:])):
         return None
     for match in _REPEAT.finditer(form.target):
         allowed = _RIGHTLY_REPEATED.get(language.code, "").split()
