@@ -53,6 +53,11 @@ def test_editing_by_keyboard(tab):
 
     session = tab.page.context.new_cdp_session(tab.page)
     session.send("Input.imeSetComposition", {"text": "cha", "selectionStart": 3, "selectionEnd": 3})
+    # The Enter that picks a candidate belongs to the input method.
+    enter = {"type": "rawKeyDown", "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 229}
+    session.send("Input.dispatchKeyEvent", enter)
+    expect(tab.target("Green tea")).to_have_text("cha")
+    expect(tab.state("Green tea")).to_have_text("Missing")
     session.send("Input.insertText", {"text": "茶"})
     keys.press("Shift+Enter")
     keys.type("zielona")
@@ -76,6 +81,32 @@ def test_editing_by_keyboard(tab):
     expect(hello).to_have_css("direction", "rtl")
     expect(hello).to_have_attribute("lang", "ar")
     expect(hello).to_have_attribute("spellcheck", "true")
+
+    hello.click()
+    keys.press("Alt+c")
+    expect(hello).to_have_text("Hello, {{name}}!")
+    keys.press("Control+z")
+    keys.type("مرحبا ")
+    keys.press("Alt+1")
+    keys.type("!")
+    keys.press("Alt+l")
+    expect(hello).to_have_attribute("lang", "pl")
+    expect(hello).to_be_focused()
+    assert json.loads(tab.download()["ar.json"]) == {"hello": "مرحبا {{name}}!"}
+
+    # A paragraph is joined to merge its sentences, and the memory's match is put in by key.
+    tab.add({"notes.md": "It rains. We stay in.\n\nGreen tea!\n"})
+    rain = tab.target("It rains")
+    rain.last.click()
+    keys.type("Zostajemy.")
+    keys.press("Alt+j")
+    expect(rain).to_have_text(["Zostajemy."])
+    keys.type(" Bo pada, i to jak. Trudno.")
+    keys.press("Enter")
+    expect(tab.state("It rains")).to_have_text("Human")
+    expect(tab.page.locator("#panel [data-key=match]").first).to_be_visible()
+    keys.press("Alt+m")
+    expect(tab.target("Green tea!")).to_contain_text("zielona")
 
 
 def test_an_edit_survives_scrolling_and_a_run_that_can_be_stopped(tab, server):
@@ -115,6 +146,22 @@ def test_fifty_thousand_rows_scroll_and_filter_in_a_bounded_page(tab):
     expect(tab.row("Text 49999.")).to_be_attached()
     assert tab.rows.evaluate_all(GAPS) == []
     assert tab.rows.count() < 60
+
+    tab.target("Text 49999.").click()
+    tab.page.keyboard.type("Der  letzte Text.")
+    tab.page.keyboard.press("Control+Enter")
+    expect(tab.page.locator(".grid-progress")).to_have_text("Confirmed: 1 of 50,000 texts")
+    tab.page.keyboard.press("Escape")
+    tab.page.keyboard.press("Home")
+    expect(tab.row("Text 0.")).to_be_focused()
+    tab.page.keyboard.press("F8")
+    expect(tab.target("Text 49999.")).to_be_focused()
+    expect(tab.target("Text 49999.")).to_be_in_viewport()
+
+    tab.field("State").select_option("missing")
+    expect(tab.page.locator(".row-count")).to_have_text("49,999 texts")
+    expect(tab.row("Text 0.")).to_be_in_viewport()
+    assert tab.page.locator("tl-grid *").count() < 2000
 
     tab.field("Search").fill("text 4321")
     expect(tab.page.locator(".row-count")).to_have_text("11 texts")
