@@ -88,7 +88,7 @@ async def run(
     """To stop it, cancel it: what is done is kept, and calls in flight are still saved."""
     selection = selection or Selection()
     progress = progress or Progress()
-    async with project.writing(), memory_of(project) as memory:
+    async with project.writing():
         provider = chosen_provider(project)
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
@@ -96,6 +96,23 @@ async def run(
         await _let_twins_finish(project, provider)
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
+        await run_steps(project, scope, rows, translator, progress)
+        halted = translator.dispatcher.halted if translator else None
+        if halted is not None and not isinstance(halted, TablocError):
+            raise halted
+        progress.halted = halted
+    return progress
+
+
+async def run_steps(
+    project: Project,
+    scope: Scope,
+    rows: list[int],
+    translator: Translator | None,
+    progress: Progress,
+) -> None:
+    """The project's flow, inside `writing`. Without a translator, it pseudo-translates."""
+    async with memory_of(project) as memory:
         checks = checks_of(project)
         recycler = Recycler(memory.collections, scope.glossary)
         flow = project.settings.flow
@@ -114,11 +131,6 @@ async def run(
             await project.database.flush()
             raise
         await catch_up(project, checks)
-        halted = translator.dispatcher.halted if translator else None
-        if halted is not None and not isinstance(halted, TablocError):
-            raise halted
-        progress.halted = halted
-    return progress
 
 
 async def _let_twins_finish(project: Project, provider: Provider) -> None:

@@ -7,19 +7,16 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.inline.wire import reply_problem, tidy_reply
-from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Review
-from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
-from tabloc.project.selection import Selection, blocks_at, scope_of, selected_rows
+from tabloc.project.running import Progress, run_steps
+from tabloc.project.selection import Selection, scope_of, selected_rows
 from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import LONGEST_CAUSE, Call, Page, digest_of, item_of
 from tabloc.remote.records import Job, save_jobs
 from tabloc.remote.worker import WorkerError
 from tabloc.store.journal import Ask, Channel, Ended, Saved
-from tabloc.tools.commit_targets import CommitTargets
-from tabloc.tools.recycle import Recycle
 from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
 from tabloc.translator.line import Line
@@ -32,6 +29,8 @@ class Filled(NamedTuple):
     current: int = 0
     stale: int = 0
     """Made from a source that has changed since."""
+    remarks: tuple[str, ...] = ()
+    """What plug-ins' steps have to say."""
 
 
 def record_page(project: Project, job: Job, page: Page, held: Mapping[str, set[str]]) -> Job:
@@ -86,7 +85,7 @@ def _problem(ask: Ask, result: Saved) -> str | None:
 
 
 async def fill_targets(project: Project, job: Job) -> Filled:
-    """From saved results alone. Call it inside `writing`."""
+    """Run the project's flow on saved results alone. Call it inside `writing`."""
     own = job.assignment.locales or job.texts
     locales = [locale for locale in own if locale in project.settings.locales]
     if not locales:
@@ -97,17 +96,13 @@ async def fill_targets(project: Project, job: Job) -> Filled:
     is_trial = job.assignment.provider != project.settings.provider
     selection = Selection(locales, keep_machine=job.keep_machine or is_trial)
     scope, rows = scope_of(project, selection), selected_rows(project, selection)
-    current, stale = Tally(), Tally()
-    translate = Translate(translator, scope, current)
-    # The job was not given the texts that the memory can fill.
-    async with memory_of(project) as memory:
-        recycler = Recycler(memory.collections, scope.glossary)
-        steps = [Recycle(recycler, scope, translate.briefing, current), translate, CommitTargets()]
-        await run_flow(steps, blocks_at(project, rows), project.store)
+    progress, stale = Progress(), Tally()
+    await run_steps(project, scope, rows, translator, progress)
     for locale in locales:
         late = Translate(translator, replace(scope, locales=[locale]), stale)
         await run_flow([late], _as_they_were(project, rows, locale), project.store)
-    return Filled(current.reused.total() + current.recycled.total(), stale.reused.total())
+    current = progress.tally.reused.total() + progress.tally.recycled.total()
+    return Filled(current, stale.reused.total(), tuple(progress.remarks))
 
 
 def _as_they_were(project: Project, rows: list[int], locale: str) -> Iterator[Block]:

@@ -46,7 +46,7 @@ def card(job: Job, status: Status | None, error: str, *, busy: bool) -> h.Elemen
     provider = job.assignment.provider
     about = [PROVIDERS[provider.provider].label, provider.model]
     remark = error or (status.remark if status else "")
-    return h.li(".job", id=f"job-{job.name}", class_={"fork": bool(job.parent)})[
+    return h.li(id=f"job-{job.name}", class_=["job", {"fork": bool(job.parent)}])[
         h.div(".job-head")[h.h3[languages], badge(label, tone)],
         h.div(".job-actions")[_actions(job, status, busy=busy)],
         h.p(".hint")[

@@ -19,6 +19,7 @@ from tabloc.providers.prices import Price
 from tabloc.remote.assigning import make_offer
 from tabloc.remote.control import ControlError
 from tabloc.remote.jobs import RemoteJobs
+from tabloc.remote.merging import Filled
 from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import jobs_of
 from tabloc.remote.status import Standing
@@ -96,7 +97,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
     await edit(project, "k0", "Von Hand.")
     await add(project, {"en.json": sentences(5) | {"k1": "It was rewritten in the meantime."}})
 
-    assert await desk.jobs.pull(name) == (3, 1)
+    assert await desk.jobs.pull(name) == Filled(3, 1)
     assert list((await states(project)).values()) == ["human", "stale", *["machine"] * 3]
     target = (await rows(project))["k2"].target
     assert (target.provider, target.origin.name) == ("openai", "m")
@@ -107,7 +108,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
 
     records = project.journal.records()
     reopened = Desk(await Project.open(disk.crash().tab()), cluster)
-    assert await reopened.jobs.pull(name) == (0, 0)
+    assert await reopened.jobs.pull(name) == Filled(0, 0)
     assert reopened.project.journal.records() == records
 
     await add(project, {"en.json": sentences(5), "copy/en.json": sentences(5)})
@@ -174,8 +175,8 @@ async def test_forks_take_a_language_over_or_try_another_model(desk, project, cl
         await desk.jobs.fork(name, ["pl"], KEY)
     for job in (german, trial):
         await desk.until(job.name)
-    assert await desk.jobs.delete(german.name) == (5, 0)
-    assert await desk.jobs.delete(trial.name) == (0, 0)
+    assert await desk.jobs.delete(german.name) == Filled(5, 0)
+    assert await desk.jobs.delete(trial.name) == Filled(0, 0)
     assert (await rows(project))["k0"].target.origin.name == "m"
 
     # The parent's volume has no German, but the project has: it is not paid for again.
@@ -261,7 +262,7 @@ async def test_nothing_from_a_worker_is_saved_unchecked(desk, project, cluster):
         call["results"][1]["text"] = "Ein\x00fach"
 
     cluster.router.tamper = changing(break_two)
-    assert await desk.jobs.pull(name) == (1, 0)
+    assert await desk.jobs.pull(name) == Filled(1, 0)
     assert await states(project) == {"a": "missing", "b": "missing", "c": "machine"}
     assert jobs_of(project)[0].refused == 2 and (await make_plan(project)).to_send == 2
 

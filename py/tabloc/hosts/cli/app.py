@@ -5,7 +5,7 @@ import sys
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli import check, extract, init, site, status, translate, worker
+from tabloc.hosts.cli import check, extract, init, remote, site, status, translate, worker
 from tabloc.hosts.cli.terminal import Exit, complain, warn
 from tabloc.plugins.loading import load_installed
 
@@ -24,6 +24,7 @@ app.command()(init.init)
 app.command()(translate.translate)
 app.command()(status.status)
 app.command()(check.check)
+app.add_typer(remote.app, name="remote")
 app.command()(worker.worker)
 
 

@@ -39,6 +39,7 @@ from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
 from tabloc.providers.registry import PROVIDERS, make_provider
+from tabloc.remote import JOBS
 from tabloc.translator.line import ConfidentialError, MissingKeyError
 
 
@@ -196,6 +197,10 @@ async def _dry_run(
 
 async def _translate(project: Project, selection: Selection, job: Job) -> Progress:
     provider = chosen_provider(project)
+    if project.database.setting(JOBS):
+        warn(
+            "There are remote jobs, whose results are paid for again unless they are pulled first."
+        )
     may_send = bool(job.flags.base_url) or not consent.needs_consent(provider)
     if not may_send and (await make_plan(project, selection)).to_send:
         consent.get_consent(provider)

@@ -142,10 +142,10 @@ def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]
     app.close_dialog()
 
 
-def _pulled(filled: Filled) -> str:
+def _pulled(filled: Filled) -> h.Node:
     stale = f" {filled.stale:,} more, for a source that has changed since, went in as stale."
     news = counted(filled.current, "new translation") if filled.current else "no new translations"
-    return f"Pulled {news}.{stale if filled.stale else ''}"
+    return [f"Pulled {news}.", filled.stale > 0 and stale, [h.p[text] for text in filled.remarks]]
 
 
 async def _key(app: App, assignment: Assignment, form: Form) -> str:

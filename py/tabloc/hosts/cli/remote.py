@@ -1,0 +1,120 @@
+"""`tabloc remote`: its commands and options. `remote_work` does the work."""
+
+import asyncio
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from tabloc.hosts.cli import options
+from tabloc.hosts.native.extras import needs_remote_extra
+from tabloc.model.locales import checked
+
+app = typer.Typer(
+    help="Run this repository's translations on agent-substrate.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Name = Annotated[str, typer.Argument(metavar="JOB")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="[JOB]...", help="By default, all.")]
+
+
+@app.callback()
+def _check_the_extra() -> None:
+    # Each command imports `remote_work` itself, so that Tabloc's others do without it.
+    with needs_remote_extra():
+        import_module("tabloc.hosts.cli.remote_work")
+
+
+@app.command()
+def setup(
+    proxy: Annotated[str, typer.Option(metavar="URL", help="Of `tabloc serve --substrate`.")],
+    atespace: Annotated[str, typer.Option(metavar="NAME")],
+    template: Annotated[str, typer.Option(metavar="NAME")] = "tabloc-worker",
+) -> None:
+    """Choose the cluster, for this user. An access token comes from TABLOC_ACCESS_TOKEN."""
+    from tabloc.hosts.cli import remote_work
+
+    asyncio.run(remote_work.set_up(proxy, atespace, template))
+
+
+@app.command()
+def run(
+    prepare: Annotated[
+        bool, typer.Option("--prepare", help="Leave it suspended, to fork it before it starts.")
+    ] = False,
+    keep_machine: Annotated[
+        bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
+    ] = False,
+) -> None:
+    """Submit what `tabloc translate` would send, and print the job's name."""
+    from tabloc.hosts.cli import remote_work
+
+    raise typer.Exit(asyncio.run(remote_work.submit(prepare=prepare, keep_machine=keep_machine)))
+
+
+@app.command()
+def status(names: Names = None, as_json: options.AsJson = False) -> None:
+    """Show how jobs stand. It wakes none."""
+    from tabloc.hosts.cli import remote_work
+
+    raise typer.Exit(asyncio.run(remote_work.show(names or (), as_json=as_json)))
+
+
+@app.command()
+def pull(
+    names: Names = None,
+    wait: Annotated[bool, typer.Option("--wait", help="First wait until none is running.")] = False,
+) -> None:
+    """Merge the results so far, and write the translations."""
+    from tabloc.hosts.cli import remote_work
+
+    raise typer.Exit(asyncio.run(remote_work.pull(names or (), wait=wait)))
+
+
+@app.command()
+def suspend(name: Name) -> None:
+    """Free a job's worker."""
+    from tabloc.hosts.cli import remote_work
+
+    asyncio.run(remote_work.suspend(name))
+
+
+@app.command()
+def resume(name: Name) -> None:
+    """Wake a job, and send it the provider's key again."""
+    from tabloc.hosts.cli import remote_work
+
+    asyncio.run(remote_work.resume(name))
+
+
+@app.command()
+def fork(
+    name: Name,
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="By default, all of the job's.")
+    ] = None,
+    model: Annotated[str, typer.Option(help="Translate everything again with this one.")] = "",
+) -> None:
+    """Start a clone for each language, and print their names."""
+    from tabloc.hosts.cli import remote_work
+
+    locales = [checked(locale) for locale in options.comma_separated(to)]
+    asyncio.run(remote_work.fork(name, locales, model.strip()))
+
+
+@app.command()
+def delete(
+    names: Annotated[list[str], typer.Argument(metavar="JOB...")],
+    discard: Annotated[
+        bool, typer.Option("--discard", help="Even if its results cannot be pulled.")
+    ] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Only remove it from the list; call no cluster.")
+    ] = False,
+) -> None:
+    """Pull a job's results, then delete its actor."""
+    from tabloc.hosts.cli import remote_work
+
+    asyncio.run(remote_work.delete(names, discard=discard, forget=forget))
