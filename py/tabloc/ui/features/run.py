@@ -106,7 +106,9 @@ def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: boo
     actions = []
     if failed:
         args = {"state": State.FAILED, "locale": failed[0].locale, "file": "", "query": ""}
-        actions.append(button("Show failed", "texts.set_filter", args, kind="small"))
+        actions.append(
+            button("Show failed", "texts.set_filter", args | {"finding": ""}, kind="small")
+        )
     if isinstance(progress.halted, BudgetError):
         actions.append(button("Carry on…", "plan.translate", kind="small"))
     elif progress.halted:
