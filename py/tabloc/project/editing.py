@@ -174,13 +174,14 @@ async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool
 async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int:
     """Make each valid, real, whole target a person's, against the source as it is now."""
 
-    def change(row: Row) -> Change | None:
+    def change(row: Row) -> Change | BySentence | None:
         if row.target is None or row.target.origin.maker is Maker.PSEUDO:
             return None
-        if sentences.is_unfinished(row):
+        pieces = [piece._replace(confirmed=True) for piece in sentences.pieces_of(row)]
+        confirmed = _set(project, row, row.target.runs, Status.CONFIRMED)
+        if confirmed.target.status is Status.DRAFT or not all(piece.target for piece in pieces):
             return None
-        confirmed = as_persons(project, row, row.target.runs, confirm=True)
-        return confirmed if confirmed.target.status is Status.CONFIRMED else None
+        return BySentence(confirmed, sentences.overlay_of(row, pieces)) if pieces else confirmed
 
     return await change_rows(project, locale, ids, change)
 

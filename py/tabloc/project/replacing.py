@@ -12,9 +12,11 @@ from tabloc.inline.validate import problems
 from tabloc.model.blocks import Change
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
+from tabloc.project.checking import Gate
 from tabloc.project.editing import as_persons, change_rows, keeping_doubts
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
+from tabloc.project.typed import with_invented_codes
 
 _ROWS_AT_ONCE = 500
 
@@ -70,6 +72,7 @@ async def find_hits(
 ) -> list[Hit]:
     hits = []
     async with project.reading():
+        gate = Gate(project, locale)
         for start in range(0, len(ids), _ROWS_AT_ONCE):
             targets = project.store.targets_at(locale, ids[start : start + _ROWS_AT_ONCE])
             changed = {
@@ -80,17 +83,21 @@ async def find_hits(
             }
             for row in rows_at(project, locale, list(changed)):
                 old, new = targets[row.id].runs, changed[row.id]
-                refusal = _refusal(row, new)
+                refusal = _refusal(gate, row, new)
                 hits.append(Hit(row.id, row.block.name or row.block.path, old, new, refusal))
             await breathe()
     return hits
 
 
-def _refusal(row: Row, new: Runs) -> str:
+def _refusal(gate: Gate, row: Row, new: Runs) -> str:
     if not new:
         return "The translation has no text."
-    found = problems(row.block.source, new, row.locale)
-    return found[0].message if found else ""
+    block, old = row.block, row.target
+    if found := problems(block.source, with_invented_codes(new, block.source), row.locale):
+        return found[0].message
+    if old and gate.has_errors(block, old._replace(runs=new)) and not gate.has_errors(block, old):
+        return "It would fail a check that keeps it out of the download."
+    return ""
 
 
 async def replace_hits(project: Project, locale: str, hits: Sequence[Hit]) -> int:
@@ -99,7 +106,7 @@ async def replace_hits(project: Project, locale: str, hits: Sequence[Hit]) -> in
 
     def change(row: Row) -> Change | None:
         hit, target = by_row[row.id], row.target
-        if target is None or target.runs != hit.old or _refusal(row, hit.new):
+        if target is None or target.runs != hit.old or hit.refusal:
             return None
         confirm = target.status is Status.CONFIRMED
         return keeping_doubts(row, as_persons(project, row, hit.new, confirm=confirm))

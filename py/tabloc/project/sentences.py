@@ -141,11 +141,10 @@ def assembled(pieces: Sequence[Piece]) -> Runs:
 
 
 def overlay_of(row: Row, pieces: Sequence[Piece]) -> dict[str, object]:
-    return {
-        "source": row.block.hash,
-        "texts": [runs_to_json(text) for text in _spaced(pieces)],
-        "confirmed": [piece.stamp for piece in pieces if piece.confirmed],
-    }
+    overlay: dict[str, object] = {"confirmed": [piece.stamp for piece in pieces if piece.confirmed]}
+    if (texts := _spaced(pieces)) != lined_up(source_sentences(row), assembled(pieces)):
+        overlay |= {"source": row.block.hash, "texts": list(map(runs_to_json, texts))}
+    return overlay
 
 
 def is_unfinished(row: Row) -> bool:

@@ -120,3 +120,18 @@ async def test_a_pair_of_tags_can_be_completed_after_half_was_saved(project):
     shown = with_source_roles(row.target.runs, row.block.source)
     assert await save_edit(project, "de", row.id, [(*shown, closing, " gut")]) == []
     assert (await downloads(project))["guide.de.md"] == "Es ist **sehr** gut\n"
+
+
+@pytest.mark.parametrize("spelling", ["{{%s}}", "{%s}", "%%{%s}"])
+async def test_a_placeholder_that_the_source_lacks_is_neither_typed_nor_replaced_in(
+    project, spelling
+):
+    name, slip = spelling % "name", spelling % "nmae"
+    await add(project, {"en.json": {"a": f"Hi {name}, friend"}})
+    assert await edit(project, "a", f"Hallo {name}, {slip}")
+    assert await states(project) == {"a": "draft"}
+
+    assert not await edit(project, "a", f"Hallo {name}, 100% Freund")
+    for put in (slip, "{nmae"):
+        hits = await hits_of(project, "Freund", put)
+        assert (len(hits), await replace_hits(project, "de", hits)) == (1, 0)

@@ -72,7 +72,7 @@ async def test_a_sentence_may_become_two(project):
 
 
 async def test_a_changed_source_asks_again_for_the_changed_sentence_alone(project):
-    await type_in(project, GERMAN, confirm=True)
+    await confirm_rows(project, "de", [(await type_in(project, GERMAN)).id])
     await add(project, {"guide.md": SOURCE.replace("by hand", "by machine")})
     row = await paragraph(project)
     assert [confirmed for _, confirmed in shown(row)] == [True, True, False]

@@ -23,7 +23,10 @@ _IN_DOUBT = (State.STALE, State.REVIEW, State.DRAFT, State.COPIED)
 _UNTRANSLATED = (State.MISSING, State.FAILED, State.PSEUDO)
 
 
-def actions_menu() -> h.Node:
+def actions_menu(wanted: RowFilter) -> h.Node:
+    """Excluding is no part of undo, so it is never offered for a whole project at a click."""
+    shows_excluded = wanted.states == {State.SKIPPED}
+    may_exclude = wanted != RowFilter(wanted.locale) and not shows_excluded
     return [
         button(
             "Actions", symbol="down", title="On the listed texts (Alt+A)", popovertarget="bulk-menu"
@@ -33,8 +36,9 @@ def actions_menu() -> h.Node:
             button("Confirm all…", "bulk.ask_to_confirm", symbol="check"),
             button("Translate the missing", "bulk.translate_missing", symbol="play"),
             button("Retranslate…", "bulk.retranslate", symbol="again"),
-            button("Exclude all", "bulk.exclude", {"excluded": True}, symbol="exclude"),
-            button("Include all", "bulk.exclude", symbol="plus"),
+            may_exclude
+            and button("Exclude all", "bulk.exclude", {"excluded": True}, symbol="exclude"),
+            shows_excluded and button("Include all", "bulk.exclude", symbol="plus"),
             button("Undo", "editing.undo", symbol="include"),
         ],
     ]

@@ -93,7 +93,7 @@ async def filters(app: App) -> h.Node:
         len(pages) > 1
         and select("page", pages, workspace.state(Paging).page, aria_label="Rows", **change),
         h.span(".hint.row-count")[counted(matching, "text")],
-        actions_menu(),
+        actions_menu(wanted),
     ]
 
 
