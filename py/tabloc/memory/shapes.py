@@ -9,14 +9,14 @@ from tabloc.model.runs import Choice, Code, Run, Runs, joined, load_runs, plain_
 from tabloc.terms.phrases import UNSPACED
 
 _MARKS = {"open": "\ufff9", "close": "\ufffb", "placeholder": "\ufffc"}
-_STAND_FOR_TEXT = frozenset({"entity", "percent", "escape", "literal"})
+_STAND_FOR_TEXT = frozenset({"entity", "percent", "escape", "literal", "strftime"})
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SHORT_WORDS = 3
 _MOST_SENTENCE_RATIO = 2.5
 
 
 def stands_for_text(code: Code) -> bool:
-    """Such as `&nbsp;` or `%%`, which no other code can take the place of."""
+    """Such as `&nbsp;`, `%%` or the `%B` of a date, which no other code can take the place of."""
     return code.type in _STAND_FOR_TEXT
 
 

@@ -16,11 +16,13 @@ from tabloc.inline.prose import has_text
 from tabloc.inline.segments import layout
 from tabloc.inline.tags import partners
 from tabloc.memory.entries import Entry, Import, imports_of
+from tabloc.memory.shapes import stands_for_text
 from tabloc.model.blocks import Block
 from tabloc.model.locales import locale_name, same_language
-from tabloc.model.runs import MARKUP, Choice, Code, Runs, dump_runs
+from tabloc.model.runs import Choice, Code, Runs, dump_runs
 from tabloc.store.database import Database
 
+_AS_TEXT = frozenset({"printf", "brace", "icu", "mustache", "ruby", "tag", "url"})
 _WRAPPED = re.compile(r"<(bpt|ept|ph|it|ut)\b[^>]*?(?:/>|>(.*)</\1>)", re.DOTALL).fullmatch
 
 
@@ -136,16 +138,16 @@ def _flat_pairs(entry: Entry) -> list[tuple[Runs, Runs, str]]:
 
 
 def _segment(runs: Runs, source_codes: Sequence[Code]) -> str:
-    """A file's markup goes in TMX's elements, whose `x` is the same in source and target.
+    """Codes go in TMX's elements, whose `x` is the same in source and target.
 
-    A string's placeholders stay text, as other tools expect, and are recognised again on import.
+    Common placeholders stay text, as other tools expect, and are recognised again on import.
     """
     free: list[Code | None] = list(source_codes)
     opener = {close: start for start, close in partners(runs).items()}
     pieces = []
     for index, run in enumerate(runs):
         assert not isinstance(run, Choice)
-        if isinstance(run, str) or run.type != MARKUP:
+        if isinstance(run, str) or run.type in _AS_TEXT or stands_for_text(run):
             pieces.append(escape(run if isinstance(run, str) else run.data))
             continue
         number = ""

@@ -109,3 +109,8 @@ def test_sentences_out_of_proportion_are_not_paired():
     long = "This sentence goes on and on, for very much longer than the other one does."
     assert len(sentence_pairs((f"Hello. {long}",), (f"Hallo. {long}",))) == 2
     assert sentence_pairs((f"Hello. {long}",), (f"{long} Hallo.",)) == []
+
+
+def test_the_fields_of_a_date_are_not_interchangeable():
+    month, day = (("Due on ", Code("placeholder", "strftime", field)) for field in ("%B", "%d"))
+    assert not fitted(month, ("Fällig im ", month[1]), day).whole

@@ -243,6 +243,16 @@ async def test_an_exported_memory_fills_the_same_files_elsewhere(project, transl
         assert await export_tmx(other) == exported
 
 
+async def test_a_formats_own_placeholders_survive_tmx(project):
+    await add(project, {"en.ftl": "a = Sent with { -brand }\n", "de.ftl": "a = Mit { -brand }\n"})
+    other = await Project.open(SharedDisk().tab())
+    await import_tmx(other, "memory.tmx", await export_tmx(project))
+    row = (await rows(project))["a"]
+    async with opened_memory(other) as memory:
+        (match,) = await memory.matches(row.block.source, "en", "de")
+    assert (match.score, match.runs) == (100, row.target.runs)
+
+
 async def test_searching_writes_nothing(project, disk):
     await add(project, {"en.json": {"a": SAVED}, "de.json": {"a": GESPEICHERT}})
     reader = await Project.open(disk.tab())

@@ -112,7 +112,9 @@ def _listing(terms: tuple[Term, ...], phrase: str) -> h.Node:
             h.span(".hint")[f"{_MOST_SHOWN} of {count}" if len(found) > _MOST_SHOWN else count],
         ],
         bool(found)
-        and table("Terms", headings, map(_term_row, found[:_MOST_SHOWN]), numbers_from=5),
+        and h.div(".term-list")[
+            table("Terms", headings, map(_term_row, found[:_MOST_SHOWN]), numbers_from=5)
+        ],
     ]
 
 
