@@ -1,5 +1,6 @@
 // <tl-preview>: a document that Python has made inert, in a frame that may run and load nothing.
 // The frame shares this page's origin only so that this script can fill and scroll it.
+import { act } from "./page/actions.js";
 import { engine } from "./page/engine.js";
 import { showError } from "./page/toasts.js";
 import { BASE_STYLES } from "./preview-styles.js";
@@ -25,6 +26,7 @@ class Preview extends HTMLElement {
     // What it shows is also in the grid, so Tab passes it by.
     Object.assign(this.#frame, { title: "Preview", srcdoc: EMPTY_PAGE, tabIndex: -1 });
     this.#frame.addEventListener("load", () => this.#prepare());
+    new ResizeObserver(() => this.#follow()).observe(this.#frame);
   }
 
   connectedCallback() {
@@ -48,7 +50,7 @@ class Preview extends HTMLElement {
     const [base, styles] = [new view.CSSStyleSheet(), new view.CSSStyleSheet()];
     base.replaceSync(BASE_STYLES);
     view.document.adoptedStyleSheets = [base, styles];
-    view.document.addEventListener("click", (event) => this.#open(event).catch(showError));
+    view.document.addEventListener("click", (event) => this.#open(event));
     this.#inside = { page: view.document, styles };
     this.#refresh();
   }
@@ -109,14 +111,10 @@ class Preview extends HTMLElement {
   }
 
   /** A click on a text goes to its row. @param {Event} event */
-  async #open(event) {
+  #open(event) {
     const piece = /** @type {Element} */ (event.target).closest("[data-row]");
     if (!piece?.ownerDocument.getSelection()?.isCollapsed) return;
-    const row = Number(piece.getAttribute("data-row"));
-    const index = await engine.call("preview.place", { row });
-    if (typeof index === "number") {
-      /** @type {any} */ (document.querySelector("tl-grid"))?.focusRow(index);
-    }
+    act("preview.go_to", { row: Number(piece.getAttribute("data-row")) });
   }
 }
 

@@ -146,7 +146,7 @@ def confirmation(alignment: Alignment, flawed: int) -> h.Element:
         h.p[
             f"The project takes in {counted(pairs, 'pair')} as a person's work. From now on ",
             h.strong[h.bdi[alignment.record.path]],
-            " is written in its source's layout, with that file's code, links and timings.",
+            " is written in its source's layout, with that file's code and timings.",
         ],
         h.ul(".pair-facts")[(h.li[said] for count, said in facts if count)],
         checkbox("trust", "I have read the pairs in doubt, and they are right")

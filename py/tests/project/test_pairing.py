@@ -77,6 +77,15 @@ async def test_a_file_that_changed_meanwhile_stops_it(project):
         await aligning.confirm_alignment(project, alignment)
 
 
+@pytest.mark.parametrize(
+    ("source", "theirs"), [("```\ncode\n```\n", GERMAN), (GUIDE, "```\ncode\n```\n")]
+)
+async def test_a_file_without_texts_gives_no_pairs(project, source, theirs):
+    alignment = await opened(project, {"guide.md": source, "guide.de.md": theirs})
+    assert alignment.lines
+    assert await aligning.confirm_alignment(project, alignment) == 0
+
+
 def sheet(*pairs):
     return [
         Line(source, (Piece(place, (text,)),) if text else ())
@@ -120,6 +129,25 @@ async def test_a_long_stretch_that_one_file_lacks_does_not_shift_the_rest(projec
     alignment = await opened(project, {"a.md": source, "a.de.md": german})
     pairs = [(line.source, line.pieces[0].place) for line in alignment.lines if line.is_pair]
     assert pairs == [(n, place) for place, n in enumerate(kept)]
+
+
+async def test_equal_times_outweigh_words_that_only_look_alike(project):
+    chance = random.Random(2)
+    words = ["".join(chance.choices("abcdefghijklmnop", k=6)) for _ in range(900)]
+
+    def clock(seconds):
+        return f"00:{seconds // 60:02}:{seconds % 60:02},000"
+
+    def cues():
+        return "".join(
+            f"{n + 1}\n{clock(3 * n)} --> {clock(3 * n + 2)}"
+            f"\n{' '.join(chance.choices(words, k=6)).capitalize()}.\n\n"
+            for n in range(200)
+        )
+
+    alignment = await opened(project, {"a.en.srt": cues(), "a.de.srt": cues()})
+    pairs = [(line.source, line.pieces[0].place) for line in alignment.lines if line.is_pair]
+    assert pairs == [(n, n) for n in range(200)]
 
 
 async def test_real_subtitles_that_are_cut_otherwise(project, corpus):

@@ -3,6 +3,7 @@ import pytest
 
 from tabloc.errors import TablocError
 from tabloc.formats.registry import format_by_name
+from tabloc.project.editing import save_edit
 from tabloc.project.preview import page
 from tabloc.project.preview.marks import MARK
 from tabloc.project.preview.page import preview
@@ -69,6 +70,15 @@ async def test_markdown_is_rendered_with_each_text_under_its_row(project):
     _, tree = await again(project, "guide.md")
     path = f"//h1/*[@data-row={heading.id}][not(@data-untranslated)]"
     assert texts(tree, path) == ["<img src=x> & *Willkommen*"]
+
+
+async def test_a_draft_with_a_tag_left_open_shows_as_its_source(project):
+    await add(project, {"a.html": "<p>One <b>two</b> three</p><p>Four</p>"})
+    row = next(iter((await rows(project)).values()))
+    await save_edit(project, "de", row.id, [("Eins ", row.block.source[1], "zwei")])
+    _, tree = await again(project, "a.html")
+    assert texts(tree, "//p") == ["One two three", "Four"]
+    assert texts(tree, "//b") == ["two"]
 
 
 @pytest.mark.parametrize("name", ["page.html", "page.md"])

@@ -10,6 +10,7 @@ from tabloc.flow.pace import breathe
 from tabloc.model.blocks import Block
 from tabloc.project.pairing.evidence import Judge, Span, merged, span_of
 
+_NARROW_HALF_BAND = 4
 _HALF_BAND = 12
 _WIDEST_HALF_BAND = 100
 _LONGEST_MERGE = 3
@@ -33,11 +34,14 @@ class Bead(NamedTuple):
 async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list[Bead]:
     ours, theirs = await _spans(source), await _spans(translation)
     judge = Judge(_singles(ours), _singles(theirs))
-    times = {span.times for span in _singles(ours) if span.times}
-    if 2 * sum(span.times in times for span in _singles(theirs)) > len(theirs):
+    ones, others = _singles(ours), _singles(theirs)
+    points = _shared_times(ones, others)
+    if 2 * len(points) > len(theirs):
         judge.trust_times()
-    landmarks = _landmarks(judge, _singles(ours), _singles(theirs))
-    half = _HALF_BAND
+        half = _NARROW_HALF_BAND
+    else:
+        points, half = _shared_clues(judge, ones, others), _HALF_BAND
+    landmarks = _landmarks(points, (len(ours), len(theirs)))
     while True:
         band = _band(landmarks, half)
         beads = await _best_path(judge, ours, theirs, band)
@@ -45,10 +49,9 @@ async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list
             break
         half *= 3
     pairs = [(b.ours.start, b.theirs.start) for b in beads if len(b.ours) == len(b.theirs) == 1]
-    ones, others = _singles(ours), _singles(theirs)
     judge.learn([(ones[i], others[j]) for i, j in pairs])
     path = [(0, 0), *((bead.ours.stop, bead.theirs.stop) for bead in beads)]
-    beads = await _best_path(judge, ours, theirs, _band(path, _HALF_BAND))
+    beads = await _best_path(judge, ours, theirs, _band(path, _NARROW_HALF_BAND))
     return _with_rivals_weighed(judge, beads, ones, others)
 
 
@@ -92,20 +95,28 @@ def _singles(spans: Sequence[Sequence[Span]]) -> list[Span]:
     return [each[0] for each in spans]
 
 
-def _landmarks(judge: Judge, ours: Sequence[Span], theirs: Sequence[Span]) -> list[tuple[int, int]]:
-    """The longest run, in order, of places where both files have a clue that occurs once."""
+def _shared_times(ours: Sequence[Span], theirs: Sequence[Span]) -> set[tuple[int, int]]:
+    places = {span.times: i for i, span in enumerate(ours) if span.times}
+    return {(places[s.times], j) for j, s in enumerate(theirs) if s.times and s.times in places}
+
+
+def _shared_clues(
+    judge: Judge, ours: Sequence[Span], theirs: Sequence[Span]
+) -> set[tuple[int, int]]:
+    """The places where both files have a clue that occurs once."""
     places = {clue: j for j, span in enumerate(theirs) for clue in span.clues & judge.unique}
-    points = sorted(
-        {(i, places[clue]) for i, span in enumerate(ours) for clue in span.clues & judge.unique},
-        key=lambda point: (point[0], -point[1]),
-    )
+    return {(i, places[clue]) for i, span in enumerate(ours) for clue in span.clues & judge.unique}
+
+
+def _landmarks(points: set[tuple[int, int]], corner: tuple[int, int]) -> list[tuple[int, int]]:
+    """The longest run of the points that is in order in both files."""
     ends: list[tuple[int, int]] = []
     before: dict[tuple[int, int], tuple[int, int] | None] = {}
-    for point in points:
+    for point in sorted(points, key=lambda point: (point[0], -point[1])):
         length = bisect_left(ends, point[1], key=lambda end: end[1])
         before[point] = ends[length - 1] if length else None
         ends[length : length + 1] = [point]
-    chain = [(len(ours), len(theirs))]
+    chain = [corner]
     last = ends[-1] if ends else None
     while last:
         chain.append(last)

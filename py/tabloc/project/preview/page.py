@@ -6,7 +6,7 @@ from tabloc.errors import TablocError
 from tabloc.flow.pace import breathe
 from tabloc.formats.base import Output
 from tabloc.formats.text import TextFile
-from tabloc.inline.validate import problems
+from tabloc.model.runs import Code, Runs
 from tabloc.project.preview import FORMATS
 from tabloc.project.preview.inert import InertHtml
 from tabloc.project.preview.markdown import markdown_html
@@ -24,8 +24,15 @@ class Page(NamedTuple):
     body_class: str
 
 
+def _has_half_a_pair(source: Runs, target: Runs) -> bool:
+    halves = {run.data for run in source if isinstance(run, Code) and run.role != "placeholder"}
+    return any(
+        isinstance(run, Code) and run.role == "placeholder" and run.data in halves for run in target
+    )
+
+
 async def preview(project: Project, file_id: int, locale: str) -> Page:
-    """Unlike a download, it shows drafts and stale texts too, unless their tags are broken."""
+    """Unlike a download, it shows drafts and stale texts too, unless a tag is left open."""
     async with project.reading():
         record = project.files.get(file_id)
         if record is None or record.format not in FORMATS:
@@ -42,7 +49,7 @@ async def preview(project: Project, file_id: int, locale: str) -> Page:
         if old is None:
             continue
         target = targets.get(old.row)
-        runs = target.runs if target and not problems(block.source, target.runs, locale) else ()
+        runs = target.runs if target and not _has_half_a_pair(block.source, target.runs) else ()
         if not runs and not old.skip:
             untranslated.add(old.row)
         outputs[block.id] = Output(marked(old.row, runs or block.source))

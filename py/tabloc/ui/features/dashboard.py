@@ -103,7 +103,7 @@ async def words(app: App) -> h.Node:
             button("CSV", "dashboard.download", symbol="download", disabled=not is_current),
         ],
         not is_current and progress_bar(growing.counted, growing.rows, "Counting words"),
-        views.word_table(finished) if finished else None,
+        views.word_table(finished or growing),
         h.p(".hint")[
             "Source words, by each sentence's best match in the memory. A repeat is any later"
             " occurrence of a sentence that is still to do."

@@ -8,7 +8,7 @@ from tabloc.project.preview import FORMATS
 from tabloc.store.files import FileRecord
 from tabloc.ui.app import App
 from tabloc.ui.components import button
-from tabloc.ui.features.grid import PAGE_ROWS
+from tabloc.ui.features.grid import reveal
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.panel import selected_row
 
@@ -72,8 +72,6 @@ async def page(app: App, form: Form) -> object:
     return {**shown._asdict(), "lang": locale, "dir": "rtl" if is_rtl(locale) else "ltr"}
 
 
-@query
-async def place(app: App, form: Form) -> int | None:
-    """Where the grid has a row, if the filter lets it through."""
-    rows = await app.workspace.rows()
-    return rows.index(form["row"]) % PAGE_ROWS if form["row"] in rows else None
+@action
+async def go_to(app: App, form: Form) -> None:
+    await reveal(app, form["row"])
