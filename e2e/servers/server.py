@@ -129,6 +129,11 @@ class ProviderServer:
             else:
                 self._failures += [name] * times
 
+    def play(self, names: Sequence[str]) -> None:
+        """Answer the next calls in these ways, in order; "" answers well."""
+        with self._changed:
+            self._failures += names
+
     def misbehave(self, seed: int, rate: float = 0.3, kinds: Sequence[str] = MISCHIEF) -> None:
         self._mischief = Mischief(seed, rate, kinds)
 

@@ -1,5 +1,6 @@
 """A whole project against a provider that goes wrong in every way."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -17,18 +18,26 @@ PATTERNS = ("Plain text {n}", "Hello {{name}} in room {n}", "Open <b>file {n}</b
 SOURCE = {f"key{n}": PATTERNS[n % 3].format(n=n) for n in range(2000)}
 
 
+def script(spoiled):
+    """Of every ten calls, three get 429, 500 or nothing, and three a spoiled answer."""
+    chance = random.Random(4)
+    tens = ([*UNANSWERED, *chance.sample(spoiled, 3), *[""] * 4] for _ in range(1000))
+    return [name for ten in tens for name in chance.sample(ten, 10)]
+
+
 @pytest.mark.parametrize(("provider", "model"), [("openai", "m"), ("deepl", "")])
 async def test_each_of_2000_texts_is_right_or_reported(project, server, access, provider, model):
     await configure(project, provider=ProviderSettings(provider, model, server.base_url(provider)))
     await add(project, {"en.json": SOURCE})
-    # About 30% of calls get no usable response, and as many again a spoiled one.
-    server.misbehave(seed=4, rate=0.65, kinds=[*UNANSWERED * 5, *SPOILED * 3])
+    # Without ids, no client could tell a reordered answer from a right one.
+    spoiled = [kind for kind in SPOILED if kind != "reorder" or provider == "openai"]
+    server.play(script(spoiled))
 
     progress = await run(project, access)
 
     outcomes = Counter(call.outcome for call in server.calls)
-    assert set(outcomes) >= set(MISCHIEF) - ({"reorder"} if provider == "deepl" else set())
-    assert sum(outcomes[kind] for kind in UNANSWERED) / outcomes.total() > 0.25
+    assert set(outcomes) >= {*UNANSWERED, *spoiled}
+    assert sum(outcomes[kind] for kind in UNANSWERED) >= 3 * (outcomes.total() // 10)
     assert (progress.halted, server.violations) == (None, [])
     reported = {failed.id for failed in progress.tally.failed if failed.cause}
     found = await rows(project)

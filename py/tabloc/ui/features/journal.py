@@ -13,6 +13,7 @@ from tabloc.ui.amounts import small_money
 from tabloc.ui.app import App
 from tabloc.ui.components import button, checkbox, dialog, empty_state, select
 from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.words import file_name
 
 _PAGE_ROWS = 50
 _VIEWS = (("calls", "Calls"), ("requests", "Requests and results"))
@@ -128,8 +129,7 @@ async def show_call(app: App, form: Form) -> None:
 async def export(app: App, form: Form) -> None:
     from tabloc.project import journal_export  # It loads the CSV format.
 
-    project = app.workspace.project
-    if form.text("kind") == "csv":
-        app.download("journal.csv", await journal_export.journal_as_csv(project))
-    else:
-        app.download("journal.jsonl", await journal_export.journal_as_json_lines(project))
+    workspace, is_table = app.workspace, form.text("kind") == "csv"
+    write = journal_export.journal_as_csv if is_table else journal_export.journal_as_json_lines
+    name = file_name(workspace.settings.name, "-journal.csv" if is_table else "-journal.jsonl")
+    app.download(name, await write(workspace.project))
