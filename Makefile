@@ -6,7 +6,7 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser test-models lint format pins node-modules test-programs
+.PHONY: run site test test-native test-browser test-models bench lint format pins node-modules test-programs
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -27,6 +27,10 @@ test-browser: site test-programs
 test-models: $(CLDR) $(PRICES) test-programs
 	$(BIN)/python -m tooling.models
 	$(BIN)/pytest --capture=no e2e/models
+
+bench: site test-programs
+	$(BIN)/python -m pip install --quiet -c requirements/dev.txt -r requirements/bench.txt
+	TABLOC_SITE=py/tabloc/site $(BIN)/python -m e2e.bench
 
 lint: $(VENV) node-modules
 	$(BIN)/ruff check .

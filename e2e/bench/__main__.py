@@ -1,0 +1,37 @@
+"""`make bench`, or `python -m e2e.bench [NAME…]`: each target beside its reference, as medians."""
+
+import sys
+from contextlib import ExitStack
+
+from e2e.bench import growth, responsiveness, start, throughput
+from e2e.bench.rig import Rig
+
+MEASURES = {
+    "files": throughput.files,
+    "provider": throughput.provider,
+    "start": start.warm_start,
+    "download": start.download,
+    "saving": responsiveness.saving,
+    "busy": responsiveness.during_a_run,
+    "storage": growth.storage,
+    "growth": growth.ten_times,
+}
+
+
+def main(names):
+    if unknown := set(names) - set(MEASURES):
+        sys.exit(f"There is no {unknown.pop()!r}. Choose from: {', '.join(MEASURES)}.")
+    print("| Work | Measured | Target | Holds |\n|---|---|---|---|")
+    holds = True
+    with ExitStack() as stack:
+        rig = Rig(stack)
+        for name in names or MEASURES:
+            for figure in MEASURES[name](rig):
+                print(
+                    f"| {' | '.join(figure[:3])} | {'yes' if figure.holds else 'no'} |", flush=True
+                )
+                holds &= figure.holds
+    return 0 if holds else 1
+
+
+sys.exit(main(sys.argv[1:]))
