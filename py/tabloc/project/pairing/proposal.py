@@ -143,11 +143,12 @@ def _band(path: Sequence[tuple[int, int]], half: int) -> list[range]:
 
 
 def _touches_edge(beads: Sequence[Bead], band: Sequence[range], columns: int) -> bool:
-    return any(
-        0 < bead.theirs.stop < columns
-        and not band[bead.ours.stop].start + 1 < bead.theirs.stop < band[bead.ours.stop].stop - 2
-        for bead in beads
-    )
+    """Where the band ends with the file, there is nothing beyond it to try."""
+    for bead in beads:
+        near, at = band[bead.ours.stop], bead.theirs.stop
+        if (near.start > 0 and at <= near.start + 1) or near.stop - 2 <= at < near.stop <= columns:
+            return True
+    return False
 
 
 async def _best_path(
