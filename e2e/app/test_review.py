@@ -91,11 +91,10 @@ def test_a_review_by_keyboard_alone_and_offline_is_in_the_download(tab, site, ch
     keys.press("Control+a")
     keys.type("Leer")
     keys.press("Control+s")
-    expect(panel).to_contain_text("Edited")
+    expect(panel.get_by_text("Leer", exact=True)).to_be_visible()
     keys.press("Alt+p")
     restore = panel.get_by_role("button", name="Restore", exact=True)
-    for _ in range(panel.get_by_role("button").count()):
-        keys.press("ArrowDown")
+    keys.press("ArrowUp")
     expect(restore).to_be_focused()
     tab.assert_accessible()
     keys.press("Enter")

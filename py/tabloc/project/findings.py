@@ -9,6 +9,7 @@ from tabloc.project.checking import checks_of, is_broken, recheck
 from tabloc.project.editing import as_persons, change_rows, keeping_doubts
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
+from tabloc.project.sentences import is_unfinished
 from tabloc.store.grid import State
 from tabloc.tools.checks.base import Finding, Severity
 from tabloc.tools.checks.codes import may_override
@@ -82,7 +83,11 @@ async def waive_finding(
             session = project.store.begin()
             set_waived(session, locale, row.block, target.runs, check, waived=waived)
             session.apply()
-            if is_held and not is_broken(project, row.block, locale, target.runs):
+            if (
+                is_held
+                and not is_unfinished(row)
+                and not is_broken(project, row.block, locale, target.runs)
+            ):
                 done = target._replace(status=Status.TRANSLATED)
                 session.write(row.block, FROM_EDITOR, SetTarget(locale, done))
                 session.apply()

@@ -16,6 +16,7 @@ from tabloc.inline.tags import balanced
 from tabloc.model.locales import language
 from tabloc.model.runs import (
     Choice,
+    Code,
     Runs,
     joined,
     load_runs,
@@ -117,8 +118,14 @@ def paired(sources: Sequence[Runs], texts: Sequence[Runs], locale: str) -> list[
     for source, text in zip(sources[:-1], texts[:-1], strict=True):
         (source, source_gap), (text, gap) = _without_gap(source), _without_gap(text)
         usual = source_gap if "\n" in source_gap else "" if is_unspaced else " "
-        pieces.append(Piece(source, text, gap or usual))
+        pieces.append(Piece(source, text, gap or ("" if _ends_in_space(text) else usual)))
     return [*pieces, Piece(sources[-1], texts[-1])]
+
+
+def _ends_in_space(runs: Runs) -> bool:
+    """It may stand inside the tags that close the sentence."""
+    inner = [run for run in runs if not (isinstance(run, Code) and run.role == "close")]
+    return bool(inner) and isinstance(inner[-1], str) and inner[-1][-1].isspace()
 
 
 def _without_gap(runs: Runs) -> tuple[Runs, str]:

@@ -1,12 +1,13 @@
 import pytest
 
 from tabloc.errors import TablocError
-from tabloc.model.runs import spelled
+from tabloc.model.runs import Code, spelled
 from tabloc.project.changes import undo
 from tabloc.project.configuring import configure
 from tabloc.project.editing import confirm_rows, confirm_sentence, save_edit, set_joined
+from tabloc.project.findings import version_of, waive_finding
 from tabloc.project.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.sentences import count_sentences, lined_up, pieces_of
+from tabloc.project.sentences import assembled, count_sentences, lined_up, paired, pieces_of
 from tests.support import add, downloads, rows
 
 SOURCE = "The tea is green. It grows on high hills. We pick it by hand.\n"
@@ -115,3 +116,15 @@ async def test_a_programs_message_is_not_cut(project):
     await add(project, {"en.json": {"a": SOURCE}})
     assert pieces_of((await rows(project))["a"]) == []
     assert await count_sentences(project, "de", None) == (0, 3)
+
+
+def test_a_space_inside_a_closing_tag_is_not_doubled():
+    texts = [(Code("open", "tag", "<b>"), "One. ", Code("close", "tag", "</b>")), ("Two.",)]
+    assert spelled(assembled(paired(texts, texts, "de"))) == "<b>One. </b>Two."
+
+
+async def test_overriding_an_error_does_not_finish_a_paragraph(project):
+    await add(project, {"guide.md": SOURCE.replace("by hand", "by **hand**")})
+    row = await type_in(project, [GERMAN[0], "", ""])
+    await waive_finding(project, "de", row.id, version_of(row), "tags")
+    assert (await paragraph(project)).state == "draft"

@@ -63,7 +63,7 @@ document.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step || closest(event.target, "select, textarea")) return;
   const all = controls(list);
-  const next = all[all.indexOf(/** @type {HTMLElement} */ (event.target)) + step];
+  const next = all.at((all.indexOf(/** @type {HTMLElement} */ (event.target)) + step) % all.length);
   next?.focus();
   if (next) event.preventDefault();
 });
