@@ -1,12 +1,13 @@
 """Working out the lock's lines for translation files, as they are or as they will be."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
 from tabloc.model.blocks import Block
+from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
 from tabloc.project.exporting import Export
 from tabloc.project.project import Project
@@ -54,23 +55,47 @@ def as_rendered(project: Project, translation: Translation, export: Export) -> L
             return old.line._replace(target=stamp).marked_moved(False)
         return Line(block.id, block.hash, stamp)
 
-    blocks = source.document.blocks
     if source.is_keyless:
-        written = prose.as_document(translation, export.data)
-        by_stored_id = {source.stored[block.id].block.id: block for block in blocks}
-        behind = [by_stored_id.get(block_id or "") for block_id in export.block_ids or ()]
-        lines = [
-            line_of(block, Found(theirs.source)) if block else Line(f"~{theirs.id}", stamp, stamp)
-            for block, theirs, stamp in zip(
-                behind, written.blocks, prose.stamps_of(written), strict=True
-            )
-        ]
-        locked.lines = prose.placed(lines, behind, prose.layout_of(written, locale))
+        locked.lines = _prose_lines(translation, export, line_of)
     else:
+        blocks = source.document.blocks
         held = source.document.read_translation(export.data, locale)
         locked.lines = [line_of(block, held[block.id]) for block in blocks if block.id in held]
         locked.lines += _unpruned(translation, export.data)
     return locked
+
+
+def _prose_lines(
+    translation: Translation, export: Export, line_of: Callable[[Block, Found], Line]
+) -> list[Line]:
+    source, outputs = translation.source, export.outputs.get(translation.locale, {})
+    written = prose.as_document(translation, export.data)
+    unplaced = {source.stored[block.id].block.id: block for block in source.document.blocks}
+    is_as_long = len(written.blocks) == len(unplaced)
+    lines: list[Line] = []
+    behind: list[Block | None] = []
+    for theirs, stored_id in zip(written.blocks, export.block_ids or (), strict=True):
+        block = unplaced.get(stored_id or "")
+        if block and _is_whole(theirs, block, outputs.get(block.id), is_as_long):
+            lines.append(line_of(block, Found(theirs.source)))
+            behind.append(unplaced.pop(stored_id or ""))
+        else:
+            stamp = stamp_of(Found(theirs.source), keyless=True)
+            lines.append(Line(prose.REGROUPED + theirs.id, stamp, stamp))
+            behind.append(None)
+    lines = prose.placed(lines, behind, prose.layout_of(written, translation.locale))
+    for block in unplaced.values():
+        if output := outputs.get(block.id):
+            lines.append(prose.with_text(line_of(block, Found(output.runs)), output.runs))
+    return lines
+
+
+def _is_whole(theirs: Block, block: Block, output: Output | None, is_as_long: bool) -> bool:
+    """A translation's punctuation may join two subtitles into one sentence, or part one."""
+    if theirs.properties.get("times") != block.properties.get("times"):
+        return False
+    texts = (spelled(theirs.source), spelled(output.runs if output else block.source))
+    return is_as_long or len({"".join(text.split()) for text in texts}) == 1
 
 
 def _holds(target: Target, found: Found, output: Output | None) -> bool:

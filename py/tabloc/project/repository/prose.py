@@ -7,17 +7,23 @@ which text it came `after`, what the source was `like`, and what `layout` stood 
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
+from urllib.parse import quote, unquote
 
 from tabloc.formats.base import Document, Found, Output
 from tabloc.model.blocks import Block
-from tabloc.model.runs import fingerprint, spelled
+from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
 from tabloc.project import keyless
 from tabloc.project.alignment import align, gaps
 from tabloc.project.repository.lock import Line, likeliest, stamp_of
-from tabloc.project.repository.texts import Translation, by_key, identified
+from tabloc.project.repository.texts import Text, Translation, by_key, identified
+
+REGROUPED = "~"
+"""Starts the key of a text in the file that is no one text's translation."""
 
 _MARKER = "TablocText"
+_WRAPPING = b" \t\r\n>"
 _SKETCH_DIGITS = 24
 _SKETCHED_CHARACTERS = 2000
 
@@ -35,9 +41,21 @@ def stamps_of(document: Document) -> list[str]:
 
 def layout_of(document: Document, locale: str) -> list[str]:
     """A stamp for each stretch between two texts; "" for white space."""
-    marked = document.write(locale, {block.id: Output((_MARKER,)) for block in document.blocks})
-    pieces = b"".join(marked.data.split()).split(_MARKER.encode())
+    pieces = b"".join(_without_texts(document, locale).split()).split(_MARKER.encode())
     return [piece.hex() and fingerprint(piece.hex())[:8] for piece in pieces]
+
+
+def _without_texts(document: Document, locale: str) -> bytes:
+    return document.write(locale, {block.id: Output((_MARKER,)) for block in document.blocks}).data
+
+
+def is_only_rewrapped(translation: Translation, old: bytes, new: bytes) -> bool:
+    """Undoing a formatter's line breaks inside paragraphs would change the file on every run."""
+    if old == new or old.translate(None, _WRAPPING) != new.translate(None, _WRAPPING):
+        return old == new
+    one, other = (as_document(translation, data) for data in (old, new))
+    frames = (_without_texts(each, translation.locale).splitlines() for each in (one, other))
+    return stamps_of(one) == stamps_of(other) and next(frames) == next(frames)
 
 
 def sketch_of(block: Block) -> str:
@@ -65,30 +83,51 @@ def placed(lines: Sequence[Line], blocks: Sequence[Block | None], layout: list[s
     return result
 
 
+def with_text(line: Line, runs: Runs) -> Line:
+    """For a translation that cannot be read back from its file, the lock holds the text too."""
+    flags = (flag for flag in line.flags if "=" not in flag)
+    return line._replace(flags=(*flags, f"text={quote(dump_runs(runs))}"))
+
+
+def _take_embedded(translation: Translation) -> None:
+    embedded = by_key(line for line in translation.lines if line.value("text"))
+    for block in translation.source.document.blocks:
+        if (line := likeliest(embedded.pop(block.id, ()), block.hash)) is not None:
+            with suppress(ValueError, TypeError, LookupError):
+                found = Found(load_runs(unquote(line.value("text"))))
+                translation.texts.setdefault(block.id, Text(found, line))
+    translation.homeless += (n for lines in embedded.values() for n in lines if n.by_person)
+
+
 def pair(translation: Translation) -> list[str | None]:
     """Fills in the translation's texts and problem. Returns the block behind each of its texts."""
     source, locale = translation.source.document, translation.locale
     written = as_document(translation, translation.base or b"")
     stamps = stamps_of(written)
-    lines = _lines_by_stamp(stamps, translation.lines, source)
-    _fill_edited(lines, translation.lines, source)
+    lock = [line for line in translation.lines if not line.value("text")]
+    lines = _lines_by_stamp(stamps, lock, source)
+    _fill_edited(lines, lock, source)
     places = _places_in_source(lines, written, source)
 
-    same_key = by_key(translation.lines)
+    same_key = by_key(lock)
+    is_beyond_pairing = None in lines
     for theirs, stamp, line, place in zip(written.blocks, stamps, lines, places, strict=True):
         if line and place is not None:
             block = source.blocks[place]
             text = identified(block, Found(theirs.source), stamp, same_key[line.key])
             translation.texts[block.id] = text
+        elif line and line.key.startswith(REGROUPED):
+            is_beyond_pairing |= line.target != stamp
         elif line and (line.by_person or line.target != stamp):
             translation.homeless.append(line._replace(target=stamp))
+    _take_embedded(translation)
 
-    known = {stamp for line in translation.lines for stamp in line.value("layout").split(",")}
+    known = {stamp for line in lock for stamp in line.value("layout").split(",")}
     strange = set(layout_of(written, locale)) - known - {""}
     if (
-        None in lines
+        is_beyond_pairing
         or (strange and strange - set(layout_of(source, locale)))
-        or _is_reordered(lines, places, translation.lines)
+        or _is_reordered(lines, places, lock)
     ):
         is_ours = any(line and line.target in stamps for line in lines)
         translation.problem = keyless.RESHAPED if is_ours else keyless.NOT_OURS
@@ -158,7 +197,7 @@ def _places_in_source(
         if kinds == [written.blocks[n].kind for n in old_gap]:
             pairs[new_gap.start : new_gap.stop] = old_gap
     for place, index in enumerate(pairs):
-        if index is not None and lines[index]:
+        if index is not None and (line := lines[index]) and not line.key.startswith(REGROUPED):
             places[index] = place
     return places
 

@@ -95,20 +95,14 @@ def _render(project: Project, translations: Sequence[Translation], prune: bool) 
     has_text = export.counts.translated or (first.base and first.base.strip())
     if export.problem or not has_text:
         return rendered
-    if first.source.is_keyless and first.data and _reads_the_same(first, first.data, export.data):
+    if (
+        first.source.is_keyless
+        and first.data
+        and prose.is_only_rewrapped(first, first.data, export.data)
+    ):
         export.data = first.data
     rendered.locked = [as_rendered(project, translation, export) for translation in translations]
     return rendered
-
-
-def _reads_the_same(translation: Translation, old: bytes, new: bytes) -> bool:
-    """Undoing a formatter's line breaks would change the file on every run."""
-    if old == new:
-        return True
-    one, other = (prose.as_document(translation, data) for data in (old, new))
-    if prose.stamps_of(one) != prose.stamps_of(other):
-        return False
-    return prose.layout_of(one, translation.locale) == prose.layout_of(other, translation.locale)
 
 
 async def setup_changes(

@@ -26,6 +26,7 @@ class Shown:
     """Exactly what the open dialog shows is what gets written."""
 
     update: Update | None = None
+    prune: bool = False
 
 
 @action
@@ -47,8 +48,9 @@ async def show(app: App, form: Form) -> None:
             f"{counted(terms, 'term')} of this project's glossary will not be in the folder."
             f" Export the glossary there, and name it in {CONFIG}, for other runs to use it."
         )
+    fate = "change, with pruning" if prune else "change"
     body = [
-        h.p[f"{counted(len(changes), 'file')} will change." if changes else "Nothing has changed."],
+        h.p[f"{counted(len(changes), 'file')} will {fate}." if changes else "Nothing has changed."],
         checkbox(
             "prune",
             "Also remove the texts that the source no longer has",
@@ -58,7 +60,8 @@ async def show(app: App, form: Form) -> None:
         bool(remarks) and notice(listed(remarks), tone="warning"),
         changes_view(changes),
     ]
-    workspace.state(Shown).update = update
+    shown = workspace.state(Shown)
+    shown.update, shown.prune = update, prune
     app.show(
         dialog(
             f"Changes to {opened.name}",
@@ -89,7 +92,8 @@ def _remarks(update: Update) -> list[str]:
 async def write(app: App, form: Form) -> None:
     workspace = app.workspace
     attachment, update = workspace.state(folder.Attachment), workspace.state(Shown).update
-    if attachment.opened is None or update is None:
+    is_current = form.flag("prune") == workspace.state(Shown).prune
+    if attachment.opened is None or update is None or not is_current:
         raise TablocError("Look at the changes again first.")
     opened = attachment.opened
     if opened.in_place:
