@@ -15,6 +15,7 @@ from tabloc.flow.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.rows import count_states, find_rows
 from tabloc.project.settings import ProjectSettings
+from tabloc.remote import JOBS
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import DONE, RowFilter, State
 from tabloc.ui.host import Host, TabStorage
@@ -178,6 +179,7 @@ class Workspace(FeatureState):
             "done": sum(done for done, _ in progress),
             "total": sum(total for _, total in progress),
             "local_only": self.settings.local_only,
+            "has_remote_jobs": bool(self.project.database.setting(JOBS)),
         }
         entry, old = (
             ShelfEntry(self.id, self.settings.name or "Untitled", time.time(), summary),

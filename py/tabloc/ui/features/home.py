@@ -109,11 +109,13 @@ async def create(app: App, name: str) -> Workspace:
 @action
 async def ask_to_delete(app: App, form: Form) -> None:
     project_id = form.text("project") or app.route.project
-    name = next((e.name for e in await app.host.shelf.entries() if e.id == project_id), "")
+    entry = next((e for e in await app.host.shelf.entries() if e.id == project_id), None)
     warning = h.p[
-        h.strong[h.bdi[name]],
+        h.strong[h.bdi[entry.name if entry else ""]],
         " will be erased from this browser, with its translations and saved results."
         " This cannot be undone.",
+        bool(entry and entry.summary.get("has_remote_jobs"))
+        and " Its remote jobs would stay in the cluster: delete them first.",
     ]
     args = {"project": project_id}
     app.show(

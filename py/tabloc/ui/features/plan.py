@@ -16,6 +16,7 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import Price, price_of
 from tabloc.providers.registry import make_provider
+from tabloc.remote import JOBS
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.scope import Need
 from tabloc.translator.line import Line, MissingKeyError
@@ -40,6 +41,7 @@ class Proposal:
     budget: float | None
     call: int = 0
     """The one on view."""
+    has_remote_jobs: bool = False
 
 
 @dataclass(slots=True)
@@ -75,6 +77,8 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     plan = await make_plan(project, selection)
     settings, line = project.settings, line_to(project, provider, access)
     proposal = Proposal(selection, plan, line, settings, settings.price, settings.budget)
+    async with project.reading():
+        proposal.has_remote_jobs = bool(project.database.setting(JOBS))
     if not ask and plan.to_send and (obstacle := _obstacle(line)):
         if plan.to_fill > plan.to_send:
             # Saved results need no key, and the translator refuses to send the rest.
@@ -125,6 +129,8 @@ def _summary(proposal: Proposal) -> h.Element:
         warnings.append(str(obstacle))
     elif plan.to_send and _is_new_host(proposal):
         warnings.append(f"This project has not sent any text to {proposal.line.host} before.")
+    if plan.to_send and proposal.has_remote_jobs:
+        warnings.append("Remote jobs may have these texts. Pull first, or they are paid for twice.")
     if budget is not None and plan.cost is None:
         warnings.append("A budget needs a price. Give one, or clear the budget.")
     elif budget is not None and (plan.cost or 0) > budget:
