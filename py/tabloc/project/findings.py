@@ -50,6 +50,8 @@ def _finding(project: Project, row: Row, version: str, check: str) -> Finding:
 
 def _is_draft_for_errors(project: Project, row: Row) -> bool:
     """The editor keeps a broken text as a draft. A file's drafts are unfinished by its own word."""
+    if is_unfinished(row):
+        return False
     target = row.target
     if target is None or target.status is not Status.DRAFT or came_from_file(target):
         return False
@@ -83,11 +85,7 @@ async def waive_finding(
             session = project.store.begin()
             set_waived(session, locale, row.block, target.runs, check, waived=waived)
             session.apply()
-            if (
-                is_held
-                and not is_unfinished(row)
-                and not is_broken(project, row.block, locale, target.runs)
-            ):
+            if is_held and not is_broken(project, row.block, locale, target.runs):
                 done = target._replace(status=Status.TRANSLATED)
                 session.write(row.block, FROM_EDITOR, SetTarget(locale, done))
                 session.apply()
