@@ -105,19 +105,25 @@ def test_submit_close_suspend_resume_fork_pull_and_download(cluster, chromium, s
     for language in ("German", "French", "Spanish"):
         wait_for(card(tab, language), "Finished")
         expect(card(tab, language)).to_contain_text("400 of 400 texts")
-    wait_for(card(tab, "Forked in full"), "Suspended")
+    wait_for(card(tab, "Parent job"), "Suspended")
     assert len(cluster.tags) == 3
     tab.assert_accessible()
 
     press(card(tab, "German"), "Pull results")
-    expect(tab.notices).to_contain_text("Pulled 400 new translations.")
-    press(card(tab, "German"), "Pull results")
-    expect(tab.notices).to_contain_text("Pulled no new translations.")
+    expect(tab.notices).to_contain_text("Pulled 400 new translations.", timeout=SLOW)
+    tab.button("Translate").click()
+    expect(tab.dialog).to_contain_text("Remote jobs may have these texts")
+    tab.submit("Cancel")
+    tab.button("Pull all").click()
+    expect(tab.notices).to_contain_text("Pulled 800 new translations.", timeout=SLOW)
+    tab.menu("Delete project…")
+    expect(tab.dialog).to_contain_text("remote jobs would stay in the cluster")
+    tab.submit("Cancel")
     tab.screen("Texts")
     expect(tab.state("number 0 ")).to_have_text("Machine")
     expect(tab.notices).to_contain_text("This project has 4 remote jobs")
     tab.screen("Remote")
-    for languages in ("Forked in full", "German", "French", "Spanish"):
+    for languages in ("Parent job", "German", "French", "Spanish"):
         press(card(tab, languages), "Delete")
         tab.submit("Delete")
         expect(card(tab, languages)).to_have_count(0, timeout=SLOW)

@@ -1,6 +1,7 @@
 """What a job is given to do: its texts, its provider, and what it may spend."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -82,6 +83,22 @@ async def _unclaimed(project: Project, plan: Plan, assignment: Assignment) -> li
                 batches.append(batch._replace(items=items))
             await breathe()
     return batches
+
+
+async def digests_of(offer: Offer) -> dict[str, set[str]]:
+    held: dict[str, set[str]] = defaultdict(set)
+    for source, target, items in offer.batches:
+        held[target].update(digest_of(source, target, ask_of(item)) for item in items)
+        await breathe()
+    return held
+
+
+def check_unclaimed(project: Project, assignment: Assignment, held: Mapping[str, set[str]]) -> None:
+    """Another tab may have submitted the same texts since the offer was made."""
+    for job in jobs_of(project):
+        theirs = held_by(project, job)
+        if any(job.covers(assignment, code) and theirs[code] & held[code] for code in held):
+            raise TablocError(f"{job.name} has some of these texts by now. Start again.")
 
 
 def parcels(batches: Sequence[Batch]) -> list[Texts]:

@@ -2,14 +2,12 @@
 
 import asyncio
 import secrets
-from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
 from tabloc.project.project import Project
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import assigning, records
@@ -17,12 +15,11 @@ from tabloc.remote.assigning import Offer
 from tabloc.remote.backend import Backend, ForkLeftovers
 from tabloc.remote.control import ControlError, Snapshot, State
 from tabloc.remote.merging import Filled, fill_targets, record_page
-from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
+from tabloc.remote.messages import Assignment, Phase, Report, Start
 from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import Job
 from tabloc.remote.status import Status
 from tabloc.remote.worker import Worker, WorkerError
-from tabloc.translator.answers import ask_of
 
 
 class Link(NamedTuple):
@@ -72,7 +69,8 @@ class RemoteJobs:
                 assigning.check_may_run(project, job.assignment, key)
             link = await self._dial(cluster)
             await link.check()  # If this fails, there is nothing to clean up.
-            held = await _digests(offer)
+            held = await assigning.digests_of(offer)
+            assigning.check_unclaimed(project, offer.assignment, held)
             with project.database.transaction():
                 records.save_held(project, job, held)
                 records.save_jobs(project, job)
@@ -126,6 +124,26 @@ class RemoteJobs:
         """A suspended job is woken only if it has results that are not here, and then put back."""
         async with self._on(name) as (link, job):
             return await fill_targets(self._project, await self._gather(link, job))
+
+    async def pull_all(self) -> Filled:
+        """One job's failure does not hold up the others."""
+        async with self._project.reading():
+            names = [job.name for job in records.jobs_of(self._project) if job.uid]
+        current = stale = 0
+        remarks: list[str] = []
+        errors = []
+        for name in names:
+            try:
+                filled = await self.pull(name)
+            except (ControlError, WorkerError) as error:
+                errors.append(str(error))
+            else:
+                current, stale = current + filled.current, stale + filled.stale
+                remarks += filled.remarks
+        if errors:
+            causes = " ".join(dict.fromkeys(errors))
+            raise TablocError(f"{len(errors)} of {len(names)} jobs could not be pulled. {causes}")
+        return Filled(current, stale, tuple(remarks))
 
     async def fork(self, name: str, locales: Sequence[str], key: str, model: str = "") -> list[Job]:
         """A running clone for each language. With the same model, it takes that language over."""
@@ -310,11 +328,3 @@ def _new_name(prefix: str) -> str:
 
 def _endpoint(job: Job, key: str) -> str:
     return make_provider(job.assignment.provider).endpoint(key)
-
-
-async def _digests(offer: Offer) -> dict[str, set[str]]:
-    held: dict[str, set[str]] = defaultdict(set)
-    for source, target, items in offer.batches:
-        held[target].update(digest_of(source, target, ask_of(item)) for item in items)
-        await breathe()
-    return held

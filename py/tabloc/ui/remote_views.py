@@ -36,17 +36,17 @@ _TONES = {
 }
 
 
-def card(job: Job, status: Status | None, error: str, *, busy: bool) -> h.Element:
+def card(job: Job, status: Status | None, error: str, *, is_nested: bool, busy: bool) -> h.Element:
     """Without a status, the job is shown as it was last saved."""
     if status:
         label, tone = status.standing.capitalize(), _TONES.get(status.standing, "")
     else:
         label, tone = ("Unreachable", "danger") if error else ("Checking…", "")
-    languages = ", ".join(map(locale_name, job.assignment.locales)) or "Forked in full"
+    languages = ", ".join(map(locale_name, job.assignment.locales)) or "Parent job"
     provider = job.assignment.provider
     about = [PROVIDERS[provider.provider].label, provider.model]
     remark = error or (status.remark if status else "")
-    return h.li(id=f"job-{job.name}", class_=["job", {"fork": bool(job.parent)}])[
+    return h.li(id=f"job-{job.name}", class_=["job", {"fork": is_nested}])[
         h.div(".job-head")[h.h3[languages], badge(label, tone)],
         h.div(".job-actions")[_actions(job, status, busy=busy)],
         h.p(".hint")[
@@ -65,7 +65,7 @@ def _facts(job: Job) -> str:
     facts = [
         f"{job.done:,} of {counted(job.total, 'text')}"
         if job.total
-        else "Its forks have all its languages",
+        else "Its languages have gone to its forks",
         job.report.failed and f"{job.report.failed:,} failed",
         job.refused and f"{job.refused:,} refused as broken",
         job.cost and f"{money(job.cost)} spent",
@@ -145,9 +145,9 @@ def fork_dialog(job: Job, *, lacks_key: bool) -> h.Element:
     return dialog("Fork", body, action="remote.fork", args={"job": job.name}, submit="Fork")
 
 
-def delete_dialog(job: Job, *, is_unreachable: bool) -> h.Element:
+def delete_dialog(job: Job, *, is_broken: bool, is_unreachable: bool) -> h.Element:
     args = {"job": job.name}
-    body = [
+    body: h.Node = [
         h.p[
             "The results of ",
             h.code[job.name],
@@ -155,6 +155,8 @@ def delete_dialog(job: Job, *, is_unreachable: bool) -> h.Element:
         ],
         checkbox("discard", "Delete it even if its results cannot be pulled"),
     ]
+    if is_broken:
+        body = h.p["What is left of ", h.code[job.name], " is deleted. What you pulled stays."]
     forget = is_unreachable and button("Only remove from this list", "remote.forget", args)
     return dialog(
         "Delete job?",

@@ -90,7 +90,10 @@ def desk(project, cluster):
 
 
 async def test_results_merge_once_and_local_changes_win(desk, project, cluster, server, disk):
+    outdated = await make_offer(project, Selection())
     name = await desk.submit()
+    with pytest.raises(TablocError, match="has some of these texts"):
+        await desk.jobs.submit(WHERE, outdated, KEY)
     with pytest.raises(TablocError, match="Other remote jobs have every text"):
         await desk.submit()
     await desk.until(name)
@@ -104,7 +107,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
     german = json.loads((await downloads(project))["de.json"])
     assert german["k0"] == "Von Hand."
     assert german["k2"] == translated(sentences(5)["k2"], "de", "m")
-    assert "de" not in german.get("k1", "")
+    assert "NUMBER" not in german.get("k1", "")
 
     records = project.journal.records()
     reopened = Desk(await Project.open(disk.crash().tab()), cluster)
@@ -196,6 +199,32 @@ async def test_forks_take_a_language_over_or_try_another_model(desk, project, cl
     assert not cluster.actors and not cluster.tags
 
 
+async def test_forking_a_running_job_lets_it_go_on_with_the_rest(desk, project, cluster, server):
+    cluster.control.fidelity = "MEMORY"
+    await add(project, {"en.json": sentences(120)})
+    await configure(project, locales=("de", "fr"), price=Price(1, 1))
+    server.hold(after=1)
+    name = await desk.submit()
+    await asyncio.to_thread(server.wait_for, calls=2, held=1)
+    desk.jobs.pause_seconds = 0
+    with pytest.raises(TablocError, match="still waiting for its provider"):
+        await desk.jobs.fork(name, ["fr"], KEY)
+
+    def release_at_the_pause(path, body):
+        if path == "/job/pause":
+            server.release()
+        return body
+
+    cluster.router.tamper, desk.jobs.pause_seconds = release_at_the_pause, 60
+    (clone,) = await desk.jobs.fork(name, ["fr"], KEY)
+    jobs = [await desk.until(name), await desk.until(clone.name)]
+    assert await desk.jobs.pull_all() == Filled(240, 0)
+    assert set(times_sent(server).values()) == {1}
+    outcomes = [r.fields for r in project.journal.records() if r.type.endswith("outcome")]
+    assert sum(outcome["ended"] == "done" for outcome in outcomes) == len(server.calls)
+    assert sum(job.cost for job in jobs) == pytest.approx(sum(o["cost"] or 0 for o in outcomes))
+
+
 async def test_a_job_keeps_to_its_budget_and_its_egress(desk, project, cluster, server):
     await configure(project, price=Price(1000, 1000), budget=0.0001)
     name = await desk.submit()
@@ -254,6 +283,8 @@ async def test_nothing_from_a_worker_is_saved_unchecked(desk, project, cluster):
         with pytest.raises(WorkerError):
             await desk.jobs.pull(name)
         assert project.journal.records() == []
+    with pytest.raises(TablocError, match="1 of 1 jobs could not be pulled"):
+        await desk.jobs.pull_all()
     with pytest.raises(TablocError, match="was not deleted"):
         await desk.jobs.delete(name)
 

@@ -151,7 +151,7 @@ def _as_line(status: Status) -> str:
     facts = [
         job.name,
         status.standing,
-        ",".join(job.assignment.locales) or "forked in full",
+        ",".join(job.assignment.locales) or "parent",
         job.assignment.provider.model,
         f"{job.done:,}/{job.total:,}",
         f"{failed:,} failed" if failed else "",
@@ -175,7 +175,8 @@ async def pull(names: Sequence[str], *, wait: bool) -> Exit:
                 complain(str(error))
                 went_well = False
                 continue
-            if status.standing not in _SOUND or status.job.report.failed or status.job.refused:
+            has_failures = status.job.report.failed or status.job.refused
+            if status.standing not in _SOUND or has_failures or (wait and status.is_sending):
                 warn(_as_line(status))
                 went_well = False
         await _write(repository)

@@ -43,9 +43,9 @@ async def show(app: App, form: Form) -> None:
     body = [
         h.p[
             "A long job can run on your agent-substrate cluster, and go on after this tab closes."
-            " The tab reaches it through ",
-            h.code["tabloc serve --substrate"],
-            ".",
+            " The proxy is ",
+            h.code["tabloc serve"],
+            ", started with the cluster's address.",
         ],
         field("Proxy", text_input("proxy", cluster.proxy, inputmode="url", required=True)),
         h.div(".field-row")[

@@ -63,16 +63,23 @@ async def screen(app: App) -> h.Node:
     if jobs and (board.watcher is None or board.watcher.done()):
         board.watcher = app.spawn(_watch(app, workspace))
     cards = []
-    for job in jobs:
-        status = board.statuses.get(job.name)
+    families = [job.family for job in jobs]
+    roots = {job.name for job in jobs if not job.parent}
+    for job in sorted(jobs, key=lambda job: families.index(job.family)):
+        status, error = board.statuses.get(job.name), board.errors.get(job.name, "")
+        is_nested = bool(job.parent) and job.family in roots
         shown = job._replace(report=status.job.report) if status else job
-        cards.append(views.card(shown, status, board.errors.get(job.name, ""), busy=workspace.busy))
+        cards.append(views.card(shown, status, error, is_nested=is_nested, busy=workspace.busy))
     where = f"{cluster.atespace} · {cluster.template} · {cluster.proxy}" if cluster else ""
     return h.div(".screen.remote")[
         h.div(".screen-head")[
             h.div[h.h2["Remote jobs"], h.p(".hint")[where or "No cluster is set."]],
             h.div(".job-actions")[
                 button("Cluster…", "cluster.show", symbol="sliders"),
+                len(jobs) > 1
+                and button(
+                    "Pull all", "remote.pull_all", symbol="download", disabled=workspace.busy
+                ),
                 cluster
                 and button(
                     "Run remotely", "remote.offer", symbol="upload", disabled=workspace.busy
@@ -185,6 +192,11 @@ async def pull(app: App, form: Form) -> None:
 
 
 @action
+async def pull_all(app: App, form: Form) -> None:
+    _begin(app, "Pulling…", RemoteJobs.pull_all)
+
+
+@action
 async def suspend(app: App, form: Form) -> None:
     doing = "Suspending, once the calls in flight have ended…"
     _begin(app, doing, lambda jobs: jobs.suspend(form.text("job")))
@@ -220,8 +232,9 @@ async def fork(app: App, form: Form) -> None:
 
 @action
 async def ask_to_delete(app: App, form: Form) -> None:
-    job = await _job(app, form)
-    app.show(views.delete_dialog(job, is_unreachable=job.name in app.workspace.state(Board).errors))
+    job, board = await _job(app, form), app.workspace.state(Board)
+    is_broken = job.name in board.statuses and not board.statuses[job.name].is_usable
+    app.show(views.delete_dialog(job, is_broken=is_broken, is_unreachable=job.name in board.errors))
 
 
 @action
