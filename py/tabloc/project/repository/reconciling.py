@@ -14,8 +14,9 @@ from tabloc.model.targets import Maker, Origin, Review, Status, Target, may_repl
 from tabloc.project.adoption import FROM_FILE, came_from_file
 from tabloc.project.guidance import context_of
 from tabloc.project.project import Project
-from tabloc.project.repository.lock import MOVED, Line, stamp_of
+from tabloc.project.repository.lock import MOVED, Line, Place, stamp_of
 from tabloc.project.repository.texts import Text, Translation
+from tabloc.project.repository.unfinished import intended_line
 from tabloc.store.session import Session
 
 _SEEN = "repository/"
@@ -60,7 +61,8 @@ def reconcile(project: Project, translation: Translation, arrived: Collection[st
         if text is None and translation.problem:
             continue  # It is not known to have been deleted.
         if text and not text.vouched:
-            text = translation.texts[block_id] = _assumed(project, block, locale, text, target)
+            text = _assumed(project, block, translation.place, text, target)
+            translation.texts[block_id] = text
         before = _Seen(*remembered.get(block.key, "").split(":"))
         now = _Seen.of(text and text.line, None, is_there=not text or text.is_there)
         if now[:2] == before[:2]:
@@ -82,14 +84,16 @@ def reconcile(project: Project, translation: Translation, arrived: Collection[st
 
 
 def _assumed(
-    project: Project, block: Block, locale: str, text: Text, target: Target | None
+    project: Project, block: Block, place: Place, text: Text, target: Target | None
 ) -> Text:
     """Where the lock is silent, the project may still know who wrote this very text."""
     line, found = text.line, text.found
     if target and target.runs == found.runs and (target.status is Status.DRAFT) == found.draft:
         return text._replace(line=Line.of(line.key, target, line.target))
+    if intended := intended_line(project, place, line.key, line.target):
+        return text._replace(line=intended)
     if line.by_person:
-        return text._replace(line=line._replace(recipe=context_of(project, block, locale)))
+        return text._replace(line=line._replace(recipe=context_of(project, block, place[1])))
     return text
 
 

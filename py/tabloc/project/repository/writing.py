@@ -10,7 +10,7 @@ from tabloc.flow.pace import breathe
 from tabloc.project.exporting import Export, note_written, render
 from tabloc.project.intake import errors_named
 from tabloc.project.project import Project
-from tabloc.project.repository import prose
+from tabloc.project.repository import prose, unfinished
 from tabloc.project.repository.config import Config
 from tabloc.project.repository.config_writing import ATTRIBUTES, attributes_data, config_data
 from tabloc.project.repository.folder import CONFIG, LOCK, ChangedOnDiskError, Folder, inside
@@ -121,10 +121,14 @@ async def write_update(project: Project, folder: Folder, update: Update) -> list
 
     A translation that cannot be written goes into `update.errors`, and keeps its old lines.
     """
-    for change in update.changes():
+    changes = update.changes()
+    for change in changes:
         await _check(folder, change)
     written = []
     async with project.writing():
+        for lock in (change for change in changes if change.path == LOCK):
+            unfinished.begin_write(project, lock.before, lock.after)
+            await project.database.flush()
         for file in update.files:
             export = file.export
             try:
@@ -139,6 +143,7 @@ async def write_update(project: Project, folder: Folder, update: Update) -> list
         for change in (*update.lock_change(), *update.others):
             await _write_file(folder, change)
             update.others_written.append(change.path)
+        unfinished.end_write(project)
     return written + update.others_written
 
 
