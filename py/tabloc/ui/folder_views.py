@@ -51,6 +51,11 @@ def layout(
     """`existing` has the languages that each rule's source has translations in."""
     rules = [*config.files, FileRule("")]
     body = [
+        h.div(".folder-languages")[
+            field("Translate into", text_input("locales", ", ".join(config.locales))),
+            field("Source language", text_input("source", config.source_locale, list=LOCALE_LIST)),
+            button("Search again", "folder.search"),
+        ],
         h.p[
             "Each row names source files, and where their translations go. ",
             h.code["{locale}"],
@@ -68,16 +73,8 @@ def layout(
                 for number, rule in enumerate(rules)
             )
         ],
-        h.div(".folder-languages")[
-            field("Source language", text_input("source", config.source_locale, list=LOCALE_LIST)),
-            field("Translate into", text_input("locales", ", ".join(config.locales))),
-        ],
     ]
-    again: h.Node = [
-        button("Search again", "folder.search"),
-        " ",
-        button("Update the list", "folder.revise"),
-    ]
+    again = button("Update the list", "folder.revise")
     title = f"Files in {name}"
     return dialog(title, body, action="folder.settle", submit="Read them", extra=again, wide=True)
 

@@ -92,10 +92,10 @@ def _prose_lines(
 
 def _is_whole(theirs: Block, block: Block, output: Output | None, is_as_long: bool) -> bool:
     """A translation's punctuation may join two subtitles into one sentence, or part one."""
-    if theirs.properties.get("times") != block.properties.get("times"):
-        return False
+    if is_as_long and block.kind != "cue":
+        return True
     texts = (spelled(theirs.source), spelled(output.runs if output else block.source))
-    return is_as_long or len({"".join(text.split()) for text in texts}) == 1
+    return len({"".join(text.split()) for text in texts}) == 1
 
 
 def _holds(target: Target, found: Found, output: Output | None) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from tabloc.errors import FormatError
 from tabloc.flow.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
-from tabloc.project.intake import errors_named, note_absent, take_translation
+from tabloc.project.intake import errors_named, take_translation
 from tabloc.project.project import Project
 from tabloc.project.repository import prose
 from tabloc.project.repository.changes import Changes, Named, since_lock
@@ -134,8 +134,24 @@ async def _take_translations(
             reading.translations.append(translation)
         except FormatError as error:
             reading.errors.append(error)
+            _set_aside(project, translation, error)
         await breathe()
     return strays
+
+
+def _set_aside(project: Project, translation: Translation, error: FormatError) -> None:
+    """So that no run pays for texts that an unreadable file may hold already."""
+    source = translation.source
+    if translation.path != source.record.path and not source.is_keyless:
+        previous = _record_of(project, translation)
+        record = previous or replace(_blank_record(translation), generated=True)
+        project.files.save(replace(record, problem=error.cause), None if previous else b"")
+
+
+def _blank_record(translation: Translation) -> FileRecord:
+    source = translation.source.record
+    path, locale = translation.place
+    return FileRecord(path, Role.TRANSLATION, locale, source.format, source.id)
 
 
 def _take(project: Project, translation: Translation, strays: Strays, arrived: set[str]) -> int:
@@ -178,14 +194,13 @@ def _keep_copy(
     previous: FileRecord | None,
     block_ids: Sequence[str | None] | None,
 ) -> None:
-    source, path, data = translation.source, translation.path, translation.base
+    source, data, record = translation.source, translation.base, _blank_record(translation)
     if data is None:
-        if previous:
-            note_absent(project, replace(previous, path=path, generated=False))
+        # Even a file that is not there yet has a record, so that a download gets its path.
+        record = replace(previous or record, path=record.path, generated=True, problem="")
+        if record != previous:
+            project.files.save(record, None if previous else b"")
         return
-    record = FileRecord(
-        path, Role.TRANSLATION, translation.locale, source.record.format, source.record.id
-    )
     record.id, record.problem = previous.id if previous else 0, translation.problem
     if block_ids is not None:
         record.block_ids = [i and source.stored[i].block.id for i in block_ids]

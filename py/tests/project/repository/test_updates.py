@@ -7,9 +7,12 @@ from e2e.servers import translated
 from tabloc.model.targets import Maker, Review
 from tabloc.project import keyless
 from tabloc.project.editing import as_persons, change_rows
+from tabloc.project.pairing.aligning import confirm_alignment, open_alignment
 from tabloc.project.repository.folder import ChangedOnDiskError
 from tabloc.project.repository.reading import HOMELESS
+from tabloc.project.repository.status import confirm_reviewed
 from tabloc.project.repository.writing import prepare, write_update
+from tabloc.project.running import run
 
 EN, DE = "locales/en/a.json", "locales/de/a.json"
 TEXTS = '{\n  "save": "Save it",\n  "open": "Open it"\n}\n'
@@ -324,6 +327,14 @@ async def test_prose_that_somebody_else_wrote_is_never_paired_by_position(repo):
     assert repo.written == ["tabloc.lock"]
     assert [one.problem for one in repo.reading.translations] == [keyless.NOT_OURS]
 
+    alignment = await open_alignment(repo.project, repo.project.files.at(SEITE).id)
+    await confirm_alignment(repo.project, alignment, trust_doubtful=True)
+    assert await repo.update() == [] and repo.written == ["tabloc.lock"]
+    repo.edit(PAGE, "Plan one.", "Go now.\n\nPlan one.")
+    await repo.forget()
+    assert await repo.update() == ["Go now."]
+    assert repo.read(SEITE) == f"# Reisen\n\n{de('Go now.')}\n\nPlane.\n"
+
 
 async def test_subtitles_that_a_translation_joins_are_not_paid_for_again(repo, server, next_week):
     cue = "{0}\n00:00:0{0},000 --> 00:00:0{0},900\n{1}\n\n".format
@@ -340,3 +351,38 @@ async def test_subtitles_that_a_translation_joins_are_not_paid_for_again(repo, s
     repo.edit("film/de/a.srt", "hör zu.", "hör mal.")
     await next_week()
     assert await repo.update() == [] and repo.written == []
+
+
+async def test_a_subtitle_that_a_translation_parts_keeps_both_parts(repo, server):
+    cue = "{0}\n00:00:0{0},000 --> 00:00:0{0},900\n{1}\n\n".format
+    long = "(Die Stimme aus dem Off): Warum bist du so grausam?"
+    server.translate = lambda text, *_: {"Wait.": "Warte,", "Listen.": "hör zu."}.get(text, long)
+    await repo.start({"film/en/a.srt": cue(1, "Why?") + cue(2, "Wait.") + cue(3, "Listen.")})
+    await repo.forget()
+    assert await repo.update() == [] and repo.written == []
+
+
+async def test_no_run_pays_for_a_translation_that_cannot_be_read(repo, server, access):
+    await repo.start({EN: TEXTS})
+    repo.write({"locales/fr/a.json": '{"save": "Garder",,}'})
+    repo.config = replace(repo.config, locales=("de", "fr"))
+    await repo.look()
+    server.reset()
+    await run(repo.project, access)
+    assert server.texts == []
+    repo.edit("locales/fr/a.json", ",,", "")
+    assert await repo.update() == ["Open it"]
+
+
+async def test_confirming_the_draft_of_a_reworded_msgid_clears_its_flag(repo, next_week):
+    entry = 'msgid ""\nmsgstr ""\n\nmsgid "Save the trip"\nmsgstr "{}"\n'.format
+    await repo.start({"po/a.pot": entry(""), "po/de.po": entry("Reise sichern")})
+    repo.edit("po/a.pot", "the trip", "this trip")
+    await next_week()
+    assert await repo.update(prune=True) == []
+    assert repo.reading.changes.summary == "1 changed" and "fuzzy" in repo.read("po/de.po")
+    await next_week()
+    reading = await repo.look()
+    await confirm_reviewed(repo.project, reading, reading.pairs, ["Save*"])
+    await repo.update()
+    assert "fuzzy" not in repo.read("po/de.po") and await repo.undone() == {}

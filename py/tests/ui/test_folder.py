@@ -1,0 +1,125 @@
+import asyncio
+import io
+import json
+import zipfile
+from contextlib import aclosing
+
+import pytest
+
+from e2e.repository.checkout import Checkout
+from e2e.servers import ProviderServer
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import main
+from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.project import portable
+from tabloc.project.repository.archive import zip_of
+from tests.ui.browser import Tab
+
+RULE = '[[files]]\nsource = "locales/en.json"\ntarget = "locales/{locale}.json"\n'
+FILES = {
+    "tabloc.toml": f'# Ours\nlocales = ["de"]\n\n{RULE}',
+    "locales/en.json": '{"save": "Save <b>it</b>", "open": "Open it"}',
+}
+
+
+class TabWithoutHandles(Tab):
+    def _receive(self, topic, value):
+        super()._receive(topic, value)
+        if topic == "folder-call":
+            self.app.spawn(self.do("folder.answer", id=value["id"]))
+
+    async def upload(self, files):
+        data = zip_of({path: text.encode() for path, text in files.items()})
+        await self.do("folder.unzip", [data], name="trips.zip")
+
+    async def changes(self):
+        await self.do("folder_writing.show")
+        await self.do("folder_writing.write")
+        with zipfile.ZipFile(io.BytesIO(self.pushed["download"])) as archive:
+            return {path: archive.read(path).decode() for path in archive.namelist()}
+
+
+@pytest.fixture
+async def tab(browser):
+    async with aclosing(HttpxTransport()) as transport:
+        tab = TabWithoutHandles(browser, transport)
+        await tab.do("frame.navigate", hash="")
+        yield tab
+
+
+async def test_settings_may_change_here_and_in_the_config(tab):
+    await tab.upload(FILES)
+    await tab.do("languages.add", locales="fr")
+    theirs = FILES["tabloc.toml"].replace("\n\n", '\nignore = ["open"]\n\n')
+    await tab.upload(FILES | {"tabloc.toml": theirs})
+    settings = tab.app.workspace.settings
+    assert (settings.locales, settings.ignore) == (("de", "fr"), ("open",))
+    assert (await tab.changes())["tabloc.toml"] == theirs.replace('"de"', '"de", "fr"')
+
+
+async def test_an_edit_outlives_a_zip_that_was_never_unpacked(tab):
+    await tab.upload(FILES)
+    await tab.edit("open", "<img src=x> öffnen")
+    first = await tab.changes()
+    await tab.upload(FILES)
+    await tab.do("folder_writing.show")
+    assert "&lt;img src=x&gt;" in tab.pushed["dialog"]
+    assert await tab.changes() == first
+
+
+async def test_what_was_found_can_be_corrected(tab, browser):
+    await tab.upload({"lang/ja.json": '{"a": "保存する"}', "lang/de.json": "{}", "LICENSE": ""})
+    assert "No usual layout" in tab.pushed["dialog"] and not browser.listed
+    await tab.do("folder.search", source="Japanese", locales="")
+    assert 'value="lang/ja.json"' in tab.pushed["dialog"]
+    row = {"use0": True, "source0": "lang/ja.json", "source": "ja", "locales": "de"}
+    with pytest.raises(TablocError, match="inside the repository"):
+        await tab.do("folder.settle", **row, target0="../{locale}.json")
+    await tab.do("folder.settle", **row, target0="out/{locale}.json")
+    await tab.edit("a", "Sichern")
+    assert json.loads((await tab.changes())["out/de.json"]) == {"a": "Sichern"}
+
+
+async def test_a_bad_choice_changes_nothing(tab, browser):
+    with pytest.raises(TablocError, match="not a zip"):
+        await tab.do("folder.unzip", [b"PK"], name="a.zip")
+    with pytest.raises(TablocError, match=r"tabloc\.toml, line 1"):
+        await tab.upload({"tabloc.toml": "locales = 1"})
+    assert not browser.listed
+    await tab.upload(FILES)
+    with pytest.raises(TablocError, match="none of this project's files"):
+        await tab.upload({"a.json": "{}", "b.json": "{}"})
+    assert list(await tab.states()) == ["save", "open"]
+
+
+async def test_a_config_does_not_move_a_key_to_its_own_address(tab):
+    with ProviderServer() as mine, ProviderServer() as theirs:
+        await tab.app.keys.set(mine.base_url(), "sk-mine-0123456789", remember=True)
+        provider = f'[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{theirs.base_url()}"\n'
+        await tab.upload(FILES | {"tabloc.toml": FILES["tabloc.toml"] + provider})
+        await tab.do("plan.translate")
+        assert f"127.0.0.1:{theirs.port}" in tab.pushed["dialog"] and theirs.calls == []
+        theirs.key = "sk-mine-0123456789"
+        await tab.do("plan.approve")
+        await tab.finish()
+        assert set((await tab.states()).values()) == {"Missing"}
+
+
+async def test_a_project_goes_to_the_command_line_and_back(tab, tmp_path, monkeypatch):
+    await tab.upload(FILES)
+    await tab.edit("open", "Öffnen")
+    repo = Checkout(tmp_path)
+    repo.write(FILES | {"trips.tabloc": await portable.pack(tab.app.workspace.project)})
+    monkeypatch.chdir(tmp_path)
+    command = ["tabloc", "translate", "--store", "trips.tabloc", "--provider", "pseudo"]
+    monkeypatch.setattr("sys.argv", command)
+    with pytest.raises(SystemExit, match="0"):
+        await asyncio.to_thread(main)
+    assert json.loads(repo.read("locales/de.json"))["open"] == "Öffnen"
+
+    await tab.do("frame.navigate", hash="")
+    await tab.add({"trips.tabloc": (tmp_path / "trips.tabloc").read_bytes()})
+    await tab.do("folder.again")
+    assert "folder again" in tab.pushed["dialog"]
+    await tab.upload({path: repo.read(path) for path in (*FILES, "locales/de.json", "tabloc.lock")})
+    assert await tab.states() == {"save": "Pseudo", "open": "Human"}
