@@ -93,7 +93,7 @@ async def run(
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
         progress.total = len(rows) * len(scope.locales)
-        await _let_twins_finish(project, provider)
+        await let_twins_finish(project, provider)
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
         await run_steps(project, scope, rows, translator, progress)
@@ -133,7 +133,7 @@ async def run_steps(
         await catch_up(project, checks)
 
 
-async def _let_twins_finish(project: Project, provider: Provider) -> None:
+async def let_twins_finish(project: Project, provider: Provider) -> None:
     """Other settings may make the same recipe, whose calls in flight must not be paid for again."""
     for settings, translator in list(project.translators):
         if settings != provider.settings and translator.provider.recipe() == provider.recipe():

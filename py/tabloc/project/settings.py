@@ -27,6 +27,8 @@ class ProjectSettings:
     """In US dollars, for each run."""
     concurrency: int | None = None
     flow: Flow = DEFAULT_FLOW
+    conversation: str = ""
+    """In a project that holds one for the Reader, the fingerprint of how it opens."""
 
     @property
     def instructions(self) -> str:

@@ -50,6 +50,13 @@ class App(FeatureState):
             raise TablocError("Open a project first.")
         return self.workspaces[self.route.project]
 
+    @property
+    def is_reading(self) -> bool:
+        """Whether the project on screen is a conversation, or is about to become one."""
+        if not self.route.project:
+            return False
+        return self.route.screen == "reader" or bool(self.workspace.settings.conversation)
+
     async def handle(self, name: str, args: dict[str, Any], blobs: Sequence[bytes] = ()) -> object:
         kind, function = find(name, Kind.ACTION, Kind.QUERY)
         try:
@@ -67,9 +74,13 @@ class App(FeatureState):
                 opened = await Workspace.open(self.host, self.tab, route.project, create=create)
                 opened.project.database.on_change.append(self.painter.soon)
                 self.workspaces[route.project] = opened
+            if route.project and not create:
+                settings = self.workspaces[route.project].settings
+                route = route.fitted(is_conversation=bool(settings.conversation))
             left, self.route = self.workspaces.get(self.route.project), route
         self.host.push("route", route.hash)
         if left and left.id != route.project:
+            left.leave()
             self.spawn(self._close_when_idle(left))
 
     async def _close_when_idle(self, workspace: Workspace) -> None:

@@ -22,6 +22,8 @@ class Host:
     device: Device | None = None
     substrate: Substrate | None = None
     installer: Installer | None = None
+    language: str = "en"
+    """The browser's."""
 
 
 class TabStorage:

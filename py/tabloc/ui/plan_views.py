@@ -100,7 +100,12 @@ def _price_note(plan: Plan) -> str:
     return f"{basis}. Saved results cost nothing.{thinking}"
 
 
-def money_fields(provider: Provider, settings: ProjectSettings) -> h.Node:
+def money_fields(
+    provider: Provider,
+    settings: ProjectSettings,
+    budget_label: str = "Budget for a run, $",
+    on_input: str | None = "plan.revise",
+) -> h.Node:
     if not provider.base_url:
         return None
     listed = price_of(provider)
@@ -110,11 +115,11 @@ def money_fields(provider: Provider, settings: ProjectSettings) -> h.Node:
 
     return h.div(".plan-fields")[
         amount_field(
-            "Budget for a run, $",
+            budget_label,
             "budget",
             settings.budget,
             placeholder="No limit",
-            data_input="plan.revise",
+            data_input=on_input,
         ),
         (
             amount_field(
@@ -122,7 +127,7 @@ def money_fields(provider: Provider, settings: ProjectSettings) -> h.Node:
                 name,
                 rate(settings.price, name),
                 placeholder=amount_text(rate(listed, name)) or "Unknown",
-                data_input="plan.revise",
+                data_input=on_input,
             )
             for name in rate_names(provider)
         ),

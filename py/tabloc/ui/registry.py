@@ -32,6 +32,10 @@ FEATURES = (
     "plugins",
     "preview",
     "provider",
+    "reader",
+    "reader_home",
+    "reader_opening",
+    "reader_sending",
     "remote",
     "remote_notice",
     "replace",
@@ -98,3 +102,13 @@ PROJECT_MENU = (
     Entry("home.ask_to_delete", "Delete project…", "trash"),
 )
 """By action."""
+
+READER_SCREENS = (Entry("reader", "Conversation", "book"), Entry("journal", "Journal", "clock"))
+READER_MENU = (
+    Entry("reader_sending.show_settings", "Conversation settings…", "sliders"),
+    Entry("reader_opening.show", "Open a longer transcript…", "plus"),
+    Entry("reader.export", "Export bilingual Markdown", "download"),
+    Entry("backup.show", "Export project…", "download"),
+    Entry("home.ask_to_delete", "Delete project…", "trash"),
+)
+"""In place of `SCREENS` and `PROJECT_MENU`, for a project that holds a conversation."""

@@ -58,6 +58,7 @@ class Workspace(FeatureState):
         """A run, or other long work of which there is one at a time."""
         self.reports: dict[str, Markup] = {}
         """Notices that stay until they are dismissed, by the feature that made them."""
+        self.on_leave: list[Callable[[], None]] = []
         self.storage_error = ""
         self.listing = 0
         """Raise it when the rows that match the filter are to be found again."""
@@ -99,6 +100,11 @@ class Workspace(FeatureState):
     @property
     def busy(self) -> bool:
         return self.job is not None and not self.job.done()
+
+    def leave(self) -> None:
+        """Ends the work that is wanted only while the project is on screen."""
+        for listener in self.on_leave:
+            listener()
 
     async def idle(self) -> None:
         if self.job:
@@ -181,6 +187,9 @@ class Workspace(FeatureState):
             "local_only": self.settings.local_only,
             "has_remote_jobs": bool(self.project.database.setting(JOBS)),
         }
+        if self.settings.conversation:
+            summary["conversation"] = self.settings.conversation
+            summary["source_locale"] = self.settings.source_locale
         entry, old = (
             ShelfEntry(self.id, self.settings.name or "Untitled", time.time(), summary),
             self._entry,

@@ -29,6 +29,7 @@ def main() -> None:
             device,
             substrate=TabSubstrate(),
             installer=MicropipInstaller(),
+            language=js.navigator.language,
         )
     )
 

@@ -1,11 +1,15 @@
-"""Choosing files and languages."""
+"""Choosing files, languages and providers."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import htpy as h
 from markupsafe import Markup
 
 from tabloc.model.locales import common_locales, locale_name
+from tabloc.providers.base import ProviderSettings
+from tabloc.providers.registry import ProviderInfo
+from tabloc.ui.components.controls import icon_button, select
 from tabloc.ui.components.icons import icon
 
 LOCALE_LIST = "known-languages"
@@ -34,6 +38,22 @@ def project_picker() -> h.Element:
         icon("upload"),
         "Import a project",
         h.input(type="file", accept=".tabloc,.db", data_add_files=True),
+    ]
+
+
+def provider_picker(chosen: ProviderSettings | None, offered: Iterable[ProviderInfo]) -> h.Element:
+    providers = [(info.id, info.label) for info in offered]
+    return h.div(".provider-picker")[
+        select(
+            "provider",
+            providers if chosen else [("", "Choose a provider…"), *providers],
+            chosen.provider if chosen else "",
+            id="provider",
+            aria_label="Provider",
+            data_change="provider.choose",
+        ),
+        icon_button("sliders", "Model and key", "provider.show", disabled=chosen is None),
+        h.span(".hint")[chosen.model] if chosen else None,
     ]
 
 

@@ -16,7 +16,7 @@ from tabloc.project.handoff.recognising import looks_handed_off
 from tabloc.ui.app import App
 from tabloc.ui.components import button, dialog, notice
 from tabloc.ui.device import default_provider
-from tabloc.ui.features import backup, home
+from tabloc.ui.features import backup, home, reader_home
 from tabloc.ui.format_fields import chosen_settings, format_fields
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.words import counted
@@ -62,7 +62,8 @@ async def wanted(app: App, form: Form) -> list[int]:
 async def add(app: App, form: Form) -> None:
     incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
-    if others := [file for file in incoming if file not in projects]:
+    others = [file for file in incoming if file not in projects]
+    if others and not await reader_home.takes(app, others):
         await _add_or_take_back(app, others)
     for project in projects:
         await backup.restore(app, project.path, project.data)

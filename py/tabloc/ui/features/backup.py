@@ -62,6 +62,7 @@ async def restore(app: App, path: str, data: bytes) -> None:
             raise
     async with project.writing():
         project.save_settings(replace(project.settings, name=project.settings.name or name))
+    await app.go(app.route)  # A conversation has other screens.
     app.toast(f"Imported {path} as a new project.", "success")
 
 

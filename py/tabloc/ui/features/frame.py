@@ -59,9 +59,10 @@ async def header(app: App) -> h.Node:
     if not app.route.project:
         return None
     workspace = app.workspace
+    items = registry.READER_MENU if app.is_reading else registry.PROJECT_MENU
     links = [
         (Route(workspace.id, screen.name).hash, [icon(screen.icon), screen.label])
-        for screen in registry.SCREENS
+        for screen in (registry.READER_SCREENS if app.is_reading else registry.SCREENS)
         if not screen.needs or screen.needs in app.unlocked or screen.name == app.route.screen
     ]
     state = "failed" if workspace.storage_error else "working" if workspace.busy else "saved"
@@ -75,7 +76,7 @@ async def header(app: App) -> h.Node:
         menu(
             "project-menu",
             "Project menu",
-            (button(item.label, item.name, symbol=item.icon) for item in registry.PROJECT_MENU),
+            (button(item.label, item.name, symbol=item.icon) for item in items),
         ),
     ]
 
@@ -85,8 +86,8 @@ async def body(app: App) -> h.Node:
     if not app.route.project:
         return slot("home.screen")
     return h.div(".project", id=f"project-{app.route.project}")[
-        slot("toolbar.view"),
-        h.div(".notices")[map(slot, registry.NOTICES)],
+        slot("reader.toolbar" if app.is_reading else "toolbar.view"),
+        h.div(".notices")[map(slot, ("frame.notices",) if app.is_reading else registry.NOTICES)],
         slot(f"{app.route.screen}.screen"),
     ]
 
@@ -96,6 +97,7 @@ async def notices(app: App) -> h.Node:
     workspace = app.workspace
     return [
         not workspace.project.database.active
+        and not app.is_reading  # There, the writer changes hands with no need to know.
         and notice(
             "Read-only: another tab took this project for editing. A change here takes it over.",
             button("Take over", "frame.take_over", kind="small"),

@@ -7,6 +7,7 @@ from typing import Any
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.model.locales import locale_name
 from tabloc.ui.app import App
 from tabloc.ui.components import (
     button,
@@ -31,6 +32,8 @@ _MOST_LOCALES = 6
 @region
 async def screen(app: App) -> h.Node:
     entries = await app.host.shelf.entries()
+    conversations = [entry for entry in entries if entry.summary.get("conversation")]
+    projects = [entry for entry in entries if not entry.summary.get("conversation")]
     local_only = bool(app.tab.get(LOCAL_ONLY_CHOICE))
     return h.div(".home")[
         h.div(".home-column")[
@@ -52,16 +55,34 @@ async def screen(app: App) -> h.Node:
                 switch("local_only", *LOCAL_ONLY, checked=local_only, data_change="home.set_local"),
             ],
             slot("adding.refusals"),
-            bool(entries)
-            and h.section(".projects", aria_labelledby="projects-title")[
-                h.h2(id="projects-title")["Projects on this device"],
-                h.ul[(_card(entry) for entry in entries)],
-            ],
+            slot("reader_home.invitation"),
+            _list("projects", "Projects on this device", list(map(_card, projects))),
+            _list("conversations", "Conversations", list(map(_conversation_card, conversations))),
             bool(entries) and slot("backup.storage"),
             h.div(".home-more")[
                 project_picker(), button("Plug-ins", "plugins.show", kind="quiet", symbol="sliders")
             ],
         ]
+    ]
+
+
+def _list(name: str, title: str, cards: list[h.Element]) -> h.Node:
+    section = h.section(".projects", aria_labelledby=f"{name}-title")
+    return bool(cards) and section[h.h2(id=f"{name}-title")[title], h.ul[cards]]
+
+
+def _conversation_card(entry: ShelfEntry) -> h.Element:
+    summary: dict[str, Any] = entry.summary
+    facts = [
+        " → ".join(map(locale_name, (summary["source_locale"], *summary["locales"]))),
+        "on this device only" if summary.get("local_only") else "",
+        _ago(time.time() - entry.updated),
+    ]
+    return h.li(id=f"card-{entry.id}")[
+        h.a(href=Route(entry.id, "reader").hash)[
+            h.strong[h.bdi[entry.name]], h.span(".hint")[" · ".join(filter(None, facts))]
+        ],
+        icon_button("trash", f"Delete {entry.name}", "home.ask_to_delete", {"project": entry.id}),
     ]
 
 
@@ -98,11 +119,11 @@ async def set_local(app: App, form: Form) -> None:
     app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
 
 
-async def create(app: App, name: str) -> Workspace:
+async def create(app: App, name: str, screen: str = Route().screen) -> Workspace:
     project_id = secrets.token_hex(6)
     # Listed first, so that a crash cannot leave a database that nobody can find.
     await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))
-    await app.go(Route(project_id), create=True)
+    await app.go(Route(project_id, screen), create=True)
     return app.workspaces[project_id]
 
 
@@ -142,6 +163,7 @@ async def erase(app: App, project_id: str) -> None:
     if workspace and workspace.busy:
         raise TablocError("This project is running a job. Stop it first.")
     if workspace:
+        workspace.leave()
         await workspace.idle()
     async with app.painter.lock:
         is_writer = workspace and workspace.project.database.active

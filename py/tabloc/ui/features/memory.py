@@ -247,7 +247,8 @@ async def export(app: App, form: Form) -> None:
 @region
 async def lenders(app: App) -> h.Node:
     workspace = app.workspace
-    others = [entry for entry in await app.host.shelf.entries() if entry.id != workspace.id]
+    entries = await app.host.shelf.entries()
+    others = [e for e in entries if e.id != workspace.id and not e.summary.get("conversation")]
     async with workspace.project.reading():
         used = memory.lenders_of(workspace.project)
     boxes = [

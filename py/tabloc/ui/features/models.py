@@ -11,6 +11,7 @@ from tabloc.model.locales import locale_name
 from tabloc.project.configuring import configure
 from tabloc.project.planning import make_plan
 from tabloc.project.selection import Selection, chosen_provider
+from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider, ProviderSettings
 from tabloc.providers.device import SentenceProvider
 from tabloc.providers.local import Local
@@ -63,6 +64,21 @@ async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
     state.has_saved = frozenset(one.locale for one in locales if one.saved or one.recycled)
     await _open(app)
     return True
+
+
+async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -> bool:
+    """For the Reader, whose projects have one pair of languages."""
+    if not isinstance(provider, SentenceProvider):
+        return False
+    pair = settings.source_locale, settings.locales[0]
+    (offer,) = await offers_here(provider, _device(app), [pair])
+    return offer.status is not Status.READY
+
+
+async def offer_for_reading(app: App) -> None:
+    state = app.state(Models)
+    state.waiting, state.has_saved = Selection(), frozenset()
+    await _open(app)
 
 
 @action
@@ -173,6 +189,9 @@ async def start(app: App, form: Form) -> None:
     state = app.state(Models)
     locales = state.fillable()
     if state.waiting is None or not locales:
+        return
+    if app.is_reading:
+        await app.handle("reader_sending.resume", {})
         return
     state.agreed = replace(state.waiting, locales=locales)
     app.close_dialog()

@@ -182,10 +182,10 @@ async def _take_recipe(app: App, proposal: Proposal, form: Form) -> None:
 def _take_amounts(proposal: Proposal, form: Form) -> None:
     if "budget" in form.values:
         proposal.budget = typed_amount(form.text("budget"), "The budget")
-        proposal.price = _typed_price(proposal.plan.provider, form)
+        proposal.price = typed_price(proposal.plan.provider, form)
 
 
-def _typed_price(provider: Provider, form: Form) -> Price | None:
+def typed_price(provider: Provider, form: Form) -> Price | None:
     """A rate that is left empty is the list's."""
     names = views.rate_names(provider)
     typed = {name: typed_amount(form.text(name), "A price") for name in names}

@@ -4,16 +4,14 @@ import htpy as h
 
 from tabloc.providers.registry import PROVIDERS
 from tabloc.ui.app import App
-from tabloc.ui.components import button, does, icon, icon_button, select, slot, text_input
-from tabloc.ui.components.pickers import LOCALE_LIST, file_picker, locale_list
+from tabloc.ui.components import button, does, icon, slot, text_input
+from tabloc.ui.components.pickers import LOCALE_LIST, file_picker, locale_list, provider_picker
 from tabloc.ui.handlers import region
 
 
 @region
 async def view(app: App) -> h.Node:
     workspace = app.workspace
-    provider = workspace.settings.provider
-    providers = [(info.id, info.label) for info in PROVIDERS.values()]
     return h.div(".toolbar")[
         file_picker(),
         h.form(".with-icon.language-picker", does("languages.add"), data_reset=True)[
@@ -29,18 +27,7 @@ async def view(app: App) -> h.Node:
             ),
             slot("toolbar.locales"),
         ],
-        h.div(".provider-picker")[
-            select(
-                "provider",
-                providers if provider else [("", "Choose a provider…"), *providers],
-                provider.provider if provider else "",
-                id="provider",
-                aria_label="Provider",
-                data_change="provider.choose",
-            ),
-            icon_button("sliders", "Model and key", "provider.show", disabled=provider is None),
-            h.span(".hint")[provider.model] if provider else None,
-        ],
+        provider_picker(workspace.settings.provider, PROVIDERS.values()),
         h.div(".toolbar-end")[
             button(
                 "Translate",

@@ -1,0 +1,1 @@
+"""The Reader: conversations with AI models, translated as they are read."""

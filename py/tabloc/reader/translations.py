@@ -1,0 +1,219 @@
+"""A conversation's translations: those that are saved, and those that were asked for.
+
+What is shown is always looked up by its text, under the provider and languages of the moment. No
+reply is ever put in a place, so a late one cannot land in the wrong one.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from tabloc.errors import InactiveError, StorageError, TablocError
+from tabloc.flow.pace import breathe
+from tabloc.project.project import Project
+from tabloc.project.running import Access, let_twins_finish, line_to, translator_for
+from tabloc.project.selection import chosen_provider
+from tabloc.providers.base import Batch, Item, Provider
+from tabloc.providers.prices import expected_usage, price_of
+from tabloc.reader.paragraphs import Paragraph, paragraphs_of
+from tabloc.store.calls import totals
+from tabloc.translator.answers import Answer, Failure
+from tabloc.translator.budget import BudgetError
+from tabloc.translator.line import Line
+from tabloc.translator.queue import Order, packed
+from tabloc.translator.translator import Translator
+
+_LOOK_UPS_AT_ONCE = 200
+_OVER_BUDGET = "The next call could cost more than is left of this conversation's budget."
+
+
+@dataclass(slots=True, eq=False)
+class Job:
+    """One press of Translate, or one unfolding."""
+
+    is_starting: bool = True
+    is_dropped: bool = False
+    waiting: set[str] = field(default_factory=set)
+    failures: dict[str, str] = field(default_factory=dict)
+    """The cause, by text."""
+    refusal: str = ""
+    """Why nothing was sent."""
+    orders: list[Order] = field(default_factory=list)
+
+    @property
+    def is_working(self) -> bool:
+        return self.is_starting or bool(self.waiting)
+
+
+class Translations:
+    def __init__(self, project: Project, on_news: Callable[[], None]) -> None:
+        self.saved: dict[str, str] = {}
+        """The durable results that have been looked up, by text."""
+        self.jobs: dict[str, Job] = {}
+        self._project = project
+        self._on_news = on_news
+        self._paragraphs: dict[str, list[Paragraph]] = {}
+        self._missing: tuple[int, set[str]] = (0, set())
+        self._terms = self._current_terms()
+        self._begun_on: tuple[object, ...] = ()
+        project.database.on_change.append(self._follow_settings)
+
+    def paragraphs(self, markdown: str) -> list[Paragraph]:
+        if markdown not in self._paragraphs:
+            self._paragraphs[markdown] = paragraphs_of(markdown)
+        return self._paragraphs[markdown]
+
+    def _current_terms(self) -> tuple[object, ...]:
+        now = self._project.settings
+        return now.provider, now.source_locale, now.locales, now.budget, now.price
+
+    def _follow_settings(self) -> None:
+        if self._terms != self._current_terms():
+            self._terms = self._current_terms()
+            self.saved, self._missing = {}, (0, set())
+            self.drop_all()
+
+    @property
+    def _languages(self) -> tuple[str, str]:
+        settings = self._project.settings
+        return settings.source_locale, settings.locales[0]
+
+    async def look_up(self, paragraphs: Iterable[Paragraph]) -> None:
+        """Brings `saved` up to date for these. It needs no writer, key or network."""
+        texts: list[str] = []
+        for paragraph in paragraphs:
+            texts += paragraph.texts
+            await breathe()
+        for start in range(0, len(texts) or 1, _LOOK_UPS_AT_ONCE):
+            async with self._project.reading():
+                await self._look_up(texts[start : start + _LOOK_UPS_AT_ONCE])
+            await breathe()
+
+    async def _look_up(self, texts: list[str]) -> None:
+        self._follow_settings()
+        project, saved = self._project, self.saved
+        if self._missing[0] != project.database.revision:
+            self._missing = project.database.revision, set()
+        missing = self._missing[1]
+        texts = [text for text in texts if text not in saved and text not in missing]
+        try:
+            translator = Translator(Line(chosen_provider(project)), project.journal)
+        except TablocError:
+            return  # No provider or model is chosen yet.
+        results = translator.look_up(*self._languages, [Item(text) for text in texts])
+        found = {text: result.text for text, result in zip(texts, results, strict=True) if result}
+        missing.update(text for text in texts if text not in found)
+        if found:
+            with suppress(StorageError):  # What is not durable is not shown.
+                await project.database.flush()
+                saved.update(found)
+
+    def misses(self, paragraphs: Iterable[Paragraph]) -> list[list[str]]:
+        """By paragraph, as of the last `look_up`. A text that repeats is in it once."""
+        seen = set(self.saved)
+        groups = []
+        for paragraph in paragraphs:
+            if group := [text for text in dict.fromkeys(paragraph.texts) if text not in seen]:
+                groups.append(group)
+                seen.update(group)
+        return groups
+
+    def start(self, key: str) -> Job:
+        self._follow_settings()
+        self.drop(key)
+        job = self.jobs[key] = Job()
+        return job
+
+    def drop(self, key: str) -> None:
+        """What is queued is not sent. What was sent is still saved."""
+        if job := self.jobs.pop(key, None):
+            job.is_dropped = True
+            for order in job.orders:
+                order.cancel()
+
+    def drop_all(self) -> None:
+        for key in list(self.jobs):
+            self.drop(key)
+
+    def cost(self, provider: Provider, misses: Sequence[list[str]]) -> float | None:
+        """An estimate, in US dollars. None if the price is unknown."""
+        price = price_of(provider, self._project.settings.price)
+        if price is None:
+            return None
+        batches = (
+            Batch(*self._languages, items)
+            for group in self._spread(provider, misses)
+            for items in packed(map(Item, group), lambda item: item, provider.limits)
+        )
+        return sum(price.cost(expected_usage(provider, batch)) for batch in batches)
+
+    def _spread(self, provider: Provider, misses: Sequence[list[str]]) -> list[list[str]]:
+        """The first paragraphs get a call each, to come soon. The rest share calls, to be cheap."""
+        alone = 2 * (self._project.settings.concurrency or provider.limits.concurrency)
+        rest = [text for group in misses[alone:] for text in group]
+        return [*misses[:alone], rest] if rest else list(misses)
+
+    async def send(self, job: Job, misses: Sequence[list[str]], access: Access) -> None:
+        """Returns once they are ordered. In a tab that only reads, this takes the writer."""
+        try:
+            await self._order(job, misses, access)
+        except InactiveError:
+            await self._project.database.activate()
+            await self._order(job, misses, access)
+
+    async def _order(self, job: Job, misses: Sequence[list[str]], access: Access) -> None:
+        project = self._project
+        provider = chosen_provider(project)
+        await let_twins_finish(project, provider)
+        while project.settings.budget is not None and not self._at_work(provider):
+            if not any(translator.dispatcher.working for _, translator in project.translators):
+                break
+            await project.drain()  # What is left of the budget is known only then.
+        async with project.reading():
+            self._follow_settings()
+            if job.is_dropped:
+                return
+            translator = self._translator(provider, access)
+            for texts in self._spread(provider, misses):
+                deliver = partial(self._receive, job, translator, texts)
+                job.waiting.update(texts)
+                items = [Item(text) for text in texts]
+                try:
+                    job.orders.append(translator.order(*self._languages, items, deliver))
+                except TablocError:
+                    job.waiting.clear()
+                    raise
+                translator.dispatcher.pump()
+
+    def _at_work(self, provider: Provider) -> Translator | None:
+        """One that can take more texts as it is, and so counts them against the same budget."""
+        for settings, translator in self._project.translators:
+            dispatcher = translator.dispatcher
+            is_able = dispatcher.working and not dispatcher.halted
+            if settings == provider.settings and is_able and self._begun_on == self._terms:
+                return translator
+        return None
+
+    def _translator(self, provider: Provider, access: Access) -> Translator:
+        project, settings = self._project, self._project.settings
+        if translator := self._at_work(provider):
+            translator.dispatcher.line = line_to(project, provider, access)
+            return translator
+        translator = translator_for(project, provider, access)
+        self._begun_on = self._terms
+        if settings.budget is not None:
+            translator.dispatcher.meter.spent = totals(project.database).cost
+        return translator
+
+    def _receive(
+        self, job: Job, translator: Translator, texts: list[str], index: int, answer: Answer
+    ) -> None:
+        text = texts[index]
+        job.waiting.discard(text)
+        if isinstance(answer, Failure):
+            is_spent = isinstance(translator.dispatcher.halted, BudgetError)
+            job.failures[text] = _OVER_BUDGET if is_spent and not answer.attempted else answer.cause
+        elif not answer.reused:
+            self.saved[text] = answer.text
+        self._on_news()
