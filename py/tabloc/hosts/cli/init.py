@@ -75,6 +75,8 @@ async def _init(
     if existing is not None:
         config = read_config(existing)
         config = replace(config, source_locale=source_locale or config.source_locale)
+        if provider and (old := config.provider):
+            provider = replace(provider, tone=old.tone, instructions=old.instructions)
     else:
         config = (await discover(folder, source_locale or "en")).config
         if not config.files:

@@ -78,6 +78,13 @@ def test_init_asks_in_a_terminal(tabloc, repo, terminal):
     assert tabloc("translate").status == 0 and (repo.root / "locales/fr.json").exists()
 
 
+def test_init_with_another_provider_keeps_the_guidance(tabloc, repo, strangers):
+    repo.edit("tabloc.toml", 'model = "m"', 'model = "m"\ninstructions = "Be brief."')
+    assert tabloc("init", "--provider", "anthropic").status == 0
+    config = repo.read("tabloc.toml")
+    assert "anthropic" in config and "Be brief." in config and "base_url" not in config
+
+
 def test_init_says_what_to_write_where_it_finds_nothing(tabloc, repo):
     ran = tabloc("init", "--from", "ja")
     assert ran.status == 2 and "[[files]]" in ran.err and not (repo.root / "tabloc.toml").exists()
