@@ -40,14 +40,21 @@ class Chromium:
             wait_until_ready(page)
         return page
 
-    def kill(self):
-        """SIGKILL the browser and its child processes, with no chance to save anything."""
+    def process_group(self):
         session = self.context.browser.new_browser_cdp_session()
         processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
         pid = next(process["id"] for process in processes if process["type"] == "browser")
         group = os.getpgid(pid)
         assert group != os.getpgrp(), "Playwright gives the browser a process group of its own"
-        os.killpg(group, signal.SIGKILL)
+        return group
+
+    def kill(self):
+        """SIGKILL the browser and its child processes, with no chance to save anything."""
+        os.killpg(self.process_group(), signal.SIGKILL)
+        self.forget()
+
+    def forget(self):
+        """Let go of a browser that has been killed."""
         with suppress(Error):
             self.context.close()
         self.context = None
