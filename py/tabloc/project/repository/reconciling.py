@@ -67,6 +67,11 @@ def reconcile(project: Project, translation: Translation, arrived: Collection[st
         now = _Seen.of(text and text.line, None, is_there=not text or text.is_there)
         if now[:2] == before[:2]:
             continue
+        if text and now.text and intended_line(project, translation.place, text.line):
+            # The project wrote this itself, so whatever it holds now is no older.
+            written = text.line.as_target(text.found.runs)
+            _note(session, block, locale, now._replace(target=_signature_of(written)))
+            continue
         unwritten = _is_unwritten(target, before)
         wanted = target
         if text and not text.line.is_fallback:
@@ -90,7 +95,7 @@ def _assumed(
     line, found = text.line, text.found
     if target and target.runs == found.runs and (target.status is Status.DRAFT) == found.draft:
         return text._replace(line=Line.of(line.key, target, line.target))
-    if intended := intended_line(project, place, line.key, line.target):
+    if intended := intended_line(project, place, line):
         return text._replace(line=intended)
     if line.by_person:
         return text._replace(line=line._replace(recipe=context_of(project, block, place[1])))

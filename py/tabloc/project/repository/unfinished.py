@@ -23,7 +23,7 @@ def end_write(project: Project) -> None:
     _note(project, None)
 
 
-def intended_line(project: Project, place: Place, key: str, stamp: str) -> Line | None:
+def intended_line(project: Project, place: Place, seen: Line) -> Line | None:
     """What the lock was about to say of this very text."""
     cache = project.database.cache
     if _SETTING not in cache:
@@ -32,7 +32,7 @@ def intended_line(project: Project, place: Place, key: str, stamp: str) -> Line 
             for where, lines in read_lock(_noted(project)).items()
             for line in lines
         }
-    line: Line | None = cache[_SETTING].get((place, key, stamp))
+    line: Line | None = cache[_SETTING].get((place, seen.key, seen.target))
     return line
 
 
