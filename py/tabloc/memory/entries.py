@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 from tabloc.model.locales import same_language
 from tabloc.model.runs import Runs, load_runs
+from tabloc.model.targets import UNREAD
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 
 _PAGE = 500
-_REMEMBERED = """
+_REMEMBERED = f"""
     FROM targets t CROSS JOIN blocks b ON b.id = t.block CROSS JOIN files f ON f.id = b.file
     WHERE t.maker = 'person' AND t.status IN ('translated', 'confirmed') AND t.source = b.hash
+        AND t.config != '{UNREAD}'
 """
 _IN = "IN (SELECT value FROM json_each(?))"
 

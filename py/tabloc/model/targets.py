@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from tabloc.model.runs import Runs
 
+UNREAD = "unread"
+"""The `config` of a person's target, while some of it is machine text that nobody has reviewed."""
+
 
 class Maker(StrEnum):
     PERSON = "person"
@@ -59,6 +62,10 @@ class Target(NamedTuple):
     @property
     def by_person(self) -> bool:
         return self.origin.maker is Maker.PERSON
+
+    @property
+    def has_unread_text(self) -> bool:
+        return not self.by_person or self.config == UNREAD
 
 
 def may_replace(old: Target | None, new: Target) -> bool:

@@ -9,7 +9,7 @@ from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem, problems
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
-from tabloc.model.targets import Maker, Origin, Status, Target
+from tabloc.model.targets import UNREAD, Maker, Origin, Status, Target
 from tabloc.project import sentences
 from tabloc.project.adoption import FROM_EDITOR
 from tabloc.project.changes import BySentence
@@ -53,13 +53,17 @@ def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False)
 
 
 def keeping_doubts(row: Row, change: SetTarget) -> SetTarget:
-    """For a change that is no review of the whole text: what was stale or flagged still is."""
+    """For a change that reviews only a part: what was stale, flagged or unread still is."""
     if row.target is None:
         return change
     old, new = row.target, change.target
     status = Status.DRAFT if old.status is Status.DRAFT else new.status
     kept = new._replace(
-        source=old.source, status=status, review=old.review, alternative=old.alternative
+        source=old.source,
+        status=status,
+        config=UNREAD if old.has_unread_text else "",
+        review=old.review,
+        alternative=old.alternative,
     )
     return SetTarget(row.locale, kept)
 
@@ -115,7 +119,7 @@ def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[Piece]:
     ]
     pieces = sentences.paired(sources, typed, row.locale)
     return [
-        new._replace(gap=old.gap, confirmed=old.confirmed and old.target == new.target)
+        old if old.target == new.target else new._replace(gap=old.gap)
         for old, new in zip(sentences.pieces_of(row) or pieces, pieces, strict=True)
     ]
 
@@ -126,7 +130,7 @@ def _by_sentence(
     # A tag may have moved to another sentence, which is fine if the whole is.
     is_sound = not is_broken(project, row.block, row.locale, runs)
     pieces = [
-        piece._replace(confirmed=True)
+        piece.as_confirmed()
         if index in to_confirm
         and piece.target
         and (is_sound or not problems(piece.source, balanced(piece.target), row.locale))
@@ -141,6 +145,7 @@ def _by_sentence(
     # An edit completes a draft, but one sentence says nothing of a change to another's source.
     if status is not Status.CONFIRMED and row.target:
         kept = keeping_doubts(row, change).target
+        kept = kept._replace(config=UNREAD if any(piece.unread for piece in pieces) else "")
         is_edited = runs != row.target.runs
         change = SetTarget(
             row.locale, kept._replace(status=change.target.status) if is_edited else kept
@@ -177,7 +182,7 @@ async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int
     def change(row: Row) -> Change | BySentence | None:
         if row.target is None or row.target.origin.maker is Maker.PSEUDO:
             return None
-        pieces = [piece._replace(confirmed=True) for piece in sentences.pieces_of(row)]
+        pieces = [piece.as_confirmed() for piece in sentences.pieces_of(row)]
         confirmed = _set(project, row, row.target.runs, Status.CONFIRMED)
         if confirmed.target.status is Status.DRAFT or not all(piece.target for piece in pieces):
             return None

@@ -1,7 +1,7 @@
 """A paragraph as the sentences that it is edited, confirmed and counted in.
 
 The target stays one text. An overlay remembers where a person cut it, which a sentence that is
-still empty or became two would otherwise lose, and which pairs of sentences they confirmed.
+still empty or became two would otherwise lose, and which sentences they edited or confirmed.
 """
 
 import json
@@ -41,6 +41,11 @@ class Piece(NamedTuple):
     gap: str = ""
     """The white space after the target, unless it is the last."""
     confirmed: bool = False
+    unread: bool = False
+    """A machine's text that nobody has edited or confirmed."""
+
+    def as_confirmed(self) -> "Piece":
+        return self._replace(confirmed=True, unread=False)
 
     @property
     def stamp(self) -> str:
@@ -77,9 +82,14 @@ def pieces_of(row: Row) -> list[Piece]:
     texts = _as_last_cut(row, runs) if runs else [()] * len(sources)
     if not (texts := texts or lined_up(sources, runs)):
         return []
-    stamps = set(stored.get("confirmed", ()))
+    confirmed = set(stored.get("confirmed", ()))
+    read = confirmed.union(stored.get("edited", ()))
+    has_unread = row.target is not None and row.target.has_unread_text
     return [
-        piece._replace(confirmed=row.state is State.CONFIRMED or piece.stamp in stamps)
+        piece._replace(
+            confirmed=row.state is State.CONFIRMED or piece.stamp in confirmed,
+            unread=has_unread and bool(piece.target) and piece.stamp not in read,
+        )
         for piece in paired(sources, texts, row.locale)
     ]
 
@@ -149,6 +159,10 @@ def assembled(pieces: Sequence[Piece]) -> Runs:
 
 def overlay_of(row: Row, pieces: Sequence[Piece]) -> dict[str, object]:
     overlay: dict[str, object] = {"confirmed": [piece.stamp for piece in pieces if piece.confirmed]}
+    if any(piece.unread for piece in pieces):
+        overlay["edited"] = [
+            piece.stamp for piece in pieces if not (piece.unread or piece.confirmed)
+        ]
     if (texts := _spaced(pieces)) != lined_up(source_sentences(row), assembled(pieces)):
         overlay |= {"source": row.block.hash, "texts": list(map(runs_to_json, texts))}
     return overlay

@@ -4,12 +4,15 @@ import pytest
 from tabloc.errors import TablocError
 from tabloc.memory.entries import imports_of
 from tabloc.model.runs import spelled
+from tabloc.project.changes import undo
 from tabloc.project.configuring import configure
-from tabloc.project.editing import clear_rows, confirm_rows
+from tabloc.project.editing import clear_rows, confirm_rows, confirm_sentence, save_edit
 from tabloc.project.memory import export_tmx, import_tmx, opened_memory, remove_import
 from tabloc.project.planning import make_plan
 from tabloc.project.project import Project
+from tabloc.project.replacing import Replacement, find_hits, replace_hits
 from tabloc.project.running import Access, run
+from tabloc.project.sentences import pieces_of
 from tabloc.project.terms import change_terms
 from tabloc.terms.glossary import Rule, Term
 from tests.support import SharedDisk, add, downloads, edit, rows, states
@@ -86,6 +89,44 @@ async def test_only_finished_current_work_of_people_is_remembered(project, trans
     await edit(project, "machine", "Kein Papier.")
     assert await matches(project, sources["machine"]) == [(100, "Kein Papier.")]
     assert await matches(project, sources["machine"], row=(await rows(project))["machine"].id) == []
+
+
+async def test_a_machines_paragraph_waits_until_every_sentence_is_read(project, translate):
+    source = "The tea is green. It grows on high hills. We pick it by hand."
+    await add(project, {"guide.md": source + "\n"})
+    await translate()
+    (row,) = (await rows(project)).values()
+    typed = [piece.target for piece in pieces_of(row)]
+
+    await confirm_sentence(project, "de", row.id, 0)
+    assert await matches(project, source) == await matches(project, "We pick it by hand.") == []
+    typed[1] = ("Er wächst auf Hügeln.",)
+    await save_edit(project, "de", row.id, typed)
+    assert await matches(project, source) == []
+    with pytest.raises(TablocError, match="empty"):
+        await export_tmx(project)
+
+    typed[2] = ("Wir pflücken ihn.",)
+    await save_edit(project, "de", row.id, typed)
+    assert await matches(project, "We pick it by hand.") == [(100, "Wir pflücken ihn.")]
+    await undo(project)
+    assert await matches(project, source) == []
+    await confirm_rows(project, "de", [row.id])
+    assert [score for score, _ in await matches(project, source)] == [100]
+
+
+async def test_replacing_a_word_brings_no_machine_text_into_the_memory(project, translate):
+    other = "Nobody is at home."
+    await add(project, {"en.json": {"a": SAVED, "b": other}, "de.json": {"b": "Niemand da."}})
+    await translate()
+    ids = [row.id for row in (await rows(project)).values()]
+    for replacement in (Replacement("e", "i"), Replacement("i", "o")):
+        hits = await find_hits(project, "de", ids, replacement)
+        assert await replace_hits(project, "de", hits) == 2
+        assert await matches(project, SAVED) == []
+    assert await matches(project, other) == [(100, "Noomand da.")]
+    await confirm_rows(project, "de", ids)
+    assert len(await matches(project, SAVED)) == 1
 
 
 async def test_conflicting_matches_are_only_suggested(project, translate):
