@@ -3,6 +3,10 @@
 import asyncio
 import sys
 import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 _WORK_SECONDS = 0.025
 # In a browser, a sleep of 2 ms or less does not let the page's messages in.
@@ -21,3 +25,8 @@ async def breathe() -> None:
     if tired():
         await asyncio.sleep(_REST_SECONDS)
         _rested_at = time.monotonic()
+
+
+def pages(items: Sequence[_Item], size: int = 500) -> Iterator[Sequence[_Item]]:
+    """As many at a time as one query may take between two breaths."""
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -8,12 +8,11 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.memory.entries import (
     Entry,
     Pair,
     imports_of,
-    pages,
     source_references,
     stored_sources,
     unit_references,

@@ -14,7 +14,6 @@ from tabloc.model.targets import UNREAD
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 
-_PAGE = 500
 _REMEMBERED = f"""
     FROM targets t CROSS JOIN blocks b ON b.id = t.block CROSS JOIN files f ON f.id = b.file
     WHERE t.maker = 'person' AND t.status IN ('translated', 'confirmed') AND t.source = b.hash
@@ -58,10 +57,6 @@ def imports_of(database: Database) -> list[Import]:
         ]
     imports: list[Import] = database.cache[Import]
     return imports
-
-
-def pages(references: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (references[start : start + _PAGE] for start in range(0, len(references), _PAGE))
 
 
 class Pair:

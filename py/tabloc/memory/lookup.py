@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.memory.collection import Collection
 from tabloc.memory.distance import Scorer
-from tabloc.memory.entries import Entry, Pair, pages
+from tabloc.memory.entries import Entry, Pair
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
 from tabloc.memory.trigrams import LONGEST

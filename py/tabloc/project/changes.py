@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.targets import Maker, Origin, Target
 from tabloc.project.adoption import FROM_EDITOR
@@ -18,7 +18,6 @@ from tabloc.store.session import Session
 UNDO = "undo"
 """The producer of the edits that undo or redo others."""
 
-_ROWS_AT_ONCE = 500
 _MOST_STEPS = 100
 
 
@@ -62,11 +61,11 @@ async def change_rows(
     """Apply a person's change to each row that `change` has one for, and return how many."""
     async with project.writing():
         step, changed = _Step(locale, {}), 0
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            if start:
+        for number, page in enumerate(pages(ids)):
+            if number:
                 await breathe()
             session = project.store.begin()
-            for row in rows_at(project, locale, ids[start : start + _ROWS_AT_ONCE]):
+            for row in rows_at(project, locale, page):
                 if wanted := change(row):
                     changed += 1
                     old, new = _Version(row.target, row.sentences), _write(session, row, wanted)
@@ -109,9 +108,9 @@ async def undo(project: Project, *, redo: bool = False) -> tuple[str, list[int]]
             return None
         step = source.pop()
         reverse, ids = _Step(step.locale, {}), list(step.rows)
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
+        for page in pages(ids):
             session = project.store.begin()
-            for row in rows_at(project, step.locale, ids[start : start + _ROWS_AT_ONCE]):
+            for row in rows_at(project, step.locale, page):
                 old, new = step.rows[row.id]
                 if row.target == new.target:
                     _put_back(session, row, old)

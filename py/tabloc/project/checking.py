@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
@@ -120,8 +120,8 @@ async def _rows_with_terms(project: Project, locale: str) -> set[int]:
     glossary = glossary_of(project)
     rows = stored.rows_flagged_by(project.database, locale, _TERM_CHECKS)
     translated = sorted(stored.edited_since(project.database, locale, 0)) if glossary else []
-    for start in range(0, len(translated), _ROWS_AT_ONCE):
-        texts = _texts_at(project, locale, translated[start : start + _ROWS_AT_ONCE])
+    for page in pages(translated, _ROWS_AT_ONCE):
+        texts = _texts_at(project, locale, page)
         rows.update(
             row
             for row, (block, target) in texts.items()
@@ -143,9 +143,9 @@ def _texts_at(
 
 
 async def recheck(project: Project, locale: str, rows: Sequence[int], tool: Checks) -> None:
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
+    for page in pages(rows, _ROWS_AT_ONCE):
         session = project.store.begin()
-        texts = _texts_at(project, locale, rows[start : start + _ROWS_AT_ONCE])
+        texts = _texts_at(project, locale, page)
         tool.check(session, locale, list(texts.values()))
         session.apply()
         await breathe()

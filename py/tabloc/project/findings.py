@@ -5,8 +5,9 @@ from tabloc.model.blocks import Change, SetTarget
 from tabloc.model.runs import dump_runs, fingerprint
 from tabloc.model.targets import Status
 from tabloc.project.adoption import FROM_EDITOR, came_from_file
+from tabloc.project.changes import change_rows
 from tabloc.project.checking import checks_of, is_broken, recheck
-from tabloc.project.editing import as_persons, change_rows, keeping_doubts
+from tabloc.project.editing import as_persons, keeping_doubts
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
 from tabloc.project.sentences import is_unfinished

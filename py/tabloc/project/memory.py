@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.memory import tmx
-from tabloc.memory.entries import Pair, imports_of, own_counts, pages
+from tabloc.memory.entries import Pair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
 from tabloc.project.project import Project
 

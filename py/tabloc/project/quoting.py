@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.model.runs import Runs, joined, runs_hash
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
@@ -60,8 +60,7 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
     seen: set[tuple[str, str]] = set()
     yield result
     for source_locale, ids in sources:
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            some = ids[start : start + _ROWS_AT_ONCE]
+        for some in pages(ids, _ROWS_AT_ONCE):
             async with opened_memory(project) as memory:
                 for row in rows_at(project, locale, some):
                     for sentence in _segments(row):

@@ -7,18 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Change
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
+from tabloc.project.changes import change_rows
 from tabloc.project.checking import Gate
-from tabloc.project.editing import as_persons, change_rows, keeping_doubts
+from tabloc.project.editing import as_persons, keeping_doubts
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
 from tabloc.project.typed import with_invented_codes
-
-_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -73,8 +72,8 @@ async def find_hits(
     hits = []
     async with project.reading():
         gate = Gate(project, locale)
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            targets = project.store.targets_at(locale, ids[start : start + _ROWS_AT_ONCE])
+        for page in pages(ids):
+            targets = project.store.targets_at(locale, page)
             changed = {
                 row: new
                 for row, target in targets.items()

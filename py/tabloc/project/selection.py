@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from tabloc.errors import TablocError
+from tabloc.flow.pace import pages
 from tabloc.model.blocks import Block
 from tabloc.model.locales import checked
 from tabloc.project.guidance import glossary_of
@@ -85,7 +86,7 @@ def selected_rows(project: Project, selection: Selection) -> list[int]:
 
 def blocks_at(project: Project, rows: Sequence[int]) -> Iterator[Block]:
     """Read as they are needed, so that a text that is excluded during a run is not sent."""
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        for stored in project.blocks.at_rows(rows[start : start + _ROWS_AT_ONCE]):
+    for page in pages(rows, _ROWS_AT_ONCE):
+        for stored in project.blocks.at_rows(page):
             if stored.skip is Skip.NO:
                 yield stored.block

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.model.runs import Runs, walk
 from tabloc.project.guidance import flag_changed_guidance, glossary_of
 from tabloc.project.memory import source_locales_of
@@ -77,8 +77,8 @@ async def _blocks_with(project: Project, terms: Glossary) -> list[int]:
     found: list[int] = []
     query = "SELECT DISTINCT block FROM targets WHERE maker = 'person'"
     rows = [row for (row,) in project.database.connection.execute(query)] if terms else []
-    for start in range(0, len(rows), 500):
-        stored = project.blocks.at_rows(rows[start : start + 500])
+    for page in pages(rows):
+        stored = project.blocks.at_rows(page)
         found += (row for row, _, block in stored if terms.mentions(block.source))
         await breathe()
     return found

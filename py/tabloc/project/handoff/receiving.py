@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import SetTarget
@@ -86,8 +86,8 @@ async def take_back(project: Project, path: str, data: bytes) -> Receipt:
                 raise FormatError(cause, path=path)
         for locale in receipt.locales:
             pairs = [pair for pair in matched if pair[0].ticket.locale == locale]
-            for start in range(0, len(pairs), _ROWS_AT_ONCE):
-                _take(project, locale, pairs[start : start + _ROWS_AT_ONCE], receipt)
+            for page in pages(pairs, _ROWS_AT_ONCE):
+                _take(project, locale, page, receipt)
                 await breathe()
     return receipt
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.flow.pace import breathe, pages
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.formats.xml.escaping import UNFIT
 from tabloc.inline.wire import Masked
@@ -60,10 +60,10 @@ async def hand_off(
         for source in sources:
             ids = project.blocks.translatable_rows(source.id)
             texts: list[str] = []
-            for start in range(0, len(ids), _ROWS_AT_ONCE):
+            for page in pages(ids, _ROWS_AT_ONCE):
                 texts += (
                     _text(row)
-                    for row in rows_at(project, locale, ids[start : start + _ROWS_AT_ONCE])
+                    for row in rows_at(project, locale, page)
                     if not (unfinished_only and row.state in (State.HUMAN, State.CONFIRMED))
                 )
                 await breathe()
