@@ -11,7 +11,7 @@ from tabloc.model.locales import is_rtl
 from tabloc.reader.conversation import USER, Kind, Message, Section
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.rendering import preformatted
-from tabloc.reader.translations import Job
+from tabloc.reader.translations import Job, Translations
 from tabloc.ui.components import button, does, icon, notice
 from tabloc.ui.reader_state import PARAGRAPHS_AT_FIRST, Mode, Reading
 from tabloc.ui.words import counted
@@ -26,8 +26,22 @@ class _Prose:
 
     key: str
     job: Job | None
+    translations: Translations
     has_translation: bool = False
     lacks_translation: bool = False
+
+    @property
+    def failures(self) -> list[str]:
+        """The cause for each text that failed, and that has not been translated since."""
+        failed = self.job.failures if self.job else {}
+        return [cause for text, cause in failed.items() if text not in self.translations.saved]
+
+    @property
+    def causes(self) -> list[str]:
+        if self.job is None or self.job.is_working:
+            return []
+        is_refused = self.job.refusal and self.lacks_translation
+        return [self.job.refusal] if is_refused else list(dict.fromkeys(self.failures))
 
 
 class MessageViews:
@@ -53,7 +67,7 @@ class MessageViews:
         ]
 
     def _prose(self, key: str) -> _Prose:
-        return _Prose(key, self._translations.jobs.get(key))
+        return _Prose(key, self._translations.jobs.get(key), self._translations)
 
     async def _fold(self, key: str, section: Section) -> h.Element:
         is_open, prose = key in self._view.unfolded, self._prose(key)
@@ -122,7 +136,7 @@ class MessageViews:
         control = None
         if is_working:
             control = button("Stop", "reader.stop", args, **main)
-        elif prose.lacks_translation and not _causes(job):
+        elif prose.lacks_translation and not prose.causes:
             control = button("Translate", "reader.translate", args, symbol="globe", **main)
         flip = main if control is None else {"kind": "quiet small"}
         return h.div(".reader-controls")[
@@ -136,17 +150,10 @@ def _cell(kind: str, locale: str, direction: str, html: str) -> str:
     return str(h.div(class_=kind, lang=locale, dir=direction)[Markup(html)])
 
 
-def _causes(job: Job | None) -> list[str]:
-    if job is None:
-        return []
-    return [job.refusal] if job.refusal else list(dict.fromkeys(job.failures.values()))
-
-
 def _failure(prose: _Prose) -> h.Node:
-    job = prose.job
-    if job is None or job.is_working or not (causes := _causes(job)[:_MOST_CAUSES]):
+    if not (causes := prose.causes[:_MOST_CAUSES]):
         return None
-    what = counted(len(job.failures), "paragraph") if job.failures else ""
+    what = counted(len(prose.failures), "paragraph") if prose.failures else ""
     title = f"Could not translate {what}." if what else "Nothing was sent."
     return notice(
         [h.strong[title], [h.p[cause[:1].upper() + cause[1:]] for cause in causes]],
