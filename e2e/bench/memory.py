@@ -32,7 +32,8 @@ GOOD_MATCH = 75
 
 _SET_UP = """
     import time
-    from tabloc.memory.tmx import Tmx, store_tmx
+    from tabloc.memory.imports import store_tmx
+    from tabloc.memory.tmx_reading import Tmx
     from tabloc.project.memory import opened_memory
     from tabloc.project.project import Project
 
@@ -48,7 +49,7 @@ _FILL = """
     project = projects[name] = await Project.open(shelf.storage(name))
     units = [((text, "", ""), {"de": text[::-1]}) for text in texts]
     async with project.writing():
-        store_tmx(project.database, Tmx("bench.tmx", "en", units, 0))
+        await store_tmx(project.database, Tmx("bench.tmx", "en", units, 0))
 """
 _ASK = "[[await look_up(name, text) for name, text in zip(names, turn)] for turn in turns]"
 

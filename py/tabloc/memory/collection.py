@@ -66,6 +66,7 @@ class Collection:
         self.database = database
         self.lender = lender
         """The project's name, where another project is using it."""
+        self.importing = asyncio.Lock()
         self._exact = _Index(lambda stored: [stored_shape(stored)])
         self._fuzzy: dict[tuple[str, str], _Index] = {}
 

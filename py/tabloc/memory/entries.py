@@ -14,6 +14,9 @@ from tabloc.model.targets import UNREAD
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 
+UNFINISHED = "{}"
+"""The `counts` of an import that is still being stored, or is being removed."""
+
 _REMEMBERED = f"""
     FROM targets t CROSS JOIN blocks b ON b.id = t.block CROSS JOIN files f ON f.id = b.file
     WHERE t.maker = 'person' AND t.status IN ('translated', 'confirmed') AND t.source = b.hash
@@ -50,7 +53,9 @@ class Import(NamedTuple):
 def imports_of(database: Database) -> list[Import]:
     if Import not in database.cache:
         rows = database.connection.execute(
-            "SELECT id, name, source_locale, counts FROM memory_files ORDER BY id"
+            "SELECT id, name, source_locale, counts FROM memory_files"
+            " WHERE counts != ? ORDER BY id",
+            (UNFINISHED,),
         )
         database.cache[Import] = [
             Import(n, name, own, json.loads(counts)) for n, name, own, counts in rows
@@ -156,7 +161,7 @@ class Pair:
             "SELECT u.source, t.text, f.source_locale, t.locale, u.key, u.note, f.name"
             " FROM memory_units u CROSS JOIN memory_targets t ON t.unit = u.id"
             f" CROSS JOIN memory_files f ON f.id = u.file WHERE u.id {_IN} AND t.locale {_IN}"
-            " ORDER BY f.id DESC, u.id",
+            f" AND f.counts != '{UNFINISHED}' ORDER BY f.id DESC, u.id",
             units,
             list(locales),
         ):

@@ -5,9 +5,11 @@ from contextlib import asynccontextmanager
 
 from tabloc.errors import TablocError
 from tabloc.flow.pace import breathe, pages
-from tabloc.memory import tmx
+from tabloc.memory import imports
 from tabloc.memory.entries import Pair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
+from tabloc.memory.tmx_reading import Tmx, read_tmx
+from tabloc.memory.tmx_writing import units_of, write_tmx
 from tabloc.project.project import Project
 
 _LENDERS = "device memories"
@@ -45,18 +47,18 @@ def source_locales_of(project: Project) -> list[str]:
     ]
 
 
-async def import_tmx(project: Project, name: str, data: bytes) -> tmx.Tmx:
+async def import_tmx(project: Project, name: str, data: bytes) -> Tmx:
     async with project.reading():
         source_locale = source_locales_of(project)[0]
-    read = await tmx.read_tmx(data, name, source_locale)
-    async with project.writing():
-        tmx.store_tmx(project.database, read)
+    read = await read_tmx(data, name, source_locale)
+    async with project.collection.importing, project.writing():
+        await imports.store_tmx(project.database, read)
     return read
 
 
 async def remove_import(project: Project, import_id: int) -> None:
-    async with project.writing():
-        tmx.remove_import(project.database, import_id)
+    async with project.collection.importing, project.writing():
+        await imports.remove_import(project.database, import_id)
 
 
 async def export_tmx(project: Project) -> bytes:
@@ -69,9 +71,9 @@ async def export_tmx(project: Project) -> bytes:
         for source_locale, locale in pairs:
             pair = Pair(database, source_locale, locale)
             for page in pages(pair.references()):
-                units.update((unit, None) for e in pair.entries(page) for unit in tmx.units_of(e))
+                units.update((unit, None) for e in pair.entries(page) for unit in units_of(e))
                 await breathe()
     if not units:
         raise TablocError("The memory is empty. Translate or confirm some texts first.")
     sources = {source_locale for source_locale, _ in pairs}
-    return tmx.write_tmx(units, sources.pop() if len(sources) == 1 else "*all*")
+    return write_tmx(units, sources.pop() if len(sources) == 1 else "*all*")

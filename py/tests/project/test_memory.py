@@ -1,7 +1,11 @@
+import asyncio
+
 import lxml.etree
 import pytest
 
 from tabloc.errors import TablocError
+from tabloc.formats.registry import read_document
+from tabloc.memory import imports, tmx_reading
 from tabloc.memory.entries import imports_of
 from tabloc.model.runs import spelled
 from tabloc.project.changes import undo
@@ -245,6 +249,64 @@ async def test_an_import_is_replaced_and_removed_whole(project, disk):
     await remove_import(project, imported.id)
     assert await matches(project, SAVED) == []
     assert "Something else" not in "".join(disk.saved.iterdump())
+
+
+def long_tmx(translation="Satz", count=1200):
+    units = [
+        (f"Sentence {n}<!-- </tu> -->", f"<![CDATA[{translation} {n}]]>") for n in range(count)
+    ]
+    return tmx(*units).replace(b"<tu ", b"\n<tu ")
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "windows-1252"])
+async def test_a_long_tmx_is_read_in_small_parts(project, monkeypatch, encoding):
+    sizes = []
+
+    def read(data, *rest):
+        sizes.append(len(data))
+        return read_document(data, *rest)
+
+    monkeypatch.setattr(tmx_reading, "read_document", read)
+    # The first parts have only another English, which is not the file's usual one.
+    text = long_tmx("Größe").decode().replace('"en-US">', '"en-GB">', 300)
+    data = f'<?xml version="1.0" encoding="{encoding}"?>\n{text}'.encode(encoding)
+    read = await import_tmx(project, "a.tmx", data)
+    assert read.source_locale == "en-US"
+    assert [(source[0], targets) for source, targets in read.units] == [
+        (f"Sentence {n}", {"de-DE": f"Größe {n}"}) for n in range(300, 1200)
+    ]
+    assert max(sizes) < len(text) / 5
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [(long_tmx().replace(b"Sentence 900", b"A & B"), 902), (long_tmx()[:-30], 1201)],
+    ids=["ampersand", "cut short"],
+)
+async def test_an_error_in_a_long_tmx_names_the_files_own_line(project, data, line):
+    with pytest.raises(TablocError, match=rf"bad\.tmx, line {line}: "):
+        await import_tmx(project, "bad.tmx", data)
+
+
+async def test_an_interrupted_import_is_never_seen_and_is_swept_away(project, disk, monkeypatch):
+    await import_tmx(project, "a.tmx", tmx(("Sentence 7", "alt")))
+
+    async def crash():
+        await project.database.flush()
+        raise asyncio.CancelledError
+
+    with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
+        patch.setattr(imports, "breathe", crash)
+        await import_tmx(project, "a.tmx", long_tmx("Unfertig"))
+    disk = disk.crash()
+    assert "Unfertig" in "".join(disk.saved.iterdump())
+    reopened = await Project.open(disk.tab())
+    assert await matches(reopened, "Sentence 7") == [(100, "alt")]
+
+    await asyncio.gather(*(import_tmx(reopened, name, long_tmx()) for name in ("a.tmx", "b.tmx")))
+    assert [found.counts for found in imports_of(reopened.database)] == [{"de-DE": 1200}] * 2
+    assert (await matches(reopened, "Sentence 7"))[0] == (100, "Satz 7")
+    assert "Unfertig" not in "".join(disk.saved.iterdump())
 
 
 @pytest.mark.parametrize(

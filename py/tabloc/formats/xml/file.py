@@ -21,14 +21,18 @@ _SPACE = " \t\r\n"
 _LONGEST_INDENT = 120
 
 
+def decoded(data: bytes) -> TextFile:
+    declaration = _DECLARATION.match(data[:200].decode("latin-1"))
+    encoding = declaration[2] if declaration else None
+    # A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    if encoding and re.match("(?i)utf-?(16|32)|unicode|ucs", encoding):
+        encoding = None
+    return TextFile(data, encoding)
+
+
 class XmlFile:
     def __init__(self, data: bytes) -> None:
-        declaration = _DECLARATION.match(data[:200].decode("latin-1"))
-        encoding = declaration[2] if declaration else None
-        # A declaration that can be read byte by byte is not in UTF-16, whatever it says.
-        if encoding and re.match("(?i)utf-?(16|32)|unicode|ucs", encoding):
-            encoding = None
-        self.file = TextFile(data, encoding)
+        self.file = decoded(data)
         self.text = self.file.text
         self.newline = self.file.newline
         self.root, self.entities = parse(self.text)
