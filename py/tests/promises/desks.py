@@ -1,0 +1,63 @@
+"""The two ways in which files reach a project and leave it."""
+
+from tabloc.project.repository.config import Config, FileRule
+from tabloc.project.repository.reading import read_repository
+from tabloc.project.repository.writing import prepare, write_update
+from tests.support import add, downloads
+
+
+class Downloads:
+    """Files are dropped on the page, and downloaded from it."""
+
+    keeps_files = False
+
+    def __init__(self, kind):
+        self.kind = kind
+        self.files = {}
+
+    async def take(self, project, path):
+        await add(project, {path: self.files[path]})
+
+    async def export(self, project):
+        self.files |= await downloads(project)
+
+
+class Crash(BaseException):
+    pass
+
+
+class Checkout:
+    """A folder with a lock file, which is read before and written after each job."""
+
+    keeps_files = True
+
+    def __init__(self, kind):
+        self.kind = kind
+        self.files = {}
+        self.writes_before_crash = None
+
+    async def take(self, project, path=None):
+        settings = project.settings
+        rule = FileRule(self.kind.path("en"), self.kind.path("{locale}"))
+        config = Config((rule,), locales=settings.locales, provider=settings.provider)
+        reading = await read_repository(project, self, config)
+        assert not reading.errors
+        return reading
+
+    async def export(self, project):
+        update = await prepare(project, await self.take(project))
+        await write_update(project, self, update)
+        assert not update.errors
+
+    async def entries(self, path):
+        return []
+
+    async def read(self, path):
+        return self.files[path].encode() if path in self.files else None
+
+    async def write(self, path, data):
+        self.files[path] = data.decode()
+        if self.writes_before_crash is not None:
+            self.writes_before_crash -= 1
+            if not self.writes_before_crash:
+                raise Crash
