@@ -11,8 +11,9 @@ functions are then found as "feature.function":
 
 A screen is a region called `screen`, with a line in `registry.SCREENS`; panels, notices and menu
 items have lists there too. A dialog is an action that calls `app.show(dialog(...))`. A feature
-keeps its state in `app.workspace.state(ItsClass)`. Its styles go in `static/css/features/`, with a
-line in `app.css`; a script, if it needs one, is a custom element with a line in `js/features.js`.
+keeps its state in `app.workspace.state(ItsClass)`, and HTML that outgrows its module in `views/`.
+Its styles go in `static/css/features/`, with a line in `app.css`; a script, if it needs one, is a
+custom element with a line in `js/features.js`.
 """
 
 import asyncio

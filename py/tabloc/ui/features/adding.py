@@ -15,9 +15,9 @@ from tabloc.project.configuring import configure
 from tabloc.project.handoff.recognising import looks_handed_off
 from tabloc.ui.app import App
 from tabloc.ui.components import button, dialog, notice
+from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.device import default_provider
 from tabloc.ui.features import backup, home, reader_home
-from tabloc.ui.format_fields import chosen_settings, format_fields
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.words import counted
 

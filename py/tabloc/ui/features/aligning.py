@@ -10,10 +10,10 @@ from tabloc.errors import TablocError
 from tabloc.project.pairing import aligning
 from tabloc.project.pairing.aligning import Alignment
 from tabloc.project.pairing.sheet import CORRECTIONS, Corrected, next_to_look_at
-from tabloc.ui import alignment_views as views
 from tabloc.ui.app import App
 from tabloc.ui.components import button, notice
 from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.views import aligning as views
 from tabloc.ui.words import counted
 
 _MOST_UNDONE = 200

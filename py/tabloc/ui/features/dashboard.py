@@ -13,10 +13,10 @@ from tabloc.flow.pace import breathe
 from tabloc.model.locales import locale_name
 from tabloc.project.quoting import Quote, quote
 from tabloc.store.findings import count_findings
-from tabloc.ui import dashboard_views as views
 from tabloc.ui.app import App
 from tabloc.ui.components import button, empty_state, progress_bar, select, slot
 from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.views import dashboard as views
 from tabloc.ui.workspace import Workspace
 
 _Scope = tuple[str, int | None]

@@ -21,8 +21,8 @@ from tabloc.ui.components import (
     table,
     text_input,
 )
+from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.components.pickers import LOCALE_LIST, folder_picker
-from tabloc.ui.format_fields import chosen_settings, format_fields
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.words import typed_locale
 from tabloc.ui.workspace import Workspace

@@ -16,12 +16,12 @@ from tabloc.project.repository.reading import Reading, read_repository
 from tabloc.project.repository.remembered import choose_layout, current_config
 from tabloc.project.repository.state import known_sources, note_sources
 from tabloc.project.repository.tree import Tree
-from tabloc.ui import folder_views as views
 from tabloc.ui.app import App
 from tabloc.ui.features import home
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action, query
 from tabloc.ui.page_folder import FolderCalls, PageFolder
+from tabloc.ui.views import folder as views
 from tabloc.ui.words import typed_locale, typed_locales
 from tabloc.ui.workspace import Workspace
 

@@ -15,9 +15,9 @@ from tabloc.ui.app import App
 from tabloc.ui.components import button, checkbox, dialog, notice
 from tabloc.ui.features import folder
 from tabloc.ui.features.frame import report
-from tabloc.ui.folder_diff import changes_view
-from tabloc.ui.folder_views import listed
 from tabloc.ui.handlers import Form, action
+from tabloc.ui.views.folder import listed
+from tabloc.ui.views.folder_diff import changes_view
 from tabloc.ui.words import counted
 
 

@@ -11,9 +11,9 @@ from tabloc.store.findings import open_findings
 from tabloc.store.grid import State
 from tabloc.ui.app import App
 from tabloc.ui.components import button, empty_state, slot
-from tabloc.ui.grid_row import RowContext, row_version, row_view
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.panel import Caret
+from tabloc.ui.views.grid_row import RowContext, row_version, row_view
 from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace, done_and_total
 

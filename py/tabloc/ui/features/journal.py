@@ -8,11 +8,11 @@ import htpy as h
 from tabloc.project.savings import savings_of
 from tabloc.store.calls import NEWEST, Call, Exchange, calls_before, exchanges, open_calls, totals
 from tabloc.store.database import Database
-from tabloc.ui import journal_views as views
 from tabloc.ui.amounts import small_money
 from tabloc.ui.app import App
 from tabloc.ui.components import button, checkbox, dialog, empty_state, select
 from tabloc.ui.handlers import Form, action, region
+from tabloc.ui.views import journal as views
 from tabloc.ui.words import file_name
 
 _PAGE_ROWS = 50

@@ -17,11 +17,11 @@ from tabloc.providers.device import SentenceProvider
 from tabloc.providers.local import Local
 from tabloc.providers.local_files import DEFAULT_HUB, needed_files
 from tabloc.providers.urls import canonical_url
-from tabloc.ui import model_views as views
 from tabloc.ui.app import App
 from tabloc.ui.device import Device
 from tabloc.ui.handlers import Form, action, query
 from tabloc.ui.model_offers import Offer, Status, ask_hub, offers_here
+from tabloc.ui.views import models as views
 
 _HUB = "model hub"
 

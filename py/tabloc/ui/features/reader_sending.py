@@ -26,8 +26,8 @@ from tabloc.ui.features import models
 from tabloc.ui.features.plan import typed_price
 from tabloc.ui.features.provider import access_for
 from tabloc.ui.handlers import Form, action, explain
-from tabloc.ui.plan_views import money_fields
 from tabloc.ui.reader_state import Reading, reading_of
+from tabloc.ui.views.plan import money_fields
 from tabloc.ui.words import counted, money
 from tabloc.ui.workspace import Workspace
 

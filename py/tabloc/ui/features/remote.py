@@ -16,12 +16,12 @@ from tabloc.remote.messages import Assignment
 from tabloc.remote.proxy import Cluster
 from tabloc.remote.records import Job, job_named, jobs_of
 from tabloc.remote.status import Status
-from tabloc.ui import remote_views as views
 from tabloc.ui.app import App
 from tabloc.ui.components import button, empty_state, notice
 from tabloc.ui.features.cluster import chosen_cluster, link_to
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action, explain, region
+from tabloc.ui.views import remote as views
 from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace
 
