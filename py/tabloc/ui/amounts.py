@@ -1,4 +1,4 @@
-"""Sums of money, as they are typed and shown."""
+"""Sums of money, as they are typed."""
 
 import re
 from typing import Any
@@ -27,15 +27,6 @@ def typed_amount(text: str, what: str) -> float | None:
 
 def amount_text(amount: float | None) -> str:
     return "" if amount is None else f"{amount:.9f}".rstrip("0").rstrip(".")
-
-
-def small_money(dollars: float | None) -> str:
-    """For single calls, which mostly cost less than a cent."""
-    if dollars is None:
-        return "unknown"
-    if 0 < dollars < 0.0001:
-        return "under $0.0001"
-    return f"${dollars:,.{4 if 0 < dollars < 1 else 2}f}"
 
 
 def amount_field(

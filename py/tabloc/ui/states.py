@@ -25,3 +25,8 @@ LOOKS = {
     State.CONFIRMED: Look("Confirmed", "success", "Confirmed by a person; no run replaces it"),
     State.SKIPPED: Look("Excluded", "outline", "Never sent to a provider"),
 }
+
+
+def only_texts(**wanted: str) -> dict[str, str]:
+    """The arguments of `texts.set_filter` that also clear what they do not name."""
+    return {"state": "", "finding": "", "query": "", "file": "", **wanted}

@@ -17,6 +17,15 @@ def money(dollars: float | None) -> str:
     return "under $0.01" if 0 < dollars < 0.01 else f"${dollars:,.2f}"
 
 
+def small_money(dollars: float | None) -> str:
+    """For single calls, which mostly cost less than a cent."""
+    if dollars is None:
+        return "unknown"
+    if 0 < dollars < 0.0001:
+        return "under $0.0001"
+    return f"${dollars:,.{4 if 0 < dollars < 1 else 2}f}"
+
+
 def in_bytes(size: int) -> str:
     for unit, length in (("GB", 10**9), ("MB", 10**6)):
         if size >= length:

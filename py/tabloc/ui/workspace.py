@@ -101,6 +101,10 @@ class Workspace(FeatureState):
     def busy(self) -> bool:
         return self.job is not None and not self.job.done()
 
+    def require_idle(self) -> None:
+        if self.busy:
+            raise TablocError("A job is running. Let it finish, or stop it.")
+
     def leave(self) -> None:
         """Ends the work that is wanted only while the project is on screen."""
         for listener in self.on_leave:

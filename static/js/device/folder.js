@@ -1,7 +1,7 @@
 // Copies a model from a folder that the user picks. Its weights never pass through Python.
 import { act } from "../page/actions.js";
-import { closest } from "../page/dom.js";
 import { engine } from "../page/engine.js";
+import { onPicked } from "../page/picking.js";
 import { showError } from "../page/toasts.js";
 import { keepRuntime } from "./runner.js";
 import { keep } from "./store.js";
@@ -34,14 +34,8 @@ async function digest(blob) {
   return crypto.subtle.digest("SHA-256", await blob.arrayBuffer());
 }
 
-document.addEventListener("change", async (event) => {
-  const input = /** @type {HTMLInputElement | null} */ (
-    closest(event.target, "[data-model-folder]")
-  );
-  if (!input?.files?.length) return;
-  const picked = [...input.files];
+onPicked("[data-model-folder]", async (picked, input) => {
   const button = input.parentElement ?? input;
-  input.value = "";
   button.ariaBusy = "true";
   await copy(picked).catch(showError);
   button.ariaBusy = null;

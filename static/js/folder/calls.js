@@ -2,6 +2,7 @@
 import { act } from "../page/actions.js";
 import { closest } from "../page/dom.js";
 import { engine } from "../page/engine.js";
+import { onPicked, whileReading } from "../page/picking.js";
 import { showError } from "../page/toasts.js";
 import { database, write } from "../worker/database.js";
 import { HandleFolder, UploadedFolder } from "./sources.js";
@@ -81,10 +82,8 @@ engine.on("folder-call", async (call) => {
 });
 
 /** @param {HandleFolder | UploadedFolder} folder */
-async function open(folder) {
-  dataset.reading = "";
-  await act("folder.chosen", lend(folder));
-  delete dataset.reading;
+function open(folder) {
+  return whileReading(() => act("folder.chosen", lend(folder)));
 }
 
 if ("showDirectoryPicker" in window) dataset.writesInPlace = "";
@@ -99,11 +98,4 @@ document.addEventListener("click", async (event) => {
   }
 });
 
-document.addEventListener("change", async (event) => {
-  const input = closest(event.target, "[data-upload-folder]");
-  if (!(input instanceof HTMLInputElement && input.files?.length)) return;
-  const folder = new UploadedFolder([...input.files]);
-  // So that the same folder can be chosen again after it has changed.
-  input.value = "";
-  await open(folder);
-});
+onPicked("[data-upload-folder]", (files) => open(new UploadedFolder(files)));

@@ -1,8 +1,7 @@
 // Files and folders, from a picker or dropped anywhere on the page.
 import { act } from "./actions.js";
-import { closest } from "./dom.js";
 import { engine } from "./engine.js";
-import { showError } from "./toasts.js";
+import { onPicked, whileReading } from "./picking.js";
 
 /** @typedef {{path: string, file: File}} Offered */
 
@@ -14,9 +13,8 @@ function isToolsFolder(name) {
 }
 
 /** @param {Offered[] | Promise<Offered[]>} found */
-async function add(found) {
-  dataset.reading = "";
-  try {
+function add(found) {
+  return whileReading(async () => {
     const offered = await found;
     const files = offered.map(({ path, file }) => [path, file.size]);
     /** @type {number[]} */
@@ -24,11 +22,7 @@ async function add(found) {
     const blobs = await Promise.all(wanted.map((index) => offered[index].file.arrayBuffer()));
     const paths = wanted.map((index) => offered[index].path);
     await act("adding.add", { paths, passed: offered.length - wanted.length }, blobs);
-  } catch (error) {
-    showError(error);
-  } finally {
-    delete dataset.reading;
-  }
+  });
 }
 
 /** @param {FileSystemEntry} entry @returns {Promise<Offered[]>} */
@@ -49,15 +43,9 @@ async function walk(entry) {
   }
 }
 
-document.addEventListener("change", async (event) => {
-  const input = /** @type {HTMLInputElement | null} */ (closest(event.target, "[data-add-files]"));
-  if (!input?.files?.length) return;
-  const offered = [...input.files]
-    .map((file) => ({ path: file.webkitRelativePath || file.name, file }))
-    .filter(({ path }) => !path.split("/").slice(1).some(isToolsFolder));
-  // So that the same file can be chosen again after it has changed.
-  input.value = "";
-  await add(offered);
+onPicked("[data-add-files]", (files) => {
+  const offered = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  add(offered.filter(({ path }) => !path.split("/").slice(1).some(isToolsFolder)));
 });
 
 document.addEventListener("dragover", (event) => {

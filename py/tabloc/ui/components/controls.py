@@ -56,6 +56,11 @@ def text_input(name: str, value: str = "", **attributes: Any) -> h.VoidElement:
     return h.input(".input", name=name, value=value, **defaults | attributes)
 
 
+def search_input(name: str, value: str, action: str, **attributes: Any) -> h.Element:
+    box = text_input(name, value, type="search", data_input=action, **attributes)
+    return h.div(".with-icon")[icon("search"), box]
+
+
 def select(
     name: str, options: Iterable[tuple[object, str]], chosen: object = "", **attributes: Any
 ) -> h.Element:

@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 
 import htpy as h
 
-from tabloc.model.locales import is_rtl
 from tabloc.model.runs import Code, Run, Runs, joined, spelled
-from tabloc.ui.components.runs import run_view
+from tabloc.ui.components.runs import run_view, text_view
 
 # Scripts that are written without spaces are compared by the character, with its marks.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -30,7 +29,7 @@ def diff_view(old: Runs, new: Runs, locale: str) -> h.Element:
         else:
             shown.append(h.del_[map(run_view, before)] if before else None)
             shown.append(h.ins[map(run_view, after)] if after else None)
-    return h.div(".text.diff", lang=locale, dir="rtl" if is_rtl(locale) else "ltr")[shown]
+    return text_view(locale, "diff")[shown]
 
 
 def word_diff(old: Runs, new: Runs) -> list[tuple[Runs, Runs]]:

@@ -15,6 +15,18 @@ def slot(region: str) -> h.Element:
     return h.div(id=f"region-{region.replace('.', '-')}", data_region=region)
 
 
+def screen_head(title: h.Node, hint: str, *actions: h.Node) -> h.Element:
+    return h.div(".screen-head")[
+        h.div[h.h2[title], hint and h.p(".hint")[hint]], h.div(".actions")[actions]
+    ]
+
+
+def listed(items: Sequence[h.Node], most: int = 50) -> h.Node:
+    more = len(items) - most
+    shown = [*items[:most], *([f"and {more:,} more"] if more > 0 else [])]
+    return h.ul[(h.li[item] for item in shown)] if shown else None
+
+
 def badge(text: h.Node, tone: str = "", title: str | None = None) -> h.Element:
     return h.span(class_=["badge", tone], title=title)[text]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import htpy as h
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from tabloc.model.locales import common_locales, locale_name
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import ProviderInfo
+from tabloc.store.files import FileRecord
 from tabloc.ui.components.controls import icon_button, select
 from tabloc.ui.components.icons import icon
 
@@ -19,26 +21,33 @@ LOCAL_ONLY = (
 )
 
 
+def picker(label: str, symbol: str, kind: str = "", **attributes: Any) -> h.Element:
+    """A button that is a file input. A `data_` attribute names the script that takes the files."""
+    chooser = h.input(type="file", **attributes)
+    return h.label(class_=["button picker", kind])[icon(symbol), label, chooser]
+
+
 def file_picker(kind: str = "") -> h.Element:
-    return h.label(class_=["button picker", kind])[
-        icon("plus"), "Add files", h.input(type="file", multiple=True, data_add_files=True)
-    ]
+    return picker("Add files", "plus", kind, multiple=True, data_add_files=True)
 
 
 def folder_picker() -> h.Element:
-    return h.label(".button.picker")[
-        icon("folder"),
-        "Add a folder",
-        h.input(type="file", webkitdirectory=True, data_add_files=True),
-    ]
+    return picker("Add a folder", "folder", webkitdirectory=True, data_add_files=True)
 
 
 def project_picker() -> h.Element:
-    return h.label(".button.quiet.picker")[
-        icon("upload"),
-        "Import a project",
-        h.input(type="file", accept=".tabloc,.db", data_add_files=True),
-    ]
+    return picker("Import a project", "upload", "quiet", accept=".tabloc,.db", data_add_files=True)
+
+
+def source_select(
+    sources: Iterable[FileRecord], chosen: int | None, **attributes: Any
+) -> h.Element:
+    options = [("", "All files"), *((source.id, source.path) for source in sources)]
+    return select("file", options, chosen or "", **attributes)
+
+
+def locale_options(locales: Iterable[str]) -> list[tuple[str, str]]:
+    return [(code, locale_name(code)) for code in locales]
 
 
 def provider_picker(chosen: ProviderSettings | None, offered: Iterable[ProviderInfo]) -> h.Element:

@@ -16,9 +16,16 @@ def chip_label(code: Code) -> str:
     return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
 
 
+def direction_of(locale: str) -> str:
+    return "rtl" if is_rtl(locale) else "ltr"
+
+
+def text_view(locale: str, kind: str = "") -> h.Element:
+    return h.div(class_=["text", kind], lang=locale, dir=direction_of(locale))
+
+
 def runs_view(runs: Runs, locale: str) -> h.Element:
-    direction = "rtl" if is_rtl(locale) else "ltr"
-    return h.div(".text", lang=locale, dir=direction)[map(run_view, runs)]
+    return text_view(locale)[map(run_view, runs)]
 
 
 def run_view(run: Run) -> h.Node:

@@ -4,13 +4,12 @@ import htpy as h
 
 from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
-from tabloc.ui.components.icons import icon
+from tabloc.ui.components.pickers import picker
 from tabloc.ui.handlers import Form
 
 
-def upload_button(label: str, action: str, accept: str) -> h.Element:
-    chooser = h.input(type="file", accept=accept, data_upload=action, data_most=MAX_FILE_BYTES)
-    return h.label(".button.picker")[icon("upload"), label, chooser]
+def upload_button(label: str, action: str, accept: str, most: int = MAX_FILE_BYTES) -> h.Element:
+    return picker(label, "upload", accept=accept, data_upload=action, data_most=most)
 
 
 def uploaded(form: Form) -> tuple[str, bytes]:

@@ -14,7 +14,7 @@ from tabloc.project.adding import Added, Incoming, add_files
 from tabloc.project.configuring import configure
 from tabloc.project.handoff.recognising import looks_handed_off
 from tabloc.ui.app import App
-from tabloc.ui.components import button, dialog, notice
+from tabloc.ui.components import button, dialog, listed, notice
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.device import default_provider
 from tabloc.ui.features import backup, home, reader_home
@@ -22,7 +22,6 @@ from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.words import counted
 
 _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
-_MOST_SHOWN = 50
 
 
 @dataclass(slots=True)
@@ -144,16 +143,16 @@ async def refusals(app: App) -> h.Node:
     refused = list(_refused(app).items())
     if not refused:
         return None
-    items = (
-        h.li[
+    items: list[h.Node] = [
+        [
             str(refusal.error),
             " ",
             refusal.file and button("Read it as…", "adding.ask_how", {"path": path}, kind="link"),
         ]
-        for path, refusal in refused[:_MOST_SHOWN]
-    )
+        for path, refusal in refused
+    ]
     title = h.strong[f"{counted(len(refused), 'file')} could not be read"]
-    return notice([title, h.ul[items]], tone="danger", dismiss="adding.dismiss")
+    return notice([title, listed(items)], tone="danger", dismiss="adding.dismiss")
 
 
 @action

@@ -10,11 +10,11 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.flow.pace import breathe
-from tabloc.model.locales import locale_name
 from tabloc.project.quoting import Quote, quote
 from tabloc.store.findings import count_findings
 from tabloc.ui.app import App
 from tabloc.ui.components import button, empty_state, progress_bar, select, slot
+from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.views import dashboard as views
 from tabloc.ui.workspace import Workspace
@@ -42,12 +42,11 @@ async def screen(app: App) -> h.Node:
     workspace = app.workspace
     if not workspace.settings.locales or not workspace.sources:
         return empty_state("Nothing to chart yet", "Add a file and a target language.")
-    files = [("", "All files"), *((source.id, source.path) for source in workspace.sources)]
-    chosen = workspace.filter.file or ""
+    sources, chosen = workspace.sources, workspace.filter.file
     return h.div(".screen.dashboard")[
         h.div(".screen-head")[
             h.h2["Progress and findings"],
-            select("file", files, chosen, aria_label="File", data_change="dashboard.choose"),
+            source_select(sources, chosen, aria_label="File", data_change="dashboard.choose"),
         ],
         slot("dashboard.languages"),
         slot("dashboard.words"),
@@ -93,7 +92,7 @@ async def words(app: App) -> h.Node:
         figures.growing = None
         figures.counting = app.spawn(_count(app, workspace, scope, revision))
     growing = figures.growing or Quote(0)
-    locales = [(code, locale_name(code)) for code in workspace.settings.locales]
+    locales = locale_options(workspace.settings.locales)
     return h.section(".word-counts", aria_busy=str(not is_current).lower())[
         h.div(".screen-head")[
             h.h2["Words for a quote"],

@@ -6,12 +6,13 @@ from pathlib import PurePosixPath
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.model.locales import locale_name
 from tabloc.project.exporting import Export, export_files, zipped
 from tabloc.ui.app import App
-from tabloc.ui.components import dialog, field, select
+from tabloc.ui.components import dialog, field, listed, select
+from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action
+from tabloc.ui.views.exports import export_remarks
 from tabloc.ui.words import counted, file_name
 from tabloc.ui.workspace import Workspace
 
@@ -26,10 +27,9 @@ async def everything(app: App, form: Form) -> None:
 @action
 async def choose(app: App, form: Form) -> None:
     workspace = app.workspace
-    files = [("", "All files"), *((source.id, source.path) for source in workspace.sources)]
-    locales = [("", "All languages"), *((c, locale_name(c)) for c in workspace.settings.locales)]
+    locales = [("", "All languages"), *locale_options(workspace.settings.locales)]
     body = [
-        field("File", select("file", files, workspace.filter.file or "")),
+        field("File", source_select(workspace.sources, workspace.filter.file)),
         field("Language", select("locale", locales, workspace.filter.locale)),
         h.p(".hint")["One file comes as itself, and several as a zip."],
     ]
@@ -62,20 +62,9 @@ async def _download(app: App, files: Collection[int] = (), locales: Collection[s
 
 
 def _account(app: App, workspace: Workspace, title: str, exports: Sequence[Export]) -> None:
-    remarks = [
-        (export.path, remark)
-        for export in sorted(exports, key=lambda export: not export.problem)
-        for remark in (
-            [f"not written. {export.problem}"]
-            if export.problem
-            else filter(None, [export.summary, *export.notices])
-        )
-    ]
+    remarks = list(export_remarks(exports))
     if not remarks:
         workspace.reports.pop("download", None)
         app.toast(title, "success")
         return
-    items = [h.li[h.bdi[path], ": ", remark] for path, remark in remarks[:_MOST_SHOWN]]
-    if len(remarks) > _MOST_SHOWN:
-        items.append(h.li[f"and {len(remarks) - _MOST_SHOWN:,} more"])
-    report(workspace, "download", [h.strong[title], h.ul[items]], tone="warning")
+    report(workspace, "download", [h.strong[title], listed(remarks, _MOST_SHOWN)], tone="warning")

@@ -17,6 +17,7 @@ from tabloc.ui.components import (
     field,
     icon,
     icon_button,
+    screen_head,
     select,
     table,
     text_input,
@@ -124,13 +125,11 @@ async def screen(app: App) -> h.Node:
     ]
     headings = ("File", "Role", "Language", "Format", "Actions")
     return h.div(".screen")[
-        h.div(".screen-head")[
-            h.div[
-                h.h2["Files"],
-                h.p(".hint")["Add a file again to update it. Unchanged texts keep their work."],
-            ],
+        screen_head(
+            "Files",
+            "Add a file again to update it. Unchanged texts keep their work.",
             folder_picker(),
-        ],
+        ),
         table("Files", headings, rows, numbers_from=4)
         if rows
         else empty_state("No files", "Drop some anywhere on this page."),

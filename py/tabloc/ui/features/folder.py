@@ -139,8 +139,7 @@ async def read(
 ) -> tuple[Reading, bytes | None]:
     """With the bytes of the config."""
     async with workspace.state(Attachment).turn:
-        if workspace.busy:
-            raise TablocError("A job is running. Let it finish, or stop it.")
+        workspace.require_idle()
         config, data = await current_config(workspace.project, opened.folder)
         try:
             return await read_repository(

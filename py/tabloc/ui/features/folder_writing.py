@@ -1,6 +1,5 @@
 """Writing a repository's files back, in place or as a zip, after showing what would change."""
 
-import re
 from dataclasses import dataclass
 
 import htpy as h
@@ -12,13 +11,13 @@ from tabloc.project.repository.glossary import terms_not_in_file
 from tabloc.project.repository.remembered import note_config
 from tabloc.project.repository.writing import Update, prepare, setup_changes, write_update
 from tabloc.ui.app import App
-from tabloc.ui.components import button, checkbox, dialog, notice
+from tabloc.ui.components import button, checkbox, dialog, listed, notice
 from tabloc.ui.features import folder
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action
-from tabloc.ui.views.folder import listed
+from tabloc.ui.views.exports import export_remarks
 from tabloc.ui.views.folder_diff import changes_view
-from tabloc.ui.words import counted
+from tabloc.ui.words import counted, file_name
 
 
 @dataclass(slots=True)
@@ -74,18 +73,9 @@ async def show(app: App, form: Form) -> None:
     )
 
 
-def _remarks(update: Update) -> list[str]:
-    exports = [file.export for file in update.files]
-    return [
-        *map(str, (*update.reading.errors, *update.errors)),
-        *(f"{export.path}: not written. {export.problem}" for export in exports if export.problem),
-        *(
-            f"{export.path}: {remark}"
-            for export in exports
-            if not export.problem
-            for remark in filter(None, (export.summary, *export.notices))
-        ),
-    ]
+def _remarks(update: Update) -> list[h.Node]:
+    errors = map(str, (*update.reading.errors, *update.errors))
+    return [*errors, *export_remarks(file.export for file in update.files)]
 
 
 @action
@@ -100,7 +90,7 @@ async def write(app: App, form: Form) -> None:
         async with attachment.turn:
             await _write_in_place(app, opened, update)
     else:
-        name = (re.sub(r"\W+", "-", opened.name).strip("-") or "tabloc") + "-changes.zip"
+        name = file_name(opened.name, "-changes.zip")
         app.download(name, zip_of({change.path: change.after for change in update.changes()}))
         app.toast(f"Downloaded {name}. Unpack it over the folder.", "success")
     workspace.state(Shown).update = None

@@ -13,6 +13,7 @@ from tabloc.ui.app import App
 from tabloc.ui.components import button, empty_state, slot
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.panel import Caret
+from tabloc.ui.states import only_texts
 from tabloc.ui.views.grid_row import RowContext, row_version, row_view
 from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace, done_and_total
@@ -39,9 +40,8 @@ async def view(app: App) -> h.Node:
     if not workspace.sources:
         return empty_state("No source files", "Drop some anywhere on this page.")
     if not await workspace.rows():
-        everything = {"query": "", "state": "", "file": "", "finding": ""}
         return empty_state(
-            "No texts match", None, button("Show all", "texts.set_filter", everything)
+            "No texts match", None, button("Show all", "texts.set_filter", only_texts())
         )
     sources = {source.locale for source in workspace.sources}
     headings = (

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import htpy as h
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.model.locales import locale_name
 from tabloc.project.adding import Incoming
 from tabloc.project.handoff.receiving import Fate, NotOursError, Receipt, Refusal, take_back
 from tabloc.project.handoff.sending import hand_off
 from tabloc.store.grid import State
 from tabloc.ui.app import App
 from tabloc.ui.components import button, checkbox, dialog, field, select, table
+from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action
+from tabloc.ui.states import only_texts
 from tabloc.ui.words import counted
 
 _MOST_SHOWN = 200
@@ -37,15 +38,14 @@ async def show(app: App, form: Form) -> None:
     workspace = app.workspace
     if not workspace.settings.locales:
         raise TablocError("Add a target language first.")
-    files = [("", "All files"), *((source.id, source.path) for source in workspace.sources)]
-    locales = [(code, locale_name(code)) for code in workspace.settings.locales]
+    locales = locale_options(workspace.settings.locales)
     body = [
         h.p[
             "An XLIFF file for a colleague's translation tool. When it comes back, add it to this"
             " project like any other file. You can go on working meanwhile."
         ],
         h.div(".field-pair")[
-            field("File", select("file", files, workspace.filter.file or "")),
+            field("File", source_select(workspace.sources, workspace.filter.file)),
             field("Language", select("locale", locales, workspace.filter.locale)),
         ],
         checkbox("unfinished", "Leave out what a person has written or confirmed"),
@@ -102,13 +102,7 @@ def _account(app: App, path: str, receipt: Receipt) -> None:
     if receipt.foreign:
         facts.append(f"{receipt.foreign:,} ignored as not part of the hand-off")
     app.workspace.state(Refused)[path] = receipt.refusals
-    conflicts = {
-        "locale": receipt.locales[0],
-        "state": State.REVIEW,
-        "finding": "",
-        "file": "",
-        "query": "",
-    }
+    conflicts = only_texts(locale=receipt.locales[0], state=State.REVIEW)
     report(
         app.workspace,
         f"handoff {path}",

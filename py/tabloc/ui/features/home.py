@@ -56,7 +56,7 @@ async def screen(app: App) -> h.Node:
             ],
             slot("adding.refusals"),
             slot("reader_home.invitation"),
-            _list("projects", "Projects on this device", list(map(_card, projects))),
+            _list("projects", "Projects on this device", list(map(_project_card, projects))),
             _list("conversations", "Conversations", list(map(_conversation_card, conversations))),
             bool(entries) and slot("backup.storage"),
             h.div(".home-more")[
@@ -73,36 +73,29 @@ def _list(name: str, title: str, cards: list[h.Element]) -> h.Node:
 
 def _conversation_card(entry: ShelfEntry) -> h.Element:
     summary: dict[str, Any] = entry.summary
-    facts = [
-        " → ".join(map(locale_name, (summary["source_locale"], *summary["locales"]))),
-        "on this device only" if summary.get("local_only") else "",
-        _ago(time.time() - entry.updated),
-    ]
-    return h.li(id=f"card-{entry.id}")[
-        h.a(href=Route(entry.id, "reader").hash)[
-            h.strong[h.bdi[entry.name]], h.span(".hint")[" · ".join(filter(None, facts))]
-        ],
-        icon_button("trash", f"Delete {entry.name}", "home.ask_to_delete", {"project": entry.id}),
-    ]
+    languages = " → ".join(map(locale_name, (summary["source_locale"], *summary["locales"])))
+    return _card(entry, Route(entry.id, "reader"), [languages])
 
 
-def _card(entry: ShelfEntry) -> h.Element:
+def _project_card(entry: ShelfEntry) -> h.Element:
     summary: dict[str, Any] = entry.summary
     locales = summary.get("locales", [])
     more = len(locales) - _MOST_LOCALES
     facts = [
         counted(summary.get("files", 0), "file"),
         ", ".join(locales[:_MOST_LOCALES]) + (f" +{more}" if more > 0 else ""),
-        "on this device only" if summary.get("local_only") else "",
-        _ago(time.time() - entry.updated),
     ]
     done, total = summary.get("done", 0), summary.get("total", 0)
+    bar = progress_bar(done, total, f"Progress of {entry.name}")
+    return _card(entry, Route(entry.id), facts, bar, h.span(".percent")[percent(done, total)])
+
+
+def _card(entry: ShelfEntry, route: Route, facts: list[str], *figures: h.Node) -> h.Element:
+    place = "on this device only" if entry.summary.get("local_only") else ""
+    said = " · ".join(filter(None, [*facts, place, _ago(time.time() - entry.updated)]))
     return h.li(id=f"card-{entry.id}")[
-        h.a(href=Route(entry.id).hash)[
-            h.strong[h.bdi[entry.name]], h.span(".hint")[" · ".join(filter(None, facts))]
-        ],
-        progress_bar(done, total, f"Progress of {entry.name}"),
-        h.span(".percent")[percent(done, total)],
+        h.a(href=route.hash)[h.strong[h.bdi[entry.name]], h.span(".hint")[said]],
+        figures,
         icon_button("trash", f"Delete {entry.name}", "home.ask_to_delete", {"project": entry.id}),
     ]
 

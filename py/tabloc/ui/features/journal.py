@@ -8,12 +8,18 @@ import htpy as h
 from tabloc.project.savings import savings_of
 from tabloc.store.calls import NEWEST, Call, Exchange, calls_before, exchanges, open_calls, totals
 from tabloc.store.database import Database
-from tabloc.ui.amounts import small_money
 from tabloc.ui.app import App
-from tabloc.ui.components import button, checkbox, dialog, empty_state, select
+from tabloc.ui.components import (
+    button,
+    checkbox,
+    dialog,
+    empty_state,
+    screen_head,
+    select,
+)
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.views import journal as views
-from tabloc.ui.words import file_name
+from tabloc.ui.words import file_name, small_money
 
 _PAGE_ROWS = 50
 _VIEWS = (("calls", "Calls"), ("requests", "Requests and results"))
@@ -38,13 +44,12 @@ async def screen(app: App) -> h.Node:
             return empty_state("Nothing has been sent", text)
         listing, older = _page(database, browsing)
     return h.div(".screen.journal")[
-        h.div(".screen-head")[
-            h.h2["Journal"],
-            h.div(".money-bar")[
-                button("Export CSV", "journal.export", {"kind": "csv"}, symbol="download"),
-                button("Export JSON Lines", "journal.export", {"kind": "jsonl"}, symbol="download"),
-            ],
-        ],
+        screen_head(
+            "Journal",
+            "",
+            button("Export CSV", "journal.export", {"kind": "csv"}, symbol="download"),
+            button("Export JSON Lines", "journal.export", {"kind": "jsonl"}, symbol="download"),
+        ),
         views.totals_view(sums, savings),
         _controls(browsing, older),
         listing,
@@ -52,12 +57,12 @@ async def screen(app: App) -> h.Node:
 
 
 def _controls(browsing: Browsing, older: int | None) -> h.Element:
-    return h.form(".money-bar")[
+    return h.form(".actions.spread")[
         select("view", _VIEWS, browsing.view, aria_label="Show", data_change="journal.choose"),
         checkbox(
             "failures", "Failures only", checked=browsing.failures, data_change="journal.choose"
         ),
-        h.div(".money-bar")[
+        h.div(".actions")[
             h.span(".hint")[f"Page {len(browsing.starts) + 1:,}"],
             button("Newer", "journal.turn", kind="small", disabled=not browsing.starts),
             button("Older", "journal.turn", {"below": older}, kind="small", disabled=older is None),

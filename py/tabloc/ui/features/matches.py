@@ -87,12 +87,8 @@ def _offer_view(row: Row, offer: Offer) -> h.Element:
             " " if is_whole else " Sentence · ",
             provenance(entry, row.locale),
         ],
-        _use_button(use),
+        button("Use", kind="small", **use),
     )
-
-
-def _use_button(attributes: dict[str, str | None]) -> h.Element:
-    return h.button(".button.small", type="button", **attributes)["Use"]
 
 
 async def _suggestion(app: App, row: Row) -> h.Node:
@@ -105,7 +101,7 @@ async def _suggestion(app: App, row: Row) -> h.Node:
         except TablocError:  # The provider is not set up yet. Asking will say so.
             runs = ()
     if runs:
-        use = _use_button(use_text(row, runs, "match"))
+        use = button("Use", kind="small", **use_text(row, runs, "match"))
         return item(runs_view(runs, row.locale), "Machine suggestion", use)
     args = {"row": row.id, "locale": row.locale}
     return button("Ask for a machine suggestion", "matches.ask", args, kind="small")

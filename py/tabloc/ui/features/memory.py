@@ -9,7 +9,7 @@ import htpy as h
 
 from tabloc.memory.entries import Entry, Import, imports_of, own_counts
 from tabloc.memory.shapes import flattened
-from tabloc.model.locales import is_rtl, locale_name, same_language
+from tabloc.model.locales import locale_name, same_language
 from tabloc.model.runs import Runs, plain_text
 from tabloc.project import memory
 from tabloc.project.project import Project
@@ -18,14 +18,15 @@ from tabloc.ui.components import (
     button,
     checkbox,
     dialog,
-    icon,
     icon_button,
+    screen_head,
+    search_input,
     select,
     slot,
     table,
-    text_input,
 )
-from tabloc.ui.components.runs import run_view
+from tabloc.ui.components.pickers import locale_options
+from tabloc.ui.components.runs import run_view, text_view
 from tabloc.ui.components.upload import upload_button, uploaded
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.pending import Pending
@@ -56,16 +57,12 @@ def provenance(entry: Entry, locale: str) -> h.Node:
 @region
 async def screen(app: App) -> h.Node:
     return h.div(".screen")[
-        h.div(".screen-head.wraps")[
-            h.div[
-                h.h2["Translation memory"],
-                h.p(".hint")["What people wrote or confirmed. Exact matches are filled in free."],
-            ],
-            h.div(".screen-actions")[
-                upload_button("Import TMX", "memory.import_file", ".tmx,.xml"),
-                button("Export TMX", "memory.export", symbol="download"),
-            ],
-        ],
+        screen_head(
+            "Translation memory",
+            "What people wrote or confirmed. Exact matches are filled in free.",
+            upload_button("Import TMX", "memory.import_file", ".tmx,.xml"),
+            button("Export TMX", "memory.export", symbol="download"),
+        ),
         slot("memory.concordance"),
         slot("memory.sources"),
         slot("memory.lenders"),
@@ -83,18 +80,10 @@ def _locales(app: App) -> list[str]:
 
 
 def _search_box(phrase: str, handler: str) -> h.Element:
-    return h.div(".with-icon")[
-        icon("search"),
-        text_input(
-            "phrase",
-            phrase,
-            type="search",
-            dir="auto",
-            aria_label="Word or phrase",
-            placeholder="Search sources and translations",
-            data_input=handler,
-        ),
-    ]
+    hint = "Search sources and translations"
+    return search_input(
+        "phrase", phrase, handler, dir="auto", aria_label="Word or phrase", placeholder=hint
+    )
 
 
 @region
@@ -109,7 +98,7 @@ async def concordance(app: App) -> h.Node:
         question = (search.phrase, locale, workspace.project.database.revision)
         work = partial(_hits, workspace.project, search.phrase, locale)
         hits = await workspace.state(Hits).get(app, question, work)
-    options = [(code, locale_name(code)) for code in locales]
+    options = locale_options(locales)
     return [
         h.div(".screen-search", role="search")[
             _search_box(search.phrase, "memory.search"),
@@ -167,7 +156,7 @@ def _marked(runs: Runs, locale: str, phrase: str) -> h.Element:
         else run_view(run)
         for run in runs
     )
-    return h.div(".text", lang=locale, dir="rtl" if is_rtl(locale) else "ltr")[shown]
+    return text_view(locale)[shown]
 
 
 @action

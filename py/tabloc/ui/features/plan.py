@@ -20,13 +20,14 @@ from tabloc.remote import JOBS
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.scope import Need
 from tabloc.translator.line import Line, MissingKeyError
-from tabloc.ui.amounts import small_money, typed_amount
+from tabloc.ui.amounts import typed_amount
 from tabloc.ui.app import App
 from tabloc.ui.components import dialog
 from tabloc.ui.features import models, run
 from tabloc.ui.features import provider as provider_settings
 from tabloc.ui.handlers import Form, action
 from tabloc.ui.views import plan as views
+from tabloc.ui.words import small_money
 
 
 @dataclass(slots=True)

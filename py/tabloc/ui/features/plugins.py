@@ -55,8 +55,8 @@ def _item(app: App, kept: Kept) -> h.Element:
 
 
 def _require_idle(app: App) -> None:
-    if any(workspace.busy for workspace in app.workspaces.values()):
-        raise TablocError("A job is running. Let it finish, or stop it.")
+    for workspace in app.workspaces.values():
+        workspace.require_idle()
 
 
 @action

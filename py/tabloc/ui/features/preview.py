@@ -3,11 +3,12 @@
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.model.locales import is_rtl, locale_name
+from tabloc.model.locales import locale_name
 from tabloc.project.preview import FORMATS
 from tabloc.store.files import FileRecord
 from tabloc.ui.app import App
 from tabloc.ui.components import button
+from tabloc.ui.components.runs import direction_of
 from tabloc.ui.features.grid import reveal
 from tabloc.ui.handlers import Form, action, query, region
 from tabloc.ui.panel import selected_row
@@ -69,7 +70,7 @@ async def page(app: App, form: Form) -> object:
         shown = await preview(workspace.project, form.number("file") or 0, locale)
     except TablocError as error:
         return {"html": str(h.aside[str(error)]), "css": "", "body_class": "", "lang": "en"}
-    return {**shown._asdict(), "lang": locale, "dir": "rtl" if is_rtl(locale) else "ltr"}
+    return {**shown._asdict(), "lang": locale, "dir": direction_of(locale)}
 
 
 @action

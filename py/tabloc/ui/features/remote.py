@@ -17,7 +17,7 @@ from tabloc.remote.proxy import Cluster
 from tabloc.remote.records import Job, job_named, jobs_of
 from tabloc.remote.status import Status
 from tabloc.ui.app import App
-from tabloc.ui.components import button, empty_state, notice
+from tabloc.ui.components import button, empty_state, notice, screen_head
 from tabloc.ui.features.cluster import chosen_cluster, link_to
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action, explain, region
@@ -72,20 +72,15 @@ async def screen(app: App) -> h.Node:
         cards.append(views.card(shown, status, error, is_nested=is_nested, busy=workspace.busy))
     where = f"{cluster.atespace} · {cluster.template} · {cluster.proxy}" if cluster else ""
     return h.div(".screen.remote")[
-        h.div(".screen-head")[
-            h.div[h.h2["Remote jobs"], h.p(".hint")[where or "No cluster is set."]],
-            h.div(".job-actions")[
-                button("Cluster…", "cluster.show", symbol="sliders"),
-                len(jobs) > 1
-                and button(
-                    "Pull all", "remote.pull_all", symbol="download", disabled=workspace.busy
-                ),
-                cluster
-                and button(
-                    "Run remotely", "remote.offer", symbol="upload", disabled=workspace.busy
-                ),
-            ],
-        ],
+        screen_head(
+            "Remote jobs",
+            where or "No cluster is set.",
+            button("Cluster…", "cluster.show", symbol="sliders"),
+            len(jobs) > 1
+            and button("Pull all", "remote.pull_all", symbol="download", disabled=workspace.busy),
+            cluster
+            and button("Run remotely", "remote.offer", symbol="upload", disabled=workspace.busy),
+        ),
         workspace.settings.local_only
         and notice(
             "This project is set to “Nothing leaves this device”, so no job can start or resume.",
@@ -126,8 +121,7 @@ def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]
     """A cluster can take minutes, so the work outlives its action."""
     workspace = app.workspace
     board = workspace.state(Board)
-    if workspace.busy:
-        raise TablocError("A job is running in this tab. Let it finish, or stop it.")
+    workspace.require_idle()
 
     async def carry_out() -> None:
         try:

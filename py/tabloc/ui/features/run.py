@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import htpy as h
 
-from tabloc.errors import TablocError
 from tabloc.project.running import Access, Progress, run
 from tabloc.project.selection import Selection
 from tabloc.store.grid import State
@@ -15,6 +14,7 @@ from tabloc.ui.app import App
 from tabloc.ui.components import button, progress_bar
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action, explain, region
+from tabloc.ui.states import only_texts
 from tabloc.ui.words import counted, money, percent
 from tabloc.ui.workspace import Workspace
 
@@ -30,8 +30,7 @@ class Running:
 
 def start(app: App, workspace: Workspace, access: Access, selection: Selection) -> None:
     """For `plan`, which first makes sure that the user knows the host and the price."""
-    if workspace.busy:
-        raise TablocError("A job is running already. Let it finish, or stop it.")
+    workspace.require_idle()
     running = workspace.state(Running)
     running.progress = Progress()
     running.work = asyncio.create_task(run(workspace.project, access, selection, running.progress))
@@ -105,10 +104,8 @@ def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: boo
     ]
     actions = []
     if failed:
-        args = {"state": State.FAILED, "locale": failed[0].locale, "file": "", "query": ""}
-        actions.append(
-            button("Show failed", "texts.set_filter", args | {"finding": ""}, kind="small")
-        )
+        args = only_texts(state=State.FAILED, locale=failed[0].locale)
+        actions.append(button("Show failed", "texts.set_filter", args, kind="small"))
     if isinstance(progress.halted, BudgetError):
         actions.append(button("Carry on…", "plan.translate", kind="small"))
     elif progress.halted:

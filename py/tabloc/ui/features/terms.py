@@ -20,8 +20,9 @@ from tabloc.ui.components import (
     dialog,
     empty_state,
     field,
-    icon,
     icon_button,
+    screen_head,
+    search_input,
     select,
     table,
     text_input,
@@ -69,21 +70,17 @@ def _term_row(term: Term) -> list[h.Node]:
 async def screen(app: App) -> h.Node:
     terms, phrase = await list_terms(app.workspace.project), app.workspace.state(Listing).phrase
     return h.div(".screen")[
-        h.div(".screen-head.wraps")[
-            h.div[
-                h.h2["Terms"],
-                h.p(".hint")["A provider is told only the terms that occur in a text."],
+        screen_head(
+            "Terms",
+            "A provider is told only the terms that occur in a text.",
+            upload_button("Import TBX or CSV", "terms.import_file", ".tbx,.xml,.csv,.tsv,.txt"),
+            bool(terms)
+            and [
+                button(f"Export {kind}", "terms.export", {"as": kind}, symbol="download")
+                for kind in ("TBX", "CSV")
             ],
-            h.div(".screen-actions")[
-                upload_button("Import TBX or CSV", "terms.import_file", ".tbx,.xml,.csv,.tsv,.txt"),
-                bool(terms)
-                and [
-                    button(f"Export {kind}", "terms.export", {"as": kind}, symbol="download")
-                    for kind in ("TBX", "CSV")
-                ],
-                button("Add a term", "terms.show", kind="primary", symbol="plus", id="add-term"),
-            ],
-        ],
+            button("Add a term", "terms.show", kind="primary", symbol="plus", id="add-term"),
+        ),
         _listing(terms, phrase)
         if terms
         else empty_state(
@@ -97,18 +94,11 @@ def _listing(terms: tuple[Term, ...], phrase: str) -> h.Node:
     found = [t for t in terms if wanted in f"{t.source}\0{t.target}\0{t.note}".casefold()]
     found.sort(key=lambda term: (term.source or term.target).casefold())
     count = counted(len(found), "term")
-    box = text_input(
-        "phrase",
-        phrase,
-        type="search",
-        aria_label="Search terms",
-        placeholder="Search terms",
-        data_input="terms.search",
-    )
+    label = "Search terms"
     headings = ("Term", "Translation", "Language", "Rule", "Note", "Actions")
     return [
         h.div(".screen-search", role="search")[
-            h.div(".with-icon")[icon("search"), box],
+            search_input("phrase", phrase, "terms.search", aria_label=label, placeholder=label),
             h.span(".hint")[f"{_MOST_SHOWN} of {count}" if len(found) > _MOST_SHOWN else count],
         ],
         bool(found)
@@ -211,4 +201,4 @@ def _term_item(row: Row, term: Term) -> h.Element:
     if term.rule is Rule.FORBIDDEN:
         return item(body, details)
     put = insert_text(row, (term.target or term.source,), "term")
-    return item(body, details, h.button(".button.small", type="button", **put)["Insert"])
+    return item(body, details, button("Insert", kind="small", **put))

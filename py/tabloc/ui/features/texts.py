@@ -11,7 +11,14 @@ from tabloc.store.grid import ANY_FINDING, State
 from tabloc.tools.checks.registry import title_of
 from tabloc.ui import registry
 from tabloc.ui.app import App
-from tabloc.ui.components import button, icon, notice, select, slot, text_input
+from tabloc.ui.components import (
+    button,
+    notice,
+    search_input,
+    select,
+    slot,
+)
+from tabloc.ui.components.pickers import source_select
 from tabloc.ui.features.bulk import actions_menu
 from tabloc.ui.features.grid import PAGE_ROWS, Paging
 from tabloc.ui.handlers import Form, action, region
@@ -54,7 +61,6 @@ async def filters(app: App) -> h.Node:
         for name in dict.fromkeys((*_FINDING_GROUPS, *sorted(found), wanted.finding))
         if name and (found[name] or name == wanted.finding)
     ]
-    files = [(source.id, source.path) for source in workspace.sources]
     matching = len(await workspace.rows())
     pages = [
         (page, f"{start + 1:,}–{min(start + PAGE_ROWS, matching):,}")
@@ -62,18 +68,14 @@ async def filters(app: App) -> h.Node:
     ]
     change = {"data_change": "texts.set_filter"}
     return h.div(".filters", role="search")[
-        h.div(".with-icon")[
-            icon("search"),
-            text_input(
-                "query",
-                wanted.query,
-                id="search",
-                type="search",
-                aria_label="Search",
-                placeholder="Search keys and texts",
-                data_input="texts.set_filter",
-            ),
-        ],
+        search_input(
+            "query",
+            wanted.query,
+            "texts.set_filter",
+            id="search",
+            aria_label="Search",
+            placeholder="Search keys and texts",
+        ),
         select(
             "state",
             [("", "All states"), (" ".join(sorted(_UNCONFIRMED)), unconfirmed), *states],
@@ -89,7 +91,7 @@ async def filters(app: App) -> h.Node:
             disabled=not findings,
             **change,
         ),
-        select("file", [("", "All files"), *files], wanted.file or "", aria_label="File", **change),
+        source_select(workspace.sources, wanted.file, aria_label="File", **change),
         len(pages) > 1
         and select("page", pages, workspace.state(Paging).page, aria_label="Rows", **change),
         h.span(".hint.row-count")[counted(matching, "text")],

@@ -1,1 +1,1 @@
-"""The larger HTML of the features of the same names. A view reads no state, and changes none."""
+"""HTML that outgrew its feature. A view reads no state, and changes none."""

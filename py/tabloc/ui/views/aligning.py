@@ -57,12 +57,12 @@ def sheet(alignment: Alignment, at: int, *, can_undo: bool) -> h.Element:
                 h.h2["Align ", h.bdi[record.path]],
                 h.p(".hint", role="status")[" · ".join(facts)],
             ],
-            h.div(".pair-tools")[
+            h.div(".actions")[
                 button("Cancel", "aligning.cancel"),
                 button("Confirm pairs…", "aligning.ask_to_confirm", kind="primary"),
             ],
         ],
-        h.div(".pair-tools", id="pair-tools", role="group", aria_label="Correct the chosen line")[
+        h.div(".actions", id="pair-tools", role="group", aria_label="Correct the chosen line")[
             (_tool(label, "correct", key, hint, how) for how, label, key, hint in _CORRECTIONS),
             _tool("Next in doubt", "next_doubt", "N", "Go to the next line that needs a look"),
             _tool("Undo", "undo", "Z", "Undo the last correction", disabled=not can_undo),
@@ -88,7 +88,7 @@ def _pager(shown: range, total: int) -> h.Element:
         is_beyond = not 0 <= line < total
         return button(label, "aligning.move", {"line": line}, kind="small", disabled=is_beyond)
 
-    return h.div(".pair-tools")[
+    return h.div(".actions")[
         turn("Previous", shown.start - PAGE_LINES),
         h.span(".hint")[f"Lines {shown.start + 1:,}–{shown.stop:,} of {total:,}"],
         turn("Next", shown.stop),

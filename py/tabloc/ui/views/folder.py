@@ -9,15 +9,13 @@ from tabloc.project.repository.config import Config, FileRule
 from tabloc.project.repository.folder import CONFIG, LOCK
 from tabloc.project.repository.layout import SourceFile
 from tabloc.project.repository.reading import Reading
-from tabloc.ui.components import button, checkbox, dialog, field, icon, notice, text_input
-from tabloc.ui.components.pickers import LOCALE_LIST
+from tabloc.ui.components import button, checkbox, dialog, field, listed, notice, text_input
+from tabloc.ui.components.pickers import LOCALE_LIST, picker
+from tabloc.ui.components.upload import upload_button
 from tabloc.ui.words import counted
-
-_MOST_SHOWN = 50
 
 
 def choosing(title: str) -> h.Element:
-    upload = {"data_upload": "folder.unzip", "data_most": str(MAX_UNPACKED_BYTES)}
     body = [
         h.p[
             "Tabloc finds the source files and their translations, and keeps them in step with ",
@@ -31,14 +29,8 @@ def choosing(title: str) -> h.Element:
             h.p(".hint")["It is remembered, and written in place after you have seen the changes."],
         ],
         h.div(".folder-way")[
-            h.label(".button.picker")[
-                icon("upload"),
-                "Upload the folder",
-                h.input(type="file", webkitdirectory=True, data_upload_folder=True),
-            ],
-            h.label(".button.picker")[
-                icon("upload"), "Upload a zip", h.input(type="file", accept=".zip", **upload)
-            ],
+            picker("Upload the folder", "upload", webkitdirectory=True, data_upload_folder=True),
+            upload_button("Upload a zip", "folder.unzip", ".zip", MAX_UNPACKED_BYTES),
             h.p(".hint")["You get the changed files back as a zip, to unpack over the folder."],
         ],
     ]
@@ -95,12 +87,6 @@ def _rule(
         if paths
         else h.p(".hint")[found if rule.source else "Fill this row in to add other files."],
     ]
-
-
-def listed(items: Sequence[h.Node]) -> h.Node:
-    more = len(items) - _MOST_SHOWN
-    shown = [*items[:_MOST_SHOWN], *([f"and {more:,} more"] if more > 0 else [])]
-    return h.ul[(h.li[item] for item in shown)] if shown else None
 
 
 def remarks(reading: Reading) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import htpy as h
 
 from tabloc.inline.segments import Segment, layout
-from tabloc.model.locales import is_rtl, locale_name
+from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.targets import Review
 from tabloc.project.editing import row_layout
@@ -18,6 +18,7 @@ from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
 from tabloc.store.grid import State
 from tabloc.ui.components import badge, button, icon, icon_button, runs_view
+from tabloc.ui.components.runs import direction_of
 from tabloc.ui.states import LOOKS
 from tabloc.ui.words import counted
 
@@ -99,7 +100,7 @@ def _editor(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Element
         project=context.project,
         row=row.id,
         locale=row.locale,
-        dir="rtl" if is_rtl(row.locale) else "ltr",
+        dir=direction_of(row.locale),
         label=f"{locale_name(row.locale)} text",
         limit=row.block.max_length,
         forms=json.dumps(forms, ensure_ascii=False),

@@ -10,9 +10,8 @@ from tabloc.project.savings import Savings
 from tabloc.providers.registry import PROVIDERS
 from tabloc.store.calls import IN_FLIGHT, Call, Exchange, Totals
 from tabloc.store.journal import Ended, Outcome
-from tabloc.ui.amounts import small_money
 from tabloc.ui.components import badge, button, table
-from tabloc.ui.words import counted
+from tabloc.ui.words import counted, small_money
 
 _TONES = {Ended.DONE: "success", Ended.FAILED: "danger", IN_FLIGHT: "accent"}
 

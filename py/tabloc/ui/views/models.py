@@ -13,13 +13,14 @@ from tabloc.ui.components import (
     button,
     dialog,
     field,
-    icon,
     icon_button,
     progress_bar,
     table,
     text_input,
 )
+from tabloc.ui.components.pickers import picker
 from tabloc.ui.model_offers import Offer, Status
+from tabloc.ui.words import in_bytes
 
 _MODEL_HINT = (
     "An OPUS-MT, M2M100, NLLB or T5 model in ONNX form. {source} and {target} stand for the"
@@ -50,12 +51,10 @@ def _other_models(provider: Provider, hub: str, stored: h.Node) -> h.Element:
         data_change="models.use",
         data_args='{"provider": "local"}',
     )
-    folder = h.input(type="file", webkitdirectory=True, data_model_folder=True)
+    folder = picker("Use a folder", "folder", webkitdirectory=True, data_model_folder=True)
     return h.details(".other-models", open=bool(provider.settings.model))[
         h.summary["Other models and storage"],
-        h.div(".field-row")[
-            field("Model", model), h.label(".button.picker")[icon("folder"), "Use a folder", folder]
-        ],
+        h.div(".field-row")[field("Model", model), folder],
         h.p(".hint")[_MODEL_HINT],
         field("Model hub", text_input("hub", hub, inputmode="url", data_change="models.use_hub")),
         stored,
@@ -70,7 +69,7 @@ def offers(listed: Sequence[Offer], shares: Mapping[str, float], *, asking: bool
         (
             _language(offer, names_source),
             _status(offer, shares.get(offer.key), asking),
-            _size(offer.size) if offer.size else "",
+            in_bytes(offer.size) if offer.size else "",
             _control(offer, offer.key in shares),
         )
         for offer in listed
@@ -128,7 +127,7 @@ def next_steps(
     """A button names the very downloads whose size it shows."""
     offered = {o.key: o.size for o in listed if o.status is Status.OFFERED and o.key not in shares}
     total = sum(offered.values())
-    label = f"Download {_size(total)}" if total else "Download languages"
+    label = f"Download {in_bytes(total)}" if total else "Download languages"
     return h.span(id="model-next")[
         not asking
         and any(offer.status is Status.UNKNOWN for offer in listed)
@@ -146,7 +145,7 @@ def stored(models: Mapping[str, ModelFacts | None]) -> h.Element:
     rows = (
         (
             name,
-            _size(facts.size) if facts else "unfinished",
+            in_bytes(facts.size) if facts else "unfinished",
             icon_button("trash", f"Remove {name}", "models.remove", {"model": name}),
         )
         for name, facts in models.items()
@@ -155,7 +154,3 @@ def stored(models: Mapping[str, ModelFacts | None]) -> h.Element:
     return h.div(id="model-store")[
         bool(models) and table("Stored models", headings, rows, numbers_from=1)
     ]
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

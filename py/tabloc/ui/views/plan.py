@@ -9,9 +9,9 @@ from tabloc.providers.base import Batch, Provider
 from tabloc.providers.prices import Price, bills_tokens, price_of
 from tabloc.providers.registry import PROVIDERS
 from tabloc.tools.scope import Need
-from tabloc.ui.amounts import amount_field, amount_text, small_money
+from tabloc.ui.amounts import amount_field, amount_text
 from tabloc.ui.components import button, checkbox, field, notice, select, table, text_input
-from tabloc.ui.words import counted, money
+from tabloc.ui.words import counted, money, small_money
 
 _RATES = {
     "input": "Input, $ per million tokens",
@@ -170,7 +170,7 @@ def request(plan: Plan, index: int, key: str) -> h.Element:
     index %= len(batches)
     batch = batches[index]
     return part[
-        h.div(".money-bar")[
+        h.div(".actions.spread")[
             h.span(role="status")[
                 f"Call {index + 1:,} of {len(batches):,}: {counted(len(batch.items), 'text')}"
                 f" into {locale_name(batch.target_locale)}"

@@ -48,7 +48,7 @@ def card(job: Job, status: Status | None, error: str, *, is_nested: bool, busy: 
     remark = error or (status.remark if status else "")
     return h.li(id=f"job-{job.name}", class_=["job", {"fork": is_nested}])[
         h.div(".job-head")[h.h3[languages], badge(label, tone)],
-        h.div(".job-actions")[_actions(job, status, busy=busy)],
+        h.div(".actions")[_actions(job, status, busy=busy)],
         h.p(".hint")[
             " · ".join(filter(None, about)),
             " · ",
