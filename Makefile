@@ -6,7 +6,7 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser test-models bench lint format pins node-modules test-programs
+.PHONY: run site test test-native test-browser test-models bench soak lint format pins node-modules test-programs
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -31,6 +31,10 @@ test-models: $(CLDR) $(PRICES) test-programs
 bench: site test-programs
 	$(BIN)/python -m pip install --quiet -c requirements/dev.txt -r requirements/bench.txt
 	TABLOC_SITE=py/tabloc/site $(BIN)/python -m e2e.bench
+
+soak: site test-programs
+	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no e2e/soak
+	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 py/tests/promises py/tests/formats/test_fuzz.py
 
 lint: $(VENV) node-modules
 	$(BIN)/ruff check .
