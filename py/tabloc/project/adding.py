@@ -14,6 +14,7 @@ from tabloc.model.targets import Review, Target
 from tabloc.project import roles
 from tabloc.project.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.intake import Intake, source_blocks, take_source, take_translation
+from tabloc.project.kinship import Kinship
 from tabloc.project.naming import safe_path
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
@@ -62,11 +63,12 @@ async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
             *arrivals,
             *(pair for pair in known if pair[0].role is not Role.SOURCE),
         ]
+        kinship = Kinship(project)
         for step in steps:
             try:
                 with project.database.transaction():
                     if isinstance(step, roles.Arrival):
-                        added.files.append(_place(project, step, chosen[step.path]))
+                        added.files.append(_place(project, kinship, step, chosen[step.path]))
                     else:
                         added.files.append(_take(project, step[0], step[1].data))
             except FormatError as error:
@@ -93,31 +95,32 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
     )
 
 
-def _place(project: Project, arrival: roles.Arrival, settings: dict[str, str]) -> Intake:
+def _place(
+    project: Project, kinship: Kinship, arrival: roles.Arrival, settings: dict[str, str]
+) -> Intake:
     default = project.settings.source_locale
     rank = roles.source_rank(arrival, default)
-    sources = project.files.sources()
     record = FileRecord(arrival.path, Role.TRANSLATION, arrival.locale or default, arrival.format)
     record.settings = settings
-    sibling = roles.sibling_source(arrival.path, arrival.format, sources)
 
     if rank > 1:
+        sibling = next(iter(kinship.siblings(record)), None)
         source = sibling if sibling and sibling.locale != record.locale else None
         if rank > 2 and not source:
-            source = roles.source_by_keys(project, record, arrival.data)
+            source = kinship.source_by_keys(record, arrival.data)
         stands_alone = arrival.shape is Shape.BILINGUAL or rank == 2
-        if source or (not stands_alone and any(s.locale != record.locale for s in sources)):
+        if source or (not stands_alone and kinship.has_source_not_in(record.locale)):
             record.source = source.id if source else None
             return _take(project, record, arrival.data)
 
     if arrival.shape is Shape.BILINGUAL:
         record.locale = arrival.source_locale or default
     intake = take_source(project, replace(record, role=Role.SOURCE), arrival.data)
+    kinship.add(intake.record)
     if rank <= 2:
         # A de.json counts as a source only until its en.json arrives.
-        for other in sources:
-            locale = roles.translation_locale(project, other, intake.record)
-            if locale and _holds_no_work(project, other):
+        for other, locale in kinship.translations_of(intake.record):
+            if _holds_no_work(project, other):
                 _reassign(project, other, Role.TRANSLATION, locale, intake.record.id)
     return intake
 
@@ -149,11 +152,11 @@ def _take(project: Project, record: FileRecord, data: bytes) -> Intake:
 def _attach_waiting(project: Project) -> list[Intake]:
     """Translations that came before their source."""
     attached = []
+    kinship = Kinship(project)
     for record in project.files.all():
         if record.role is Role.TRANSLATION and record.source is None:
-            sources = [s for s in project.files.sources() if s.locale != record.locale]
-            source = roles.sibling_source(record.path, record.format, sources)
-            source = source or roles.source_by_keys(project, record, project.files.data(record))
+            source = next((s for s in kinship.siblings(record) if s.locale != record.locale), None)
+            source = source or kinship.source_by_keys(record, project.files.data(record))
             if source:
                 attached.append(_reassign(project, record, record.role, record.locale, source.id))
     return attached
@@ -164,8 +167,9 @@ def _offer_locales(project: Project, intakes: Sequence[Intake]) -> None:
     locales = dict.fromkeys(project.settings.locales)
     for intake in intakes:
         locales.update(dict.fromkeys(intake.record.held_locales))
+    taken = {intake.record.id for intake in intakes}
     for record in project.files.all():
-        is_new = any(intake.record.id in (record.id, record.source) for intake in intakes)
+        is_new = record.id in taken or record.source in taken
         if is_new and record.source and not record.generated:
             locales[record.locale] = None
     project.save_settings(replace(project.settings, locales=tuple(locales)))

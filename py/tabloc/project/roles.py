@@ -1,15 +1,11 @@
-"""Guessing whether a file is a source or a translation, of what, and in which language."""
+"""Guessing whether a file is a source or a translation, and in which language."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tabloc.errors import FormatError
 from tabloc.formats.base import Shape
 from tabloc.model.locales import language
 from tabloc.project.naming import family, marks
-from tabloc.project.project import Project
-from tabloc.store.files import FileRecord
 
 
 @dataclass(slots=True)
@@ -56,40 +52,3 @@ def source_rank(arrival: Arrival, source_locale: str) -> int:
     if arrival.locale == source_locale:
         return 1
     return 2 if language(arrival.locale) == language(source_locale) else 3
-
-
-def sibling_source(path: str, format_id: str, sources: Sequence[FileRecord]) -> FileRecord | None:
-    own = families(path)
-    return next((s for s in sources if s.format == format_id and own & families(s.path)), None)
-
-
-def translation_locale(project: Project, file: FileRecord, source: FileRecord) -> str | None:
-    """The language into which `file`, until now a source, seems to translate `source`."""
-    if file.format != source.format or Shape.MULTILINGUAL in (file.shape, source.shape):
-        return None
-    shared = families(file.path) & families(source.path)
-    named = (mark.locale for mark in marks(file.path) if mark.family in shared)
-    locales = (*file.held_locales, file.locale, *named)
-    locale = next((locale for locale in locales if locale != source.locale), None)
-    if locale is None or shared:
-        return locale
-    by_keys = source_by_keys(project, replace(file, locale=locale), project.files.data(file))
-    return locale if by_keys and by_keys.id == source.id else None
-
-
-def source_by_keys(project: Project, record: FileRecord, data: bytes) -> FileRecord | None:
-    """The source that shares the most keys with a file, if that is at least half of the file's."""
-    with suppress(FormatError):
-        ids = {block.id for block in project.document(record, data).blocks}
-        shared = [
-            (sum(stored.block.id in ids for stored in project.blocks.of_file(source.id)), source)
-            for source in project.files.sources()
-            if source.format == record.format
-            and source.shape in (Shape.MONOLINGUAL, Shape.BILINGUAL)
-            and source.locale != record.locale
-            and source.id != record.id
-        ]
-        count, best = max(shared, key=lambda pair: pair[0], default=(0, None))
-        if count and 2 * count >= len(ids):
-            return best
-    return None

@@ -69,6 +69,14 @@ class Files:
                 index.update(dict.fromkeys(_index_keys(record), record))
         return index
 
+    def _by_source(self) -> dict[int | None, dict[int, FileRecord]]:
+        grouped: dict[int | None, dict[int, FileRecord]] | None = self._database.cache.get(Role)
+        if grouped is None:
+            grouped = self._database.cache[Role] = {}
+            for record in self._records.values():
+                grouped.setdefault(record.source, {})[record.id] = record
+        return grouped
+
     def all(self) -> list[FileRecord]:
         return list(self._records.values())
 
@@ -86,7 +94,7 @@ class Files:
         return self._index().get((source.id, locale, path))
 
     def translations(self, source: FileRecord) -> list[FileRecord]:
-        return [record for record in self._records.values() if record.source == source.id]
+        return list(self._by_source().get(source.id, {}).values())
 
     def data(self, record: FileRecord) -> bytes:
         query = "SELECT data FROM contents WHERE file = ?"
@@ -113,6 +121,7 @@ class Files:
                 self._database.cache.clear()
             else:
                 index.update(dict.fromkeys(_index_keys(record), record))
+                self._by_source().setdefault(record.source, {})[record.id] = record
 
     def delete(self, record: FileRecord) -> None:
         """Takes its blocks and all that is stored beside them. The journal keeps its results."""

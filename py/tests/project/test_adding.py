@@ -1,5 +1,6 @@
 import pytest
 
+from tabloc.project import naming
 from tabloc.project.adding import Incoming, add_files, correct_file, remove_file
 from tabloc.project.alignment import align
 from tabloc.project.naming import safe_path, target_path
@@ -137,3 +138,20 @@ def test_a_path_from_outside_cannot_climb():
 )
 def test_keyless_texts_are_paired_by_equality_then_by_likeness_in_place(old, new, pairs):
     assert align(old, new) == pairs
+
+
+@pytest.mark.parametrize("translated", ["de/page{}.json", "others/texts{}.de.json"])
+async def test_the_work_of_adding_files_grows_with_their_number(project, monkeypatch, translated):
+    """Each translation finds its source, by path or by keys, without a look at every other."""
+    looks = []
+    for owner, name in ((naming, "_candidates"), (project.blocks, "of_file")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda one, real=real: looks.append(one) or real(one))
+    count = 60
+    files = {f"en/page{n}.json": {f"key{n}": "Good morning"} for n in range(count)}
+    files |= {translated.format(n): {f"key{n}": "Guten Morgen"} for n in range(count)}
+    await add(project, files)
+    assert len(looks) < 20 * count
+    for n in range(count):
+        (record,) = project.files.translations(project.files.at(f"en/page{n}.json"))
+        assert record.path == translated.format(n)
