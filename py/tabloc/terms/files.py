@@ -1,6 +1,7 @@
 """A glossary's file, as TBX or as a table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tabloc.errors import FormatError
 from tabloc.terms import table, tbx
@@ -12,7 +13,7 @@ def read_terms(
 ) -> list[Term]:
     """`locales` are the project's. A table that names no language is for the only one of them."""
     try:
-        if path.lower().endswith((".tbx", ".xml", ".tbxm")):
+        if _is_tbx(path):
             terms = tbx.read(data, source_locale)
         else:
             terms = table.read(data, path, source_locale, locales)
@@ -22,3 +23,24 @@ def read_terms(
         error.path = path
         raise
     return list({term.identity: term for term in terms}.values())
+
+
+def with_terms(
+    data: bytes, path: str, source_locale: str, locales: Sequence[str], terms: Sequence[Term]
+) -> tuple[bytes, list[Term]]:
+    """The file with `terms` added and the rest untouched, and those that it could not take."""
+    old = set(read_terms(data, path, source_locale, locales))
+    with suppress(FormatError):
+        if _is_tbx(path):
+            longer = tbx.extended(data, source_locale, terms)
+        else:
+            longer = table.extended(data, path, source_locale, locales, terms)
+        # A new row can change how a table's layout is guessed.
+        new = set(read_terms(longer, path, source_locale, locales))
+        if old <= new <= old.union(terms):
+            return longer, [term for term in terms if term not in new]
+    return data, list(terms)
+
+
+def _is_tbx(path: str) -> bool:
+    return path.lower().endswith((".tbx", ".xml", ".tbxm"))

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.csv.columns import heading
 from tabloc.formats.csv.formulas import guarded, unguarded
-from tabloc.formats.csv.table import Row, Table
+from tabloc.formats.csv.table import Cell, Row, Table
 from tabloc.model.locales import locale_by_name, locale_name, same_language
 from tabloc.terms.glossary import Rule, Term, valid_term
 
@@ -141,3 +142,40 @@ def write(terms: Sequence[Term]) -> bytes:
     for rule, source, target, locale, note in terms:
         writer.writerow(guarded(cell, "") for cell in (source, target, locale, rule, note))
     return text.getvalue().encode("utf-8-sig")
+
+
+def extended(
+    data: bytes, path: str, source_locale: str, locales: Sequence[str], terms: Sequence[Term]
+) -> bytes:
+    """With a row at the end for each of the terms that the table's own columns can express."""
+    table = Table(data, path)
+    columns, _ = _layout(table, source_locale)
+    assumed = Rule.KEEP if all(row.filled == 1 for row in table.rows) else None
+    width = max((len(row.cells) for row in table.rows), default=1)
+    lines = []
+    for term in terms:
+        texts = _cells(term, columns, width)
+        row = Row([Cell(text, 0, 0, False) for text in texts])
+        with suppress(TablocError):
+            if list(_terms(row, columns, locales, assumed)) == [term]:
+                lines.append(table.separator.join(table.spell(t, table.quotes_all) for t in texts))
+    text, newline = table.file.text, table.file.newline
+    gap = newline if text and not text.endswith(("\n", "\r")) else ""
+    return table.file.written(text + gap + newline.join([*lines, ""])).data if lines else data
+
+
+def _cells(term: Term, columns: _Columns, width: int) -> list[str]:
+    roles, own_column = columns.roles, columns.locales.get(term.locale)
+    says_kept = term.rule is Rule.KEEP and roles.keys() & {"rule", "keep"}
+    target = term.target or ("" if says_kept else term.source)
+    by_role = {
+        "source": term.source,
+        "target": target if own_column is None else "",
+        "locale": term.locale,
+        "rule": term.rule,
+        "note": term.note,
+        "keep": "yes" * (term.rule is Rule.KEEP),
+        "forbidden": "yes" * (term.rule is Rule.FORBIDDEN),
+    }
+    texts = {index: by_role.get(role, "") for role, index in roles.items()} | {own_column: target}
+    return [guarded(texts.get(index, ""), "") for index in range(width)]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.tbx import Concept, Usage, read_concepts
+from tabloc.formats.text import TextFile
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.model.locales import locale_name, same_language
 from tabloc.terms.glossary import Rule, Term, valid_term
@@ -50,21 +51,36 @@ def _terms(concept: Concept, source_locale: str) -> Iterator[Term]:
 
 
 def write(terms: Sequence[Term], source_locale: str) -> bytes:
-    concepts: dict[tuple[str, str], dict[str, list[Term]]] = {}
-    for term in terms:
-        concepts.setdefault((term.source, term.note), {}).setdefault(term.locale, []).append(term)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<martif type="TBX" xml:lang="{escape_attribute(source_locale)}">',
         "<martifHeader><fileDesc><sourceDesc><p>Tabloc</p></sourceDesc></fileDesc></martifHeader>",
         "<text><body>",
+        *_entries(terms, source_locale, numbered=True),
     ]
+    return "\n".join([*lines, "</body></text>", "</martif>", ""]).encode()
+
+
+def extended(data: bytes, source_locale: str, terms: Sequence[Term]) -> bytes:
+    """With the terms as its last entries. TBX 3 has other elements, and is left as it is."""
+    file = TextFile(data)
+    before, end, after = file.text.rpartition("</body>")
+    if "<martif" not in before:
+        return data
+    entries = file.newline.join([*_entries(terms, source_locale, numbered=False), ""])
+    return file.written(before + entries + end + after).data
+
+
+def _entries(terms: Sequence[Term], source_locale: str, *, numbered: bool) -> Iterator[str]:
+    concepts: dict[tuple[str, str], dict[str, list[Term]]] = {}
+    for term in terms:
+        concepts.setdefault((term.source, term.note), {}).setdefault(term.locale, []).append(term)
     for number, ((source, note), by_locale) in enumerate(concepts.items(), 1):
-        lines.append(f'<termEntry id="c{number}">')
+        yield f'<termEntry id="c{number}">' if numbered else "<termEntry>"
         if note:
-            lines.append(f'  <descrip type="definition">{escape(note)}</descrip>')
+            yield f'  <descrip type="definition">{escape(note)}</descrip>'
         if source:
-            lines.append(_section(source_locale, [(source, Usage.PREFERRED)]))
+            yield _section(source_locale, [(source, Usage.PREFERRED)])
         for locale, own in by_locale.items():
             usages = [
                 (term.target or source, Usage.DEPRECATED)
@@ -72,9 +88,8 @@ def write(terms: Sequence[Term], source_locale: str) -> bytes:
                 else (term.target or source, Usage.PREFERRED)
                 for term in own
             ]
-            lines.append(_section(locale or _EVERY_LANGUAGE, usages))
-        lines.append("</termEntry>")
-    return "\n".join([*lines, "</body></text>", "</martif>", ""]).encode()
+            yield _section(locale or _EVERY_LANGUAGE, usages)
+        yield "</termEntry>"
 
 
 def _section(locale: str, terms: Sequence[tuple[str, Usage]]) -> str:

@@ -13,6 +13,8 @@ from tabloc.hosts.cli import main
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project import portable
 from tabloc.project.repository.archive import zip_of
+from tabloc.project.repository.config import read_config
+from tabloc.terms.files import read_terms
 from tests.ui.browser import Tab
 
 RULE = '[[files]]\nsource = "locales/en.json"\ntarget = "locales/{locale}.json"\n'
@@ -123,3 +125,62 @@ async def test_a_project_goes_to_the_command_line_and_back(tab, tmp_path, monkey
     assert "folder again" in tab.pushed["dialog"]
     await tab.upload({path: repo.read(path) for path in (*FILES, "locales/de.json", "tabloc.lock")})
     assert await tab.states() == {"save": "Pseudo", "open": "Human"}
+
+
+async def add_term(tab, source, target, **fields):
+    await tab.do(
+        "terms.save", source=source, target=target, **{"locale": "de", "rule": "required"} | fields
+    )
+
+
+async def test_terms_added_here_start_a_glossary_that_the_config_names(tab):
+    await tab.upload(FILES)
+    await add_term(tab, "trip", "Reise")
+    changes = await tab.changes()
+    assert '"trip","Reise","de","required",""' in changes["glossary.csv"]
+    assert read_config(changes["tabloc.toml"].encode()).glossary == "glossary.csv"
+    await tab.upload(FILES | changes)
+    await tab.do("folder_writing.show")
+    assert "Nothing has changed" in tab.pushed["dialog"]
+
+
+TBX = """<martif type="TBX"><text><body>
+<termEntry id="c1"><langSet xml:lang="en"><tig><term>day</term></tig></langSet>
+<langSet xml:lang="de"><tig><term>Tag</term></tig></langSet></termEntry>
+</body></text></martif>"""
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "added", "left_out"),
+    [
+        ("t.csv", "en;Owner;de\r\nday;Ann;Tag", "\r\ntrip;;Reise\r\n", True),
+        (
+            "t.csv",
+            "term,status,target term,language\nday,,Tag,de\n",
+            "trip,forbidden,Trip,de\ntrip,required,Reise,de\n",
+            False,
+        ),
+        ("t.txt", "Tabloc\nTrips\n", "", True),
+        ("t.tbx", TBX, None, False),
+    ],
+)
+async def test_terms_are_added_in_the_glossarys_own_layout(tab, path, old, added, left_out):
+    config = f'glossary = "{path}"\n{FILES["tabloc.toml"]}'
+    await tab.upload(FILES | {"tabloc.toml": config, path: old})
+    await add_term(tab, "trip", "Reise")
+    await add_term(tab, "trip", "Trip", rule="forbidden")
+    await tab.do("folder_writing.show")
+    assert (f"could not be added to {path}" in tab.pushed["dialog"]) == left_out
+    new = (await tab.changes()).get(path, old)
+    if added is None:
+        assert new.startswith(old.partition("</body>")[0])
+        assert {t.target for t in read_terms(new.encode(), path, "en")} == {"Tag", "Reise", "Trip"}
+    else:
+        assert new == old + added
+
+
+async def test_removing_a_term_that_the_file_holds_says_so(tab):
+    config = f'glossary = "t.csv"\n{FILES["tabloc.toml"]}'
+    await tab.upload(FILES | {"tabloc.toml": config, "t.csv": "en,de\nday,Tag\n"})
+    await tab.do("terms.remove", term=["required", "day", "Tag", "de", ""])
+    assert "Change it there too" in tab.pushed["toast"]["text"]

@@ -16,6 +16,12 @@ class Entry(NamedTuple):
     is_folder: bool
 
 
+class FileChange(NamedTuple):
+    path: str
+    before: bytes | None
+    after: bytes
+
+
 class Folder(Protocol):
     """Each method raises `FormatError` for a path that it cannot, or must not, reach."""
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.flow.pace import breathe
@@ -13,18 +12,19 @@ from tabloc.project.project import Project
 from tabloc.project.repository import prose, unfinished
 from tabloc.project.repository.config import Config
 from tabloc.project.repository.config_writing import ATTRIBUTES, attributes_data, config_data
-from tabloc.project.repository.folder import CONFIG, LOCK, ChangedOnDiskError, Folder, inside
+from tabloc.project.repository.folder import (
+    CONFIG,
+    LOCK,
+    ChangedOnDiskError,
+    FileChange,
+    Folder,
+    inside,
+)
 from tabloc.project.repository.lock import lock_data
 from tabloc.project.repository.locking import Locked, as_rendered, new_lock
 from tabloc.project.repository.reading import Reading
 from tabloc.project.repository.reconciling import note_saved
 from tabloc.project.repository.texts import Translation
-
-
-class FileChange(NamedTuple):
-    path: str
-    before: bytes | None
-    after: bytes
 
 
 @dataclass(slots=True)

@@ -1,13 +1,13 @@
 """Writing a repository's files back, in place or as a zip, after showing what would change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.project.repository.archive import zip_of
 from tabloc.project.repository.folder import CONFIG, LOCK, ChangedOnDiskError
-from tabloc.project.repository.glossary import terms_not_in_file
+from tabloc.project.repository.glossary import glossary_changes
 from tabloc.project.repository.remembered import note_config
 from tabloc.project.repository.writing import Update, prepare, setup_changes, write_update
 from tabloc.ui.app import App
@@ -38,14 +38,17 @@ async def show(app: App, form: Form) -> None:
     if reading.changes.summary or reading.adopted or reading.errors:
         folder.report_reading(workspace, reading)
     update = await prepare(workspace.project, reading, prune=prune)
+    glossary, left_out = await glossary_changes(workspace.project, opened.folder, reading.config)
+    config = replace(reading.config, glossary=glossary[0].path) if glossary else reading.config
     is_new = reading.contents[LOCK] is None
-    update.others = await setup_changes(opened.folder, reading.config, config_bytes, new=is_new)
+    update.others = glossary + await setup_changes(opened.folder, config, config_bytes, new=is_new)
 
     changes, remarks = update.changes(), _remarks(update)
-    if terms := await terms_not_in_file(workspace.project):
+    if left_out:
         remarks.append(
-            f"{counted(terms, 'term')} of this project's glossary will not be in the folder."
-            f" Export the glossary there, and name it in {CONFIG}, for other runs to use it."
+            f"{counted(len(left_out), 'term')} could not be added to"
+            f" {config.glossary or 'the folder'}. For other runs to use all terms, export the"
+            f" glossary into the folder, and name that file in {CONFIG}."
         )
     fate = "change, with pruning" if prune else "change"
     body = [

@@ -8,6 +8,7 @@ from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import fingerprint
 from tabloc.project.memory import source_locales_of
+from tabloc.project.repository.state import terms_from_file
 from tabloc.project.rows import Row
 from tabloc.project.terms import change_terms, import_terms, list_terms, terms_of
 from tabloc.terms import table as csv
@@ -146,6 +147,14 @@ async def save(app: App, form: Form) -> None:
     term = Term(rule, form.text("source"), form.text("target"), locale, form.text("note"))
     await change_terms(app.workspace.project, [term], [old] if old else [])
     app.close_dialog()
+    if old != term:
+        await _warn_if_from_file(app, old)
+
+
+async def _warn_if_from_file(app: App, term: Term | None) -> None:
+    if term in await terms_from_file(app.workspace.project):
+        said = "The repository's glossary file will bring the old term back. Change it there too."
+        app.toast(said, "warning")
 
 
 @action
@@ -162,6 +171,7 @@ async def ask_to_remove(app: App, form: Form) -> None:
 async def remove(app: App, form: Form) -> None:
     await change_terms(app.workspace.project, remove=filter(None, [_named(form)]))
     app.close_dialog()
+    await _warn_if_from_file(app, _named(form))
 
 
 @action

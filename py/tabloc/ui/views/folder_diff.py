@@ -5,8 +5,7 @@ from difflib import unified_diff
 
 import htpy as h
 
-from tabloc.project.repository.folder import LOCK
-from tabloc.project.repository.writing import FileChange
+from tabloc.project.repository.folder import LOCK, FileChange
 from tabloc.ui.components import badge
 
 _LINES_OF_A_FILE = 300
