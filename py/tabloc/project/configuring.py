@@ -9,7 +9,7 @@ from tabloc.project.guidance import flag_changed_guidance
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.project.sources import skip_rule
-from tabloc.providers.registry import make_provider
+from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.store.blocks import Skip
 
 
@@ -17,7 +17,7 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
     """Takes any fields of `ProjectSettings`."""
     async with project.writing():
         old = project.settings
-        new = _validated(replace(old, **changes))
+        new = _validated(replace(old, **changes), old)
         if "price" not in changes and _billed_as(old) not in (None, _billed_as(new)):
             new = replace(new, price=None)
         with project.database.transaction():
@@ -45,14 +45,15 @@ def _billed_as(settings: ProjectSettings) -> tuple[str, str, str] | None:
     return (chosen.provider, chosen.base_url, chosen.model) if chosen else None
 
 
-def _validated(settings: ProjectSettings) -> ProjectSettings:
+def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettings:
     amounts = [settings.budget or 0.0, *(settings.price[:3] if settings.price else ())]
     if not all(0 <= amount < float("inf") for amount in amounts):
         raise TablocError("A budget or a price must be a number that is not negative.")
     if settings.concurrency is not None and not 1 <= settings.concurrency <= 64:
         raise TablocError("The number of calls at once must be between 1 and 64.")
     provider = settings.provider
-    if provider:
+    # One whose plug-in is switched off must not stand in the way of other changes.
+    if provider and (provider != old.provider or provider.provider in PROVIDERS):
         # Resolved, so that a later release's default model does not change this project's recipe.
         provider = make_provider(provider, need_model=False).settings
     return replace(

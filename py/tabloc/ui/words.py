@@ -3,6 +3,7 @@
 import re
 
 from tabloc.model.locales import checked, is_locale, locale_by_name
+from tabloc.providers.registry import PROVIDERS
 
 _COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;،、，](?![^(]*\))")
 
@@ -53,3 +54,8 @@ def typed_locales(text: str) -> list[str]:
         are_codes = all(map(is_locale, part.split()))
         locales += map(typed_locale, part.split() if are_codes else [part])
     return locales
+
+
+def provider_label(name: str) -> str:
+    """A plug-in that is switched off has left only the name."""
+    return PROVIDERS[name].label if name in PROVIDERS else name

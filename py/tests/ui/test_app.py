@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import tabloc.ui
 from tabloc.errors import StorageFullError, TablocError
 from tabloc.formats.registry import format_by_name
+from tabloc.providers.registry import PROVIDERS
 from tabloc.ui import registry
 from tabloc.ui.features import grid, texts
 from tabloc.ui.handlers import Kind, find
@@ -165,3 +167,19 @@ async def test_a_project_deleted_in_another_tab_closes(tab, browser):
     await other.do("home.delete", project=tab.app.route.project)
     await tab.do("frame.refresh")
     assert (tab.pushed["route"], browser.listed) == ("#/", {})
+
+
+async def test_a_project_outlives_the_plugin_that_its_provider_came_from(tab, monkeypatch):
+    await tab.add(FILES)
+    with monkeypatch.context() as installed:
+        installed.setitem(PROVIDERS, "house", replace(PROVIDERS["pseudo"], id="house"))
+        await tab.do("provider.choose", provider="house")
+    await tab.do("languages.add", locales="fr")
+    assert tab.app.workspace.settings.locales == ("de", "fr")
+    assert "selected>house (not available)" in tab.regions["toolbar.view"]
+    for action in ("provider.show", "plan.translate"):
+        tab.pushed["dialog"] = ""
+        await tab.do(action)
+        assert "plug-in that is switched off" in tab.pushed["dialog"]
+    await tab.do("provider.choose", provider="pseudo")
+    assert "house" not in tab.regions["toolbar.view"]

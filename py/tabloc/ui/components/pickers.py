@@ -52,10 +52,14 @@ def locale_options(locales: Iterable[str]) -> list[tuple[str, str]]:
 
 def provider_picker(chosen: ProviderSettings | None, offered: Iterable[ProviderInfo]) -> h.Element:
     providers = [(info.id, info.label) for info in offered]
+    if chosen is None:
+        providers.insert(0, ("", "Choose a provider…"))
+    elif chosen.provider not in dict(providers):
+        providers.insert(0, (chosen.provider, f"{chosen.provider} (not available)"))
     return h.div(".provider-picker")[
         select(
             "provider",
-            providers if chosen else [("", "Choose a provider…"), *providers],
+            providers,
             chosen.provider if chosen else "",
             id="provider",
             aria_label="Provider",

@@ -19,7 +19,7 @@ from tabloc.ui.components import (
 )
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.views import journal as views
-from tabloc.ui.words import file_name, small_money
+from tabloc.ui.words import file_name, provider_label, small_money
 
 _PAGE_ROWS = 50
 _VIEWS = (("calls", "Calls"), ("requests", "Requests and results"))
@@ -115,7 +115,7 @@ async def show_call(app: App, form: Form) -> None:
         (call,) = calls_before(project.database, int(form["call"]) + 1, 1)
         requests = [(call, one) for one in exchanges(project.database, call)]
     recipe = json.loads(call.channel.recipe)
-    facts = {"provider": views.provider_label(call), **recipe}
+    facts = {"provider": provider_label(call.channel.provider), **recipe}
     if call.outcome:
         facts |= {"usage": views.usage_of(call.outcome), "cost": small_money(call.outcome.cost)}
     body = [

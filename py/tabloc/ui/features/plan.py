@@ -15,7 +15,7 @@ from tabloc.project.selection import Selection, chosen_provider, scope_of
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import Price, price_of
-from tabloc.providers.registry import make_provider
+from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import JOBS
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.scope import Need
@@ -66,6 +66,8 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     """The one way to start a run. With `ask`, the plan is shown even if nothing is at stake."""
     workspace = app.workspace
     project = workspace.project
+    if (chosen := project.settings.provider) and chosen.provider not in PROVIDERS:
+        return await provider_settings.show(app, Form({}))
     async with project.reading():
         scope_of(project, selection)
         provider = chosen_provider(project)

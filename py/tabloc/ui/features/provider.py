@@ -47,6 +47,9 @@ async def show(app: App, form: Form) -> None:
     settings = app.workspace.settings.provider
     if settings is None:
         return
+    if settings.provider not in PROVIDERS:
+        _show_missing(app, settings.provider)
+        return
     if isinstance(make_provider(settings, need_model=False), DeviceProvider):
         await app.handle("models.show", {})
         return
@@ -75,6 +78,15 @@ async def show(app: App, form: Form) -> None:
     app.show(
         dialog(info.label, [body, _result()], action="provider.save", args=args, extra=test_button)
     )
+
+
+def _show_missing(app: App, name: str) -> None:
+    body = h.p[
+        h.strong[name],
+        " comes from a plug-in that is switched off, or not installed in this browser. Switch it"
+        " on, or choose another provider. The translations that it made are kept.",
+    ]
+    app.show(dialog("Provider not available", body, action="plugins.show", submit="Plug-ins…"))
 
 
 async def _connection_fields(app: App, info: ProviderInfo, settings: ProviderSettings) -> h.Node:

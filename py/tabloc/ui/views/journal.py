@@ -7,11 +7,10 @@ from collections.abc import Iterable
 import htpy as h
 
 from tabloc.project.savings import Savings
-from tabloc.providers.registry import PROVIDERS
 from tabloc.store.calls import IN_FLIGHT, Call, Exchange, Totals
 from tabloc.store.journal import Ended, Outcome
 from tabloc.ui.components import badge, button, table
-from tabloc.ui.words import counted, small_money
+from tabloc.ui.words import counted, provider_label, small_money
 
 _TONES = {Ended.DONE: "success", Ended.FAILED: "danger", IN_FLIGHT: "accent"}
 
@@ -65,7 +64,10 @@ def calls_table(calls: Iterable[Call]) -> h.Element:
     rows = (
         (
             h.span(".journal-fact")[when(call)],
-            [h.span(".journal-fact")[provider_label(call)], h.p(".hint")[call.model]],
+            [
+                h.span(".journal-fact")[provider_label(call.channel.provider)],
+                h.p(".hint")[call.model],
+            ],
             languages(call),
             _outcome(call.outcome),
             button(
@@ -127,11 +129,6 @@ def _told(context: str) -> h.Node:
 
 def when(call: Call) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(call.time)) if call.outcome else "Now"
-
-
-def provider_label(call: Call) -> str:
-    info = PROVIDERS.get(call.channel.provider)
-    return info.label if info else call.channel.provider
 
 
 def languages(call: Call) -> str:

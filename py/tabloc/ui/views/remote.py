@@ -22,7 +22,7 @@ from tabloc.ui.components import (
     table,
     text_input,
 )
-from tabloc.ui.words import counted, money
+from tabloc.ui.words import counted, money, provider_label
 
 _TONES = {
     Standing.RUNNING: "accent",
@@ -44,7 +44,7 @@ def card(job: Job, status: Status | None, error: str, *, is_nested: bool, busy: 
         label, tone = ("Unreachable", "danger") if error else ("Checking…", "")
     languages = ", ".join(map(locale_name, job.assignment.locales)) or "Parent job"
     provider = job.assignment.provider
-    about = [PROVIDERS[provider.provider].label, provider.model]
+    about = [provider_label(provider.provider), provider.model]
     remark = error or (status.remark if status else "")
     return h.li(id=f"job-{job.name}", class_=["job", {"fork": is_nested}])[
         h.div(".job-head")[h.h3[languages], badge(label, tone)],
@@ -133,7 +133,8 @@ def fork_dialog(job: Job, *, lacks_key: bool) -> h.Element:
     body = [
         h.p["Each language gets a clone with a worker of its own, which carries on from here."],
         h.fieldset(".job-languages")[h.legend(".field-label")["Languages"], boxes],
-        PROVIDERS[provider.provider].takes_model
+        provider.provider in PROVIDERS
+        and PROVIDERS[provider.provider].takes_model
         and field(
             "Model",
             text_input("model", provider.model),
