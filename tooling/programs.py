@@ -1,4 +1,4 @@
-"""Find or install the programs that the tests run: Chromium, and independent file checkers."""
+"""Find or install the programs that the tests run: browsers, and independent file checkers."""
 
 import os
 import shutil
@@ -20,11 +20,17 @@ def find_chromium() -> str | None:
     return os.environ.get("TABLOC_CHROMIUM") or _find(["chromium", "chromium-browser"])
 
 
+def find_firefox() -> str | None:
+    """Never `firefox` on PATH, which on Ubuntu is a snap that cannot read a test's profile."""
+    return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
+
+
 def install() -> None:
     missing = [package for package, names in CHECKERS.items() if not _find(names)]
-    # Ubuntu's package of that name is only a pointer to a snap.
-    if not find_chromium() and _is_debian():
-        missing.append("chromium")
+    # Ubuntu's packages of browsers are only pointers to snaps.
+    if _is_debian():
+        browsers = {"chromium": find_chromium(), "firefox-esr": find_firefox()}
+        missing += [package for package, program in browsers.items() if not program]
     if missing and (apt := _apt_command()):
         subprocess.run([*apt, "update"])
         # One at a time, so that a package unknown to this release does not stop the others.
