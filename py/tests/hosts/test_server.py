@@ -70,7 +70,10 @@ def test_serves_each_file_as_its_type(server):
 
 def test_serves_nothing_outside_the_site(server, folder):
     (folder / "link.txt").symlink_to(folder.parent / "private.txt")
+    write_site(folder.parent / "site-2", ["private.txt"])
     for path in ["/../private.txt", "/%2e%2e/private.txt", "/py/..%2f..%2fprivate.txt"]:
+        assert ask(server, path).status == 404, path
+    for path in ["/..%5cprivate.txt", "/%252e%252e/private.txt", "/../site-2/private.txt"]:
         assert ask(server, path).status == 404, path
     for path in ["/link.txt", f"/{folder.parent}/private.txt", "/%00", "/py/"]:
         assert ask(server, path).status == 404, path
@@ -87,6 +90,26 @@ def test_refuses_other_hosts_and_origins(server, upstream):
     assert ask(server, "/relay/deepl/v2", body=b"no origin").status == 403
     assert ask(server, "/relay/deepl/v2").status in (404, 405)
     assert upstream.requests == []
+
+
+def test_a_length_that_lies_gets_nothing_past_the_limit(server, upstream):
+    for length in ("-1", "1e9", "4, 99999999"):
+        assert relay(server, "deepl/v2", **{"Content-Length": length}).status == 400
+    assert relay(server, "deepl/v2", **{"Content-Length": "9" * 5000}).status in (400, 413)
+    assert upstream.requests == []
+
+
+def test_a_body_at_the_limit_passes(server):
+    body = b"x" * MAX_BODY_BYTES
+    assert len(ask(server, "/relay/deepl/v2", {"Origin": server.url[:-1]}, body).text) == len(body)
+
+
+def test_every_reply_has_the_protective_headers(server):
+    replies = [ask(server, "/"), ask(server, "/absent"), relay(server, "deepl/v2")]
+    for reply in (*replies, ask(server, "/", {"Host": "site.invalid"})):
+        assert reply.headers["content-security-policy"] == "frame-ancestors 'none'"
+        assert reply.headers["x-content-type-options"] == "nosniff"
+        assert reply.headers["cross-origin-opener-policy"] == "same-origin"
 
 
 def test_refuses_a_large_or_unmeasured_body(server, upstream):

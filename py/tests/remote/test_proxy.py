@@ -10,6 +10,7 @@ import trustme
 from e2e.substrate import ATESPACE, TEMPLATE, wire
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import main
+from tabloc.hosts.server.guard import MAX_BODY_BYTES
 from tabloc.hosts.substrate.adapter import SubstrateClient
 from tabloc.hosts.substrate.grpc_web import CONTENT_TYPE, message_frame
 from tabloc.remote.control import ActorNotFound, ControlError
@@ -69,6 +70,18 @@ async def test_only_its_own_origin_and_those_configured(cluster):
     assert allowed.headers["access-control-allow-origin"] == "https://app.test"
 
 
+async def test_a_large_or_unmeasured_body_goes_nowhere(cluster):
+    async def chunks():
+        yield b"{}"
+
+    http, headers = Inside(cluster).http, {"content-type": CONTENT_TYPE}
+    for path in (GET, JOB):
+        large = await http.post(path, content=bytes(MAX_BODY_BYTES + 1), headers=headers)
+        unmeasured = await http.post(path, content=chunks(), headers=headers)
+        assert (large.status_code, unmeasured.status_code) == (413, 411)
+    assert not cluster.calls and not cluster.router.requests
+
+
 async def test_the_proxy_alone_names_the_actor(cluster, client):
     await client.create_actor("a", TEMPLATE)
     inside = Inside(cluster, access_token=TOKEN)
@@ -80,6 +93,11 @@ async def test_the_proxy_alone_names_the_actor(cluster, client):
         ("/substrate/actors/other/a/job/progress", 403),
         (f"/substrate/actors/{ATESPACE}/A_b/job/progress", 404),
         (f"/substrate/actors/{ATESPACE}/a/job/shell", 404),
+        (f"/substrate/actors/{ATESPACE}/%2e%2e/job/progress", 404),
+        (f"/substrate/actors/{ATESPACE}/..%2fother%2fb/job/progress", 404),
+        (f"/substrate/actors/{ATESPACE}/a%0d%0a/job/progress", 404),
+        (f"/substrate/actors/{ATESPACE}/a%0a/job/progress", 404),
+        (f"/substrate/actors/{ATESPACE}/a/job/..%2fhealth", 404),
     ]:
         assert (await inside.http.post(path)).status_code == status
     ((target, path, headers),) = cluster.router.requests

@@ -5,6 +5,7 @@ import asyncio
 import httpx
 import pytest
 
+from tabloc.hosts.server.guard import MAX_BODY_BYTES
 from tabloc.hosts.worker.app import create_worker
 from tabloc.providers.base import Batch, Item, ProviderSettings
 from tabloc.providers.registry import make_provider
@@ -52,6 +53,7 @@ async def test_only_the_first_submits_secret_is_admitted(http, ask, tmp_path):
 async def test_bad_requests_are_refused_without_quoting_them(ask, assignment, server):
     await ask("submit", TEXTS)
     assert (await ask("shell")).status_code == 404
+    assert (await ask("submit", "x" * MAX_BODY_BYTES)).status_code == 413
     refused = await ask("run", {"key": "sk-secret", "assignment": 1})
     assert refused.status_code == 400 and "sk-secret" not in refused.text
     refused = await ask("run", Start(assignment._replace(recipe="{}"), "sk-secret"))

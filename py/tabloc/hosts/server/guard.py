@@ -8,11 +8,16 @@ MAX_BODY_BYTES = 8 * 1024 * 1024
 
 _RESPONSE_HEADERS = {
     "cache-control": "no-cache",
-    # The one directive that the page's own meta tag cannot carry.
-    "content-security-policy": "frame-ancestors 'none'",
+    "cross-origin-opener-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
+    "permissions-policy": "camera=(), geolocation=(), microphone=()",
+    "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",
 }
+# The one directive that the page's own meta tag cannot carry.
+_PAGE_POLICY = "frame-ancestors 'none'"
+# A worker that has an address, as a model's has, takes its policy from its script's headers alone.
+_SCRIPT_POLICY = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'"
 
 
 class Guard:
@@ -22,7 +27,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+                policy = _SCRIPT_POLICY if scope["path"].endswith(".js") else _PAGE_POLICY
+                headers = {**_RESPONSE_HEADERS, "content-security-policy": policy}
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
         await (_refusal(scope) or self._app)(scope, receive, send_with_headers)
