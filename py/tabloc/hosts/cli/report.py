@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
 from tabloc.errors import FormatError
-from tabloc.hosts.cli.terminal import complain, money, print_json, say, warn
+from tabloc.hosts.cli.terminal import complain, money, print_json, print_table, say, warn
 from tabloc.project.exporting import Export
 from tabloc.project.planning import LocalePlan, Plan, request_preview
 from tabloc.project.repository.changes import Changes
@@ -91,19 +91,16 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
 
 
 def _print_table(plan: Plan) -> None:
-    from rich.console import Console  # Slow to import, and a real run has no table.
-    from rich.table import Column, Table
-
     by_tokens = any(line.usage.input_tokens for line in plan.locales)
     headings = ["Done", "Saved", "From\nmemory", "Missing", "Changed\nsource", "Changed\nrecipe"]
     headings += ["Tokens" if by_tokens else "Characters", "Price"]
-    table = Table("Language", *(Column(name, justify="right") for name in headings), box=None)
+    rows = []
     for line in plan.locales:
         causes = (Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED)
         size = sum(line.usage[:2]) if by_tokens else line.usage.characters
         numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
-        table.add_row(line.locale, *(f"{number:,}" for number in numbers), money(line.cost))
-    Console().print(table)
+        rows.append((line.locale, *(f"{number:,}" for number in numbers), money(line.cost)))
+    print_table(["Language", *headings], rows)
 
 
 def print_result(

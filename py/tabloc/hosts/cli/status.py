@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabloc.hosts.cli import options
-from tabloc.hosts.cli.terminal import Exit, print_json, say, warn
+from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from tabloc.project.repository.status import RepositoryStatus
@@ -62,17 +62,12 @@ async def _status(frozen: bool, as_json: bool) -> Exit:
 
 
 def _print_table(found: "RepositoryStatus") -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
     from tabloc.project.repository.status import UNDONE, Standing
 
     counts = found.locales.values()
     shown = [s for s in Standing if s in UNDONE or any(each[s] for each in counts)]
-    table = Table("Language", *(Column(s.title(), justify="right") for s in shown), box=None)
-    for locale, each in found.locales.items():
-        table.add_row(locale, *(f"{each[standing]:,}" for standing in shown))
-    Console().print(table)
+    rows = ((locale, *(f"{each[s]:,}" for s in shown)) for locale, each in found.locales.items())
+    print_table(["Language", *(standing.title() for standing in shown)], rows)
 
 
 def _print_verdict(found: "RepositoryStatus") -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 import typer
@@ -37,7 +38,21 @@ def complain(message: str) -> None:
 def print_json(value: object) -> None:
     """One line of UTF-8, whatever the terminal's encoding."""
     line = json.dumps(value, ensure_ascii=False) + "\n"
+    # JSON leaves the 8-bit controls as they are, and some terminals obey those too.
+    line = _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", line)
     sys.stdout.buffer.write(line.encode(errors="backslashreplace"))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """All columns but the first are aligned as numbers."""
+    from rich.console import Console  # Slow to import, and most runs print no table.
+    from rich.table import Column, Table
+
+    first, *others = headings
+    table = Table(first, *(Column(name, justify="right") for name in others), box=None)
+    for row in rows:
+        table.add_row(*map(printable, row))
+    Console(markup=False, emoji=False).print(table)
 
 
 def money(amount: float | None) -> str:
