@@ -1,12 +1,14 @@
 """The list of commands, and how an error ends one."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import check, extract, init, remote, site, status, translate, worker
-from tabloc.hosts.cli.terminal import Exit, complain, warn
+from tabloc.hosts.cli.terminal import Exit, complain, say, warn
+from tabloc.hosts.native.extras import needs_remote_extra
 from tabloc.plugins.loading import load_installed
 
 app = typer.Typer(
@@ -28,12 +30,30 @@ app.add_typer(remote.app, name="remote")
 app.command()(worker.worker)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"tabloc {version('tabloc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     for plugin in load_installed():
         if plugin.error:
             warn(f"The plug-in {plugin.name} failed to load, and is switched off. {plugin.error}")
     try:
-        app(prog_name="tabloc")
+        with needs_remote_extra():
+            app(prog_name="tabloc")
     except TablocError as error:
         complain(str(error))
         sys.exit(Exit.BAD_INPUT)

@@ -1,13 +1,14 @@
-"""`tabloc remote`: its commands and options. `remote_work` does the work."""
+"""`tabloc remote`: its commands and options. `remote_work` does the work.
+
+Each command imports that itself, so that --help and Tabloc's others do without the remote extra.
+"""
 
 import asyncio
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from tabloc.hosts.cli import options
-from tabloc.hosts.native.extras import needs_remote_extra
 from tabloc.model.locales import checked
 
 app = typer.Typer(
@@ -18,13 +19,6 @@ app = typer.Typer(
 
 Name = Annotated[str, typer.Argument(metavar="JOB")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[JOB]...", help="By default, all.")]
-
-
-@app.callback()
-def _check_the_extra() -> None:
-    # Each command imports `remote_work` itself, so that Tabloc's others do without it.
-    with needs_remote_extra():
-        import_module("tabloc.hosts.cli.remote_work")
 
 
 @app.command()
