@@ -9,7 +9,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
 from tabloc.project.guidance import glossary_of
-from tabloc.project.project import Project
+from tabloc.project.tables import Tables
 from tabloc.store import findings as stored
 from tabloc.terms.glossary import Glossary
 from tabloc.tools.checks.base import Finding
@@ -28,22 +28,17 @@ _ROWS_AT_ONCE = 200
 _TERM_CHECKS = {"required-term", "forbidden-term", "kept-term"}
 
 
-def checks_of(project: Project) -> Checks:
-    locales = {source.path: source.locale for source in project.files.sources()}
-    default = project.settings.source_locale
+def checks_of(project: Tables) -> Checks:
     return Checks(
-        lambda block: locales.get(block.path, default),
-        glossary_of(project),
-        project.blocks.repeats,
-        _skipped(project),
+        project.source_locale_of, glossary_of(project), project.blocks.repeats, _skipped(project)
     )
 
 
-def _skipped(project: Project) -> list[str]:
+def _skipped(project: Tables) -> list[str]:
     return list((options_of(project.settings.flow, "checks") or {}).get("skip", ()))
 
 
-async def catch_up(project: Project, of_run: Checks | None = None) -> None:
+async def catch_up(project: Tables, of_run: Checks | None = None) -> None:
     """Checks whatever has changed, whoever changed it. `Project.writing` ends with this.
 
     What is pending is read from the database, so a crash leaves nothing unchecked for good.
@@ -59,7 +54,7 @@ async def catch_up(project: Project, of_run: Checks | None = None) -> None:
 
 
 @contextmanager
-def paused(project: Project) -> Iterator[None]:
+def paused(project: Tables) -> Iterator[None]:
     """What is written meanwhile is checked by the first write after it."""
     project.database.cache[_PAUSED] = True
     try:
@@ -68,7 +63,7 @@ def paused(project: Project) -> Iterator[None]:
         project.database.cache.pop(_PAUSED, None)
 
 
-async def _check_pending(project: Project, of_run: Checks | None) -> bool:
+async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
     """Whether anything was changed meanwhile."""
     database = project.database
     before = _inputs(project)
@@ -102,7 +97,7 @@ async def _check_pending(project: Project, of_run: Checks | None) -> bool:
     return after[1:] != before[1:] or (after != before and not database.jobs)
 
 
-def _inputs(project: Project) -> tuple[dict[str, int], str, str, list[int]]:
+def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:
     """All that findings depend on: the last edits, the checks, the terms and changed sources."""
     database, glossary = project.database, glossary_of(project)
     known = database.cache.get(_CHECKED)
@@ -115,7 +110,7 @@ def _inputs(project: Project) -> tuple[dict[str, int], str, str, list[int]]:
     return stored.last_edits(database), rules, known[1], stored.changed_sources(database)
 
 
-async def _rows_with_terms(project: Project, locale: str) -> set[int]:
+async def _rows_with_terms(project: Tables, locale: str) -> set[int]:
     """Those that a change to the glossary may concern."""
     glossary = glossary_of(project)
     rows = stored.rows_flagged_by(project.database, locale, _TERM_CHECKS)
@@ -136,13 +131,13 @@ def _has_terms(glossary: Glossary, source: Runs, target: Runs, locale: str) -> b
 
 
 def _texts_at(
-    project: Project, locale: str, rows: Sequence[int]
+    project: Tables, locale: str, rows: Sequence[int]
 ) -> dict[int, tuple[Block, Target | None]]:
     targets = project.store.targets_at(locale, rows)
     return {row: (block, targets.get(row)) for row, _, block in project.blocks.at_rows(rows)}
 
 
-async def recheck(project: Project, locale: str, rows: Sequence[int], tool: Checks) -> None:
+async def recheck(project: Tables, locale: str, rows: Sequence[int], tool: Checks) -> None:
     for page in pages(rows, _ROWS_AT_ONCE):
         session = project.store.begin()
         texts = _texts_at(project, locale, page)
@@ -152,7 +147,7 @@ async def recheck(project: Project, locale: str, rows: Sequence[int], tool: Chec
     await _compare(project, tool)
 
 
-async def _compare(project: Project, tool: Checks) -> None:
+async def _compare(project: Tables, tool: Checks) -> None:
     session = project.store.begin()
     while tool.compare_some(session):
         session.apply()
@@ -162,7 +157,7 @@ async def _compare(project: Project, tool: Checks) -> None:
 class Gate:
     """Asked at each export, so that it never relies on stored findings."""
 
-    def __init__(self, project: Project, locale: str) -> None:
+    def __init__(self, project: Tables, locale: str) -> None:
         self._tool = checks_of(project)
         self._checks = [check for check in error_checks() if check.id not in self._tool.skip]
         self._session = project.store.begin()
@@ -187,7 +182,7 @@ class Gate:
         return not all(finding.waived for finding in marked[block.key])
 
 
-def is_broken(project: Project, block: Block, locale: str, runs: Runs) -> bool:
+def is_broken(project: Tables, block: Block, locale: str, runs: Runs) -> bool:
     """Whether the validator rejects this text, and no person has overridden that."""
     found = problems(block.source, runs, locale)
     return bool(found) and Gate(project, locale).is_broken(block, runs)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.targets import Review
-from tabloc.project.project import Project
+from tabloc.project.tables import Tables
 from tabloc.terms.glossary import Glossary, Rule, Term
 from tabloc.tools.briefing import context_fingerprint
 
 
-def glossary_of(project: Project) -> Glossary:
+def glossary_of(project: Tables) -> Glossary:
     """The same object until the terms change or the project is reloaded."""
     cache = project.database.cache
     if Glossary not in cache:
@@ -21,12 +21,12 @@ def glossary_of(project: Project) -> Glossary:
     return glossary
 
 
-def context_of(project: Project, block: Block, locale: str) -> str:
+def context_of(project: Tables, block: Block, locale: str) -> str:
     terms = glossary_of(project).terms_in(block.source, locale)
     return context_fingerprint(block, project.settings.instructions, terms)
 
 
-def flag_changed_guidance(project: Project, blocks: Sequence[Block]) -> None:
+def flag_changed_guidance(project: Tables, blocks: Sequence[Block]) -> None:
     """The flag goes again if the guidance is changed back."""
     session = project.store.begin()
     by_key = {block.key: block for block in blocks}

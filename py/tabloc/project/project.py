@@ -7,36 +7,26 @@ from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.memory.collection import Collection
 from tabloc.memory.lending import Lenders
-from tabloc.project.settings import ProjectSettings
+from tabloc.project.tables import Tables
 from tabloc.providers.base import ProviderSettings
-from tabloc.store.blocks import Blocks
-from tabloc.store.database import Database
-from tabloc.store.files import FileRecord, Files
+from tabloc.store.files import FileRecord
 from tabloc.store.findings import last_edits
-from tabloc.store.journal import Journal
-from tabloc.store.sqlite import SqliteStore
 from tabloc.store.storage import Storage
 from tabloc.translator.throttle import Patience
 from tabloc.translator.translator import Translator
 
 
-class Project:
+class Project(Tables):
     """Async functions that take a project enter `reading` or `writing` themselves.
 
-    Plain functions, and the tables below, are for use inside one of those.
+    Plain functions, and its tables, are for use inside one of those.
     """
 
     def __init__(self, storage: Storage) -> None:
-        self.database = Database(storage)
-        self.files = Files(self.database)
-        self.blocks = Blocks(self.database)
-        self.store = SqliteStore(self.database)
-        self.journal = Journal(self.database)
+        super().__init__(storage)
         self.collection = Collection(self.database)
         """Its own part of the translation memory. `memory.py` adds that of the `lenders`."""
         self.lenders = Lenders()
-        self.settings = ProjectSettings()
-        """As of the last `reading` or `writing`."""
         self.translators: list[tuple[ProviderSettings, Translator]] = []
         """Kept while they work, so that a new run waits for their calls and repeats none."""
         self.patience = Patience()
@@ -71,20 +61,9 @@ class Project:
             self._load_settings()
             yield
             if last_edits(self.database):
-                from tabloc.project.checking import catch_up  # It imports this module.
+                from tabloc.project.checking import catch_up  # Slow to import.
 
                 await catch_up(self)
-
-    def _load_settings(self) -> None:
-        cache = self.database.cache
-        if ProjectSettings not in cache:
-            stored = self.database.setting("project") or {}
-            cache[ProjectSettings] = ProjectSettings.from_json(stored)
-        self.settings = cache[ProjectSettings]
-
-    def save_settings(self, settings: ProjectSettings) -> None:
-        self.database.set_setting("project", settings.to_json())
-        self.settings = self.database.cache[ProjectSettings] = settings
 
     def document(self, record: FileRecord, data: bytes | None = None) -> Document:
         """The file read as a source. The last one is kept, because it is often wanted again."""

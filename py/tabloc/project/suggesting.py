@@ -31,7 +31,7 @@ def saved_suggestion(project: Project, row: Row) -> Runs:
     """() unless it has been asked for already."""
     translator = Translator(Line(chosen_provider(project)), project.journal)
     brief = _brief(project, translator, row)
-    results = translator.look_up(_source_locale(project, row), row.locale, brief.items)
+    results = translator.look_up(project.source_locale_of(row.block), row.locale, brief.items)
     return _assembled(brief, row, results)
 
 
@@ -46,7 +46,7 @@ async def suggest(project: Project, access: Access, locale: str, row_id: int) ->
         brief = _brief(project, translator, rows[0])
         project.database.jobs += 1
         try:
-            source_locale = _source_locale(project, rows[0])
+            source_locale = project.source_locale_of(rows[0].block)
             answers = await translator.translate(source_locale, locale, brief.items)
         finally:
             project.database.jobs -= 1
@@ -60,11 +60,6 @@ async def suggest(project: Project, access: Access, locale: str, row_id: int) ->
 
 def _brief(project: Project, translator: Translator, row: Row) -> Brief:
     return Briefing(translator.provider, glossary_of(project)).brief(row.block, row.locale)
-
-
-def _source_locale(project: Project, row: Row) -> str:
-    source = project.files.at(row.block.path)
-    return source.locale if source else project.settings.source_locale
 
 
 def _assembled(brief: Brief, row: Row, answers: Sequence[Answer | None]) -> Runs:

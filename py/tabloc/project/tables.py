@@ -1,0 +1,38 @@
+"""What a project stores, for the code that `Project` itself calls."""
+
+from tabloc.model.blocks import Block
+from tabloc.project.settings import ProjectSettings
+from tabloc.store.blocks import Blocks
+from tabloc.store.database import Database
+from tabloc.store.files import Files
+from tabloc.store.journal import Journal
+from tabloc.store.sqlite import SqliteStore
+from tabloc.store.storage import Storage
+
+
+class Tables:
+    """For use inside `Project.reading` or `Project.writing`."""
+
+    def __init__(self, storage: Storage) -> None:
+        self.database = Database(storage)
+        self.files = Files(self.database)
+        self.blocks = Blocks(self.database)
+        self.store = SqliteStore(self.database)
+        self.journal = Journal(self.database)
+        self.settings = ProjectSettings()
+        """As of the last `reading` or `writing`."""
+
+    def _load_settings(self) -> None:
+        cache = self.database.cache
+        if ProjectSettings not in cache:
+            stored = self.database.setting("project") or {}
+            cache[ProjectSettings] = ProjectSettings.from_json(stored)
+        self.settings = cache[ProjectSettings]
+
+    def save_settings(self, settings: ProjectSettings) -> None:
+        self.database.set_setting("project", settings.to_json())
+        self.settings = self.database.cache[ProjectSettings] = settings
+
+    def source_locale_of(self, block: Block) -> str:
+        source = self.files.at(block.path)
+        return source.locale if source else self.settings.source_locale
