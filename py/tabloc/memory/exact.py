@@ -9,11 +9,11 @@ from tabloc.memory.entries import Entry, Pair
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import is_short, sentences_of, shape, trimmed
 from tabloc.model.blocks import Block
-from tabloc.model.locales import language, region
-from tabloc.model.runs import Run, Runs, joined, plain_text
+from tabloc.model.locales import region, sentence_gap
+from tabloc.model.runs import Run, Runs, joined, longest_length
+from tabloc.store.grid import NOT_PROSE
 from tabloc.terms.glossary import NO_TERMS, Glossary
 
-_NO_SPACE_BETWEEN_SENTENCES = ("ja", "zh", "yue")
 _REPEATED = 4
 
 _Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], None]]
@@ -40,7 +40,9 @@ class Recycler:
     ) -> dict[Block, Runs]:
         if not blocks or not self.has_entries(source_locale, locale):
             return {}
-        pieces = {block: sentences_of(block.source) if _is_prose(block) else [] for block in blocks}
+        pieces = {
+            block: [] if block.kind in NOT_PROSE else sentences_of(block.source) for block in blocks
+        }
         shapes = {shape(text) for block in blocks for text in (block.source, *pieces[block])}
         entries = await self._entries(shapes, source_locale, locale)
         fills = {}
@@ -74,15 +76,10 @@ class Recycler:
     def _is_fit(self, block: Block, runs: Runs, locale: str) -> bool:
         return not (
             problems(block.source, runs, locale)
-            or (block.max_length and max(map(len, plain_text(runs).split("\n"))) > block.max_length)
+            or (block.max_length and longest_length(runs) > block.max_length)
             or self._glossary.forbidden_in(block.source, runs, locale)
             or self._glossary.missing_from(block.source, runs, locale)
         )
-
-
-def _is_prose(block: Block) -> bool:
-    """A passage of a document. A subtitle's sentences are bound to its lines."""
-    return block.kind not in ("", "cue")
 
 
 def _may_fill(entry: Entry, locale: str) -> bool:
@@ -120,6 +117,5 @@ def _by_sentence(
     for piece in pieces:
         if not (target := _agreed(block, piece, entries.get(shape(piece), {}))):
             return ()
-        is_spaced = bool(runs) and language(locale) not in _NO_SPACE_BETWEEN_SENTENCES
-        runs += " " * is_spaced, *trimmed(target)
+        runs += sentence_gap(locale) if runs else "", *trimmed(target)
     return joined(runs)

@@ -5,7 +5,7 @@ import unicodedata
 
 from tabloc.inline.plurals import variant
 from tabloc.inline.sentences import sentences
-from tabloc.model.runs import Choice, Code, Run, Runs, joined, load_runs, plain_text
+from tabloc.model.runs import Choice, Code, Run, Runs, joined, load_runs, plain_text, split_gap
 from tabloc.terms.phrases import UNSPACED
 
 _MARKS = {"open": "\ufff9", "close": "\ufffb", "placeholder": "\ufffc"}
@@ -62,11 +62,9 @@ def is_short(runs: Runs) -> bool:
 
 
 def trimmed(runs: Runs) -> Runs:
-    pieces = list(runs)
+    pieces = list(split_gap(runs)[0])
     if pieces and isinstance(pieces[0], str):
         pieces[0] = pieces[0].lstrip()
-    if pieces and isinstance(pieces[-1], str):
-        pieces[-1] = pieces[-1].rstrip()
     return joined(pieces)
 
 

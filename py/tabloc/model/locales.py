@@ -120,12 +120,22 @@ def is_rtl(locale: str) -> bool:
     return script(locale) in _RIGHT_TO_LEFT
 
 
+def sentence_gap(locale: str) -> str:
+    """What stands between two sentences."""
+    return "" if script(locale) in ("Hans", "Hant", "Jpan") else " "
+
+
+def usual_language(locale: str) -> str:
+    """One code for the languages that go by two, such as `nb` for `no`."""
+    code = language(locale)
+    return _EQUIVALENT.get(code, code)
+
+
 def same_language(a: str, b: str) -> bool:
     """Whether a file declared as `a` could be the translation for `b`."""
     one, other = _split(a), _split(b)
     return (
-        _EQUIVALENT.get(one.language, one.language)
-        == _EQUIVALENT.get(other.language, other.language)
+        usual_language(a) == usual_language(b)
         and script(a) == script(b)
         and (one.region == other.region or not one.region or not other.region)
     )

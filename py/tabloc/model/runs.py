@@ -88,6 +88,24 @@ def plain_text(runs: Runs) -> str:
     )
 
 
+def longest_length(runs: Runs) -> int:
+    """In characters. A placeholder counts as nothing, because its value is not known."""
+    return sum(
+        max((longest_length(variant) for _, variant in run.variants), default=0)
+        if isinstance(run, Choice)
+        else len(run if isinstance(run, str) else run.data * (run.type == "url"))
+        for run in runs
+    )
+
+
+def split_gap(runs: Runs) -> tuple[Runs, str]:
+    """The runs without the white space at their end, and that."""
+    if not runs or not isinstance(last := runs[-1], str):
+        return runs, ""
+    words = last.rstrip()
+    return joined((*runs[:-1], words)), last[len(words) :]
+
+
 def spelled(runs: Runs) -> str:
     """For people to read: codes as they are spelled, and choices in the manner of ICU."""
     return "".join(

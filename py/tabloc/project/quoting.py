@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tabloc.flow.pace import breathe, pages
-from tabloc.model.runs import Runs, joined, runs_hash
+from tabloc.model.runs import Runs, runs_hash, split_gap
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
@@ -83,10 +83,7 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
 
 def _segments(row: Row) -> Sequence[Runs]:
     """Without the space after a sentence, which says nothing about whether it is a repeat."""
-    return [
-        joined((*runs[:-1], runs[-1].rstrip())) if runs and isinstance(runs[-1], str) else runs
-        for runs in source_sentences(row)
-    ]
+    return [split_gap(runs)[0] for runs in source_sentences(row)]
 
 
 def _add(amount: Amount, row: Row, sentence: Runs, locale: str) -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from tabloc.flow.pace import breathe, tired
 from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import balanced
-from tabloc.model.locales import language
+from tabloc.model.locales import sentence_gap
 from tabloc.model.runs import (
     Choice,
     Code,
@@ -24,13 +24,13 @@ from tabloc.model.runs import (
     runs_from_json,
     runs_hash,
     runs_to_json,
+    split_gap,
 )
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
 from tabloc.store import grid
 from tabloc.store.grid import State
 
-_NO_SPACE_BETWEEN_SENTENCES = ("ja", "zh", "yue")
 _SHORT = 20
 _MOST_DISPROPORTION = 2.0
 
@@ -123,11 +123,10 @@ def lined_up(sources: Sequence[Runs], target: Runs) -> list[Runs]:
 
 def paired(sources: Sequence[Runs], texts: Sequence[Runs], locale: str) -> list[Piece]:
     """A text that ends in no white space gets what its language puts between sentences."""
-    is_unspaced = language(locale) in _NO_SPACE_BETWEEN_SENTENCES
     pieces = []
     for source, text in zip(sources[:-1], texts[:-1], strict=True):
-        (source, source_gap), (text, gap) = _without_gap(source), _without_gap(text)
-        usual = source_gap if "\n" in source_gap else "" if is_unspaced else " "
+        (source, source_gap), (text, gap) = split_gap(source), split_gap(text)
+        usual = source_gap if "\n" in source_gap else sentence_gap(locale)
         pieces.append(Piece(source, text, gap or ("" if _ends_in_space(text) else usual)))
     return [*pieces, Piece(sources[-1], texts[-1])]
 
@@ -136,13 +135,6 @@ def _ends_in_space(runs: Runs) -> bool:
     """It may stand inside the tags that close the sentence."""
     inner = [run for run in runs if not (isinstance(run, Code) and run.role == "close")]
     return bool(inner) and isinstance(inner[-1], str) and inner[-1][-1].isspace()
-
-
-def _without_gap(runs: Runs) -> tuple[Runs, str]:
-    if not runs or not isinstance(last := runs[-1], str):
-        return runs, ""
-    words = last.rstrip()
-    return joined((*runs[:-1], words)), last[len(words) :]
 
 
 def _spaced(pieces: Sequence[Piece]) -> list[Runs]:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 
 from tabloc.inline.wire import reply_problem
-from tabloc.model.locales import language, locale_name, script
+from tabloc.model.locales import language, locale_name, script, sentence_gap
 from tabloc.providers.base import Batch, DeviceProvider, Engine, Fault, Item, ProviderError, Reply
 from tabloc.providers.device_markers import KEPT, Marked
 from tabloc.providers.device_sentences import sentences
@@ -13,7 +13,6 @@ from tabloc.providers.device_sentences import sentences
 Model = Callable[[str], Awaitable[str]]
 """Translates one sentence of plain text."""
 
-_UNSPACED = ("zh", "ja")
 _WRAPPED = re.compile(r"(<([0-9]+)>)(.*)(</\2>)", re.DOTALL)
 _LEADING = re.compile(r"[\s.,:;!?)\]%/|·•–—-]*")
 _TRAILING = re.compile(r"[\s,:;(\[/|·•–—-]*")
@@ -42,7 +41,7 @@ class SentenceProvider(DeviceProvider):
         texts: dict[int, str] = {}
         piecewise = set()
         for index, item in enumerate(batch.items):
-            work = _Work(model, item, spaced=language(batch.target_locale) not in _UNSPACED)
+            work = _Work(model, item, spaced=bool(sentence_gap(batch.target_locale)))
             try:
                 texts[index] = await work.text()
             except ProviderError as error:

@@ -10,8 +10,6 @@ from tabloc.providers.base import Batch, Reply, Usage
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
 from tabloc.providers.service import Service, is_whole
 
-_SAME_AS = {"no": "nb", "tl": "fil"}
-
 
 class Language(NamedTuple):
     code: str
@@ -23,7 +21,7 @@ class Language(NamedTuple):
 
 def language_of(locale: str, *, target: bool) -> Language:
     given, script = locales.language(locale), locales.script(locale)
-    code = _SAME_AS.get(given, given)
+    code = locales.usual_language(locale)
     plain = "" if target and script != locales.script(given) else code
     return Language(code, script, locales.region(locale) if target else "", plain)
 

@@ -162,6 +162,15 @@ async def test_a_match_that_breaks_a_term_is_not_filled(project, translate):
     assert await translate() == [SAVED]
 
 
+async def test_a_match_that_an_export_would_hold_back_for_its_length_is_not_filled(
+    project, translate
+):
+    await import_tmx(project, "a.tmx", tmx((SAVED, "Alle Änderungen wurden\nsicher gespeichert.")))
+    await add(project, {"texts.csv": f"key,en,max length\na,{SAVED},40\n"})
+    assert (await rows(project))["a"].block.max_length == 40
+    assert await translate() == [SAVED]
+
+
 async def test_a_regional_variant_is_only_suggested(project, translate):
     await configure(project, locales=("de", "de-CH"))
     await add(project, {"en.json": {"a": SAVED}, "de.json": {"a": GESPEICHERT}})

@@ -10,11 +10,10 @@ from tabloc.formats.registry import check_size
 from tabloc.formats.xliff.states import State, is_trados, state_of
 from tabloc.formats.xliff.units import Unit, Xliff, is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
-from tabloc.model.locales import locale_name, same_language, script
+from tabloc.model.locales import locale_name, same_language, sentence_gap
 from tabloc.project.handoff.units import Stage, Ticket, parse_unit_id
 from tabloc.project.intake import errors_named
 
-_UNSPACED_SCRIPTS = ("Hans", "Hant", "Jpan")
 _STAGES = {State.UNTOUCHED: Stage.NEW, State.DONE: Stage.TRANSLATED}
 
 
@@ -83,7 +82,7 @@ def _form(xml: XmlFile, unit: Unit, locale: str) -> Form:
     if unit.target is None:
         return Form("", Stage.NEW, whole=True)
     gaps = _gaps(xml, unit.segmented) if unit.segmented else {}
-    if script(locale) in _UNSPACED_SCRIPTS:
+    if not sentence_gap(locale):
         gaps = {key: gap.strip(" ") for key, gap in gaps.items()}
     whole = not unit.segmented or all(
         xml.text_of(segment.target).strip() or not xml.text_of(segment.source).strip()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tabloc.inline.sentences import sentences
 from tabloc.inline.strings import balanced
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Code, Run, Runs, joined, plain_text
+from tabloc.model.runs import Code, Run, Runs, joined, plain_text, split_gap
 from tabloc.project.pairing.proposal import Bead
 
 _BREAK = re.compile(r"(?P<stop>[.!?…؟।]\s+|[。！？]\s*)|(?P<pause>[,;:،]\s+|[，；：、]\s*)|\s+")
@@ -153,7 +153,7 @@ def split_down(lines: list[Line], at: int) -> Corrected:
         return lines, at
     *parts, tail = sentences(line.runs)
     head = joined(run for part in parts for run in part)
-    head, tail = (_trimmed(head), tail) if head else _cut(line.runs, 0.9)
+    head, tail = (split_gap(head)[0], tail) if head else _cut(line.runs, 0.9)
     if not tail:
         return lines, at
     result = list(lines)
@@ -161,10 +161,6 @@ def split_down(lines: list[Line], at: int) -> Corrected:
     moved = Piece(line.pieces[-1].place, tail)
     result[below] = Line(lines[below].source, (moved, *lines[below].pieces))
     return result, at
-
-
-def _trimmed(runs: Runs) -> Runs:
-    return joined((*runs[:-1], runs[-1].rstrip())) if isinstance(runs[-1], str) else runs
 
 
 def accept(lines: list[Line], at: int) -> Corrected:

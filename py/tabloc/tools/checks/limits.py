@@ -3,7 +3,7 @@
 from tabloc.formats.subtitles.scripts import width
 from tabloc.formats.subtitles.spread import LINE_WIDTH, spread
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Choice, Runs, plain_text
+from tabloc.model.runs import Runs, longest_length, plain_text
 from tabloc.tools.checks.base import Flaw, Translation
 
 _COLUMNS_A_SECOND = 21
@@ -12,19 +12,9 @@ _WORSE_THAN_SOURCE = 1.2
 """A source that is already over a limit cannot be asked to shrink in translation."""
 
 
-def _longest(runs: Runs) -> int:
-    """In characters. A placeholder counts as nothing, because its value is not known."""
-    return sum(
-        max((_longest(variant) for _, variant in run.variants), default=0)
-        if isinstance(run, Choice)
-        else len(run if isinstance(run, str) else run.data * (run.type == "url"))
-        for run in runs
-    )
-
-
 def max_length(text: Translation) -> Flaw | None:
     limit = text.block.max_length
-    if limit and (length := _longest(text.target)) > limit:
+    if limit and (length := longest_length(text.target)) > limit:
         return Flaw(f"It has {length} characters, and the limit is {limit}.")
     return None
 
