@@ -28,8 +28,8 @@ class _Arb(PlainJson):
 
 
 class ArbDocument(JsonDocument):
-    def _parse(self, data: bytes) -> Tree:
-        tree = super()._parse(data)
+    def _parse(self, data: bytes, locale: str = "") -> Tree:
+        tree = super()._parse(data, locale)
         if tree.root.is_list:
             raise tree.file.error("an ARB file is an object, not an array", tree.root.start)
         return tree

@@ -117,7 +117,7 @@ class PropertiesDocument(PairDocument):
     falls_back = True
     allowed_syntax = GENERAL | Syntax.JAVA
 
-    def open(self, data: bytes) -> PairFile:
+    def open(self, data: bytes, locale: str = "") -> PairFile:
         file = TextFile(data)
         if not file.encoding.startswith("utf"):
             # Java knows no other code page. Windows adds quotes and dashes to it.

@@ -102,7 +102,7 @@ def check_size(path: str, size: int) -> None:
 
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
     # Imported here so that listing the formats does not load the encoding detector.
-    from tabloc.formats.text import noting_guesses
+    from tabloc.formats.text import guess_notices, noting_guesses
 
     check_size(options.path, len(data))
     try:
@@ -114,9 +114,5 @@ def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) 
     except RecursionError:
         cause = f"nested deeper than the limit of {MAX_NESTING} levels"
         raise FormatError(cause, path=options.path) from None
-    document.notices += (
-        f"This file does not name its encoding, and was read as {code_page}. "
-        "If letters look wrong, save it as UTF-8."
-        for code_page in sorted(code_pages)
-    )
+    document.notices += guess_notices(code_pages)
     return document

@@ -17,6 +17,7 @@ UNNUMBERED = "?"
 """Stands for the position of a code that has none of its own, such as `%s` or `{}`."""
 
 _FREE_TYPES = {"url", "entity", "percent", "escape", "strftime", "comment", "literal"}
+_FREE_TYPES |= {"inflection"}
 _NAMED_TYPES = {"brace", "mustache", "ruby", "icu", "java", "symfony"}
 _printf = re.compile(
     r"%(?:([0-9]+)\$)?[-+#0,']*[0-9*]*(?:\.[0-9*]+)?((?:hh|ll|[hlLqzjt]|I64)?[A-Za-z@])"
@@ -59,11 +60,15 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
         return (f"{ARGUMENT}{match[1] or UNNUMBERED}:{conversion}",)
     if kind == "printf" and "#@" in data:
         return (OTHER + data.partition("#")[2],)
-    if kind in ("qt", "dollar"):
-        return (ARGUMENT + data.removeprefix("%L").strip("%$").lower(),)
+    if kind in ("qt", "dollar", "wiki", "colon"):
+        return (ARGUMENT + data.removeprefix("%L").strip("%$:").lower(),)
+    if kind == "underscores":
+        return (ARGUMENT + data[2:-2],)
+    if kind == "bbcode":
+        return (TAG + re.split(r"[= \]]", data)[0],)
     if data == "#" and kind == "icu":
         return ("#",)
-    if data.startswith("{%"):
+    if data.startswith(("{%", "<%")):
         return (OTHER + "".join(data.split()),)
     if (kind in _NAMED_TYPES or kind == "printf") and (match := _name(data)):
         return (ARGUMENT + (match[1] + match[2] or UNNUMBERED),)

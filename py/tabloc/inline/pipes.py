@@ -2,9 +2,13 @@
 
 import re
 
+from tabloc.inline.syntax import POLYGLOT
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
 from tabloc.model.runs import Choice, Code, Runs
+
+FOUR = "||||"
+"""What parts the forms in Polyglot, which has no escape."""
 
 _NUMBER = r"\s*+(?:[-+]?Inf|\*|-?[0-9.]++)\s*+"
 _interval = re.compile(
@@ -38,7 +42,7 @@ def is_plural(text: str) -> bool:
 
 
 def parse(text: str, flags: int) -> Runs:
-    forms = _FORM.findall(text)
+    forms = text.split(FOUR) if flags & POLYGLOT else _FORM.findall(text)
     if len(forms) < 2:
         return _form(text, flags)
     intervals = [_interval(form) for form in forms]
@@ -51,15 +55,16 @@ def parse(text: str, flags: int) -> Runs:
 
 
 def _form(text: str, flags: int) -> Runs:
-    return balanced(scan(text.replace("||", "|"), flags))
+    return balanced(scan(text if flags & POLYGLOT else text.replace("||", "|"), flags))
 
 
 def render(runs: Runs, flags: int) -> str:
+    separator, pipe = (FOUR, "|") if flags & POLYGLOT else ("|", "||")
     parts: list[str] = []
     for run in escaped(runs, flags):
         if isinstance(run, Choice):
             forms = (key * is_interval(key) + render(form, flags) for key, form in run.variants)
-            parts.append("|".join(forms))
+            parts.append(separator.join(forms))
         else:
-            parts.append((run.data if isinstance(run, Code) else run).replace("|", "||"))
+            parts.append((run.data if isinstance(run, Code) else run).replace("|", pipe))
     return "".join(parts)

@@ -6,26 +6,40 @@ from functools import cache
 from tabloc.inline import icu, java, pipes
 from tabloc.inline.syntax import (
     BRACES,
+    COLON,
     DOLLAR,
     DOUBLE_BRACES,
     GENERAL,
     ICU,
     JAVA,
     PIPES,
+    POLYGLOT,
     PRINTF,
     QT,
     RUBY,
+    UNDERSCORES,
     Syntax,
 )
 from tabloc.inline.tags import balanced, is_bracketed_word
-from tabloc.inline.tokens import DOLLAR_CODE, QT_CODE, escaped, scan
+from tabloc.inline.tokens import (
+    COLON_CODE,
+    DOLLAR_CODE,
+    QT_CODE,
+    UNDERSCORES_CODE,
+    UNSIGNALLED,
+    escaped,
+    scan,
+)
 from tabloc.model.runs import Choice, Runs, spelled
 
 __all__ = ["GENERAL", "Syntax", "balanced", "detect", "is_icu", "parse", "render"]
 
-_may_hold_syntax = re.compile(r"[%{}<&$@|']|://|www\.").search
+_may_hold_syntax = re.compile(r"[%{}<&$@|'\]]|://|www\.").search
 _may_need_escapes = re.compile(r"[{}<$|']").search
 _has_qt = re.compile(QT_CODE).search
+# A translation may have it straight after a Chinese word, but a source that does is not Laravel's.
+_has_colon = re.compile(rf"(?<!\w){COLON_CODE}").search
+_has_underscores = re.compile(UNDERSCORES_CODE).search
 _has_dollar = re.compile(rf"{DOLLAR_CODE}|\$\$").search
 
 
@@ -45,8 +59,14 @@ def detect(text: str, allowed: Syntax = GENERAL) -> Syntax:
     `{name}` alone counts as BRACES where that is allowed, and as ICU where it is not.
     """
     flags = allowed._value_
-    if flags & PIPES and not ("|" in text and pipes.is_plural(text) and not is_icu(text)):
+    if flags & PIPES and pipes.FOUR in text:
+        flags |= POLYGLOT
+    elif flags & PIPES and not ("|" in text and pipes.is_plural(text) and not is_icu(text)):
         flags &= ~PIPES
+    if flags & COLON and not (":" in text and _has_colon(text)):
+        flags &= ~COLON
+    if flags & UNDERSCORES and not ("__" in text and _has_underscores(text)):
+        flags &= ~UNDERSCORES
     if flags & QT and not _has_qt(text):
         flags &= ~QT
     if flags & DOLLAR and not _has_dollar(text):
@@ -74,9 +94,9 @@ def _is_java(text: str, flags: int) -> bool:
 
 def parse(text: str, syntax: Syntax) -> Runs:
     """Never raises: malformed syntax is kept as a code."""
-    if not _may_hold_syntax(text):
-        return (text,) if text else ()
     flags = syntax._value_
+    if not (_may_hold_syntax(text) or flags & UNSIGNALLED):
+        return (text,) if text else ()
     if flags & PIPES and "|" in text:
         return pipes.parse(text, flags)
     if flags & JAVA and not (flags & (ICU | BRACES) and not _is_java(text, flags)):
@@ -89,7 +109,8 @@ def parse(text: str, syntax: Syntax) -> Runs:
     if text[0] == "<" and is_bracketed_word(text):
         return (text,)
     runs = scan(text, flags)
-    return balanced(runs) if "<" in text or "%" in text or "$" in text else tuple(runs)
+    is_untidy = "<" in text or "%" in text or "$" in text or "]" in text
+    return balanced(runs) if is_untidy else tuple(runs)
 
 
 def render(runs: Runs, syntax: Syntax) -> str:

@@ -25,6 +25,16 @@ class Syntax(Flag):
     """`a|b` plurals, with intervals."""
     NO_QUOTING = auto()
     """With ICU: an apostrophe is only an apostrophe, as in Flutter by default."""
+    COLON = auto()
+    """Laravel's `:name`."""
+    UNDERSCORES = auto()
+    """`__name__`, as in Node-RED and the first i18next."""
+    WIKI = auto()
+    """MediaWiki's `$1`, beside which a dollar sign needs no escape."""
+    SHELL = auto()
+    """`$name`."""
+    POLYGLOT = auto()
+    """With PIPES: the forms are parted by `||||`, and one pipe is text."""
 
 
 GENERAL = (
@@ -52,6 +62,11 @@ QT = Syntax.QT.value
 SYMFONY = Syntax.SYMFONY.value
 PIPES = Syntax.PIPES.value
 NO_QUOTING = Syntax.NO_QUOTING.value
+COLON = Syntax.COLON.value
+UNDERSCORES = Syntax.UNDERSCORES.value
+WIKI = Syntax.WIKI.value
+SHELL = Syntax.SHELL.value
+POLYGLOT = Syntax.POLYGLOT.value
 
 BROKEN = "broken"
 """The type of a code that holds malformed syntax, kept as it was found."""

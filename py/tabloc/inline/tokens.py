@@ -20,7 +20,8 @@ _PRINTF = (
     # After a digit a percent sign is nearly always just that: "50%off", "100%ig", "20%-os".
     r"|(?<=[0-9])%[sd@](?![^\W\d])"
     r"|(?<![0-9])%(?![0-9][A-F]|[A-F][0-9A-F](?![a-z])|20[a-z]|[0-9]{2}[a-z]{2})"
-    rf"(?:{_FORMAT}(?:{_LENGTH}[diouxXfegs]|[sd@]|[iuf](?![a-z]{{3}})|S(?![a-z])"
+    # Drupal's "%title" and "%link" only start like a length and a conversion.
+    rf"(?:{_FORMAT}(?:(?![hlt][eio][a-z]{{2}}){_LENGTH}[diouxXfegs]|[sd@]|[iuf](?![a-z]{{3}})|S(?![a-z])"
     r"|[xXcegGpo](?![A-Za-z]))|[-_]?[A-Za-z](?![A-Za-z])|[a-z_]{3,}+)"
 )
 _STRFTIME = r"%[-_0^:]?[A-Za-z]"
@@ -36,6 +37,7 @@ _PERCENT = rf"%(?={_GUARDED_PERCENT_NAME})|%%?"
 _BRACE = (
     r"\$?\{(?: ?[#/$@]?\w[\w.\[\]-]*+ ?)?(?:![rsa])?(?:, ?-?[0-9]++)?(?::[^{}\n]{0,60}+)?\}"
     r"|\{\w++, ?(?:number|date|time)(?:,[^{}]{0,60}+)?\}"
+    r"|\$\{[A-Za-z_][^{}\n]{0,200}+\}"
 )
 _URL_PART = r"(?:[A-Za-z0-9_~/#=+@*-]|%[0-9A-Fa-f]{2}|&(?![a-z]{2,6};)|&amp;|\([\w-]++\))"
 _URL = (
@@ -48,13 +50,24 @@ _REFERENCE = (
     r"|@(?:\.[a-z]++)?:(?:\([\w.-]++\)|\{[^{}]++\}|[A-Za-z0-9_-]++(?:\.[A-Za-z0-9_-]++)*+)"
 )
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+# Qt Designer puts a doctype and a style sheet before a label's rich text.
+_UNSEEN = r"<!--[^<>]*-->|<!(?:DOCTYPE|doctype) [^<>]*+>|<style\b[^<>]*+>[^<]*+</style>"
 QT_CODE = r"%L?(?:[1-9][0-9]?(?![0-9$])|n)"
 DOLLAR_CODE = r"\$[A-Za-z0-9_@]++\$|\$[1-9]"
+COLON_CODE = r"(?<![A-Za-z0-9_:/@)}\]]):[A-Za-z][A-Za-z0-9_]++"
+UNDERSCORES_CODE = r"__[A-Za-z][A-Za-z0-9.]*+(?:_[A-Za-z0-9.]++)*+__"
+# Apple's "^[%lld item](inflect: true)".
+_AGREEMENT = r"\]\((?:inflect|morphology|agreeWith)\w*+:[^()]{0,200}+\)"
+_INFLECTION = rf"\^\[(?=[^\[\]]*+{_AGREEMENT})|{_AGREEMENT}"
+_BBCODE_NAMES = "b|i|u|s|url|color|size|font|font_size|code|center|right|quote|wave|shake|rainbow"
+_BBCODE = rf"\[/?(?:{_BBCODE_NAMES})(?:[= ][^\[\]]{{0,200}}+)?\](?!\()"
 
 _PATTERNS = (
+    (syntax.TAGS, "comment", _UNSEEN),
     (syntax.TAGS, "tag", TAG),
-    (syntax.TAGS, "comment", r"<!--[^<>]*-->"),
     (syntax.TAGS, "entity", ENTITY),
+    (syntax.TAGS, "template", r"<%[=-][^%<>]{1,200}+%>"),
+    (syntax.PRINTF, "inflection", _INFLECTION),
     (syntax.REFERENCES, "reference", _REFERENCE),
     (syntax.RUBY, "ruby", rf"%\{{[\w.-]++\}}|%<\w++>{_FORMAT}[A-Za-z]"),
     (syntax.DOUBLE_BRACES, "mustache", r"\{\{\{[^{}]++\}\}\}|\{\{[^{}]++\}\}|\{%[^{}%]++%\}"),
@@ -63,14 +76,23 @@ _PATTERNS = (
     (syntax.DOLLAR, "dollars", r"\$\$"),
     (syntax.DOLLAR, "dollar", DOLLAR_CODE),
     (syntax.QT, "qt", QT_CODE),
+    (syntax.SHELL, "shell", r"\$[A-Za-z_][A-Za-z0-9_]*+"),
+    (syntax.WIKI, "wiki", r"\$[1-9][0-9]?"),
+    (syntax.COLON, "colon", COLON_CODE),
+    (syntax.UNDERSCORES, "underscores", UNDERSCORES_CODE),
 )
 
-_may_hold_code = re.compile(r"[%{}<&$@]|://|www\.").search
+UNSIGNALLED = syntax.COLON | syntax.UNDERSCORES
+"""Syntaxes whose codes start with a character that is too common to search for."""
+
+_may_hold_code = re.compile(r"[%{}<&$@\]]|://|www\.").search
 
 
 @cache
-def _scanner(flags: int, dates: bool, urls: bool) -> re.Pattern[str]:
+def _scanner(flags: int, dates: bool, urls: bool, bbcode: bool) -> re.Pattern[str]:
     patterns = [(name, pattern) for flag, name, pattern in _PATTERNS if flags & flag]
+    if bbcode and flags & syntax.TAGS:
+        patterns.append(("bbcode", _BBCODE))
     if flags & syntax.BRACES and not flags & syntax.DOUBLE_BRACES:
         patterns.insert(0, ("doubled", r"\{\{|\}\}"))
     if dates:
@@ -80,7 +102,7 @@ def _scanner(flags: int, dates: bool, urls: bool) -> re.Pattern[str]:
     elif flags & syntax.SYMFONY:
         patterns.append(("symfony", _PERCENT_NAME))
     groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns) or "(?!)"
-    codes = f"(?=[%{{}}<&$@])(?:{groups})"
+    codes = f"(?=[%{{}}<&$@:_^\\[\\]])(?:{groups})"
     return re.compile(f"{codes}|(?P<url>{_URL})" if urls else codes)
 
 
@@ -90,19 +112,23 @@ def _code(kind: str, spelling: str) -> Run:
         return tag_code(spelling)
     if kind == "dollars":
         return "$"
-    return Code("placeholder", "escape" if kind == "doubled" else kind, spelling)
+    if kind == "bbcode":
+        return Code("close" if spelling[1] == "/" else "open", kind, spelling)
+    if kind == "inflection":
+        return Code("open" if spelling == "^[" else "close", kind, spelling)
+    return Code("placeholder", {"doubled": "escape", "shell": "brace"}.get(kind, kind), spelling)
 
 
 def scan(text: str, flags: int) -> list[Run]:
     """Text and codes, with tags not yet paired."""
-    if not _may_hold_code(text):
+    if not (_may_hold_code(text) or flags & UNSIGNALLED):
         return [text] if text else []
     percents = flags & syntax.PRINTF and "%" in text
     dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(text))
     urls = "://" in text or "@" in text or "www." in text
     runs: list[Run] = []
     position = 0
-    for match in _scanner(flags, dates, urls).finditer(text):
+    for match in _scanner(flags, dates, urls, "[/" in text).finditer(text):
         start = match.start()
         if start > position:
             runs.append(text[position:start])

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError
 from tabloc.flow.pace import breathe
-from tabloc.formats.base import Document, Output, Shape
+from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.project import keyless
 from tabloc.project.checking import Gate
 from tabloc.project.intake import errors_named, last_seen
@@ -84,6 +84,19 @@ def render(
     return export
 
 
+def _read_existing(
+    document: Document, data: bytes, locale: str, export: Export
+) -> dict[str, Found]:
+    # Imported here so that starting up does not load the encoding detector.
+    from tabloc.formats.text import guess_notices, noting_guesses
+
+    with noting_guesses() as code_pages:
+        held = document.read_translation(data, locale)
+    if document.shape is not Shape.MULTILINGUAL:
+        export.notices += guess_notices(code_pages)
+    return held
+
+
 def _merge(project: Project, document: Document, export: Export, locale: str, prune: bool) -> None:
     source = export.source
     record = project.files.translation(source, locale, export.path)
@@ -96,7 +109,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         existing = None
         held = last_seen(project, document, record) if record else {}
     else:
-        held = document.read_translation(existing, locale)
+        held = _read_existing(document, existing, locale, export)
 
     stored = counterparts(project.blocks.of_file(source.id), document)
     targets = project.store.targets_at(locale, [old.row for old in stored if old])

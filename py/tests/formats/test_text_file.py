@@ -1,6 +1,8 @@
 import pytest
 
 from tabloc.errors import FormatError
+from tabloc.formats.base import Output, ReadOptions
+from tabloc.formats.registry import read_document
 from tabloc.formats.text import Splice, TextFile, spliced
 
 
@@ -28,7 +30,7 @@ def test_overlapping_splices_are_a_fault():
             "title=Café déjà vu\n",
             "cp1252",
             marks=pytest.mark.xfail(
-                reason="so few letters are taken for Cyrillic; a notice names the guess"
+                reason="with no language to go by, it is taken for Cyrillic; a notice says so"
             ),
         ),
         ("save=Änderungen übernehmen und schließen\n", "cp1252"),
@@ -41,6 +43,37 @@ def test_a_file_is_read_and_written_in_its_own_encoding(text, encoding):
     file = TextFile(text.encode(encoding))
     assert file.text == text.removeprefix("\ufeff")
     assert file.written(file.text) == (text.encode(encoding), ())
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("en.json", '{"a": "%s", "b": "%s"}'),
+        ("en.arb", '{"a": "%s", "b": "%s"}'),
+        ("en.yml", "a: %s\nb: %s\n"),
+        ("en.strings", '"a" = "%s";\n"b" = "%s";\n'),
+        ("en.ftl", "a = %s\nb = %s\n"),
+        ("en.csv", "key,text\na,%s\nb,%s\n"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("locale", "text", "encoding"),
+    [
+        ("fr", "Café déjà vu", "cp1252"),
+        ("fr", "Café déjà vu", "utf-8"),
+        ("pl", "Wyślij", "cp1250"),
+        ("tr", "Çıkış", "cp1254"),
+        ("ru", "Отмена", "cp1251"),
+        ("el", "Ναι", "cp1253"),
+        ("ja", "保存", "cp932"),
+    ],
+)
+def test_a_translations_language_settles_its_code_page(name, layout, locale, text, encoding):
+    document = read_document((layout % ("One", "Two")).encode(), ReadOptions(name))
+    existing = (layout % (text, "Old")).encode(encoding)
+    assert document.read_translation(existing, locale)["a"].runs == (text,)
+    written = document.write(locale, {"b": Output((text,))}, existing)
+    assert written == ((layout % (text, text)).encode(encoding), ())
 
 
 def test_one_accent_far_into_a_file_decides_its_encoding():

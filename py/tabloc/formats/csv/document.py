@@ -20,13 +20,14 @@ from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Row, Table
 from tabloc.formats.keyvalue import Placer, removals
 from tabloc.formats.text import Splice, spliced
-from tabloc.inline.strings import Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name
 from tabloc.model.runs import Runs
 
 # As a spreadsheet may spell 20, or a person: "20.0", "2.00E+01", "max. 20 characters".
 _LIMIT = re.compile(r"\D*+(\d{1,9}(?:[.,]\d{1,9}[eE]\+?0?\d|(?:[.,]0{1,2})?))\D*")
+_has_first_argument = re.compile(r"%1(?![0-9$])").search
 
 
 class Sheet(NamedTuple):
@@ -87,7 +88,7 @@ class TableDocument(Document):
             if not text.strip():
                 continue
             name = row.text(roles.get("key")).strip()
-            block = Block(key, parse(text, detect(text)), "" if name == text.strip() else name)
+            block = Block(key, parse(text, _syntax_of(text)), "" if name == text.strip() else name)
             block.note = row.text(roles.get("note")).strip()
             if limit := _LIMIT.fullmatch(row.text(roles.get("length"))):
                 block.max_length = int(float(limit[1].replace(",", "."))) or None
@@ -98,7 +99,7 @@ class TableDocument(Document):
             sheet.rows.clear()
         for block, row in zip(self.blocks, rows, strict=True):
             sheet.rows[block.id] = row
-            self._syntaxes[block.id] = detect(unguarded(row.text(sheet.source)))
+            self._syntaxes[block.id] = _syntax_of(unguarded(row.text(sheet.source)))
 
     def _held(self, key: str, row: Row, column: int) -> Runs:
         text = row.text(column)
@@ -121,10 +122,10 @@ class TableDocument(Document):
         beside = self._held(key, sheet.rows[key], sheet.source)
         return beside if beside and beside != self._held(key, own.rows[key], own.source) else None
 
-    def _open(self, data: bytes) -> Sheet:
+    def _open(self, data: bytes, locale: str) -> Sheet:
         if data == self.data:
             return self._sheet
-        table = Table(data, self.options.path)
+        table = Table(data, self.options.path, "" if self.shape is Shape.MULTILINGUAL else locale)
         has_header = self._sheet.columns.header is not None
         columns = find_columns(table, self.options.settings, has_header)
         roles = columns.roles
@@ -147,7 +148,7 @@ class TableDocument(Document):
         return column
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
-        sheet = self._open(data)
+        sheet = self._open(data, locale)
         column = self._target_column(sheet, locale)
         return {} if column is None else self._found_in(sheet, column)
 
@@ -159,7 +160,7 @@ class TableDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        sheet = self._open(existing) if existing else self._sheet
+        sheet = self._open(existing, locale) if existing else self._sheet
         if not sheet.table.rows:
             sheet, existing = self._sheet, None
         table, header = sheet.table, sheet.columns.header
@@ -228,6 +229,11 @@ def _sheet(table: Table, columns: Columns, source: int) -> Sheet:
         seen[key] += 1
         rows[key if seen[key] == 1 and key else f"{key}\x04{seen[key]}"] = row
     return Sheet(table, columns, source, rows)
+
+
+def _syntax_of(text: str) -> Syntax:
+    """Magento numbers its arguments as Qt does. Turkish "%50" is no such thing."""
+    return detect(text, GENERAL | Syntax.QT if _has_first_argument(text) else GENERAL)
 
 
 def _shape(sheet: Sheet) -> Shape:

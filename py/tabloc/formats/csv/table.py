@@ -49,8 +49,8 @@ class Row(NamedTuple):
 
 
 class Table:
-    def __init__(self, data: bytes, path: str) -> None:
-        self.file = TextFile(data)
+    def __init__(self, data: bytes, path: str, locale: str = "") -> None:
+        self.file = TextFile(data, locale=locale)
         declaration = _DECLARATION.match(self.file.text)
         self._start = declaration.end() if declaration else 0
         self.separator = declaration[1] if declaration else self._likely_separator(path)

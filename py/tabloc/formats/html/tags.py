@@ -23,6 +23,8 @@ _READ_META = names(
     """description keywords og:title og:description og:image:alt twitter:title twitter:description
     twitter:image:alt"""
 )
+_ICON_FONTS = ("material-icons", "material-symbols")
+_ICON_ELEMENTS = names("mat-icon md-icon v-icon")
 _NAME = re.compile(rf"</?([^\s/>{FILLER}]*)")
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 
@@ -67,6 +69,13 @@ def _is_read(tag: Tag, attribute: str) -> bool:
     return attribute in (_READ_ON_COMPONENTS if tag.name[:1].isupper() else _READ)
 
 
+def _holds_a_name(tag: Tag, classes: list[str]) -> bool:
+    """That of an icon, which a font draws, or of a language, in a link to that language."""
+    if tag.name in _ICON_ELEMENTS or any(name.startswith(_ICON_FONTS) for name in classes):
+        return True
+    return tag.name == "a" and tag.value("lang") == tag.value("hreflang") != ""
+
+
 def tag_piece(
     source: Templates, start: int, end: int, *, shift: int = 0, jsx: bool = False
 ) -> Piece:
@@ -82,7 +91,7 @@ def tag_piece(
         piece.loose = tag.name in ("br", "input", "source")
     classes = f"{tag.value('class')} {tag.value('classname')}".split()
     piece.translate = {"yes": True, "no": False}.get(tag.value("translate"))
-    if "notranslate" in classes:
+    if "notranslate" in classes or (piece.translate is None and _holds_a_name(tag, classes)):
         piece.translate = False
     inner: list[Inner] = []
     for name, (value, first, last, quote) in tag.attributes.items():

@@ -1,10 +1,10 @@
 """JSON messages: nested or flat keys, i18next, ICU, FormatJS and Chrome's `messages.json`."""
 
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.json.dialects import dialect_of, key_by_id
+from tabloc.formats.json.dialects import dialect_of
 from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.json.parser import parse
-from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.dialect import Dialect, key_by_id
 from tabloc.formats.keyed.document import KeyedDocument
 from tabloc.formats.keyed.plurals import Spelling
 from tabloc.formats.keyed.tree import Editor, Node, Tree
@@ -13,8 +13,8 @@ from tabloc.formats.keyed.tree import Editor, Node, Tree
 class JsonDocument(KeyedDocument):
     usual_spelling = Spelling.SUFFIX
 
-    def _parse(self, data: bytes) -> Tree:
-        tree = parse(data)
+    def _parse(self, data: bytes, locale: str = "") -> Tree:
+        tree = parse(data, locale)
         key_by_id(tree.root)
         return tree
 

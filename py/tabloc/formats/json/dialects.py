@@ -1,13 +1,15 @@
 """The conventions of the libraries that keep their messages in JSON."""
 
-from tabloc.formats.keyed.dialect import NO_CONTEXT, Context, Dialect
+import re
+
+from tabloc.formats.keyed.dialect import NO_CONTEXT, TEXT_KEYS, Context, Dialect
 from tabloc.formats.keyed.tree import Node, Path
 from tabloc.inline.strings import GENERAL, Syntax
 from tabloc.model.locales import is_locale
 
 _NOTE_KEYS = ("description", "developer_comment", "comment", "note", "meaning", "context")
 _FACT_KEYS = {*_NOTE_KEYS, "id", "placeholders", "example", "hash", "character_limit"}
-_TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
+_has_named_field = re.compile(r"\{\w+\}").search
 
 
 def facts(node: Node) -> Context:
@@ -35,15 +37,17 @@ class PlainJson(Dialect):
             return key.startswith("@@") or key == "@metadata" or bool(container.get(key[1:]))
         if first in "$_/":
             return key in ("$schema", "$comment", "_comment", "__comment", "//")
-        return key == "locale" and not path and self.locale_member(container) is container.get(key)
+        if key == "locale" and not path:
+            return self.locale_member(container) is container.get(key)
+        return super().is_setting(container, path, key)
 
     def message_field(self, node: Node) -> str | None:
         text = node.get("defaultMessage")
-        return "defaultMessage" if text and text.text is not None else None
+        return "defaultMessage" if text and text.text is not None else super().message_field(node)
 
     def context(self, container: Node, node: Node) -> Context:
         about = container.get(f"@{node.key}")
-        if about is None and node.key in _TEXT_KEYS and self.message_field(container):
+        if about is None and node.key in TEXT_KEYS and self.message_field(container):
             about = container
         if about is None:
             return Context(node.comment) if node.comment else NO_CONTEXT
@@ -63,6 +67,9 @@ class DescribedMessages(PlainJson):
 
     def __init__(self, file_text: str, text_key: str) -> None:
         syntax = GENERAL | Syntax.DOLLAR if text_key == "message" else GENERAL
+        # Docusaurus has Chrome's layout, but `{count}` for a placeholder and pipes for plurals.
+        if text_key == "message" and _has_named_field(file_text):
+            syntax |= Syntax.PIPES
         super().__init__(file_text, syntax, is_icu=text_key == "defaultMessage")
         self._text_key = text_key
 
@@ -71,8 +78,9 @@ class DescribedMessages(PlainJson):
 
 
 def dialect_of(root: Node, file_text: str) -> Dialect:
-    plain = PlainJson(file_text, GENERAL | Syntax.PIPES)
-    for text_key in _TEXT_KEYS:
+    syntax = GENERAL | Syntax.PIPES | Syntax.COLON | Syntax.UNDERSCORES
+    plain = PlainJson(file_text, syntax | Syntax.WIKI if root.get("@metadata") else syntax)
+    for text_key in TEXT_KEYS:
         entries = (m for m in root.members if not plain.is_setting(root, (), str(m.key)))
         if root.members and all(_is_described(entry, text_key) for entry in entries):
             return DescribedMessages(file_text, text_key)
@@ -84,15 +92,3 @@ def _is_described(node: Node, text_key: str) -> bool:
     if not (text and text.text is not None and node.children):
         return False
     return text_key == "defaultMessage" or node.children.keys() - {text_key} <= _FACT_KEYS
-
-
-def key_by_id(root: Node) -> None:
-    """Entries in a list of `{"id": …, "translation": …}` are known by id, not by position."""
-    if not root.is_list:
-        return
-    ids = [member.text_at("id") for member in root.members]
-    described = all(any(member.get(key) for key in _TEXT_KEYS) for member in root.members)
-    if described and all(ids) and len(set(ids)) == len(ids):
-        for member, key in zip(root.members, ids, strict=True):
-            member.key = key
-        root.children = {member.key: member for member in root.members}

@@ -23,9 +23,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _decode: Callable[[str, int], tuple[str, int]] = JSONDecoder(strict=False).raw_decode
 
 
-def parse(data: bytes) -> Tree:
+def parse(data: bytes, locale: str = "") -> Tree:
     """A file that holds no value has a blank root at its end."""
-    return _Parser(TextFile(data)).tree()
+    return _Parser(TextFile(data, locale=locale)).tree()
 
 
 class _Parser:

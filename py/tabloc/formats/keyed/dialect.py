@@ -6,6 +6,10 @@ from typing import NamedTuple
 from tabloc.formats.keyed.tree import Node, Path
 from tabloc.inline.strings import GENERAL, Syntax, detect
 
+TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
+
+_NAMING_KEYS = ("id", "key", "slug", "icon")
+_is_identifier = re.compile(r"[a-z0-9][\w.:/-]*", re.ASCII).fullmatch
 _has_icu = re.compile(
     r"(?<!\{)\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}]"
 ).search
@@ -34,11 +38,12 @@ class Dialect:
 
     def is_setting(self, container: Node, path: Path, key: str) -> bool:
         """Whether a member is there for the program, with nothing in it to translate."""
-        return False
+        is_naming = key in _NAMING_KEYS and isinstance(container.key, int)
+        return is_naming and bool(_is_identifier(container.text_at(key)))
 
     def message_field(self, node: Node) -> str | None:
         """The key of the text, if this map is one message with facts about it."""
-        return None
+        return _text_key(node) if node.text_at("id") == node.key else None
 
     def context(self, container: Node, node: Node) -> Context:
         return Context(node.comment) if node.comment else NO_CONTEXT
@@ -54,3 +59,19 @@ class Dialect:
         if self._icu_syntax is None or _has_other_braces(text):
             return detect(text, self._syntax)
         return detect(text, self._icu_syntax)
+
+
+def _text_key(node: Node) -> str | None:
+    return next((key for key in TEXT_KEYS if node.get(key)), None)
+
+
+def key_by_id(root: Node) -> None:
+    """Entries in a list of `{"id": …, "translation": …}` are known by id, not by position."""
+    if not root.is_list:
+        return
+    ids = [member.text_at("id") for member in root.members]
+    described = all(map(_text_key, root.members))
+    if described and all(ids) and len(set(ids)) == len(ids):
+        for member, key in zip(root.members, ids, strict=True):
+            member.key = key
+        root.children = {member.key: member for member in root.members}

@@ -22,7 +22,10 @@ class KeyedDocument(Document):
     usual_spelling: Spelling
 
     @abstractmethod
-    def _parse(self, data: bytes) -> Tree: ...
+    def _parse(self, data: bytes, locale: str = "") -> Tree: ...
+
+    def _parse_translation(self, data: bytes, locale: str) -> Tree:
+        return self._parse(data, locale if self.shape is Shape.MONOLINGUAL else "")
 
     @abstractmethod
     def _editor(self, tree: Tree) -> Editor: ...
@@ -77,7 +80,7 @@ class KeyedDocument(Document):
         return _root_for(roots, locale, exact=self.shape is Shape.MULTILINGUAL)
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
-        tree = self._tree if data == self.data else self._parse(data)
+        tree = self._tree if data == self.data else self._parse_translation(data, locale)
         roots = self._roots_in(tree)
         if root := self._own_root(roots, locale):
             return self._found(root, locale)
@@ -94,7 +97,7 @@ class KeyedDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        tree = self._tree if existing is None else self._parse(existing)
+        tree = self._tree if existing is None else self._parse_translation(existing, locale)
         if not tree.root.members and _EMPTY_FILE.fullmatch(tree.file.text):
             tree = self._tree
         is_template = tree is self._tree and self.shape is Shape.MONOLINGUAL

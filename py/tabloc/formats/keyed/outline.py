@@ -82,7 +82,7 @@ class Outline:
                 base, spelling, forms = plurals[key]
                 if child is not forms["other"]:
                     continue
-                item = self._plural(base, spelling, forms, child, node, path, prefix)
+                item = self._plural(base, spelling, forms, child, node, path, f"{prefix}{base}")
             elif isinstance(key, str) and dialect.is_setting(node, path, key):
                 pass
             elif child.text:
@@ -98,16 +98,21 @@ class Outline:
         inner, name = (*path, node.key), f"{prefix}{node.key}"
         if text_key := self._dialect.message_field(node):
             text = node.get(text_key)
-            if not (text and text.text):
+            entry = text and self._plural_map(text, node, inner, name)
+            if text and text.text:
+                entry = self._text(text, self._dialect.context(node, text), inner, name)
+            if not entry:
                 return node
-            entry = self._text(text, self._dialect.context(node, text), inner, name)
             items: list[Item] = [entry if m is text else m for m in (node.children or {}).values()]
             return Group(node.key, node, items, is_message=True)
+        return self._plural_map(node, parent, path, name) or self._group(node, inner, f"{name}.")
+
+    def _plural_map(self, node: Node, parent: Node, path: Path, name: str) -> Entry | None:
         if self._dialect.has_plural_keys and has_only_forms(node):
             forms = forms_in(node, Spelling.MAP, "", self._locale)
             if is_plural(forms, self._locale):
-                return self._plural(node.key, Spelling.MAP, forms, node, parent, path, prefix)
-        return self._group(node, inner, f"{name}.")
+                return self._plural(node.key, Spelling.MAP, forms, node, parent, path, name)
+        return None
 
     def _text(self, node: Node, context: Context, path: Path, name: str) -> Entry:
         text = node.text or ""
@@ -124,12 +129,13 @@ class Outline:
         node: Node,
         parent: Node,
         path: Path,
-        prefix: str,
+        name: str,
     ) -> Entry:
         syntax = self._dialect.detect("\n".join(form.text or "" for form in forms.values()))
-        name = f"{prefix}{base}{'_ordinal' * (spelling is Spelling.ORDINAL)}"
+        name += "_ordinal" * (spelling is Spelling.ORDINAL)
         nodes = (node,) if spelling is Spelling.MAP else tuple(forms.values())
-        notes = (self._dialect.context(parent, each).note for each in nodes)
+        notes = [self._dialect.context(parent, each).note for each in nodes]
+        notes.append(node.text_at("description"))
         source = own_plural(syntax, spelling, forms)
         block = Block(name, source, name, "\n".join(dict.fromkeys(filter(None, notes))))
         return self._added(Entry(base, nodes, block, syntax, spelling), path)

@@ -11,6 +11,7 @@ from tabloc.model.locales import language
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MAP_KEYS = ("0", "1", *CATEGORIES)
+_FACT_KEYS = ("description", "hash", "id")
 _PLACEHOLDER = re.compile(r"[{%$]|__\w+__")
 
 # Up to version 3, i18next numbers a language's forms. Where they are not the integer categories
@@ -65,7 +66,9 @@ def forms_in(holder: Node, spelling: Spelling, base: Key, locale: str) -> dict[s
 def has_only_forms(node: Node) -> bool:
     if not node.children or node.is_list:
         return False
-    return all(key in _MAP_KEYS and form.children is None for key, form in node.children.items())
+    # Hugo and go-i18n keep facts about a plural beside its forms.
+    keys = _MAP_KEYS + _FACT_KEYS if node.get("one") and node.get("other") else _MAP_KEYS
+    return all(key in keys and form.children is None for key, form in node.children.items())
 
 
 def is_plural(forms: Mapping[str, Node], locale: str, ordinal: bool = False) -> bool:

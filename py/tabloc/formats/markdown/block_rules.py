@@ -17,6 +17,10 @@ _SHORTCODE = re.compile(r"\{\{[<%]\s*(highlight|mermaid|katex|math|code)\b")
 _CODE_ELEMENT = re.compile(r"<(pre|script|style)[\s>]")
 _MODULE = re.compile(r"(?:import|export)[ {*]")
 _MODULE_TOKEN = re.compile(r"""[{(\[\])}]|\n[ \t]*(?=\n)|"[^"\n]*"|'[^'\n]*'|`[^`]*`""")
+_INCLUSION = re.compile(r"""(?:-+8<-+ +["']|<<< +[@./]|\{!.+!\}$)""")
+# Docusaurus reads `.md` as MDX. Only a whole statement is told from a sentence.
+_IMPORT = re.compile(r"""import (?:[\w{}*, ]+ from )?(["'])[^"']+\1;? *$""")
+_TAB = re.compile(r'===[+!]{0,2} +".+" *$')
 _BLANKS = re.compile(r"[ \t]*")
 
 
@@ -37,6 +41,9 @@ def _take(state: StateBlock, kind: str, line: int, offset: int, silent: bool) ->
 
 def _verbatim(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     text = state.src[_start(state, line) : state.eMarks[line]]
+    if _INCLUSION.match(text) or (not state.env["mdx"] and _IMPORT.match(text)):
+        is_own_line = not state.is_code_block(line)
+        return is_own_line and _take(state, "verbatim", line, _start(state, line), silent)
     if opener := _MATHS.match(text):
         closer = r"\$\$"
     elif opener := _ENVIRONMENT.match(text):
@@ -64,6 +71,26 @@ def _directive(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
     start = _start(state, line)
     is_directive = state.src.startswith(":::", start) and not state.is_code_block(line)
     return is_directive and _take(state, "directive", line, start, silent)
+
+
+def _tab(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """MkDocs' `=== "Title"`, whose content is indented as a code block would be."""
+    if state.is_code_block(line) or not _TAB.match(
+        state.src, _start(state, line), state.eMarks[line]
+    ):
+        return False
+    if not silent:
+        indent, end = state.sCount[line] + 4, line + 1
+        while end < end_line and (state.isEmpty(end) or state.sCount[end] >= indent):
+            end += 1
+        state.push("admonition_open", "div", 1).map = [line, end]
+        outer = state.blkIndent, state.lineMax
+        state.blkIndent, state.lineMax = indent, end
+        state.md.block.tokenize(state, line + 1, end)
+        state.blkIndent, state.lineMax = outer
+        state.push("admonition_close", "div", -1)
+        state.line = end
+    return True
 
 
 def _module(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
@@ -94,7 +121,7 @@ def _jsx_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
 
 def add_block_rules(parser: MarkdownIt, mdx: bool) -> None:
     parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    rules = [_verbatim, _directive]
+    rules = [_verbatim, _directive, _tab]
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("table", "module", _module)

@@ -20,14 +20,16 @@ _OPAQUE = re.compile(
       | \[\[[^\[\]\n]+\]\](?![(\[]) | \[TOC\]                      # a wiki link
       | (?<=[^\\]\])\[[^\[\]\\\n]+\](?![(\[])                     # a label defined elsewhere
       | \{(?::|\ ?[\#.][\w-]|\ ?[\w-]+=)[^{}\n]*\}                # an attribute list
-      | (?<![A-Za-z0-9:]):(?:[a-z][a-z0-9_+-]+|[+-]1):(?![A-Za-z0-9])  # an emoji""",
+      | (?<![A-Za-z0-9:]):(?:[a-z][a-z0-9_+-]+|[+-]1):(?![A-Za-z0-9])  # an emoji
+      | (?<![\w+])\+\+[\w-]++(?:\+[\w-]++)*+\+\+(?![\w+])            # keys in MkDocs
+      | \{[a-z][\w:-]*+\}`[^`\n]++`                               # a MyST role""",
     re.VERBOSE,
 )
 
 
 def _opaque(state: StateInline, silent: bool) -> bool:
     start = state.pos
-    if state.src[start] not in "${[<\\:":
+    if state.src[start] not in "${[<\\:+":
         return False
     piece = None
     if state.env["mdx"] and state.src[start] in "<{":

@@ -26,7 +26,7 @@ _DIRECTIVE_TITLE = re.compile(
         |\{(?:admonition|dropdown)\}\ ++(.*\S))""",
     re.VERBOSE,
 )
-_ADMONITION_TITLE = re.compile(r'(?:!!!|\?\?\?)[^"]*"(.+)"')
+_ADMONITION_TITLE = re.compile(r'(?:!!!|\?\?\?|===)[^"]*"(.+)"')
 _DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 
 

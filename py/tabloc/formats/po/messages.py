@@ -16,7 +16,8 @@ _PRINTF_LANGUAGES = (
 )
 _SYNTAXES = {
     **dict.fromkeys(_PRINTF_LANGUAGES, Syntax.PRINTF),
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust", "sh"), Syntax.BRACES),
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), Syntax.BRACES),
+    "sh": Syntax.BRACES | Syntax.SHELL,
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), Syntax.QT),
     "java": Syntax.JAVA,
     "ruby": Syntax.RUBY | Syntax.PRINTF,

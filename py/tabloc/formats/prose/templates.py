@@ -1,4 +1,4 @@
-"""Template tags (Jinja, Liquid, Handlebars, Hugo, ERB, PHP, Thymeleaf), found before parsing."""
+"""Template tags (Jinja, Liquid, Handlebars, Hugo, ERB, PHP, Thymeleaf, Mailchimp)."""
 
 import re
 from bisect import bisect_left
@@ -15,14 +15,15 @@ TAG = re.compile(
     r"""\{\{!--.{0,2000}?--\}\}
       | \{\{(?:[^{}]|\{[^{}]*+\}){1,1000}+\}\}
       | \{%(?:(?!\{%).){0,2000}?%\}
-      | \{\#\s(?:(?!\{\#).){0,2000}?\#\}
+      | \{\#[-+]?\s(?:(?!\{\#).){0,2000}?\#\}
       | <%(?:(?!<%).)*?%>
       | \[[\[(][$\#*@]\{[^\[\]]{0,500}[\])]\]
-      | \$\{[^{}\n]{1,500}\}""",
+      | \$\{[^{}\n]{1,500}\}
+      | \*\|[A-Z][^|<>\n]{0,100}+\|\*""",
     re.DOTALL | re.VERBOSE,
 )
 _STATEMENT = re.compile(
-    r"""\{[%\#] | <%(?![=-]) | <\?(?!=|php\s+(?:echo|print|_e)\b) | <!\[
+    r"""\{[%\#] | <%(?![=-]) | <\?(?!=|php\s+(?:echo|print|_e)\b) | <!\[ | \*\|(?:IF|ELSE|END:)
       | \{\{[~-]?\s*(?:[\#/^!>%<]|(?:else|end|if|range|with|define|block)\b)""",
     re.VERBOSE,
 )
@@ -32,7 +33,7 @@ VERBATIM = re.compile(
 )
 """Opens a stretch of code, or of text that the template's own catalogue translates."""
 _OPENER = re.compile(
-    r"\{[{%#]|<[%?]|\[[\[(]|\$\{|<!\[CDATA\[|<!--|<(script|style)\b[^<>]*(?<!/)>", re.I
+    r"\{[{%#]|<[%?]|\[[\[(]|\$\{|\*\||<!\[CDATA\[|<!--|<(script|style)\b[^<>]*(?<!/)>", re.I
 )
 
 

@@ -3,7 +3,7 @@
 from typing import cast
 
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.dialect import Dialect, key_by_id
 from tabloc.formats.keyed.document import KeyedDocument
 from tabloc.formats.keyed.plurals import Spelling
 from tabloc.formats.keyed.tree import Editor, Node, Path, Tree
@@ -21,14 +21,17 @@ class _Yaml(Dialect):
         if path[:1] == ("number",) and key in _NUMBER_SETTINGS:
             member = container.get(key)
             return member is not None and member.children is None
-        return len(path) == 1 and (path[0], key) in _RAILS_SETTINGS
+        is_rails = len(path) == 1 and (path[0], key) in _RAILS_SETTINGS
+        return is_rails or super().is_setting(container, path, key)
 
 
 class YamlDocument(KeyedDocument):
     usual_spelling = Spelling.MAP
 
-    def _parse(self, data: bytes) -> Tree:
-        return parse(data)
+    def _parse(self, data: bytes, locale: str = "") -> Tree:
+        tree = parse(data, locale)
+        key_by_id(tree.root)
+        return tree
 
     def _editor(self, tree: Tree) -> Editor:
         return YamlEditor(cast(YamlTree, tree), cast(YamlTree, self._tree))

@@ -124,7 +124,9 @@ class YamlEditor(Editor):
         elif container.is_flow:
             layout = CommaLayout(self._text, self._newline, r"#[^\r\n]*+", " ")
             self.splices += layout.splices(
-                container, changes, lambda key, value, _: self._flow_member(key, value)
+                container,
+                changes,
+                lambda key, value, _: self._flow_member(None if container.is_list else key, value),
             )
         else:
             self._rearrange_block(container, changes)
@@ -139,6 +141,8 @@ class YamlEditor(Editor):
 
         def insert(offset: int, new: Members | None) -> None:
             if new:
+                # An item that is known by its id is still written with a dash.
+                new = [(0, value) for _, value in new] if container.is_list else new
                 lines = self._newline.join((*self._lines(new, column), ""))
                 self.splices.append(Splice(offset, offset, lines))
 

@@ -81,8 +81,8 @@ class _Loader(yaml.BaseLoader):
         return scanner.scan_plain_spaces(indent, start_mark)
 
 
-def parse(data: bytes) -> YamlTree:
-    file = TextFile(data)
+def parse(data: bytes, locale: str = "") -> YamlTree:
+    file = TextFile(data, locale=locale)
     try:
         return _Parser(file).tree()
     except yaml.MarkedYAMLError as error:

@@ -51,6 +51,14 @@ def test_it_merges_into_the_existing_file_and_then_has_nothing_to_do(tabloc, llm
     assert not any(b"sk-secret" in data for data in before.values())
 
 
+def test_a_translation_in_a_legacy_code_page_is_kept_and_the_guess_is_named(tabloc, llm):
+    save("en.json", SOURCE)
+    Path("fr.json").write_bytes('{"open": "Café déjà vu"}'.encode("cp1252"))
+    ran = tabloc("translate", "en.json", "--to", "fr", *llm)
+    assert "fr.json: This file does not name its encoding, and was read as cp1252." in ran.err
+    assert json.loads(Path("fr.json").read_text("cp1252")).keys() == SOURCE.keys()
+
+
 def test_a_hand_edit_on_disk_survives_even_if_it_is_made_during_the_run(tabloc, llm, server):
     save("en.json", SOURCE)
     server.hold()
