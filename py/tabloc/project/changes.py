@@ -12,6 +12,7 @@ from tabloc.model.targets import Maker, Origin, Target
 from tabloc.project.adoption import FROM_EDITOR
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
+from tabloc.store.findings import editing_only
 from tabloc.store.grid import SENTENCES
 from tabloc.store.session import Session
 
@@ -71,7 +72,8 @@ async def change_rows(
                     old, new = _Version(row.target, row.sentences), _write(session, row, wanted)
                     if new != old:
                         step.rows[row.id] = old, new
-            session.apply()
+            with editing_only(project.database, locale, page):
+                session.apply()
         if step.rows:
             _steps(project).done.append(step)
             _steps(project).undone.clear()

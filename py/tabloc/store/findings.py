@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from tabloc.store.database import Database
@@ -87,13 +88,28 @@ def note_last_edit(database: Database, locale: str) -> None:
     database.set_setting(_LAST_EDITS, {**last_edits(database), locale: database.setting("edits")})
 
 
+@contextmanager
+def editing_only(database: Database, locale: str, rows: Sequence[int]) -> Iterator[None]:
+    """Says which rows the edits inside it are to, which spares `edited_since` reading them all."""
+    before = last_edits(database).get(locale, 0)
+    yield
+    database.cache[_LAST_EDITS] = locale, before, last_edits(database).get(locale, 0), rows
+
+
 def edited_since(database: Database, locale: str, number: int) -> dict[int, bool]:
     """The rows whose real target a later edit set or removed, and whether a person made it."""
     since = "locale = :locale AND number > :number AND maker != 'pseudo'"
+    known, before, after, among = database.cache.get(_LAST_EDITS, ("", 0, 0, ()))
+    if known == locale and before <= number and after == last_edits(database).get(locale):
+        since += " AND block IN (SELECT value FROM json_each(:among))"
     rows = database.connection.execute(
         f"SELECT block, maker = 'person' FROM history WHERE {since} AND text IS NULL"
         f" UNION ALL SELECT block, maker = 'person' FROM targets WHERE {since}",
-        {"locale": database.labels.find(locale), "number": number},
+        {
+            "locale": database.labels.find(locale),
+            "number": number,
+            "among": json.dumps(list(among)),
+        },
     )
     return dict(rows)
 

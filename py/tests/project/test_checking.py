@@ -221,3 +221,24 @@ async def test_markup_that_would_break_the_file_cannot_be_overridden(project):
     await edit(project, "a", "Sei mutig")
     await decide(waive_finding, project, "a", "tags")
     assert ">Sei mutig<" in (await downloads(project))["values-de/strings.xml"]
+
+
+async def test_saving_an_edit_reads_no_more_in_a_larger_project(project):
+    async def steps_of_an_edit(size):
+        files = {
+            f"{code}.json": {f"k{n}": f"Text {code} {n}" for n in range(size)}
+            for code in ("en", "de")
+        }
+        await add(project, files)
+        row = (await rows(project))["k1"]
+        await save_edit(project, "de", row.id, [("Zuerst 1",)])
+        steps = []
+        project.database.connection.set_progress_handler(lambda: steps.append(1), 10)
+        await save_edit(project, "de", row.id, [("Zwei  Leerzeichen 1",)])
+        project.database.connection.set_progress_handler(None, 0)
+        (finding,) = open_findings(project.database, "de", [row.id])[row.id]
+        assert finding.check == "double-space"
+        return len(steps)
+
+    small = await steps_of_an_edit(10)
+    assert await steps_of_an_edit(1000) < 2 * small
