@@ -1,6 +1,7 @@
 """From a file or pasted text to a conversation."""
 
 import re
+from contextlib import suppress
 
 from tabloc.errors import FormatError
 from tabloc.formats.text import TextFile
@@ -11,6 +12,7 @@ from tabloc.reader.transcript import read_transcript
 MOST_BYTES = 20 * 1024 * 1024
 _JSON_NAMES = (".json", ".jsonl", ".ndjson")
 _is_json = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
+_fenced = re.compile(r"(\s*```\w*\n)(.*)```\s*", re.DOTALL).fullmatch
 
 
 def check_size(name: str, size: int) -> None:
@@ -36,8 +38,17 @@ def read_pasted(text: str) -> Conversation:
 
 def _read(text: str, *, is_json: bool) -> Conversation:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    messages, title = read_json(text) if is_json or _is_json(text) else read_transcript(text)
+    messages, title = _parse(text, is_json=is_json or bool(_is_json(text)))
     messages = tuple(message for message in messages if message.sections)
     if not messages:
         raise FormatError("there is no text to read in it")
     return Conversation(messages, title)
+
+
+def _parse(text: str, *, is_json: bool) -> Conversation:
+    if fence := _fenced(text):
+        # A chat that was copied with its fence, or else some code that is to be shown as it is.
+        with suppress(FormatError):
+            if (found := read_json(fence[2])).messages:
+                return found
+    return read_json(text) if is_json else read_transcript(text)

@@ -34,6 +34,8 @@ class Job:
 
     is_starting: bool = True
     is_dropped: bool = False
+    is_halted: bool = False
+    """By a bad key, the budget or the like, so that ordering more would be no use."""
     waiting: set[str] = field(default_factory=set)
     failures: dict[str, str] = field(default_factory=dict)
     """The cause, by text."""
@@ -148,9 +150,12 @@ class Translations:
         )
         return sum(price.cost(expected_usage(provider, batch)) for batch in batches)
 
-    def _spread(self, provider: Provider, misses: Sequence[list[str]]) -> list[list[str]]:
+    def _spread(
+        self, provider: Provider, misses: Sequence[list[str]], ordered: int = 0
+    ) -> list[list[str]]:
         """The first paragraphs get a call each, to come soon. The rest share calls, to be cheap."""
-        alone = 2 * (self._project.settings.concurrency or provider.limits.concurrency)
+        places = 2 * (self._project.settings.concurrency or provider.limits.concurrency)
+        alone = max(places - ordered, 0)
         rest = [text for group in misses[alone:] for text in group]
         return [*misses[:alone], rest] if rest else list(misses)
 
@@ -172,10 +177,10 @@ class Translations:
             await project.drain()  # What is left of the budget is known only then.
         async with project.reading():
             self._follow_settings()
-            if job.is_dropped:
+            if job.is_dropped or job.is_halted:
                 return
             translator = self._translator(provider, access)
-            for texts in self._spread(provider, misses):
+            for texts in self._spread(provider, misses, len(job.orders)):
                 deliver = partial(self._receive, job, translator, texts)
                 job.waiting.update(texts)
                 items = [Item(text) for text in texts]
@@ -212,6 +217,7 @@ class Translations:
         text = texts[index]
         job.waiting.discard(text)
         if isinstance(answer, Failure):
+            job.is_halted |= not answer.attempted
             is_spent = isinstance(translator.dispatcher.halted, BudgetError)
             job.failures[text] = _OVER_BUDGET if is_spent and not answer.attempted else answer.cause
         elif not answer.reused:

@@ -63,7 +63,7 @@ class MessageViews:
             else:
                 body.append(await self._fold(f"{number}-{index}", section))
         return h.article(id=f"message-{number}", class_=["message", {"own": message.role == USER}])[
-            h.header[h.h2[h.bdi[message.speaker]], self._controls(prose)], body, _failure(prose)
+            h.header[h.h2[h.bdi[message.speaker]], self._controls(prose)], _failure(prose), body
         ]
 
     def _prose(self, key: str) -> _Prose:

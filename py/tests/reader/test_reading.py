@@ -33,6 +33,7 @@ SHAPES = {
     "list": json.dumps([USER, REPLY], indent=2),
     "request": lines({"model": "m", "messages": [USER, REPLY]}),
     "lines": lines(USER, REPLY),
+    "fenced": f"```json\n{lines(USER, REPLY)}```",
     "reasoning": lines(USER, reply(reasoning=THOUGHT, reasoning_content=None)),
     "router": lines(USER, reply(reasoning_details=[{"type": "reasoning.text", "text": THOUGHT}])),
     "parts": lines({"role": "User", "content": [{"type": "text", "text": ASK}]}, REPLY),

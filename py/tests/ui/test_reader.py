@@ -381,3 +381,15 @@ async def test_a_long_conversation_comes_in_pages_and_a_long_section_in_steps(ta
     assert len(shown(tab, kind="original")) == 150
     await tab.do("reader.turn", page=2)
     assert "Messages 81–100 of 100" in tab.text("reader.screen")
+
+
+async def test_a_long_section_is_quoted_and_translated_whole(tab, server):
+    steps = [f"Step {n} follows from the last." for n in range(120)]
+    await paste(tab, chat("\n\n".join(steps + steps)))
+    await use(tab, server)
+    await ask(tab)
+    assert "120 paragraphs will go" in tab.pushed["dialog"]
+    await tab.do("reader_sending.approve", host=host(server))
+    await settle(tab)
+    assert sorted(server.texts) == sorted(steps)
+    assert len(server.calls) < 20

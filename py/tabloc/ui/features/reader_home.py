@@ -23,7 +23,7 @@ async def invitation(app: App) -> h.Node:
         h.div(".drop-mark")[icon("book")],
         h.div[
             h.h2(id="reader-title")["Read a conversation in your language"],
-            h.p["An AI model's answers and reasoning, translated as you unfold them."],
+            h.p["A model's answers and reasoning, as you unfold them."],
         ],
         h.div(".reader-ways")[
             button("Paste text", "reader_opening.show"),

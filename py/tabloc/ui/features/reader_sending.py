@@ -9,12 +9,14 @@ import htpy as h
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name, same_language
 from tabloc.project.configuring import configure
+from tabloc.project.project import Project
 from tabloc.project.running import line_to
 from tabloc.project.selection import chosen_provider
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
+from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.stored import messages_of
 from tabloc.reader.translations import Job
 from tabloc.translator.line import MissingKeyError
@@ -33,6 +35,7 @@ from tabloc.ui.workspace import Workspace
 
 LAST_LANGUAGE = "reader language"
 LAST_PROVIDER = "reader provider"
+_FIRST_PARAGRAPHS = 40
 _BUDGET = "Budget for this conversation, $"
 
 
@@ -44,7 +47,12 @@ def ask_for(app: App, key: str) -> None:
 
 async def _start(app: App, workspace: Workspace, reading: Reading, key: str, job: Job) -> None:
     try:
-        await _send(app, workspace, reading, key, job)
+        async with workspace.project.reading():
+            paragraphs = reading.paragraphs(messages_of(workspace.project), key)
+        # The first go at once, because finding the texts of thousands takes seconds.
+        for part in (paragraphs[:_FIRST_PARAGRAPHS], paragraphs[_FIRST_PARAGRAPHS:]):
+            if not await _send(app, workspace.project, reading, key, job, part, paragraphs):
+                break
     except MissingKeyError:
         job.refusal = "The provider needs an API key. Enter it under “Model and key”, above."
     except Exception as error:
@@ -53,14 +61,21 @@ async def _start(app: App, workspace: Workspace, reading: Reading, key: str, job
     app.painter.soon()
 
 
-async def _send(app: App, workspace: Workspace, reading: Reading, key: str, job: Job) -> None:
-    project, translations = workspace.project, reading.translations
-    async with project.reading():
-        paragraphs = reading.paragraphs(messages_of(project), key)
-    await translations.look_up(paragraphs)
-    misses, settings = translations.misses(paragraphs), project.settings
+async def _send(
+    app: App,
+    project: Project,
+    reading: Reading,
+    key: str,
+    job: Job,
+    part: list[Paragraph],
+    whole: list[Paragraph],
+) -> bool:
+    """False if the user has to answer a dialog first, or no longer wants it."""
+    translations = reading.translations
+    await translations.look_up(part)
+    misses, settings = translations.misses(part), project.settings
     if not misses or job.is_dropped:
-        return
+        return not job.is_dropped
     if same_language(settings.source_locale, settings.locales[0]):
         name = locale_name(settings.locales[0])
         raise TablocError(f"Both languages are {name}. Change one of them, above.")
@@ -68,19 +83,22 @@ async def _send(app: App, workspace: Workspace, reading: Reading, key: str, job:
     access = await access_for(app, provider)
     line = line_to(project, provider, access)
     line.check()
-    lacks_model = await models.lacks_model(app, provider, settings)
-    if job.is_dropped:
-        return
-    if lacks_model:
-        reading.held_up = key
-        await models.offer_for_reading(app)
-    elif line.host not in ("", *settings.approved_hosts):
-        reading.held_up = key
+    if await models.lacks_model(app, provider, settings):
+        if not job.is_dropped:
+            reading.held_up = key
+            await models.offer_for_reading(app)
+        return False
+    if line.host not in ("", *settings.approved_hosts):
+        await translations.look_up(whole)
+        misses = translations.misses(whole)
         count, cost = sum(map(len, misses)), translations.cost(provider, misses)
-        app.show(_consent(provider, settings, line.host, count, cost))
-    else:
-        await translations.send(job, misses, access)
-        await app.host.shelf.set_preference(LAST_PROVIDER, json.dumps(asdict(provider.settings)))
+        if not job.is_dropped:
+            reading.held_up = key
+            app.show(_consent(provider, settings, line.host, count, cost))
+        return False
+    await translations.send(job, misses, access)
+    await app.host.shelf.set_preference(LAST_PROVIDER, json.dumps(asdict(provider.settings)))
+    return True
 
 
 def _consent(
@@ -100,7 +118,9 @@ def _consent(
             "This conversation has not sent any text there before. From now on, what you unfold or"
             " translate in it goes there without this question."
         ],
-        money_fields(provider, settings, _BUDGET, on_input=None),
+        h.details(open=settings.budget is not None)[
+            h.summary["Budget and price"], money_fields(provider, settings, _BUDGET, on_input=None)
+        ],
     ]
     args = {"host": host}
     return dialog("Before sending", body, action="reader_sending.approve", args=args, submit="Send")
