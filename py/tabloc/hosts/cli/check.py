@@ -1,33 +1,17 @@
-"""`tabloc check`."""
+"""`tabloc check`: its options."""
 
 import asyncio
-import os
-from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tabloc.errors import FormatError, TablocError
+from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
-from tabloc.hosts.cli.check_files import NamedFiles
-from tabloc.hosts.cli.check_report import Result, Style, print_checks, print_result
-from tabloc.hosts.cli.files import FileChoices
-from tabloc.hosts.cli.repository import NO_CONFIG, find_root, load_config, project_at, settings_of
-from tabloc.hosts.cli.terminal import Exit, complain, warn
-from tabloc.hosts.native.disk import read_file
-from tabloc.hosts.native.folder import DiskFolder
+from tabloc.hosts.cli.options import Style
+from tabloc.hosts.cli.terminal import Exit, complain
 from tabloc.model.locales import checked
-from tabloc.project.auditing import audit, translated_files
-from tabloc.project.checking import paused
-from tabloc.project.configuring import configure
-from tabloc.project.project import Project
-from tabloc.project.repository.reading import read_repository
-from tabloc.project.terms import import_terms
 from tabloc.tools.checks.base import Severity
-from tabloc.tools.checks.registry import CHECKS
-
-_UNPAIRED = "not checked, because it cannot be told which of its texts translates which"
 
 
 def check(
@@ -51,6 +35,12 @@ def check(
     list_checks: Annotated[bool, typer.Option("--list", help="List the checks.")] = False,
 ) -> None:
     """Check translations for broken placeholders, tags, plurals and more. Changes nothing."""
+    # Imported here, so that --help and the other commands do not load the engine.
+    from tabloc.hosts.cli.check_report import print_checks, print_result
+    from tabloc.hosts.cli.check_work import run_checks
+    from tabloc.hosts.cli.files import FileChoices
+    from tabloc.tools.checks.registry import CHECKS
+
     style = Style.JSON if as_json else report
     if list_checks:
         print_checks(style)
@@ -59,7 +49,7 @@ def check(
     if unknown := ignored - CHECKS.keys():
         raise TablocError(f"There is no check {min(unknown)!r}. `tabloc check --list` names them.")
     choices = FileChoices(None, source_locale, format_id, options.column_settings(columns))
-    result = asyncio.run(_checked(files or [], choices, locale and checked(locale), glossary))
+    result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
     for error in result.unreadable:
         complain(str(error))
@@ -68,78 +58,3 @@ def check(
         raise typer.Exit(Exit.BAD_INPUT)
     if result.counts[Severity.ERROR] or (strict and result.flagged):
         raise typer.Exit(Exit.FAILED)
-
-
-async def _checked(
-    files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
-) -> Result:
-    root = find_root()
-    describes_files = choices != FileChoices() or locale
-    if not files and root is None:
-        raise TablocError(f"{NO_CONFIG}, or name the files to check.")
-    if not files and describes_files:
-        raise TablocError("--from, --to, --format and --column are for files that you name.")
-    result = None
-    if root and not describes_files:
-        result = await _of_repository(root, files, glossary)
-    return result or await _of_files(files, choices, locale, glossary)
-
-
-async def _of_repository(root: Path, files: list[Path], glossary: Path | None) -> Result | None:
-    """None if one of the files is not the repository's."""
-    config = await load_config(root)
-    wanted = {Path(os.path.relpath(file, root)).as_posix() for file in files}
-
-    def shown(path: str) -> str:
-        return Path(os.path.relpath(root / path)).as_posix()
-
-    async with project_at(root, stateless=True) as project:
-        await configure(project, **settings_of(config))
-        with paused(project):
-            reading = await read_repository(project, DiskFolder(root), config)
-            if not wanted <= {
-                record.path for record in project.files.all() if not record.generated
-            }:
-                return None
-            result = await _audited(project, glossary, shown, wanted)
-    if not files:
-        for notice in reading.notices:
-            warn(notice)
-        # Tabloc leaves such a file alone, and so it is no reason to fail.
-        for error in result.unreadable:
-            warn(str(error))
-        result.unreadable = [FormatError(e.cause, e.line, shown(e.path)) for e in reading.errors]
-    return result
-
-
-async def _of_files(
-    files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
-) -> Result:
-    async with project_at(Path(), stateless=True) as project:
-        await configure(project, source_locale=choices.source_locale or "en")
-        named = NamedFiles(project, choices)
-        with paused(project):
-            await named.read(files, locale)
-            result = await _audited(project, glossary, named.shown)
-    result.unreadable += named.errors
-    return result
-
-
-async def _audited(
-    project: Project, glossary: Path | None, shown: Callable[[str], str], only: Collection[str] = ()
-) -> Result:
-    """`only` names translations, or sources to stand for all theirs."""
-    if glossary:
-        await import_terms(project, glossary.as_posix(), read_file(glossary))
-    result = Result()
-    async with project.reading():
-        for file in translated_files(project):
-            if only and file.path not in only and file.source.path not in only:
-                continue
-            path = shown(file.path)
-            if file.texts is None:
-                result.unreadable.append(FormatError(_UNPAIRED, path=path))
-                continue
-            result.texts += len(file.texts)
-            result.flagged += (each._replace(path=path) for each in audit(project, file))
-    return result

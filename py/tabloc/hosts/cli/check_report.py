@@ -4,25 +4,20 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 
 from tabloc.errors import FormatError
+from tabloc.hosts.cli.options import Style
 from tabloc.hosts.cli.terminal import print_json, say
 from tabloc.model.runs import spelled
 from tabloc.project.auditing import Flagged
 from tabloc.tools.checks.base import Severity
 from tabloc.tools.checks.registry import CHECKS, title_of
+from tabloc.ui.words import counted
 
 _QUOTED = 60
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
-
-
-class Style(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
 
 
 @dataclass(slots=True)
@@ -52,12 +47,8 @@ def print_result(result: Result, style: Style) -> None:
         say(_as_annotation(each) if style is Style.GITHUB else _as_line(each))
     for error in result.unreadable if style is Style.GITHUB else ():
         say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
-    counts = {"text": result.texts, "error": errors, "warning": warnings}
-    say(
-        "Checked {}: {}, {}.".format(
-            *(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
-        )
-    )
+    found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    say(f"Checked {counted(result.texts, 'text')}: {found}.")
 
 
 def _name(each: Flagged) -> str:

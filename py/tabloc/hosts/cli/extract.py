@@ -10,7 +10,6 @@ from tabloc.formats.registry import read_document
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import print_json, warn
 from tabloc.hosts.native.disk import read_file
-from tabloc.inline.prose import is_prose
 from tabloc.model.locales import checked
 from tabloc.model.runs import spelled
 
@@ -22,6 +21,8 @@ def extract(
     columns: options.Columns = None,
 ) -> None:
     """Print a file's texts as JSON Lines: id, source, target and note."""
+    from tabloc.inline.prose import is_prose  # Slow to import, and --help does without it.
+
     how = ReadOptions(
         file.as_posix(), checked(source_locale or "en"), options.column_settings(columns)
     )

@@ -59,7 +59,8 @@ async def _init(
 ) -> Exit:
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli import consent
-    from tabloc.hosts.cli.repository import Repository, project_at, settings_of
+    from tabloc.hosts.cli.opening import project_at, settings_of
+    from tabloc.hosts.cli.repository import Repository
     from tabloc.hosts.native.folder import DiskFolder
     from tabloc.project.checking import paused
     from tabloc.project.configuring import configure

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -26,6 +27,12 @@ Columns = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _COLUMN_ROLES = ("key", "source", "target", "note")
+
+
+class Style(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
 
 
 def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:

@@ -9,7 +9,8 @@ from pathlib import Path
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli.repository import NO_CONFIG, Repository, find_root, opened, project_at
+from tabloc.hosts.cli.opening import NO_CONFIG, find_root, project_at
+from tabloc.hosts.cli.repository import Repository, opened
 from tabloc.hosts.cli.terminal import Exit, complain, money, print_json, say, warn
 from tabloc.hosts.native.disk import read_if_present, replace_file
 from tabloc.hosts.native.transport import HttpxTransport

@@ -76,8 +76,9 @@ def translate(
     """Translate files, merging into the translations that exist. Flags override tabloc.toml."""
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli.files import FileChoices
-    from tabloc.hosts.cli.job import Job, parse_price, run_job
+    from tabloc.hosts.cli.job import Job, parse_price
     from tabloc.hosts.cli.overrides import Overrides
+    from tabloc.hosts.cli.translate_work import run_job
 
     if store and no_store:
         raise TablocError("Give --store or --no-store, not both.")

@@ -1,0 +1,30 @@
+import subprocess
+import sys
+
+import pytest
+
+LIST_MODULES = """
+import atexit, sys
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from tabloc.hosts.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("translate --help", {"sqlite3", "tabloc.project.project"}),
+        (
+            "translate en.json --to de --provider pseudo",
+            {"httpx", "pathspec", "rich", "starlette", "tabloc.project.auditing"},
+        ),
+    ],
+)
+def test_a_command_loads_only_what_it_uses(tmp_path, command, unwanted):
+    (tmp_path / "en.json").write_text('{"a": "Open the door"}')
+    arguments = [sys.executable, "-c", LIST_MODULES, *command.split()]
+    ran = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
+    loaded = set(ran.stderr.split())
+    assert "typer" in loaded
+    assert not unwanted & loaded
