@@ -76,7 +76,7 @@ def test_editing_by_keyboard(tab):
         "bye": "Pa, {{name}}",
         "tea": "茶\nzielona",
     }
-    expect(tab.notices).to_contain_text("pl.json: 1 invalid")
+    expect(tab.notices).to_contain_text("pl.json: 1 held back by a failed check")
     tab.view("ar")
     expect(hello).to_have_css("direction", "rtl")
     expect(hello).to_have_attribute("lang", "ar")

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from tabloc.errors import FormatError, StorageError, WriterBusyError
 from tabloc.flow.pace import breathe
 from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.model.blocks import Block
+from tabloc.model.runs import spelled
 from tabloc.project import keyless
 from tabloc.project.checking import Gate
 from tabloc.project.intake import errors_named, last_seen
@@ -19,6 +21,9 @@ from tabloc.project.sources import counterparts
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
 from tabloc.tools.pseudo_translate import PSEUDO
+
+_MOST_NAMED = 3
+_LONGEST_NAME = 40
 
 
 @dataclass(slots=True)
@@ -37,6 +42,8 @@ class Export:
     block_ids: list[str | None] | None = None
     outputs: dict[str, dict[str, Output]] = field(default_factory=dict)
     """What the format was given to write, by locale and block id."""
+    held_back: list[tuple[str, Block]] = field(default_factory=list)
+    """The texts that failed a check, each with its locale."""
 
     @property
     def summary(self) -> str:
@@ -44,8 +51,13 @@ class Export:
         counts = self.counts
         fate = "left out" if self.falls_back else "left in the source language"
         parts = [f"{counts.missing} untranslated and {fate}"] if counts.missing else []
-        others = {"stale": counts.stale, "invalid": counts.invalid, "draft": counts.drafts}
+        others = {"stale": counts.stale, "draft": counts.drafts}
         parts += [f"{count} {name} and not updated" for name, count in others.items() if count]
+        if self.held_back:
+            names = [b.name or spelled(b.source) for _, b in self.held_back[:_MOST_NAMED]]
+            named = ", ".join(" ".join(name.split())[:_LONGEST_NAME] for name in names)
+            more = ", …" * (counts.invalid > _MOST_NAMED)
+            parts.append(f"{counts.invalid} held back by a failed check: {named}{more}")
         return "; ".join(parts)
 
 
@@ -129,6 +141,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         exists=on_file is not None,
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
         gate=Gate(project, locale),
+        held_back=export.held_back,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
     export.data, notices = document.write(locale, outputs, existing, prune=prune)

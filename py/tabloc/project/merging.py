@@ -42,6 +42,8 @@ class Merge:
     exists: bool
     allow_pseudo: bool
     gate: Gate
+    held_back: list[tuple[str, Block]]
+    """Gets the locale and block of the texts that are counted as invalid."""
 
     def outputs(
         self, entries: Sequence[tuple[str, Block, Skip, Target | None]]
@@ -68,6 +70,7 @@ class Merge:
             counts.stale += 1
         elif self._is_held_back(block, target, held):
             counts.invalid += 1
+            self.held_back.append((self.locale, block))
             # The text that was last handed over stays, as it would in a file on disk.
             keep = keep or bool(
                 self.afresh and held and held.runs != block.source and self._was_fine(block, held)

@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import lxml.html
 import pytest
 
 import tabloc.ui
@@ -183,3 +184,18 @@ async def test_a_project_outlives_the_plugin_that_its_provider_came_from(tab, mo
         assert "plug-in that is switched off" in tab.pushed["dialog"]
     await tab.do("provider.choose", provider="pseudo")
     assert "house" not in tab.regions["toolbar.view"]
+
+
+async def test_a_download_leads_to_the_texts_that_a_check_held_back(tab):
+    await tab.add({"en.json": ENGLISH})
+    await tab.do("languages.add", locales="fr, de")
+    await tab.do("terms.save", rule="forbidden", target="Pforte", locale="de")
+    await tab.do("languages.view", locale="de")
+    await tab.edit("open", "Pforte auf")
+    await tab.do("languages.view", locale="fr")
+    await tab.do("download.everything")
+    assert "1 held back by a failed check: open" in tab.text("frame.notices")
+    notices = lxml.html.fromstring(tab.regions["frame.notices"])
+    (link,) = notices.xpath("//button[. = 'Show errors']")
+    await tab.do(link.get("data-action"), **json.loads(link.get("data-args")))
+    assert list(await tab.rows()) == ["open"]

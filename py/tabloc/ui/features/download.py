@@ -8,10 +8,11 @@ import htpy as h
 from tabloc.errors import TablocError
 from tabloc.project.exporting import Export, export_files, zipped
 from tabloc.ui.app import App
-from tabloc.ui.components import dialog, field, listed, select
+from tabloc.ui.components import button, dialog, field, listed, select
 from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.features.frame import report
 from tabloc.ui.handlers import Form, action
+from tabloc.ui.states import only_texts
 from tabloc.ui.views.exports import export_remarks
 from tabloc.ui.words import counted, file_name
 from tabloc.ui.workspace import Workspace
@@ -67,4 +68,13 @@ def _account(app: App, workspace: Workspace, title: str, exports: Sequence[Expor
         workspace.reports.pop("download", None)
         app.toast(title, "success")
         return
-    report(workspace, "download", [h.strong[title], listed(remarks, _MOST_SHOWN)], tone="warning")
+    body = [h.strong[title], listed(remarks, _MOST_SHOWN)]
+    report(workspace, "download", body, _link_to_errors(exports), tone="warning")
+
+
+def _link_to_errors(exports: Sequence[Export]) -> h.Node:
+    for export in exports:
+        if export.held_back:
+            wanted = only_texts(finding="error", locale=export.held_back[0][0])
+            return button("Show errors", "texts.set_filter", wanted, kind="small")
+    return None
