@@ -12,8 +12,7 @@ from tabloc.model.runs import Code, Runs
 from tabloc.model.targets import UNREAD, Maker, Origin, Status, Target
 from tabloc.project import sentences
 from tabloc.project.adoption import FROM_EDITOR
-from tabloc.project.changes import BySentence
-from tabloc.project.changes import change_rows as change_rows
+from tabloc.project.changes import BySentence, change_rows
 from tabloc.project.checking import is_broken
 from tabloc.project.guidance import context_of
 from tabloc.project.project import Project

@@ -141,11 +141,10 @@ async def let_twins_finish(project: Project, provider: Provider) -> None:
 
 
 async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress: Progress) -> None:
-    project.database.jobs += 1
     try:
-        await run_flow(steps, blocks_at(project, rows), project.store)
+        with project.database.job():
+            await run_flow(steps, blocks_at(project, rows), project.store)
     finally:
-        project.database.jobs -= 1
         add_savings(project, progress.meter, progress.tally.reused.total())
 
 

@@ -44,12 +44,9 @@ async def suggest(project: Project, access: Access, locale: str, row_id: int) ->
             raise TablocError("A job is running. Ask again when it has finished.")
         translator = translator_for(project, chosen_provider(project), access)
         brief = _brief(project, translator, rows[0])
-        project.database.jobs += 1
-        try:
+        with project.database.job():
             source_locale = project.source_locale_of(rows[0].block)
             answers = await translator.translate(source_locale, locale, brief.items)
-        finally:
-            project.database.jobs -= 1
     if runs := _assembled(brief, rows[0], answers):
         return runs
     if isinstance(halted := translator.dispatcher.halted, TablocError):

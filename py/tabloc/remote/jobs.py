@@ -194,13 +194,9 @@ class RemoteJobs:
 
     @asynccontextmanager
     async def _working(self) -> AsyncIterator[None]:
-        database = self._project.database
         async with self._turn, self._project.writing():
-            database.jobs += 1
-            try:
+            with self._project.database.job():
                 yield
-            finally:
-                database.jobs -= 1
 
     @asynccontextmanager
     async def _on(self, name: str) -> AsyncIterator[tuple[Link, Job]]:

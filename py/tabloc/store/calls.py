@@ -7,7 +7,7 @@ import json
 from typing import NamedTuple
 
 from tabloc.store.database import Database
-from tabloc.store.journal import Channel, Ended, Outcome
+from tabloc.store.journal import Channel, Ended, Outcome, channel_at
 
 NEWEST = 2**62
 """Above every record's number."""
@@ -83,7 +83,7 @@ def calls_after(database: Database, number: int, limit: int) -> list[Call]:
 def _ended(database: Database, condition: str, number: int, limit: int) -> list[Call]:
     rows = database.connection.execute(f"{_ENDED} WHERE {condition} LIMIT ?", (number, limit))
     return [
-        Call(own, first, size, time, _channel(database, label), Outcome(Ended(ended), *rest))
+        Call(own, first, size, time, channel_at(database, label), Outcome(Ended(ended), *rest))
         for own, first, size, time, label, ended, *rest in rows
     ]
 
@@ -94,11 +94,9 @@ def open_calls(database: Database) -> list[Call]:
         "SELECT c.first, c.count, q.channel FROM open_calls c"
         " JOIN requests q ON q.number = c.first ORDER BY c.first DESC"
     )
-    return [Call(0, first, size, 0, _channel(database, label), None) for first, size, label in rows]
-
-
-def _channel(database: Database, label: int) -> Channel:
-    return Channel(*json.loads(database.labels.names[label]))
+    return [
+        Call(0, first, size, 0, channel_at(database, label), None) for first, size, label in rows
+    ]
 
 
 def exchanges(database: Database, call: Call) -> list[Exchange]:

@@ -72,6 +72,15 @@ class Database:
             if not self._users:
                 self._unused.set()
 
+    @contextmanager
+    def job(self) -> Iterator[None]:
+        """Work during which the lock is not given up."""
+        self.jobs += 1
+        try:
+            yield
+        finally:
+            self.jobs -= 1
+
     async def activate(self) -> None:
         """Take the lock, reload, migrate, and mark the requests that a crash interrupted."""
         async with self._switching:

@@ -65,6 +65,10 @@ class Record(NamedTuple):
     fields: dict[str, Any]
 
 
+def channel_at(database: Database, label: int) -> Channel:
+    return Channel(*json.loads(database.labels.names[label]))
+
+
 class Journal:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -92,7 +96,7 @@ class Journal:
         """Every identity with this provider and recipe that has a result."""
         execute = self.database.connection.execute
         for (label,) in execute("SELECT DISTINCT channel FROM newest_results").fetchall():
-            channel = Channel(*json.loads(self.database.labels.names[label]))
+            channel = channel_at(self.database, label)
             if (channel.provider, channel.recipe) == (provider, recipe):
                 for text, context in execute(
                     "SELECT t.text, c.text FROM newest_results n JOIN texts t ON t.id = n.text"
@@ -168,8 +172,7 @@ class Journal:
             " WHERE q.number > ? ORDER BY q.number",
             (after,),
         ):
-            fields: dict[str, Any]
-            fields = Channel(*json.loads(self.database.labels.names[channel]))._asdict()
+            fields: dict[str, Any] = channel_at(self.database, channel)._asdict()
             fields |= {"text": text, "context": context}
             if metadata:
                 fields["metadata"] = json.loads(metadata)

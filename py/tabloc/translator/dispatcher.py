@@ -34,7 +34,6 @@ class Dispatcher:
         """Why nothing more is sent."""
         self.refused: dict[Channel, str] = {}
         """The pairs of languages that are not served, and why."""
-        self.texts_sent = 0
         self._journal = journal
         self._patience = patience
         self._tasks: set[asyncio.Task[None]] = set()
@@ -49,7 +48,7 @@ class Dispatcher:
     def resume(self) -> None:
         self.halted = None
         self.refused.clear()
-        self.texts_sent = self._good_calls = self._rejections = 0
+        self._good_calls = self._rejections = 0
 
     def halt(self, error: Exception) -> None:
         self.halted = self.halted or error
@@ -172,7 +171,6 @@ class Dispatcher:
             if meter is not self.meter or not all(text.wanted for text in texts):
                 return None
             started = time.monotonic()
-            self.texts_sent += len(texts)
             try:
                 reply = await self.line.call(batch)
             except ProviderError as error:

@@ -1,7 +1,6 @@
 """All that a worker must remember, in one SQLite file on the actor's durable directory."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from hmac import compare_digest
@@ -14,7 +13,17 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import Assignment, Call, Page, Report, Texts, item_of
 from tabloc.remote.shapes import plain, shaped
 from tabloc.store.database import Database
-from tabloc.store.journal import OUTCOME, RESULT, Ask, Channel, Journal, Outcome, Record, Saved
+from tabloc.store.journal import (
+    OUTCOME,
+    RESULT,
+    Ask,
+    Channel,
+    Journal,
+    Outcome,
+    Record,
+    Saved,
+    channel_at,
+)
 
 _RECORDS_A_PAGE = 4000
 
@@ -63,7 +72,7 @@ class Volume:
         if assignment := self._assignment():
             query = "SELECT channel, count(*) FROM newest_results GROUP BY channel"
             for label, count in self.database.connection.execute(query):
-                channel = Channel(*json.loads(self.database.labels.names[label]))
+                channel = channel_at(self.database, label)
                 if channel.recipe == assignment.recipe:
                     done[channel.target_locale] += count
         return dict(done)

@@ -6,7 +6,8 @@ import pytest
 from e2e.servers import translated
 from tabloc.model.targets import Maker, Review
 from tabloc.project import keyless
-from tabloc.project.editing import as_persons, change_rows
+from tabloc.project.changes import change_rows
+from tabloc.project.editing import as_persons
 from tabloc.project.pairing.aligning import confirm_alignment, open_alignment
 from tabloc.project.repository.folder import ChangedOnDiskError
 from tabloc.project.repository.reading import HOMELESS
