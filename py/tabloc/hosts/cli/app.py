@@ -15,17 +15,18 @@ app = typer.Typer(
     help="Translate localisation files, changing nothing but their text.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     # A pretty traceback could print a key among the local variables.
     pretty_exceptions_enable=False,
 )
+app.command(short_help="Find a repository's files, and write tabloc.toml.")(init.init)
+app.command()(translate.translate)
+app.command(short_help="Show what is done, missing and stale.")(status.status)
+app.command(short_help="Find broken placeholders, tags, plurals and more.")(check.check)
+app.command(short_help="Print a file's texts as JSON Lines.")(extract.extract)
 app.command()(site.serve)
 app.command()(site.build)
-app.command()(extract.extract)
-app.command()(init.init)
-app.command()(translate.translate)
-app.command()(status.status)
-app.command()(check.check)
 app.add_typer(remote.app, name="remote")
 app.command()(worker.worker)
 

@@ -17,15 +17,18 @@ from tabloc.tools.checks.base import Severity
 def check(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Without any, those that tabloc.toml lists."),
+        typer.Argument(metavar="FILE", help="Without any, those that tabloc.toml lists."),
     ] = None,
     source_locale: options.SourceLocale = None,
     locale: Annotated[
-        str | None, typer.Option("--to", help="The language of a translation that names none.")
+        str | None,
+        typer.Option("--to", metavar="LANG", help="The language of a translation that names none."),
     ] = None,
     format_id: options.Format = None,
     columns: options.Columns = None,
-    glossary: Annotated[Path | None, typer.Option(help="Terms, as TBX or CSV.")] = None,
+    glossary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Terms, as TBX or CSV.")
+    ] = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="CHECK,...", help="Leave these checks out.")
     ] = None,

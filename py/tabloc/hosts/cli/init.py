@@ -9,7 +9,7 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
-from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say
+from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say, warn
 from tabloc.model.locales import checked
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
@@ -34,11 +34,14 @@ def init(
         list[str] | None, typer.Option(metavar="de,pl", help="By default, those that are found.")
     ] = None,
     source_locale: Annotated[
-        str | None, typer.Option("--from", help="The source language.  [default: en]")
+        str | None,
+        typer.Option("--from", metavar="LANG", help="The source language.  [default: en]"),
     ] = None,
     provider: Annotated[str, typer.Option(metavar="NAME", help="Such as openai or deepl.")] = "",
-    model: Annotated[str, typer.Option(help="The provider's model.")] = "",
-    base_url: Annotated[str, typer.Option(help="Another address for the provider.")] = "",
+    model: Annotated[str, typer.Option(metavar="NAME", help="The provider's model.")] = "",
+    base_url: Annotated[
+        str, typer.Option(metavar="URL", help="Another address for the provider.")
+    ] = "",
     as_json: options.AsJson = False,
 ) -> None:
     """Find this folder's files and translations, and write tabloc.toml and tabloc.lock."""
@@ -59,7 +62,7 @@ async def _init(
 ) -> Exit:
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli import consent
-    from tabloc.hosts.cli.opening import project_at, settings_of
+    from tabloc.hosts.cli.opening import find_root, project_at, settings_of
     from tabloc.hosts.cli.repository import Repository
     from tabloc.hosts.native.folder import DiskFolder
     from tabloc.project.checking import paused
@@ -72,6 +75,8 @@ async def _init(
     root = Path.cwd()
     folder = DiskFolder(root)
     existing = await folder.read(CONFIG)
+    if existing is None and (above := find_root()):
+        warn(f"There is a {CONFIG} in {above} already. This folder gets one of its own.")
     source_locale = checked(source_locale) if source_locale else None
     if existing is not None:
         config = read_config(existing)

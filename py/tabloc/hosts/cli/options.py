@@ -10,11 +10,15 @@ from tabloc.errors import TablocError
 
 Format = Annotated[
     str | None,
-    typer.Option("--format", help="The file format, if its name and content do not tell."),
+    typer.Option(
+        "--format", metavar="NAME", help="The file format, if its name and content do not tell."
+    ),
 ]
 SourceLocale = Annotated[
     str | None,
-    typer.Option("--from", help="The source language. By default what the file says, or en."),
+    typer.Option(
+        "--from", metavar="LANG", help="The source language. By default what the file says, or en."
+    ),
 ]
 Columns = Annotated[
     list[str] | None,

@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 
 Name = Annotated[str, typer.Argument(metavar="JOB")]
-Names = Annotated[list[str] | None, typer.Argument(metavar="[JOB]...", help="By default, all.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="JOB", help="By default, all.")]
 
 
 @app.command()
@@ -100,7 +100,7 @@ def fork(
 
 @app.command()
 def delete(
-    names: Annotated[list[str], typer.Argument(metavar="JOB...")],
+    names: Annotated[list[str], typer.Argument(metavar="JOB")],
     discard: Annotated[
         bool, typer.Option("--discard", help="Even if its results cannot be pulled.")
     ] = False,

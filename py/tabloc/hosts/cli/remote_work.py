@@ -11,7 +11,7 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, project_at
 from tabloc.hosts.cli.repository import Repository, opened
-from tabloc.hosts.cli.terminal import Exit, complain, money, print_json, say, warn
+from tabloc.hosts.cli.terminal import Exit, complain, print_json, say, warn
 from tabloc.hosts.native.disk import read_if_present, replace_file
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.substrate.link import link_through
@@ -27,6 +27,7 @@ from tabloc.remote.records import Job, job_named, jobs_of
 from tabloc.remote.shapes import decode, encode
 from tabloc.remote.status import Standing, Status
 from tabloc.translator.transport import Transport
+from tabloc.ui.words import small_money
 
 _SECONDS_BETWEEN_LOOKS = 2
 _SOUND = (Standing.RUNNING, Standing.FINISHED, Standing.SUSPENDED, Standing.BUSY)
@@ -98,7 +99,7 @@ async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
         key = repository.key(provider)
         warn(
             f"Texts: {offer.count():,}. They go to the atespace {cluster.atespace}, and from there"
-            f" to {receiving_host(provider, key)}. Estimated cost: {money(offer.cost)}."
+            f" to {receiving_host(provider, key)}. Estimated cost: {small_money(offer.cost)}."
         )
         say((await jobs.submit(cluster, offer, key, start=not prepare)).name)
         return Exit.BAD_INPUT if repository.reading.errors else Exit.OK
@@ -156,7 +157,7 @@ def _as_line(status: Status) -> str:
         job.assignment.provider.model,
         f"{job.done:,}/{job.total:,}",
         f"{failed:,} failed" if failed else "",
-        money(job.cost) if job.cost else "",
+        small_money(job.cost) if job.cost else "",
         " ".join(status.remark.split()),
     ]
     return "  ".join(filter(None, facts))

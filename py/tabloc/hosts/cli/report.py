@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
 from tabloc.errors import FormatError
-from tabloc.hosts.cli.terminal import complain, money, print_json, print_table, say, warn
+from tabloc.hosts.cli.terminal import complain, print_json, print_table, say, warn
 from tabloc.project.exporting import Export
 from tabloc.project.planning import LocalePlan, Plan, request_preview
 from tabloc.project.repository.changes import Changes
 from tabloc.project.running import Progress
 from tabloc.providers.hosts import receiving_host
 from tabloc.tools.scope import Need
+from tabloc.ui.words import counted, small_money
 
 _FAILURES_LISTED = 20
 
@@ -81,13 +82,14 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
         say(request)
     print_changes(files.changes)
     _print_table(plan)
-    say(f"{plan.to_send} texts to translate {f'at {host}' if host else 'on this device'}.")
+    place = f"at {host}" if host else "on this device"
+    say(f"{counted(plan.to_send, 'text')} to translate {place}.")
     if plan.cost is None:
         say("Price: unknown. Give it with --price.")
     elif plan.price and plan.price.source == "list":
-        say(f"Price: about {money(plan.cost)}, at list prices of {plan.price.date}.")
+        say(f"Price: about {small_money(plan.cost)}, at list prices of {plan.price.date}.")
     else:
-        say(f"Price: {'about ' * bool(plan.cost)}{money(plan.cost)}.")
+        say(f"Price: {'about ' * bool(plan.cost)}{small_money(plan.cost)}.")
 
 
 def _print_table(plan: Plan) -> None:
@@ -99,7 +101,7 @@ def _print_table(plan: Plan) -> None:
         causes = (Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED)
         size = sum(line.usage[:2]) if by_tokens else line.usage.characters
         numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
-        rows.append((line.locale, *(f"{number:,}" for number in numbers), money(line.cost)))
+        rows.append((line.locale, *(f"{number:,}" for number in numbers), small_money(line.cost)))
     print_table(["Language", *headings], rows)
 
 
@@ -153,8 +155,8 @@ def print_result(
         "failed": len(tally.failed),
         "not sent": tally.unsent.total(),
     }
-    counted = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
-    say(f"{counted or 'Nothing to translate'}. Cost: {money(cost)}.")
+    facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
+    say(f"{facts or 'Nothing to translate'}. Cost: {small_money(cost)}.")
 
 
 def _file_line(export: Export, changed: bool) -> dict[str, object]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say, warn
 
@@ -32,6 +33,8 @@ async def _status(frozen: bool, as_json: bool) -> Exit:
 
     async with opened(stateless=True, checks=False) as repository:
         reading = repository.reading
+    if not reading.config.locales:
+        raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
     found = status_of(reading)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
     for path, problem in untouched.items():

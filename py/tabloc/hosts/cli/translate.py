@@ -15,7 +15,7 @@ from tabloc.model.locales import checked
 def translate(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Without any, those that tabloc.toml lists."),
+        typer.Argument(metavar="FILE", help="Without any, those that tabloc.toml lists."),
     ] = None,
     to: Annotated[
         list[str] | None, typer.Option(metavar="de,pl", help="The target languages.")
@@ -24,14 +24,22 @@ def translate(
         str | None, typer.Option(metavar="NAME", help="Such as openai, deepl or pseudo.")
     ] = None,
     source_locale: options.SourceLocale = None,
-    model: Annotated[str | None, typer.Option(help="The provider's model.")] = None,
-    base_url: Annotated[str | None, typer.Option(help="Another address for the provider.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
+    ] = None,
     output: Annotated[
         str | None,
-        typer.Option("-o", "--output", help="A file, or a folder ending in /. May hold {locale}."),
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A file, or a folder ending in /. May hold {locale}.",
+        ),
     ] = None,
     store: Annotated[
-        Path | None, typer.Option(metavar="DB", help="[default: .tabloc/store.db]")
+        Path | None,
+        typer.Option(metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"),
     ] = None,
     no_store: Annotated[bool, typer.Option("--no-store", help="Remember nothing.")] = False,
     format_id: options.Format = None,
@@ -39,8 +47,12 @@ def translate(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
     ] = None,
-    tone: Annotated[str | None, typer.Option(help="formal, informal, or words for an LLM.")] = None,
-    instructions: Annotated[str | None, typer.Option(help="Guidance for an LLM.")] = None,
+    tone: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="formal, informal, or words for an LLM.")
+    ] = None,
+    instructions: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Guidance for an LLM.")
+    ] = None,
     option: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
     ] = None,
@@ -55,16 +67,21 @@ def translate(
         typer.Option(metavar="KEY", help="Keep a person's text that awaits review. May hold *."),
     ] = None,
     budget: Annotated[
-        float | None, typer.Option(min=0, help="Stop before spending more, in US dollars.")
+        float | None,
+        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
     ] = None,
     price: Annotated[
         str | None,
-        typer.Option(help="US dollars for a million: INPUT,OUTPUT for tokens, or CHARACTERS."),
+        typer.Option(
+            metavar="USD", help="US dollars for a million: INPUT,OUTPUT for tokens, or CHARACTERS."
+        ),
     ] = None,
     local_only: Annotated[
         bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
     ] = False,
-    concurrency: Annotated[int | None, typer.Option(help="The most calls at once.")] = None,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="The most calls at once.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the plan and price; change nothing.")
     ] = False,

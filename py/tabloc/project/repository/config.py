@@ -68,6 +68,8 @@ def read_config(data: bytes) -> Config:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         cause = str(error).replace(place[0], "") if place else str(error)
+        if cause == "Invalid value":
+            cause += '; text goes in quotes, as in name = "openai"'
         raise FormatError(cause, int(place[1]) if place else None, CONFIG) from None
     if top.get("version", int, VERSION) > VERSION:
         raise top.error("version", "it was written for a newer Tabloc; update Tabloc to use it")

@@ -58,6 +58,9 @@ async def read_repository(
     reading.contents[LOCK] = await folder.read(LOCK)
     reading.lock = read_lock(reading.contents[LOCK])
     files, idle = await source_files(folder, config)
+    if not files:  # Or a slip in a pattern would pass for a repository with nothing to do.
+        patterns = ", ".join(rule.source for rule in config.files)
+        raise FormatError(f"no file matches {patterns}; correct the source's path", path=CONFIG)
     reading.notices += (f"{CONFIG}: no file matches {rule.source}." for rule in idle)
     named = {path for file in files for path in (file.path, *file.targets.values())}
     reading.abandoned = {

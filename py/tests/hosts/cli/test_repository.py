@@ -157,3 +157,31 @@ def test_an_edit_made_during_the_run_is_kept(tabloc, repo, llm, server):
     assert tabloc("translate").status == 0
     assert json.loads(repo.read("locales/de.json"))["b"] == "Öffnen"
     assert "machine" not in repo.read("tabloc.lock")
+
+
+@pytest.mark.parametrize("command", ["status --frozen", "translate", "check"])
+def test_a_pattern_that_matches_nothing_is_no_success(repo, tabloc, command):
+    files = '[[files]]\nsource = "locale/en/*.json"\ntarget = "locale/{locale}/*.json"\n'
+    repo.write({"tabloc.toml": f'locales = ["de"]\nprovider.name = "pseudo"\n{files}'})
+    ran = tabloc(*command.split())
+    assert (ran.status, ran.out) == (2, "")
+    assert "no file matches locale/en/*.json" in ran.err
+
+
+def test_a_repository_without_languages_is_not_up_to_date(repo, tabloc):
+    (repo.root / "locales/de.json").unlink()
+    repo.write({"locales/en/app.json": '{"a": "Save it"}'})
+    assert tabloc("init").status == 0
+    ran = tabloc("status", "--frozen")
+    assert ran.status == 2 and "init --to" in ran.err
+
+
+def test_init_tells_of_a_config_above(repo, tabloc, monkeypatch):
+    assert tabloc("init").err == ""
+    monkeypatch.chdir(repo.root / "locales")
+    assert f"tabloc.toml in {repo.root} already" in tabloc("init").err
+
+
+def test_a_value_without_quotes_is_explained(repo, tabloc):
+    repo.write({"tabloc.toml": "[provider]\nname = pseudo\n"})
+    assert "line 2: Invalid value; text goes in quotes" in tabloc("status").err
