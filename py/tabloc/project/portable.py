@@ -5,13 +5,17 @@ import zlib
 from contextlib import closing
 
 from tabloc.errors import StorageError, TablocError
+from tabloc.flow.pace import breathe
 from tabloc.project.project import Project
+from tabloc.project.terms import list_terms
 from tabloc.store import schema
+from tabloc.store.calls import calls_after
 from tabloc.store.storage import ScratchStorage
 
 SUFFIX = ".tabloc"
 MAX_BYTES = 500_000_000
 _SQLITE_MARK = b"SQLite format 3\0"
+_DAMAGE = (sqlite3.Error, zlib.error, ValueError, TypeError, AttributeError, LookupError)
 
 
 def is_project_file(path: str, data: bytes = b"") -> bool:
@@ -50,7 +54,7 @@ async def unpack(data: bytes) -> sqlite3.Connection:
     except StorageError:
         connection.close()
         raise
-    except (sqlite3.Error, zlib.error, TablocError, ValueError, TypeError, AttributeError) as error:
+    except (TablocError, *_DAMAGE) as error:
         connection.close()
         raise StorageError(f"This project is damaged: {error}.") from None
     return connection
@@ -65,11 +69,22 @@ def _forget_device(connection: sqlite3.Connection) -> None:
 
 
 async def _read_through(connection: sqlite3.Connection) -> None:
-    """SQLite checks its pages, but not the settings and files inside them."""
+    """SQLite checks its pages, but not what the rows hold."""
     project = await Project.open(ScratchStorage(connection))
     try:
         async with project.reading():
             for record in project.files.all():
                 project.files.data(record)
+                project.blocks.of_file(record.id)
+                await breathe()
+            names = project.database.labels.names
+            for (locale,) in connection.execute("SELECT DISTINCT locale FROM targets").fetchall():
+                project.store.targets(names[locale], None)
+                await breathe()
+            one_of_each_kind = "SELECT block, locale FROM history GROUP BY maker, status, author"
+            for block, locale in connection.execute(one_of_each_kind).fetchall():
+                project.store.history(block, names[locale])
+            calls_after(project.database, 0, limit=-1)
+        await list_terms(project)
     finally:
         await project.close()

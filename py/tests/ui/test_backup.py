@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tabloc.errors import StorageError, StorageFullError
@@ -31,6 +34,32 @@ async def test_a_refused_import_leaves_nothing_behind(tab, browser):
     with pytest.raises(StorageError, match=r"old\.tabloc: This is not a Tabloc project"):
         await tab.add({"old.tabloc": b"nonsense"})
     assert not browser.listed
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE blocks SET skip = 'x'",
+        "UPDATE blocks SET details = 'xx'",
+        "UPDATE targets SET status = 'x'",
+        "UPDATE targets SET author = 999",
+        "UPDATE history SET maker = 'x'",
+        "UPDATE texts SET text = char(1) || '['",
+        "INSERT INTO terms VALUES ('x', 'cart', 'Korb', 'de', '')",
+    ],
+)
+async def test_a_project_with_a_damaged_row_is_refused_and_not_kept(tab, damage):
+    await tab.add(FILES)
+    await tab.edit("a", "In den Wagen")
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        database.deserialize(*(await exported(tab)).values())
+        database.execute(damage)
+        data = database.serialize()
+
+    elsewhere = Browser()
+    with pytest.raises(StorageError, match=r"old\.tabloc: This project is damaged"):
+        await (await elsewhere.open()).add({"old.tabloc": data})
+    assert not elsewhere.listed
 
 
 async def test_what_could_not_be_saved_is_still_exported(tab, browser):
