@@ -44,7 +44,7 @@ class Killer:
     def aim(self, mark, kill):
         self._mark = mark
         self._begun.clear()
-        delay = self.chance.random() * self._seconds.get(mark, 0.01)
+        delay = self.chance.random() * self._seconds.setdefault(mark, 0.01)
 
         def strike():
             self._begun.wait(_PATIENCE_SECONDS)
@@ -73,4 +73,4 @@ class Killer:
 
     def __str__(self):
         counts = (f"{phase} {self.landed[phase]}/{self.aimed[phase]}" for phase in PHASES)
-        return f"{self.name}: kills inside the phase that they were aimed at: {', '.join(counts)}"
+        return f"{self.name}: kills inside their phase: {', '.join(counts)}"

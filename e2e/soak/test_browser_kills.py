@@ -71,7 +71,16 @@ class Soak:
         self.texts.by_hand[key] = text
 
     def download(self):
-        return json.loads(self.tab.download()["de.json"])
+        return json.loads(self.downloaded())
+
+    def downloaded(self):
+        # A click is ignored while the last one is still being answered.
+        expect(self.tab.page.locator(".toolbar [aria-busy]")).to_have_count(0)
+        return self.tab.download()["de.json"]
+
+    def finish(self):
+        self.tab.translate()
+        assert self.download() == self.texts.expected()
 
     def kill_during(self, phase, work):
         """Returns the translations that the browser has once it is open again."""
@@ -94,7 +103,7 @@ class Soak:
         current = {key: text for key, text in before.items() if key not in reworded}
         assert found == current or (found == before and not shown)
         self.add()
-        self.tab.translate()
+        self.finish()
 
     def during_run(self):
         reworded, shown = self.texts.reword(), set()
@@ -109,7 +118,7 @@ class Soak:
         expected = self.texts.expected()
         saved = {k: text for k, text in expected.items() if k not in reworded or text in shown}
         assert saved.items() <= found.items() <= expected.items()
-        self.tab.translate()
+        self.finish()
 
     def during_edit(self):
         def keep_typing():
@@ -126,7 +135,7 @@ class Soak:
     def during_export(self):
         self.edit()
         got = []
-        found = self.kill_during("export", lambda: got.append(self.tab.download()["de.json"]))
+        found = self.kill_during("export", lambda: got.append(self.downloaded()))
         assert all(texts == self.texts.expected() for texts in [found, *map(json.loads, got)])
 
     def during_migration(self):
@@ -147,8 +156,6 @@ def test_a_killed_browser_loses_nothing(chromium, server, site_folder, tmp_path,
     bill.settle()
 
     for phase in soak.killer.rounds(KILLS or len(PHASES)):
-        assert soak.download() == soak.texts.expected()
         getattr(soak, f"during_{phase}")()
         bill.settle()
-    assert soak.download() == soak.texts.expected()
-    print(f"\n{soak.killer}")
+        print(f"\r{soak.killer}", end="", flush=True)

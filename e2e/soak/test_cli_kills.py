@@ -99,4 +99,4 @@ def test_a_killed_command_loses_nothing(server, tmp_path, layout):
         for locale in LOCALES:
             assert json.loads(after[f"{locale}.json"]) == texts.expected(locale)
         bill.settle()
-    print(f"\n{killer}")
+        print(f"\r{killer}", end="", flush=True)

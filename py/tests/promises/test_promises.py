@@ -130,8 +130,8 @@ class Life(RuleBasedStateMachine):
     def rows(self):
         return self.wait(rows(self.project))
 
-    def shown(self):
-        found = self.rows().items()
+    def shown(self, found=None):
+        found = (found or self.rows()).items()
         return {k: (spelled(r.target.runs), r.target.by_person) for k, r in found if r.target}
 
     def note_person(self, key, text):
@@ -205,7 +205,7 @@ class Life(RuleBasedStateMachine):
         row = self.rows()[key]
         if self.wait(confirm_rows(self.project, "de", [row.id])):
             self.note_person(key, self.shown()[key][0])
-            assert is_sound(self.source[key], self.persons[key].text)
+            assert is_sound(self.source[key], self.persons[key].text), "a broken text is done"
 
     @rule(position=positions)
     def clear(self, position):
@@ -295,12 +295,21 @@ class Life(RuleBasedStateMachine):
         shown = self.shown()
         for key, source in self.source.items():
             if key not in self.persons and key not in self.excluded:
-                text = shown[key][0]
-                assert text == by_machine(source, self.model) or self.is_recycled(text, source)
+                # A new key may have taken over a person's text from one that was removed.
+                text, by_person = shown[key]
+                is_filled = text == by_machine(source, self.model) or self.is_recycled(text, source)
+                assert is_filled or by_person
 
     def is_recycled(self, text, source):
         """The memory fills a text from a person's translation of the same words."""
         return Written(text, source) in self.ever_written
+
+    @rule(position=positions)
+    def edit_while_the_provider_works(self, position):
+        self.reword(position)
+        self.start(mischief=None, answers=0)
+        self.edit(position, breaks_it=False)
+        self.finish()
 
     @precondition(lambda self: self.job)
     @rule()
@@ -408,7 +417,8 @@ class Life(RuleBasedStateMachine):
 
     @invariant()
     def audit_rows(self):
-        found, shown = self.rows(), self.shown()
+        found = self.rows()
+        shown = self.shown(found)
         assert {key: spelled(row.block.source) for key, row in found.items()} == self.source
         for key, source in self.source.items():
             text, by_person = shown.get(key, (None, False))
