@@ -21,7 +21,7 @@ KEY = "llama-test-0123456789"
 # With more time for each call, so that the figures do not depend on the machine's speed.
 TABLOC = """from tabloc.hosts.cli import main
 from tabloc.providers.openai import OpenAI
-OpenAI.limits = OpenAI.limits._replace(timeout=3600)
+OpenAI.limits = OpenAI.limits._replace(items={items}, timeout=3600)
 main()"""
 
 
@@ -30,7 +30,8 @@ def base_url(tmp_path_factory):
     with closing(listen(0)) as free:
         port = free.getsockname()[1]
     # With 512 tokens for each call, it refuses long batches and cuts off long answers, for real.
-    options = f"--port {port} --api-key {KEY} --ctx-size 8192 --parallel 16 --threads 1 --temp 0"
+    options = f"--port {port} --api-key {KEY} --ctx-size 512 --parallel 1 --threads 1 --temp 0"
+    options += " --flash-attn off --cache-type-k f32 --cache-type-v f32"  # Faster without AVX.
     command = [find_llama_server(), "--model", SMOLLM / "model.gguf", *options.split()]
     log = tmp_path_factory.mktemp("llama") / "log.txt"
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as server:
@@ -51,12 +52,12 @@ def _is_up(port):
 
 @pytest.fixture
 def translate(base_url, tmp_path, monkeypatch):
-    def run(name, data, key=KEY):
+    def run(name, data, key=KEY, items=40):
         (tmp_path / name).write_bytes(data)
         monkeypatch.setenv("OPENAI_API_KEY", key)
         options = f"--to de --provider openai --model smollm2 --base-url {base_url}"
-        command = [sys.executable, "-c", TABLOC, "translate", name, *options.split()]
-        command += ["--concurrency", "16", "--json", "-o", f"out/{name}"]
+        command = [sys.executable, "-c", TABLOC.format(items=items), "translate", name]
+        command += [*options.split(), "--concurrency", "1", "--json", "-o", f"out/{name}"]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     return run
@@ -69,8 +70,17 @@ def test_a_wrong_key_stops_the_run(translate):
     assert "wrong-0123456789" not in done.stdout + done.stderr
 
 
+def test_a_batch_that_overflows_the_context_is_split(translate):
+    texts = {f"key{n}": f"Open window {n}. " + "It is warm here. " * 3 for n in range(8)}
+    result = json.loads(translate("en.json", json.dumps(texts).encode()).stdout)
+    assert result["stopped"] is None
+    assert result["translated"] > 0
+    assert result["translated"] + len(result["failed"]) == len(texts)
+
+
 def test_each_string_is_valid_or_reported(translate, wireguard, tmp_path):
-    done = translate("strings.xml", wireguard.english)
+    # Given several texts, this model leaves most out, and they are sent again alone.
+    done = translate("strings.xml", wireguard.english, items=1)
     result = json.loads(done.stdout)
     score = wireguard.score((tmp_path / "out" / "strings.xml").read_bytes())
     print("\nSmolLM2-135M:", score, Counter(failed["cause"] for failed in result["failed"]))

@@ -8,8 +8,6 @@ import gguf
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
-Q8 = gguf.GGMLQuantizationType.Q8_0
-
 
 def fetch(name):
     return Path(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name))
@@ -54,11 +52,8 @@ def add_weights(writer, config):
             # llama.cpp rotates neighbouring rows, where the checkpoint pairs each head's halves.
             halves = weights.reshape(count, 2, -1, weights.shape[1])
             weights = halves.swapaxes(1, 2).reshape(weights.shape)
-        known_as = names.get_name(name, try_suffixes=[".weight"])
-        if weights.ndim == 1:
-            writer.add_tensor(known_as, weights)
-        else:
-            writer.add_tensor(known_as, gguf.quantize(weights, Q8), raw_dtype=Q8)
+        # Not quantized: conda's build has no AVX, and is faster with plain floats.
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights)
 
 
 out = Path(sys.argv[1])
