@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
-from e2e.harness.chromium import wait_until_cached
+from e2e.harness.chromium import wait_until_cached, wait_until_ready
 from e2e.servers import translated
 
 TEXTS = {f"k{n}": f"This is sentence number {n} of the file." for n in range(3)}
@@ -53,6 +53,7 @@ def test_a_project_goes_to_the_cli_and_back(tab, server, site, new_chromium, tmp
     )
     other.wait_until_saved()
     other.page.reload()
+    wait_until_ready(other.page)
     expect(other.target("number 0 ")).to_have_text("Von Hand.")
     other.page.get_by_role("link", name="all projects").click()
     expect(other.page.get_by_text("Tabloc uses")).to_be_visible()
