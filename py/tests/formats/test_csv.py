@@ -134,3 +134,8 @@ def test_a_translation_cannot_become_a_formula(source, text):
 def test_a_dash_that_the_source_has_is_not_guarded():
     data = read("key,en\nhi,- item\n").write("de", {"hi": Output(("- Punkt",))}).data
     assert rows(data)[1][2] == "- Punkt"
+
+
+def test_no_column_is_added_to_a_translation_that_has_no_header_to_name_it():
+    with pytest.raises(FormatError, match="line 1: the source has a header"):
+        read("key,en\nhi,Hello\n").write("de", HALLO, b"hi,Hallo\n")

@@ -129,6 +129,10 @@ class TableDocument(Document):
         has_header = self._sheet.columns.header is not None
         columns = find_columns(table, self.options.settings, has_header)
         roles = columns.roles
+        is_unnamed = has_header and not columns.header and "target" not in roles
+        if self.falls_back and table.rows and is_unnamed:
+            cause = "the source has a header that names its languages, and this file has none"
+            raise table.file.error(cause, table.rows[0].start)
         chosen = roles.get("source") if self.options.settings.get(SETTINGS["source"]) else None
         own = columns.of_locale(self.source_locale or self.options.source_locale)
         candidates = (chosen, own, roles.get("source"), roles.get("text"), roles.get("key"), 0)
