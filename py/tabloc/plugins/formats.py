@@ -18,10 +18,10 @@ def as_format(name: str, plugged: EntryFormat) -> Format:
 
 
 class _File(PairFile):
-    def __init__(self, plugged: EntryFormat, data: bytes) -> None:
+    def __init__(self, plugged: EntryFormat, file: TextFile) -> None:
         self._plugged = plugged
         self._guard = partial(blamed, f"the plug-in for {plugged.label}", FormatError)
-        super().__init__(TextFile(data))
+        super().__init__(file)
 
     def scan(self) -> Iterator[Pair]:
         text, last = self.file.text, 0
@@ -43,5 +43,5 @@ class _Document(PairDocument):
         self.falls_back = plugged.falls_back
         super().__init__(data, options)
 
-    def open(self, data: bytes) -> PairFile:
-        return _File(self._plugged, data)
+    def open(self, data: bytes, locale: str = "") -> PairFile:
+        return _File(self._plugged, TextFile(data, locale=locale))

@@ -178,7 +178,7 @@ def test_the_cli_finds_the_wheel_through_pip(tmp_path):
     broken = small_wheel(tmp_path, "broken", "1 / 0", "[tabloc.tools]\nx = broken:x")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--target=packages"]
     subprocess.run([*pip, example_wheel(tmp_path), broken], cwd=tmp_path, check=True)
-    (tmp_path / "en.lang").write_text("save = Save %s...\n")
+    (tmp_path / "en.lang").write_text("save = Save as %s...\n")
     with ProviderServer() as server:
         (tmp_path / "tabloc.toml").write_text(f"""
             locales = ["de"]
@@ -202,7 +202,7 @@ def test_the_cli_finds_the_wheel_through_pip(tmp_path):
     assert "The plug-in broken failed to load" in first.stderr
     assert "1 too long; 1 measured, 0 already known" in first.stderr
     assert "1 too long; 0 measured, 1 already known" in second.stderr
-    expected = translated("Save %s...", "de").replace("...", "…")
+    expected = translated("Save as %s...", "de").replace("...", "…")
     assert (tmp_path / "de.lang").read_text(encoding="utf-8") == f"save = {expected}\n"
 
 
