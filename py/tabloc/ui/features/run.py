@@ -49,6 +49,7 @@ async def _watch(
     _report(workspace, progress, explain(error) if error else "", stopped=work.cancelled())
     workspace.state(Running).progress = None
     workspace.relist()
+    app.painter.soon()
 
 
 @action
