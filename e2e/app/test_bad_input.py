@@ -31,6 +31,9 @@ def test_bad_files_are_named_and_stop_no_other(tab):
     tab.add_languages("Klingonish")
     expect(tab.toasts).to_contain_text("Klingonish")
     expect(tab.field("Target languages")).to_have_value("Klingonish")
+    tab.screen("Files")
+    tab.wait_until_saved()
+    assert "Klingonish" not in tab.toasts.inner_text()  # Without waiting, or it would time out.
 
 
 def test_markup_stays_text_and_failures_name_their_cause(tab, server, chromium):

@@ -178,7 +178,7 @@ def locale_labels(database: Database) -> list[int]:
         " SELECT label FROM found WHERE label"
     )
     imported = (locale for found in imports_of(database) for locale in found.counts)
-    return sorted({*(label for (label,) in own), *map(database.labels.find, imported)})
+    return sorted({*(label for (label,) in own), *map(database.labels.find, imported)} - {0})
 
 
 def stored_sources(database: Database, references: Sequence[int]) -> list[tuple[int, str]]:

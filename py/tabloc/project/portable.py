@@ -73,6 +73,8 @@ async def _read_through(connection: sqlite3.Connection) -> None:
     project = await Project.open(ScratchStorage(connection))
     try:
         async with project.reading():
+            for (name,) in connection.execute("SELECT name FROM settings").fetchall():
+                project.database.setting(name)
             for record in project.files.all():
                 project.files.data(record)
                 project.blocks.of_file(record.id)

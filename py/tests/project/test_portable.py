@@ -61,6 +61,7 @@ async def test_a_file_cannot_bring_its_own_consent(project):
         (lambda data: altered(data, "CREATE VIEW v AS SELECT 1"), "tables are not Tabloc's"),
         (lambda data: altered(data, "UPDATE contents SET data = x'00'"), "damaged"),
         (lambda data: altered(data, "UPDATE settings SET value = '[1]'"), "damaged"),
+        (lambda data: altered(data, "INSERT INTO settings VALUES ('any', '1x')"), "damaged"),
         (lambda data: altered(data, "UPDATE files SET details = '{'"), "damaged"),
     ],
 )

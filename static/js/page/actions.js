@@ -4,7 +4,7 @@ import { showInDialog } from "./dialog.js";
 import { closest } from "./dom.js";
 import { activity, change } from "./engine.js";
 import { restore } from "./regions.js";
-import { showError } from "./toasts.js";
+import { showError, shownErrors } from "./toasts.js";
 
 const TYPING_PAUSE_MS = 200;
 /** @type {WeakSet<Element>} */
@@ -16,8 +16,10 @@ const waiting = new WeakSet();
  */
 export async function act(action, args, blobs) {
   showInDialog("");
+  const earlier = shownErrors();
   try {
     await change(action, args, blobs);
+    for (const toast of earlier) toast.remove();
     activity.dispatchEvent(new Event("success"));
     return true;
   } catch (error) {

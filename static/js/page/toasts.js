@@ -8,7 +8,7 @@ const MOST = 3;
 const toasts = byId("toasts");
 
 /** @param {string} text @param {string} [tone] */
-export function toast(text, tone = "") {
+function toast(text, tone = "") {
   const close = Object.assign(element("button", "icon-button", "×"), { ariaLabel: "Dismiss" });
   const shown = element("div", `toast ${tone}`, element("span", "", text), close);
   if (tone === "danger") shown.role = "alert";
@@ -18,12 +18,18 @@ export function toast(text, tone = "") {
   }
   toasts.append(shown);
   setTimeout(() => shown.remove(), tone === "danger" ? ERROR_SHOWN_MS : SHOWN_MS);
+  return shown;
 }
 
 /** @param {any} error */
 export function showError(error) {
-  if (error.kind !== "EngineStopped" && !showInDialog(error.message))
-    toast(error.message, "danger");
+  if (error.kind === "EngineStopped" || showInDialog(error.message)) return;
+  toast(error.message, "danger").dataset.refusal = "";
+}
+
+/** The errors of calls, which a later success outdates. Those of background work stay. */
+export function shownErrors() {
+  return toasts.querySelectorAll("[data-refusal]");
 }
 
 engine.on("toast", ({ text, tone }) => toast(text, tone));
