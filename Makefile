@@ -6,9 +6,9 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser test-models bench soak lint format pins node-modules test-programs
+.PHONY: run site test test-native test-browser test-models bench soak lint format pins
+.PHONY: node-modules test-setup test-programs system-packages
 .DELETE_ON_ERROR:
-.NOTPARALLEL:
 
 run: site
 	$(BIN)/tabloc serve
@@ -18,21 +18,21 @@ site: $(CLDR) $(PRICES) $(PROTOS)
 
 test: test-native test-browser
 
-test-native: site test-programs
+test-native: test-setup
 	$(BIN)/pytest -n 2 py/tests
 
-test-browser: site test-programs
+test-browser: test-setup
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e
 
 test-models: $(CLDR) $(PRICES) test-programs
 	$(BIN)/python -m tooling.models
 	$(BIN)/pytest --capture=no e2e/models
 
-bench: site test-programs
+bench: test-setup
 	$(BIN)/python -m pip install --quiet -c requirements/dev.txt -r requirements/bench.txt
 	TABLOC_SITE=py/tabloc/site $(BIN)/python -m e2e.bench
 
-soak: site test-programs
+soak: test-setup
 	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no e2e/soak
 	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 py/tests/promises py/tests/formats/test_fuzz.py
 
@@ -75,5 +75,11 @@ $(PROTOS): $(VENV) tooling/protos.py $(wildcard py/tabloc/hosts/substrate/*.prot
 node-modules: $(VENV)
 	$(BIN)/python -m tooling.node
 
-test-programs: $(VENV)
-	$(BIN)/python -m tooling.programs
+test-setup:
+	$(MAKE) --jobs=2 test-programs site
+
+test-programs: system-packages $(VENV)
+	$(BIN)/python -m tooling.programs chromium
+
+system-packages:
+	$(PYTHON) -m tooling.programs packages

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from e2e.harness.chromium import Chromium
+from e2e.harness.chromium import SPARING, Chromium
 from e2e.harness.probe import Probe, add_probe
 from e2e.harness.sites import SiteServer, StaticServer
 from tooling.site.assemble import build_site
@@ -77,7 +77,7 @@ def new_chromium(playwright, tmp_path_factory, cleanup):
 
     def create(**options):
         profile = tmp_path_factory.mktemp("profile")
-        browser = Chromium(playwright, profile, **options)
+        browser = Chromium(playwright, profile, SPARING, **options)
         cleanup(shutil.rmtree, profile, ignore_errors=True)
         cleanup(browser.close)
         return browser

@@ -25,7 +25,8 @@ def find_firefox() -> str | None:
     return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
 
 
-def install() -> None:
+def install_packages() -> None:
+    """Needs only the standard library, so it can run while the environment is being made."""
     missing = [package for package, names in CHECKERS.items() if not _find(names)]
     # Ubuntu's packages of browsers are only pointers to snaps.
     if _is_debian():
@@ -36,6 +37,9 @@ def install() -> None:
         # One at a time, so that a package unknown to this release does not stop the others.
         for package in missing:
             subprocess.run([*apt, "install", "--yes", "--no-install-recommends", package])
+
+
+def install_playwrights_chromium() -> None:
     if not find_chromium():
         dependencies = ["--with-deps"] if _apt_command() else []
         playwright = [sys.executable, "-m", "playwright"]
@@ -65,4 +69,4 @@ def _apt_command() -> list[str] | None:
 
 
 if __name__ == "__main__":
-    install()
+    {"packages": install_packages, "chromium": install_playwrights_chromium}[sys.argv[1]]()

@@ -68,6 +68,8 @@ def test_every_module_and_library_loads_in_the_tab(open_probe):
     found = open_probe().run(
         """
         import importlib, pkgutil, tabloc
+        from tabloc.hosts.browser.runtimes import load_optional
+        await load_optional("protobuf", "remote runs")
         for module in pkgutil.walk_packages(tabloc.__path__, "tabloc."):
             importlib.import_module(module.name)
         import chardet, fluent.syntax, htpy, markdown_it, mdit_py_plugins.footnote, yaml
