@@ -6,7 +6,7 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser test-models bench soak lint format pins
+.PHONY: run site test test-native test-browser test-wide test-models bench soak lint format pins
 .PHONY: node-modules test-setup test-programs system-packages
 .DELETE_ON_ERROR:
 
@@ -19,10 +19,14 @@ site: $(CLDR) $(PRICES) $(PROTOS)
 test: test-native test-browser
 
 test-native: test-setup
-	$(BIN)/pytest -n 2 py/tests
+	$(BIN)/pytest -n 2 --dist worksteal py/tests
 
 test-browser: test-setup
-	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --dist worksteal e2e
+
+test-wide: test-setup
+	$(PYTHON) -m tooling.programs firefox
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e/wide
 
 test-models: $(CLDR) $(PRICES) test-programs
 	$(BIN)/python -m tooling.models

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from e2e.harness.chromium import SPARING, Chromium
+from e2e.harness.chromium import Chromium
 from e2e.harness.probe import Probe, add_probe
 from e2e.harness.sites import SiteServer, StaticServer
 from tooling.site.assemble import build_site
 
 expect.set_options(timeout=20_000)
-# Real models are heavy, so they run only when named, as `make test-models` does.
-collect_ignore = ["models"]
+# These are heavy, so they run only when named, as `make test-models` and `make test-wide` do.
+collect_ignore = ["models", "wide"]
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +77,7 @@ def new_chromium(playwright, tmp_path_factory, cleanup):
 
     def create(**options):
         profile = tmp_path_factory.mktemp("profile")
-        browser = Chromium(playwright, profile, SPARING, **options)
+        browser = Chromium(playwright, profile, sparing=True, **options)
         cleanup(shutil.rmtree, profile, ignore_errors=True)
         cleanup(browser.close)
         return browser

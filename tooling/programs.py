@@ -15,9 +15,14 @@ CHECKERS = {
 }
 
 
-def find_chromium() -> str | None:
+_SHELL = "chromium-headless-shell"
+"""The same Chromium without its window and toolbars, which starts with far less work."""
+
+
+def find_chromium(*, or_its_shell: bool = False) -> str | None:
     """The browser named by TABLOC_CHROMIUM or on PATH. None stands for Playwright's own."""
-    return os.environ.get("TABLOC_CHROMIUM") or _find(["chromium", "chromium-browser"])
+    names = [*([_SHELL] if or_its_shell else []), "chromium", "chromium-browser"]
+    return os.environ.get("TABLOC_CHROMIUM") or _find(names)
 
 
 def find_firefox() -> str | None:
@@ -25,13 +30,13 @@ def find_firefox() -> str | None:
     return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
 
 
-def install_packages() -> None:
+def install_packages(*, firefox: bool = False) -> None:
     """Needs only the standard library, so it can run while the environment is being made."""
     missing = [package for package, names in CHECKERS.items() if not _find(names)]
     # Ubuntu's packages of browsers are only pointers to snaps.
     if _is_debian():
-        browsers = {"chromium": find_chromium(), "firefox-esr": find_firefox()}
-        missing += [package for package, program in browsers.items() if not program]
+        missing += [] if find_chromium() else ["chromium", _SHELL]
+        missing += ["firefox-esr"] if firefox and not find_firefox() else []
     if missing and (apt := _apt_command()):
         subprocess.run([*apt, "update"])
         # One at a time, so that a package unknown to this release does not stop the others.
@@ -69,4 +74,7 @@ def _apt_command() -> list[str] | None:
 
 
 if __name__ == "__main__":
-    {"packages": install_packages, "chromium": install_playwrights_chromium}[sys.argv[1]]()
+    if sys.argv[1] == "chromium":
+        install_playwrights_chromium()
+    else:
+        install_packages(firefox=sys.argv[1] == "firefox")

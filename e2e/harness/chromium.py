@@ -12,21 +12,22 @@ from tooling.programs import find_chromium
 BOOT_TIMEOUT_MS = 90_000
 # No test can reach another machine. An attempt still shows in `requests`.
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-SPARING = (
+_SPARING = (
     "--disable-gpu",
     "--disable-software-rasterizer",
     # Optimising Pyodide's WebAssembly anew at each start would take a third of a test's time.
     "--js-flags=--wasm-tiering-budget=2000000000",
 )
-"""Flags that spare the processor. The benchmarks do without them."""
 
 
 class Chromium:
-    def __init__(self, playwright, profile, flags=(), **options):
+    def __init__(self, playwright, profile, sparing=False, **options):
+        """`sparing` starts it with less work. The benchmarks take it as users have it."""
         self._playwright = playwright
         self._profile = profile
         self._options = {"viewport": {"width": 1280, "height": 800}, **options}
-        self._options["args"] = [_LOOPBACK_ONLY, *flags]
+        self._options["args"] = [_LOOPBACK_ONLY, *(_SPARING if sparing else ())]
+        self._options["executable_path"] = find_chromium(or_its_shell=sparing)
         self.context = None
         self.requests = []
         """The URL of each request by a page, worker or service worker, over all restarts."""
@@ -74,7 +75,7 @@ class Chromium:
 
     def _start(self):
         self.context = self._playwright.chromium.launch_persistent_context(
-            self._profile, executable_path=find_chromium(), **self._options
+            self._profile, **self._options
         )
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.context.on("weberror", lambda error: self.errors.append(str(error.error)))

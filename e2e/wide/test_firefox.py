@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import polib
 
-from e2e.firefox.firefox import ENTER, wait_for
 from e2e.servers import ProviderServer, translated
+from e2e.wide.firefox import ENTER, wait_for
 
 SAMPLE = list((files("tabloc.ui") / "sample").iterdir())
 KEY = "sk-test-0123456789abcdef"

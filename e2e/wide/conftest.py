@@ -1,6 +1,6 @@
 import pytest
 
-from e2e.firefox.firefox import Firefox
+from e2e.wide.firefox import Firefox
 from tooling.programs import find_firefox
 
 
