@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import multiprocessing
 import resource
 import sys
 import time
@@ -59,4 +60,10 @@ async def main(phase, folder, url):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*sys.argv[1:]))
+    # A new program starts with its parent's peak memory, but a fork counts afresh.
+    fork = multiprocessing.get_context("fork").Process(
+        target=lambda: asyncio.run(main(*sys.argv[1:]))
+    )
+    fork.start()
+    fork.join()
+    sys.exit(fork.exitcode)

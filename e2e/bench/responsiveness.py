@@ -16,7 +16,8 @@ def _save(tab):
     """Until the edit is durable."""
     editor = tab.rows.nth(3).get_by_role("textbox").first
     editor.fill(f"Edit number {next(_numbers)}.")
-    return answer_time(tab, "editing.save", editor.blur)
+    # By now another row may be the fourth.
+    return answer_time(tab, "editing.save", tab.page.locator(":focus").blur)
 
 
 def _scroll(tab):
@@ -30,12 +31,15 @@ def _scroll(tab):
 def _filter(tab):
     state = tab.field("State")
     wanted = "" if state.input_value() else "missing"
-    return answer_time(tab, "texts.set_filter", lambda: state.select_option(wanted))
+    tab.page.locator("tl-grid .row.selected").evaluate("row => { window.oldRow = row }")
+    taken = answer_time(tab, "texts.set_filter", lambda: state.select_option(wanted))
+    wait_for(tab, "!oldRow.isConnected")  # The next gesture needs the new list.
+    return taken
 
 
 def saving(rig):
     times, sizes = [], []
-    for texts in (400, 50_000):
+    for texts in (480, 56_000):
         folder = rig.folder()
         (folder / "en.json").write_bytes(samples.as_json(texts))
         command = f"translate en.json --to {_LOCALES} --provider pseudo --store project.tabloc"
@@ -44,14 +48,14 @@ def saving(rig):
         with rig.tab() as tab:
             add_file(tab, folder / "project.tabloc")
             times.append(median(_save(tab) for _ in range(_SAMPLES)))
-    assert sizes[1] >= 100 * min(sizes[0], 1)
+    assert sizes[0] <= 1 and sizes[1] >= 100
     ratio = times[1] / times[0]
     small, large = (f"{t:.0f} ms at {size:.1f} MB" for t, size in zip(times, sizes, strict=True))
     yield Figure("Saving one edit", f"{large}; {small}: {ratio:.2f} times", "at most 2", ratio <= 2)
 
 
 def during_a_run(rig):
-    gestures = {"Scrolling": _scroll, "Filtering": _filter, "Saving": _save}
+    gestures = {"Saving": _save, "Scrolling": _scroll, "Filtering": _filter}
     source = rig.folder() / "en.json"
     source.write_bytes(samples.as_json(20_000))
 

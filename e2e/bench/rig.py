@@ -20,7 +20,7 @@ from tooling.node import ROOT
 from tooling.site.assemble import build_site
 
 ROUNDS = int(os.environ.get("TABLOC_BENCH_ROUNDS", "5"))
-PATIENCE_MS = 600_000
+PATIENCE_MS = 120_000
 
 # Notes how long the engine takes to answer each of the page's calls.
 _TIME_CALLS = """
