@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("tests.promises.life")
+
 settings.register_profile(
     "quick",
     derandomize=True,

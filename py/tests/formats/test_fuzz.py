@@ -1,19 +1,14 @@
-"""Whatever is done to a file, it gives blocks or a located error: no traceback, and no hang.
+"""Whatever is done to a file, it gives blocks or a located error: no traceback, and no hang."""
 
-TABLOC_EFFORT=50 tries fifty times as many inputs, and TABLOC_SEED others.
-"""
-
-import os
 import random
 
 import pytest
 
 from tabloc.errors import FormatError
+from tests.effort import EFFORT, SEED
 from tests.formats.mutating import mutated, no_hang, stretched
 from tests.formats.parsers import all_parsers
 
-EFFORT = int(os.environ.get("TABLOC_EFFORT", 1))
-SEED = os.environ.get("TABLOC_SEED", "0")
 PARSERS = all_parsers()
 ALONE = [name for name in PARSERS if not name.startswith("project")]
 
