@@ -178,6 +178,7 @@ def locale_labels(database: Database) -> list[int]:
         " SELECT label FROM found WHERE label"
     )
     imported = (locale for found in imports_of(database) for locale in found.counts)
+    # An import may name a locale that has no label, which is found as 0.
     return sorted({*(label for (label,) in own), *map(database.labels.find, imported)} - {0})
 
 

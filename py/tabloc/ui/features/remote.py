@@ -134,7 +134,6 @@ def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]
         finally:
             board.doing = ""
             workspace.relist()
-            app.painter.soon()
 
     board.doing = doing
     workspace.reports.pop("remote", None)
