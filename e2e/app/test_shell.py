@@ -1,5 +1,6 @@
-"""Dropping files, choosing a folder, and moving to a new release."""
+"""Dropping files, choosing a folder, moving to a new release, and what the page does by itself."""
 
+import json
 import shutil
 
 from playwright.sync_api import expect
@@ -7,6 +8,10 @@ from playwright.sync_api import expect
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
 from tooling.site.release import seal
+
+_COUNT_REQUESTS_TO_PERSIST = """window.asked = 0;
+    StorageManager.prototype.persisted = async () => false;
+    StorageManager.prototype.persist = async () => Boolean(++window.asked);"""
 
 
 def drop(page, *paths):
@@ -52,3 +57,20 @@ def test_a_dropped_folder_survives_an_update(site_folder, serve_static, chromium
     expect(paths).to_have_text(expected)
     tab.page.go_back()
     expect(tab.rows).to_have_count(2)
+
+
+def test_the_page_has_a_manifest_asks_to_keep_its_storage_and_keeps_a_button_busy(tab):
+    session = tab.page.context.new_cdp_session(tab.page)
+    manifest = session.send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    assert json.loads(manifest["data"])["display"] == "standalone"
+    tab.page.evaluate(f"() => {{ {_COUNT_REQUESTS_TO_PERSIST} }}")
+
+    tab.add({"en.json": '{"a": "Add to cart"}'})
+    tab.add_languages("de")
+    tab.page.wait_for_function("() => asked === 1")
+
+    tab.button("Translate").evaluate("button => { button.ariaBusy = 'true' }")
+    tab.field("Provider").select_option("pseudo")
+    expect(tab.page.locator(".toolbar option[value=pseudo]")).to_have_attribute("selected", "")
+    expect(tab.button("Translate")).to_have_attribute("aria-busy", "true")

@@ -24,6 +24,9 @@ window.press = async (action, args) => {
   Object.assign(button.dataset, { action, args });
   document.body.append(button);
   button.click();
-  while (button.ariaBusy) await new Promise((resolve) => setTimeout(resolve, 5));
+  // The Reader works on after its action, and may then open a dialog.
+  while (button.ariaBusy || document.querySelector(".reader-controls .spinner")) {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
   button.remove();
 };

@@ -15,6 +15,8 @@ export function morph(target, html, morphStyle = "innerHTML") {
   Idiomorph.morph(target, html, {
     morphStyle,
     callbacks: {
+      // A button is busy until its action ends, whatever Python draws meanwhile.
+      beforeAttributeUpdated: (name, old) => !(name === "aria-busy" && old.matches("button, form")),
       beforeNodeMorphed(old, fresh) {
         if (!(old instanceof HTMLElement && fresh instanceof HTMLElement)) return true;
         const isTypedIn = old === document.activeElement && old.matches("[data-input]");
