@@ -34,7 +34,7 @@ from tabloc.model.runs import Choice, Runs, spelled
 
 __all__ = ["GENERAL", "Syntax", "balanced", "detect", "is_icu", "parse", "render"]
 
-_may_hold_syntax = re.compile(r"[%{}<&$@|'\]]|://|www\.").search
+_has_sign = re.compile(r"[%{}<&$@|'\]]").search
 _may_need_escapes = re.compile(r"[{}<$|']").search
 _has_qt = re.compile(QT_CODE).search
 # A translation may have it straight after a Chinese word, but a source that does is not Laravel's.
@@ -95,7 +95,7 @@ def _is_java(text: str, flags: int) -> bool:
 def parse(text: str, syntax: Syntax) -> Runs:
     """Never raises: malformed syntax is kept as a code."""
     flags = syntax._value_
-    if not (_may_hold_syntax(text) or flags & UNSIGNALLED):
+    if not (_has_sign(text) or "://" in text or "www." in text or flags & UNSIGNALLED):
         return (text,) if text else ()
     if flags & PIPES and "|" in text:
         return pipes.parse(text, flags)

@@ -85,7 +85,7 @@ _PATTERNS = (
 UNSIGNALLED = syntax.COLON | syntax.UNDERSCORES
 """Syntaxes whose codes start with a character that is too common to search for."""
 
-_may_hold_code = re.compile(r"[%{}<&$@\]]|://|www\.").search
+_has_sign = re.compile(r"[%{}<&$@\]]").search
 
 
 @cache
@@ -121,11 +121,11 @@ def _code(kind: str, spelling: str) -> Run:
 
 def scan(text: str, flags: int) -> list[Run]:
     """Text and codes, with tags not yet paired."""
-    if not (_may_hold_code(text) or flags & UNSIGNALLED):
+    urls = "://" in text or "@" in text or "www." in text
+    if not (urls or _has_sign(text) or flags & UNSIGNALLED):
         return [text] if text else []
     percents = flags & syntax.PRINTF and "%" in text
     dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(text))
-    urls = "://" in text or "@" in text or "www." in text
     runs: list[Run] = []
     position = 0
     for match in _scanner(flags, dates, urls, "[/" in text).finditer(text):

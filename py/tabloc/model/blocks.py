@@ -84,7 +84,7 @@ class Block:
         """The edits made to this object. The store keeps those that were saved."""
         return tuple(self._history)
 
-    def fresh_copy(self) -> "Block":
+    def fresh_copy(self, path: str | None = None) -> "Block":
         """The same source, with no targets and no history."""
         return Block(
             self.id,
@@ -94,7 +94,7 @@ class Block:
             self.max_length,
             self.kind,
             self.properties,
-            self.path,
+            self.path if path is None else path,
             self.known_hash,
         )
 

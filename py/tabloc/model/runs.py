@@ -55,6 +55,7 @@ Runs: TypeAlias = tuple[Run, ...]
 _JSON = "\x01"
 _FLAT = "\x02"
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_new_digest = blake2b(digest_size=8).copy
 _ROLES: dict[str, Role] = {"p": "placeholder", "o": "open", "c": "close"}
 
 
@@ -109,8 +110,14 @@ def split_gap(runs: Runs) -> tuple[Runs, str]:
 def spelled(runs: Runs) -> str:
     """For people to read: codes as they are spelled, and choices in the manner of ICU."""
     return "".join(
-        run if isinstance(run, str) else run.data if isinstance(run, Code) else _spell_choice(run)
-        for run in runs
+        [
+            run
+            if isinstance(run, str)
+            else run.data
+            if isinstance(run, Code)
+            else _spell_choice(run)
+            for run in runs
+        ]
     )
 
 
@@ -179,7 +186,9 @@ def _load_code(piece: str) -> Code:
 
 
 def fingerprint(text: str) -> str:
-    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+    digest = _new_digest()
+    digest.update(text.encode("utf-8", "surrogatepass"))
+    return digest.hexdigest()
 
 
 def runs_hash(runs: Runs) -> str:

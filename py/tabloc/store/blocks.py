@@ -10,7 +10,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tabloc.model.blocks import KEY_SEPARATOR, NO_PROPERTIES, Block
-from tabloc.model.runs import Runs, dump_runs, load_runs
+from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs
+from tabloc.store.bulk import insert
 from tabloc.store.database import Database
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -41,6 +42,22 @@ class StoredBlock(NamedTuple):
     block: Block
 
 
+class _Newest(NamedTuple):
+    """The blocks that were stored last, which a run and an export are about to ask for."""
+
+    file_id: int
+    path: str
+    blocks: dict[int, StoredBlock]
+
+    def at_rows(self, rows: Iterable[int]) -> list[StoredBlock]:
+        """Copies, because tools write on blocks."""
+        return [
+            StoredBlock(row, skip, block.fresh_copy(self.path))
+            for row in rows
+            for _, skip, block in (self.blocks[row],)
+        ]
+
+
 class Blocks:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -50,13 +67,25 @@ class Blocks:
         """The same object until a file's blocks are replaced, or the database is reloaded."""
         return self._database.cache.setdefault(Blocks, {})
 
+    @property
+    def _newest(self) -> _Newest | None:
+        return self._database.cache.get(_Newest)
+
+    def _forget(self) -> None:
+        for kind in (Blocks, StoredBlock, _Newest):
+            self._database.cache.pop(kind, None)
+
     def of_file(self, file_id: int) -> list[StoredBlock]:
+        if (newest := self._newest) and newest.file_id == file_id:
+            return newest.at_rows(newest.blocks)
         return self._select("b.file = ? AND b.position NOT NULL ORDER BY b.position", file_id)
 
     def removed_from(self, file_id: int) -> list[StoredBlock]:
         return self._select("b.file = ? AND b.position IS NULL", file_id)
 
     def translatable_rows(self, file_id: int) -> list[int]:
+        if (newest := self._newest) and newest.file_id == file_id:
+            return [row for row, stored in newest.blocks.items() if not stored.skip]
         rows = self._database.connection.execute(
             "SELECT id FROM blocks WHERE file = ? AND position NOT NULL AND skip = ''"
             " ORDER BY position",
@@ -66,6 +95,8 @@ class Blocks:
 
     def at_rows(self, rows: Sequence[int]) -> list[StoredBlock]:
         """In the order given, leaving out rows that no longer exist."""
+        if (newest := self._newest) and all(map(newest.blocks.__contains__, rows)):
+            return newest.at_rows(rows)
         found = self._select("b.id IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
         by_row = {stored.row: stored for stored in found}
         return [by_row[row] for row in rows if row in by_row]
@@ -114,24 +145,47 @@ class Blocks:
     def replace(self, file_id: int, blocks: Sequence[StoredBlock]) -> None:
         """Make these the file's blocks. Row 0 is a new block; any other row is taken over."""
         with self._database.transaction() as connection:
-            texts = self._database.texts.intern([dump_runs(s.block.source) for s in blocks])
+            sources = [dump_runs(stored.block.source) for stored in blocks]
+            texts = self._database.texts.intern(sources)
             connection.executemany(
                 "INSERT OR IGNORE INTO past_sources SELECT id, hash, text FROM blocks"
                 " WHERE id = ? AND hash != ?",
                 [(row, block.hash) for row, _, block in blocks if row],
             )
-            connection.execute("UPDATE blocks SET position = NULL WHERE file = ?", (file_id,))
-            connection.executemany(
-                "REPLACE INTO blocks VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (row, file_id, b.id, position, text, b.hash, skip._value_, _details(b))
-                    for position, ((row, skip, b), text) in enumerate(
-                        zip(blocks, texts, strict=True)
-                    )
-                ],
-            )
-            self._database.cache.pop(Blocks, None)
-            self._database.cache.pop(StoredBlock, None)
+            unplace = "UPDATE blocks SET position = NULL WHERE file = ?"
+            had_blocks = connection.execute(unplace, (file_id,)).rowcount
+            (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM blocks").fetchone()
+            placed: dict[int, StoredBlock] = {}
+            values: list[object] = []
+            for position, (stored, source, text) in enumerate(
+                zip(blocks, sources, texts, strict=True)
+            ):
+                row, skip, block = stored
+                if not row:
+                    row = last = last + 1
+                placed[row] = stored
+                stamp = block.known_hash = fingerprint(source)
+                values += (
+                    row,
+                    file_id,
+                    block.id,
+                    position,
+                    text,
+                    stamp,
+                    skip._value_,
+                    _details(block),
+                )
+            insert(connection, "REPLACE INTO blocks", "(?,?,?,?,?,?,?,?)", values)
+
+            self._forget()
+            (path,) = connection.execute(
+                "SELECT path FROM files WHERE id = ?", (file_id,)
+            ).fetchone()
+            self._database.cache[_Newest] = _Newest(file_id, path, placed)
+            if not had_blocks:
+                prefix = _key_prefix(path)
+                rows = {prefix + stored.block.id: row for row, stored in placed.items()}
+                self._database.cache[Blocks] = {path: rows}
 
     def relocate(self, moves: Sequence[tuple[int, int]]) -> None:
         """Each (old, new): the old row takes the place of one that has nothing stored beside it."""
@@ -143,12 +197,12 @@ class Blocks:
                 [(new, old) for old, new in moves],
             )
             connection.executemany("DELETE FROM blocks WHERE id = ?", [(new,) for _, new in moves])
-            self._database.cache.pop(Blocks, None)
-            self._database.cache.pop(StoredBlock, None)
+            self._forget()
 
     def set_skips(self, skips: Iterable[tuple[Skip, int]]) -> None:
         with self._database.transaction() as connection:
             connection.executemany("UPDATE blocks SET skip = ? WHERE id = ?", skips)
+            self._database.cache.pop(_Newest, None)
 
     def rows(self, keys: Iterable[str]) -> dict[str, int]:
         """The row of each key that has one."""
@@ -156,29 +210,29 @@ class Blocks:
         rows: dict[str, int] = {}
         known: dict[str, int] = {}
         for key in keys:
-            if key not in known:
+            if (row := known.get(key)) is None:
                 path = split_key(key)[0]
                 if path not in by_path:
                     by_path[path] = self._rows_of_path(path)
                 known = by_path[path]
-            if key in known:
-                rows[key] = known[key]
+                row = known.get(key)
+            if row is not None:
+                rows[key] = row
         return rows
 
     def _rows_of_path(self, path: str) -> dict[str, int]:
-        prefix = path + KEY_SEPARATOR if path else ""
         return dict(
             self._database.connection.execute(
                 "SELECT ? || b.name, b.id FROM files f JOIN blocks b ON b.file = f.id"
                 " WHERE f.path = ? ORDER BY b.position",
-                (prefix, path),
+                (_key_prefix(path), path),
             )
         )
 
     def make_rows(self, keys: Sequence[str]) -> dict[str, int]:
         """Like `rows`, giving a row to any key that names no block."""
         rows = self.rows(keys)
-        for key in keys:
+        for key in keys if len(rows) < len(keys) else ():
             if key not in rows:
                 path, name = split_key(key)
                 rows[key] = self._database.cache[Blocks][path][key] = self._add_row(path, name)
@@ -188,10 +242,14 @@ class Blocks:
         connection = self._database.connection
         query = "SELECT id FROM files WHERE path = ? AND role != 'translation'"
         if not (file := connection.execute(query, (path,)).fetchone()):
-            insert = "INSERT INTO files VALUES (NULL, ?, '', '', '', NULL, '{}')"
-            file = (connection.execute(insert, (path,)).lastrowid,)
-        insert = "INSERT INTO blocks (file, name) VALUES (?, ?)"
-        return connection.execute(insert, (file[0], name)).lastrowid or 0
+            statement = "INSERT INTO files VALUES (NULL, ?, '', '', '', NULL, '{}')"
+            file = (connection.execute(statement, (path,)).lastrowid,)
+        statement = "INSERT INTO blocks (file, name) VALUES (?, ?)"
+        return connection.execute(statement, (file[0], name)).lastrowid or 0
+
+
+def _key_prefix(path: str) -> str:
+    return path + KEY_SEPARATOR if path else ""
 
 
 def split_key(key: str) -> tuple[str, str]:

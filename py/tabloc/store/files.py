@@ -97,6 +97,9 @@ class Files:
         return list(self._by_source().get(source.id, {}).values())
 
     def data(self, record: FileRecord) -> bytes:
+        saved_last: dict[int, bytes] = self._database.cache.get(bytes, {})
+        if record.id in saved_last:
+            return saved_last[record.id]
         query = "SELECT data FROM contents WHERE file = ?"
         return zlib.decompress(self._database.connection.execute(query, (record.id,)).fetchone()[0])
 
@@ -115,6 +118,7 @@ class Files:
             if data is not None:
                 packed = zlib.compress(data, level=1)
                 connection.execute("REPLACE INTO contents VALUES (?, ?)", (record.id, packed))
+                self._database.cache[bytes] = {record.id: data}
             old = self._records.get(record.id)
             self._records[record.id] = record
             if old and _index_keys(old) != _index_keys(record):

@@ -7,6 +7,8 @@ import sqlite3
 from collections.abc import Iterable
 from functools import cached_property
 
+from tabloc.store.bulk import insert
+
 
 class Texts:
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -21,22 +23,22 @@ class Texts:
         ids = self.ids
         (last,) = self._connection.execute("SELECT coalesce(max(id), 0) FROM texts").fetchone()
         result: list[int] = []
-        new: list[tuple[int, str]] = []
+        new: list[int | str] = []
         for text in texts:
             number = ids.get(text)
             if number is None:
                 last = number = ids[text] = last + 1
-                new.append((number, text))
+                new += (number, text)
             result.append(number)
-        self._connection.executemany("INSERT INTO texts VALUES (?, ?)", new)
+        insert(self._connection, "INSERT INTO texts", "(?, ?)", new)
         return result
 
     def add(self, texts: list[str]) -> list[int]:
         """Like `intern`, but one edit does not pay for reading every text in the project."""
         if len(texts) > 1 or "ids" in vars(self):
             return self.intern(texts)
-        insert = "INSERT INTO texts (text) VALUES (?)"
-        return [self._connection.execute(insert, (text,)).lastrowid or 0 for text in texts]
+        statement = "INSERT INTO texts (text) VALUES (?)"
+        return [self._connection.execute(statement, (text,)).lastrowid or 0 for text in texts]
 
 
 class Labels:

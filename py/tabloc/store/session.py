@@ -102,11 +102,11 @@ class Session:
         return {key: decode_payload(payload) for key, payload in stored.items()}
 
     def put_overlay(self, kind: str, key: str, payload: Payload) -> None:
+        self._check_writable()
         if locale := target_locale(kind):
             target = payload_target(payload)
             self._buffer(key, Edit("overlay", target.origin, SetTarget(locale, target)))
         else:
-            self._check_writable()
             self._writes.overlays.setdefault(kind, {})[key] = encode_payload(kind, payload)
 
     def delete_overlay(self, kind: str, key: str) -> None:
@@ -127,22 +127,26 @@ class Session:
         """`write_as`, and save the edit. A read-only store leaves it on the block alone."""
         if not write_as(block, producer, change):
             return False
-        if self.capabilities.writable:
-            self.save(block, block.history[-1])
+        if self._backend.capabilities.writable:
+            edit = block.history[-1]
+            self._buffer(block.key, edit)
+            edit.saved = True
         return True
 
     def save(self, block: Block, edit: Edit) -> None:
         """Save an edit that `write_as` made."""
+        self._check_writable()
         self._buffer(block.key, edit)
         edit.saved = True
 
     def _buffer(self, key: str, edit: Edit) -> None:
-        self._check_writable()
         locale = canonical(edit.change.locale)
-        buffered = self._targets.setdefault(locale, {})
-        if _admits(buffered.get(key), edit):
+        if locale not in self._targets:
+            self._targets[locale], self._writes.edits[locale] = {}, []
+        buffered = self._targets[locale]
+        if key not in buffered or _admits(buffered[key], edit):
             buffered[key] = edited_target(edit)
-            self._writes.edits.setdefault(locale, []).append((key, edit))
+            self._writes.edits[locale].append((key, edit))
 
     def _check_writable(self) -> None:
         if not self._backend.capabilities.writable:

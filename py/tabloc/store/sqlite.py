@@ -4,12 +4,14 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tabloc.model.blocks import KEY_SEPARATOR, Block, Edit
 from tabloc.model.runs import dump_runs, load_runs
 from tabloc.model.targets import Maker, Origin, Review, Status, Target
 from tabloc.store.blocks import Blocks
+from tabloc.store.bulk import insert
 from tabloc.store.database import Database
 from tabloc.store.findings import note_last_edit
 from tabloc.store.session import Capabilities, Session, Writes, edited_target
@@ -21,6 +23,7 @@ _TARGET_COLUMNS = """
 """
 _EDIT_COLUMNS = "locale, block, number, time, text, source, maker, status, author, context"
 _STATUSES = {status.value: status for status in Status}
+_MOST_REMEMBERED = 100_000
 
 
 class HistoryEntry(NamedTuple):
@@ -68,12 +71,28 @@ class SqliteStore:
         return self._blocks.with_hash(source_hash)
 
     def targets(self, locale: str, keys: Sequence[str] | None) -> dict[str, Target]:
-        rows = self._select("targets", "locale", _TARGET_COLUMNS, locale, keys)
-        return {key: self._target(*columns) for key, columns in rows}
+        if keys is None:
+            everything = self._select("targets", "locale", _TARGET_COLUMNS, locale, None)
+            return {key: self._target(*columns) for key, columns in everything}
+        if not self._database.labels.find(locale):
+            return {}
+        rows = self._blocks.rows(keys)
+        found = self.targets_at(locale, list(rows.values()))
+        return {key: found[row] for key, row in rows.items() if row in found} if found else {}
 
     def targets_at(self, locale: str, rows: Sequence[int]) -> dict[int, Target]:
-        found = self._select_rows("targets", "locale", _TARGET_COLUMNS, locale, rows)
-        return {row[0]: self._target(*row[1:]) for row in found}
+        written = self._written().get(self._database.labels.find(locale), {})
+        targets = {row: written[row] for row in rows if row in written}
+        if len(targets) < len(rows):
+            rest = [row for row in rows if row not in targets] if targets else rows
+            for found in self._select_rows("targets", "locale", _TARGET_COLUMNS, locale, rest):
+                targets[found[0]] = self._target(*found[1:])
+        return targets
+
+    def _written(self) -> dict[int, dict[int, Target]]:
+        """The latest targets, by locale and row: checks and an export are about to read them."""
+        written: dict[int, dict[int, Target]] = self._database.cache.setdefault(Target, {})
+        return written
 
     def overlays(self, kind: str, keys: Sequence[str] | None) -> dict[str, str | bytes]:
         rows = self._select("overlays", "kind", "o.payload", kind, keys)
@@ -174,37 +193,43 @@ class SqliteStore:
         texts = iter(database.texts.add([dump_runs(target.runs) for target in targets if target]))
         number = database.setting("edits") or 0
         now = int(time.time())
+        if sum(map(len, self._written().values())) > _MOST_REMEMBERED:
+            self._written().clear()
+        written = self._written().setdefault(locale, {})
         newest: dict[int, tuple[object, ...]] = {}
-        past: list[tuple[object, ...]] = []
+        past: list[object] = []
         for (key, edit), target in zip(edits, targets, strict=True):
             shown = target or Target((), edit.origin)
-            _, origin, source, status, provider, config, review, other = shown
+            _, (maker, name, context), source, status, provider, config, review, other = shown
             row = rows[key]
             number += 1
-            author = database.labels.intern(_author_label(edit.producer, origin.name, provider))
+            author = database.labels.intern(_author_label(edit.producer, name, provider))
+            text = next(texts) if target else None
+            offered = database.texts.add([dump_runs(other)])[0] if other else 0
             # Plain strings and no None: sqlite3 binds anything else by a much slower path.
             values = (
-                *(locale, row, number, now, next(texts) if target else None, source),
-                *(origin.maker._value_, status._value_, author, origin.context),
-                *(config, review or "", database.texts.add([dump_runs(other)])[0] if other else 0),
-            )
+                locale, row, number, now, text, source, maker._value_, status._value_, author,
+                context, config, review or "", offered,
+            )  # fmt: skip
             if row in newest:
-                past.append(newest.pop(row)[:10])
+                past += newest.pop(row)[:10]
             if target:
-                newest[row] = values
+                newest[row], written[row] = values, target
             else:
-                past.append(values[:10])
+                past += values[:10]
+                written.pop(row, None)
 
         touched = "FROM targets WHERE locale = ? AND block IN (SELECT value FROM json_each(?))"
         arguments = (locale, json.dumps(list(rows.values())))
         archive = f"INSERT INTO history SELECT {_EDIT_COLUMNS} {touched}"
         if connection.execute(archive, arguments).rowcount:
             connection.execute(f"DELETE {touched}", arguments)
-        connection.executemany("INSERT INTO history VALUES (?,?,?,?,?,?,?,?,?,?)", past)
-        connection.executemany(
-            f"INSERT INTO targets ({_EDIT_COLUMNS}, config, review, alternative)"
-            " VALUES (?,?,?,?,?,?,?,?,?,?,?, nullif(?, ''), nullif(?, 0))",
-            newest.values(),
+        insert(connection, "INSERT INTO history", "(?,?,?,?,?,?,?,?,?,?)", past)
+        insert(
+            connection,
+            f"INSERT INTO targets ({_EDIT_COLUMNS}, config, review, alternative)",
+            "(?,?,?,?,?,?,?,?,?,?,?, nullif(?, ''), nullif(?, 0))",
+            list(chain.from_iterable(newest.values())),
         )
         database.set_setting("edits", number)
 

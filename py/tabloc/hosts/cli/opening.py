@@ -1,5 +1,6 @@
 """How a command finds its config, and opens its store."""
 
+import atexit
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -35,7 +36,8 @@ async def project_at(
     root: Path, store: Path | None = None, *, scratch: bool = False, stateless: bool = False
 ) -> AsyncIterator[Project]:
     # A job makes millions of long-lived objects and few cycles; collecting often only slows it.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)
     storage: Storage = ScratchStorage()
     if not stateless:
         path = store or _default_store(root)
