@@ -14,7 +14,9 @@ from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project import portable
 from tabloc.project.repository.archive import zip_of
 from tabloc.project.repository.config import read_config
+from tabloc.project.repository.folder import FileChange
 from tabloc.terms.files import read_terms
+from tabloc.ui.views.folder_diff import changed_lines
 from tests.ui.browser import Tab
 
 RULE = '[[files]]\nsource = "locales/en.json"\ntarget = "locales/{locale}.json"\n'
@@ -184,3 +186,22 @@ async def test_removing_a_term_that_the_file_holds_says_so(tab):
     await tab.upload(FILES | {"tabloc.toml": config, "t.csv": "en,de\nday,Tag\n"})
     await tab.do("terms.remove", term=["required", "day", "Tag", "de", ""])
     assert "Change it there too" in tab.pushed["toast"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("cp1251", "cp1251"), ("cp1251", "utf-8"), ("utf-16-le",) * 2, ("utf-32",) * 2],
+)
+def test_a_change_is_shown_in_any_encoding(before, after):
+    text = "save=Сохранить все изменения\nopen=Открыть файл\n"
+    edited = text.replace("Открыть", "Закрыть")
+    change = FileChange("ru.properties", text.encode(before), edited.encode(after))
+    assert changed_lines(change) == [
+        " save=Сохранить все изменения",
+        "-open=Открыть файл",
+        "+open=Закрыть файл",
+    ]
+
+
+def test_a_binary_file_has_no_lines_to_show():
+    assert changed_lines(FileChange("de.docx", None, zip_of({"word/document.xml": b"<a/>"}))) == []

@@ -5,6 +5,8 @@ from difflib import unified_diff
 
 import htpy as h
 
+from tabloc.errors import FormatError
+from tabloc.formats.text import TextFile
 from tabloc.project.repository.folder import LOCK, FileChange
 from tabloc.ui.components import badge
 
@@ -30,18 +32,17 @@ def changes_view(changes: Sequence[FileChange]) -> h.Element:
 
 def changed_lines(change: FileChange) -> list[str]:
     """Each starts with "+", "-", or " " for a neighbour; "@" is a gap. Empty for a binary file."""
-    if change.after.startswith(b"PK\x03\x04"):
+    try:
+        now = TextFile(change.after)
+        # A file keeps its code page, and a second guess at that might differ from the first.
+        was = TextFile(change.before or b"", None if "utf" in now.encoding else now.encoding)
+    except FormatError:
         return []
-    old, new = (_decoded(data).splitlines() for data in (change.before or b"", change.after))
+    old, new = was.text.splitlines(), now.text.splitlines()
     if min(len(old), len(new)) <= _MOST_COMPARED and change.path != LOCK:
         return list(unified_diff(old, new, n=1, lineterm=""))[3:]
     before, after = set(old), set(new)
     return [f"-{n}" for n in old if n not in after] + [f"+{n}" for n in new if n not in before]
-
-
-def _decoded(data: bytes) -> str:
-    is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
 
 
 def _heading(change: FileChange, lines: Sequence[str]) -> h.Element:
