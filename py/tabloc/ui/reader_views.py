@@ -7,12 +7,12 @@ import htpy as h
 from markupsafe import Markup
 
 from tabloc.flow.pace import breathe
-from tabloc.model.locales import is_rtl
 from tabloc.reader.conversation import USER, Kind, Message, Section
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.rendering import preformatted
 from tabloc.reader.translations import Job, Translations
 from tabloc.ui.components import button, does, icon, notice
+from tabloc.ui.components.runs import direction_of
 from tabloc.ui.reader_state import PARAGRAPHS_AT_FIRST, Mode, Reading
 from tabloc.ui.words import counted
 
@@ -121,7 +121,7 @@ class MessageViews:
             cells.append(_cell("original", self._source_locale, "auto", paragraph.html))
         if translated and (mode == Mode.BOTH or not wants_original):
             note = f'<p class="hint" lang="en">{_GARBLED}</p>' * paragraph.is_garbled
-            direction = "rtl" if is_rtl(self._locale) else "ltr"
+            direction = direction_of(self._locale)
             cells.append(_cell("translation", self._locale, direction, translated.html + note))
         paired = " paired" * (mode == Mode.BOTH and bool(paragraph.texts))
         return f'<div class="paragraph{paired}{state}">{"".join(cells)}</div>'

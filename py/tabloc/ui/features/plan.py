@@ -13,7 +13,6 @@ from tabloc.project.planning import Plan, make_plan, request_preview
 from tabloc.project.running import line_to
 from tabloc.project.selection import Selection, chosen_provider, scope_of
 from tabloc.project.settings import ProjectSettings
-from tabloc.providers.base import Provider
 from tabloc.providers.prices import Price, price_of
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import JOBS
@@ -23,6 +22,7 @@ from tabloc.translator.line import Line, MissingKeyError
 from tabloc.ui.amounts import typed_amount
 from tabloc.ui.app import App
 from tabloc.ui.components import dialog
+from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, money_fields, typed_price
 from tabloc.ui.features import models, run
 from tabloc.ui.features import provider as provider_settings
 from tabloc.ui.handlers import Form, action
@@ -94,7 +94,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     workspace.state(Planning).proposal = proposal
     body = [
         _summary(proposal),
-        views.money_fields(provider, settings),
+        money_fields(provider, settings),
         views.style_fields(provider),
         provider.id != PSEUDO and h.details[h.summary["What will be sent"], _request(proposal)],
     ]
@@ -135,7 +135,7 @@ def _summary(proposal: Proposal) -> h.Element:
     if plan.to_send and proposal.has_remote_jobs:
         warnings.append("Remote jobs may have these texts. Pull first, or they are paid for twice.")
     if budget is not None and plan.cost is None:
-        warnings.append("A budget needs a price. Give one, or clear the budget.")
+        warnings.append(BUDGET_NEEDS_PRICE)
     elif budget is not None and (plan.cost or 0) > budget:
         warnings.append(
             f"The run will stop before it spends {small_money(budget)}. The next one carries on."
@@ -188,19 +188,6 @@ def _take_amounts(proposal: Proposal, form: Form) -> None:
         proposal.price = typed_price(proposal.plan.provider, form)
 
 
-def typed_price(provider: Provider, form: Form) -> Price | None:
-    """A rate that is left empty is the list's."""
-    names = views.rate_names(provider)
-    typed = {name: typed_amount(form.text(name), "A price") for name in names}
-    if all(rate is None for rate in typed.values()):
-        return None
-    listed = price_of(provider)
-    if listed is None and None in typed.values():
-        raise TablocError("Give the price of both input and output.")
-    rates = {name: getattr(listed, name) if rate is None else rate for name, rate in typed.items()}
-    return Price(rates.get("input", 0.0), rates.get("output", 0.0), rates.get("characters", 0.0))
-
-
 @action
 async def show_call(app: App, form: Form) -> None:
     if proposal := app.workspace.state(Planning).proposal:
@@ -231,7 +218,7 @@ async def approve(app: App, form: Form) -> None:
             if shown is not None and proposal.plan.to_send > shown:
                 raise TablocError("Your change adds texts to the plan. Check it, then press Start.")
             if proposal.budget is not None and proposal.plan.price is None:
-                raise TablocError("A budget needs a price. Give one, or clear the budget.")
+                raise TablocError(BUDGET_NEEDS_PRICE)
             await _start(app, proposal)
             planning.proposal = None
     app.close_dialog()

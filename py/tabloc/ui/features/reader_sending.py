@@ -23,14 +23,13 @@ from tabloc.translator.line import MissingKeyError
 from tabloc.ui.amounts import typed_amount
 from tabloc.ui.app import App
 from tabloc.ui.components import dialog, field, switch, text_input
+from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, estimate, money_fields, typed_price
 from tabloc.ui.components.pickers import LOCAL_ONLY
 from tabloc.ui.features import models
-from tabloc.ui.features.plan import typed_price
 from tabloc.ui.features.provider import access_for
 from tabloc.ui.handlers import Form, action, explain
 from tabloc.ui.reader_state import Reading, reading_of
-from tabloc.ui.views.plan import money_fields
-from tabloc.ui.words import counted, money
+from tabloc.ui.words import counted
 from tabloc.ui.workspace import Workspace
 
 LAST_LANGUAGE = "reader language"
@@ -104,14 +103,10 @@ async def _send(
 def _consent(
     provider: Provider, settings: ProjectSettings, host: str, count: int, cost: float | None
 ) -> h.Element:
-    model = provider.settings.model
     body = [
         h.p(".plan-lead", tabindex=-1, autofocus=True)[
             f"{counted(count, 'paragraph')} will go to ",
-            h.strong[host],
-            f" ({model})." if model else ".",
-            " Estimated cost: ",
-            h.strong[money(cost)],
+            estimate(host, provider, cost),
             ".",
         ],
         h.p[
@@ -133,7 +128,7 @@ def _amounts(app: App, form: Form) -> dict[str, Any]:
     budget = typed_amount(form.text("budget"), "The budget")
     price = typed_price(provider, form) if provider else None
     if provider and budget is not None and price_of(provider, price) is None:
-        raise TablocError("A budget needs a price. Give one, or clear the budget.")
+        raise TablocError(BUDGET_NEEDS_PRICE)
     return {"budget": budget, "price": price}
 
 

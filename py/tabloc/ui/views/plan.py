@@ -4,39 +4,23 @@ import htpy as h
 
 from tabloc.model.locales import locale_name
 from tabloc.project.planning import LocalePlan, Plan, request_preview
-from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Batch, Provider
-from tabloc.providers.prices import Price, bills_tokens, price_of
+from tabloc.providers.prices import bills_tokens
 from tabloc.providers.registry import PROVIDERS
 from tabloc.tools.scope import Need
-from tabloc.ui.amounts import amount_field, amount_text
 from tabloc.ui.components import button, checkbox, field, notice, select, table, text_input
-from tabloc.ui.words import counted, money, small_money
-
-_RATES = {
-    "input": "Input, $ per million tokens",
-    "output": "Output, $ per million tokens",
-    "characters": "Price, $ per million characters",
-}
-
-
-def rate_names(provider: Provider) -> tuple[str, ...]:
-    """The fields of `Price` that apply to it."""
-    return ("input", "output") if bills_tokens(provider) else ("characters",)
+from tabloc.ui.components.money import estimate
+from tabloc.ui.words import counted, small_money
 
 
 def summary(
     plan: Plan, host: str, warnings: list[str], *, keep_machine: bool, blocked: bool
 ) -> h.Element:
-    model = plan.provider.settings.model
     lead: h.Node = "Nothing needs to be sent."
     if plan.to_send:
         lead = [
             f"{counted(plan.to_send, 'text')} {'would' if blocked else 'will'} go to ",
-            h.strong[host or plan.provider.label],
-            f" ({model})." if model else ".",
-            " Estimated cost: ",
-            h.strong[money(plan.cost)],
+            estimate(host or plan.provider.label, plan.provider, plan.cost),
             ".",
         ]
     refusals = [f"{locale_name(one.locale)}: {one.refusal}" for one in plan.locales if one.refusal]
@@ -98,40 +82,6 @@ def _price_note(plan: Plan) -> str:
     basis = f"At the list price of {price.date}" if price.source == "list" else "At your price"
     thinking = " A model's thinking comes on top." if bills_tokens(plan.provider) else ""
     return f"{basis}. Saved results cost nothing.{thinking}"
-
-
-def money_fields(
-    provider: Provider,
-    settings: ProjectSettings,
-    budget_label: str = "Budget for a run, $",
-    on_input: str | None = "plan.revise",
-) -> h.Node:
-    if not provider.base_url:
-        return None
-    listed = price_of(provider)
-
-    def rate(price: Price | None, name: str) -> float | None:
-        return float(getattr(price, name)) if price else None
-
-    return h.div(".plan-fields")[
-        amount_field(
-            budget_label,
-            "budget",
-            settings.budget,
-            placeholder="No limit",
-            data_input=on_input,
-        ),
-        (
-            amount_field(
-                _RATES[name],
-                name,
-                rate(settings.price, name),
-                placeholder=amount_text(rate(listed, name)) or "Unknown",
-                data_input=on_input,
-            )
-            for name in rate_names(provider)
-        ),
-    ]
 
 
 def style_fields(provider: Provider) -> h.Node:

@@ -22,6 +22,7 @@ from tabloc.ui.components import (
     table,
     text_input,
 )
+from tabloc.ui.components.money import estimate
 from tabloc.ui.words import counted, money, provider_label
 
 _TONES = {
@@ -94,17 +95,13 @@ def _actions(job: Job, status: Status | None, *, busy: bool) -> h.Node:
 
 def offer_dialog(offer: Offer, cluster: Cluster, key: str, budget: float | None) -> h.Element:
     provider = make_provider(offer.assignment.provider)
-    model = provider.settings.model
     rows = [(locale_name(code), f"{offer.count(code):,}") for code in offer.assignment.locales]
     body = [
         h.p[
             f"{counted(offer.count(), 'text')} will go to the atespace ",
             h.strong[cluster.atespace],
             f" through {cluster.proxy}, and from there to ",
-            h.strong[receiving_host(provider, key)],
-            f" ({model})." if model else ".",
-            " Estimated cost: ",
-            h.strong[money(offer.cost)],
+            estimate(receiving_host(provider, key), provider, offer.cost),
             "." if budget is None else f", within a budget of {money(budget)}.",
         ],
         stays_on_device(provider)
