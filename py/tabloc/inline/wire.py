@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -57,14 +57,8 @@ class Masked:
         """A target of this segment under the same ids. A code that has none is spelled out."""
         runs = _with_literals(runs)
         pairs = partners(runs)
-        ids = self._match(runs, pairs)
         parts = [spelled((run,)) for run in runs]
-        for index, number in ids.items():
-            if index in pairs:
-                parts[index], parts[pairs[index]] = f"<{number}>", f"</{number}>"
-            else:
-                parts[index] = f"<{number}/>"
-        return "".join(parts).strip()
+        return _with_ids(parts, pairs, self._match(runs, pairs).items()).strip()
 
     def _match(self, runs: Runs, pairs: dict[int, int]) -> dict[int, int]:
         """The id for each code of a target: one spelled the same, else one that means the same."""
@@ -97,6 +91,16 @@ def _groups(runs: Runs, pairs: dict[int, int]) -> dict[int, Codes]:
     return groups
 
 
+def _with_ids(parts: list[str], pairs: dict[int, int], ids: Iterable[tuple[int, int]]) -> str:
+    """Each of `ids` is a code's place among the parts, and its number."""
+    for index, number in ids:
+        if index in pairs:
+            parts[index], parts[pairs[index]] = f"<{number}>", f"</{number}>"
+        else:
+            parts[index] = f"<{number}/>"
+    return "".join(parts)
+
+
 def _with_literals(runs: Runs) -> Runs:
     """Text that looks like an id becomes a code, so that it cannot be taken for one."""
     result: list[Run] = []
@@ -127,15 +131,10 @@ def mask(segment: Segment, like: Runs = ()) -> Masked:
         return _trimmed(runs[0], _NO_CODES)
     runs = _with_literals(runs)
     pairs = partners(runs)
-    codes: dict[int, Codes] = {}
+    groups = _groups(runs, pairs)
+    codes = dict(enumerate(groups.values(), 1))
     parts = [run if isinstance(run, str) else "" for run in runs]
-    for number, (index, group) in enumerate(_groups(runs, pairs).items(), 1):
-        codes[number] = group
-        if index in pairs:
-            parts[index], parts[pairs[index]] = f"<{number}>", f"</{number}>"
-        else:
-            parts[index] = f"<{number}/>"
-    masked = _trimmed("".join(parts), codes)
+    masked = _trimmed(_with_ids(parts, pairs, zip(groups, codes, strict=True)), codes)
     unnumbered = tuple(number for number, group in codes.items() if is_unnumbered(group[0]))
     masked.ordered = unnumbered if len(unnumbered) > 1 else ()
     own = len(codes)
