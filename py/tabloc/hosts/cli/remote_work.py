@@ -9,8 +9,8 @@ from pathlib import Path
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli.opening import NO_CONFIG, find_root, project_at
-from tabloc.hosts.cli.repository import Repository, opened
+from tabloc.hosts.cli.opening import project_at
+from tabloc.hosts.cli.repository import Repository, opened, required_root
 from tabloc.hosts.cli.terminal import Exit, complain, print_json, say, warn
 from tabloc.hosts.native.disk import read_if_present, replace_file
 from tabloc.hosts.native.transport import HttpxTransport
@@ -66,9 +66,7 @@ async def _remote(project: Project) -> AsyncIterator[RemoteJobs]:
 
 @asynccontextmanager
 async def _store_alone() -> AsyncIterator[Project]:
-    if (root := find_root()) is None:
-        raise TablocError(f"{NO_CONFIG} first.")
-    async with project_at(root) as project:
+    async with project_at(required_root()) as project:
         await project.database.activate()
         yield project
 

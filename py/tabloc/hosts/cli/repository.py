@@ -64,6 +64,12 @@ class Repository:
         return update
 
 
+def required_root() -> Path:
+    if root := find_root():
+        return root
+    raise TablocError(f"{NO_CONFIG} first.")
+
+
 @asynccontextmanager
 async def opened(
     store: Path | None = None,
@@ -73,9 +79,7 @@ async def opened(
     checks: bool = True,
 ) -> AsyncIterator[Repository]:
     """`stateless` is the files and the lock alone; `scratch` changes only a copy of the store."""
-    root = find_root()
-    if root is None:
-        raise TablocError(f"{NO_CONFIG} first.")
+    root = required_root()
     config = await load_config(root)
     async with project_at(root, store, scratch=scratch, stateless=stateless) as project:
         await configure(project, **settings_of(config))

@@ -6,11 +6,7 @@ from pathlib import Path
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.job import Job
 from tabloc.hosts.cli.loose_job import loose_job
-from tabloc.hosts.cli.opening import (
-    NO_CONFIG,
-    find_root,
-    load_config,
-)
+from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
 from tabloc.project.repository.config import Config
 from tabloc.project.repository.folder import CONFIG

@@ -32,7 +32,7 @@ def strangers(repo, server, llm):
 def terminal(monkeypatch):
     def type_in(text):
         monkeypatch.setattr("sys.stdin", io.StringIO(text))
-        for module in ("consent", "init"):
+        for module in ("consent", "init_work"):
             monkeypatch.setattr(f"tabloc.hosts.cli.{module}.is_interactive", lambda: True)
 
     return type_in
