@@ -1,7 +1,7 @@
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.xml import XmlFile, cdata, escape, mixed_markup, mixed_runs
+from tabloc.formats.xml import XmlFile, cdata, escape
 from tabloc.formats.xml.marked import marked, rendered
 from tabloc.inline.strings import GENERAL
 from tabloc.model.runs import MARKUP, Code
@@ -68,13 +68,6 @@ def test_edits_keep_to_the_layout():
     assert xml.written(edits).data == (
         b"<a>\r\n\t<b k='it&apos;s' n='2'>x</b> <!-- b -->\r\n\t<n/>\r\n</a>"
     )
-
-
-def test_mixed_content_goes_to_runs_and_back():
-    xml = XmlFile(b'<!DOCTYPE a [<!ENTITY e "E">]><a>1 &lt; <b>two<c/></b> &e;</a>')
-    runs = mixed_runs(xml, xml.root)
-    assert [run for run in runs if isinstance(run, str)] == ["1 < ", "two", " "]
-    assert mixed_markup(runs, escape) == xml.root.inner
 
 
 def test_an_address_does_not_swallow_the_tag_after_it():

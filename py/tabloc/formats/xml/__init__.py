@@ -6,15 +6,6 @@ or give the `Splice`s for an edit, which `XmlFile.written` applies.
 
 from tabloc.formats.xml.escaping import cdata, escape, escape_attribute
 from tabloc.formats.xml.file import XmlFile
-from tabloc.formats.xml.mixed import mixed_markup, mixed_runs
 from tabloc.formats.xml.tree import Element
 
-__all__ = [
-    "Element",
-    "XmlFile",
-    "cdata",
-    "escape",
-    "escape_attribute",
-    "mixed_markup",
-    "mixed_runs",
-]
+__all__ = ["Element", "XmlFile", "cdata", "escape", "escape_attribute"]
