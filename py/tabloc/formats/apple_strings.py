@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.keyvalue import LINE_END, Pair, PairDocument, PairFile, joined_surrogates
-from tabloc.formats.text import TextFile
+from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.text import LINE_END, TextFile, whole_characters
 
 _COMMENT = r"/\*.*?\*/|//[^\r\n]*+"
 _SKIP = rf"(?:\s++|{_COMMENT})*+"
@@ -76,7 +76,7 @@ class StringsFile(PairFile):
         if string[0] not in "\"'":
             return string
         text = string[1:-1].replace("\r\n", "\n")
-        return joined_surrogates(_ESCAPE.sub(_character, text)) if "\\" in text else text
+        return whole_characters(_ESCAPE.sub(_character, text)) if "\\" in text else text
 
     def _skip(self, position: int) -> int:
         blank = _BLANK.match(self.file.text, position)

@@ -1,17 +1,14 @@
 """What formats have in common whose files are a flat list of keys and values."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
-from tabloc.formats.text import Splice, TextFile, spliced
+from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
 from tabloc.model.blocks import Block
-
-LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Pair(NamedTuple):
@@ -177,8 +174,3 @@ def removals(text: str, spans: list[tuple[int, int]]) -> list[Splice]:
         ending = LINE_END.match(text, start) if start and text[-1] in "\r\n" else None
         splices.append(Splice(start, len(text), ending[0] if ending else ""))
     return splices
-
-
-def joined_surrogates(text: str) -> str:
-    """Escapes give UTF-16 units, of which two may make one character."""
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

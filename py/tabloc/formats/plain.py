@@ -6,13 +6,12 @@ from itertools import pairwise
 
 from tabloc.formats.base import Document, Output, ReadOptions, Written, name_by_content
 from tabloc.formats.keyless import KeylessDocument
-from tabloc.formats.text import Splice, TextFile, spliced
+from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.inline.strings import Syntax, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s")
 _RULE = re.compile(r"[-=*_~#]{3,}")
 _WRAPPED_WIDTH = 40
@@ -24,7 +23,7 @@ _MAX_LINES = 12
 def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:
     lines: list[re.Match[str]] = []
     for line in _LINE.finditer(text):
-        if lines and len(_LINE_END.findall(text, lines[-1].end(), line.start())) > 1:
+        if lines and len(LINE_END.findall(text, lines[-1].end(), line.start())) > 1:
             yield lines
             lines = []
         lines.append(line)

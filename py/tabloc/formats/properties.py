@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.keyvalue import Pair, PairDocument, PairFile, joined_surrogates
-from tabloc.formats.text import TextFile
+from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.text import TextFile, whole_characters
 from tabloc.inline.strings import GENERAL, Syntax
 
 _SPACE = r"(?:[ \t\f]|\\(?:\r\n?|\n))*+"
@@ -67,7 +67,7 @@ class PropertiesFile(PairFile):
                 raise self.file.error("\\u must be followed by four hexadecimal digits", offset)
             return chr(int(name[1:], 16)) if len(name) > 1 else _CHARACTERS.get(name, name)
 
-        return joined_surrogates(_ESCAPE.sub(character, _CONTINUATION.sub(r"\1", text)))
+        return whole_characters(_ESCAPE.sub(character, _CONTINUATION.sub(r"\1", text)))
 
     @cached_property
     def _escapes(self) -> list[str]:

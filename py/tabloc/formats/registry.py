@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES, MAX_NESTING, Document, ReadOptions
+from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
 
 _SNIFFED_BYTES = 8192
 
@@ -102,7 +102,7 @@ def check_size(path: str, size: int) -> None:
 
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
     # Imported here so that listing the formats does not load the encoding detector.
-    from tabloc.formats.text import guess_notices, noting_guesses
+    from tabloc.formats.text import TOO_DEEP, guess_notices, noting_guesses
 
     check_size(options.path, len(data))
     try:
@@ -112,7 +112,6 @@ def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) 
         error.path = options.path
         raise
     except RecursionError:
-        cause = f"nested deeper than the limit of {MAX_NESTING} levels"
-        raise FormatError(cause, path=options.path) from None
+        raise FormatError(TOO_DEEP, path=options.path) from None
     document.notices += guess_notices(code_pages)
     return document

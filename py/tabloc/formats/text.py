@@ -11,11 +11,13 @@ from typing import NamedTuple
 from chardet import detect
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Written
+from tabloc.formats.base import MAX_NESTING, Written
 from tabloc.model.locales import language, script
 
+LINE_END = re.compile(r"\r\n|\r|\n")
+TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
+
 _BOM = "\ufeff"
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 # What editors and spreadsheets really save in. Rarer code pages only attract wrong guesses.
 _UNICODE = (
@@ -95,7 +97,24 @@ def note_splices(text: str, splices: Iterable[Splice]) -> None:
 
 
 def line_starts(text: str) -> list[int]:
-    return [0, *(end.end() for end in _LINE_END.finditer(text))]
+    return [0, *(end.end() for end in LINE_END.finditer(text))]
+
+
+def space_before(text: str, offset: int) -> int:
+    while offset and text[offset - 1] in " \t":
+        offset -= 1
+    return offset
+
+
+def indent_at(text: str, offset: int) -> str | None:
+    """The indentation, if nothing else is before `offset` on its line."""
+    start = space_before(text, offset)
+    return text[start:offset] if start == 0 or text[start - 1] in "\r\n" else None
+
+
+def whole_characters(text: str) -> str:
+    """Joins the surrogate pairs that escapes spell. No provider or database takes half of one."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
@@ -136,11 +155,11 @@ class TextFile:
 
     @cached_property
     def newline(self) -> str:
-        first = _LINE_END.search(self.text)
+        first = LINE_END.search(self.text)
         return first.group() if first else "\n"
 
     def error(self, cause: str, offset: int) -> FormatError:
-        return FormatError(cause, len(_LINE_END.findall(self.text, 0, offset)) + 1)
+        return FormatError(cause, len(LINE_END.findall(self.text, 0, offset)) + 1)
 
     def written(self, text: str, declare_utf8: Callable[[str], str] = str) -> Written:
         """Encode as the file was, or in UTF-8 where that cannot hold `text`.

@@ -2,6 +2,7 @@
 
 import re
 
+from tabloc.formats.text import whole_characters
 from tabloc.formats.xml.escaping import UNFIT
 
 _SPACE = " \t\n\r"
@@ -42,7 +43,7 @@ def unescape(text: str, bare_tags: set[str]) -> str:
         pieces.append(" " + piece if spaced and pieces else piece)
         spaced = False
     # An emoji may be written as two escapes.
-    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return whole_characters("".join(pieces))
 
 
 def escape(text: str, quoted: bool, bare_tags: set[str]) -> str:

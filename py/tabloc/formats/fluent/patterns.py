@@ -9,7 +9,8 @@ from fluent.syntax.serializer import serialize_expression
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.fluent.resource import TOO_DEEP, Slot, span
+from tabloc.formats.fluent.resource import Slot, span
+from tabloc.formats.text import TOO_DEEP
 from tabloc.inline.plurals import CATEGORIES, categories
 from tabloc.inline.strings import Syntax, balanced, parse
 from tabloc.model.runs import Choice, Code, Run, Runs, joined

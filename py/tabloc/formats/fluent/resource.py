@@ -5,10 +5,7 @@ from typing import NamedTuple
 from fluent.syntax import ast, parse
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.text import TextFile
-
-TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
+from tabloc.formats.text import TOO_DEEP, TextFile
 
 _INDENT = "    "
 

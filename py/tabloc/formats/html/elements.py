@@ -7,6 +7,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.tags import BLOCK
 from tabloc.formats.prose.pieces import Piece, names
+from tabloc.formats.text import TOO_DEEP
 
 _CODE = names("script style pre code kbd samp var tt xmp math svg")
 _CELLS = names("td th")
@@ -62,7 +63,7 @@ class Elements:
         for piece in pieces:
             hidden = self._follow(piece) if piece.is_tag else self.hidden
             if len(self._open) > MAX_NESTING + 1:
-                raise error(f"nested deeper than the limit of {MAX_NESTING} levels", piece.start)
+                raise error(TOO_DEEP, piece.start)
             if piece.is_tag and piece.name in BLOCK:
                 piece.role = "boundary"
             if not hidden:

@@ -4,9 +4,9 @@ import re
 from json.encoder import encode_basestring, encode_basestring_ascii
 
 from tabloc.formats.json.parser import COMMENT, STRING
-from tabloc.formats.keyed.commas import CommaLayout, indent_at
+from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Changes, Editor, Key, Node, Tree, Value, opened
-from tabloc.formats.text import Splice
+from tabloc.formats.text import Splice, indent_at
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from json import JSONDecodeError, JSONDecoder
 
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.keyed.tree import Key, Node, Tree, repeated_keys_notice, whole_characters
-from tabloc.formats.text import TextFile
+from tabloc.formats.keyed.tree import Key, Node, Tree, repeated_keys_notice
+from tabloc.formats.text import TOO_DEEP, TextFile, whole_characters
 
 COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)\*/"
 _CHARACTERS = r'[^"\\\r\n]*+(?:\\.[^"\\\r\n]*+)*+'
@@ -84,8 +84,7 @@ class _Parser:
         node = Node(key, head, start, start)
         if opening in ("{", "["):
             if depth > MAX_NESTING:
-                cause = f"nested deeper than the limit of {MAX_NESTING} levels"
-                raise self._file.error(cause, start)
+                raise self._file.error(TOO_DEEP, start)
             node.is_list = opening == "["
             self._fill(node, depth)
         elif literal := _LITERAL.match(self._text, start):

@@ -4,21 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from tabloc.formats.keyed.tree import Changes, Key, Members, Node, Value
-from tabloc.formats.text import Splice
+from tabloc.formats.text import Splice, indent_at, space_before
 
 _SPACES = re.compile(r"[ \t]*")
-
-
-def space_before(text: str, offset: int) -> int:
-    while offset and text[offset - 1] in " \t":
-        offset -= 1
-    return offset
-
-
-def indent_at(text: str, offset: int) -> str | None:
-    """The indentation, if nothing else is before `offset` on its line."""
-    start = space_before(text, offset)
-    return text[start:offset] if start == 0 or text[start - 1] in "\r\n" else None
 
 
 class CommaLayout:

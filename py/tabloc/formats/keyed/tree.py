@@ -124,8 +124,3 @@ def repeated_keys_notice(keys: list[Key]) -> list[str]:
         return []
     names = ", ".join(map(repr, list(dict.fromkeys(keys))[:5]))
     return [f"Some keys are repeated, and only the last of each is read: {names}."]
-
-
-def whole_characters(text: str) -> str:
-    """Escapes can spell half of a surrogate pair, which no provider or database will take."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -18,9 +18,8 @@ from tabloc.formats.markdown.spelling import Place, spell_title
 from tabloc.formats.prose.passage import Passage
 from tabloc.formats.prose.pieces import Excerpt, Piece, passages
 from tabloc.formats.prose.templates import Templates
-from tabloc.formats.text import TextFile
+from tabloc.formats.text import LINE_END, TOO_DEEP, TextFile
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _DIRECTIVE_TITLE = re.compile(
     r""":::+\s*+(?:[\w-]++(?:\[(.+)\]|\{[^{}]*?title="([^"]+)"|\ ++(?![{:])(.*\S))
         |\{(?:admonition|dropdown)\}\ ++(.*\S))""",
@@ -42,8 +41,8 @@ class Reader:
         """The spans of the anchors that in-page links name."""
         self.implied_labels: list[tuple[int, int, int, str]] = []
         """For `![label]`: where its text starts and ends, where it ends, and its end in full."""
-        self._lines = _LINE_END.split(file.text[start:].replace("\0", "\ufffd"))
-        self._starts = [start, *(end.end() for end in _LINE_END.finditer(file.text, start))]
+        self._lines = LINE_END.split(file.text[start:].replace("\0", "\ufffd"))
+        self._starts = [start, *(end.end() for end in LINE_END.finditer(file.text, start))]
         self._cell_end = 0
         tokens = parser.blocks("\n".join(self._lines))
         for before, token in pairwise([Token("", "", 0), *tokens]):
@@ -54,9 +53,7 @@ class Reader:
             return
         line = token.map[0]
         if token.nesting > 0 and token.level >= MAX_NESTING:
-            raise FormatError(
-                f"nested deeper than the limit of {MAX_NESTING} levels", self._line_number(line)
-            )
+            raise self._file.error(TOO_DEEP, self._starts[line])
         if token.type == "html_block":
             self._html(self._excerpt(token.content, line))
         elif token.type == "jsx":
@@ -71,9 +68,6 @@ class Reader:
             self._title(_ADMONITION_TITLE, line)
         elif token.type == "inline" and token.content:
             self._inline(token.content, line, before)
-
-    def _line_number(self, line: int) -> int:
-        return self._file.error("", self._starts[line]).line or 1
 
     def _excerpt(self, content: str, first_line: int) -> Excerpt:
         """Each line of a block's content is the end of a line in the file."""

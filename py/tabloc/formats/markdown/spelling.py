@@ -11,6 +11,7 @@ from tabloc.formats.html.elements import Elements
 from tabloc.formats.markdown.parser import EMPHASIS, Parser
 from tabloc.formats.prose.passage import Item, Passage, tidied
 from tabloc.formats.prose.pieces import Piece, collapsed
+from tabloc.formats.text import indent_at
 
 _NOTHING = "\u200b"
 """Keeps two codes apart, or fills one that would be empty. Written as an entity."""
@@ -108,7 +109,7 @@ class _Draft:
         self._place = place
         self._source = passage.excerpt.text
         self._items = items
-        self._starts_line = place.starts_line and _starts_line(self._source, passage.start)
+        self._starts_line = place.starts_line and indent_at(self._source, passage.start) is not None
         self._kind = place.kind if place.kind != "paragraph" or passage.start == 0 else ""
         text = "".join(item for item in items if isinstance(item, str))
         self._active = sorted(
@@ -208,12 +209,6 @@ class _Draft:
         if result.isspace() and not result.isascii():
             return "".join(map(_entity, result))
         return result.replace(_NOTHING, _entity(_NOTHING)) if text == _NOTHING else result
-
-
-def _starts_line(text: str, offset: int) -> bool:
-    while offset and text[offset - 1] in " \t":
-        offset -= 1
-    return offset == 0 or text[offset - 1] == "\n"
 
 
 def _pairs(items: list[Item]) -> Iterator[tuple[int, int]]:

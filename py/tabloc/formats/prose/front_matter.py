@@ -13,7 +13,7 @@ from tabloc.formats.prose.document import Edit
 from tabloc.formats.prose.passage import Item, Passage, Speller
 from tabloc.formats.prose.pieces import SPACE, Excerpt, Piece, names
 from tabloc.formats.prose.templates import TAG
-from tabloc.formats.text import TextFile
+from tabloc.formats.text import TOO_DEEP, TextFile
 from tabloc.model.locales import canonical, is_locale
 
 _FENCED = re.compile(
@@ -124,9 +124,7 @@ class FrontMatter:
                 opened.append(event)
                 keys.append(None)
                 if len(opened) > MAX_NESTING:
-                    raise self._file.error(
-                        f"nested deeper than the limit of {MAX_NESTING} levels", offset
-                    )
+                    raise self._file.error(TOO_DEEP, offset)
             elif key and isinstance(event, yaml.ScalarEvent) and not (event.anchor or event.tag):
                 assert event.start_mark and event.end_mark
                 start, end = offset + event.start_mark.index, offset + event.end_mark.index

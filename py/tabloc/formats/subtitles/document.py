@@ -15,7 +15,7 @@ from tabloc.formats.subtitles.cues import Cue
 from tabloc.formats.subtitles.scripts import width
 from tabloc.formats.subtitles.spread import restyled, spread
 from tabloc.formats.subtitles.turns import Turn, sentence_runs, sentences, stripped, turns_of
-from tabloc.formats.text import Splice, TextFile, spliced
+from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, Runs, spelled
 
@@ -117,7 +117,7 @@ class Subtitles(KeylessDocument):
                 lines[-1] = (*lines[-1], *closes)
                 source = self._file.text[turn.start : turn.end]
                 texts = restyled(lines) if _styles_each_line(turn) else lines
-                own_break = re.search(r"\r\n|\r|\n", source)
+                own_break = LINE_END.search(source)
                 newline = own_break[0] if own_break else self._file.newline
                 text = newline.join(self._spelled(line, source) for line in texts)
                 splices.append(Splice(turn.start, turn.end, text))

@@ -5,11 +5,10 @@ from collections.abc import Collection, Container, Iterable
 from typing import NamedTuple
 
 from tabloc.formats.base import Written
-from tabloc.formats.text import Splice, spliced
+from tabloc.formats.text import LINE_END, Splice, spliced
 from tabloc.formats.xml.file import XmlFile
 from tabloc.formats.xml.tree import Element
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _NAMESPACE = re.compile(r"""\sxmlns:([\w.-]+)\s*=\s*["']([^"']*)""")
 _PREFIXED = re.compile(r"""<([\w.-]+):|\s([\w.-]+):[\w.-]+\s*=\s*["']""")
 
@@ -123,7 +122,7 @@ class Merge:
         if old_break == line_break and origin.indent == xml.indent:
             return markup
         margin = old_break.lstrip("\r\n")
-        line_break = _LINE_END.sub("\n", line_break)
+        line_break = LINE_END.sub("\n", line_break)
 
         def indented(match: re.Match[str]) -> str:
             if match[1]:
@@ -131,7 +130,7 @@ class Merge:
             levels = match[2].removeprefix(margin).replace(origin.indent, xml.indent)
             return line_break and line_break + levels
 
-        markup = self._text_or_break.sub(indented, _LINE_END.sub("\n", markup))
+        markup = self._text_or_break.sub(indented, LINE_END.sub("\n", markup))
         return markup.replace("\n", xml.newline)
 
     def _declare_namespaces(self) -> None:

@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
+from tabloc.formats.text import TOO_DEEP
 from tabloc.formats.xml.entities import check_expansion
 
 _START_TAG = re.compile(r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
@@ -121,8 +122,7 @@ def parse(text: str) -> tuple[Element, dict[str, str]]:
 
     def on_start(tag: str, attributes: dict[str, str]) -> None:
         if len(stack) > MAX_NESTING:
-            cause = f"nested deeper than the limit of {MAX_NESTING} levels"
-            raise FormatError(cause, parser.CurrentLineNumber)
+            raise FormatError(TOO_DEEP, parser.CurrentLineNumber)
         offset = parser.CurrentByteIndex >> 1
         element = Element()
         element.start = offset - bisect_left(wide, offset) if wide else offset

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from tabloc.formats.keyed.commas import CommaLayout, indent_at
+from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Changes, Editor, Key, Members, Node, Value, opened
-from tabloc.formats.text import Splice
+from tabloc.formats.text import Splice, indent_at
 from tabloc.formats.yaml.parser import YamlNode, YamlTree
 from tabloc.formats.yaml.scalars import as_block, on_one_line
 

@@ -9,9 +9,8 @@ import yaml
 from yaml.reader import ReaderError
 
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.keyed.commas import indent_at
-from tabloc.formats.keyed.tree import Key, Node, Tree, repeated_keys_notice, whole_characters
-from tabloc.formats.text import TextFile
+from tabloc.formats.keyed.tree import Key, Node, Tree, repeated_keys_notice
+from tabloc.formats.text import TOO_DEEP, TextFile, indent_at, whole_characters
 from tabloc.formats.yaml.scalars import is_text
 
 MAX_ALIASED_BYTES = 10 * 1024 * 1024
@@ -159,8 +158,7 @@ class _Parser:
 
     def _check_depth(self, depth: int, node: Node) -> None:
         if depth > MAX_NESTING:
-            cause = f"nested deeper than the limit of {MAX_NESTING} levels"
-            raise self._file.error(cause, node.start)
+            raise self._file.error(TOO_DEEP, node.start)
 
     def _alias(self, node: YamlNode, name: str, depth: int) -> None:
         target = self._anchors.get(name)
