@@ -9,6 +9,8 @@ from typing import NamedTuple
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile, escape_attribute
+from tabloc.formats.xml.languages import declared
+from tabloc.formats.xml.merge import unique
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, locale_name, same_language
 from tabloc.model.runs import Runs, fingerprint, spelled
@@ -41,7 +43,7 @@ class Unit(NamedTuple):
 
 def locale_of(element: Element) -> str:
     code = element.attributes.get("xml:lang") or element.attributes.get("lang", "")
-    return canonical(code.strip()) if code.strip() else UNDECLARED
+    return declared(code) or UNDECLARED
 
 
 def language_attribute(like: Element, locale: str) -> str:
@@ -56,22 +58,20 @@ class ParallelDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self.xml = XmlFile(data)
-        self.body, declared = self._open()
+        self.body, stated = self._open()
         entries = list(self._entries())
         self._locales = Counter(locale for entry in entries for locale in entry.variants)
         self._locales.pop(UNDECLARED, None)
-        self.source_locale = self._source_among(options.source_locale, declared)
+        self.source_locale = self._source_among(options.source_locale, stated)
         self._units: dict[str, Unit] = {}
-        repeats: Counter[str] = Counter()
+        repeats: dict[str, int] = {}
         for entry in entries:
             source = self._source_of(entry)
             if not source or not source.text or not self.xml.text_of(source.text).strip():
                 continue
             runs = self._source_runs(source.text)
-            key = block_id = entry.key or fingerprint(spelled(runs))[:12]
-            while block_id in self._units:
-                repeats[key] += 1
-                block_id = f"{key}#{repeats[key] + 1}"
+            key = entry.key or fingerprint(spelled(runs))[:12]
+            block_id = unique(key, self._units, repeats, "#")
             block = Block(block_id, runs, entry.key, self._note(entry, source))
             self.blocks.append(block)
             self._units[block_id] = unit = Unit(entry, source, block)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from tabloc.formats.xml import Element, XmlFile
+from tabloc.inline.plurals import CATEGORIES
 
 STRING, PLURALS, ARRAY = "string", "plurals", "string-array"
 
@@ -41,7 +42,7 @@ def quantities(xml: XmlFile, plurals: Element) -> dict[str, Element]:
     items: dict[str, Element] = {}
     for item in plurals.find_all("item"):
         quantity = item.attributes.get("quantity", "").strip()
-        if quantity not in ("zero", "one", "two", "few", "many", "other"):
+        if quantity not in CATEGORIES:
             raise xml.error(f"{quantity!r} is not a plural quantity", item)
         items.setdefault(quantity, item)
     return items

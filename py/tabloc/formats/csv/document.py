@@ -82,24 +82,25 @@ class TableDocument(Document):
 
     def _read_blocks(self) -> None:
         sheet, roles = self._sheet, self._sheet.columns.roles
-        rows: list[Row] = []
+        read: list[tuple[Row, Syntax]] = []
         for key, row in sheet.rows.items():
             text = unguarded(row.text(sheet.source))
             if not text.strip():
                 continue
             name = row.text(roles.get("key")).strip()
-            block = Block(key, parse(text, _syntax_of(text)), "" if name == text.strip() else name)
+            syntax = _syntax_of(text)
+            block = Block(key, parse(text, syntax), "" if name == text.strip() else name)
             block.note = row.text(roles.get("note")).strip()
             if limit := _LIMIT.fullmatch(row.text(roles.get("length"))):
                 block.max_length = int(float(limit[1].replace(",", "."))) or None
             self.blocks.append(block)
-            rows.append(row)
+            read.append((row, syntax))
         if self.shape is Shape.KEYLESS:
             name_by_content(self.blocks)
             sheet.rows.clear()
-        for block, row in zip(self.blocks, rows, strict=True):
+        for block, (row, syntax) in zip(self.blocks, read, strict=True):
             sheet.rows[block.id] = row
-            self._syntaxes[block.id] = _syntax_of(unguarded(row.text(sheet.source)))
+            self._syntaxes[block.id] = syntax
 
     def _held(self, key: str, row: Row, column: int) -> Runs:
         text = row.text(column)

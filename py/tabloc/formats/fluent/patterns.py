@@ -9,7 +9,7 @@ from fluent.syntax.serializer import serialize_expression
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.fluent.resource import Slot, span
+from tabloc.formats.fluent.resource import INDENT, Slot, span
 from tabloc.formats.text import TOO_DEEP
 from tabloc.inline.plurals import CATEGORIES, categories
 from tabloc.inline.strings import Syntax, balanced, parse
@@ -18,7 +18,6 @@ from tabloc.model.runs import Choice, Code, Run, Runs, joined
 SYNTAX = "fluent"
 
 _Kind = Literal["plural", "selectordinal", "select"]
-_INDENT = "    "
 # What a pattern cannot hold as it is: braces, a line that starts like a variant or an attribute,
 # and white space at either end or alone on a line. A placeable is stood in for by a null.
 _UNWRITABLE = re.compile(r"[{}]|\r|\A[ \n]+|(?<![ \n])[ \n]++\Z|(?<=\n) *+(?:[\[*.]|(?<= )(?=\n))")
@@ -161,10 +160,10 @@ def _select(choice: Choice, indent: str, spelling: Spelling) -> str:
     keys = [key for key, _ in choice.variants]
     wanted = spelling.defaults.get(choice.selector) if choice.kind == "select" else "other"
     default = wanted if wanted in keys else keys[-1]
-    inner = indent + _INDENT
+    inner = indent + INDENT
     lines = [f"{{ {choice.selector} ->"]
     for key, runs in choice.variants:
         margin = f"{inner[:-1]}*" if key == default else inner
-        pattern = _pattern(runs, " ", inner + _INDENT, spelling)
+        pattern = _pattern(runs, " ", inner + INDENT, spelling)
         lines.append(f"{margin}[{key.removeprefix('=')}]{pattern}")
     return "\n".join([*lines, f"{indent}}}"])

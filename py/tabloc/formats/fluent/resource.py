@@ -7,7 +7,7 @@ from fluent.syntax import ast, parse
 from tabloc.errors import FormatError
 from tabloc.formats.text import TOO_DEEP, TextFile
 
-_INDENT = "    "
+INDENT = "    "
 
 
 class Slot(NamedTuple):
@@ -80,7 +80,7 @@ class Resource:
         start = self._after_equals(name)
         raw = self.file.text[start : span(pattern)[1]].rstrip(" \r\n")
         lead = raw[: len(raw) - len(raw.lstrip(" \r\n"))].replace("\r", "")
-        indent = _INDENT * (2 if attribute else 1)
+        indent = INDENT * (2 if attribute else 1)
         if "\n" in lead:
             indent = lead.rpartition("\n")[2] or indent
             lead = f"{lead.rstrip(' ')}{indent}"

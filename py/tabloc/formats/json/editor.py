@@ -3,13 +3,12 @@
 import re
 from json.encoder import encode_basestring, encode_basestring_ascii
 
-from tabloc.formats.json.parser import COMMENT, STRING
+from tabloc.formats.json.parser import COMMENT, STRING, SURROGATE
 from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Changes, Editor, Key, Node, Tree, Value, opened
 from tabloc.formats.text import Splice, indent_at
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _COLON = re.compile(r"[ \t]*:[ \t]*")
 
 
@@ -44,7 +43,7 @@ class JsonEditor(Editor):
 
     def _string(self, text: str) -> str:
         spelled = encode_basestring_ascii(text) if self._ascii_only else encode_basestring(text)
-        if not spelled.isascii() and _SURROGATE.search(spelled):
+        if not spelled.isascii() and SURROGATE.search(spelled):
             spelled = encode_basestring_ascii(text)
         if self._upper_hex:
             spelled = _ESCAPE.sub(lambda m: f"\\u{m[1].upper()}" if m[1] else m[0], spelled)

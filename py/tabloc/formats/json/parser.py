@@ -19,7 +19,7 @@ _TRIVIA = re.compile(rf"(?:[ \t\r\n]++|{COMMENT})*+")
 # Nearly every member of a real file is one match of this.
 _TEXT_MEMBER = re.compile(rf'{_SPACE}"({_CHARACTERS})"{_SPACE}:{_SPACE}"({_CHARACTERS})"{_SPACE},')
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _decode: Callable[[str, int], tuple[str, int]] = JSONDecoder(strict=False).raw_decode
 
 
@@ -65,7 +65,7 @@ class _Parser:
             text = _decode(self._text, quote)[0]
         except JSONDecodeError as error:
             raise self._file.error("a backslash starts no valid escape", error.pos) from None
-        if _SURROGATE.search(text):
+        if SURROGATE.search(text):
             self._has_half_characters = True
             return whole_characters(text)
         return text

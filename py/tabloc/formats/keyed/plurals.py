@@ -6,10 +6,9 @@ from enum import Enum, auto
 from functools import cache
 
 from tabloc.formats.keyed.tree import Key, Node
-from tabloc.inline.plurals import categories, category
+from tabloc.inline.plurals import CATEGORIES, categories, category
 from tabloc.model.locales import language
 
-CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MAP_KEYS = ("0", "1", *CATEGORIES)
 _FACT_KEYS = ("description", "hash", "id")
 _PLACEHOLDER = re.compile(r"[{%$]|__\w+__")

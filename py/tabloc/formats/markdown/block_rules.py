@@ -15,7 +15,7 @@ _MATHS = re.compile(r"\$\$(?!.*\$\$)")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}")
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(highlight|mermaid|katex|math|code)\b")
 _CODE_ELEMENT = re.compile(r"<(pre|script|style)[\s>]")
-_MODULE = re.compile(r"(?:import|export)[ {*]")
+MODULE = re.compile(r"(?:import|export)[ {*]")
 _MODULE_TOKEN = re.compile(r"""[{(\[\])}]|\n[ \t]*(?=\n)|"[^"\n]*"|'[^'\n]*'|`[^`]*`""")
 _INCLUSION = re.compile(r"""(?:-+8<-+ +["']|<<< +[@./]|\{!.+!\}$)""")
 # Docusaurus reads `.md` as MDX. Only a whole statement is told from a sentence.
@@ -94,7 +94,7 @@ def _tab(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
 
 
 def _module(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    if state.level or not _MODULE.match(state.src, state.bMarks[line]):
+    if state.level or not MODULE.match(state.src, state.bMarks[line]):
         return False
     depth, end = 0, len(state.src)
     for token in _MODULE_TOKEN.finditer(state.src, state.bMarks[line]):

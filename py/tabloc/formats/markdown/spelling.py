@@ -8,6 +8,7 @@ from unicodedata import category
 
 from tabloc.errors import FormatError
 from tabloc.formats.html.elements import Elements
+from tabloc.formats.markdown.block_rules import MODULE
 from tabloc.formats.markdown.parser import EMPHASIS, Parser
 from tabloc.formats.prose.passage import Item, Passage, tidied
 from tabloc.formats.prose.pieces import Piece, collapsed
@@ -27,7 +28,6 @@ _BLOCK_START = re.compile(
            | !!! | \?\?\? | \[.*\]:)""",
     re.VERBOSE,
 )
-_MODULE = re.compile(r"(?:import|export)[ {*]")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+\Z")
 
 
@@ -204,7 +204,7 @@ class _Draft:
         if self._kind == "heading" and self._place.reserved:
             # Above an underline, even an escaped bar starts a table.
             result = result.replace("\\|", _entity("|"))
-        if starts_line and self._place.parser.mdx and _MODULE.match(result):
+        if starts_line and self._place.parser.mdx and MODULE.match(result):
             result = _entity(result[0]) + result[1:]
         if result.isspace() and not result.isascii():
             return "".join(map(_entity, result))

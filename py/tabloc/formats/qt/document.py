@@ -11,6 +11,7 @@ from tabloc.formats.text import Splice
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Merge, Vocabulary
+from tabloc.inline.plurals import CATEGORIES
 from tabloc.inline.strings import Syntax, detect, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, same_language
@@ -156,8 +157,5 @@ class QtDocument(Document):
 
 def _guessed_indexes(count: int) -> dict[str, int]:
     """For a file that does not name its language."""
-    names = ("zero", "one", "two", "few", "many", "other")
-    usual = {1: ("other",), 2: ("one", "other"), 3: ("one", "few", "many")}.get(
-        count, names[-count:]
-    )
+    usual = {2: ("one", "other"), 3: ("one", "few", "many")}.get(count, CATEGORIES[-count:])
     return {name: index for index, name in enumerate(usual)}

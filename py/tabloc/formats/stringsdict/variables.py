@@ -6,7 +6,7 @@ from itertools import count
 
 from tabloc.errors import FormatError
 from tabloc.formats.stringsdict.plist import Table
-from tabloc.inline.plurals import categories, is_single_number
+from tabloc.inline.plurals import CATEGORIES, categories, is_single_number
 from tabloc.inline.strings import Syntax, parse, render
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
@@ -14,7 +14,6 @@ _FORMAT = "NSStringLocalizedFormatKey"
 _RULE = "NSStringFormatSpecTypeKey"
 _PLURAL_RULE = "NSStringPluralRuleType"
 _SYNTAX = "stringsdict"
-_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _VARIABLE = re.compile(r"%%|(%(?:\d+\$)?[\d.]*#@)([^@\s%]+)@")
 _COPY = re.compile(r"_\d+\Z")
 _MAX_VARIABLES = 500
@@ -96,7 +95,7 @@ class Reader:
             name = _COPY.sub("", name)
         if table.get(_RULE, _PLURAL_RULE) != _PLURAL_RULE:
             return Choice("select", name, tuple(variants.items()), _SYNTAX)
-        forms = [(key, variants[key]) for key in _CATEGORIES if key in variants]
+        forms = [(key, variants[key]) for key in CATEGORIES if key in variants]
         # Apple uses "zero" for 0 in every language, whether or not it has that category.
         if "zero" in variants and "zero" not in categories(self._locale):
             forms[0] = ("=0", variants["zero"])
@@ -139,7 +138,7 @@ class Builder:
                 "zero" not in variants or is_single_number(self._locale, "zero")
             ):
                 variants["zero"] = variants["=0"]
-            variants = {key: variants[key] for key in _CATEGORIES if key in variants}
+            variants = {key: variants[key] for key in CATEGORIES if key in variants}
         table.update((key, self._text(variant)) for key, variant in variants.items())
         # A variable that several forms refer to may need other words after each of them.
         names = (base if number == 1 else f"{base}_{number}" for number in count(1))

@@ -12,12 +12,12 @@ from tabloc.formats.parallel import (
     locale_of,
 )
 from tabloc.formats.tbx.terms import (
-    LANGUAGE_SECTIONS,
     body_of,
     entries_in,
     field_text,
     fields,
     one_line,
+    sections_in,
     term_section,
     terms_by_locale,
 )
@@ -35,7 +35,7 @@ class Glossary(ParallelDocument):
 
     def _entries(self) -> Iterator[Entry]:
         for entry in entries_in(self.body):
-            sections = {locale_of(section): section for section in _sections(entry)}
+            sections = {locale_of(section): section for section in sections_in(entry)}
             variants = {}
             for locale, terms in terms_by_locale(self.xml, entry).items():
                 allowed = (element for term, element in terms if term.usage.allowed)
@@ -64,7 +64,7 @@ class Glossary(ParallelDocument):
 
     def _concepts_own(self, entry: Entry, name: str) -> str:
         """Not a field of another language, so that adding one does not change the note."""
-        sections = _sections(entry.element)
+        sections = sections_in(entry.element)
         found = fields(entry.element, name)
         own = (f for f in found if not any(s.start < f.start < s.content_end for s in sections))
         return one_line(self.xml, next(own, None))
@@ -96,7 +96,7 @@ class Glossary(ParallelDocument):
             section = self.wrapped(
                 like, language_attribute(like, locale), [self._new(unit, output)]
             )
-            yield xml.insert_after(_sections(unit.entry.element)[-1], section)
+            yield xml.insert_after(sections_in(unit.entry.element)[-1], section)
         elif not variant.text:
             yield xml.append(variant.holder, [self._new(unit, output)])
         else:
@@ -127,7 +127,3 @@ class Glossary(ParallelDocument):
             yield xml.remove(mark)
         elif output.machine and not mark:
             yield xml.append(section, [self._new_mark(term.prefix)])
-
-
-def _sections(entry: Element) -> list[Element]:
-    return [child for child in entry.children if child.name in LANGUAGE_SECTIONS]

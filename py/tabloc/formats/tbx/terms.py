@@ -8,7 +8,7 @@ from tabloc.formats.parallel import locale_of
 from tabloc.formats.xml import Element, XmlFile
 
 _ENTRIES = ("termEntry", "conceptEntry", "entry")
-LANGUAGE_SECTIONS = ("langSet", "langSec", "langGroup")
+_LANGUAGE_SECTIONS = ("langSet", "langSec", "langGroup")
 _TERM_SECTIONS = ("tig", "ntig", "termSec", "termGroup")
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "termStatus", "usageStatus")
 
@@ -85,12 +85,14 @@ def entries_in(body: Element) -> list[Element]:
     return [child for child in body.children if child.name in _ENTRIES]
 
 
+def sections_in(entry: Element) -> list[Element]:
+    return [child for child in entry.children if child.name in _LANGUAGE_SECTIONS]
+
+
 def terms_by_locale(xml: XmlFile, entry: Element) -> dict[str, list[tuple[Term, Element]]]:
     """With each one's `<term>`, the most wanted first. A language may have several sections."""
     found: dict[str, list[tuple[Term, Element]]] = {}
-    for section in entry.children:
-        if section.name not in LANGUAGE_SECTIONS:
-            continue
+    for section in sections_in(entry):
         terms = found.setdefault(locale_of(section), [])
         for element in section.descendants("term"):
             if text := one_line(xml, element):

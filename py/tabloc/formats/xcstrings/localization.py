@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tabloc.formats.base import Found
 from tabloc.formats.keyed.tree import Key, Node, Value
+from tabloc.inline.plurals import CATEGORIES
 from tabloc.inline.strings import Syntax, parse, render
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
@@ -84,7 +85,7 @@ class _Reader:
 
 
 def _in_cldr_order(variants: tuple[tuple[str, Runs], ...]) -> tuple[tuple[str, Runs], ...]:
-    order = {name: at for at, name in enumerate(("zero", "one", "two", "few", "many", "other"))}
+    order = {name: at for at, name in enumerate(CATEGORIES)}
     return tuple(sorted(variants, key=lambda pair: order.get(pair[0], -1)))
 
 

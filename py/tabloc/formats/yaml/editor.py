@@ -8,7 +8,7 @@ from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Changes, Editor, Key, Members, Node, Value, opened
 from tabloc.formats.text import Splice, indent_at
 from tabloc.formats.yaml.parser import YamlNode, YamlTree
-from tabloc.formats.yaml.scalars import as_block, on_one_line
+from tabloc.formats.yaml.scalars import as_block, breaks_flow, on_one_line
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)?")
 _LONGEST_PLAIN_KEY = 1000
@@ -34,7 +34,7 @@ class YamlEditor(Editor):
 
     def _key(self, key: str, in_flow: bool) -> str:
         spelled = self._keys.get(key)
-        if spelled and not (in_flow and re.search(r"[,:?\[\]{}]", key)):
+        if spelled and not (in_flow and breaks_flow(key)):
             return spelled
         return on_one_line(key, None, in_flow)
 

@@ -13,7 +13,7 @@ _needs_escapes = re.compile(f"[{_UNPRINTABLE}]").search
 _TO_ESCAPE = re.compile(f'["\\\\\t\n{_UNPRINTABLE}]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 _breaks_plain = re.compile(r": | #|[: ]\Z|[\t\n]").search
-_breaks_flow = re.compile(r"[,:?\[\]{}]").search
+breaks_flow = re.compile(r"[,:?\[\]{}]").search
 _is_symbol = re.compile(r""":(?:[\w.]+[?!]?|"[^"]*"|'[^']*')""").fullmatch
 _HEADER = re.compile(r"[|>][-+]?(\d?)[-+]?([^\r\n]*)")
 _FIRST_INDENT = re.compile(r"[\r\n]( *)[^ \r\n]")
@@ -41,7 +41,7 @@ def on_one_line(text: str, style: str | None, in_flow: bool) -> str:
     starts_safely = text[:1].isalpha() or text.startswith(("(", "¿", "¡", "«", "„", "“", "「"))
     if not starts_safely or text.lower() in _KEYWORDS or _breaks_plain(text):
         return double_quoted(text)
-    return double_quoted(text) if in_flow and _breaks_flow(text) else text
+    return double_quoted(text) if in_flow and breaks_flow(text) else text
 
 
 def as_block(text: str, old: str, old_text: str, newline: str, ends_file: bool) -> str:
