@@ -18,7 +18,7 @@ from tabloc.formats.base import (
 from tabloc.formats.csv.columns import SETTINGS, Columns, ambiguity, find_columns, heading
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Row, Table
-from tabloc.formats.keyvalue import Placer, removals
+from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import Splice, spliced
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
 from tabloc.model.blocks import Block

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.fluent.patterns import PatternReader, Spelling, spell
 from tabloc.formats.fluent.resource import Entry, Resource, Slot
-from tabloc.formats.keyvalue import Placer, removals
+from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import LINE_END, Splice, spliced
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
