@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
 from tabloc.formats.text import LINE_END, TextFile, whole_characters
 
@@ -34,10 +33,6 @@ _SPELLINGS = str.maketrans(
 )
 _NOT_A_NOTE = re.compile(r'No comment provided by engineer|MARK:|"[^"]*"\s*=')
 _FILE_HEADER = re.compile(r"copyright|created by|\.strings\b", re.IGNORECASE)
-
-
-def read(data: bytes, options: ReadOptions) -> Document:
-    return StringsDocument(data, options)
 
 
 class StringsFile(PairFile):
@@ -121,3 +116,6 @@ class StringsDocument(PairDocument):
             cause = "this is a compiled .strings file; use the one from the project's source"
             raise FormatError(cause, 1)
         return StringsFile(TextFile(data, locale=locale))
+
+
+read = StringsDocument

@@ -2,7 +2,6 @@
 
 import re
 
-from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.json import JsonDocument
 from tabloc.formats.json.dialects import PlainJson
 from tabloc.formats.keyed.dialect import Dialect
@@ -39,5 +38,4 @@ class ArbDocument(JsonDocument):
         return _Arb("", _SYNTAX if escapes else _SYNTAX | Syntax.NO_QUOTING, is_icu=True)
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return ArbDocument(data, options)
+read = ArbDocument

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from tabloc.formats.base import Document, Output, ReadOptions, Written, name_by_content
+from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.inline.strings import Syntax, parse
@@ -87,5 +87,4 @@ class PlainText(KeylessDocument):
         return self._file.written(spliced(self._file.text, splices))
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return PlainText(data, options)
+read = PlainText

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
 from tabloc.formats.text import TextFile, whole_characters
 from tabloc.inline.strings import GENERAL, Syntax
@@ -28,10 +27,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 # Tools' directives, entries that are commented out, and rules drawn with signs.
 _NOT_A_NOTE = re.compile(r"_\w+$|[\w.-]+\s*=|\W*$")
 _LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
-
-
-def read(data: bytes, options: ReadOptions) -> Document:
-    return PropertiesDocument(data, options)
 
 
 class PropertiesFile(PairFile):
@@ -124,3 +119,6 @@ class PropertiesDocument(PairDocument):
             is_windows = re.search(rb"[\x80-\x9f]", data) and file.encoding.startswith("cp125")
             file = TextFile(data, "cp1252" if is_windows else "iso-8859-1")
         return PropertiesFile(file)
+
+
+read = PropertiesDocument

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from tabloc.formats.base import Document, Found, Output, ReadOptions
+from tabloc.formats.base import Found, Output
 from tabloc.formats.parallel import (
     Entry,
     ParallelDocument,
@@ -21,10 +21,6 @@ from tabloc.model.runs import MARKUP, Code, Role, Run, Runs
 _MACHINE = "MT!"
 _SYNTAXES = Syntax.PRINTF | Syntax.BRACES | Syntax.DOUBLE_BRACES | Syntax.RUBY | Syntax.TAGS
 _ROLES: dict[str, Role] = {"bpt": "open", "ept": "close"}
-
-
-def read(data: bytes, options: ReadOptions) -> Document:
-    return Memory(data, options)
 
 
 class Memory(ParallelDocument):
@@ -170,3 +166,6 @@ def _keyed(codes: dict[Code, tuple[Hashable, ...]], clue: int) -> list[tuple[Cod
 def _is_machines(variant: Element) -> bool:
     attributes = variant.attributes
     return (attributes.get("changeid") or attributes.get("creationid")) == _MACHINE
+
+
+read = Memory

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tabloc.formats.base import Document, ReadOptions
+from tabloc.formats.base import ReadOptions
 from tabloc.formats.subtitles.cues import Cue, lines_of, timing
 from tabloc.formats.subtitles.document import Subtitles
 from tabloc.formats.text import Splice, TextFile
@@ -54,5 +54,4 @@ class WebVtt(Subtitles):
         return [self._language._replace(text=locale)] if self._language else []
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return WebVtt(data, options)
+read = WebVtt

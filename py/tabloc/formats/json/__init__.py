@@ -1,6 +1,5 @@
 """JSON messages: nested or flat keys, i18next, ICU, FormatJS and Chrome's `messages.json`."""
 
-from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.json.dialects import dialect_of
 from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.json.parser import parse
@@ -25,5 +24,4 @@ class JsonDocument(KeyedDocument):
         return dialect_of(messages, self._tree.file.text)
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return JsonDocument(data, options)
+read = JsonDocument

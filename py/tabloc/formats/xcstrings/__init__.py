@@ -160,5 +160,4 @@ def _make_equal(editor: Editor, node: Node, value: Value) -> None:
         editor.changes[node].removed.update(unused)
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return StringCatalog(data, options)
+read = StringCatalog

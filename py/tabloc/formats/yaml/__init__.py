@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.keyed.dialect import Dialect, key_by_id
 from tabloc.formats.keyed.document import KeyedDocument
 from tabloc.formats.keyed.plurals import Spelling
@@ -49,5 +48,4 @@ class YamlDocument(KeyedDocument):
         ) or super()._could_be_language(key)
 
 
-def read(data: bytes, options: ReadOptions) -> Document:
-    return YamlDocument(data, options)
+read = YamlDocument
