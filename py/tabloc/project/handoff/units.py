@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from tabloc.inline.segments import layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.wire import mask
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Code, Run, Runs, fingerprint, joined
+from tabloc.model.runs import Code, Runs, fingerprint
 from tabloc.project.handoff.recognising import UNIT_ID
 from tabloc.project.typed import with_typed_codes
+from tabloc.terms.masking import as_codes, as_text
 
 CODE_ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
 
@@ -67,9 +68,9 @@ class Forms:
     def __init__(self, block: Block, locale: str, target: Runs) -> None:
         self._layout = layout(block.source, locale, target)
         self.segments = self._layout.segments
-        texts = [_with_characters(text) for text in self._layout.split(target)]
+        texts = [as_codes(text, _unfit_characters) for text in self._layout.split(target)]
         self.sources = [
-            mask(segment._replace(runs=_with_characters(segment.runs)), like=text)
+            mask(segment._replace(runs=as_codes(segment.runs, _unfit_characters)), like=text)
             for segment, text in zip(self.segments, texts, strict=True)
         ]
         self.targets = [m.express(text) for m, text in zip(self.sources, texts, strict=True)]
@@ -80,27 +81,13 @@ class Forms:
         restored = (m.restore(t) if t else () for m, t in zip(self.sources, texts, strict=True))
         return self._layout.assemble(
             [
-                balanced(with_typed_codes(_without_characters(text), segment.runs))
+                balanced(with_typed_codes(as_text(text, _CHARACTER), segment.runs))
                 for text, segment in zip(restored, self.segments, strict=True)
             ]
         )
 
 
-def _with_characters(runs: Runs) -> Runs:
+def _unfit_characters(text: str) -> Iterator[tuple[int, Code]]:
     """A control character that XML cannot hold travels as a code."""
-    result: list[Run] = []
-    for run in runs:
-        if not isinstance(run, str):
-            result.append(run)
-            continue
-        position = 0
-        for match in UNFIT.finditer(run):
-            code = Code("placeholder", _CHARACTER, match[0], f"U+{ord(match[0]):04X}")
-            result += run[position : match.start()], code
-            position = match.end()
-        result.append(run[position:])
-    return joined(result)
-
-
-def _without_characters(runs: Runs) -> Runs:
-    return joined(r.data if isinstance(r, Code) and r.type == _CHARACTER else r for r in runs)
+    for match in UNFIT.finditer(text):
+        yield match.start(), Code("placeholder", _CHARACTER, match[0], f"U+{ord(match[0]):04X}")
