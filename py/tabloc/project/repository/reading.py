@@ -6,21 +6,19 @@ from dataclasses import dataclass, field, replace
 from tabloc.errors import FormatError
 from tabloc.flow.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
-from tabloc.project.intake import errors_named, take_translation
+from tabloc.project.intake import errors_named
 from tabloc.project.project import Project
-from tabloc.project.repository import prose
 from tabloc.project.repository.changes import Changes, Named, since_lock
 from tabloc.project.repository.config import Config
 from tabloc.project.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.project.repository.glossary import take_glossary
 from tabloc.project.repository.layout import SourceFile, source_files
 from tabloc.project.repository.lock import Lock, read_lock
-from tabloc.project.repository.reconciling import reconcile
 from tabloc.project.repository.sources import Sources, take_sources
 from tabloc.project.repository.state import known_sources, note_sources
-from tabloc.project.repository.strays import Strays, offer_reworded
-from tabloc.project.repository.texts import Source, Translation, keyed_texts
-from tabloc.store.files import FileRecord, Role
+from tabloc.project.repository.strays import Strays
+from tabloc.project.repository.texts import Source, Translation
+from tabloc.project.repository.translations import record_of, set_aside, take_texts
 
 HOMELESS = (
     "A person's translation in it is of a text that has left the source, so it is left untouched."
@@ -133,82 +131,13 @@ async def _take_translations(
         try:
             with errors_named(translation.path), project.database.transaction():
                 arrived = sources.arrived[translation.source.record.path]
-                reading.adopted += _take(project, translation, strays, arrived)
+                reading.adopted += take_texts(project, translation, strays, arrived)
             reading.translations.append(translation)
         except FormatError as error:
             reading.errors.append(error)
-            _set_aside(project, translation, error)
+            set_aside(project, translation, error)
         await breathe()
     return strays
-
-
-def _set_aside(project: Project, translation: Translation, error: FormatError) -> None:
-    """So that no run pays for texts that an unreadable file may hold already."""
-    source = translation.source
-    if translation.path != source.record.path and not source.is_keyless:
-        previous = _record_of(project, translation)
-        record = previous or replace(_blank_record(translation), generated=True)
-        project.files.save(replace(record, problem=error.cause), None if previous else b"")
-
-
-def _blank_record(translation: Translation) -> FileRecord:
-    source = translation.source.record
-    path, locale = translation.place
-    return FileRecord(path, Role.TRANSLATION, locale, source.format, source.id)
-
-
-def _take(project: Project, translation: Translation, strays: Strays, arrived: set[str]) -> int:
-    source, data = translation.source, translation.base
-    previous = _record_of(project, translation)
-    block_ids = None
-    if not source.is_keyless:
-        translation.texts = keyed_texts(translation)
-    elif data is not None:
-        block_ids = prose.pair(translation) if translation.lines and data.strip() else None
-        is_aligned = previous and not previous.problem and project.files.data(previous) == data
-        if block_ids is None or (translation.problem and is_aligned):
-            return _take_unlocked_prose(project, translation, data, previous)
-    if not translation.problem:
-        strays.carry(translation)
-        offer_reworded(translation)
-    if translation.path != source.record.path:
-        _keep_copy(project, translation, previous, block_ids)
-    return reconcile(project, translation, arrived)
-
-
-def _record_of(project: Project, translation: Translation) -> FileRecord | None:
-    known, source, locale = project.files.translation, translation.source.record, translation.locale
-    return known(source, locale, translation.path) or known(source, locale)
-
-
-def _take_unlocked_prose(
-    project: Project, translation: Translation, data: bytes, previous: FileRecord | None
-) -> int:
-    """Only the project can know it: from writing it, or from an alignment that was confirmed."""
-    record = translation.source.record
-    intake = take_translation(project, record, translation.locale, translation.path, data, previous)
-    translation.texts, translation.homeless, translation.problem = {}, [], intake.record.problem
-    return intake.adopted
-
-
-def _keep_copy(
-    project: Project,
-    translation: Translation,
-    previous: FileRecord | None,
-    block_ids: Sequence[str | None] | None,
-) -> None:
-    source, data, record = translation.source, translation.base, _blank_record(translation)
-    if data is None:
-        # Even a file that is not there yet has a record, so that a download gets its path.
-        record = replace(previous or record, path=record.path, generated=True, problem="")
-        if record != previous:
-            project.files.save(record, None if previous else b"")
-        return
-    record.id, record.problem = previous.id if previous else 0, translation.problem
-    if block_ids is not None:
-        record.block_ids = [i and source.stored[i].block.id for i in block_ids]
-    if record != previous or data != project.files.data(record):
-        project.files.save(record, data)
 
 
 def _hold_back_homeless(project: Project, reading: Reading, prune: bool) -> None:
@@ -222,7 +151,7 @@ def _hold_back_homeless(project: Project, reading: Reading, prune: bool) -> None
     for translation in reading.translations:
         place = translation.former or translation.path, translation.locale
         loses = any((place, line.target) not in carried for line in translation.homeless)
-        record = _record_of(project, translation)
+        record = record_of(project, translation)
         if loses and record and not prune and not translation.problem:
             translation.problem = HOMELESS
             project.files.save(replace(record, problem=HOMELESS))
