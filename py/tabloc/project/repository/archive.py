@@ -34,7 +34,8 @@ class ZipFolder:
         self._members = {
             p.removeprefix(top + slash if slash else ""): m for p, m in members.items()
         }
-        self._unpacked: dict[str, int] = {}
+        self._unpacked: set[str] = set()
+        self._unpacked_bytes = 0
         self._entries: dict[str, set[Entry]] = defaultdict(set)
         for path in self._members:
             is_folder = False
@@ -51,8 +52,10 @@ class ZipFolder:
         if member is None:
             return None
         check_size(path, member.file_size)
-        self._unpacked[path] = member.file_size
-        if sum(self._unpacked.values()) > MAX_UNPACKED_BYTES:
+        if path not in self._unpacked:
+            self._unpacked.add(path)
+            self._unpacked_bytes += member.file_size
+        if self._unpacked_bytes > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES >> 20
             raise FormatError(f"the zip unpacks to over the limit of {limit} MB", path=path)
         try:

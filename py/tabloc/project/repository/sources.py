@@ -39,14 +39,15 @@ async def take_sources(
 ) -> Sources:
     """`departed` are the paths that were sources at the last read, and are none now."""
     taken = Sources()
-    gone = [record for record in project.files.sources() if record.path in departed]
+    known = {record.path: record for record in project.files.sources()}
+    gone = [record for path, record in known.items() if path in departed]
     left = {record.id: project.blocks.of_file(record.id) for record in gone}
     vacated: list[StoredBlock] = []
     fresh: list[StoredBlock] = []
     for file in files:
         try:
             with errors_named(file.path), project.database.transaction():
-                source = _read(project, file, contents[file.path], left)
+                source = _read(project, file, contents[file.path], known.get(file.path), left)
                 _store(project, source, taken, vacated, fresh)
             taken.by_path[file.path] = source
             taken.notices += (f"{file.path}: {notice}" for notice in source.document.notices)
@@ -69,7 +70,11 @@ async def take_sources(
 
 
 def _read(
-    project: Project, file: SourceFile, data: bytes | None, left: dict[int, list[StoredBlock]]
+    project: Project,
+    file: SourceFile,
+    data: bytes | None,
+    known: FileRecord | None,
+    left: dict[int, list[StoredBlock]],
 ) -> Source:
     if data is None:
         raise FormatError(f"there is no such file; correct its path in {CONFIG}")
@@ -85,7 +90,6 @@ def _read(
         raise FormatError(f"it is a source, and its {own[0]} translation would overwrite it")
     if not file.rule.target:
         own = [locale for locale in project.settings.locales if locale != record.locale]
-    known = next((old for old in project.files.sources() if old.path == file.path), None)
     record.id = known.id if known else _former_file(document, left)
     record.shape, record.held_locales, record.notices = document.shape.value, own, document.notices
     return Source(record, document)

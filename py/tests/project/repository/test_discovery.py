@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from e2e.repository.checkout import Checkout
+from tabloc.errors import FormatError
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.project.repository.archive import ZipFolder, zip_of
 from tabloc.project.repository.discovery import discover
@@ -106,3 +107,11 @@ async def test_what_git_ignores_is_passed_over(tmp_path):
         "out/locales/en.json",
         "web/kept/locales/en.json",
     ]
+
+
+async def test_a_zip_unpacks_up_to_its_limit_and_a_file_read_again_counts_once(monkeypatch):
+    monkeypatch.setattr("tabloc.project.repository.archive.MAX_UNPACKED_BYTES", 10)
+    folder = folder_of("", a="12345", b="67890", c="!")
+    assert [await folder.read(path) for path in "aba"] == [b"12345", b"67890", b"12345"]
+    with pytest.raises(FormatError, match="unpacks to over the limit"):
+        await folder.read("c")
