@@ -63,7 +63,8 @@ class Line:
             )
         if self.provider.needs_key and not self.key:
             info = PROVIDERS.get(self.provider.settings.provider)
-            where = f" ({info.key_variable} on the command line)" if info else ""
+            variable = info and info.key_variable
+            where = f" ({variable} on the command line)" if variable else ""
             raise MissingKeyError(f"{label} needs an API key{where}.")
 
     async def call(self, batch: Batch) -> Reply:

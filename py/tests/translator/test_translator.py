@@ -7,12 +7,13 @@ import pytest
 from e2e.servers import translated
 from tabloc.errors import InactiveError, StorageFullError, TablocError
 from tabloc.model.targets import Review
-from tabloc.providers.base import Item
+from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.prices import Price
+from tabloc.providers.registry import make_provider
 from tabloc.store.journal import OUTCOME, REQUEST, RESULT
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.line import ConfidentialError, MissingKeyError
+from tabloc.translator.line import ConfidentialError, Line, MissingKeyError
 from tests.support import until
 from tests.translator.bench import KEY, items, right
 
@@ -248,3 +249,18 @@ async def test_without_a_journal_it_works_and_remembers_nothing(bench):
     for _ in range(2):
         assert await translator.translate("en", "de", [Item("Hi")]) == [Result(right(Item("Hi")))]
     assert bench.server.texts == ["Hi", "Hi"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("llamacpp", "llama.cpp needs an API key (LLAMA_API_KEY on the command line)."),
+        ("ollama", "Ollama needs an API key."),
+    ],
+)
+def test_a_missing_key_names_its_variable_only_if_it_has_one(name, message):
+    provider = make_provider(ProviderSettings(name, "small"))
+    provider.needs_key = True  # As for a remote job that was started with one.
+    with pytest.raises(MissingKeyError) as raised:
+        Line(provider).check()
+    assert str(raised.value) == message
