@@ -30,7 +30,6 @@ from tabloc.translator.throttle import Patience
 
 _Result = TypeVar("_Result")
 _CLEAN_UP_SECONDS = 30
-_PASSING = (State.RESUMING, State.SUSPENDING)
 
 
 class ForkLeftovers(ControlError):
@@ -227,5 +226,5 @@ def _lost(name: str) -> ActorLost:
 def _unusable(actor: Actor) -> ControlError:
     if actor.state is State.CRASHED:
         return WrongState(f"{actor.name} has crashed: {actor.crash or 'no cause was given'}.")
-    is_passing = actor.state in (*_PASSING, State.RUNNING, State.SUSPENDED)
+    is_passing = actor.state in (State.RESUMING, State.RUNNING, State.SUSPENDING, State.SUSPENDED)
     return (ActorBusy if is_passing else WrongState)(f"{actor.name} is {actor.state}.")

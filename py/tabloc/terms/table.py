@@ -63,14 +63,18 @@ def _columns(header: Row, source_locale: str) -> _Columns:
     return columns
 
 
+def _is_list(table: Table) -> bool:
+    """Of terms that are not to be translated, one to a row."""
+    return all(row.filled == 1 for row in table.rows)
+
+
 def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[Row]]:
     rows = table.rows
-    is_list = all(row.filled == 1 for row in rows)
     first = next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         columns = _columns(row, source_locale)
         known = len(columns.roles) + len(columns.locales)
-        if "source" in columns.roles and (known > 1 or (is_list and not index)):
+        if "source" in columns.roles and (known > 1 or (not index and _is_list(table))):
             return columns, rows[index + 1 :]
         if index == first and len(columns.locales) > 1:
             cause = f"no column is headed {locale_name(source_locale)} or “source”"
@@ -83,11 +87,11 @@ def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[Row]]:
 def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> list[Term]:
     table = Table(data, path)
     columns, rows = _layout(table, source_locale)
-    is_list = all(row.filled == 1 for row in table.rows)
+    assumed = Rule.KEEP if _is_list(table) else None
     terms: list[Term] = []
     for row in rows:
         try:
-            terms += map(valid_term, _terms(row, columns, locales, Rule.KEEP if is_list else None))
+            terms += map(valid_term, _terms(row, columns, locales, assumed))
         except TablocError as error:
             raise table.file.error(str(error), row.start) from None
     return terms
@@ -150,7 +154,7 @@ def extended(
     """With a row at the end for each of the terms that the table's own columns can express."""
     table = Table(data, path)
     columns, _ = _layout(table, source_locale)
-    assumed = Rule.KEEP if all(row.filled == 1 for row in table.rows) else None
+    assumed = Rule.KEEP if _is_list(table) else None
     width = max((len(row.cells) for row in table.rows), default=1)
     lines = []
     for term in terms:

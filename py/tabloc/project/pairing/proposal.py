@@ -33,8 +33,8 @@ class Bead(NamedTuple):
 
 async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list[Bead]:
     ours, theirs = await _spans(source), await _spans(translation)
-    judge = Judge(_singles(ours), _singles(theirs))
-    ones, others = _singles(ours), _singles(theirs)
+    ones, others = [spans[0] for spans in ours], [spans[0] for spans in theirs]
+    judge = Judge(ones, others)
     points = _shared_times(ones, others)
     if 2 * len(points) > len(theirs):
         judge.trust_times()
@@ -89,10 +89,6 @@ async def _spans(blocks: Sequence[Block]) -> list[list[Span]]:
         spans.append([own, *filter(None, (merged(span, own) for span in earlier))])
         await breathe()
     return spans
-
-
-def _singles(spans: Sequence[Sequence[Span]]) -> list[Span]:
-    return [each[0] for each in spans]
 
 
 def _shared_times(ours: Sequence[Span], theirs: Sequence[Span]) -> set[tuple[int, int]]:

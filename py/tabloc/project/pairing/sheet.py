@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tabloc.inline.sentences import sentences
-from tabloc.inline.strings import balanced
+from tabloc.inline.tags import balanced
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Code, Run, Runs, joined, plain_text, split_gap
 from tabloc.project.pairing.proposal import Bead

@@ -21,20 +21,17 @@ class Tree:
     """Lists each folder once, and only if it is needed."""
 
     def __init__(self, folder: Folder, exclude: Sequence[str] = ()) -> None:
-        self.folder = folder
+        self._folder = folder
         self._excluded = _spec(exclude)
         self._listed: dict[str, tuple[list[Entry], _Rules]] = {}
 
-    def excludes(self, path: str) -> bool:
-        return self._excluded.match_file(path)
-
     async def _list(self, path: str) -> tuple[list[Entry], _Rules]:
         if path not in self._listed:
-            entries = sorted(await self.folder.entries(path))
+            entries = sorted(await self._folder.entries(path))
             rules = (await self._list(path.rpartition("/")[0]))[1] if path else ()
             if Entry(".gitignore", False) in entries:
                 with suppress(FormatError):
-                    text = await self.folder.read(joined(path, ".gitignore")) or b""
+                    text = await self._folder.read(joined(path, ".gitignore")) or b""
                     lines = text.decode("utf-8-sig", "replace").splitlines()
                     rules = ((joined(path, ""), _spec(lines)), *rules)
             self._listed[path] = entries, rules
@@ -48,7 +45,9 @@ class Tree:
 
     def _hides(self, path: str, rules: _Rules) -> bool:
         verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
-        return self.excludes(path) or next((v for v in verdicts if v is not None), False)
+        return self._excluded.match_file(path) or next(
+            (v for v in verdicts if v is not None), False
+        )
 
     async def _subfolders(self, path: str) -> list[str]:
         """Those that a wildcard enters: not hidden ones, packages, or other repositories."""
