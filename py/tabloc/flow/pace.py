@@ -4,15 +4,21 @@ import asyncio
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
 
-_WORK_SECONDS = 0.025
+_MOMENT_SECONDS = 0.25
+_WORK_SECONDS = 0.015
 # In a browser, a sleep of 2 ms or less does not let the page's messages in.
 _REST_SECONDS = 0.003 if sys.platform == "emscripten" else 0.0
+_RETRY_SECONDS = 0.005
 
 _rested_at = time.monotonic()
+_urgent_until: dict[object, float] = {}
+_own_urgency: ContextVar[object] = ContextVar("urgency", default=None)
 
 
 def tired() -> bool:
@@ -24,7 +30,29 @@ async def breathe() -> None:
     global _rested_at
     if tired():
         await asyncio.sleep(_REST_SECONDS)
+        await stand_aside()
         _rested_at = time.monotonic()
+
+
+async def stand_aside() -> None:
+    """For what is `urgent`, but not so long that a stream of such things could stop the work."""
+    if _own_urgency.get() not in _urgent_until:
+        latest = time.monotonic() + _MOMENT_SECONDS
+        while time.monotonic() < min(latest, max(_urgent_until.values(), default=0)):
+            await asyncio.sleep(_RETRY_SECONDS)
+
+
+@contextmanager
+def urgent(seconds: float = _MOMENT_SECONDS) -> Iterator[None]:
+    """What a person waits for. It waits for no other work, which waits up to `seconds` for it."""
+    urgency = object()
+    _urgent_until[urgency] = time.monotonic() + seconds
+    token = _own_urgency.set(urgency)
+    try:
+        yield
+    finally:
+        _own_urgency.reset(token)
+        del _urgent_until[urgency]
 
 
 def pages(items: Sequence[_Item], size: int = 500) -> Iterator[Sequence[_Item]]:

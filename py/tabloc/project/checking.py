@@ -73,14 +73,12 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
     for locale, number in edits.items():
         last, last_rules, last_terms = marks.get(locale) or (0, rules, terms)
         last = last if last_rules == rules else 0
-        edited = stored.edited_since(database, locale, last) if last < number else {}
+        rows = stored.edited_by_people(database).pop(locale, set())
         # A run checks what it writes itself. Until it ends, the mark stays behind it.
-        if database.jobs or of_run:
-            done = project.blocks.rows(of_run.checked[locale]).values() if of_run else edited
-            for row in list(done):
-                if not edited.get(row, True):
-                    del edited[row]
-        rows = set(edited)
+        if last < number and (of_run or not database.jobs):
+            done = set(project.blocks.rows(of_run.checked[locale]).values() if of_run else ())
+            edited = stored.edited_since(database, locale, last).items()
+            rows.update(row for row, by_person in edited if by_person or row not in done)
         if last and sources:
             rows.update(sources, stored.rows_flagged_by(database, locale, {INCONSISTENT}))
         if last and last_terms != terms:
@@ -94,7 +92,9 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
         database.set_setting(_CHECKED, marks)
         if after[3] == sources:
             stored.forget_changed_sources(database)
-    return after[1:] != before[1:] or (after != before and not database.jobs)
+    if database.jobs:
+        return after[1:] != before[1:] or bool(stored.edited_by_people(database))
+    return after != before
 
 
 def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:

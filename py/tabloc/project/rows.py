@@ -59,7 +59,7 @@ async def load_rows(project: Project, locale: str, ids: Sequence[int]) -> list[R
     async with project.reading():
         rows = rows_at(project, locale, ids)
         with suppress(StorageError):
-            await project.database.flush()
+            await project.database.flush(with_journal=False)
         return rows
 
 

@@ -36,6 +36,7 @@ class Database:
         self._loaded = False
         self._outdated = True
         self._commits = 0
+        self._commits_to_texts = 0
         self._durable = 0
         self._flushing: asyncio.Task[None] | None = None
         self._switching = asyncio.Lock()
@@ -103,8 +104,7 @@ class Database:
     def restore(self, saved: sqlite3.Connection) -> None:
         """Become a copy of another database of the current version. Use inside `writing`."""
         saved.backup(self.connection)
-        self._commits += 1
-        self.revision += 1
+        self._note_commit()
         self._forget()
         for prepare in self.on_activation:
             prepare()
@@ -167,7 +167,7 @@ class Database:
             self.connection.execute("BEGIN IMMEDIATE")
             with self.connection:
                 schema.migrate(self.connection)
-            self._commits += 1
+            self._note_commit()
             self._forget()
 
     def _forget(self) -> None:
@@ -184,7 +184,7 @@ class Database:
             listener()
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, *, journal_only: bool = False) -> Iterator[sqlite3.Connection]:
         """All or nothing. Never await inside it. An inner one is part of the outer one."""
         if not self.active:
             raise InactiveError("This project is open for reading only.")
@@ -204,16 +204,21 @@ class Database:
                 raise kind(f"The project could not be saved: {error}.") from error
             raise
         if self.connection.total_changes != changes:
-            self._commits += 1
-            self.revision += 1
+            self._note_commit(journal_only)
+
+    def _note_commit(self, journal_only: bool = False) -> None:
+        self._commits += 1
+        self.revision += 1
+        if not journal_only:
+            self._commits_to_texts = self._commits
 
     @property
     def saved(self) -> bool:
         return self._durable == self._commits
 
-    async def flush(self) -> None:
+    async def flush(self, *, with_journal: bool = True) -> None:
         """Wait until all that is committed is durable. Callers share flushes."""
-        wanted = self._commits
+        wanted = self._commits if with_journal else self._commits_to_texts
         while self._durable < wanted:
             if self._flushing is None:
                 self._flushing = asyncio.create_task(self._flush_once())

@@ -11,6 +11,7 @@ from tabloc.store.overlays import FINDINGS
 
 _CHANGED_SOURCES = "changed sources"
 _LAST_EDITS = "last edits"
+_BY_PEOPLE = "edited by people"
 
 _OPEN = """
     SELECT o.block, json_extract(f.value, '$.check'), json_extract(f.value, '$.severity'),
@@ -86,6 +87,12 @@ def last_edits(database: Database) -> dict[str, int]:
 
 def note_last_edit(database: Database, locale: str) -> None:
     database.set_setting(_LAST_EDITS, {**last_edits(database), locale: database.setting("edits")})
+
+
+def edited_by_people(database: Database) -> dict[str, set[int]]:
+    """By locale, the rows not yet checked. A short cut: `edited_since` has them too."""
+    rows: dict[str, set[int]] = database.cache.setdefault(_BY_PEOPLE, {})
+    return rows
 
 
 @contextmanager

@@ -107,7 +107,7 @@ class Journal:
 
     def add_requests(self, channel: Channel, asks: Sequence[Ask], metadata: object = None) -> range:
         """Record the requests of one call, and return their numbers."""
-        with self.database.transaction() as connection:
+        with self.database.transaction(journal_only=True) as connection:
             label = self.database.labels.intern(json.dumps(channel))
             texts = self.database.texts.intern(ask.text for ask in asks)
             contexts = self.database.texts.intern(ask.context for ask in asks)
@@ -126,7 +126,7 @@ class Journal:
 
     def add_outcome(self, requests: range, outcome: Outcome, results: Mapping[int, Saved]) -> None:
         """Record how a call ended, with its valid results by request number."""
-        with self.database.transaction() as connection:
+        with self.database.transaction(journal_only=True) as connection:
             first = self.last_number() + 1
             texts = self.database.texts.intern(saved.text for saved in results.values())
             connection.executemany(

@@ -13,7 +13,7 @@ from tabloc.model.targets import Maker, Origin, Review, Status, Target
 from tabloc.store.blocks import Blocks
 from tabloc.store.bulk import insert
 from tabloc.store.database import Database
-from tabloc.store.findings import note_last_edit
+from tabloc.store.findings import edited_by_people, note_last_edit
 from tabloc.store.session import Capabilities, Session, Writes, edited_target
 
 _KEY = f"CASE f.path WHEN '' THEN b.name ELSE f.path || '{KEY_SEPARATOR}' || b.name END"
@@ -172,8 +172,13 @@ class SqliteStore:
             for locale, edits in writes.edits.items():
                 if edits:
                     self._apply_edits(self._database.labels.intern(locale), edits)
-                if any(edit.origin.maker is not Maker.PSEUDO for _, edit in edits):
+                makers = {edit.origin.maker for _, edit in edits}
+                if makers - {Maker.PSEUDO}:
                     note_last_edit(self._database, locale)
+                if Maker.PERSON in makers:
+                    keys = [key for key, edit in edits if edit.origin.maker is Maker.PERSON]
+                    unchecked = edited_by_people(self._database).setdefault(locale, set())
+                    unchecked.update(self._blocks.rows(keys).values())
             for kind, overlays in writes.overlays.items():
                 label = self._database.labels.intern(kind)
                 rows = self._blocks.make_rows(list(overlays))

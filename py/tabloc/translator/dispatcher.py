@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 from tabloc.errors import TablocError
+from tabloc.flow.pace import stand_aside
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
 from tabloc.translator.answers import Failure, Result
@@ -119,6 +120,7 @@ class Dispatcher:
 
     async def _attempt(self, texts: list[Pending]) -> ProviderError | None:
         """Returns the error if the call as a whole failed. Otherwise every text is dealt with."""
+        await stand_aside()
         meter, batch = self.meter, batch_of(texts)
         held = await meter.hold(batch)
         if held is None:
@@ -188,6 +190,7 @@ class Dispatcher:
     async def _accept(
         self, texts: list[Pending], requests: range, reply: Reply, cost: float | None
     ) -> None:
+        await stand_aside()
         verdicts = [judge(text, reply, index) for index, text in enumerate(texts)]
         results = {n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, Saved)}
         causes = " ".join(dict.fromkeys(v.cause for v in verdicts if isinstance(v, Failure)))

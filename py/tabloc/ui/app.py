@@ -23,6 +23,7 @@ from typing import Any
 from htpy import Renderable
 
 from tabloc.errors import TablocError
+from tabloc.flow.pace import urgent
 from tabloc.ui.handlers import Form, Kind, explain, find
 from tabloc.ui.host import Host, TabStorage
 from tabloc.ui.keys import Keys
@@ -60,14 +61,15 @@ class App(FeatureState):
 
     async def handle(self, name: str, args: dict[str, Any], blobs: Sequence[bytes] = ()) -> object:
         kind, function = find(name, Kind.ACTION, Kind.QUERY)
-        try:
-            return await function(self, Form(args, blobs))
-        except TablocError:
-            self.painter.soon()
-            raise
-        finally:
-            if kind is Kind.ACTION:
-                await self.painter.paint()
+        with urgent():
+            try:
+                return await function(self, Form(args, blobs))
+            except TablocError:
+                self.painter.soon()
+                raise
+            finally:
+                if kind is Kind.ACTION:
+                    await self.painter.paint()
 
     async def go(self, route: Route, *, create: bool = False) -> None:
         async with self.painter.lock:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from htpy import fragment
 
+from tabloc.flow.pace import urgent
 from tabloc.ui.components import notice
 from tabloc.ui.handlers import Kind, explain, find
 
@@ -17,6 +18,7 @@ _ROOTS = ("frame.header", "frame.body")
 # Users' text cannot match: its quotation marks are escaped.
 _SLOT = re.compile(r' data-region="([\w.]+)"')
 _SHORTEST_REST = 0.1
+_REST_IN_A_JOB = 0.3
 _LONGEST_REST = 2.0
 _REST_FOR_WORK = 4
 
@@ -39,25 +41,32 @@ class Painter:
     async def _keep_up(self) -> None:
         while self._wanted:
             started = time.monotonic()
+            if workspace := self._app.workspaces.get(self._app.route.project):
+                await workspace.recount_during_job()
             await self.paint()
             # A paint that waited for other work must not hold up the next for many times as long.
             rest = min(_REST_FOR_WORK * (time.monotonic() - started), _LONGEST_REST)
-            await asyncio.sleep(max(rest, _SHORTEST_REST))
+            shortest = _REST_IN_A_JOB if workspace and workspace.busy else _SHORTEST_REST
+            await asyncio.sleep(max(rest, shortest))
 
     async def paint(self) -> None:
         async with self.lock:
-            self._wanted = False
-            if self._app.route.project:
-                await self._app.workspace.sync()
-            shown: dict[str, str] = {}
-            names = list(_ROOTS)
-            for name in names:
-                shown[name] = await self._render(name)
-                names += _SLOT.findall(shown[name])
-            changed = {name: html for name, html in shown.items() if self._shown.get(name) != html}
-            self._shown = shown
-            if changed:
-                self._app.host.push("regions", changed)
+            with urgent(0):  # It must not wait for an action that waits for the lock.
+                await self._paint()
+
+    async def _paint(self) -> None:
+        self._wanted = False
+        if self._app.route.project:
+            await self._app.workspace.sync()
+        shown: dict[str, str] = {}
+        names = list(_ROOTS)
+        for name in names:
+            shown[name] = await self._render(name)
+            names += _SLOT.findall(shown[name])
+        changed = {name: html for name, html in shown.items() if self._shown.get(name) != html}
+        self._shown = shown
+        if changed:
+            self._app.host.push("regions", changed)
 
     async def _render(self, name: str) -> str:
         """One region's failure leaves the rest, and so Download, usable."""

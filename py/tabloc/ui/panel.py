@@ -13,7 +13,7 @@ import htpy as h
 
 from tabloc.model.runs import Runs, runs_to_json
 from tabloc.project.editing import row_layout
-from tabloc.project.rows import Row, load_rows
+from tabloc.project.rows import Row, rows_at
 from tabloc.project.sentences import lined_up, paired, pieces_of, source_sentences
 from tabloc.ui.app import App
 
@@ -28,9 +28,10 @@ class Caret:
 
 async def selected_row(app: App) -> Row | None:
     workspace = app.workspace
-    if workspace.selected is None:
+    if (selected := workspace.selected) is None:
         return None
-    rows = await load_rows(workspace.project, workspace.filter.locale, [workspace.selected])
+    async with workspace.project.reading():
+        rows = rows_at(workspace.project, workspace.filter.locale, [selected])
     return rows[0] if rows else None
 
 

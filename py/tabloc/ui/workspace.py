@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from markupsafe import Markup
 
@@ -22,6 +22,7 @@ from tabloc.ui.host import Host, TabStorage
 from tabloc.ui.shelf import ShelfEntry
 
 _T = TypeVar("_T")
+_Count: TypeAlias = Callable[[Project, str, int | None], Awaitable[_T]]
 _SECONDS_BETWEEN_ENTRIES = 30
 
 
@@ -68,7 +69,7 @@ class Workspace(FeatureState):
         self._host = host
         self._tab = tab
         self._rows: tuple[RowFilter, int, list[int]] | None = None
-        self._counts: dict[tuple[object, str, int | None], Any] = {}
+        self._counts: dict[tuple[_Count[Any], str, int | None], Any] = {}
         self._revision = 0
         self._entry: ShelfEntry | None = None
 
@@ -143,12 +144,7 @@ class Workspace(FeatureState):
     async def counts(self, locale: str, file: int | None = None) -> Counter[State]:
         return await self.once(count_states, locale, file)
 
-    async def once(
-        self,
-        count: Callable[[Project, str, int | None], Awaitable[_T]],
-        locale: str,
-        file: int | None,
-    ) -> _T:
+    async def once(self, count: _Count[_T], locale: str, file: int | None) -> _T:
         """A count over many rows, as of the last repaint."""
         counted: _T | None = self._counts.get((count, locale, file))
         if counted is None:
@@ -162,23 +158,37 @@ class Workspace(FeatureState):
         async with self.project.reading():
             self.files = self.project.files.all()
             changed, self._revision = self._revision != database.revision, database.revision
-            try:
-                await database.flush()
-                self.storage_error = ""
-            except StorageError as error:
-                self.storage_error = str(error)
+            # A job flushes all the time, and until it ends the page does not say "Saved".
+            if self.storage_error or not self.busy:
+                await self._flush()
         locales = self.settings.locales
         if self.filter.locale not in (locales or ("",)):
             self.set_filter(locale=next(iter(locales), ""))
         if self.filter.file and all(source.id != self.filter.file for source in self.sources):
             self.set_filter(file=None)
         self._is_miscounted |= changed
-        if self._is_miscounted and not (self.recount_later and database.active):
+        if self._is_miscounted and not ((self.recount_later or self.busy) and database.active):
             self._is_miscounted = False
             self._counts.clear()
             if not database.active:
                 self.relist()
             elif not self.storage_error:
+                await self._update_entry()
+
+    async def _flush(self) -> None:
+        try:
+            await self.project.database.flush()
+            self.storage_error = ""
+        except StorageError as error:
+            self.storage_error = str(error)
+
+    async def recount_during_job(self) -> None:
+        """A job changes the counts all the time, so they are kept up between repaints."""
+        if self.busy and self._is_miscounted and not self.recount_later:
+            for count, locale, file in list(self._counts):
+                self._counts[count, locale, file] = await count(self.project, locale, file)
+                await breathe()
+            if self.busy and not self.storage_error:
                 await self._update_entry()
 
     async def _update_entry(self) -> None:

@@ -29,6 +29,8 @@ export class Grid extends HTMLElement {
   #range = "";
   #isFetching = false;
   #isOutdated = false;
+  /** Placing the rows after each one is measured would lay the page out as many times. */
+  #isMeasuring = false;
   /** A row that is to get the focus once it has come: its index, and which of its fields.
    * @type {[number, number | null] | undefined} */
   #wanted;
@@ -47,7 +49,7 @@ export class Grid extends HTMLElement {
     scrollToFn: elementScroll,
     observeElementRect,
     observeElementOffset,
-    onChange: () => this.#place(),
+    onChange: () => this.#isMeasuring || this.#place(),
   });
 
   constructor() {
@@ -198,7 +200,9 @@ export class Grid extends HTMLElement {
     for (const row of news.rows) this.#apply(row);
     this.#insertInOrder();
     // Called with null, it lets go of the elements that have left the page.
+    this.#isMeasuring = true;
     for (const row of [null, ...this.#rows.values()]) this.#list.measureElement(row);
+    this.#isMeasuring = false;
     this.#place();
     if (!this.querySelector(".selected")) {
       const selected = this.#rows.get(news.selected);

@@ -1,6 +1,7 @@
 """A project's database in RAM, saved to IndexedDB in chunks, with one writer across tabs."""
 
 import asyncio
+import gc
 import itertools
 import sqlite3
 import weakref
@@ -24,7 +25,9 @@ _file_numbers = itertools.count()
 
 class BrowserStorage:
     def __init__(self, project_id: str) -> None:
-        self._path = Path(f"/tmp/project-{next(_file_numbers)}.db")
+        if number := next(_file_numbers):
+            gc.collect()  # It is seldom run otherwise, and frees the projects that were closed.
+        self._path = Path(f"/tmp/project-{number}.db")
         self._watchers: list[Callable[[], None]] = []
         self._give_up: Callable[[], Awaitable[bool]] | None = None
         self._answering: asyncio.Task[None] | None = None

@@ -60,7 +60,8 @@ async def panel(app: App) -> h.Node:
     if (row := await selected_row(app)) is None or not row.locale:
         return None
     workspace, sentence = app.workspace, selected_sentence(app, row) or ()
-    question = (row.id, row.locale, sentence, workspace.project.database.revision)
+    revision = None if workspace.busy else workspace.project.database.revision
+    question = (row.id, row.locale, sentence, revision)
     work = partial(_offers, workspace.project, row, sentence, source_locale_of(app, row))
     offers = await workspace.state(Offers).get(app, question, work)
     return section(

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import htpy as h
+from markupsafe import Markup
 
 from tabloc.inline.segments import Segment, layout
 from tabloc.model.locales import locale_name
@@ -49,29 +51,46 @@ def row_version(row: Row, context: RowContext) -> str:
 
 
 def row_view(row: Row, context: RowContext) -> h.Renderable:
-    block, look = row.block, LOOKS[row.state]
+    block = row.block
     key = block.name or block.kind
     pieces = pieces_of(row) if row.locale else []
     limit = block.max_length and f"At most {block.max_length} characters"
     notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
     return h.fragment[
-        h.div(".cell-key", role="cell")[
+        _shell("cell-key", "cell")[
             key and h.span(".key", title=key)[key],
             context.names_file and h.span(".hint", title=block.path)[h.bdi[block.path]],
         ],
-        h.div(".cell-source", role="cell")[
-            _source(row, pieces, context.source_locale), notes and h.div(".below")[notes]
+        _shell("cell-source", "cell")[
+            _source(row, pieces, context.source_locale), notes and _shell("below")[notes]
         ],
-        h.div(".cell-target", role="cell")[
+        _shell("cell-target", "cell")[
             row.locale
-            and [_editor(row, pieces, context), h.div(".below")[_remarks(row, pieces, context)]]
+            and [_editor(row, pieces, context), _shell("below")[_remarks(row, pieces, context)]]
         ],
-        h.div(".cell-state", role="cell")[
-            badge(look.label, look.tone, look.meaning),
+        _shell("cell-state", "cell")[
+            _state_badge(row.state),
             _marker(context.findings),
-            h.div(".row-actions")[row.locale and _actions(row, pieces)],
+            _shell("row-actions")[row.locale and _actions(row, pieces)],
         ],
     ]
+
+
+# What all rows share is made once, because rendering them is most of the cost of scrolling.
+@cache
+def _shell(kind: str, role: str | None = None) -> h.Element:
+    return h.div(class_=kind, role=role)
+
+
+@cache
+def _state_badge(state: State) -> Markup:
+    look = LOOKS[state]
+    return Markup(badge(look.label, look.tone, look.meaning))
+
+
+@cache
+def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Markup:
+    return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
 
 
 def _source(row: Row, pieces: Sequence[Piece], locale: str) -> h.Node:
@@ -167,8 +186,10 @@ def _address(row: Row) -> dict[str, object]:
 
 
 def _actions(row: Row, pieces: Sequence[Piece]) -> h.Node:
-    def tool(symbol: str, label: str, action: str, key: str | None = None) -> h.Element:
-        return icon_button(symbol, label, action, _address(row), data_key=key)
+    address = json.dumps(_address(row))
+
+    def tool(symbol: str, label: str, action: str, key: str | None = None) -> Markup:
+        return _tool_template(symbol, label, action, key).format(address)
 
     is_persons = row.target is not None and row.target.by_person
     return [
