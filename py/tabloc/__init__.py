@@ -3,48 +3,19 @@
 Every module below this one is internal, and may change in any release.
 """
 
-from tabloc.errors import FormatError, ReadOnlyError, TablocError
-from tabloc.flow.executor import run_flow
-from tabloc.flow.tool import Parts, SessionTool, Tool, chunks
-from tabloc.model.blocks import Block, Part, SetTarget, write_as
-from tabloc.model.runs import Choice, Code, Runs, plain_text
-from tabloc.model.targets import Maker, Origin, Target
-from tabloc.plugins.kinds import Entry, EntryFormat, Service, ServiceCall, ServiceJob, ToolContext
-from tabloc.store.memory import MemoryStore
-from tabloc.store.session import Session
-from tabloc.tools.checks.base import Check, Flaw, Form, Severity, Translation
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Block",
-    "Check",
-    "Choice",
-    "Code",
-    "Entry",
-    "EntryFormat",
-    "Flaw",
-    "Form",
-    "FormatError",
-    "Maker",
-    "MemoryStore",
-    "Origin",
-    "Part",
-    "Parts",
-    "ReadOnlyError",
-    "Runs",
-    "Service",
-    "ServiceCall",
-    "ServiceJob",
-    "Session",
-    "SessionTool",
-    "SetTarget",
-    "Severity",
-    "TablocError",
-    "Target",
-    "Tool",
-    "ToolContext",
-    "Translation",
-    "chunks",
-    "plain_text",
-    "run_flow",
-    "write_as",
-]
+if TYPE_CHECKING:
+    from tabloc._public import *  # noqa: F403
+else:
+    # On first use, so that the page's first screen and `--help` do not wait for the engine.
+
+    def __getattr__(name: str) -> object:
+        public = import_module("tabloc._public")
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module 'tabloc' has no attribute {name!r}")
+        return getattr(public, name)
+
+    def __dir__() -> list[str]:
+        return list(import_module("tabloc._public").__all__)

@@ -1,5 +1,14 @@
 // The page's end of the line to Python. Replies and pushes share one port, so they keep their order.
 
+const UNUSED_PLUGINS = [
+  "codemirror",
+  "deprecations-manager",
+  "donkey",
+  "py-editor",
+  "py-game",
+  "py-terminal",
+];
+
 /** A call that did not succeed. `kind` is the Python class of the error, or "EngineStopped". */
 export class EngineError extends Error {
   /** @param {string} kind @param {string} message */
@@ -60,14 +69,18 @@ export class Engine {
   /** @param {string} script */
   async #boot(script) {
     if (!isSecureContext) throw new Error("it must be opened over HTTPS, or on localhost.");
+    const plugins = UNUSED_PLUGINS.map((name) => `!${name}`);
+    const textContent = JSON.stringify({ plugins });
+    for (const name of ["py-config", "mpy-config"]) {
+      document.head.append(Object.assign(document.createElement(name), { textContent }));
+    }
     // PyScript swallows some failures to load these two, and would leave the page waiting.
     const config = "pyscript.toml";
-    const [{ hooks }] = await Promise.all([
-      import(new URL("pyscript/core.js", document.baseURI).href),
-      ...[script, config].map(expectFile),
-    ]);
+    for (const path of [script, config]) expectFile(path).catch((error) => this.#stop(error));
+    const { hooks } = await import(new URL("pyscript/core.js", document.baseURI).href);
     hooks.main.onWorker.add((/** @type {unknown} */ _, /** @type {any} */ worker) => {
       this.#worker = worker;
+      if (this.#stopped) worker.terminate();
       worker.ready.catch((/** @type {Error} */ error) => this.#stop(error));
       worker.addEventListener("error", (/** @type {ErrorEvent} */ event) => this.#stop(event));
       worker.addEventListener("message", (/** @type {MessageEvent} */ event) => {

@@ -10,19 +10,8 @@ from tooling.site import archives
 from tooling.site.release import RELEASE_FILE, seal
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
-# PyScript's core, and what it loads at every start. Its editor and terminal are left out.
-PYSCRIPT_FILES = [
-    "core.js",
-    "core-*.js",
-    "deprecations-manager-*.js",
-    "donkey-*.js",
-    "error-*.js",
-    "py-editor-*.js",
-    "py-game-*.js",
-    "py-terminal-*.js",
-    "codemirror-*.js",
-    "toml-*.js",
-]
+# PyScript's core, and what it loads at every start. js/bridge.js turns its other plug-ins off.
+PYSCRIPT_FILES = ["core.js", "core-*.js", "error-*.js", "toml-*.js"]
 
 
 def build_site(out: Path) -> None:
@@ -44,6 +33,7 @@ def _assemble(site: Path) -> None:
     _copy(ROOT, ["index.html", "pyscript.toml"], site)
     _copy(MODULES / "pyodide", PYODIDE_FILES, site / "pyodide")
     _copy(MODULES / "@pyscript/core/dist", PYSCRIPT_FILES, site / "pyscript")
+    _preload(site / "index.html", sorted((site / "pyscript").iterdir()))
     shutil.copyfile(archives.stdlib(), site / "pyodide" / "python_stdlib.zip")
     shutil.copyfile(archives.libraries(), site / "libraries.zip")
     archives.write_app(site / "app.zip")
@@ -54,6 +44,13 @@ def _assemble(site: Path) -> None:
     lock = json.loads(archives.PYODIDE_LOCK.read_bytes()) | {"packages": {}}
     (site / "pyodide" / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
     seal(site)
+
+
+def _preload(page: Path, modules: list[Path]) -> None:
+    """Otherwise each is asked for only once the one before it has run."""
+    paths = (module.relative_to(page.parent).as_posix() for module in modules)
+    links = "".join(f'  <link rel="modulepreload" href="{path}">\n  ' for path in paths)
+    page.write_text(page.read_text("utf-8").replace("</head>", f"{links}</head>"), "utf-8")
 
 
 def _copy(source: Path, patterns: list[str], destination: Path) -> None:

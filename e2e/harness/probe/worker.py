@@ -1,7 +1,7 @@
 import sys
 import traceback
 
-sys.path.append("/lib/libraries.zip")
+sys.path.extend(["/lib/app.zip", "/lib/libraries.zip"])
 
 from pyodide.code import eval_code_async
 

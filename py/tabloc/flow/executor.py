@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, aclosing
 
-from tabloc.flow.pace import breathe, tired
 from tabloc.flow.tool import Parts, Tool, stage_of
 from tabloc.model.blocks import Part
+from tabloc.pace import breathe, tired
 from tabloc.store.memory import MemoryStore
 from tabloc.store.session import Session, Store
 

@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.memory.entries import (
     Entry,
     Pair,
@@ -20,6 +19,7 @@ from tabloc.memory.entries import (
 from tabloc.memory.shapes import comparable, sentences_of, stored_shape
 from tabloc.memory.trigrams import LONGEST, TrigramIndex
 from tabloc.model.runs import load_runs
+from tabloc.pace import breathe, pages
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 

@@ -7,9 +7,9 @@ seen. What it left is swept away by the next. Callers take turns, by `Collection
 import json
 from collections import Counter
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.memory.entries import UNFINISHED, Import, imports_of
 from tabloc.memory.tmx_reading import Tmx
+from tabloc.pace import breathe, pages
 from tabloc.store.database import Database
 
 

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.memory.collection import Collection
 from tabloc.memory.distance import Scorer
 from tabloc.memory.entries import Entry, Pair
@@ -12,6 +11,7 @@ from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
 from tabloc.memory.trigrams import LONGEST
 from tabloc.model.runs import Runs, load_runs, plain_text
+from tabloc.pace import breathe, pages
 
 FLOOR = 60
 _RESCORED = 30

@@ -11,7 +11,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe, tired
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import check_size, read_document
 from tabloc.formats.xml.file import decoded
@@ -19,6 +18,7 @@ from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, locale_name, same_language
 from tabloc.model.runs import dump_runs
+from tabloc.pace import breathe, tired
 
 _CHARACTERS_AT_ONCE = 20_000
 _DECLARATION = re.compile(r"\A<\?xml\s[^>]*>")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.flow.pace import breathe
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import check_size, find_format
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.locales import checked
 from tabloc.model.targets import Review, Target
+from tabloc.pace import breathe
 from tabloc.project import roles
 from tabloc.project.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.intake import Intake, source_blocks, take_source, take_translation

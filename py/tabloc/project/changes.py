@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.targets import Maker, Origin, Target
+from tabloc.pace import breathe, pages
 from tabloc.project.adoption import FROM_EDITOR
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
+from tabloc.pace import breathe, pages
 from tabloc.project.guidance import glossary_of
 from tabloc.project.tables import Tables
 from tabloc.store import findings as stored

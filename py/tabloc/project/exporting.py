@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError
-from tabloc.flow.pace import breathe
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
+from tabloc.pace import breathe
 from tabloc.project import keyless
 from tabloc.project.checking import Gate
 from tabloc.project.intake import errors_named, last_seen

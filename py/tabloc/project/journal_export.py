@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from tabloc.flow.pace import breathe
 from tabloc.formats.csv.formulas import guarded
+from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.store.calls import Call, calls_after, exchanges, open_calls
 from tabloc.store.database import Database

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe, pages
 from tabloc.memory import imports
 from tabloc.memory.entries import Pair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
 from tabloc.memory.tmx_reading import Tmx, read_tmx
 from tabloc.memory.tmx_writing import units_of, write_tmx
+from tabloc.pace import breathe, pages
 from tabloc.project.project import Project
 
 _LENDERS = "device memories"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
-from tabloc.flow.pace import breathe
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
+from tabloc.pace import breathe
 from tabloc.project.flows import check_installed
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project

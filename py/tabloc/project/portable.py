@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing
 
 from tabloc.errors import StorageError, TablocError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.terms import list_terms
 from tabloc.store import schema

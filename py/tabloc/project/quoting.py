@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.model.runs import Runs, runs_hash, split_gap
+from tabloc.pace import breathe, pages
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at

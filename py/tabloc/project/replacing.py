@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Change
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
+from tabloc.pace import breathe, pages
 from tabloc.project.changes import change_rows
 from tabloc.project.checking import Gate
 from tabloc.project.editing import as_persons, keeping_doubts

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import pages
 from tabloc.model.blocks import Block
 from tabloc.model.locales import checked
+from tabloc.pace import pages
 from tabloc.project.guidance import glossary_of
 from tabloc.project.project import Project
 from tabloc.providers.base import Provider

@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from tabloc.flow.pace import breathe, tired
 from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import balanced
 from tabloc.model.locales import sentence_gap
@@ -26,6 +25,7 @@ from tabloc.model.runs import (
     runs_to_json,
     split_gap,
 )
+from tabloc.pace import breathe, tired
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at
 from tabloc.store import grid

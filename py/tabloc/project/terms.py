@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe, pages
 from tabloc.model.runs import Runs, walk
+from tabloc.pace import breathe, pages
 from tabloc.project.guidance import flag_changed_guidance, glossary_of
 from tabloc.project.memory import source_locales_of
 from tabloc.project.project import Project

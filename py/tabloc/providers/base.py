@@ -189,6 +189,10 @@ class ModelFacts(NamedTuple):
     size: int = 0
 
 
+BUILT_IN = ""
+"""The name by which an engine knows the browser's own model."""
+
+
 class Engine(Protocol):
     """The models on this device. Hosts implement this."""
 

@@ -3,11 +3,8 @@
 from functools import partial
 
 from tabloc.model.locales import language, script
-from tabloc.providers.base import Engine, Limits
+from tabloc.providers.base import BUILT_IN, Engine, Limits
 from tabloc.providers.device import Model, SentenceProvider, has_usual_script
-
-BUILT_IN = ""
-"""The name by which an engine knows the browser's own model."""
 
 
 class Browser(SentenceProvider):

@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.reader.conversation import Kind, Messages, Section
 from tabloc.reader.translations import Translations
 

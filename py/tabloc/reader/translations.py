@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tabloc.errors import InactiveError, StorageError, TablocError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.running import Access, let_twins_finish, line_to, translator_for
 from tabloc.project.selection import chosen_provider

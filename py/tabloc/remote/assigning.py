@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.planning import Plan, make_plan
 from tabloc.project.project import Project
 from tabloc.project.selection import Selection, chosen_provider

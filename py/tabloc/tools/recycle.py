@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 
-from tabloc.flow.pace import breathe
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block, Part, SetTarget
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Origin, Target
+from tabloc.pace import breathe
 from tabloc.store.session import Session
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.scope import Scope, Tally, load_targets, prose_blocks

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tabloc.errors import ReadOnlyError
-from tabloc.flow.pace import breathe
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block, Part, SetTarget
 from tabloc.model.targets import Maker, Origin, Target
+from tabloc.pace import breathe
 from tabloc.store.overlays import FAILURES
 from tabloc.store.session import Session
 from tabloc.tools.briefing import Brief, Briefing

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import stand_aside
+from tabloc.pace import stand_aside
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
 from tabloc.translator.answers import Failure, Result

@@ -18,18 +18,21 @@ custom element with a line in `js/features.js`.
 
 import asyncio
 from collections.abc import Coroutine, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from htpy import Renderable
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import urgent
+from tabloc.pace import urgent
+from tabloc.ui.feature_state import FeatureState
 from tabloc.ui.handlers import Form, Kind, explain, find
 from tabloc.ui.host import Host, TabStorage
 from tabloc.ui.keys import Keys
 from tabloc.ui.painter import Painter
 from tabloc.ui.route import Route
-from tabloc.ui.workspace import FeatureState, Workspace
+
+if TYPE_CHECKING:
+    from tabloc.ui.workspace import Workspace
 
 
 class App(FeatureState):
@@ -47,7 +50,7 @@ class App(FeatureState):
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
-    def workspace(self) -> Workspace:
+    def workspace(self) -> "Workspace":
         if self.route.project not in self.workspaces:
             raise TablocError("Open a project first.")
         return self.workspaces[self.route.project]
@@ -74,6 +77,8 @@ class App(FeatureState):
     async def go(self, route: Route, *, create: bool = False) -> None:
         async with self.painter.lock:
             if route.project and route.project not in self.workspaces:
+                from tabloc.ui.workspace import Workspace  # The first screen needs no engine.
+
                 opened = await Workspace.open(self.host, self.tab, route.project, create=create)
                 opened.project.database.on_change.append(self.painter.soon)
                 self.workspaces[route.project] = opened
@@ -86,7 +91,7 @@ class App(FeatureState):
             left.leave()
             self.spawn(self._close_when_idle(left))
 
-    async def _close_when_idle(self, workspace: Workspace) -> None:
+    async def _close_when_idle(self, workspace: "Workspace") -> None:
         await workspace.idle()
         async with self.painter.lock:
             if workspace.id != self.route.project and workspace.id in self.workspaces:

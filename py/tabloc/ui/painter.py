@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from htpy import fragment
 
-from tabloc.flow.pace import urgent
+from tabloc.pace import urgent
 from tabloc.ui.components import notice
 from tabloc.ui.handlers import Kind, explain, find
 

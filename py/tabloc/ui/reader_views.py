@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import htpy as h
 from markupsafe import Markup
 
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.reader.conversation import USER, Kind, Message, Section
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.rendering import preformatted

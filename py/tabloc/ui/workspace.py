@@ -11,31 +11,20 @@ from typing import Any, TypeAlias, TypeVar
 from markupsafe import Markup
 
 from tabloc.errors import StorageError, TablocError, WriterBusyError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.rows import count_states, find_rows
 from tabloc.project.settings import ProjectSettings
 from tabloc.remote import JOBS
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import DONE, RowFilter, State
+from tabloc.ui.feature_state import FeatureState
 from tabloc.ui.host import Host, TabStorage
 from tabloc.ui.shelf import ShelfEntry
 
 _T = TypeVar("_T")
 _Count: TypeAlias = Callable[[Project, str, int | None], Awaitable[_T]]
 _SECONDS_BETWEEN_ENTRIES = 30
-
-
-class FeatureState:
-    def __init__(self) -> None:
-        self._states: dict[type, Any] = {}
-
-    def state(self, kind: type[_T]) -> _T:
-        """A feature's own state, made on first use."""
-        if kind not in self._states:
-            self._states[kind] = kind()
-        state: _T = self._states[kind]
-        return state
 
 
 def done_and_total(counts: Counter[State]) -> tuple[int, int]:

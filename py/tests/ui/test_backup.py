@@ -84,5 +84,5 @@ async def test_the_reminder_shows_until_a_backup_where_data_may_be_erased(browse
     again = await browser.open(tab.app.route.hash)
     assert tab.regions["backup.reminder"] == again.regions["backup.reminder"] == ""
     home = await browser.open()
-    assert "12.3 MB of the 2 GB" in home.text("backup.storage")
-    assert ("may erase it" in home.text("backup.storage")) is not persistent
+    assert "12.3 MB of the 2 GB" in home.text("space.view")
+    assert ("may erase it" in home.text("space.view")) is not persistent

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
-from tabloc.providers.base import Fault, ModelFacts, ProviderError
-from tabloc.providers.browser import BUILT_IN
+from tabloc.providers.base import BUILT_IN, Fault, ModelFacts, ProviderError
 from tabloc.providers.local_files import RemoteFile
 from tabloc.ui.device import OnProgress
 

@@ -1,6 +1,5 @@
 """The worker's entry point."""
 
-import gc
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,8 +18,6 @@ from tabloc.ui.host import Host
 
 
 def main() -> None:
-    # Projects make many long-lived objects and few cycles, and each collection is a pause.
-    gc.set_threshold(500_000)
     bridge = Bridge()
     device = PageDevice(bridge.push)
     app = App(

@@ -10,9 +10,9 @@ from collections import Counter
 from contextlib import aclosing
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.worker.volume import Volume
+from tabloc.pace import breathe
 from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
 from tabloc.translator.answers import Answer, Failure, ask_of, channel_of

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
 from tabloc.formats.registry import check_size
 from tabloc.formats.xliff.states import State, is_trados, state_of
 from tabloc.formats.xliff.units import Unit, Xliff, is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.model.locales import locale_name, same_language, sentence_gap
+from tabloc.pace import breathe
 from tabloc.project.handoff.units import Stage, Ticket, parse_unit_id
 from tabloc.project.intake import errors_named
 

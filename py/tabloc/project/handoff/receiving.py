@@ -8,13 +8,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe, pages
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import SetTarget
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Runs, plain_text, spelled
 from tabloc.model.targets import Maker, Origin, Review, Status, Target
+from tabloc.pace import breathe, pages
 from tabloc.project.guidance import context_of
 from tabloc.project.handoff.reading import Returned, read_returned
 from tabloc.project.handoff.units import (

@@ -6,12 +6,12 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe, pages
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.formats.xml.escaping import UNFIT
 from tabloc.inline.wire import Masked
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker
+from tabloc.pace import breathe, pages
 from tabloc.project.handoff.units import CODE_ID, Forms, Stage, Ticket, key_stamp, source_stamp
 from tabloc.project.project import Project
 from tabloc.project.rows import Row, rows_at

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
 from tabloc.formats.base import Found, Shape
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import KEY_SEPARATOR, Block
 from tabloc.model.runs import spelled
+from tabloc.pace import breathe
 from tabloc.project import keyless
 from tabloc.project.adoption import adopt
 from tabloc.project.intake import errors_named, last_seen, source_blocks

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabloc.flow.pace import breathe
 from tabloc.model.blocks import Block
+from tabloc.pace import breathe
 from tabloc.project.pairing.evidence import Judge, Span, merged, span_of
 
 _NARROW_HALF_BAND = 4

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
 from tabloc.formats.base import Output
 from tabloc.formats.text import TextFile
 from tabloc.model.runs import Code, Runs
+from tabloc.pace import breathe
 from tabloc.project.preview import FORMATS
 from tabloc.project.preview.inert import InertHtml
 from tabloc.project.preview.markdown import markdown_html

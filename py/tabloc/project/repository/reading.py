@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
 from tabloc.project.intake import errors_named
 from tabloc.project.project import Project

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
+from tabloc.pace import breathe
 from tabloc.project.adoption import came_from_file
 from tabloc.project.intake import errors_named
 from tabloc.project.project import Project

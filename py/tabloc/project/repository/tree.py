@@ -7,7 +7,7 @@ from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.repository.folder import Entry, Folder, is_inside, joined
 from tabloc.project.repository.patterns import Pattern
 

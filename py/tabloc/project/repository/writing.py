@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.exporting import Export, note_written, render
 from tabloc.project.intake import errors_named
 from tabloc.project.project import Project

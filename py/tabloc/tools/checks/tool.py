@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tabloc.flow.pace import breathe
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.model.blocks import Block, Part
 from tabloc.model.targets import Maker, Status, Target
+from tabloc.pace import breathe
 from tabloc.store.overlays import FINDINGS, Payload
 from tabloc.store.session import Session
 from tabloc.terms.glossary import NO_TERMS, Glossary

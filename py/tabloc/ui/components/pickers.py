@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import htpy as h
 from markupsafe import Markup
@@ -10,9 +10,11 @@ from markupsafe import Markup
 from tabloc.model.locales import common_locales, locale_name
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import ProviderInfo
-from tabloc.store.files import FileRecord
 from tabloc.ui.components.controls import icon_button, select
 from tabloc.ui.components.icons import icon
+
+if TYPE_CHECKING:
+    from tabloc.store.files import FileRecord
 
 LOCALE_LIST = "known-languages"
 LOCAL_ONLY = (
@@ -40,7 +42,7 @@ def project_picker() -> h.Element:
 
 
 def source_select(
-    sources: Iterable[FileRecord], chosen: int | None, **attributes: Any
+    sources: Iterable["FileRecord"], chosen: int | None, **attributes: Any
 ) -> h.Element:
     options = [("", "All files"), *((source.id, source.path) for source in sources)]
     return select("file", options, chosen or "", **attributes)

@@ -1,7 +1,6 @@
 """Adding files, to the open project or a new one, and a second try for those that were refused."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import PurePosixPath
 
@@ -14,30 +13,15 @@ from tabloc.project.adding import Added, Incoming, add_files
 from tabloc.project.configuring import configure
 from tabloc.project.handoff.recognising import looks_handed_off
 from tabloc.ui.app import App
-from tabloc.ui.components import button, dialog, listed, notice
+from tabloc.ui.components import dialog
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.device import default_provider
 from tabloc.ui.features import backup, home, reader_home
-from tabloc.ui.handlers import Form, action, query, region
+from tabloc.ui.features.refusals import Refusal, Refusals, refusals_of
+from tabloc.ui.handlers import Form, action, query
 from tabloc.ui.words import counted
 
 _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
-
-
-@dataclass(slots=True)
-class Refusal:
-    error: FormatError
-    file: Incoming | None
-    """Kept if another format, or other settings, might read it."""
-
-
-@dataclass(slots=True)
-class Refusals:
-    by_path: dict[str, Refusal] = field(default_factory=dict)
-
-
-def _refused(app: App) -> dict[str, Refusal]:
-    return (app.workspace if app.route.project else app).state(Refusals).by_path
 
 
 @query
@@ -53,7 +37,7 @@ async def wanted(app: App, form: Form) -> list[int]:
                 check_size(path, size)
                 indexes.append(index)
             except FormatError as error:
-                _refused(app)[path] = Refusal(error, None)
+                refusals_of(app)[path] = Refusal(error, None)
     return indexes
 
 
@@ -91,7 +75,7 @@ async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
 
 async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
     is_new = not app.route.project
-    refused = dict(_refused(app))
+    refused = dict(refusals_of(app))
     if is_new:
         await _create(app, name or _name_for(incoming))
     workspace = app.workspace
@@ -138,39 +122,20 @@ def _summary(added: Added) -> str:
     return f"{summary}: {details}." if details else f"{summary}."
 
 
-@region
-async def refusals(app: App) -> h.Node:
-    refused = list(_refused(app).items())
-    if not refused:
-        return None
-    items: list[h.Node] = [
-        [
-            str(refusal.error),
-            " ",
-            refusal.file and button("Read it as…", "adding.ask_how", {"path": path}, kind="link"),
-        ]
-        for path, refusal in refused
-    ]
-    title = h.strong[f"{counted(len(refused), 'file')} could not be read"]
-    return notice([title, listed(items)], tone="danger", dismiss="adding.dismiss")
-
-
-@action
-async def dismiss(app: App, form: Form) -> None:
-    _refused(app).clear()
-
-
 @action
 async def ask_how(app: App, form: Form) -> None:
     path = form["path"]
     guess = format_by_name(path)
-    body = [h.p[str(_refused(app)[path].error)], format_fields(guess.id if guess else "text", {})]
+    body = [
+        h.p[str(refusals_of(app)[path].error)],
+        format_fields(guess.id if guess else "text", {}),
+    ]
     app.show(dialog("Read it as…", body, action="adding.retry", args={"path": path}, submit="Read"))
 
 
 @action
 async def retry(app: App, form: Form) -> None:
-    if file := _refused(app)[form["path"]].file:
+    if file := refusals_of(app)[form["path"]].file:
         again = file._replace(format=form.text("format"), settings=chosen_settings(form))
         if errors := (await _add(app, [again])).errors:
             raise errors[0]

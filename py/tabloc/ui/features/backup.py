@@ -1,4 +1,4 @@
-"""Keeping projects safe: `.tabloc` files, the space in use, and a reminder to back up."""
+"""Keeping projects safe: `.tabloc` files, and a reminder to back up."""
 
 import time
 from contextlib import closing, suppress
@@ -10,17 +10,12 @@ import htpy as h
 from tabloc.errors import StorageError
 from tabloc.project.portable import SUFFIX, pack, unpack
 from tabloc.ui.app import App
-from tabloc.ui.components import button, dialog, notice
-from tabloc.ui.features import home
+from tabloc.ui.components import button, dialog
+from tabloc.ui.features import home, space
 from tabloc.ui.handlers import Form, action, region
-from tabloc.ui.shelf import Usage
-from tabloc.ui.words import file_name, in_bytes
+from tabloc.ui.words import file_name
 
 _REMIND_AFTER_SECONDS = 7 * 86400
-_AT_RISK = (
-    "This browser has not promised to keep Tabloc's data, and may erase it when space is short."
-    " Export the projects that matter from time to time."
-)
 
 
 @dataclass(slots=True)
@@ -82,7 +77,7 @@ async def reminder(app: App) -> h.Node:
         is_old = time.time() - last > _REMIND_AFTER_SECONDS
         state.is_due = is_old and not (await shelf.usage()).persistent
     return state.is_due and button(
-        "Back up", "backup.show", kind="quiet small backup", symbol="alert", title=_AT_RISK
+        "Back up", "backup.show", kind="quiet small backup", symbol="alert", title=space.AT_RISK
     )
 
 
@@ -96,20 +91,7 @@ async def show(app: App, form: Form) -> None:
             h.code["tabloc translate --store"],
             ".",
         ],
-        not usage.persistent and h.p[h.strong[_AT_RISK]],
-        h.p(".hint")[_space(usage)],
+        not usage.persistent and h.p[h.strong[space.AT_RISK]],
+        h.p(".hint")[space.in_use(usage)],
     ]
     app.show(dialog("Export project", body, action="backup.export", submit="Export"))
-
-
-@region
-async def storage(app: App) -> h.Node:
-    usage = await app.host.shelf.usage()
-    return [not usage.persistent and notice(_AT_RISK, tone="warning"), h.p(".hint")[_space(usage)]]
-
-
-def _space(usage: Usage) -> str:
-    kept = "The browser has promised to keep it." if usage.persistent else ""
-    if not usage.quota:
-        return kept
-    return f"Tabloc uses {in_bytes(usage.used)} of the {in_bytes(usage.quota)} it may. {kept}"

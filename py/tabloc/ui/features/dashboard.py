@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.quoting import Quote, quote
 from tabloc.store.findings import count_findings
 from tabloc.ui.app import App

@@ -1,5 +1,9 @@
 """What surrounds every screen: the header, the notices, and moving between screens."""
 
+import asyncio
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 import htpy as h
 from markupsafe import Markup
 
@@ -9,7 +13,11 @@ from tabloc.ui.app import App
 from tabloc.ui.components import badge, button, icon, menu, notice, slot, tabs
 from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.route import Route
-from tabloc.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tabloc.ui.workspace import Workspace
+
+_FIRST_SCREEN_SECONDS = 0.2
 
 
 @action
@@ -27,6 +35,16 @@ async def navigate(app: App, form: Form) -> None:
     except TablocError:
         await app.go(Route())
         raise
+    finally:
+        if "stored" in form.values:
+            app.spawn(_load_engine())
+
+
+async def _load_engine() -> None:
+    """While the first screen is being read, so that the first file does not wait for it."""
+    await asyncio.sleep(_FIRST_SCREEN_SECONDS)
+    import_module("tabloc.ui.workspace")
+    import_module("tabloc.ui.features.adding")
 
 
 @action
@@ -48,7 +66,9 @@ async def dismiss(app: App, form: Form) -> None:
     app.workspace.reports.pop(form.text("report"), None)
 
 
-def report(workspace: Workspace, name: str, body: h.Node, *actions: h.Node, tone: str = "") -> None:
+def report(
+    workspace: "Workspace", name: str, body: h.Node, *actions: h.Node, tone: str = ""
+) -> None:
     """Show a notice until it is dismissed, or replaced by one of the same name."""
     shown = notice(body, *actions, tone=tone, dismiss="frame.dismiss", args={"report": name})
     workspace.reports[name] = Markup(shown)

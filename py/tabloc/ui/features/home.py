@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
@@ -23,7 +23,9 @@ from tabloc.ui.handlers import Form, action, region
 from tabloc.ui.route import Route
 from tabloc.ui.shelf import ShelfEntry
 from tabloc.ui.words import counted, percent
-from tabloc.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tabloc.ui.workspace import Workspace
 
 LOCAL_ONLY_CHOICE = "new projects are local"
 _MOST_LOCALES = 6
@@ -54,11 +56,11 @@ async def screen(app: App) -> h.Node:
                 ],
                 switch("local_only", *LOCAL_ONLY, checked=local_only, data_change="home.set_local"),
             ],
-            slot("adding.refusals"),
+            slot("refusals.view"),
             slot("reader_home.invitation"),
             _list("projects", "Projects on this device", list(map(_project_card, projects))),
             _list("conversations", "Conversations", list(map(_conversation_card, conversations))),
-            bool(entries) and slot("backup.storage"),
+            bool(entries) and slot("space.view"),
             h.div(".home-more")[
                 project_picker(), button("Plug-ins", "plugins.show", kind="quiet", symbol="sliders")
             ],
@@ -112,7 +114,7 @@ async def set_local(app: App, form: Form) -> None:
     app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
 
 
-async def create(app: App, name: str, screen: str = Route().screen) -> Workspace:
+async def create(app: App, name: str, screen: str = Route().screen) -> "Workspace":
     project_id = secrets.token_hex(6)
     # Listed first, so that a crash cannot leave a database that nobody can find.
     await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))

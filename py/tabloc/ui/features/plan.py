@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.flow.pace import breathe
+from tabloc.pace import breathe
 from tabloc.project.configuring import configure
 from tabloc.project.planning import Plan, make_plan, request_preview
 from tabloc.project.running import line_to

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import htpy as h
 
 from tabloc.errors import FormatError
-from tabloc.project.adding import Incoming
 from tabloc.ui.app import App
 from tabloc.ui.components import button, icon
 from tabloc.ui.components.upload import upload_button
 from tabloc.ui.handlers import region
+
+if TYPE_CHECKING:
+    from tabloc.project.adding import Incoming
 
 FILE_TYPES = ".json,.jsonl,.ndjson,.md,.markdown,.txt"
 _SNIFFED_BYTES = 65_536
@@ -32,7 +35,7 @@ async def invitation(app: App) -> h.Node:
     ]
 
 
-async def takes(app: App, incoming: Sequence[Incoming]) -> bool:
+async def takes(app: App, incoming: Sequence["Incoming"]) -> bool:
     """Opens dropped files as conversations, if they can be nothing else."""
     if not incoming or not (app.is_reading or (not app.route.project and _are_chats(incoming))):
         return False
@@ -50,7 +53,7 @@ async def takes(app: App, incoming: Sequence[Incoming]) -> bool:
     return True
 
 
-def _are_chats(incoming: Sequence[Incoming]) -> bool:
+def _are_chats(incoming: Sequence["Incoming"]) -> bool:
     return all(
         file.path.lower().endswith((".json", ".jsonl", ".ndjson"))
         and _has_role(file.data[:_SNIFFED_BYTES].replace(b"\0", b""))
