@@ -1,5 +1,8 @@
 """The errors whose message is meant for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TablocError(Exception):
     """Something that the user can understand and fix. Shown without a traceback."""
@@ -39,3 +42,14 @@ class StorageError(TablocError):
 
 class StorageFullError(StorageError):
     """There is no room left to save in."""
+
+
+@contextmanager
+def errors_named(path: str) -> Iterator[None]:
+    try:
+        yield
+    except FormatError as error:
+        error.path = path
+        raise
+    except UnicodeEncodeError:
+        raise FormatError("a text holds half of a surrogate pair", path=path) from None

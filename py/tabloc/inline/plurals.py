@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tabloc.model.locales import cldr, language, region
-from tabloc.model.runs import Choice, Counting, Runs
+from tabloc.model.runs import Choice, Counting, Runs, joined
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 
@@ -72,3 +72,14 @@ def variant(choice: Choice, category: str) -> Runs:
     if category in variants:
         return variants[category]
     return variants.get("other", choice.variants[-1][1] if variants else ())
+
+
+def flattened(runs: Runs) -> Runs:
+    """With each choice as its general form."""
+    if Choice not in map(type, runs):
+        return runs
+    return joined(
+        inner
+        for run in runs
+        for inner in (flattened(variant(run, "other")) if isinstance(run, Choice) else (run,))
+    )

@@ -15,7 +15,7 @@ from tabloc.inline.identity import (
     selector_identity,
     subject,
 )
-from tabloc.inline.plurals import CATEGORIES, samples, variant
+from tabloc.inline.plurals import CATEGORIES, flattened, samples
 from tabloc.inline.prose import has_text
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
@@ -136,14 +136,7 @@ def _split(level: _Level, target: Runs, texts: list[Runs]) -> None:
         elif level.index is None and len(found) == 1 and levels:
             _split(levels.get("other") or list(levels.values())[-1], target, texts)
     if level.index is not None:
-        texts[level.index] = _flattened(tuple(stand_ins.get(id(run), run) for run in target))
-
-
-def _flattened(runs: Runs) -> Runs:
-    flat: list[Run] = []
-    for run in runs:
-        flat += _flattened(variant(run, "other")) if isinstance(run, Choice) else [run]
-    return joined(flat)
+        texts[level.index] = flattened(tuple(stand_ins.get(id(run), run) for run in target))
 
 
 class _Builder:

@@ -12,7 +12,7 @@ from tabloc.inline.segments import Segment
 from tabloc.inline.syntax import GENERAL
 from tabloc.inline.tags import balanced, partners
 from tabloc.inline.tokens import scan
-from tabloc.model.runs import Code, Run, Runs, joined, spelled
+from tabloc.model.runs import Code, Run, Runs, as_codes, spelled
 
 Codes = tuple[Code] | tuple[Code, Code]
 """A placeholder, or an open with its close."""
@@ -103,17 +103,11 @@ def _with_ids(parts: list[str], pairs: dict[int, int], ids: Iterable[tuple[int, 
 
 def _with_literals(runs: Runs) -> Runs:
     """Text that looks like an id becomes a code, so that it cannot be taken for one."""
-    result: list[Run] = []
-    for run in runs:
-        position = 0
-        if isinstance(run, str):
-            for match in _LOOSE_ID.finditer(run):
-                result += run[position : match.start()], Code("placeholder", _LITERAL, match[0])
-                position = match.end()
-            result.append(run[position:])
-        else:
-            result.append(run)
-    return joined(result)
+    return as_codes(runs, _literals)
+
+
+def _literals(text: str) -> list[tuple[int, Code]]:
+    return [(m.start(), Code("placeholder", _LITERAL, m[0])) for m in _LOOSE_ID.finditer(text)]
 
 
 def _trimmed(text: str, codes: Mapping[int, Codes]) -> Masked:

@@ -5,8 +5,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tabloc.inline.identity import identified, identities, is_unnumbered, subject
+from tabloc.inline.plurals import flattened
 from tabloc.inline.tags import balanced, partners
-from tabloc.memory.shapes import flattened, shape, stands_for_text
+from tabloc.memory.shapes import shape, stands_for_text
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, walk
 
 

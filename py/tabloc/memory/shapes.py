@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from tabloc.inline.plurals import variant
+from tabloc.inline.plurals import flattened
 from tabloc.inline.sentences import sentences
-from tabloc.model.runs import Choice, Code, Run, Runs, joined, load_runs, plain_text, split_gap
+from tabloc.model.runs import Code, Run, Runs, joined, load_runs, plain_text, split_gap
 from tabloc.terms.phrases import UNSPACED
 
 _MARKS = {"open": "\ufff9", "close": "\ufffb", "placeholder": "\ufffc"}
@@ -36,17 +36,6 @@ def _shape(run: Run) -> str:
 
 def stored_shape(stored: str) -> str:
     return stored if stored[:1] >= " " and stored.isascii() else shape(load_runs(stored))
-
-
-def flattened(runs: Runs) -> Runs:
-    """With each choice as its general form."""
-    if Choice not in map(type, runs):
-        return runs
-    return joined(
-        inner
-        for run in runs
-        for inner in (flattened(variant(run, "other")) if isinstance(run, Choice) else (run,))
-    )
 
 
 def comparable(runs: Runs) -> str:

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import check_size, read_document
 from tabloc.formats.xml.file import decoded
 from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block
-from tabloc.model.locales import canonical, locale_name, same_language
+from tabloc.model.locales import canonical, locale_name, nearest
 from tabloc.model.runs import dump_runs
 from tabloc.pace import breathe, tired
 
@@ -41,10 +41,8 @@ class Tmx(NamedTuple):
 
 async def read_tmx(data: bytes, name: str, source_locale: str) -> Tmx:
     check_size(name, len(data))
-    try:
+    with errors_named(name):
         text = decoded(data).text
-    except FormatError as error:
-        raise FormatError(error.cause, error.line, name) from None
     text = _DECLARATION.sub(lambda found: _blanked(found[0]), text, count=1)
     cuts = await _cuts(text)
     own = await _source_among(text, cuts, source_locale)
@@ -99,8 +97,7 @@ async def _source_among(text: str, cuts: Sequence[int], wanted: str) -> str:
     for start, end in pairwise(cuts):
         held.update(map(canonical, _LANGUAGE.findall(text, start, end)))
         await breathe()
-    alike = (locale for locale, _ in held.most_common() if same_language(locale, wanted))
-    return wanted if wanted in held else next(alike, wanted)
+    return nearest(wanted, dict(held.most_common())) or wanted
 
 
 def _read_part(

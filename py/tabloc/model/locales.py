@@ -3,6 +3,7 @@
 import json
 import pkgutil
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -139,6 +140,12 @@ def same_language(a: str, b: str) -> bool:
         and script(a) == script(b)
         and (one.region == other.region or not one.region or not other.region)
     )
+
+
+def nearest(wanted: str, held: Collection[str]) -> str:
+    """`wanted` if it is held, or else the first in the same language, if there is one."""
+    alike = (locale for locale in held if same_language(locale, wanted))
+    return wanted if wanted in held else next(alike, "")
 
 
 def _language_name(code: str) -> str:

@@ -1,7 +1,7 @@
 """Content as runs: text, the codes that must survive translation, and choices between variants."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -69,6 +69,25 @@ def joined(runs: Iterable[Run]) -> Runs:
         elif run:
             result.append(run)
     return tuple(result)
+
+
+def as_codes(runs: Runs, find: Callable[[str], Iterable[tuple[int, Code]]]) -> Runs:
+    """`find` gives a text's codes in order, each with the offset at which its `data` stands."""
+    result: list[Run] = []
+    for run in runs:
+        if not isinstance(run, str):
+            result.append(run)
+            continue
+        position = 0
+        for start, code in find(run):
+            result += run[position:start], code
+            position = start + len(code.data)
+        result.append(run[position:])
+    return joined(result)
+
+
+def as_text(runs: Runs, code_type: str) -> Runs:
+    return joined(r.data if isinstance(r, Code) and r.type == code_type else r for r in runs)
 
 
 def walk(runs: Runs) -> Iterator[Run]:

@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from tabloc.errors import FormatError, StorageError, WriterBusyError
+from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
 from tabloc.project import keyless
 from tabloc.project.checking import Gate
-from tabloc.project.intake import errors_named, last_seen
+from tabloc.project.intake import last_seen
 from tabloc.project.merging import Counts, Merge
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
 from tabloc.project.project import Project

@@ -3,11 +3,10 @@
 Each function is one transaction, so a file that cannot be read changes nothing.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from tabloc.errors import FormatError
+from tabloc.errors import errors_named
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.registry import check_size
 from tabloc.model.blocks import Block
@@ -26,17 +25,6 @@ class Intake:
     record: FileRecord
     changes: SourceChanges = field(default_factory=SourceChanges)
     adopted: int = 0
-
-
-@contextmanager
-def errors_named(path: str) -> Iterator[None]:
-    try:
-        yield
-    except FormatError as error:
-        error.path = path
-        raise
-    except UnicodeEncodeError:
-        raise FormatError("a text holds half of a surrogate pair", path=path) from None
 
 
 def take_source(

@@ -34,6 +34,13 @@ class ProjectSettings:
     def instructions(self) -> str:
         return self.provider.instructions if self.provider else ""
 
+    def is_new_host(self, host: str) -> bool:
+        """A provider on this device has no host."""
+        return host not in ("", *self.approved_hosts)
+
+    def hosts_with(self, host: str) -> tuple[str, ...]:
+        return (*self.approved_hosts, host) if self.is_new_host(host) else self.approved_hosts
+
     def to_json(self) -> dict[str, Any]:
         return asdict(replace(self, flow=())) | {"flow": [step.to_json() for step in self.flow]}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from tabloc.formats.text import whole_characters
 from tabloc.model.runs import fingerprint
 
 SYSTEM, USER, ASSISTANT, TOOL = "system", "user", "assistant", "tool"
@@ -49,18 +50,16 @@ class Conversation(NamedTuple):
 
 def message_of(role: str, sections: Iterable[Section], name: str = "") -> Message:
     """Without empty sections, and with text that is the same however its file was saved."""
-    tidy = (Section(kind, _tidied(text), _whole(title).strip()) for kind, text, title in sections)
+    tidy = (
+        Section(kind, _tidied(text), whole_characters(title).strip())
+        for kind, text, title in sections
+    )
     kept = tuple(section for section in tidy if section.text or section.kind is Kind.OMITTED)
-    return Message(_whole(role), kept, _whole(name))
-
-
-def _whole(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which cannot be stored."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Message(whole_characters(role), kept, whole_characters(name))
 
 
 def _tidied(text: str) -> str:
-    text = _whole(text).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = whole_characters(text).replace("\r\n", "\n").replace("\r", "\n").rstrip()
     content = len(text) - len(text.lstrip())
     first_line = text[text.rfind("\n", 0, content) + 1 :]
     return first_line if first_line.startswith(("    ", "\t")) else text[content:]
@@ -74,7 +73,7 @@ def _first_line(messages: Messages) -> str:
 
 
 def title_of(conversation: Conversation) -> str:
-    line = _whole(conversation.title) or _first_line(conversation.messages)
+    line = whole_characters(conversation.title) or _first_line(conversation.messages)
     title = " ".join(line.replace("**", "").replace("`", "").lstrip("#>- ").split())
     if len(title) > _TITLE_LENGTH:
         return title[:_TITLE_LENGTH].rstrip() + "…"

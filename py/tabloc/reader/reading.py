@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.formats.text import TextFile
 from tabloc.reader.chat_json import read_json
 from tabloc.reader.conversation import Conversation
@@ -22,18 +22,14 @@ def check_size(name: str, size: int) -> None:
 
 def read_file(name: str, data: bytes) -> Conversation:
     check_size(name, len(data))
-    try:
+    with errors_named(name):
         return _read(TextFile(data).text, is_json=name.lower().endswith(_JSON_NAMES))
-    except FormatError as error:
-        raise FormatError(error.cause, error.line, name) from None
 
 
 def read_pasted(text: str) -> Conversation:
     check_size("Pasted text", len(text))
-    try:
+    with errors_named("Pasted text"):
         return _read(text.removeprefix("\ufeff"), is_json=False)
-    except FormatError as error:
-        raise FormatError(error.cause, error.line, "Pasted text") from None
 
 
 def _read(text: str, *, is_json: bool) -> Conversation:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.terms import table, tbx
 from tabloc.terms.glossary import MAX_TERMS, Term
 
@@ -12,16 +12,13 @@ def read_terms(
     data: bytes, path: str, source_locale: str, locales: Sequence[str] = ()
 ) -> list[Term]:
     """`locales` are the project's. A table that names no language is for the only one of them."""
-    try:
+    with errors_named(path):
         if _is_tbx(path):
             terms = tbx.read(data, source_locale)
         else:
             terms = table.read(data, path, source_locale, locales)
         if len(terms) > MAX_TERMS:
             raise FormatError(f"a glossary can hold at most {MAX_TERMS:,} terms")
-    except FormatError as error:
-        error.path = path
-        raise
     return list({term.identity: term for term in terms}.values())
 
 

@@ -11,7 +11,7 @@ from tabloc.errors import FormatError, TablocError
 from tabloc.formats.csv.columns import heading
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Cell, Row, Table
-from tabloc.model.locales import locale_by_name, locale_name, same_language
+from tabloc.model.locales import locale_by_name, locale_name, nearest
 from tabloc.terms.glossary import Rule, Term, valid_term
 
 _MAX_TITLE_ROWS = 20
@@ -56,10 +56,8 @@ def _columns(header: Row, source_locale: str) -> _Columns:
             columns.locales.setdefault(locale, index)
         elif role and _letters(cell.text) != "sourcelanguage":
             columns.roles.setdefault("source" if role == "text" else role, index)
-    if "source" not in columns.roles:
-        alike = (locale for locale in columns.locales if same_language(locale, source_locale))
-        if own := source_locale if source_locale in columns.locales else next(alike, ""):
-            columns.roles["source"] = columns.locales.pop(own)
+    if "source" not in columns.roles and (own := nearest(source_locale, columns.locales)):
+        columns.roles["source"] = columns.locales.pop(own)
     return columns
 
 

@@ -10,7 +10,7 @@ from tabloc.errors import FormatError, TablocError
 from tabloc.formats.tbx import Concept, Usage, read_concepts
 from tabloc.formats.text import TextFile
 from tabloc.formats.xml import escape, escape_attribute
-from tabloc.model.locales import locale_name, same_language
+from tabloc.model.locales import locale_name, nearest
 from tabloc.terms.glossary import Rule, Term, valid_term
 
 _EVERY_LANGUAGE = "mul"
@@ -20,8 +20,7 @@ _STATUS = '<termNote type="administrativeStatus">{}Term-admn-sts</termNote>'
 def read(data: bytes, source_locale: str) -> list[Term]:
     concepts = read_concepts(data)
     held = list(dict.fromkeys(locale for concept in concepts for locale in concept.terms))
-    alike = (locale for locale in held if same_language(locale, source_locale))
-    own = source_locale if source_locale in held else next(alike, "")
+    own = nearest(source_locale, held)
     terms: list[Term] = []
     for number, concept in enumerate(concepts, 1):
         try:

@@ -14,7 +14,7 @@ from tabloc.project.project import Project
 from tabloc.project.running import Progress, run
 from tabloc.project.terms import change_terms
 from tabloc.providers.base import ProviderSettings
-from tabloc.store.findings import count_findings, open_findings, rows_with_findings
+from tabloc.store.findings import count_findings, open_findings, rows_flagged_by, rows_with_findings
 from tabloc.store.overlays import FINDINGS
 from tabloc.terms.glossary import Rule, Term
 from tabloc.tools.checks.base import Check, Flaw
@@ -242,3 +242,12 @@ async def test_saving_an_edit_reads_no_more_in_a_larger_project(project):
 
     small = await steps_of_an_edit(10)
     assert await steps_of_an_edit(1000) < 2 * small
+
+
+async def test_an_edit_during_a_job_is_checked_at_once(project):
+    await add(project, {"en.json": EN})
+    with project.database.job():
+        await edit(project, "save", "Sichere  es.")
+        assert await flagged(project) == {"save": ["double-space"]}
+        await edit(project, "save", "")
+        assert rows_flagged_by(project.database, "de", {"double-space"}) == set()

@@ -3,6 +3,7 @@ import { closest } from "./dom.js";
 import { showError } from "./toasts.js";
 
 const { dataset } = document.documentElement;
+let readings = 0;
 
 /** @param {string} selector @param {(files: File[], input: HTMLInputElement) => unknown} take */
 export function onPicked(selector, take) {
@@ -18,7 +19,8 @@ export function onPicked(selector, take) {
 
 /** The page says that it is reading, and shows a failure. @param {() => Promise<unknown>} work */
 export async function whileReading(work) {
+  readings++;
   dataset.reading = "";
   await work().catch(showError);
-  delete dataset.reading;
+  if (--readings === 0) delete dataset.reading;
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.csv.table import Row, Table
-from tabloc.model.locales import canonical, is_locale, locale_by_name, same_language
+from tabloc.model.locales import canonical, is_locale, locale_by_name, nearest
 
 SETTINGS = {role: f"{role}_column" for role in ("key", "source", "target", "note")}
 
@@ -42,8 +42,7 @@ class Columns:
     locales: dict[str, int] = field(default_factory=dict)
 
     def of_locale(self, locale: str) -> int | None:
-        alike = (column for own, column in self.locales.items() if same_language(own, locale))
-        return self.locales.get(canonical(locale), next(alike, None))
+        return self.locales.get(nearest(canonical(locale), self.locales))
 
 
 def _locale_named(text: str) -> str:

@@ -7,9 +7,8 @@ from tabloc.formats.po.catalog import Catalog, Entry, with_fuzzy, without_fuzzy
 from tabloc.formats.po.literals import quoted
 from tabloc.formats.po.messages import Message
 from tabloc.formats.po.plurals import PluralForms
-from tabloc.formats.text import Splice
+from tabloc.formats.text import LINE_END, Splice
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _TRANSLATOR_COMMENT = re.compile(r"(?<![^\r\n])#(?:[ \t][^\r\n]*)?(?:\r\n?|\n)")
 
 
@@ -50,7 +49,7 @@ class Edits:
         if output.draft:
             comments = with_fuzzy(comments, self._newline)
         original = entry.match.string[entry.match.end("comments") : entry.match.end("msgid")]
-        text = _LINE_END.sub(self._newline, f"\n\n{comments}{original}")
+        text = LINE_END.sub(self._newline, f"\n\n{comments}{original}")
         text += self._after_msgid(entry.plural, message.strings(output.runs, self._forms))
         self.splices.append(Splice(offset, offset, text))
 

@@ -120,7 +120,7 @@ def exit_status(progress: Progress, account: report.Account, *, is_held_up: bool
 
 
 async def _name_the_host(project: Project, provider: Provider, key: str) -> None:
-    host, known = receiving_host(provider, key), project.settings.approved_hosts
-    if host and host not in known and not project.settings.local_only:
+    host, settings = receiving_host(provider, key), project.settings
+    if settings.is_new_host(host) and not settings.local_only:
         warn(f"Text that needs translating goes to {host}.")
-        await configure(project, approved_hosts=(*known, host))
+        await configure(project, approved_hosts=settings.hosts_with(host))

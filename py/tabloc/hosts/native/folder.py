@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.hosts.native.disk import read_file, replace_file
 from tabloc.project.repository.folder import Entry, inside, is_inside
 
@@ -37,13 +37,9 @@ class DiskFolder:
             return None
         if not real.is_file():
             raise FormatError("it is not an ordinary file", path=path)
-        try:
+        with errors_named(path):
             return read_file(real)
-        except FormatError as error:
-            raise FormatError(error.cause, path=path) from None
 
     async def write(self, path: str, data: bytes) -> None:
-        try:
+        with errors_named(path):
             replace_file(self.locate(path), data)
-        except FormatError as error:
-            raise FormatError(error.cause, path=path) from None

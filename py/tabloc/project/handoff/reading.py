@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.formats.registry import check_size
 from tabloc.formats.xliff.states import State, is_trados, state_of
 from tabloc.formats.xliff.units import Unit, Xliff, is_segment_mark
@@ -12,7 +12,6 @@ from tabloc.formats.xml import Element, XmlFile
 from tabloc.model.locales import locale_name, same_language, sentence_gap
 from tabloc.pace import breathe
 from tabloc.project.handoff.units import Stage, Ticket, parse_unit_id
-from tabloc.project.intake import errors_named
 
 _STAGES = {State.UNTOUCHED: Stage.NEW, State.DONE: Stage.TRANSLATED}
 

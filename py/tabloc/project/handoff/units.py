@@ -11,10 +11,9 @@ from tabloc.inline.segments import layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.wire import mask
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Code, Runs, fingerprint
+from tabloc.model.runs import Code, Runs, as_codes, as_text, fingerprint
 from tabloc.project.handoff.recognising import UNIT_ID
 from tabloc.project.typed import with_typed_codes
-from tabloc.terms.masking import as_codes, as_text
 
 CODE_ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
 

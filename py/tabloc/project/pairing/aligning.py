@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tabloc.errors import TablocError
+from tabloc.errors import TablocError, errors_named
 from tabloc.formats.base import Found, Shape
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import KEY_SEPARATOR, Block
@@ -11,7 +11,7 @@ from tabloc.model.runs import spelled
 from tabloc.pace import breathe
 from tabloc.project import keyless
 from tabloc.project.adoption import adopt
-from tabloc.project.intake import errors_named, last_seen, source_blocks
+from tabloc.project.intake import last_seen, source_blocks
 from tabloc.project.pairing.proposal import propose
 from tabloc.project.pairing.sheet import Line, lines_of
 from tabloc.project.project import Project

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
-from tabloc.project.intake import errors_named
 from tabloc.project.project import Project
 from tabloc.project.repository.changes import Changes, Named, since_lock
 from tabloc.project.repository.config import Config

@@ -4,12 +4,11 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
 from tabloc.pace import breathe
 from tabloc.project.adoption import came_from_file
-from tabloc.project.intake import errors_named
 from tabloc.project.project import Project
 from tabloc.project.repository.changes import Changes, Named
 from tabloc.project.repository.folder import CONFIG

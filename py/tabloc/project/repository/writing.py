@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.exporting import Export, note_written, render
-from tabloc.project.intake import errors_named
 from tabloc.project.project import Project
 from tabloc.project.repository import prose, unfinished
 from tabloc.project.repository.config import Config

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.inline.plurals import flattened
 from tabloc.memory.lookup import Match
-from tabloc.memory.shapes import flattened, trimmed
+from tabloc.memory.shapes import trimmed
 from tabloc.model.runs import Runs
 from tabloc.project.configuring import configure
 from tabloc.project.memory import opened_memory
@@ -117,14 +118,13 @@ async def ask(app: App, form: Form) -> None:
     access = await access_for(app, provider)
     line = line_to(project, provider, access)
     line.check()
-    approved = project.settings.approved_hosts
-    if line.host not in ("", *approved):
+    if project.settings.is_new_host(line.host):
         if form.text("host") != line.host:
             body = h.p[f"This project has not sent any text to {line.host} before."]
             args = {"row": form["row"], "locale": form["locale"], "host": line.host}
             title = "Send this text?"
             return app.show(dialog(title, body, action="matches.ask", args=args, submit="Send"))
-        await configure(project, approved_hosts=(*approved, line.host))
+        await configure(project, approved_hosts=project.settings.hosts_with(line.host))
         app.close_dialog()
     await suggest(project, access, form["locale"], form["row"])
     return None

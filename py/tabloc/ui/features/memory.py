@@ -7,8 +7,8 @@ from functools import partial
 
 import htpy as h
 
+from tabloc.inline.plurals import flattened
 from tabloc.memory.entries import Entry, Import, imports_of, own_counts
-from tabloc.memory.shapes import flattened
 from tabloc.model.locales import locale_name, same_language
 from tabloc.model.runs import Runs, plain_text
 from tabloc.project import memory

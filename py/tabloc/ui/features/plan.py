@@ -112,7 +112,7 @@ def _obstacle(line: Line) -> TablocError | None:
 
 
 def _is_new_host(proposal: Proposal) -> bool:
-    return proposal.line.host not in ("", *proposal.opened_with.approved_hosts)
+    return proposal.opened_with.is_new_host(proposal.line.host)
 
 
 def _needs_consent(proposal: Proposal) -> bool:
@@ -232,13 +232,12 @@ async def _start(app: App, proposal: Proposal) -> None:
         now, then = project.settings, proposal.opened_with
     if (now.provider, now.locales) != (then.provider, then.locales):
         raise TablocError("The project was changed in another tab. Press Translate again.")
-    named = [proposal.line.host] if proposal.plan.to_send and _is_new_host(proposal) else []
     proposal.opened_with = await configure(
         project,
         provider=provider.settings,
         price=proposal.price,
         budget=proposal.budget,
-        approved_hosts=tuple(dict.fromkeys((*now.approved_hosts, *named))),
+        approved_hosts=now.hosts_with(proposal.line.host if proposal.plan.to_send else ""),
     )
     access = await provider_settings.access_for(app, provider)
     run.start(app, workspace, access, proposal.selection)

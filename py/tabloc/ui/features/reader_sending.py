@@ -87,7 +87,7 @@ async def _send(
             reading.held_up = key
             await models.offer_for_reading(app)
         return False
-    if line.host not in ("", *settings.approved_hosts):
+    if settings.is_new_host(line.host):
         await translations.look_up(whole)
         misses = translations.misses(whole)
         count, cost = sum(map(len, misses)), translations.cost(provider, misses)
@@ -141,7 +141,7 @@ async def approve(app: App, form: Form) -> None:
     project = app.workspace.project
     await project.database.activate()
     async with project.reading():
-        hosts = tuple(dict.fromkeys((*project.settings.approved_hosts, form.text("host"))))
+        hosts = project.settings.hosts_with(form.text("host"))
     await configure(project, approved_hosts=hosts, **_amounts(app, form))
     await resume(app, form)
 
