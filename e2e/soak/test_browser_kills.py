@@ -20,7 +20,7 @@ from e2e.soak.texts import MODEL, Bill, Texts
 from tabloc.hosts.server.app import create_app
 from tooling.site.release import seal
 
-START = "from tabloc.hosts.browser.main import main\n"
+START = "from tabloc.hosts.browser.main import main"
 
 
 def instrumented(site_folder, copy):

@@ -70,9 +70,7 @@ export class ChunkFile {
         const store = unwrap(transaction).objectStore("chunks");
         for (const { index, bytes } of chunks) store.put(bytes, [id, index]);
         if (head && size < head.size) store.delete(chunksFrom(id, count));
-        unwrap(transaction).objectStore("heads").put({ size, generation }, id);
-        // Otherwise it would first wait for this busy thread to hear that each put has worked.
-        transaction.commit();
+        await transaction.objectStore("heads").put({ size, generation }, id);
       });
     } catch (error) {
       for (const index of marked) copy.dirty.add(index);
