@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 _ROOTS = ("frame.header", "frame.body")
 # Users' text cannot match: its quotation marks are escaped.
 _SLOT = re.compile(r' data-region="([\w.]+)"')
-_SHORTEST_REST = 0.1
-_REST_IN_A_JOB = 0.3
+# The rest after a paint: at least so many seconds, and so many times as long as the paint took.
+_REST = (0.1, 4)
+_REST_IN_A_JOB = (0.3, 9)
 _LONGEST_REST = 2.0
-_REST_FOR_WORK = 4
 
 
 class Painter:
@@ -44,9 +44,9 @@ class Painter:
             if workspace := self._app.workspaces.get(self._app.route.project):
                 await workspace.recount_during_job()
             await self.paint()
+            shortest, times = _REST_IN_A_JOB if workspace and workspace.busy else _REST
             # A paint that waited for other work must not hold up the next for many times as long.
-            rest = min(_REST_FOR_WORK * (time.monotonic() - started), _LONGEST_REST)
-            shortest = _REST_IN_A_JOB if workspace and workspace.busy else _SHORTEST_REST
+            rest = min(times * (time.monotonic() - started), _LONGEST_REST)
             await asyncio.sleep(max(rest, shortest))
 
     async def paint(self) -> None:

@@ -8,6 +8,7 @@ import htpy as h
 from markupsafe import Markup
 
 from tabloc.errors import TablocError
+from tabloc.pace import breathe
 from tabloc.ui import registry
 from tabloc.ui.app import App
 from tabloc.ui.components import badge, button, icon, menu, notice, slot, tabs
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from tabloc.ui.workspace import Workspace
 
 _FIRST_SCREEN_SECONDS = 0.2
+_FIRST_FEATURES = ("adding", "toolbar", "texts", "grid", "run", "download")
 
 
 @action
@@ -43,8 +45,9 @@ async def navigate(app: App, form: Form) -> None:
 async def _load_engine() -> None:
     """While the first screen is being read, so that the first file does not wait for it."""
     await asyncio.sleep(_FIRST_SCREEN_SECONDS)
-    import_module("tabloc.ui.workspace")
-    import_module("tabloc.ui.features.adding")
+    for feature in _FIRST_FEATURES:
+        import_module(f"tabloc.ui.features.{feature}")
+        await breathe()
 
 
 @action
