@@ -1,21 +1,20 @@
 """Long work gives way through `breathe`, so that Stop, scrolling and typing are answered."""
 
 import asyncio
+import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
 
 _MOMENT_SECONDS = 0.25
 _WORK_SECONDS = 0.015
+# In a browser, a sleep of 2 ms or less does not let the page's messages in.
+_REST_SECONDS = 0.003 if sys.platform == "emscripten" else 0.0
 _RETRY_SECONDS = 0.005
-
-rest: Callable[[], Awaitable[object]] = partial(asyncio.sleep, 0)
-"""A browser sets its own, because there a sleep of 0 does not let the page's messages in."""
 
 _rested_at = time.monotonic()
 _urgent_until: dict[object, float] = {}
@@ -30,7 +29,7 @@ def tired() -> bool:
 async def breathe() -> None:
     global _rested_at
     if tired():
-        await rest()
+        await asyncio.sleep(_REST_SECONDS)
         await stand_aside()
         _rested_at = time.monotonic()
 

@@ -125,6 +125,11 @@ class App(FeatureState):
         task.add_done_callback(self._finish)
         return task
 
+    def start_job(self, workspace: "Workspace", work: Coroutine[Any, Any, None]) -> None:
+        """Its end is painted at once, not at the slow pace of its progress."""
+        workspace.job = self.spawn(work)
+        workspace.job.add_done_callback(lambda _: self.spawn(self.painter.paint()))
+
     def _finish(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from htpy import fragment
 
-from tabloc.pace import urgent
+from tabloc.pace import stand_aside, urgent
 from tabloc.ui.components import notice
 from tabloc.ui.handlers import Kind, explain, find
 
@@ -43,6 +43,7 @@ class Painter:
             started = time.monotonic()
             if workspace := self._app.workspaces.get(self._app.route.project):
                 await workspace.recount_during_job()
+            await stand_aside()
             await self.paint()
             shortest, times = _REST_IN_A_JOB if workspace and workspace.busy else _REST
             # A paint that waited for other work must not hold up the next for many times as long.

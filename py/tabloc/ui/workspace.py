@@ -175,7 +175,10 @@ class Workspace(FeatureState):
         """A job changes the counts all the time, so they are kept up between repaints."""
         if self.busy and self._is_miscounted and not self.recount_later:
             for count, locale, file in list(self._counts):
-                self._counts[count, locale, file] = await count(self.project, locale, file)
+                counted = await count(self.project, locale, file)
+                if not self.busy:  # The job's last repaint has counted afresh.
+                    return
+                self._counts[count, locale, file] = counted
                 await breathe()
             if self.busy and not self.storage_error:
                 await self._update_entry()

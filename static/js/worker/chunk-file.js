@@ -61,16 +61,18 @@ export class ChunkFile {
     const generation = crypto.randomUUID();
     try {
       await write(["heads", "chunks"], async (transaction) => {
-        const head = await transaction.objectStore("heads").get(id);
-        // Chunks of one copy laid over another would corrupt the database.
-        if (head?.generation !== copy.generation) {
-          throw new DOMException("Another writer has saved since.", "OutdatedCopyError");
-        }
+        // All is asked for at once: in a run, each reply waits for this busy thread.
+        const previous = transaction.objectStore("heads").get(id);
         // Unwrapped, to spare a promise for each chunk.
         const store = unwrap(transaction).objectStore("chunks");
         for (const { index, bytes } of chunks) store.put(bytes, [id, index]);
+        unwrap(transaction).objectStore("heads").put({ size, generation }, id);
+        const head = await previous;
+        // Chunks of one copy laid over another would corrupt the database. A throw undoes them.
+        if (head?.generation !== copy.generation) {
+          throw new DOMException("Another writer has saved since.", "OutdatedCopyError");
+        }
         if (head && size < head.size) store.delete(chunksFrom(id, count));
-        await transaction.objectStore("heads").put({ size, generation }, id);
       });
     } catch (error) {
       for (const index of marked) copy.dirty.add(index);

@@ -1,7 +1,6 @@
 // What tabloc.hosts.browser imports, as `pyscript.js_modules.host`.
 export { ChunkFile } from "./chunk-file.js";
 export { connectToPage } from "./page-port.js";
-export { rest } from "./rest.js";
 export * as shelf from "./shelf.js";
 export { siteUrl } from "./site.js";
 export { WriterLock } from "./writer-lock.js";

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 import js
 from pyscript.js_modules import host
 
-from tabloc import pace
 from tabloc.hosts.browser.bridge import Bridge
 from tabloc.hosts.browser.device import NEWS, PageDevice
 from tabloc.hosts.browser.installer import MicropipInstaller
@@ -19,7 +18,6 @@ from tabloc.ui.host import Host
 
 
 def main() -> None:
-    pace.rest = host.rest
     bridge = Bridge()
     device = PageDevice(bridge.push)
     app = App(

@@ -137,8 +137,7 @@ def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]
 
     board.doing = doing
     workspace.reports.pop("remote", None)
-    workspace.job = app.spawn(carry_out())
-    workspace.job.add_done_callback(lambda _: app.painter.soon())
+    app.start_job(workspace, carry_out())
     app.close_dialog()
 
 

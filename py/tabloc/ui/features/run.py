@@ -36,7 +36,7 @@ def start(app: App, workspace: Workspace, access: Access, selection: Selection) 
     running.work = asyncio.create_task(run(workspace.project, access, selection, running.progress))
     workspace.reports.pop("run", None)
     workspace.reports.pop("download", None)
-    workspace.job = app.spawn(_watch(app, workspace, running.work, running.progress))
+    app.start_job(workspace, _watch(app, workspace, running.work, running.progress))
 
 
 async def _watch(
@@ -49,7 +49,6 @@ async def _watch(
     _report(workspace, progress, explain(error) if error else "", stopped=work.cancelled())
     workspace.state(Running).progress = None
     workspace.relist()
-    app.painter.soon()
 
 
 @action
