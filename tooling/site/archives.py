@@ -18,6 +18,7 @@ CACHE = ROOT / "build" / "bytecode"
 PYODIDE_LOCK = MODULES / "pyodide" / "pyodide-lock.json"
 _COMPILER = Path(__file__).with_name("bytecode.py")
 _SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
+_PYSCRIPT = MODULES / "@pyscript/core/src/stdlib/pyscript"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi", ".proto"}
 _NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
 _TAB_HOSTS = (
@@ -43,11 +44,14 @@ _KEEP_DOCSTRINGS, _DROP_DOCSTRINGS = 0, 2
 
 
 def stdlib() -> Path:
+    """With PyScript's package, which it would otherwise compile at every start."""
     buffer = io.BytesIO()
     with ZipFile(_SOURCE_STDLIB) as whole, ZipFile(buffer, "w") as usable:
         for name in whole.namelist():
             if name.partition("/")[0] not in _UNUSABLE:
                 usable.writestr(ZipInfo(name), whole.read(name))
+        for path in sorted(_PYSCRIPT.glob("*.py")):
+            usable.writestr(ZipInfo(f"pyscript/{path.name}"), path.read_bytes())
     return _cached("stdlib", buffer.getvalue(), _SOURCE_STDLIB, _DROP_DOCSTRINGS)
 
 

@@ -4,6 +4,8 @@
 /** @param {object} options */
 export async function loadPyodide(options) {
   const pyodide = await import(new URL("pyodide.mjs", import.meta.url).href);
+  // Fetched meanwhile. PyScript imports it once Python has started, and reports any failure then.
+  import(new URL("../js/host.js", import.meta.url).href).catch(() => {});
   const { promise: broken, reject } = Promise.withResolvers();
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (...args) => {
@@ -12,7 +14,10 @@ export async function loadPyodide(options) {
     return instance;
   };
   try {
-    return await Promise.race([pyodide.loadPyodide(options), broken]);
+    const python = await Promise.race([pyodide.loadPyodide(options), broken]);
+    // PyScript writes its package into this folder as source. The standard library has it compiled.
+    python.runPython("import sys; sys.path.remove('')");
+    return python;
   } catch (cause) {
     console.error(cause);
     throw new Error("Python did not load. Check the connection, then reload.");
