@@ -34,7 +34,10 @@ def test_a_killed_browser_pays_again_only_for_calls_in_flight(tab, server, chrom
     server.reset()
     tab = Tab(chromium.open(url))
 
-    expect(tab.rows.get_by_role("textbox")).to_contain_text(shown)
+    expect(tab.state("number 0 ")).to_have_text("Machine")
+    # Not read from the grid, which may render fewer rows than it did before.
+    kept = json.loads(tab.download()["de.json"])
+    assert shown and set(shown) <= set(kept.values())
     tab.translate()
     assert len(sent & set(server.texts)) == in_flight
     assert len(server.texts) == len(set(server.texts))
