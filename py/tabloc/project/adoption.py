@@ -39,7 +39,7 @@ def adopt(
         block
         for block in blocks
         if _stamp(now.get(block.id)) != _stamp(before.get(block.id))
-        or (block.id in new_ids and block.id in now)
+        or (block.id in new_ids and _is_waiting(project, block, locale, now.get(block.id)))
     ]
     session = project.store.begin()
     targets = session.get_targets(locale, [block.key for block in differing])
@@ -54,6 +54,18 @@ def adopt(
             adopted += isinstance(change, SetTarget)
     session.apply()
     return adopted
+
+
+def _is_waiting(project: Project, block: Block, locale: str, found: Found | None) -> bool:
+    """A key that comes back has a history, in which its file's text may have been replaced."""
+    if found is None:
+        return False
+    history = project.store.history(project.blocks.rows([block.key])[block.key], locale)
+    same = next((e.target for e in history if e.target and e.target.runs == found.runs), None)
+    if same is None:
+        return True
+    current = history[0].target
+    return same.by_person and not (current and current.by_person)
 
 
 def _stamp(found: Found | None) -> object:

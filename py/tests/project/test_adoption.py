@@ -6,6 +6,7 @@ import pytest
 
 from tabloc.errors import StorageFullError
 from tabloc.project import keyless
+from tabloc.project.adding import remove_file
 from tabloc.project.configuring import configure
 from tabloc.project.editing import clear_rows, confirm_rows
 from tabloc.project.exporting import export_files
@@ -76,6 +77,47 @@ async def test_a_key_that_the_source_gains_later_is_adopted(project):
     await add(project, {"en.json": {"a": "Apple"}, "de.json": {"a": "Apfel", "b": "Banane"}})
     await add(project, {"en.json": SOURCE})
     assert (await states(project))["b"] == "human"
+
+
+async def leave_and_return(project, meanwhile=None):
+    await add(project, {"en.json": {"a": SOURCE["a"]}})
+    await add(project, meanwhile or {})
+    await add(project, {"en.json": SOURCE})
+    return (await rows(project))["b"].target
+
+
+async def test_a_key_that_returns_keeps_an_edit_that_is_newer_than_the_file(project):
+    await add(project, {"en.json": SOURCE, "de.json": {"b": "Banane"}})
+    await edit(project, "b", "Kochbanane")
+    target = await leave_and_return(project)
+    assert (target.runs, target.review) == (("Kochbanane",), None)
+
+
+async def test_a_key_that_returns_does_not_make_an_old_machine_text_a_persons(
+    project, translate, llm
+):
+    await add(project, {"en.json": SOURCE})
+    await translate()
+    await add(project, await downloads(project))
+    await configure(project, provider=llm("other"))
+    await translate()
+    newer = (await rows(project))["b"].target
+    assert await leave_and_return(project) == newer
+
+
+async def test_a_key_that_returns_takes_what_was_typed_in_the_file_meanwhile(project):
+    await add(project, {"en.json": SOURCE, "de.json": {"b": "Banane"}})
+    await edit(project, "b", "Kochbanane")
+    target = await leave_and_return(project, {"de.json": {"b": "Obstbanane"}})
+    assert (target.runs, target.alternative) == (("Obstbanane",), ("Kochbanane",))
+
+
+async def test_a_key_that_returns_prefers_a_persons_old_text_to_a_machines(project, translate):
+    await add(project, {"en.json": SOURCE, "de.json": {"b": "Banane"}})
+    await remove_file(project, project.files.at("de.json").id)
+    await translate()
+    target = await leave_and_return(project, {"de.json": {"b": "Banane"}})
+    assert (target.runs, target.by_person) == (("Banane",), True)
 
 
 async def test_a_fuzzy_text_is_a_protected_draft_until_it_is_confirmed(project, translate):
