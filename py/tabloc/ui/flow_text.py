@@ -22,7 +22,7 @@ def typed_flow(text: str) -> Flow:
         if name:
             try:
                 steps.append({**tomllib.loads(f"options = {{{options}}}")["options"], "step": name})
-            except tomllib.TOMLDecodeError:
+            except (ValueError, RecursionError):
                 hint = 'write options as in: limit=20, style="plain"'
                 raise TablocError(f"Flow, line {number}: {hint}") from None
     return flow_from_json(steps) if steps else DEFAULT_FLOW

@@ -115,6 +115,7 @@ def test_the_user_chooses_where_it_is_ambiguous():
     [
         ("key,en\nhi,Hello, you\n", "line 2: this row has more cells"),
         ('key,en\na,A\nhi,"Hello\n', "line 3: a cell's opening quote"),
+        ("Order now,,x\nBye,Tschüss\n", "line 1: no header says"),
     ],
 )
 def test_errors_name_the_line_and_the_cause(text, message):

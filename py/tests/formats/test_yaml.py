@@ -142,6 +142,7 @@ def test_tabs_tags_and_escapes_are_read():
         ("a: x\nb: &b [*b]\n", 2, "alias"),
         ("a: x\n---\nb: y\n", 3, "second document"),
         ('a: x\nb: "\\U99999999"\n', 2, "escape"),
+        ("\u2028a: x\n", 1, "YAML 1.1"),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_line(text, line, cause):

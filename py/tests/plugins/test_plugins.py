@@ -161,6 +161,7 @@ def test_a_plugin_loads_whole_or_not_at_all(plug, tmp_path, code, second, cause)
         ("translate speed=2", 'no option "speed"'),
         ("translate keep_machine=2", "true or false"),
         ("\nchecks skip=unchanged", "line 2"),
+        pytest.param("translate limit=" + "9" * 5000, "line 1", id="a huge number"),
     ],
 )
 def test_a_flow_that_cannot_work_is_refused(text, cause):

@@ -139,7 +139,8 @@ def find_columns(table: Table, settings: Mapping[str, str], has_header: bool = T
 
 
 def _assume_roles(table: Table, columns: Columns) -> None:
-    odd = (row for row in columns.rows if row.filled > 2 and row.text(2) not in _MAGENTO_SCOPES)
+    filled = (row for row in columns.rows if row.filled > 1)
+    odd = (row for row in filled if row.text(2).strip() not in _MAGENTO_SCOPES)
     if row := next(odd, None):
         raise ambiguity(table, row, "no header says which column holds the text")
     split = [row for row in table.rows if any(cell.text for cell in row.cells[1:])]

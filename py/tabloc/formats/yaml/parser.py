@@ -25,6 +25,7 @@ _SKIP = re.compile(_TRIVIA)
 _PROPERTY = re.compile(rf"{_TRIVIA}[&!][^\s,\[\]{{}}]*+")
 _COLON = re.compile(rf"{_TRIVIA}:")
 _TRAILING_COMMENT = re.compile(r"[ \t]++#([^\r\n]*)")
+_DISPUTED_BREAK = re.compile("[\x85\u2028\u2029]")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)")
 
 
@@ -263,6 +264,9 @@ class _Parser:
         node.top = head
         while node.top and self._text[node.top - 1] not in "\r\n":
             node.top -= 1
+        if odd := _DISPUTED_BREAK.search(self._text, node.top, head):
+            cause = f"U+{ord(odd[0]):04X} ends a line only in YAML 1.1; use an ordinary line end"
+            raise self._file.error(cause, odd.start())
         node.column = head - node.top
         comments = []
         # The root starts at its first key, so the comments that open a file are nobody's.

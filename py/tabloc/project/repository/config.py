@@ -71,6 +71,8 @@ def read_config(data: bytes) -> Config:
         if cause == "Invalid value":
             cause += '; text goes in quotes, as in name = "openai"'
         raise FormatError(cause, int(place[1]) if place else None, CONFIG) from None
+    except ValueError:
+        raise FormatError("a number has too many digits", path=CONFIG) from None
     if top.get("version", int, VERSION) > VERSION:
         raise top.error("version", "it was written for a newer Tabloc; update Tabloc to use it")
     with top.about("source_locale"):

@@ -185,3 +185,8 @@ def test_init_tells_of_a_config_above(repo, tabloc, monkeypatch):
 def test_a_value_without_quotes_is_explained(repo, tabloc):
     repo.write({"tabloc.toml": "[provider]\nname = pseudo\n"})
     assert "line 2: Invalid value; text goes in quotes" in tabloc("status").err
+
+
+def test_a_huge_number_in_the_config_is_explained(repo, tabloc):
+    repo.write({"tabloc.toml": f"version = {'9' * 5000}\n"})
+    assert "tabloc.toml: a number has too many digits" in tabloc("status").err
