@@ -93,9 +93,13 @@ def is_locale(code: str) -> bool:
     )
 
 
-def checked(code: str) -> str:
+def is_known(code: str) -> bool:
     """For a code that was given as one, so rare languages and any variant pass too."""
-    if not (_language_name(language(code)) and _is_well_formed(code)):
+    return bool(_language_name(language(code))) and _is_well_formed(code)
+
+
+def checked(code: str) -> str:
+    if not is_known(code):
         meant = locale_by_name(code)
         advice = f"Did you mean {meant}?" if meant else "Use one such as de, pt-BR or zh-Hans."
         raise TablocError(f'"{code}" is not a known language code. {advice}')

@@ -8,7 +8,7 @@ from tabloc.errors import FormatError, TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import check_size, find_format
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
-from tabloc.model.locales import checked
+from tabloc.model.locales import checked, is_known
 from tabloc.model.targets import Review, Target
 from tabloc.pace import breathe
 from tabloc.project import roles
@@ -85,14 +85,13 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
     record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
     record.settings = dict(file.settings or {})
     document = project.document(record, file.data)
-    return roles.Arrival(
-        file.path,
-        file.data,
-        format_id,
-        document.shape,
-        document.source_locale,
-        document.target_locale,
-    )
+    declared = document.source_locale, document.target_locale
+    source, target = (code if code and is_known(code) else None for code in declared)
+    if document.target_locale and not target and document.found.get(document.target_locale):
+        # Under a language guessed from its name, these translations would be written over.
+        cause = f'its language, "{document.target_locale}", is not a known code; correct it'
+        raise FormatError(cause, path=file.path)
+    return roles.Arrival(file.path, file.data, format_id, document.shape, source, target)
 
 
 def _place(

@@ -10,7 +10,7 @@ from tabloc.errors import errors_named
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.registry import check_size
 from tabloc.model.blocks import Block
-from tabloc.model.locales import same_language
+from tabloc.model.locales import is_known, same_language
 from tabloc.project import keyless
 from tabloc.project.adoption import adopt
 from tabloc.project.guidance import flag_changed_guidance
@@ -47,7 +47,7 @@ def take_source(
             record,
             shape=document.shape.value,
             held_locales=list(now),
-            notices=[*document.notices, *_undeclared_notice(document, now)],
+            notices=[*document.notices, *_undeclared_notice(document, now), *_unknown(document)],
         )
         if record == known and data == old_data:
             return Intake(record)
@@ -87,7 +87,7 @@ def _held(
         if locale and locale not in wanted:
             kin = (w for w in wanted if w not in found and same_language(locale or "", w))
             locale = next(kin, locale)
-        if locale:
+        if locale and is_known(locale):
             held[locale] = texts
     return held
 
@@ -100,6 +100,15 @@ def _undeclared_notice(document: Document, held: Collection[str]) -> list[str]:
             f"It does not name its translations' language; they are taken as {', '.join(held)}."
         ]
     return ["It holds translations but does not name their language, so they are not used."]
+
+
+def _unknown(document: Document) -> list[str]:
+    declared = dict.fromkeys([document.source_locale, document.target_locale, *document.found])
+    return [
+        f'It names the language "{code}", which is not a known code and is ignored.'
+        for code in declared
+        if code and not is_known(code)
+    ]
 
 
 def _adopt_waiting(

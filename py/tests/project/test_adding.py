@@ -155,3 +155,42 @@ async def test_the_work_of_adding_files_grows_with_their_number(project, monkeyp
     for n in range(count):
         (record,) = project.files.translations(project.files.at(f"en/page{n}.json"))
         assert record.path == translated.format(n)
+
+
+def xliff(source, target, translation=""):
+    return (
+        f'<xliff version="1.2"><file source-language="{source}" target-language="{target}"><body>'
+        f'<trans-unit id="a"><source>Apple</source>{translation}</trans-unit></body></file></xliff>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("app.xlf", xliff("ena", "de")),
+        ("app.xlf", xliff("en", "ena")),
+        (
+            "app.ts",
+            '<TS language="ena"><context><name>A</name><message><source>Apple</source>'
+            '<translation type="unfinished"/></message></context></TS>',
+        ),
+        (
+            "app.tmx",
+            '<tmx version="1.4"><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>Apple</seg>'
+            '</tuv><tuv xml:lang="ena"><seg>Elppa</seg></tuv></tu></body></tmx>',
+        ),
+    ],
+    ids=["xliff source", "xliff target", "qt", "tmx"],
+)
+async def test_an_unknown_language_in_a_file_stops_no_run(project, translate, path, content):
+    await add(project, {path: content})
+    assert '"ena"' in " ".join(project.files.at(path).notices)
+    assert project.settings.locales == ("de",)
+    assert await translate() == ["Apple"]
+
+
+async def test_translations_in_an_unknown_language_are_refused(project):
+    data = xliff("en", "dex", "<target>Apfel</target>").encode()
+    (error,) = (await add_files(project, [Incoming("app.de.xlf", data)])).errors
+    assert error.path == "app.de.xlf" and '"dex", is not a known code' in error.cause
+    assert not project.files.all()

@@ -11,7 +11,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import FORMATS, format_by_name, read_document
 from tabloc.inline.prose import is_prose
-from tabloc.model.locales import common_locales, language, same_language
+from tabloc.model.locales import common_locales, is_known, language, same_language
 from tabloc.project.naming import Mark, family, marks, target_path
 from tabloc.project.repository.config import Config, FileRule
 from tabloc.project.repository.folder import Folder
@@ -180,7 +180,7 @@ async def _held_locales(folder: Folder, path: str, format_id: str, locale: str) 
             return None
         document = read_document(data, ReadOptions(path, locale), format_id)
         has_prose = any(is_prose(block.source) for block in document.blocks)
-        return set(filter(None, document.found)) if has_prose else None
+        return set(filter(is_known, document.found)) if has_prose else None
     return set()  # Reading it in earnest will say what is wrong with it.
 
 

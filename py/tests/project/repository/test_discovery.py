@@ -115,3 +115,11 @@ async def test_a_zip_unpacks_up_to_its_limit_and_a_file_read_again_counts_once(m
     assert [await folder.read(path) for path in "aba"] == [b"12345", b"67890", b"12345"]
     with pytest.raises(FormatError, match="unpacks to over the limit"):
         await folder.read("c")
+
+
+async def test_an_unknown_language_in_a_catalog_is_not_offered():
+    unit = '{"stringUnit": {"state": "translated", "value": "Hallo"}}'
+    entry = f'{{"localizations": {{"de": {unit}, "Base": {unit}}}}}'
+    catalog = f'{{"sourceLanguage": "en", "strings": {{"Hello there": {entry}}}}}'
+    found = await discover(folder_of("", **{"Localizable.xcstrings": catalog}))
+    assert found.config.locales == ("de",)
