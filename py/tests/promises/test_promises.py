@@ -65,3 +65,17 @@ def test_a_write_that_was_cut_short_does_not_displace_a_later_edit(lives, writes
     life.edit(0, breaks_it=False)
     life.export()
     assert life.handed_over["k0"] == life.persons["k0"].text
+
+
+@pytest.mark.parametrize("extension", ["json", "xlf"])
+def test_a_key_that_leaves_after_a_crash_keeps_its_maker(lives, extension):
+    life = lives(Checkout, extension)
+    life.translate_everything()
+    life.crash_while_writing(writes=1)
+    life.remove(0)
+    life.export()
+    ((key, text),) = life.removed
+    life.clone_afresh()
+    life.source[key] = text
+    life.save_source()
+    assert [by_person for _, by_person in life.shown().values()] == [False, False]

@@ -18,6 +18,7 @@ from tabloc.project.repository.state import known_sources, note_sources
 from tabloc.project.repository.strays import Strays
 from tabloc.project.repository.texts import Source, Translation
 from tabloc.project.repository.translations import record_of, set_aside, take_texts
+from tabloc.project.repository.unfinished import restore_orphans
 
 HOMELESS = (
     "A person's translation in it is of a text that has left the source, so it is left untouched."
@@ -123,6 +124,8 @@ async def _take_translations(
     project: Project, reading: Reading, files: Sequence[SourceFile], sources: Sources
 ) -> Strays:
     planned = _planned(reading, files, sources)
+    for translation in planned:
+        restore_orphans(project, translation)
     strays = Strays(planned, reading.abandoned, reading.contents)
     for translation in planned:
         if not translation.lines and reading.abandoned:

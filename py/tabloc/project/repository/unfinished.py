@@ -6,11 +6,17 @@ machine's text, and it would pass for a person's. So the project notes the lines
 
 import zlib
 from base64 import b64decode, b64encode
+from contextlib import suppress
 
+from tabloc.errors import FormatError
 from tabloc.project.project import Project
-from tabloc.project.repository.lock import Line, Place, read_lock
+from tabloc.project.repository.lock import Line, Place, read_lock, stamp_of
+from tabloc.project.repository.strays import read_alone
+from tabloc.project.repository.texts import Translation
 
 _SETTING = "repository unfinished"
+_Intended = dict[Place, dict[tuple[str, str], Line]]
+"""By key and target stamp."""
 
 
 def begin_write(project: Project, old_lock: bytes | None, new_lock: bytes) -> None:
@@ -25,15 +31,31 @@ def end_write(project: Project) -> None:
 
 def intended_line(project: Project, place: Place, seen: Line) -> Line | None:
     """What the lock was about to say of this very text."""
+    return _intended(project).get(place, {}).get((seen.key, seen.target))
+
+
+def restore_orphans(project: Project, translation: Translation) -> None:
+    """Gives their lines to the texts that were written, and whose keys have left the source."""
+    source, intended = translation.source, _intended(project).get(translation.place, {})
+    orphans = [line for line in intended.values() if line.key not in source.stored]
+    if not orphans or source.is_keyless or not translation.data:
+        return
+    with suppress(FormatError):  # Taking the file in will say what is wrong with it.
+        held = read_alone(source, translation.data, translation.locale)[1]
+        written = {n.key: n for n in orphans if n.key in held and stamp_of(held[n.key]) == n.target}
+        kept = [line for line in translation.lines if line.key not in written]
+        translation.lines = [*kept, *written.values()]
+
+
+def _intended(project: Project) -> _Intended:
     cache = project.database.cache
     if _SETTING not in cache:
         cache[_SETTING] = {
-            (where, line.key, line.target): line
-            for where, lines in read_lock(_noted(project)).items()
-            for line in lines
+            place: {(line.key, line.target): line for line in lines}
+            for place, lines in read_lock(_noted(project)).items()
         }
-    line: Line | None = cache[_SETTING].get((place, seen.key, seen.target))
-    return line
+    intended: _Intended = cache[_SETTING]
+    return intended
 
 
 def _noted(project: Project) -> bytes:
