@@ -66,7 +66,8 @@ def test_the_preview_is_live_and_inert(tab, page, listener, chromium):
     tab.target("A map").click()
     tab.field("File").select_option(label="guide.md")
     tab.target("The walk").click()
-    expect(chosen).to_have_text("The walk")
+    # A list waits for one match. Until then the last choice shows: an image and its text.
+    expect(chosen).to_have_text(["The walk"])
     expect(frame.locator("[data-was=img]")).to_have_text("A view")
     tab.field("Search").fill("number 37")
     expect(tab.rows).to_have_count(1)
