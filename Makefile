@@ -21,8 +21,9 @@ test: test-native test-browser
 test-native: test-setup
 	$(BIN)/pytest -n 2 --dist worksteal py/tests
 
+# Three keep two cores busy, because these tests often wait for a timer.
 test-browser: test-setup
-	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --dist worksteal e2e
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 3 --dist worksteal e2e
 
 test-wide: test-setup
 	$(PYTHON) -m tooling.programs firefox
