@@ -1,10 +1,8 @@
 """Working out the lock's lines for translation files, as they are or as they will be."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
@@ -14,7 +12,7 @@ from tabloc.project.project import Project
 from tabloc.project.repository import prose
 from tabloc.project.repository.lock import Line, Lock, Place, likeliest, stamp_of
 from tabloc.project.repository.reading import Reading
-from tabloc.project.repository.strays import read_alone
+from tabloc.project.repository.strays import readable_texts
 from tabloc.project.repository.texts import Translation, by_key
 
 
@@ -106,10 +104,7 @@ def _unpruned(translation: Translation, data: bytes) -> list[Line]:
     """A removed key keeps its line while the file keeps its text, in case it comes back."""
     stored = translation.source.stored
     orphans = by_key(line for line in translation.lines if line.key not in stored)
-    held: Mapping[str, Found] = {}
-    if orphans:
-        with suppress(FormatError):
-            held = read_alone(translation.source, data, translation.locale)[1]
+    held = readable_texts(translation.source, data, translation.locale) if orphans else {}
     return [
         likeliest([n for n in lines if n.target == stamp_of(held[key])], "") or lines[0]
         for key, lines in orphans.items()

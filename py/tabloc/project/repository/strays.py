@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from tabloc.errors import FormatError
@@ -25,6 +24,14 @@ def read_alone(source: Source, data: bytes, locale: str) -> tuple[Document, dict
         return document, document.read_translation(data, locale)
     document = read_document(data, replace(options, source_locale=locale), format_id)
     return document, {block.id: Found(block.source) for block in document.blocks}
+
+
+def readable_texts(source: Source, data: bytes, locale: str) -> dict[str, Found]:
+    """A malformed file has none. Taking it in says what is wrong with it."""
+    try:
+        return read_alone(source, data, locale)[1]
+    except FormatError:
+        return {}
 
 
 class Strays:
@@ -111,10 +118,9 @@ class Strays:
             return {}
         if place not in self._held:
             held = self._held[place] = {}
-            with suppress(FormatError):
-                if data := self._contents.get(path):
-                    for key, found in read_alone(like, data, locale)[1].items():
-                        held[stamp_of(found, keyless=True) if like.is_keyless else key] = found
+            if data := self._contents.get(path):
+                for key, found in readable_texts(like, data, locale).items():
+                    held[stamp_of(found, keyless=True) if like.is_keyless else key] = found
         return self._held[place]
 
 

@@ -6,12 +6,10 @@ machine's text, and it would pass for a person's. So the project notes the lines
 
 import zlib
 from base64 import b64decode, b64encode
-from contextlib import suppress
 
-from tabloc.errors import FormatError
 from tabloc.project.project import Project
 from tabloc.project.repository.lock import Line, Place, read_lock, stamp_of
-from tabloc.project.repository.strays import read_alone
+from tabloc.project.repository.strays import readable_texts
 from tabloc.project.repository.texts import Translation
 
 _SETTING = "repository unfinished"
@@ -40,11 +38,10 @@ def restore_orphans(project: Project, translation: Translation) -> None:
     orphans = [line for line in intended.values() if line.key not in source.stored]
     if not orphans or source.is_keyless or not translation.data:
         return
-    with suppress(FormatError):  # Taking the file in will say what is wrong with it.
-        held = read_alone(source, translation.data, translation.locale)[1]
-        written = {n.key: n for n in orphans if n.key in held and stamp_of(held[n.key]) == n.target}
-        kept = [line for line in translation.lines if line.key not in written]
-        translation.lines = [*kept, *written.values()]
+    held = readable_texts(source, translation.data, translation.locale)
+    written = {n.key: n for n in orphans if n.key in held and stamp_of(held[n.key]) == n.target}
+    kept = [line for line in translation.lines if line.key not in written]
+    translation.lines = [*kept, *written.values()]
 
 
 def _intended(project: Project) -> _Intended:
