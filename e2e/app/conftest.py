@@ -1,7 +1,7 @@
 import pytest
 
 from e2e.app.tab import Tab
-from e2e.servers import ProviderServer
+from testkit.providers import ProviderServer
 
 
 @pytest.fixture

@@ -2,14 +2,13 @@
 
 import ast
 import inspect
-from importlib import import_module
 
-from tabloc.ui import registry
+from tabloc.ui.core import registry
 
 
 def _functions():
     for feature in registry.FEATURES:
-        module = ast.parse(inspect.getsource(import_module(f"tabloc.ui.features.{feature}")))
+        module = ast.parse(inspect.getsource(registry.module_of(feature)))
         for node in module.body:
             if isinstance(node, ast.AsyncFunctionDef | ast.FunctionDef):
                 yield f"{feature}.{node.name}", ast.unparse(node)

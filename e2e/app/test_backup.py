@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
-from e2e.servers import translated
+from testkit.providers import translated
 
 TEXTS = {f"k{n}": f"This is sentence number {n} of the file." for n in range(3)}
 

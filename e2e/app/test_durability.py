@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
 from e2e.harness.probe import Probe
-from e2e.servers import translated
+from testkit.providers import translated
 
 
 def sentences(count):

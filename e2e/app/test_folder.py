@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_ready
-from e2e.repository.checkout import Checkout
-from e2e.repository.weeks import FILES, GUIDE, MODEL, WEB, Weeks, de
+from testkit.repository.checkout import Checkout
+from testkit.repository.weeks import FILES, GUIDE, MODEL, WEB, Weeks, de
 
 PICKER = """window.showDirectoryPicker = async () =>
     (await navigator.storage.getDirectory()).getDirectoryHandle(window.picked)"""

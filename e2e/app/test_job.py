@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from e2e.harness.chromium import wait_until_ready
-from e2e.servers import translated
+from testkit.providers import translated
 
 SAMPLE = {path.name: path.read_bytes() for path in (files("tabloc.ui") / "sample").iterdir()}
 KEY = "sk-test-0123456789abcdef"

@@ -14,11 +14,11 @@ from e2e.app import marked
 from e2e.app.inventory import DIALOGS, REGIONS
 from e2e.app.marked import MARKUP, NAME
 from e2e.app.tab import Tab
-from e2e.servers import FAILURES
-from e2e.servers.wire import Answer
-from e2e.substrate import StandIn
 from tabloc.hosts.server.app import create_app
-from tabloc.ui import registry
+from tabloc.ui.core import registry
+from testkit.providers import FAILURES
+from testkit.providers.wire import Answer
+from testkit.substrate import StandIn
 
 # The dialogs that a helper shows, by the action that reaches each or else by title.
 HELPERS = {

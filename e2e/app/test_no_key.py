@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from e2e.app.models_dialog import ModelsDialog
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
-from e2e.servers import tiny_model
-from e2e.servers.hub import Hub
+from testkit.providers import tiny_model
+from testkit.providers.hub import Hub
 
 TEXTS = {
     "two": "Save the file. Then close it.",

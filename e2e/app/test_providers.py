@@ -7,8 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
-from e2e.servers import FAILURES
 from tabloc.providers.registry import PROVIDERS
+from testkit.providers import FAILURES
 
 KEY = "sk-test-Zq7-0123456789abcdef"
 SOURCE = {"greeting": "Hello {name}, open <b>your</b> trips"}

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
-from e2e.servers import translated
+from testkit.providers import translated
 
 ASK, ANSWER = "How much is the ticket?", "It costs $5 or $10 in total."
 STEPS = ["First I read the question.", "Then I check the price list.", "Let me check that again."]

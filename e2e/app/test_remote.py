@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
-from e2e.servers import translated
-from e2e.substrate import ATESPACE, PROVIDER_HOST, StandIn
 from tabloc.hosts.server.app import create_app
+from testkit.providers import translated
+from testkit.substrate import ATESPACE, PROVIDER_HOST, StandIn
 
 KEY = "sk-remote-0123456789"
 SOURCE = {f"k{n}": f"This is sentence number {n} of the file." for n in range(400)}

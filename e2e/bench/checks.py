@@ -10,17 +10,17 @@ import time
 from contextlib import aclosing, nullcontext
 
 from e2e.bench.zipf import Language
-from e2e.servers import ProviderServer
 from tabloc.hosts.native.transport import HttpxTransport
-from tabloc.project.adding import Incoming, add_files
-from tabloc.project.checking import paused
 from tabloc.project.configuring import configure
+from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.project.project import Project
-from tabloc.project.running import Access, run
+from tabloc.project.quality.checking import paused
+from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.findings import rows_with_findings
 from tabloc.store.storage import ScratchStorage
 from tabloc.tools.steps import DEFAULT_FLOW
+from testkit.providers import ProviderServer
 
 _ROUNDS = 3
 

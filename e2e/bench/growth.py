@@ -6,7 +6,7 @@ from statistics import mean, median
 from e2e.bench import samples
 from e2e.bench.phase import PHASES
 from e2e.bench.rig import ROUNDS, Figure
-from e2e.servers import ProviderServer
+from testkit.providers import ProviderServer
 
 
 def storage(rig, texts=5000):

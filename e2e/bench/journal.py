@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from tabloc.project.journal_export import journal_as_csv, journal_as_json_lines
+from tabloc.project.exporting.journal import journal_as_csv, journal_as_json_lines
 from tabloc.project.project import Project
 from tabloc.store.calls import NEWEST, Totals, calls_before, exchanges, totals
 from tabloc.store.journal import Ask, Channel, Ended, Outcome, Saved

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from tabloc.hosts.native.storage import FileStorage
 from tabloc.hosts.native.transport import HttpxTransport
-from tabloc.project.adding import Incoming, add_files
 from tabloc.project.configuring import configure
-from tabloc.project.exporting import export_files
+from tabloc.project.exporting.files import export_files
+from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.project.project import Project
-from tabloc.project.running import Access, run
+from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
 
 LOCALES = ("de", "fr", "es", "it", "pl")

@@ -5,7 +5,7 @@ from statistics import median, quantiles
 
 from e2e.bench import samples
 from e2e.bench.rig import ROUNDS, Figure, add_file, answer_time, wait_for
-from e2e.servers import ProviderServer
+from testkit.providers import ProviderServer
 
 _LOCALES = "de,fr,es,it,pl,nl,sv,da,fi,cs,hu,ro"
 _SAMPLES = 8 * ROUNDS

@@ -6,7 +6,7 @@ from statistics import median
 
 from e2e.bench import samples
 from e2e.bench.rig import ROUNDS, Figure, add_file, seconds, wait_until_finished
-from e2e.servers import ProviderServer
+from testkit.providers import ProviderServer
 
 TEXTS = 50_000
 LEAST_SPEED = {"app.pot": 1.0, "app.xlf": 1.0, "en.json": 0.5}

@@ -172,7 +172,7 @@ def test_the_shelf_lists_erases_and_remembers(open_tab):
     tab = open_tab()
     tab.run(
         """
-        from tabloc.ui.shelf import ShelfEntry
+        from tabloc.ui.core.project_list import ShelfEntry
         for updated, project in enumerate(["p", "p2"]):
             storage, db = await activate(project)
             add(db, updated, 50_000)

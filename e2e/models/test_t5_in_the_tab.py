@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from e2e.app.models_dialog import ModelsDialog
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached
-from e2e.servers.hub import Hub
+from testkit.providers.hub import Hub
 from tooling.models import T5
 
 MODEL = "google-t5/t5-small"

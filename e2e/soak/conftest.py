@@ -1,6 +1,6 @@
 import pytest
 
-from e2e.servers import ProviderServer
+from testkit.providers import ProviderServer
 
 
 @pytest.fixture

@@ -16,11 +16,11 @@ CLI_PHASES = [
     *(
         (phase, name, name)
         for phase, name in [
-            ("import", "tabloc.project.repository.reading:read_repository"),
-            ("export", "tabloc.project.repository.writing:write_update"),
-            ("run", "tabloc.project.running:run"),
-            ("import", "tabloc.hosts.cli.files:LooseFiles.read"),
-            ("export", "tabloc.hosts.cli.files:LooseFiles.write"),
+            ("import", "tabloc.repository.reading:read_repository"),
+            ("export", "tabloc.repository.writing:write_update"),
+            ("run", "tabloc.project.runs.running:run"),
+            ("import", "tabloc.hosts.cli.loose_files:LooseFiles.read"),
+            ("export", "tabloc.hosts.cli.loose_files:LooseFiles.write"),
         ]
     ),
 ]
@@ -29,10 +29,10 @@ TAB_PHASES = [
     *(
         (phase, name, name)
         for phase, name in [
-            ("import", "tabloc.project.adding:add_files"),
-            ("edit", "tabloc.project.editing:save_edit"),
-            ("export", "tabloc.project.exporting:export_files"),
-            ("run", "tabloc.project.running:run"),
+            ("import", "tabloc.project.importing.adding:add_files"),
+            ("edit", "tabloc.project.editing.edits:save_edit"),
+            ("export", "tabloc.project.exporting.files:export_files"),
+            ("run", "tabloc.project.runs.running:run"),
         ]
     ),
 ]

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from itertools import count
 
-from e2e.servers import translated
+from testkit.providers import translated
 
 MODEL = "model-a"
 BATCHES_IN_FLIGHT = 4

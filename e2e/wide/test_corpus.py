@@ -25,8 +25,8 @@ for path in sys.argv[1:]:
 # The page's own calls, without the clicks: each file is a project, stored in IndexedDB.
 IN_THE_TAB = """
 import base64
-from tabloc.ui.app import App
-from tabloc.ui.host import Host
+from tabloc.ui.core.app import App
+from tabloc.ui.core.host import Host
 
 async def no_writer(project_id):
     return False

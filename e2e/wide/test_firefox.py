@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import polib
 
-from e2e.servers import ProviderServer, translated
 from e2e.wide.firefox import ENTER, wait_for
+from testkit.providers import ProviderServer, translated
 
 SAMPLE = list((files("tabloc.ui") / "sample").iterdir())
 KEY = "sk-test-0123456789abcdef"

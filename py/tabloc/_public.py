@@ -1,5 +1,6 @@
 """The names that `tabloc` exports."""
 
+from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.errors import FormatError, ReadOnlyError, TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Parts, SessionTool, Tool, chunks
@@ -9,7 +10,6 @@ from tabloc.model.targets import Maker, Origin, Target
 from tabloc.plugins.kinds import Entry, EntryFormat, Service, ServiceCall, ServiceJob, ToolContext
 from tabloc.store.memory import MemoryStore
 from tabloc.store.session import Session
-from tabloc.tools.checks.base import Check, Flaw, Form, Severity, Translation
 
 __all__ = [
     "Block",

@@ -5,10 +5,10 @@ import json
 import sqlite3
 
 from tabloc.errors import WriterBusyError
-from tabloc.project.adding import Incoming, add_files
-from tabloc.project.editing import save_edit
-from tabloc.project.exporting import export_files
-from tabloc.project.rows import find_rows, load_rows
+from tabloc.project.editing.edits import save_edit
+from tabloc.project.editing.rows import find_rows, load_rows
+from tabloc.project.exporting.files import export_files
+from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.store.grid import RowFilter
 from tabloc.translator.throttle import Patience
 

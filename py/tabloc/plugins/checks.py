@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from tabloc.checks.base import Check, Flaw
 from tabloc.plugins.faults import described
-from tabloc.tools.checks.base import Check, Flaw
 
 _T = TypeVar("_T")
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from typing import Any, TypeVar
 
+from tabloc.checks.base import Check
+from tabloc.checks.registry import CHECKS
 from tabloc.errors import TablocError
 from tabloc.formats.registry import FORMATS
 from tabloc.plugins.faults import described
 from tabloc.plugins.kinds import EntryFormat, Service
 from tabloc.plugins.tools import TOOLS
 from tabloc.providers.registry import PROVIDERS
-from tabloc.tools.checks.base import Check
-from tabloc.tools.checks.registry import CHECKS
 from tabloc.tools.steps import BUILT_IN
 
 _T = TypeVar("_T")

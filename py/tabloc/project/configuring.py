@@ -6,9 +6,9 @@ from typing import Any
 from tabloc.errors import TablocError
 from tabloc.model.locales import checked
 from tabloc.project.guidance import flag_changed_guidance
+from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
-from tabloc.project.sources import skip_rule
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.store.blocks import Skip
 

@@ -61,7 +61,7 @@ class Project(Tables):
             self._load_settings()
             yield
             if last_edits(self.database):
-                from tabloc.project.checking import catch_up  # Slow to import.
+                from tabloc.project.quality.checking import catch_up  # Slow to import.
 
                 await catch_up(self)
 

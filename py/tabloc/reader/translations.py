@@ -12,15 +12,15 @@ from functools import partial
 from tabloc.errors import InactiveError, StorageError, TablocError
 from tabloc.pace import breathe
 from tabloc.project.project import Project
-from tabloc.project.running import Access, let_twins_finish, line_to, translator_for
-from tabloc.project.selection import chosen_provider
+from tabloc.project.runs.running import Access, let_twins_finish, line_to, translator_for
+from tabloc.project.runs.selection import chosen_provider
 from tabloc.providers.base import Batch, Item, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.reader.paragraphs import Paragraph, paragraphs_of
 from tabloc.store.calls import totals
 from tabloc.translator.answers import Answer, Failure
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.line import Line
+from tabloc.translator.client import Line
 from tabloc.translator.queue import Order, packed
 from tabloc.translator.translator import Translator
 

@@ -7,9 +7,9 @@ from itertools import count
 
 from tabloc.errors import TablocError
 from tabloc.pace import breathe
-from tabloc.project.planning import Plan, make_plan
 from tabloc.project.project import Project
-from tabloc.project.selection import Selection, chosen_provider
+from tabloc.project.runs.planning import Plan, make_plan
+from tabloc.project.runs.selection import Selection, chosen_provider
 from tabloc.providers.base import Batch, HttpProvider, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.providers.registry import make_provider
@@ -17,7 +17,7 @@ from tabloc.remote.messages import Assignment, Texts, digest_of
 from tabloc.remote.records import Job, held_by, jobs_of
 from tabloc.translator.answers import ask_of, channel_of
 from tabloc.translator.budget import Meter
-from tabloc.translator.line import ConfidentialError, Line
+from tabloc.translator.client import ConfidentialError, Line
 
 # Well under the size of a request that the proxy takes, even with every character escaped.
 _CHARACTERS_A_REQUEST = 300_000

@@ -10,8 +10,8 @@ from tabloc.inline.wire import reply_problem, tidy_reply
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Review
 from tabloc.project.project import Project
-from tabloc.project.running import Progress, run_steps
-from tabloc.project.selection import Selection, scope_of, selected_rows
+from tabloc.project.runs.running import Progress, run_steps
+from tabloc.project.runs.selection import Selection, scope_of, selected_rows
 from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import LONGEST_CAUSE, Call, Page, digest_of, item_of
 from tabloc.remote.records import Job, save_jobs
@@ -19,7 +19,7 @@ from tabloc.remote.worker import WorkerError
 from tabloc.store.journal import Ask, Channel, Ended, Saved
 from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
-from tabloc.translator.line import Line
+from tabloc.translator.client import Line
 from tabloc.translator.translator import Translator
 
 _MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)

@@ -5,7 +5,7 @@ import asyncio
 from tabloc.errors import TablocError
 from tabloc.providers.base import Batch, Provider, ProviderError, Reply, Usage
 from tabloc.providers.prices import FREE, Price, expected_usage, most_usage
-from tabloc.translator.line import UnreachedError
+from tabloc.translator.client import UnreachedError
 from tabloc.translator.transport import Unreached
 
 _MAYBE_RECEIVED = (Unreached.TIMEOUT, Unreached.NO_CONNECTION)

@@ -15,8 +15,8 @@ from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import Meter
+from tabloc.translator.client import Line, UnreachedError
 from tabloc.translator.judging import ECHOED, judge
-from tabloc.translator.line import Line, UnreachedError
 from tabloc.translator.queue import Pending, Queue, batch_of
 from tabloc.translator.throttle import Patience, Throttle
 from tabloc.translator.transport import Unreached

@@ -10,8 +10,8 @@ from tabloc.providers.prices import Price
 from tabloc.store.journal import Channel, Journal
 from tabloc.translator.answers import Answer, Result, as_told, ask_of, channel_of
 from tabloc.translator.budget import Meter
+from tabloc.translator.client import Line
 from tabloc.translator.dispatcher import Dispatcher
-from tabloc.translator.line import Line
 from tabloc.translator.queue import Order
 from tabloc.translator.throttle import Patience
 

@@ -2,10 +2,10 @@
 
 import json
 
+from tabloc.checks.base import Translation, language_of
+from tabloc.checks.judging import findings_of
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
-from tabloc.tools.checks.base import Translation, language_of
-from tabloc.tools.checks.judging import findings_of
 
 
 def judged(source, target, locale="de", **others):

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
+from tabloc.checks.base import Translation, language_of
+from tabloc.checks.judging import findings_of
 from tabloc.model.runs import spelled
-from tabloc.tools.checks.base import Translation, language_of
-from tabloc.tools.checks.judging import findings_of
 from tests.checks.corpus_pairs import human_pairs
 from tests.checks.judged import judged
 

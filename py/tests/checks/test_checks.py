@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tabloc.checks import registry
+from tabloc.checks.base import CODES, Check, Flaw, Translation, language_of
+from tabloc.checks.judging import findings_of
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.terms.glossary import Glossary, Rule, Term
-from tabloc.tools.checks import registry
-from tabloc.tools.checks.base import CODES, Check, Flaw, Translation, language_of
-from tabloc.tools.checks.judging import findings_of
 from tests.checks.judged import judged
 
 FILES = "{n, plural, one {# file} other {# files}}"

@@ -10,6 +10,9 @@ from typing import NamedTuple
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import find_format
+from tabloc.handoff.receiving import NotOursError, take_back
+from tabloc.handoff.recognising import looks_handed_off
+from tabloc.handoff.sending import hand_off
 from tabloc.hosts.substrate import grpc_web
 from tabloc.inline.pseudo import pseudo
 from tabloc.inline.segments import layout
@@ -18,19 +21,16 @@ from tabloc.inline.strings import detect, parse, render
 from tabloc.inline.syntax import GENERAL, Syntax
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import mask, reply_problem, tidy_reply
-from tabloc.project.adding import Incoming, add_files
 from tabloc.project.configuring import configure
-from tabloc.project.exporting import export_files
-from tabloc.project.handoff.receiving import NotOursError, take_back
-from tabloc.project.handoff.recognising import looks_handed_off
-from tabloc.project.handoff.sending import hand_off
+from tabloc.project.exporting.files import export_files
+from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.project.project import Project
-from tabloc.project.repository.config import read_config
-from tabloc.project.repository.config_writing import config_data
-from tabloc.project.repository.lock import lock_data, read_lock
-from tabloc.project.running import Access, run
+from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.http import HttpResponse
+from tabloc.repository.config import read_config
+from tabloc.repository.config_writing import config_data
+from tabloc.repository.lock import lock_data, read_lock
 from tabloc.store.storage import ScratchStorage
 from tabloc.terms import table, tbx
 from tabloc.terms.files import read_terms

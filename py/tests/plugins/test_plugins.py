@@ -9,19 +9,19 @@ from importlib import metadata
 import pytest
 
 import tabloc
-from e2e.servers import ProviderServer, translated
 from tabloc.errors import TablocError
 from tabloc.plugins.loading import load, unload
 from tabloc.plugins.tools import TOOLS
-from tabloc.project.adding import Incoming, add_files
 from tabloc.project.configuring import configure
-from tabloc.project.planning import make_plan
+from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.project.project import Project
-from tabloc.project.running import Access, run
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.findings import count_findings
 from tabloc.tools.steps import DEFAULT_FLOW, flow_from_json
-from tabloc.ui.flow_text import flow_text, typed_flow
+from tabloc.ui.features.projects.flow_text import flow_text, typed_flow
+from testkit.providers import ProviderServer, translated
 from tests.plugins.wheels import EXAMPLE, example_wheel, small_wheel
 from tests.support import SharedDisk, add, downloads, edit
 

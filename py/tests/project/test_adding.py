@@ -1,10 +1,10 @@
 import pytest
 
 from tabloc.project import naming
-from tabloc.project.adding import Incoming, add_files, correct_file, remove_file
-from tabloc.project.alignment import align
+from tabloc.project.importing.adding import Incoming, add_files, correct_file, remove_file
 from tabloc.project.naming import safe_path, target_path
 from tabloc.store.files import Role
+from tabloc.tracking.matching import align
 from tests.support import add, downloads, edit, states
 
 ENGLISH = {"a": "Apple", "b": "Banana"}

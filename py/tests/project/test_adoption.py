@@ -5,11 +5,11 @@ import json
 import pytest
 
 from tabloc.errors import StorageFullError
-from tabloc.project import keyless
-from tabloc.project.adding import remove_file
 from tabloc.project.configuring import configure
-from tabloc.project.editing import clear_rows, confirm_rows
-from tabloc.project.exporting import export_files
+from tabloc.project.editing.edits import clear_rows, confirm_rows
+from tabloc.project.exporting.files import export_files
+from tabloc.project.importing.adding import remove_file
+from tabloc.tracking import keyless
 from tests.support import add, downloads, edit, rows, states
 
 SOURCE = {"a": "Apple", "b": "Banana", "c": "Cherry for {name}"}

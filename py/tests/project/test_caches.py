@@ -2,9 +2,9 @@
 
 import pytest
 
-from tabloc.project.changes import undo
 from tabloc.project.configuring import configure
-from tabloc.project.editing import set_excluded
+from tabloc.project.editing.edits import set_excluded
+from tabloc.project.editing.undo import undo
 from tabloc.project.project import Project
 from tabloc.store import sqlite
 from tests.support import add, edit, rows

@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import pytest
 
+from tabloc.checks.base import Check, Flaw
+from tabloc.checks.registry import CHECKS
 from tabloc.errors import TablocError
 from tabloc.model.runs import spelled
-from tabloc.project.checking import paused
 from tabloc.project.configuring import configure
-from tabloc.project.editing import confirm_rows, save_edit
-from tabloc.project.findings import findings_at, fix_finding, version_of, waive_finding
+from tabloc.project.editing.edits import confirm_rows, save_edit
 from tabloc.project.project import Project
-from tabloc.project.running import Progress, run
+from tabloc.project.quality.checking import paused
+from tabloc.project.quality.findings import findings_at, fix_finding, version_of, waive_finding
+from tabloc.project.runs.running import Progress, run
 from tabloc.project.terms import change_terms
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.findings import count_findings, open_findings, rows_flagged_by, rows_with_findings
 from tabloc.store.overlays import FINDINGS
 from tabloc.terms.glossary import Rule, Term
-from tabloc.tools.checks.base import Check, Flaw
-from tabloc.tools.checks.registry import CHECKS
 from tests.support import add, downloads, edit, rows, states, until
 
 EN = {"hi": "Hello {name}", "save": "Save your work.", "account": "Open your account"}

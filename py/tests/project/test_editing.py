@@ -3,10 +3,10 @@ import json
 import pytest
 
 from tabloc.model.runs import Code, spelled
-from tabloc.project.changes import undo
-from tabloc.project.editing import confirm_rows, fill_repeats, save_edit, set_excluded
-from tabloc.project.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.typed import with_source_roles
+from tabloc.project.editing.edits import confirm_rows, fill_repeats, save_edit, set_excluded
+from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
+from tabloc.project.editing.typed import with_source_roles
+from tabloc.project.editing.undo import undo
 from tests.support import add, downloads, edit, rows, states
 
 NAME = Code("placeholder", "brace", "{name}")

@@ -8,15 +8,15 @@ from tabloc.formats.registry import read_document
 from tabloc.memory import imports, tmx_reading
 from tabloc.memory.entries import imports_of
 from tabloc.model.runs import spelled
-from tabloc.project.changes import undo
 from tabloc.project.configuring import configure
-from tabloc.project.editing import clear_rows, confirm_rows, confirm_sentence, save_edit
+from tabloc.project.editing.edits import clear_rows, confirm_rows, confirm_sentence, save_edit
+from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
+from tabloc.project.editing.sentences import pieces_of
+from tabloc.project.editing.undo import undo
 from tabloc.project.memory import export_tmx, import_tmx, opened_memory, remove_import
-from tabloc.project.planning import make_plan
 from tabloc.project.project import Project
-from tabloc.project.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.running import Access, run
-from tabloc.project.sentences import pieces_of
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.running import Access, run
 from tabloc.project.terms import change_terms
 from tabloc.terms.glossary import Rule, Term
 from tests.support import SharedDisk, add, downloads, edit, rows, states

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from e2e.servers import MISCHIEF, translated
 from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
-from tabloc.project.running import run
+from tabloc.project.runs.running import run
 from tabloc.providers.base import ProviderSettings
+from testkit.providers import MISCHIEF, translated
 from tests.support import add, rows
 
 UNANSWERED = ("429", "500", "no-answer")

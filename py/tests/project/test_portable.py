@@ -5,7 +5,7 @@ import pytest
 
 from tabloc.errors import StorageError
 from tabloc.project.configuring import configure
-from tabloc.project.portable import pack, unpack
+from tabloc.project.exporting.portable import pack, unpack
 from tabloc.project.project import Project
 from tabloc.store.storage import ScratchStorage
 from tests.support import SharedDisk, add, downloads, edit

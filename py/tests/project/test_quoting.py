@@ -1,8 +1,8 @@
 import pytest
 
 from tabloc.inline.strings import Syntax, parse
-from tabloc.project.quoting import Band, quote
-from tabloc.project.wordcount import size_of
+from tabloc.project.exporting.quoting import Band, quote
+from tabloc.project.exporting.wordcount import size_of
 from tests.support import add
 
 

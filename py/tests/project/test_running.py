@@ -3,15 +3,15 @@ import json
 
 import pytest
 
-from e2e.servers import translated
 from tabloc.project.configuring import configure
-from tabloc.project.editing import set_excluded
-from tabloc.project.planning import make_plan
-from tabloc.project.running import Access, Progress, run
-from tabloc.project.selection import Selection
+from tabloc.project.editing.edits import set_excluded
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.running import Access, Progress, run
+from tabloc.project.runs.selection import Selection
 from tabloc.providers import prompt
 from tabloc.providers.base import ProviderSettings
 from tabloc.tools.scope import Need
+from testkit.providers import translated
 from tests.support import add, downloads, edit, rows, states, until
 
 SOURCE = {"open": "Open", "bye": "Goodbye for now, dear {name}", "home": "https://example.com/"}

@@ -2,12 +2,12 @@ import pytest
 
 from tabloc.errors import TablocError
 from tabloc.model.runs import Code, spelled
-from tabloc.project.changes import undo
 from tabloc.project.configuring import configure
-from tabloc.project.editing import confirm_rows, confirm_sentence, save_edit, set_joined
-from tabloc.project.findings import version_of, waive_finding
-from tabloc.project.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.sentences import assembled, count_sentences, lined_up, paired, pieces_of
+from tabloc.project.editing.edits import confirm_rows, confirm_sentence, save_edit, set_joined
+from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
+from tabloc.project.editing.sentences import assembled, count_sentences, lined_up, paired, pieces_of
+from tabloc.project.editing.undo import undo
+from tabloc.project.quality.findings import version_of, waive_finding
 from tests.support import add, downloads, rows
 
 SOURCE = "The tea is green. It grows on high hills. We pick it by hand.\n"

@@ -1,8 +1,8 @@
 """The two ways in which files reach a project and leave it."""
 
-from tabloc.project.repository.config import Config, FileRule
-from tabloc.project.repository.reading import read_repository
-from tabloc.project.repository.writing import prepare, write_update
+from tabloc.repository.config import Config, FileRule
+from tabloc.repository.reading import read_repository
+from tabloc.repository.writing import prepare, write_update
 from tests.support import add, downloads
 
 

@@ -14,13 +14,13 @@ from hypothesis.stateful import (
     rule,
 )
 
-from e2e.servers import translated
 from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
-from tabloc.project.editing import clear_rows, confirm_rows, set_excluded
+from tabloc.project.editing.edits import clear_rows, confirm_rows, set_excluded
 from tabloc.project.project import Project
-from tabloc.project.running import Access, run
+from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
+from testkit.providers import translated
 from tests.promises.desks import Crash
 from tests.promises.files import KINDS
 from tests.promises.line import PREFIX, HeldLine

@@ -4,9 +4,9 @@ import asyncio
 import json
 from urllib.parse import urlsplit
 
-from e2e.servers import Call
 from tabloc.providers.http import HttpResponse
 from tabloc.translator.transport import TransportError, Unreached
+from testkit.providers import Call
 
 PREFIX = "/v1"
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from e2e.servers import ProviderServer
 from tabloc.providers.presets import Ollama
+from testkit.providers import ProviderServer
 from tests.effort import EFFORT, SEED
 from tests.promises.desks import Checkout, Downloads
 from tests.promises.life import Life

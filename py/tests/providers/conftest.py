@@ -1,10 +1,10 @@
 import httpx
 import pytest
 
-from e2e.servers import ProviderServer
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.http import HttpResponse
 from tabloc.providers.registry import make_provider
+from testkit.providers import ProviderServer
 
 
 @pytest.fixture(scope="session")

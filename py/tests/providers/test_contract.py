@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from e2e.servers import FAILURES, MISCHIEF, translated
 from tabloc.providers.base import Batch, Fault, Item, ProviderError, ProviderSettings
 from tabloc.providers.http import HttpResponse
 from tabloc.providers.prices import expected_usage, most_usage
 from tabloc.providers.registry import PROVIDERS, make_provider
+from testkit.providers import FAILURES, MISCHIEF, translated
 
 HTTP = [name for name, info in PROVIDERS.items() if not info.on_device]
 LLMS = [name for name in HTTP if PROVIDERS[name].takes_model]

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from e2e.servers.hub import listing
 from tabloc.errors import TablocError
 from tabloc.inline.wire import reply_problem
 from tabloc.providers.base import Batch, Fault, Item, ModelFacts, ProviderError, ProviderSettings
@@ -14,6 +13,7 @@ from tabloc.providers.browser import Browser
 from tabloc.providers.http import HttpResponse
 from tabloc.providers.local import Local, Steering
 from tabloc.providers.local_files import NoModelError, listed_files, needed_files
+from testkit.providers.hub import listing
 
 SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"]
 NETWORKS = ["encoder_model", "decoder_model_merged"]

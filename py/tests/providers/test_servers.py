@@ -4,8 +4,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from e2e.servers import translated
 from tabloc.providers.base import Batch, Item
+from testkit.providers import translated
 
 BATCH = Batch("en", "de", [Item("Hello")])
 

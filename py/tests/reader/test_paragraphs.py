@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from e2e.servers import translated
 from tabloc.reader.paragraphs import paragraphs_of
+from testkit.providers import translated
 
 TAGS = {
     *("div", "p", "a", "span", "em", "strong", "s", "code", "pre", "br", "hr", "sup", "blockquote"),

@@ -2,12 +2,12 @@ from contextlib import ExitStack, aclosing
 
 import pytest
 
-from e2e.servers import ProviderServer
-from e2e.substrate import ATESPACE, TEMPLATE, StandIn
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.substrate.adapter import SubstrateClient
 from tabloc.remote.backend import Backend
 from tabloc.remote.proxy import Cluster, Proxy
+from testkit.providers import ProviderServer
+from testkit.substrate import ATESPACE, TEMPLATE, StandIn
 from tests.remote.inside import Inside
 from tests.support import QUICK
 

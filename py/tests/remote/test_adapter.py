@@ -2,8 +2,6 @@
 
 import pytest
 
-from e2e.substrate import TEMPLATE
-from e2e.substrate.wire import VERSIONS
 from tabloc.hosts.substrate.grpc_web import Code, StatusError, message_frame, read_reply
 from tabloc.providers.http import HttpResponse
 from tabloc.remote.control import (
@@ -18,6 +16,8 @@ from tabloc.remote.control import (
     TagExists,
     WrongState,
 )
+from testkit.substrate import TEMPLATE
+from testkit.substrate.wire import VERSIONS
 
 every_version = pytest.mark.parametrize("version", VERSIONS)
 

@@ -4,8 +4,6 @@ import asyncio
 
 import pytest
 
-from e2e.substrate import TEMPLATE
-from e2e.substrate.control import Snapshot
 from tabloc.remote.backend import ForkLeftovers
 from tabloc.remote.control import (
     ActorBusy,
@@ -18,6 +16,8 @@ from tabloc.remote.control import (
     TagExists,
     WrongState,
 )
+from testkit.substrate import TEMPLATE
+from testkit.substrate.control import Snapshot
 from tests.support import QUICK
 
 URL = "https://llm.test/v1"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from e2e.servers import translated
-from e2e.substrate import ATESPACE
 from tabloc.hosts.cli import main
+from testkit.providers import translated
+from testkit.substrate import ATESPACE
 
 KEY = "sk-secret-0123456789"
 TOKEN = "an-access-token-0123456789"

@@ -6,14 +6,12 @@ from collections import Counter
 
 import pytest
 
-from e2e.servers import translated
-from e2e.substrate import ATESPACE, TEMPLATE
 from tabloc.errors import TablocError
 from tabloc.hosts.substrate.link import link_through
 from tabloc.project.configuring import configure
-from tabloc.project.planning import make_plan
 from tabloc.project.project import Project
-from tabloc.project.selection import Selection
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.selection import Selection
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.prices import Price
 from tabloc.remote.assigning import make_offer
@@ -24,7 +22,9 @@ from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import jobs_of
 from tabloc.remote.status import Standing
 from tabloc.remote.worker import WorkerError
-from tabloc.translator.line import ConfidentialError, MissingKeyError
+from tabloc.translator.client import ConfidentialError, MissingKeyError
+from testkit.providers import translated
+from testkit.substrate import ATESPACE, TEMPLATE
 from tests.remote.inside import Inside
 from tests.support import SharedDisk, add, downloads, edit, rows, states
 

@@ -9,11 +9,11 @@ from contextlib import suppress
 
 import pytest
 
-from e2e.substrate import ATESPACE, TEMPLATE
 from tabloc.hosts.substrate.adapter import SubstrateClient
 from tabloc.remote.backend import Backend
 from tabloc.remote.control import ActorBusy, ActorNotFound, ControlError, State
 from tabloc.remote.proxy import Cluster, Proxy
+from testkit.substrate import ATESPACE, TEMPLATE
 from tooling.node import ROOT, STATIC
 
 

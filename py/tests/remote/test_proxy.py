@@ -7,7 +7,6 @@ import grpc
 import pytest
 import trustme
 
-from e2e.substrate import ATESPACE, TEMPLATE, wire
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import main
 from tabloc.hosts.server.guard import MAX_BODY_BYTES
@@ -15,6 +14,7 @@ from tabloc.hosts.substrate.adapter import SubstrateClient
 from tabloc.hosts.substrate.grpc_web import CONTENT_TYPE, message_frame
 from tabloc.remote.control import ActorNotFound, ControlError
 from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
+from testkit.substrate import ATESPACE, TEMPLATE, wire
 from tests.remote.inside import Inside
 
 GET = "/ateapi.Control/GetActor"

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from e2e.servers import translated
 from tabloc.hosts.native.storage import FileStorage
+from tabloc.project.exporting.portable import unpack
 from tabloc.project.memory import export_tmx
-from tabloc.project.planning import make_plan
-from tabloc.project.portable import unpack
 from tabloc.project.project import Project
+from tabloc.project.runs.planning import make_plan
 from tabloc.project.terms import list_terms
 from tabloc.store import schema
 from tabloc.store.calls import totals
 from tabloc.store.storage import ScratchStorage
+from testkit.providers import translated
 from tests.support import downloads, rows, states
 
 

@@ -1,12 +1,12 @@
 """A translator, its journal and a real local server."""
 
-from e2e.servers import translated
 from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.registry import make_provider
 from tabloc.store.database import Database
 from tabloc.store.journal import Journal
-from tabloc.translator.line import Line
+from tabloc.translator.client import Line
 from tabloc.translator.translator import Translator
+from testkit.providers import translated
 from tests.support import QUICK, SharedDisk
 
 KEY = "sk-secret-0123456789"

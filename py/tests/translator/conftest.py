@@ -2,8 +2,8 @@ from contextlib import aclosing
 
 import pytest
 
-from e2e.servers import ProviderServer
 from tabloc.hosts.native.transport import HttpxTransport
+from testkit.providers import ProviderServer
 from tests.translator.bench import Bench
 
 

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from e2e.servers import FAILURES, ProviderServer
 from tabloc.store.journal import OUTCOME
 from tabloc.translator.answers import Failure, Result
-from tabloc.translator.line import ConfidentialError
+from tabloc.translator.client import ConfidentialError
+from testkit.providers import FAILURES, ProviderServer
 from tests.support import until
 from tests.translator.bench import KEY, items
 

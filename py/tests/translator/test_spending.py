@@ -4,9 +4,6 @@ import asyncio
 
 import pytest
 
-from e2e.servers import translated
-from e2e.servers.failures import FAILURES
-from e2e.servers.wire import Answer
 from tabloc.model.targets import Review
 from tabloc.providers.base import Item
 from tabloc.providers.prices import Price
@@ -14,6 +11,9 @@ from tabloc.store.journal import OUTCOME
 from tabloc.translator.answers import Result
 from tabloc.translator.budget import BudgetError
 from tabloc.translator.transport import TransportError, Unreached
+from testkit.providers import translated
+from testkit.providers.failures import FAILURES
+from testkit.providers.wire import Answer
 from tests.support import until
 from tests.translator.bench import items
 

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from e2e.servers import translated
 from tabloc.errors import InactiveError, StorageFullError, TablocError
 from tabloc.model.targets import Review
 from tabloc.providers.base import Item, ProviderSettings
@@ -13,7 +12,8 @@ from tabloc.providers.registry import make_provider
 from tabloc.store.journal import OUTCOME, REQUEST, RESULT
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.line import ConfidentialError, Line, MissingKeyError
+from tabloc.translator.client import ConfidentialError, Line, MissingKeyError
+from testkit.providers import translated
 from tests.support import until
 from tests.translator.bench import KEY, items, right
 

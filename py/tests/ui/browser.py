@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import lxml.html
 
-from tabloc.ui.app import App
-from tabloc.ui.host import Host
-from tabloc.ui.shelf import Usage
+from tabloc.ui.core.app import App
+from tabloc.ui.core.host import Host
+from tabloc.ui.core.project_list import Usage
 from tests.support import SharedDisk, as_bytes
 
 

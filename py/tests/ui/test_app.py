@@ -10,10 +10,10 @@ import tabloc.ui
 from tabloc.errors import StorageFullError, TablocError
 from tabloc.formats.registry import format_by_name
 from tabloc.providers.registry import PROVIDERS
-from tabloc.ui import registry
-from tabloc.ui.features import grid, texts
-from tabloc.ui.handlers import Kind, find
-from tabloc.ui.words import typed_locales
+from tabloc.ui.core import registry
+from tabloc.ui.core.handlers import Kind, find
+from tabloc.ui.core.words import typed_locales
+from tabloc.ui.features.editor import grid, texts
 
 ENGLISH = {"open": "Open the door", "hotel": "Grand hotel", "taxi": "Yellow taxi"}
 GERMAN = {"open": "Tür auf", "hotel": "Grand hotel", "taxi": "Yellow taxi"}

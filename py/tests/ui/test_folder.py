@@ -6,17 +6,17 @@ from contextlib import aclosing
 
 import pytest
 
-from e2e.repository.checkout import Checkout
-from e2e.servers import ProviderServer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import main
 from tabloc.hosts.native.transport import HttpxTransport
-from tabloc.project import portable
-from tabloc.project.repository.archive import zip_of
-from tabloc.project.repository.config import read_config
-from tabloc.project.repository.folder import FileChange
+from tabloc.project.exporting import portable
+from tabloc.repository.archive import zip_of
+from tabloc.repository.config import read_config
+from tabloc.repository.folder import FileChange
 from tabloc.terms.files import read_terms
-from tabloc.ui.views.folder_diff import changed_lines
+from tabloc.ui.features.repository.diff import changed_lines
+from testkit.providers import ProviderServer
+from testkit.repository.checkout import Checkout
 from tests.ui.browser import Tab
 
 RULE = '[[files]]\nsource = "locales/en.json"\ntarget = "locales/{locale}.json"\n'

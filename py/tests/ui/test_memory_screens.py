@@ -2,12 +2,12 @@ from contextlib import aclosing
 
 import pytest
 
-from e2e.servers import ProviderServer
 from tabloc.errors import TablocError
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
-from tabloc.project.planning import make_plan
+from tabloc.project.runs.planning import make_plan
 from tabloc.providers.base import ProviderSettings
+from testkit.providers import ProviderServer
 from tests.support import until
 
 SAVED, SECRET = "All your changes have been saved.", "Alles geheim gespeichert."

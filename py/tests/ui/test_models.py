@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from e2e.servers.hub import listing
 from tabloc.errors import TablocError
 from tabloc.providers.base import ModelFacts
 from tabloc.providers.http import HttpResponse
 from tabloc.translator.transport import TransportError, Unreached
-from tabloc.ui.features.models import Models
+from tabloc.ui.features.models.downloads import Models
+from testkit.providers.hub import listing
 from tests.support import downloads, until
 
 GERMAN, FRENCH = "Xenova/opus-mt-en-de", "Xenova/opus-mt-en-fr"
@@ -96,7 +96,7 @@ def shown(tab):
     ids=["built in", "absent", "never answers"],
 )
 async def test_a_new_project_needs_no_key(tab, device, hub, monkeypatch, built_in, default):
-    monkeypatch.setattr("tabloc.ui.device._PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr("tabloc.ui.core.device._PATIENCE_SECONDS", 0.01)
     device.built_in = built_in
     await begin(tab)
     assert tab.app.workspace.settings.provider.provider == default

@@ -8,12 +8,12 @@ from contextlib import aclosing
 import lxml.html
 import pytest
 
-from e2e.servers import ProviderServer, translated
 from tabloc.errors import TablocError
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.store.journal import Ask, Channel, Ended, Outcome, Saved
-from tabloc.ui.amounts import typed_amount
+from tabloc.ui.core.amounts import typed_amount
+from testkit.providers import ProviderServer, translated
 from tests.support import QUICK, until
 
 ENGLISH = {"door": "Open the door", "window": "Close the window", "plants": "Water the plants"}

@@ -8,13 +8,13 @@ from dataclasses import replace
 import lxml.html
 import pytest
 
-from e2e.servers import ProviderServer, translated
 from tabloc.errors import StorageFullError, TablocError
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.store.calls import totals
-from tabloc.ui.features.models import Models
-from tabloc.ui.reader_state import reading_of
+from tabloc.ui.features.models.downloads import Models
+from tabloc.ui.features.reader.state import reading_of
+from testkit.providers import ProviderServer, translated
 from tests.support import QUICK, until
 from tests.ui.test_models import GERMAN, Device, Hub
 

@@ -5,10 +5,10 @@ from itertools import chain
 
 import pytest
 
-from e2e.servers import ProviderServer
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.model.runs import Code, joined
 from tabloc.ui.components.diff import diff_view, word_diff
+from testkit.providers import ProviderServer
 
 ENGLISH = {"a": "Open the door", "b": "Hello, {{name}}", "c": "Close the door", "d": "Green tea"}
 GERMAN = {"a": "Tür  öffnen", "b": "Hallo", "c": "Tür schließen"}

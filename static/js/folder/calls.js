@@ -1,4 +1,4 @@
-// Lends Python a repository's folder. The other end is tabloc/ui/page_folder.py.
+// Lends Python a repository's folder. The other end is tabloc/ui/features/repository/page_folder.py.
 import { act } from "../page/actions.js";
 import { closest } from "../page/dom.js";
 import { engine } from "../page/engine.js";

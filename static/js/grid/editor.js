@@ -88,7 +88,7 @@ export class Editor extends HTMLElement {
     }
   }
 
-  /** As tabloc.ui.panel words it.
+  /** As tabloc.ui.core.panel words it.
    * @param {{row: number, texts?: Run[][], text?: Run[], insert?: Run[]}} order */
   put({ row, texts, text, insert }) {
     if (row !== this.address.row) return;

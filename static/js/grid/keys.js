@@ -1,4 +1,4 @@
-// The shortcuts that work anywhere on the texts screen. tabloc.ui.features.shortcuts lists them.
+// The shortcuts that work anywhere on the texts screen. tabloc.ui.features.editor.shortcuts lists them.
 import { act } from "../page/actions.js";
 import { closest } from "../page/dom.js";
 import { ALT, nameOf } from "./key-names.js";

@@ -7,7 +7,7 @@ from typing import Any
 
 from tabloc.providers.base import BUILT_IN, Fault, ModelFacts, ProviderError
 from tabloc.providers.local_files import RemoteFile
-from tabloc.ui.device import OnProgress
+from tabloc.ui.core.device import OnProgress
 
 NEWS = "device-news"
 """The action by which the page reports on a call."""

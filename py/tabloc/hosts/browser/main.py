@@ -13,8 +13,8 @@ from tabloc.hosts.browser.installer import MicropipInstaller
 from tabloc.hosts.browser.shelf import BrowserShelf
 from tabloc.hosts.browser.substrate import TabSubstrate
 from tabloc.hosts.browser.transport import FetchTransport
-from tabloc.ui.app import App
-from tabloc.ui.host import Host
+from tabloc.ui.core.app import App
+from tabloc.ui.core.host import Host
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.failures import storage_failures
 from tabloc.hosts.browser.storage import BrowserStorage
 from tabloc.store.storage import Storage
-from tabloc.ui.shelf import ShelfEntry, Usage
+from tabloc.ui.core.project_list import ShelfEntry, Usage
 
 
 class BrowserShelf:

@@ -6,8 +6,13 @@ from typing import Annotated
 import typer
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli import check, extract, init, remote, site, status, translate, worker
+from tabloc.hosts.cli import extract, site, worker
+from tabloc.hosts.cli.check import command as check
+from tabloc.hosts.cli.init import command as init
+from tabloc.hosts.cli.remote import command as remote
+from tabloc.hosts.cli.status import command as status
 from tabloc.hosts.cli.terminal import Exit, complain, say, warn
+from tabloc.hosts.cli.translate import command as translate
 from tabloc.hosts.native.extras import needs_remote_extra
 from tabloc.plugins.loading import load_installed
 

@@ -11,10 +11,10 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.terminal import is_interactive, printable, warn
-from tabloc.project.repository.folder import CONFIG
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import stays_on_device
 from tabloc.providers.registry import PROVIDERS
+from tabloc.repository.folder import CONFIG
 
 TRUSTED = "TABLOC_TRUSTED_URLS"
 

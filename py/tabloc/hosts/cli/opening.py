@@ -10,8 +10,8 @@ from tabloc.errors import TablocError
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.hosts.native.storage import STORE_FOLDER, FileStorage, scratch_copy
 from tabloc.project.project import Project
-from tabloc.project.repository.config import Config, read_config
-from tabloc.project.repository.folder import CONFIG
+from tabloc.repository.config import Config, read_config
+from tabloc.repository.folder import CONFIG
 from tabloc.store.storage import ScratchStorage, Storage
 
 NO_CONFIG = f"There is no {CONFIG} here or above. Run `tabloc init`"

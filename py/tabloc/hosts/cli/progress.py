@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from tabloc.project.running import Progress
+from tabloc.project.runs.running import Progress
 
 
 @asynccontextmanager

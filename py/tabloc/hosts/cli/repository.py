@@ -10,13 +10,13 @@ from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config, project_at, settings_of
 from tabloc.hosts.cli.terminal import complain, warn
 from tabloc.hosts.native.folder import DiskFolder
-from tabloc.project.checking import paused
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
-from tabloc.project.repository.config import Config
-from tabloc.project.repository.reading import Reading, read_repository
-from tabloc.project.repository.writing import Update, prepare, write_update
+from tabloc.project.quality.checking import paused
 from tabloc.providers.base import Provider
+from tabloc.repository.config import Config
+from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.writing import Update, prepare, write_update
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.hosts.native.disk import read_file, replace_file
-from tabloc.project.repository.folder import Entry, inside, is_inside
+from tabloc.repository.folder import Entry, inside, is_inside
 
 
 class DiskFolder:

@@ -17,7 +17,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
 from tabloc.translator.answers import Answer, Failure, ask_of, channel_of
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.line import Line
+from tabloc.translator.client import Line
 from tabloc.translator.translator import Translator
 
 # Well under the router's limit for a response. A caller that wants longer asks again.

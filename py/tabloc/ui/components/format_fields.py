@@ -6,7 +6,7 @@ import htpy as h
 
 from tabloc.formats.registry import FORMATS
 from tabloc.ui.components import field, select, text_input
-from tabloc.ui.handlers import Form
+from tabloc.ui.core.handlers import Form
 
 _COLUMNS = {
     f"{role}_column": f"{role.title()} column" for role in ("key", "source", "target", "note")

@@ -6,9 +6,9 @@ from tabloc.errors import TablocError
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import Price, bills_tokens, price_of
-from tabloc.ui.amounts import amount_field, amount_text, typed_amount
-from tabloc.ui.handlers import Form
-from tabloc.ui.words import money
+from tabloc.ui.core.amounts import amount_field, amount_text, typed_amount
+from tabloc.ui.core.handlers import Form
+from tabloc.ui.core.words import money
 
 BUDGET_NEEDS_PRICE = "A budget needs a price. Give one, or clear the budget."
 _RATES = {

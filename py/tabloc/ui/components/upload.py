@@ -5,7 +5,7 @@ import htpy as h
 from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
 from tabloc.ui.components.pickers import picker
-from tabloc.ui.handlers import Form
+from tabloc.ui.core.handlers import Form
 
 
 def upload_button(label: str, action: str, accept: str, most: int = MAX_FILE_BYTES) -> h.Element:

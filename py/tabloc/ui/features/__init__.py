@@ -1,1 +1,1 @@
-"""A module for each screen, dialog or group of actions."""
+"""A folder for each feature, with its views, actions and state."""

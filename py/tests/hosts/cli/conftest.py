@@ -3,8 +3,8 @@ from typing import NamedTuple
 
 import pytest
 
-from e2e.servers import ProviderServer
 from tabloc.hosts.cli import main
+from testkit.providers import ProviderServer
 
 
 class Ran(NamedTuple):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from e2e.repository.checkout import Checkout
+from testkit.repository.checkout import Checkout
 
 FILES = {
     "locales/en.json": '{"a": "Save it", "b": "Open it"}',
@@ -32,7 +32,7 @@ def strangers(repo, server, llm):
 def terminal(monkeypatch):
     def type_in(text):
         monkeypatch.setattr("sys.stdin", io.StringIO(text))
-        for module in ("consent", "init_work"):
+        for module in ("consent", "init.setup"):
             monkeypatch.setattr(f"tabloc.hosts.cli.{module}.is_interactive", lambda: True)
 
     return type_in

@@ -17,7 +17,7 @@ main()
         ("translate --help", {"sqlite3", "tabloc.project.project"}),
         (
             "translate en.json --to de --provider pseudo",
-            {"httpx", "pathspec", "rich", "starlette", "tabloc.project.auditing"},
+            {"httpx", "pathspec", "rich", "starlette", "tabloc.project.quality.auditing"},
         ),
     ],
 )

@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from e2e.servers import FAILURES
-from e2e.servers.wire import Answer
 from tabloc.hosts.cli.terminal import print_table
+from testkit.providers import FAILURES
+from testkit.providers.wire import Answer
 
 # Typer drops colours from a pipe by itself, so these set the title and clear the screen instead.
 HOSTILE = "\x1b]0;title\x07\x9b2J\r\x08\x7f[bold]:smile:"

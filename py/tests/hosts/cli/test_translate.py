@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tabloc as package
-from e2e.servers import translated
+from testkit.providers import translated
 
 PSEUDO = ("--provider", "pseudo")
 SOURCE = {"open": "Open", "bye": "Goodbye for now, dear {name}"}

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from e2e.repository.weeks import MODEL, Weeks
+from testkit.repository.weeks import MODEL, Weeks
 
 
 class AtTheTerminal:

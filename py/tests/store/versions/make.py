@@ -5,17 +5,17 @@ from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 
-from e2e.servers import ProviderServer
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.project.memory import import_tmx
 from tabloc.project.project import Project
-from tabloc.project.running import Access, run
+from tabloc.project.runs.running import Access, run
 from tabloc.project.terms import set_terms
 from tabloc.providers.base import ProviderSettings
 from tabloc.store import schema
 from tabloc.store.storage import ScratchStorage
 from tabloc.terms.glossary import Rule, Term
+from testkit.providers import ProviderServer
 from tests.support import add, downloads, edit
 
 URL = "https://models.example/v1"

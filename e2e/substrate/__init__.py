@@ -1,8 +1,0 @@
-"""A stand-in for agent-substrate: its Control service, router, egress gateway and sandboxes.
-
-It is written from a reading of substrate's source, and shares no code or .proto with the adapter.
-"""
-
-from e2e.substrate.cluster import ATESPACE, PROVIDER_HOST, TEMPLATE, StandIn
-
-__all__ = ["ATESPACE", "PROVIDER_HOST", "TEMPLATE", "StandIn"]

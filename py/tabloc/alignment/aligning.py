@@ -1,0 +1,158 @@
+"""Opening an alignment for a file of the project, and confirming it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tabloc.alignment.proposal import propose
+from tabloc.alignment.sheet import Line, lines_of
+from tabloc.errors import TablocError, errors_named
+from tabloc.formats.base import Found, Shape
+from tabloc.inline.validate import problems
+from tabloc.model.blocks import KEY_SEPARATOR, Block
+from tabloc.model.runs import spelled
+from tabloc.pace import breathe
+from tabloc.project.importing.adoption import adopt
+from tabloc.project.importing.intake import last_seen, source_blocks
+from tabloc.project.project import Project
+from tabloc.store.files import FileRecord
+from tabloc.tracking import keyless
+
+# With a locale after them. They are filed under the source, so that they go when it does.
+_ORIGINAL = "alignment.original/"
+_UNPAIRED = "alignment.unpaired/"
+
+
+@dataclass(slots=True)
+class Alignment:
+    """A proposal. The project knows nothing of it until it is confirmed."""
+
+    record: FileRecord
+    source_locale: str
+    data: bytes
+    source: list[Block]
+    theirs: list[Block]
+    lines: list[Line]
+
+    @property
+    def unpaired(self) -> list[str]:
+        return [spelled(line.runs) for line in self.lines if line.source is None]
+
+    def is_of(self, record: FileRecord, data: bytes, source: Sequence[Block]) -> bool:
+        """Whether both files are still as they were when it was proposed."""
+        if (record.id, record.locale, data) != (self.record.id, self.record.locale, self.data):
+            return False
+        return [(b.id, b.hash) for b in source] == [(b.id, b.hash) for b in self.source]
+
+    def flaw(self, line: Line) -> str:
+        """Why a pair would only be a draft."""
+        if line.source is None or not line.pieces:
+            return ""
+        found = problems(self.source[line.source].source, line.runs, self.record.locale)
+        return found[0].message if found else ""
+
+
+def _source_of(project: Project, record: FileRecord | None) -> FileRecord | None:
+    source = project.files.get(record.source) if record else None
+    return source if source and source.shape == Shape.KEYLESS else None
+
+
+def awaiting_alignment(files: Sequence[FileRecord]) -> list[FileRecord]:
+    sources = {record.id for record in files if record.shape == Shape.KEYLESS}
+    return [record for record in files if record.problem and record.source in sources]
+
+
+async def open_alignment(project: Project, file_id: int) -> Alignment:
+    async with project.reading():
+        record = project.files.get(file_id)
+        source = _source_of(project, record)
+        if record is None or source is None:
+            raise TablocError("Only a translation of a document or of subtitles can be aligned.")
+        data, ours = project.files.data(record), source_blocks(project, source)
+        with errors_named(record.path):
+            document = project.document(source)
+            theirs = keyless.read_as_translation(document, record.format, data, record.locale)
+    lines = lines_of(await propose(ours, theirs.blocks), ours, theirs.blocks)
+    return Alignment(record, source.locale, data, ours, theirs.blocks, lines)
+
+
+async def count_flawed(alignment: Alignment) -> int:
+    count = 0
+    for line in alignment.lines:
+        count += bool(alignment.flaw(line))
+        await breathe()
+    return count
+
+
+async def confirm_alignment(
+    project: Project, alignment: Alignment, *, trust_doubtful: bool = False
+) -> int:
+    """Adopt the pairs as a person's, and return how many texts that was.
+
+    A pair that is flawed, or still in doubt, becomes a draft.
+    The file is written in the source's layout from now on, so the original is kept beside it.
+    """
+    async with project.writing():
+        record = project.files.get(alignment.record.id)
+        source = _source_of(project, record)
+        blocks = source_blocks(project, source) if source else []
+        if (
+            record is None
+            or source is None
+            or not alignment.is_of(record, project.files.data(record), blocks)
+        ):
+            raise TablocError(
+                "One of the two files has changed meanwhile. Cancel, and align again."
+            )
+        found: dict[str, Found] = {}
+        ids: list[str | None] = [None] * len(alignment.theirs)
+        for line in alignment.lines:
+            if line.source is not None and line.pieces:
+                block_id, place = blocks[line.source].id, line.pieces[0].place
+                is_draft = (line.doubtful and not trust_doubtful) or bool(alignment.flaw(line))
+                found[block_id] = Found(line.runs, draft=is_draft)
+                if line.runs == alignment.theirs[place].source:
+                    ids[place] = block_id
+        with project.database.transaction():
+            seen = last_seen(project, project.document(source), record)
+            # A text that is not paired now is not known to have been deleted.
+            before = {block_id: seen[block_id] for block_id in found.keys() & seen.keys()}
+            adopted = adopt(project, blocks, record.locale, found, before)
+            project.files.save(replace(record, block_ids=ids, problem=""))
+            kept = dict.fromkeys([*unpaired_texts(project, record), *alignment.unpaired])
+            session = project.store.begin()
+            session.put_overlay(_ORIGINAL + record.locale, _key(source), alignment.data)
+            session.put_overlay(_UNPAIRED + record.locale, _key(source), list(kept))
+            session.apply()
+        return adopted
+
+
+def _key(source: FileRecord) -> str:
+    return f"{source.path}{KEY_SEPARATOR}(file)"
+
+
+def aligned_files(project: Project) -> list[tuple[FileRecord, list[str]]]:
+    """Each with the texts that its alignment left over."""
+    return [
+        (record, unpaired)
+        for record in project.files.all()
+        if isinstance(unpaired := _kept(project, record, _UNPAIRED), list)
+    ]
+
+
+def unpaired_texts(project: Project, record: FileRecord) -> list[str]:
+    kept = _kept(project, record, _UNPAIRED)
+    return kept if isinstance(kept, list) else []
+
+
+def original_of(project: Project, file_id: int) -> tuple[str, bytes]:
+    """The path and bytes of a translation as it was when it was aligned."""
+    record = project.files.get(file_id)
+    kept = record and _kept(project, record, _ORIGINAL)
+    if record is None or not isinstance(kept, bytes):
+        raise TablocError("That file is no longer in the project.")
+    return record.path, kept
+
+
+def _kept(project: Project, record: FileRecord, kind: str) -> object:
+    source = _source_of(project, record)
+    return source and project.store.begin().get_overlay(kind + record.locale, _key(source))

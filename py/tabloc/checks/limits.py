@@ -1,0 +1,47 @@
+"""Room on the screen, and time to read."""
+
+from tabloc.checks.base import Flaw, Translation
+from tabloc.formats.subtitles.scripts import width
+from tabloc.formats.subtitles.spread import LINE_WIDTH, spread
+from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs, longest_length, plain_text
+
+_COLUMNS_A_SECOND = 21
+"""Subtitling guides allow 17 to 21 characters a second, and about half as many ideographs."""
+_WORSE_THAN_SOURCE = 1.2
+"""A source that is already over a limit cannot be asked to shrink in translation."""
+
+
+def max_length(text: Translation) -> Flaw | None:
+    limit = text.block.max_length
+    if limit and (length := longest_length(text.target)) > limit:
+        return Flaw(f"It has {length} characters, and the limit is {limit}.")
+    return None
+
+
+def _widest_line(block: Block, runs: Runs) -> int:
+    return max(width(plain_text(line)) for cue in spread(block, runs) for line in cue.lines)
+
+
+def line_length(text: Translation) -> Flaw | None:
+    block = text.block
+    if "times" not in block.properties or width(plain_text(text.target)) <= LINE_WIDTH:
+        return None
+    columns = _widest_line(block, text.target)
+    if columns <= LINE_WIDTH:
+        return None
+    own = _widest_line(block, block.source)
+    if own > LINE_WIDTH and columns <= own * _WORSE_THAN_SOURCE:
+        return None
+    return Flaw(f"A line is {columns} columns wide, and {LINE_WIDTH} fit.")
+
+
+def reading_speed(text: Translation) -> Flaw | None:
+    if "times" not in text.block.properties:
+        return None
+    seconds = float(text.block.properties["seconds"])
+    columns, own = (width(plain_text(runs)) for runs in (text.target, text.block.source))
+    room = int(seconds * _COLUMNS_A_SECOND)
+    if not seconds or columns <= room or (own > room and columns <= own * _WORSE_THAN_SOURCE):
+        return None
+    return Flaw(f"{columns} columns are too many to read in {seconds:.1f} s; about {room} fit.")

@@ -1,0 +1,97 @@
+"""`tabloc check`: its work, on a repository or on the files that are named."""
+
+import os
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from tabloc.errors import FormatError, TablocError
+from tabloc.hosts.cli.check.named_files import NamedFiles
+from tabloc.hosts.cli.check.report import Result
+from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config, project_at, settings_of
+from tabloc.hosts.cli.terminal import warn
+from tabloc.hosts.native.disk import read_file
+from tabloc.hosts.native.folder import DiskFolder
+from tabloc.project.configuring import configure
+from tabloc.project.project import Project
+from tabloc.project.quality.auditing import audit, translated_files
+from tabloc.project.quality.checking import paused
+from tabloc.project.terms import import_terms
+from tabloc.repository.reading import read_repository
+
+_UNPAIRED = "not checked, because it cannot be told which of its texts translates which"
+
+
+async def run_checks(
+    files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
+) -> Result:
+    root = find_root()
+    describes_files = choices != FileChoices() or locale
+    if not files and root is None:
+        raise TablocError(f"{NO_CONFIG}, or name the files to check.")
+    if not files and describes_files:
+        raise TablocError("--from, --to, --format and --column are for files that you name.")
+    result = None
+    if root and not describes_files:
+        result = await _of_repository(root, files, glossary)
+    return result or await _of_files(files, choices, locale, glossary)
+
+
+async def _of_repository(root: Path, files: list[Path], glossary: Path | None) -> Result | None:
+    """None if one of the files is not the repository's."""
+    config = await load_config(root)
+    wanted = {Path(os.path.relpath(file, root)).as_posix() for file in files}
+
+    def shown(path: str) -> str:
+        return Path(os.path.relpath(root / path)).as_posix()
+
+    async with project_at(root, stateless=True) as project:
+        await configure(project, **settings_of(config))
+        with paused(project):
+            reading = await read_repository(project, DiskFolder(root), config)
+            if not wanted <= {
+                record.path for record in project.files.all() if not record.generated
+            }:
+                return None
+            result = await _audited(project, glossary, shown, wanted)
+    if not files:
+        for notice in reading.notices:
+            warn(notice)
+        # Tabloc leaves such a file alone, and so it is no reason to fail.
+        for error in result.unreadable:
+            warn(str(error))
+        result.unreadable = [FormatError(e.cause, e.line, shown(e.path)) for e in reading.errors]
+    return result
+
+
+async def _of_files(
+    files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
+) -> Result:
+    async with project_at(Path(), stateless=True) as project:
+        await configure(project, source_locale=choices.source_locale or "en")
+        named = NamedFiles(project, choices)
+        with paused(project):
+            await named.read(files, locale)
+            result = await _audited(project, glossary, named.shown)
+    result.unreadable += named.errors
+    return result
+
+
+async def _audited(
+    project: Project, glossary: Path | None, shown: Callable[[str], str], only: Collection[str] = ()
+) -> Result:
+    """`only` names translations, or sources to stand for all theirs."""
+    if glossary:
+        await import_terms(project, glossary.as_posix(), read_file(glossary))
+    result = Result()
+    async with project.reading():
+        for file in translated_files(project):
+            if only and file.path not in only and file.source.path not in only:
+                continue
+            path = shown(file.path)
+            if file.texts is None:
+                result.unreadable.append(FormatError(_UNPAIRED, path=path))
+                continue
+            result.texts += len(file.texts)
+            result.flagged += (each._replace(path=path) for each in audit(project, file))
+    return result

@@ -1,0 +1,63 @@
+"""`tabloc check`: its options."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabloc.checks.base import Severity
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import options
+from tabloc.hosts.cli.options import Style
+from tabloc.hosts.cli.terminal import Exit, complain
+from tabloc.model.locales import checked
+
+
+def check(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Without any, those that tabloc.toml lists."),
+    ] = None,
+    source_locale: options.SourceLocale = None,
+    locale: Annotated[
+        str | None,
+        typer.Option("--to", metavar="LANG", help="The language of a translation that names none."),
+    ] = None,
+    format_id: options.Format = None,
+    columns: options.Columns = None,
+    glossary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Terms, as TBX or CSV.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="CHECK,...", help="Leave these checks out.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    report: Annotated[Style, typer.Option(help="github prints annotations.")] = Style.TEXT,
+    as_json: options.AsJson = False,
+    list_checks: Annotated[bool, typer.Option("--list", help="List the checks.")] = False,
+) -> None:
+    """Check translations for broken placeholders, tags, plurals and more. Changes nothing."""
+    # Imported here, so that --help and the other commands do not load the engine.
+    from tabloc.checks.registry import CHECKS
+    from tabloc.hosts.cli.check.audit import run_checks
+    from tabloc.hosts.cli.check.report import print_checks, print_result
+    from tabloc.hosts.cli.loose_files import FileChoices
+
+    style = Style.JSON if as_json else report
+    if list_checks:
+        print_checks(style)
+        return
+    ignored = set(options.comma_separated(ignore))
+    if unknown := ignored - CHECKS.keys():
+        raise TablocError(f"There is no check {min(unknown)!r}. `tabloc check --list` names them.")
+    choices = FileChoices(None, source_locale, format_id, options.column_settings(columns))
+    result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
+    result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
+    for error in result.unreadable:
+        complain(str(error))
+    print_result(result, style)
+    if result.unreadable:
+        raise typer.Exit(Exit.BAD_INPUT)
+    if result.counts[Severity.ERROR] or (strict and result.flagged):
+        raise typer.Exit(Exit.FAILED)

@@ -1,0 +1,117 @@
+"""The findings of `tabloc check`, for a terminal, a program or GitHub Actions."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tabloc.checks.base import Severity
+from tabloc.checks.registry import CHECKS, title_of
+from tabloc.errors import FormatError
+from tabloc.hosts.cli.options import Style
+from tabloc.hosts.cli.terminal import print_json, say
+from tabloc.model.runs import spelled
+from tabloc.project.quality.auditing import Flagged
+from tabloc.ui.core.words import counted
+
+_QUOTED = 60
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
+
+
+@dataclass(slots=True)
+class Result:
+    texts: int = 0
+    flagged: list[Flagged] = field(default_factory=list)
+    unreadable: list[FormatError] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[Severity]:
+        return Counter(each.finding.severity for each in self.flagged)
+
+
+def print_result(result: Result, style: Style) -> None:
+    errors, warnings = (result.counts[severity] for severity in Severity)
+    if style is Style.JSON:
+        unreadable = [
+            {"file": error.path, "line": error.line, "cause": error.cause}
+            for error in result.unreadable
+        ]
+        totals = {"texts": result.texts, "errors": errors, "warnings": warnings}
+        print_json(
+            {**totals, "findings": list(map(_as_json, result.flagged)), "unreadable": unreadable}
+        )
+        return
+    for each in result.flagged:
+        say(_as_annotation(each) if style is Style.GITHUB else _as_line(each))
+    for error in result.unreadable if style is Style.GITHUB else ():
+        say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
+    found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    say(f"Checked {counted(result.texts, 'text')}: {found}.")
+
+
+def _name(each: Flagged) -> str:
+    name = " ".join((each.block.name or spelled(each.block.source)).split())
+    return name if len(name) <= _QUOTED else f"{name[:_QUOTED]}…"
+
+
+def _as_line(each: Flagged) -> str:
+    place = f"{each.path}:{each.line}" if each.line else each.path
+    check, severity, message, *_ = each.finding
+    line = f"{place}: {severity}: {message} [{check}] ({each.locale}: {_name(each)})"
+    return " ".join(line.splitlines())
+
+
+def _as_json(each: Flagged) -> dict[str, object]:
+    finding = each.finding
+    return {
+        "file": each.path,
+        "line": each.line,
+        "locale": each.locale,
+        "id": each.block.id,
+        "check": finding.check,
+        "severity": str(finding.severity),
+        "message": finding.message,
+        "source": spelled(each.block.source),
+        "target": spelled(each.target),
+        "fix": finding.fix and spelled(finding.fix),
+    }
+
+
+def _as_annotation(each: Flagged) -> str:
+    check, severity, message, *_ = each.finding
+    return _command(
+        severity,
+        f"{message} ({each.locale}: {_name(each)})",
+        file=_in_workspace(each.path),
+        line=each.line,
+        title=f"{title_of(check)} [{check}]",
+    )
+
+
+def _in_workspace(path: str) -> str:
+    """GitHub finds a file from the top of the checkout, wherever the step runs."""
+    top = os.environ.get("GITHUB_WORKSPACE")
+    return Path(os.path.relpath(path, top)).as_posix() if top and path else path
+
+
+def _command(name: str, message: str, **properties: object) -> str:
+    listed = ",".join(
+        f"{key}={str(value).translate(str.maketrans(_IN_PROPERTY))}"
+        for key, value in properties.items()
+        if value
+    )
+    return f"::{name} {listed}::{message.translate(str.maketrans(_IN_MESSAGE))}"
+
+
+def print_checks(style: Style) -> None:
+    rows: Sequence[dict[str, str]] = [
+        {"id": check.id, "severity": str(check.severity), "title": check.title}
+        for check in CHECKS.values()
+    ]
+    if style is Style.JSON:
+        print_json(rows)
+        return
+    for row in rows:
+        say("{id:20} {severity:8} {title}".format(**row))

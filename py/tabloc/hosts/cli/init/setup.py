@@ -1,0 +1,134 @@
+"""`tabloc init`: finding the files, asking about them, and writing the config."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import typer
+
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import consent
+from tabloc.hosts.cli.opening import find_root, project_at, settings_of
+from tabloc.hosts.cli.repository import Repository
+from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say, warn
+from tabloc.hosts.native.folder import DiskFolder
+from tabloc.model.locales import checked
+from tabloc.project.configuring import configure
+from tabloc.project.quality.checking import paused
+from tabloc.providers.base import ProviderSettings
+from tabloc.providers.registry import PROVIDERS, make_provider
+from tabloc.repository.config import Config, read_config
+from tabloc.repository.discovery import discover
+from tabloc.repository.folder import CONFIG
+from tabloc.repository.writing import Update, setup_changes, write_update
+
+_NOTHING_FOUND = """\
+No files in the language {locale} were found in a usual layout. If the sources are in another \
+language, name it with --from. Otherwise write tabloc.toml yourself, and run this again:
+
+locales = ["de", "fr"]
+
+[[files]]
+source = "text/strings.json"
+target = "text/strings.{{locale}}.json"\
+"""
+
+
+async def set_up(
+    locales: tuple[str, ...],
+    source_locale: str | None,
+    provider: ProviderSettings | None,
+    as_json: bool,
+) -> Exit:
+    root = Path.cwd()
+    folder = DiskFolder(root)
+    existing = await folder.read(CONFIG)
+    if existing is None and (above := find_root()):
+        warn(f"There is a {CONFIG} in {above} already. This folder gets one of its own.")
+    source_locale = checked(source_locale) if source_locale else None
+    if existing is not None:
+        config = read_config(existing)
+        config = replace(config, source_locale=source_locale or config.source_locale)
+        if provider and (old := config.provider):
+            provider = replace(provider, tone=old.tone, instructions=old.instructions)
+    else:
+        config = (await discover(folder, source_locale or "en")).config
+        if not config.files:
+            raise TablocError(_NOTHING_FOUND.format(locale=config.source_locale))
+    config = replace(
+        config, locales=locales or config.locales, provider=provider or config.provider
+    )
+    if not as_json:
+        _print_layout(config)
+    if existing is None and is_interactive() and not as_json:
+        config = _asked(config, ask_languages=not locales)
+
+    async with project_at(root, scratch=True) as project:
+        await configure(project, **settings_of(config))
+        with paused(project):
+            reading = (await Repository.read(project, root, config)).reading
+            update = Update(reading, others=await setup_changes(folder, config, existing, new=True))
+            written = await write_update(project, folder, update)
+    if provider and consent.needs_consent(chosen := make_provider(provider)):
+        consent.remember_consent(chosen)  # The user has just typed this address.
+
+    if as_json:
+        print_json(
+            {
+                "source_locale": config.source_locale,
+                "locales": config.locales,
+                "files": [asdict(rule) for rule in config.files],
+                "sources": [source.record.path for source in reading.sources],
+                "written": written,
+                "errors": [str(error) for error in reading.errors],
+            }
+        )
+    else:
+        say(f"Wrote {', '.join(written)}." if written else "Everything was set up already.")
+        say(_next_step(config))
+    return Exit.BAD_INPUT if reading.errors else Exit.OK
+
+
+def _print_layout(config: Config) -> None:
+    for rule in config.files:
+        say(f"{rule.source} -> {rule.target or 'in the same file'}")
+    say(f"From {config.source_locale} into {', '.join(config.locales) or 'no language yet'}.")
+
+
+def _asked(config: Config, *, ask_languages: bool) -> Config:
+    if not typer.confirm("Is that right? Otherwise you will be asked about each", default=True):
+        rules = tuple(r for r in config.files if typer.confirm(f"Translate {r.source!r}?", True))
+        if not rules:
+            raise TablocError("No files were chosen, so nothing was written.")
+        config = replace(config, files=rules)
+    if ask_languages:
+        typed = typer.prompt("Languages", ",".join(config.locales) or None, value_proc=_locales)
+        config = replace(config, locales=typed)
+    if config.provider is None:
+        usable = (info.id for info in PROVIDERS.values() if not info.on_device)
+        say(f"Providers: {', '.join(usable)}, pseudo")
+        if name := typer.prompt("Provider (empty to choose later)", "", value_proc=_provider_id):
+            info = PROVIDERS[name]
+            model = typer.prompt("Model", info.default_model or None) if info.takes_model else ""
+            config = replace(config, provider=ProviderSettings(name, model))
+    return config
+
+
+def _locales(typed: str) -> tuple[str, ...]:
+    try:
+        return tuple(dict.fromkeys(map(checked, typed.replace(",", " ").split())))
+    except TablocError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def _provider_id(typed: str) -> str:
+    if (name := typed.strip().lower()) and name not in PROVIDERS:
+        raise typer.BadParameter("Choose one from the list.")
+    return name
+
+
+def _next_step(config: Config) -> str:
+    flags = "" if config.locales else " --to de,fr"
+    flags += "" if config.provider else " --provider NAME"
+    if flags:
+        return f"Next: tabloc init{flags}, and then tabloc translate."
+    return "Next: commit those, and run tabloc translate."

@@ -1,0 +1,114 @@
+"""`tabloc remote`: its commands and options. `jobs` does the work.
+
+Each command imports that itself, so that --help and Tabloc's others do without the remote extra.
+"""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from tabloc.hosts.cli import options
+from tabloc.model.locales import checked
+
+app = typer.Typer(
+    help="Run this repository's translations on agent-substrate.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Name = Annotated[str, typer.Argument(metavar="JOB")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="JOB", help="By default, all.")]
+
+
+@app.command()
+def setup(
+    proxy: Annotated[str, typer.Option(metavar="URL", help="Of `tabloc serve --substrate`.")],
+    atespace: Annotated[str, typer.Option(metavar="NAME")],
+    template: Annotated[str, typer.Option(metavar="NAME")] = "tabloc-worker",
+) -> None:
+    """Choose the cluster, for this user. An access token comes from TABLOC_ACCESS_TOKEN."""
+    from tabloc.hosts.cli.remote import jobs
+
+    asyncio.run(jobs.set_up(proxy, atespace, template))
+
+
+@app.command()
+def run(
+    prepare: Annotated[
+        bool, typer.Option("--prepare", help="Leave it suspended, to fork it before it starts.")
+    ] = False,
+    keep_machine: Annotated[
+        bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
+    ] = False,
+) -> None:
+    """Submit what `tabloc translate` would send, and print the job's name."""
+    from tabloc.hosts.cli.remote import jobs
+
+    raise typer.Exit(asyncio.run(jobs.submit(prepare=prepare, keep_machine=keep_machine)))
+
+
+@app.command()
+def status(names: Names = None, as_json: options.AsJson = False) -> None:
+    """Show how jobs stand. It wakes none."""
+    from tabloc.hosts.cli.remote import jobs
+
+    raise typer.Exit(asyncio.run(jobs.show(names or (), as_json=as_json)))
+
+
+@app.command()
+def pull(
+    names: Names = None,
+    wait: Annotated[bool, typer.Option("--wait", help="First wait until none is running.")] = False,
+) -> None:
+    """Merge the results so far, and write the translations."""
+    from tabloc.hosts.cli.remote import jobs
+
+    raise typer.Exit(asyncio.run(jobs.pull(names or (), wait=wait)))
+
+
+@app.command()
+def suspend(name: Name) -> None:
+    """Free a job's worker."""
+    from tabloc.hosts.cli.remote import jobs
+
+    asyncio.run(jobs.suspend(name))
+
+
+@app.command()
+def resume(name: Name) -> None:
+    """Wake a job, and send it the provider's key again."""
+    from tabloc.hosts.cli.remote import jobs
+
+    asyncio.run(jobs.resume(name))
+
+
+@app.command()
+def fork(
+    name: Name,
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="By default, all of the job's.")
+    ] = None,
+    model: Annotated[str, typer.Option(help="Translate everything again with this one.")] = "",
+) -> None:
+    """Start a clone for each language, and print their names."""
+    from tabloc.hosts.cli.remote import jobs
+
+    locales = [checked(locale) for locale in options.comma_separated(to)]
+    asyncio.run(jobs.fork(name, locales, model.strip()))
+
+
+@app.command()
+def delete(
+    names: Annotated[list[str], typer.Argument(metavar="JOB")],
+    discard: Annotated[
+        bool, typer.Option("--discard", help="Even if its results cannot be pulled.")
+    ] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Only remove it from the list; call no cluster.")
+    ] = False,
+) -> None:
+    """Pull a job's results, then delete its actor."""
+    from tabloc.hosts.cli.remote import jobs
+
+    asyncio.run(jobs.delete(names, discard=discard, forget=forget))

@@ -1,0 +1,137 @@
+"""`tabloc translate`: its options."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import options
+from tabloc.hosts.cli.terminal import Exit, warn
+from tabloc.model.locales import checked
+
+
+def translate(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Without any, those that tabloc.toml lists."),
+    ] = None,
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="The target languages.")
+    ] = None,
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as openai, deepl or pseudo.")
+    ] = None,
+    source_locale: options.SourceLocale = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A file, or a folder ending in /. May hold {locale}.",
+        ),
+    ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"),
+    ] = None,
+    no_store: Annotated[bool, typer.Option("--no-store", help="Remember nothing.")] = False,
+    format_id: options.Format = None,
+    columns: options.Columns = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
+    ] = None,
+    tone: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="formal, informal, or words for an LLM.")
+    ] = None,
+    instructions: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Guidance for an LLM.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
+    ] = None,
+    keep_machine: Annotated[
+        bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
+    ] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove the texts that the source no longer has.")
+    ] = False,
+    confirm: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="Keep a person's text that awaits review. May hold *."),
+    ] = None,
+    budget: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
+    ] = None,
+    price: Annotated[
+        str | None,
+        typer.Option(
+            metavar="USD", help="US dollars for a million: INPUT,OUTPUT for tokens, or CHARACTERS."
+        ),
+    ] = None,
+    local_only: Annotated[
+        bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
+    ] = False,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="The most calls at once.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the plan and price; change nothing.")
+    ] = False,
+    show_requests: Annotated[
+        bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Translate files, merging into the translations that exist. Flags override tabloc.toml."""
+    # Imported here, so that --help and the other commands do not load the engine.
+    from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.translate.dispatch import run_job
+    from tabloc.hosts.cli.translate.job import Job, parse_price
+    from tabloc.hosts.cli.translate.overrides import Overrides
+
+    if store and no_store:
+        raise TablocError("Give --store or --no-store, not both.")
+    if to and not options.comma_separated(to):
+        raise TablocError("--to needs at least one language.")
+    flags = Overrides(
+        source_locale and checked(source_locale),
+        tuple(checked(locale) for locale in options.comma_separated(to)),
+        options.comma_separated(ignore),
+        provider,
+        model,
+        base_url,
+        tone,
+        instructions,
+        options.named_values(option, "--option"),
+        budget,
+        local_only,
+    )
+    job = Job(
+        files or (),
+        FileChoices(output, source_locale, format_id, options.column_settings(columns)),
+        flags,
+        price=parse_price(price) if price else None,
+        concurrency=concurrency,
+        prune=prune,
+        confirm=confirm or (),
+        store=store,
+        stateless=no_store,
+        keep_machine=keep_machine,
+        dry_run=dry_run or show_requests,
+        show_requests=show_requests,
+        as_json=as_json,
+    )
+    try:
+        status = asyncio.run(run_job(job))
+    except KeyboardInterrupt:
+        warn("Stopped. What was translated is saved, and the next run carries on.")
+        status = Exit.INTERRUPTED
+    raise typer.Exit(status)

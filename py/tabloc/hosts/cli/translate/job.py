@@ -1,0 +1,127 @@
+"""A job of `tabloc translate`, and its run, whichever files it is about."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import consent
+from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.opening import (
+    project_at,
+    settings_of,
+)
+from tabloc.hosts.cli.progress import progress_bar
+from tabloc.hosts.cli.terminal import Exit, warn
+from tabloc.hosts.cli.translate import report
+from tabloc.hosts.cli.translate.overrides import Overrides
+from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.project.configuring import configure
+from tabloc.project.project import Project
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.running import Access, Progress, run
+from tabloc.project.runs.selection import Selection, chosen_provider
+from tabloc.providers.base import Provider
+from tabloc.providers.hosts import receiving_host
+from tabloc.providers.prices import Price
+from tabloc.remote import JOBS
+from tabloc.repository.config import Config
+from tabloc.translator.client import ConfidentialError, MissingKeyError
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    files: Sequence[Path]
+    choices: FileChoices
+    flags: Overrides
+    price: Price | None = None
+    concurrency: int | None = None
+    store: Path | None = None
+    stateless: bool = False
+    keep_machine: bool = False
+    prune: bool = False
+    confirm: Sequence[str] = ()
+    dry_run: bool = False
+    show_requests: bool = False
+    as_json: bool = False
+
+    @asynccontextmanager
+    async def project(self, root: Path, config: Config) -> AsyncIterator[Project]:
+        opening = project_at(root, self.store, scratch=self.dry_run, stateless=self.stateless)
+        async with opening as project:
+            settings = settings_of(config)
+            await configure(project, **settings, price=self.price, concurrency=self.concurrency)
+            yield project
+
+
+def parse_price(text: str) -> Price:
+    try:
+        match [float(part) for part in text.split(",")]:
+            case [characters]:
+                return Price(characters=characters)
+            case [tokens_in, tokens_out]:
+                return Price(tokens_in, tokens_out)
+    except ValueError:
+        pass
+    raise TablocError(f"--price takes INPUT,OUTPUT or CHARACTERS as numbers, not {text!r}.")
+
+
+async def dry_run(
+    project: Project,
+    selection: Selection,
+    account: report.Account,
+    problems: dict[str, str],
+    job: Job,
+) -> Exit:
+    plan = await make_plan(project, selection)
+    for path, problem in problems.items():
+        if problem:
+            warn(f"{path}: {problem}")
+    report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
+    return Exit.BAD_INPUT if account.errors else Exit.OK
+
+
+async def run_with_progress(project: Project, selection: Selection, job: Job) -> Progress:
+    provider = chosen_provider(project)
+    if project.database.setting(JOBS):
+        warn(
+            "There are remote jobs, whose results are paid for again unless they are pulled first."
+        )
+    may_send = bool(job.flags.base_url) or not consent.needs_consent(provider)
+    if not may_send and (await make_plan(project, selection)).to_send:
+        consent.get_consent(provider)
+        may_send = True
+    key = consent.environment_key(provider) if may_send else ""
+    if may_send:
+        await _name_the_host(project, provider, key)
+    progress = Progress()
+    async with aclosing(HttpxTransport()) as transport:
+        access = Access(transport if may_send else None, key=key)
+        try:
+            async with progress_bar(progress):
+                await run(project, access, selection, progress)
+        except asyncio.CancelledError:
+            warn("Saving the answers that are on their way. Press Ctrl+C again to lose them.")
+            raise
+        finally:
+            await project.drain()
+    return progress
+
+
+def has_gone_well(progress: Progress) -> bool:
+    return not (progress.halted or progress.tally.failed)
+
+
+def exit_status(progress: Progress, account: report.Account, *, is_held_up: bool) -> Exit:
+    if account.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
+        return Exit.BAD_INPUT
+    return Exit.OK if has_gone_well(progress) and not is_held_up else Exit.FAILED
+
+
+async def _name_the_host(project: Project, provider: Provider, key: str) -> None:
+    host, settings = receiving_host(provider, key), project.settings
+    if settings.is_new_host(host) and not settings.local_only:
+        warn(f"Text that needs translating goes to {host}.")
+        await configure(project, approved_hosts=settings.hosts_with(host))

@@ -1,0 +1,65 @@
+"""A file written by its format's own writer, so that the preview shows what a download would."""
+
+from typing import NamedTuple
+
+from tabloc.errors import TablocError
+from tabloc.formats.base import Output
+from tabloc.formats.text import TextFile
+from tabloc.model.runs import Code, Runs
+from tabloc.pace import breathe
+from tabloc.preview import FORMATS
+from tabloc.preview.inert import InertHtml
+from tabloc.preview.markdown import markdown_html
+from tabloc.preview.marks import marked
+from tabloc.project.importing.sources import counterparts
+from tabloc.project.project import Project
+
+MAX_BYTES = 300_000
+"""Writing a file cannot be interrupted, and edits wait to be saved while it lasts."""
+
+
+class Page(NamedTuple):
+    html: str
+    css: str
+    body_class: str
+
+
+def _has_half_a_pair(source: Runs, target: Runs) -> bool:
+    halves = {run.data for run in source if isinstance(run, Code) and run.role != "placeholder"}
+    return any(
+        isinstance(run, Code) and run.role == "placeholder" and run.data in halves for run in target
+    )
+
+
+async def preview(project: Project, file_id: int, locale: str) -> Page:
+    """Unlike a download, it shows drafts and stale texts too, unless a tag is left open."""
+    async with project.reading():
+        record = project.files.get(file_id)
+        if record is None or record.format not in FORMATS:
+            raise TablocError("Only Markdown and HTML have a preview.")
+        data = project.files.data(record)
+        if len(data) > MAX_BYTES:
+            raise TablocError(f"A file of more than {MAX_BYTES // 1000} KB has no preview.")
+        document = project.document(record, data)
+        stored = counterparts(project.blocks.of_file(file_id), document)
+        targets = project.store.targets_at(locale, [old.row for old in stored if old])
+    outputs: dict[str, Output] = {}
+    untranslated: set[int] = set()
+    for block, old in zip(document.blocks, stored, strict=True):
+        if old is None:
+            continue
+        target = targets.get(old.row)
+        runs = target.runs if target and not _has_half_a_pair(block.source, target.runs) else ()
+        if not runs and not old.skip:
+            untranslated.add(old.row)
+        outputs[block.id] = Output(marked(old.row, runs or block.source))
+        await breathe()
+    text = TextFile(document.write(locale or record.locale, outputs).data).text
+    await breathe()
+    if record.format != "html":
+        text = markdown_html(text, mdx=record.format == "mdx")
+        await breathe()
+    inert = InertHtml(untranslated)
+    inert.feed(text)
+    inert.close()
+    return Page("".join(inert.html), "\n".join(inert.css), inert.body_class)

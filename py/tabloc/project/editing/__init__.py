@@ -1,0 +1,1 @@
+"""The grid's rows, and what a person does to them."""

@@ -1,0 +1,257 @@
+"""What a person does to targets. Each function returns once its change is durable."""
+
+from collections.abc import Sequence
+
+from tabloc.errors import TablocError
+from tabloc.inline.prose import has_text
+from tabloc.inline.segments import Layout, layout
+from tabloc.inline.tags import balanced
+from tabloc.inline.validate import Problem, problems
+from tabloc.model.blocks import Change, RemoveTarget, SetTarget
+from tabloc.model.runs import Code, Runs
+from tabloc.model.targets import UNREAD, Maker, Origin, Status, Target
+from tabloc.project.editing import sentences
+from tabloc.project.editing.rows import Row, rows_at
+from tabloc.project.editing.sentences import Piece
+from tabloc.project.editing.typed import with_typed_codes
+from tabloc.project.editing.undo import BySentence, change_rows
+from tabloc.project.guidance import context_of
+from tabloc.project.importing.adoption import FROM_EDITOR
+from tabloc.project.importing.sources import skip_rule
+from tabloc.project.project import Project
+from tabloc.project.quality.checking import is_broken
+from tabloc.store import grid
+from tabloc.store.blocks import Skip
+from tabloc.store.grid import State
+
+_CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
+
+
+def row_layout(row: Row) -> Layout:
+    """The flat texts that the row is edited as: one, or one for each plural form."""
+    return layout(row.block.source, row.locale, row.target.runs if row.target else ())
+
+
+def _person(project: Project, row: Row) -> Origin:
+    return Origin(Maker.PERSON, FROM_EDITOR, context_of(project, row.block, row.locale))
+
+
+def _set(project: Project, row: Row, runs: Runs, status: Status) -> SetTarget:
+    if is_broken(project, row.block, row.locale, runs):
+        status = Status.DRAFT
+    return SetTarget(row.locale, Target(runs, _person(project, row), row.block.hash, status))
+
+
+def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> SetTarget:
+    """A broken text is kept as a draft, which is never exported. So is an unfinished paragraph."""
+    if sentences.is_unfinished(row) and not sentences.lined_up(
+        sentences.source_sentences(row), runs
+    ):
+        return _set(project, row, runs, Status.DRAFT)
+    return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
+
+
+def keeping_doubts(row: Row, change: SetTarget) -> SetTarget:
+    """For a change that reviews only a part: what was stale, flagged or unread still is."""
+    if row.target is None:
+        return change
+    old, new = row.target, change.target
+    status = Status.DRAFT if old.status is Status.DRAFT else new.status
+    kept = new._replace(
+        source=old.source,
+        status=status,
+        config=UNREAD if old.has_unread_text else "",
+        review=old.review,
+        alternative=old.alternative,
+    )
+    return SetTarget(row.locale, kept)
+
+
+def _is_filled(text: Runs) -> bool:
+    return has_text(text) or any(isinstance(run, Code) for run in text)
+
+
+async def save_edit(
+    project: Project,
+    locale: str,
+    row_id: int,
+    texts: Sequence[Runs],
+    *,
+    confirm: bool = False,
+    sentence: int | None = None,
+) -> list[Problem]:
+    """Save a text for each segment of `row_layout`, or for each sentence of a paragraph.
+
+    `sentence` limits `confirm` to that one. With all the texts empty, the target goes.
+    """
+    found: list[Problem] = []
+
+    def change(row: Row) -> Change | BySentence:
+        is_by_sentence = 1 < len(texts) == len(sentences.source_sentences(row))
+        if not is_by_sentence and len(texts) != len(row_layout(row).segments):
+            raise TablocError(_CHANGED_MEANWHILE)
+        if not any(map(_is_filled, texts)):
+            return RemoveTarget(locale, _person(project, row))
+        if is_by_sentence:
+            pieces = _typed_sentences(row, texts)
+            runs = sentences.assembled(pieces)
+        else:
+            forms = row_layout(row)
+            pairs = zip(texts, forms.segments, strict=True)
+            runs = forms.assemble([balanced(with_typed_codes(t, s.runs)) for t, s in pairs])
+        found.extend(problems(row.block.source, runs, locale))
+        if not is_by_sentence:
+            return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
+        chosen = range(len(pieces)) if sentence is None else [sentence]
+        return _by_sentence(project, row, pieces, runs, chosen if confirm else ())
+
+    if not await change_rows(project, locale, [row_id], change):
+        raise TablocError("This text is no longer in the project.")
+    return found
+
+
+def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[Piece]:
+    sources = sentences.source_sentences(row)
+    typed = [
+        with_typed_codes(text, source) if _is_filled(text) else ()
+        for text, source in zip(texts, sources, strict=True)
+    ]
+    pieces = sentences.paired(sources, typed, row.locale)
+    return [
+        old if old.target == new.target else new._replace(gap=old.gap)
+        for old, new in zip(sentences.pieces_of(row) or pieces, pieces, strict=True)
+    ]
+
+
+def _by_sentence(
+    project: Project, row: Row, pieces: list[Piece], runs: Runs, to_confirm: Sequence[int]
+) -> BySentence:
+    # A tag may have moved to another sentence, which is fine if the whole is.
+    is_sound = not is_broken(project, row.block, row.locale, runs)
+    pieces = [
+        piece.as_confirmed()
+        if index in to_confirm
+        and piece.target
+        and (is_sound or not problems(piece.source, balanced(piece.target), row.locale))
+        else piece
+        for index, piece in enumerate(pieces)
+    ]
+    if not all(piece.target for piece in pieces):
+        status = Status.DRAFT
+    else:
+        status = Status.CONFIRMED if all(p.confirmed for p in pieces) else Status.TRANSLATED
+    change = _set(project, row, runs, status)
+    # An edit completes a draft, but one sentence says nothing of a change to another's source.
+    if status is not Status.CONFIRMED and row.target:
+        kept = keeping_doubts(row, change).target
+        kept = kept._replace(config=UNREAD if any(piece.unread for piece in pieces) else "")
+        is_edited = runs != row.target.runs
+        change = SetTarget(
+            row.locale, kept._replace(status=change.target.status) if is_edited else kept
+        )
+    return BySentence(change, sentences.overlay_of(row, pieces))
+
+
+async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
+    """The paragraph becomes a person's, and is confirmed once all of its sentences are."""
+
+    def change(row: Row) -> BySentence | None:
+        pieces = sentences.pieces_of(row)
+        if not (row.target and index < len(pieces)) or row.target.origin.maker is Maker.PSEUDO:
+            return None
+        return _by_sentence(project, row, pieces, row.target.runs, [index])
+
+    return bool(await change_rows(project, locale, [row_id], change))
+
+
+async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool) -> None:
+    """Edit a paragraph as one text, as merging or reordering its sentences needs."""
+
+    def change(row: Row) -> BySentence:
+        if not joined and not sentences.pieces_of(row._replace(sentences="")):
+            raise TablocError("The translation's sentences do not line up with the source's.")
+        return BySentence(None, {"joined": True} if joined else None)
+
+    await change_rows(project, locale, [row_id], change)
+
+
+async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int:
+    """Make each valid, real, whole target a person's, against the source as it is now."""
+
+    def change(row: Row) -> Change | BySentence | None:
+        if row.target is None or row.target.origin.maker is Maker.PSEUDO:
+            return None
+        pieces = [piece.as_confirmed() for piece in sentences.pieces_of(row)]
+        confirmed = _set(project, row, row.target.runs, Status.CONFIRMED)
+        if confirmed.target.status is Status.DRAFT or not all(piece.target for piece in pieces):
+            return None
+        return BySentence(confirmed, sentences.overlay_of(row, pieces)) if pieces else confirmed
+
+    return await change_rows(project, locale, ids, change)
+
+
+def _may_fill(row: Row, model: Row) -> bool:
+    """A person's own wording is left alone, and so is an excluded text."""
+    if row.id == model.id or row.skip is not Skip.NO or row.block.hash != model.block.hash:
+        return False
+    return row.target is None or not row.target.by_person or row.state is State.COPIED
+
+
+async def repeats_to_fill(project: Project, locale: str, row_id: int) -> list[int]:
+    """The other rows with the source of this confirmed one, that no person has translated."""
+    async with project.reading():
+        return [
+            row.id
+            for model in rows_at(project, locale, [row_id])
+            if model.state is State.CONFIRMED
+            for row in rows_at(project, locale, grid.repeats_of(project.database, row_id))
+            if _may_fill(row, model)
+        ]
+
+
+async def fill_repeats(project: Project, locale: str, row_id: int) -> int:
+    ids = await repeats_to_fill(project, locale, row_id)
+    async with project.reading():
+        models = rows_at(project, locale, [row_id])
+
+    def change(row: Row) -> Change | None:
+        model = models[0]
+        if not (model.target and _may_fill(row, model)):
+            return None
+        filled = _set(project, row, model.target.runs, Status.CONFIRMED)
+        return filled if filled.target.status is Status.CONFIRMED else None
+
+    return await change_rows(project, locale, ids, change)
+
+
+async def restore(project: Project, locale: str, row_id: int, number: int) -> None:
+    """Bring back the text of an entry in the row's history, as a person's."""
+
+    def change(row: Row) -> Change | None:
+        entries = project.store.history(row.id, locale)
+        old = next((entry.target for entry in entries if entry.number == number), None)
+        if old is None or old.origin.maker is Maker.PSEUDO:
+            return None
+        status = Status.DRAFT if old.status is Status.DRAFT else Status.TRANSLATED
+        restored = _set(project, row, old.runs, status).target
+        return SetTarget(locale, restored._replace(source=old.source))
+
+    if not await change_rows(project, locale, [row_id], change):
+        raise TablocError("That version cannot be restored.")
+
+
+async def clear_rows(project: Project, locale: str, ids: Sequence[int]) -> int:
+    """Remove targets, so that the next run translates them. Their history keeps them."""
+    return await change_rows(
+        project, locale, ids, lambda row: row.target and RemoveTarget(locale, _person(project, row))
+    )
+
+
+async def set_excluded(project: Project, ids: Sequence[int], *, excluded: bool) -> None:
+    """Keep texts from being sent, in every language."""
+    async with project.writing():
+        rule = skip_rule(project.settings.ignore)
+        project.blocks.set_skips(
+            (Skip.USER if excluded else rule(block), row)
+            for row, _, block in project.blocks.at_rows(ids)
+        )

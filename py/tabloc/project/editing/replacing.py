@@ -1,0 +1,113 @@
+"""Search and replace in translations. Only words change: a code is never searched."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from tabloc.inline.validate import problems
+from tabloc.model.blocks import Change
+from tabloc.model.runs import Choice, Run, Runs, joined
+from tabloc.model.targets import Maker, Status
+from tabloc.pace import breathe, pages
+from tabloc.project.editing.edits import as_persons, keeping_doubts
+from tabloc.project.editing.rows import Row, rows_at
+from tabloc.project.editing.typed import with_invented_codes
+from tabloc.project.editing.undo import change_rows
+from tabloc.project.project import Project
+from tabloc.project.quality.checking import Gate
+
+
+@dataclass(frozen=True)
+class Replacement:
+    find: str
+    put: str
+    match_case: bool = False
+    whole_words: bool = False
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(re.escape(self.find), 0 if self.match_case else re.IGNORECASE)
+
+    def applied(self, runs: Runs) -> Runs:
+        return joined(map(self._in_run, runs)) if self.find else runs
+
+    def _in_run(self, run: Run) -> Run:
+        if isinstance(run, Choice):
+            variants = tuple((key, self.applied(variant)) for key, variant in run.variants)
+            return replace(run, variants=variants)
+        return self._pattern.sub(self._for_match, run) if isinstance(run, str) else run
+
+    def _for_match(self, match: re.Match[str]) -> str:
+        text, (start, end) = match.string, match.span()
+        if self.whole_words and any(
+            map(_is_in_word, text[start - 1 : start] + text[end : end + 1])
+        ):
+            return match[0]
+        if not self.match_case and self.find[0].islower() and match[0][0].isupper():
+            is_shouted = len(match[0]) > 1 and match[0].isupper()
+            return self.put.upper() if is_shouted else self.put[:1].upper() + self.put[1:]
+        return self.put
+
+
+def _is_in_word(character: str) -> bool:
+    """Unlike `\\w`, it counts the vowel signs of Indic scripts."""
+    return unicodedata.category(character)[0] in "LMN"
+
+
+class Hit(NamedTuple):
+    row: int
+    key: str
+    old: Runs
+    new: Runs
+    refusal: str
+    """Why the new text would be broken, if it would."""
+
+
+async def find_hits(
+    project: Project, locale: str, ids: Sequence[int], replacement: Replacement
+) -> list[Hit]:
+    hits = []
+    async with project.reading():
+        gate = Gate(project, locale)
+        for page in pages(ids):
+            targets = project.store.targets_at(locale, page)
+            changed = {
+                row: new
+                for row, target in targets.items()
+                if target.origin.maker is not Maker.PSEUDO
+                and (new := replacement.applied(target.runs)) != target.runs
+            }
+            for row in rows_at(project, locale, list(changed)):
+                old, new = targets[row.id].runs, changed[row.id]
+                refusal = _refusal(gate, row, new)
+                hits.append(Hit(row.id, row.block.name or row.block.path, old, new, refusal))
+            await breathe()
+    return hits
+
+
+def _refusal(gate: Gate, row: Row, new: Runs) -> str:
+    if not new:
+        return "The translation has no text."
+    block, old = row.block, row.target
+    if found := problems(block.source, with_invented_codes(new, block.source), row.locale):
+        return found[0].message
+    if old and gate.has_errors(block, old._replace(runs=new)) and not gate.has_errors(block, old):
+        return "It would fail a check that keeps it out of the download."
+    return ""
+
+
+async def replace_hits(project: Project, locale: str, hits: Sequence[Hit]) -> int:
+    """Each becomes a person's text, unless it is refused or has changed since it was found."""
+    by_row = {hit.row: hit for hit in hits}
+
+    def change(row: Row) -> Change | None:
+        hit, target = by_row[row.id], row.target
+        if target is None or target.runs != hit.old or hit.refusal:
+            return None
+        confirm = target.status is Status.CONFIRMED
+        return keeping_doubts(row, as_persons(project, row, hit.new, confirm=confirm))
+
+    return await change_rows(project, locale, list(by_row), change)

@@ -1,0 +1,1 @@
+"""What leaves a project: translated files, the project itself, its journal and a quote."""

@@ -1,0 +1,232 @@
+"""Giving the files back."""
+
+import io
+import zipfile
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
+from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.model.blocks import Block
+from tabloc.model.runs import spelled
+from tabloc.pace import breathe
+from tabloc.project.exporting.merging import Counts, Merge
+from tabloc.project.importing.intake import last_seen
+from tabloc.project.importing.sources import counterparts
+from tabloc.project.naming import own_mark, relocated, safe_path, target_path
+from tabloc.project.project import Project
+from tabloc.project.quality.checking import Gate
+from tabloc.store.blocks import Skip
+from tabloc.store.files import FileRecord, Role
+from tabloc.tools.pseudo_translate import PSEUDO
+from tabloc.tracking import keyless
+
+_MOST_NAMED = 3
+_LONGEST_NAME = 40
+
+
+@dataclass(slots=True)
+class Export:
+    """One file to hand over. A multilingual one is for several locales."""
+
+    source: FileRecord
+    path: str
+    locales: list[str]
+    data: bytes = b""
+    counts: Counts = field(default_factory=Counts)
+    falls_back: bool = False
+    notices: list[str] = field(default_factory=list)
+    problem: str = ""
+    """Why there is no file to hand over."""
+    block_ids: list[str | None] | None = None
+    outputs: dict[str, dict[str, Output]] = field(default_factory=dict)
+    """What the format was given to write, by locale and block id."""
+    held_back: list[tuple[str, Block]] = field(default_factory=list)
+    """The texts that failed a check, each with its locale."""
+
+    @property
+    def summary(self) -> str:
+        """What became of the texts that have no valid target, or "" if there are none."""
+        counts = self.counts
+        fate = "left out" if self.falls_back else "left in the source language"
+        parts = [f"{counts.missing} untranslated and {fate}"] if counts.missing else []
+        others = {"stale": counts.stale, "draft": counts.drafts}
+        parts += [f"{count} {name} and not updated" for name, count in others.items() if count]
+        if self.held_back:
+            names = [b.name or spelled(b.source) for _, b in self.held_back[:_MOST_NAMED]]
+            named = ", ".join(" ".join(name.split())[:_LONGEST_NAME] for name in names)
+            more = ", …" * (counts.invalid > _MOST_NAMED)
+            parts.append(f"{counts.invalid} held back by a failed check: {named}{more}")
+        return "; ".join(parts)
+
+
+def output_path(project: Project, source: FileRecord, locale: str) -> str:
+    """Where the project has seen this translation, or else where its siblings suggest."""
+    if source.shape == Shape.MULTILINGUAL:
+        return source.path
+    if known := project.files.translation(source, locale):
+        return known.path
+    if locale in source.held_locales:
+        return source.path
+    for sibling in project.files.translations(source):
+        if not sibling.generated and (mark := own_mark(sibling.path, [sibling.locale])):
+            return relocated(mark, locale, source.format)
+    return default_path(source, locale)
+
+
+def default_path(source: FileRecord, locale: str) -> str:
+    if source.shape == Shape.MULTILINGUAL:
+        return source.path
+    if locale in source.held_locales and own_mark(source.path, [locale]):
+        return source.path
+    return target_path(source.path, [*source.held_locales, source.locale], locale, source.format)
+
+
+def render(
+    project: Project, source: FileRecord, locales: Sequence[str], path: str, *, prune: bool = False
+) -> Export:
+    """The file at `path` with the project's targets merged in. Changes nothing."""
+    export = Export(source, path, list(locales))
+    with errors_named(path):
+        document = project.document(source)
+        export.falls_back = document.falls_back
+        for locale in locales:
+            _merge(project, document, export, locale, prune)
+    return export
+
+
+def _read_existing(
+    document: Document, data: bytes, locale: str, export: Export
+) -> dict[str, Found]:
+    # Imported here so that starting up does not load the encoding detector.
+    from tabloc.formats.text import guess_notices, noting_guesses
+
+    with noting_guesses() as code_pages:
+        held = document.read_translation(data, locale)
+    if document.shape is not Shape.MULTILINGUAL:
+        export.notices += guess_notices(code_pages)
+    return held
+
+
+def _merge(project: Project, document: Document, export: Export, locale: str, prune: bool) -> None:
+    source = export.source
+    record = project.files.translation(source, locale, export.path)
+    is_keyless = document.shape is Shape.KEYLESS
+    on_file = project.files.data(record) if record and not record.generated else None
+    existing = export.data or (on_file if on_file and on_file.strip() else None)
+    if existing is None and (locale in source.held_locales or document.shape is Shape.MULTILINGUAL):
+        existing = document.data
+    if is_keyless or existing is None:
+        existing = None
+        held = last_seen(project, document, record) if record else {}
+    else:
+        held = _read_existing(document, existing, locale, export)
+
+    stored = counterparts(project.blocks.of_file(source.id), document)
+    targets = project.store.targets_at(locale, [old.row for old in stored if old])
+    entries = [
+        (block.id, old.block, old.skip, targets.get(old.row))
+        if old
+        else (block.id, block, Skip.NO, None)
+        for block, old in zip(document.blocks, stored, strict=True)
+    ]
+    provider = project.settings.provider
+    merge = Merge(
+        document,
+        locale,
+        export.counts,
+        held,
+        afresh=existing is None,
+        exists=on_file is not None,
+        allow_pseudo=provider is not None and provider.provider == PSEUDO,
+        gate=Gate(project, locale),
+        held_back=export.held_back,
+    )
+    outputs = export.outputs[locale] = merge.outputs(entries)
+    export.data, notices = document.write(locale, outputs, existing, prune=prune)
+    export.notices += [notice for notice in notices if notice not in export.notices]
+
+    if is_keyless:
+        expected = [
+            (block.id, outputs[id_in_file].runs if id_in_file in outputs else block.source)
+            for id_in_file, block, _, _ in entries
+        ]
+        written = keyless.read_as_translation(document, source.format, export.data, locale)
+        export.block_ids = keyless.pair_written(written, expected)
+        # A file that is just what would be written is ours, whatever the project remembers.
+        if record and record.problem and export.data != on_file:
+            export.problem, export.data = record.problem, b""
+
+
+def note_written(project: Project, export: Export, *, on_disk: bool) -> None:
+    """Remember the file as it was handed over, to tell later what a person changed in it."""
+    source = export.source
+    with project.database.transaction():
+        if export.path == source.path:
+            held = list(dict.fromkeys([*source.held_locales, *export.locales]))
+            current = project.files.get(source.id) or source
+            _save_if_changed(project, replace(current, held_locales=held), export.data)
+            return
+        for locale in export.locales:
+            record = project.files.translation(source, locale, export.path) or FileRecord(
+                export.path, Role.TRANSLATION, locale, source.format, source.id, generated=True
+            )
+            generated = record.generated and not on_disk
+            record = replace(record, generated=generated, block_ids=export.block_ids, problem="")
+            _save_if_changed(project, record, export.data)
+
+
+def _save_if_changed(project: Project, record: FileRecord, data: bytes) -> None:
+    if record != project.files.get(record.id) or data != project.files.data(record):
+        project.files.save(record, data)
+
+
+def planned_exports(
+    project: Project, file_ids: Collection[int] = (), locales: Collection[str] = ()
+) -> list[Export]:
+    """The files that there are to download, not yet rendered. Empty filters mean all."""
+    exports: dict[tuple[int, str], Export] = {}
+    for source in project.files.sources():
+        for locale in project.settings.locales:
+            wanted = (not file_ids or source.id in file_ids) and (not locales or locale in locales)
+            if wanted and locale != source.locale:
+                path = output_path(project, source, locale)
+                exports.setdefault((source.id, path), Export(source, path, [])).locales += [locale]
+    return list(exports.values())
+
+
+async def export_files(
+    project: Project, file_ids: Collection[int] = (), locales: Collection[str] = ()
+) -> list[Export]:
+    """For download. It works when nothing can be saved: another tab is busy, or storage is full."""
+    with suppress(WriterBusyError):
+        await project.database.activate()
+    exports = []
+    async with project.reading():
+        taken = {record.path: record.source or record.id for record in project.files.all()}
+        for planned in planned_exports(project, file_ids, locales):
+            export = planned
+            if taken.setdefault(planned.path, planned.source.id) != planned.source.id:
+                export.problem = "Another file of the project has this name. Rename one source."
+            else:
+                try:
+                    export = render(project, planned.source, planned.locales, planned.path)
+                except FormatError as error:
+                    export.problem = error.cause
+            exports.append(export)
+            if project.database.active and not export.problem:
+                note_written(project, export, on_disk=False)
+            await breathe()
+        with suppress(StorageError):
+            await project.database.flush()
+    return exports
+
+
+def zipped(exports: Sequence[Export]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for export in exports:
+            if not export.problem:
+                archive.writestr(safe_path(export.path), export.data)
+    return buffer.getvalue()

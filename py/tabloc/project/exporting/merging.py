@@ -1,0 +1,126 @@
+"""Choosing what goes into a translation file: current, valid targets, and nothing else new."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.inline.segments import layout
+from tabloc.inline.validate import problems
+from tabloc.model.blocks import Block
+from tabloc.model.runs import Choice, Runs
+from tabloc.model.targets import Maker, Status, Target
+from tabloc.project.importing.adoption import came_from_file
+from tabloc.project.quality.checking import Gate
+from tabloc.store.blocks import Skip
+
+
+@dataclass(slots=True)
+class Counts:
+    translated: int = 0
+    missing: int = 0
+    stale: int = 0
+    invalid: int = 0
+    drafts: int = 0
+
+    @property
+    def left_over(self) -> int:
+        """Texts with no valid target: left out, or left as the file had them."""
+        return self.missing + self.stale + self.invalid + self.drafts
+
+
+@dataclass(slots=True)
+class Merge:
+    """One source file into one locale."""
+
+    document: Document
+    locale: str
+    counts: Counts
+    held: Mapping[str, Found]
+    """What the translation held when it was last seen, by stored block id."""
+    afresh: bool
+    """The file is generated, not edited: what it held survives only if it is written again."""
+    exists: bool
+    allow_pseudo: bool
+    gate: Gate
+    held_back: list[tuple[str, Block]]
+    """Gets the locale and block of the texts that are counted as invalid."""
+
+    def outputs(
+        self, entries: Sequence[tuple[str, Block, Skip, Target | None]]
+    ) -> dict[str, Output]:
+        """Takes the id of each of the document's blocks, and its stored block, skip and target."""
+        return {
+            id_in_file: output
+            for id_in_file, block, skip, target in entries
+            if (output := self._output(block, skip, target, self.held.get(block.id)))
+        }
+
+    def _output(
+        self, block: Block, skip: Skip, target: Target | None, held: Found | None
+    ) -> Output | None:
+        counts = self.counts
+        if target is None or not self._counts_as_text(target, skip):
+            if skip is Skip.NOT_PROSE and self.document.shape is Shape.MONOLINGUAL:
+                return self._unless_held(Output(_copy(block.source, self.locale)), held)
+            counts.missing += not skip
+            return None
+
+        keep = self.afresh and (self.exists or target.by_person)
+        if target.source != block.hash:
+            counts.stale += 1
+        elif self._is_held_back(block, target, held):
+            counts.invalid += 1
+            self.held_back.append((self.locale, block))
+            # The text that was last handed over stays, as it would in a file on disk.
+            keep = keep or bool(
+                self.afresh and held and held.runs != block.source and self._was_fine(block, held)
+            )
+        elif target.status is Status.DRAFT:
+            counts.drafts += 1
+            if self.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL) and not held:
+                return Output(target.runs, draft=True)
+        else:
+            counts.translated += 1
+            output = Output(
+                target.runs, machine=target.origin.maker in (Maker.MACHINE, Maker.PSEUDO)
+            )
+            clears_flag = held and (held.draft or held.machine) and target.by_person
+            if clears_flag and not came_from_file(target):
+                return output
+            return self._unless_held(output, held)
+
+        if keep and held and _has_choice(held.runs) == _has_choice(block.source):
+            return Output(held.runs, held.draft, held.machine)
+        if keep and self.document.shape is Shape.KEYLESS and came_from_file(target):
+            return Output(target.runs)  # An alignment cut it out of, or joined it from, the file's.
+        return None
+
+    def _is_held_back(self, block: Block, target: Target, held: Found | None) -> bool:
+        """A limit or a term holds back only new text. Pseudo text is meant to break them."""
+        is_exempt = target.origin.maker is Maker.PSEUDO or (held and held.runs == target.runs)
+        if is_exempt:
+            return self.gate.is_broken(block, target.runs)
+        return self.gate.has_errors(block, target)
+
+    def _was_fine(self, block: Block, held: Found) -> bool:
+        return not problems(block.source, held.runs, self.locale)
+
+    def _counts_as_text(self, target: Target, skip: Skip) -> bool:
+        if target.origin.maker is Maker.PSEUDO and not self.allow_pseudo:
+            return False
+        return target.by_person or not skip
+
+    def _unless_held(self, output: Output, held: Found | None) -> Output | None:
+        return None if held and held.runs == output.runs and not self.afresh else output
+
+
+def _has_choice(runs: Runs) -> bool:
+    return any(isinstance(run, Choice) for run in runs)
+
+
+def _copy(source: Runs, locale: str) -> Runs:
+    """A URL or a number is not sent, but a file that may be used alone still needs it."""
+    if not _has_choice(source):
+        return source
+    forms = layout(source, locale)
+    return forms.assemble([segment.runs for segment in forms.segments])

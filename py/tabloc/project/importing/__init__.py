@@ -1,0 +1,1 @@
+"""Reading source files and their translations into a project."""

@@ -1,0 +1,1 @@
+"""Running the checks on a project, and acting on their findings."""

@@ -1,0 +1,1 @@
+"""Planning a translation run, and running it."""

@@ -1,0 +1,198 @@
+"""What a run would do and cost, worked out with no key, network or writer."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+
+from tabloc.memory.exact import Recycler
+from tabloc.model.blocks import Block
+from tabloc.pace import breathe
+from tabloc.project.memory import memory_of
+from tabloc.project.project import Project
+from tabloc.project.runs.flows import check_installed
+from tabloc.project.runs.selection import (
+    Selection,
+    blocks_at,
+    chosen_provider,
+    scope_of,
+    selected_rows,
+)
+from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderError, Usage
+from tabloc.providers.prices import Price, expected_usage, price_of
+from tabloc.tools.briefing import Briefing
+from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
+from tabloc.tools.scope import Need, Scope
+from tabloc.translator.answers import as_told
+from tabloc.translator.budget import summed
+from tabloc.translator.client import Line
+from tabloc.translator.queue import packed
+from tabloc.translator.translator import Translator
+
+
+@dataclass(slots=True)
+class LocalePlan:
+    locale: str
+    done: int = 0
+    """Up to date, or a person's."""
+    saved: int = 0
+    """To be filled from saved results, at no cost."""
+    recycled: int = 0
+    """To be filled from the translation memory, at no cost."""
+    refusal: str = ""
+    """Why the provider cannot serve this language."""
+    refused: int = 0
+    """The texts that this rules out."""
+    needs: Counter[Need] = field(default_factory=Counter)
+    """The texts to be paid for, by cause."""
+    batches: list[Batch] = field(default_factory=list)
+    """What would be sent. Repeats are in it once."""
+    usage: Usage = field(default_factory=Usage)
+    cost: float | None = None
+    """In US dollars; None if the price is unknown."""
+
+
+@dataclass(slots=True)
+class Plan:
+    provider: Provider
+    price: Price | None
+    locales: list[LocalePlan]
+
+    @property
+    def to_send(self) -> int:
+        return sum(plan.needs.total() for plan in self.locales)
+
+    @property
+    def to_fill(self) -> int:
+        return self.to_send + sum(plan.saved + plan.recycled for plan in self.locales)
+
+    def needing(self, need: Need) -> int:
+        return sum(plan.needs[need] for plan in self.locales)
+
+    def at(self, price: Price | None) -> "Plan":
+        """The same work at another price."""
+        locales = [replace(plan, cost=_cost(plan, price)) for plan in self.locales]
+        return replace(self, price=price, locales=locales)
+
+    @property
+    def cost(self) -> float | None:
+        costs = [plan.cost for plan in self.locales]
+        return None if None in costs else sum(cost or 0.0 for cost in costs)
+
+
+async def make_plan(
+    project: Project, selection: Selection | None = None, instead: Provider | None = None
+) -> Plan:
+    """`instead` is the project's provider with settings that are not saved yet."""
+    selection = selection or Selection()
+    async with project.reading(), memory_of(project) as memory:
+        provider = instead or chosen_provider(project)
+        scope = scope_of(project, selection)
+        check_installed(project.settings.flow)
+        recycler = Recycler(memory.collections, scope.glossary)
+        planners = [
+            _Planner(project, provider, scope, recycler, locale) for locale in scope.locales
+        ]
+        blocks = blocks_at(project, selected_rows(project, selection))
+        while chunk := list(islice(blocks, 200)):
+            for planner in planners:
+                await planner.add(chunk)
+                await breathe()
+        price = price_of(provider, project.settings.price)
+        return Plan(provider, price, [await planner.finish(price) for planner in planners])
+
+
+def request_preview(provider: Provider, batch: Batch, key: str = "") -> str:
+    """Exactly what a call would carry, less the headers. The key is not shown."""
+    if not isinstance(provider, HttpProvider):
+        return "\n".join(item.text for item in batch.items)
+    request = provider.request(batch, "YOUR-KEY" if key or provider.needs_key else "")
+    url = request.url.replace(provider.endpoint(), provider.endpoint(key), 1)
+    body = json.dumps(json.loads(request.body or b"null"), ensure_ascii=False, indent=2)
+    return f"{request.method} {url}\n{body}"
+
+
+class _Planner:
+    def __init__(
+        self, project: Project, provider: Provider, scope: Scope, recycler: Recycler, locale: str
+    ) -> None:
+        self._steps = {step.name for step in project.settings.flow}
+        self._recycler = recycler
+        self._project = project
+        self._provider = provider
+        self._scope = scope
+        self._briefing = Briefing(provider, scope.glossary)
+        self._translator = Translator(Line(provider), project.journal)
+        self._plan = LocalePlan(locale)
+        self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
+
+    async def add(self, chunk: Sequence[Block]) -> None:
+        plan, scope = self._plan, self._scope
+        blocks = [block for block in chunk if scope.covers(block, plan.locale)]
+        targets = self._project.store.targets(plan.locale, [block.key for block in blocks])
+        wanting: dict[str, dict[Block, Need]] = defaultdict(dict)
+        for block in blocks:
+            target = targets.get(block.key)
+            if self._provider.id == PSEUDO:
+                need = pseudo_need(block, target)
+            else:
+                need = scope.need(block, target, partial(self._briefing.config, block, plan.locale))
+            if need is None:
+                plan.done += 1
+            elif self._provider.id == PSEUDO:
+                plan.needs[need] += "translate" in self._steps
+            else:
+                wanting[scope.source_locale(block)][block] = need
+        for source_locale, needs in wanting.items():
+            recyclable = [] if scope.again or "recycle" not in self._steps else list(needs)
+            fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
+            plan.recycled += len(fills)
+            entries = [
+                (need, self._briefing.brief(block, plan.locale).items)
+                for block, need in needs.items()
+                if block not in fills and "translate" in self._steps
+            ]
+            self._look_up(source_locale, entries)
+
+    def _look_up(self, source_locale: str, entries: list[tuple[Need, list[Item]]]) -> None:
+        everything = [item for _, items in entries for item in items]
+        results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
+        refusal = self._refusal(source_locale)
+        for need, items in entries:
+            misses = [item for item in items if not next(results) or self._scope.again]
+            if misses and refusal:
+                self._plan.refusal = refusal
+                self._plan.refused += 1
+            elif misses:
+                self._plan.needs[need] += 1
+                told = (as_told(self._provider, item) for item in misses)
+                self._misses[source_locale].update(dict.fromkeys(told))
+            else:
+                self._plan.saved += 1
+
+    def _refusal(self, source_locale: str) -> str:
+        try:
+            if isinstance(self._provider, HttpProvider):
+                self._provider.check_languages(source_locale, self._plan.locale)
+        except ProviderError as error:
+            return str(error)
+        return ""
+
+    async def finish(self, price: Price | None) -> LocalePlan:
+        plan = self._plan
+        for source_locale, items in self._misses.items():
+            for batch_items in packed(items, lambda item: item, self._provider.limits):
+                batch = Batch(source_locale, plan.locale, batch_items)
+                plan.batches.append(batch)
+                plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
+                await breathe()
+        plan.cost = _cost(plan, price)
+        return plan
+
+
+def _cost(plan: LocalePlan, price: Price | None) -> float | None:
+    if not plan.batches:
+        return 0.0
+    return price.cost(plan.usage) if price else None

@@ -1,0 +1,162 @@
+"""Translating a project."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from tabloc.errors import TablocError
+from tabloc.flow.executor import run_flow
+from tabloc.flow.tool import Tool
+from tabloc.memory.exact import Recycler
+from tabloc.plugins.kinds import ToolContext
+from tabloc.project.memory import memory_of
+from tabloc.project.project import Project
+from tabloc.project.quality.checking import catch_up, checks_of
+from tabloc.project.runs.flows import checks_come_last, tools_of
+from tabloc.project.runs.savings import add_savings
+from tabloc.project.runs.selection import (
+    Selection,
+    blocks_at,
+    chosen_provider,
+    scope_of,
+    selected_rows,
+)
+from tabloc.providers.base import Engine, Provider
+from tabloc.providers.prices import price_of
+from tabloc.tools.commit_targets import CommitTargets
+from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
+from tabloc.tools.recycle import Recycle
+from tabloc.tools.scope import Scope, Tally
+from tabloc.tools.term_lookup import TermLookup
+from tabloc.tools.translate import Translate
+from tabloc.translator.budget import Meter
+from tabloc.translator.client import Line
+from tabloc.translator.translator import Translator
+from tabloc.translator.transport import Transport
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """What the host lends for reaching providers."""
+
+    transport: Transport | None = None
+    engine: Engine | None = None
+    key: str = field(default="", repr=False)
+
+
+@dataclass(slots=True)
+class Progress:
+    """Filled in as a run goes, so that it can be shown."""
+
+    total: int = 0
+    """Texts times languages, whether or not they need work."""
+    tally: Tally = field(default_factory=Tally)
+    meter: Meter | None = None
+    halted: TablocError | None = None
+    """Why the run stopped sending before the end: a bad key, the budget, being offline."""
+    remarks: list[str] = field(default_factory=list)
+    """What plug-ins' steps have to say."""
+
+    @property
+    def done(self) -> int:
+        return self.tally.handled + self.tally.kept.total() + self.tally.unsent.total()
+
+
+def line_to(project: Project, provider: Provider, access: Access) -> Line:
+    return Line(provider, access.transport, access.engine, access.key, project.settings.local_only)
+
+
+def translator_for(project: Project, provider: Provider, access: Access) -> Translator:
+    """Ready for a new run."""
+    line = line_to(project, provider, access)
+    project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
+    translator = next((t for known, t in project.translators if known == provider.settings), None)
+    if translator is None:
+        translator = Translator(line, project.journal, project.patience)
+        project.translators.append((provider.settings, translator))
+    settings = project.settings
+    price = price_of(provider, settings.price)
+    translator.begin(line, price=price, budget=settings.budget, concurrency=settings.concurrency)
+    return translator
+
+
+async def run(
+    project: Project,
+    access: Access,
+    selection: Selection | None = None,
+    progress: Progress | None = None,
+) -> Progress:
+    """To stop it, cancel it: what is done is kept, and calls in flight are still saved."""
+    selection = selection or Selection()
+    progress = progress or Progress()
+    async with project.writing():
+        provider = chosen_provider(project)
+        scope = scope_of(project, selection)
+        rows = selected_rows(project, selection)
+        progress.total = len(rows) * len(scope.locales)
+        await let_twins_finish(project, provider)
+        translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
+        progress.meter = translator.dispatcher.meter if translator else None
+        await run_steps(project, scope, rows, translator, progress)
+        halted = translator.dispatcher.halted if translator else None
+        if halted is not None and not isinstance(halted, TablocError):
+            raise halted
+        progress.halted = halted
+    return progress
+
+
+async def run_steps(
+    project: Project,
+    scope: Scope,
+    rows: list[int],
+    translator: Translator | None,
+    progress: Progress,
+) -> None:
+    """The project's flow, inside `writing`. Without a translator, it pseudo-translates."""
+    async with memory_of(project) as memory:
+        checks = checks_of(project)
+        recycler = Recycler(memory.collections, scope.glossary)
+        flow = project.settings.flow
+        context = ToolContext(
+            locales=scope.locales, source_locale=scope.source_locale, say=progress.remarks.append
+        )
+        built_in = _built_in(scope, progress.tally, translator, recycler)
+        steps = tools_of(flow, built_in | {"checks": checks}, context)
+        if not checks_come_last(flow):
+            checks = checks_of(project)
+        try:
+            await _as_job(project, steps, rows, progress)
+        except asyncio.CancelledError:
+            # The last targets were saved, but had not yet reached the checks.
+            await catch_up(project, checks)
+            await project.database.flush()
+            raise
+        await catch_up(project, checks)
+
+
+async def let_twins_finish(project: Project, provider: Provider) -> None:
+    """Other settings may make the same recipe, whose calls in flight must not be paid for again."""
+    for settings, translator in list(project.translators):
+        if settings != provider.settings and translator.provider.recipe() == provider.recipe():
+            await translator.dispatcher.drain()
+
+
+async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress: Progress) -> None:
+    try:
+        with project.database.job():
+            await run_flow(steps, blocks_at(project, rows), project.store)
+    finally:
+        add_savings(project, progress.meter, progress.tally.reused.total())
+
+
+def _built_in(
+    scope: Scope, tally: Tally, translator: Translator | None, recycler: Recycler
+) -> dict[str, Tool]:
+    if translator is None:
+        return {"translate": PseudoTranslate(scope, tally), "commit-targets": CommitTargets()}
+    translate = Translate(translator, scope, tally)
+    return {
+        "recycle": Recycle(recycler, scope, translate.briefing, tally),
+        "term-lookup": TermLookup(scope.glossary, scope.locales),
+        "translate": translate,
+        "commit-targets": CommitTargets(),
+    }

@@ -1,0 +1,230 @@
+"""Reading `tabloc.toml`. It may come from a stranger, so every value is checked."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import Any
+
+from tabloc.errors import FormatError, TablocError
+from tabloc.formats.registry import find_format
+from tabloc.model.locales import checked
+from tabloc.providers.base import ProviderSettings
+from tabloc.providers.registry import PROVIDERS, make_provider
+from tabloc.repository.folder import CONFIG, as_text, is_inside
+from tabloc.repository.patterns import ANY_FOLDERS, LOCALE, Pattern
+from tabloc.tools.steps import DEFAULT_FLOW, Flow, flow_from_json
+
+VERSION = 1
+SETTINGS = ("source_locale", "locales", "provider", "ignore", "budget", "local_only", "flow")
+
+_COLUMNS = ("key", "source", "target", "note")
+_MOST_STARS = 4
+_SECRET = re.compile(r"key|token|secret|password", re.IGNORECASE)
+_KINDS = {
+    str: "text in quotes",
+    bool: "true or false",
+    float: "a number",
+    int: "a whole number",
+    list: "a list",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FileRule:
+    source: str
+    target: str = ""
+    """Empty for a file that holds every language itself."""
+    format: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    files: tuple[FileRule, ...] = ()
+    source_locale: str = "en"
+    locales: tuple[str, ...] = ()
+    provider: ProviderSettings | None = None
+    ignore: tuple[str, ...] = ()
+    """Patterns for keys."""
+    exclude: tuple[str, ...] = ()
+    """Patterns for source files, as in .gitignore."""
+    glossary: str = ""
+    budget: float | None = None
+    local_only: bool = False
+    flow: Flow = DEFAULT_FLOW
+
+    def settings(self) -> dict[str, Any]:
+        """As fields of `ProjectSettings`."""
+        return {name: getattr(self, name) for name in SETTINGS}
+
+
+def read_config(data: bytes) -> Config:
+    text = as_text(data, CONFIG)
+    try:
+        top = _Table(tomllib.loads(text), text.split("\n"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        cause = str(error).replace(place[0], "") if place else str(error)
+        if cause == "Invalid value":
+            cause += '; text goes in quotes, as in name = "openai"'
+        raise FormatError(cause, int(place[1]) if place else None, CONFIG) from None
+    except ValueError:
+        raise FormatError("a number has too many digits", path=CONFIG) from None
+    if top.get("version", int, VERSION) > VERSION:
+        raise top.error("version", "it was written for a newer Tabloc; update Tabloc to use it")
+    with top.about("source_locale"):
+        source_locale = checked(top.get("source_locale", str, "en"))
+    with top.about("locales"):
+        locales = tuple(dict.fromkeys(map(checked, top.texts("locales"))))
+    with top.about("flow"):
+        flow = flow_from_json(top.get("flow", list, [step.name for step in DEFAULT_FLOW]))
+    config = Config(
+        tuple(map(_rule, top.tables("files"))),
+        source_locale,
+        locales,
+        _provider(top),
+        top.texts("ignore"),
+        top.texts("exclude"),
+        top.path("glossary"),
+        top.get("budget", float, None),
+        top.get("local_only", bool, False),
+        flow,
+    )
+    top.refuse_others()
+    if config.budget is not None and not 0 <= config.budget < float("inf"):
+        raise top.error("budget", "budget must be a number that is not negative")
+    if not config.files:
+        raise FormatError(
+            "it names no files; add [[files]] with a source and a target", path=CONFIG
+        )
+    return config
+
+
+def check_rule(rule: FileRule) -> None:
+    for path in filter(None, (rule.source, rule.target)):
+        if not is_inside(path):
+            raise TablocError(f"{path} must be a path inside the repository, written with /")
+        if re.search(r"[^/]\*\*|\*\*(?!/)", path):
+            raise TablocError(f"** stands for folders, so write it as in docs/**/*.md, not {path}")
+    source, target = Pattern(rule.source), Pattern(rule.target)
+    if not rule.source or LOCALE in rule.source:
+        raise TablocError(f"source must name the files in the source language, without {LOCALE}")
+    if len(source.stars) > _MOST_STARS:
+        raise TablocError(f"a path can have at most {_MOST_STARS} of * and {ANY_FOLDERS}")
+    if rule.target and LOCALE not in rule.target:
+        raise TablocError(f"target must have {LOCALE} where the language goes")
+    if rule.target and source.stars != target.stars:
+        raise TablocError(f"target must have the same * and {ANY_FOLDERS} as source, in order")
+
+
+def _rule(table: "_Table") -> FileRule:
+    columns = table.table("columns")
+    chosen = {role: str(columns.get(role, object, "")) for role in _COLUMNS}
+    rule = FileRule(
+        table.path("source"),
+        table.path("target"),
+        table.get("format", str, ""),
+        {role: column for role, column in chosen.items() if column},
+    )
+    table.refuse_others()
+    columns.refuse_others()
+    with table.about("source"):
+        check_rule(replace(rule, target=""))
+    with table.about("target"):
+        check_rule(rule)
+    with table.about("format"):
+        return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
+
+
+def _provider(top: "_Table") -> ProviderSettings | None:
+    table = top.table("provider")
+    if not table.values:
+        return None
+    names = ("name", "model", "base_url", "tone", "instructions")
+    name, model, base_url, tone, instructions = (table.get(key, str, "") for key in names)
+    options = table.table("options")
+    table.refuse_others()
+    with table.about("name"):
+        make_provider(ProviderSettings(name), need_model=False)
+    name = name.strip().lower()
+    given = {key: str(options.get(key, object, "")) for key in PROVIDERS[name].options}
+    options.refuse_others()
+    given = {key: value for key, value in given.items() if value}
+    settings = ProviderSettings(name, model, base_url, tone, instructions, given)
+    with table.about("options" if given and not base_url else "base_url"):
+        make_provider(settings, need_model=False)
+    return settings
+
+
+class _Table:
+    """One table, with the lines of the file so that an error can point at its own."""
+
+    def __init__(self, values: dict[str, Any], lines: list[str], start: int = 0) -> None:
+        self.values = values
+        self._lines = lines
+        self._start = start
+        self._known: list[str] = []
+
+    def _places(self, key: str) -> list[int]:
+        name = rf"""["']?{re.escape(key)}["']?"""
+        names_it = re.compile(rf"(?:^|[{{,.])\s*{name}\s*=|^\s*\[+(?:\w+\.)?{name}\]").search
+        places = [n for n in range(self._start, len(self._lines)) if names_it(self._lines[n])]
+        return places or [self._start]
+
+    def error(self, key: str, cause: str) -> FormatError:
+        return FormatError(cause, self._places(key)[0] + 1, CONFIG)
+
+    @contextmanager
+    def about(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except TablocError as error:
+            if isinstance(error, FormatError) and error.path == CONFIG:
+                raise
+            raise self.error(key, str(error)) from None
+
+    def get(self, key: str, kind: type, default: Any) -> Any:
+        self._known.append(key)
+        value = self.values.get(key, default)
+        fits = kind in (object, type(value)) or (kind is float and type(value) is int)
+        if key in self.values and not fits:
+            raise self.error(key, f"{key} must be {_KINDS.get(kind, f'a table, headed [{key}]')}")
+        return value
+
+    def path(self, key: str) -> str:
+        path: str = self.get(key, str, "").removeprefix("./")
+        if path and not is_inside(path):
+            raise self.error(key, f"{key} must be a path inside the repository, written with /")
+        return path
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        value = self.get(key, object, [])
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise self.error(key, f'{key} must be a list of texts, as in {key} = ["…", "…"]')
+        return tuple(value)
+
+    def table(self, key: str) -> "_Table":
+        return _Table(self.get(key, dict, {}), self._lines, self._places(key)[0])
+
+    def tables(self, key: str) -> list["_Table"]:
+        value = self.get(key, object, [])
+        if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+            raise self.error(key, f"each of {key} must be a table, headed [[{key}]]")
+        places = self._places(key)
+        starts = places + places[-1:] * len(value)
+        return [_Table(item, self._lines, at) for item, at in zip(value, starts, strict=False)]
+
+    def refuse_others(self) -> None:
+        for key in self.values:
+            if key in self._known:
+                continue
+            if meant := get_close_matches(key, self._known, 1):
+                advice = f"did you mean {meant[0]}?"
+            elif _SECRET.search(key):
+                advice = "this file is committed, so keys go in the environment instead"
+            else:
+                advice = f"the settings here are: {', '.join(self._known) or 'none'}"
+            raise self.error(key, f"there is no setting {key!r} here; {advice}")

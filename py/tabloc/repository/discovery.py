@@ -1,0 +1,228 @@
+"""Finding a repository's source files and their translations, by the usual layouts."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.registry import FORMATS, format_by_name, read_document
+from tabloc.inline.prose import is_prose
+from tabloc.model.locales import common_locales, is_known, language, same_language
+from tabloc.project.naming import Mark, family, marks, target_path
+from tabloc.repository.config import Config, FileRule
+from tabloc.repository.folder import Folder
+from tabloc.repository.patterns import LOCALE, Pattern
+from tabloc.repository.tree import Tree
+
+_BILINGUAL = {"po", "qt", "xliff"}
+_PROSE = {"markdown", "mdx", "html"}
+_DEFAULT_IS_UNMARKED = {"android", "properties", "resx", *_BILINGUAL}
+_NOT_SOUGHT = {"csv", "docx", "tmx", "tbx"}
+_SOURCE_BY_NAME = re.compile(
+    r"(^|/)(values/(strings|plurals)\w*\.xml|Base\.lproj/[^/]+|messages\.(properties|xlf)"
+    r"|(Resources|Strings)\.resx|[^/]+\.pot)$"
+)
+# Their folders hold other things too, such as colours and settings.
+_ONE_FILE_A_RULE = {"android", "qt", "resx", "properties"}
+
+
+@dataclass(slots=True)
+class Finding:
+    rule: FileRule
+    sources: list[str] = field(default_factory=list)
+    locales: set[str] = field(default_factory=set)
+    """Those that it has translations for."""
+
+
+@dataclass(slots=True)
+class Discovery:
+    source_locale: str
+    findings: list[Finding]
+
+    @property
+    def config(self) -> Config:
+        locales = {locale for finding in self.findings for locale in finding.locales}
+        rules = tuple(finding.rule for finding in self.findings)
+        return Config(rules, self.source_locale, tuple(sorted(locales - {self.source_locale})))
+
+
+class _Family(NamedTuple):
+    source: str
+    own: Mark | None
+    """Where the source's path names a language."""
+    model: Mark
+    """Where its translations' paths do."""
+    locales: set[str]
+    format: str
+
+
+async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
+    paths = await Tree(folder).files(_format_of)
+    findings: dict[tuple[str, str], Finding] = {}
+    spellings: Counter[str] = Counter()
+    for one in _families(paths, source_locale):
+        if await _held_locales(folder, one.source, one.format, source_locale) is not None:
+            rule = _rule(one)
+            finding = findings.setdefault((rule.source, rule.target), Finding(rule))
+            finding.locales |= one.locales
+            if one.own and same_language(one.own.locale, source_locale):
+                spellings[one.own.locale] += 1
+    for path in paths:
+        if _format_of(path) == "xcstrings":
+            held = await _held_locales(folder, path, "xcstrings", source_locale)
+            findings[path, ""] = Finding(FileRule(path), locales=held or set())
+    if len(spellings) == 1:
+        (source_locale,) = spellings
+    return Discovery(source_locale, _without_overlaps(list(findings.values()), paths))
+
+
+def _format_of(path: str) -> str:
+    found = None if "*" in path or LOCALE in path else format_by_name(path)
+    return found.id if found and found.id not in _NOT_SOUGHT else ""
+
+
+def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
+    """Each file goes to the likeliest family that has a source."""
+    common = {language(code) for code in common_locales()} | {"no", "tl", language(source_locale)}
+    unmarked = {family(path): path for path in paths}
+    templates = defaultdict(list)
+    members: dict[str, dict[str, Mark]] = defaultdict(dict)
+    for path in paths:
+        if path.endswith(".pot"):
+            templates[path.rpartition("/")[2]].append(path)
+            templates[path[: path.rfind("/") + 1]].append(path)
+        for mark in marks(path):
+            if language(mark.locale) in common:
+                members[mark.family][path] = mark
+    for path in paths:  # A rare language counts once its family is known.
+        for mark in marks(path):
+            if mark.certain and members.get(mark.family):
+                members[mark.family][path] = mark
+
+    taken: set[str] = set()
+    groups = list(members.items())
+    groups.sort(key=lambda g: (not any(m.certain for m in g[1].values()), -len(g[1]), g[0]))
+    for name, marked in groups:
+        marked = {path: mark for path, mark in marked.items() if path not in taken}
+        if marked:
+            plain = unmarked.get(name) or _template(next(iter(marked.values())), templates)
+            found = _family(marked, None if plain in taken else plain, source_locale)
+            if found:
+                taken |= {found.source, *marked}
+                yield found
+    for path in paths:
+        if path not in taken and _SOURCE_BY_NAME.search(path):
+            yield _alone(path)
+
+
+def _template(mark: Mark, templates: dict[str, list[str]]) -> str | None:
+    """Gettext keeps it beside `de.po`, or somewhere near `de/LC_MESSAGES/`."""
+    if not mark.after.endswith(".po"):
+        return None
+    if mark.after == ".po":
+        near = templates.get(mark.before, [])
+    else:
+        above = mark.before.rstrip("/").rpartition("/")[0]
+        named = templates.get(mark.after.rpartition("/")[2] + "t", [])
+        inner = [path for path in named if path.startswith(mark.before)]
+        near = inner or [path for path in named if path.rpartition("/")[0] == above]
+    return near[0] if len(near) == 1 else None
+
+
+def _family(marked: dict[str, Mark], plain: str | None, source_locale: str) -> _Family | None:
+    format_id = _format_of(next(iter(marked)))
+    in_source = [path for path, mark in marked.items() if same_language(mark.locale, source_locale)]
+    in_source.sort(key=lambda p: (marked[p].locale != source_locale, marked[p].locale != "en-US"))
+    source = next(iter(in_source), None)
+    is_certain = any(mark.certain for mark in marked.values())
+    is_folder = any(mark.after.startswith("/") for mark in marked.values())
+    if plain and (format_id in _DEFAULT_IS_UNMARKED or not source):
+        # `src/it/config.json` and `how-to.md` are no translations.
+        if not (is_certain or len(marked) > 1 or (is_folder and format_id in _PROSE)):
+            return None
+        source = plain
+    elif not source and format_id in _BILINGUAL and is_certain:
+        source = min(marked)  # Any catalogue holds the source texts.
+    if not source or not (is_certain or is_folder or len(marked) > 1 or plain):
+        return None
+    model = marked.get(source) or next(iter(marked.values()))
+    locales = {mark.locale for mark in marked.values()}
+    locales -= {marked[source].locale} if source in in_source else {source_locale}
+    return _Family(source, marked.get(source), model, locales, format_id)
+
+
+def _alone(path: str) -> _Family:
+    """A source that has no translation yet."""
+    format_id = _format_of(path)
+    folder, slash, name = path.rpartition("/")
+    if format_id != "po":
+        model = marks(target_path(path, (), "de", format_id))[0]
+    elif folder.rpartition("/")[2] == "po":
+        model = Mark(folder + slash, "de", ".po", True)
+    else:
+        base = (folder + slash).removesuffix("LC_MESSAGES/").removesuffix("templates/")
+        model = Mark(base, "de", f"/LC_MESSAGES/{name.removesuffix('t')}", True)
+    return _Family(path, None, model, set(), format_id)
+
+
+async def _held_locales(folder: Folder, path: str, format_id: str, locale: str) -> set[str] | None:
+    """The languages that it holds; None for TypeScript, other XML, or a file without prose."""
+    if format_id not in ("android", "qt", "xcstrings"):
+        return set()
+    with suppress(FormatError):
+        data = await folder.read(path) or b""
+        start = data[:8192].replace(b"\0", b"").decode("ascii", "ignore")
+        if format_id != "xcstrings" and not re.search(FORMATS[format_id].signature, start):
+            return None
+        document = read_document(data, ReadOptions(path, locale), format_id)
+        has_prose = any(is_prose(block.source) for block in document.blocks)
+        return set(filter(is_known, document.found)) if has_prose else None
+    return set()  # Reading it in earnest will say what is wrong with it.
+
+
+def _rule(one: _Family) -> FileRule:
+    """Where languages are folders, the rule covers the files that are added later too."""
+    before, after = one.model.before, re.sub(r"\.pot$", ".po", one.model.after)
+    exact = FileRule(one.source, before + LOCALE + after)
+    head, slash, below = after.partition("/")
+    if not slash or one.format in _ONE_FILE_A_RULE:
+        return exact
+    folders, _, name = below.rpartition("/")
+    star = "*." + name.rpartition(".")[2]
+    if one.format == "po" or not (one.own or before):
+        source_folder, _, source_name = one.source.rpartition("/")
+        if source_name.removesuffix("t") != name.removesuffix("t") or not source_folder:
+            return exact
+        source = f"{source_folder}/*.{source_name.rpartition('.')[2]}"
+        return FileRule(source, f"{before}{LOCALE}{head}/{folders}/{star}".replace("//", "/"))
+    depth = "**/" if folders or one.format in _PROSE else ""
+    base = one.source.removesuffix(below)
+    return FileRule(base + depth + star, f"{before}{LOCALE}{head}/{depth}{star}")
+
+
+def _without_overlaps(findings: list[Finding], paths: list[str]) -> list[Finding]:
+    """A source belongs to one rule: the widest that covers it."""
+    for finding in findings:
+        source, target = Pattern(finding.rule.source), Pattern(finding.rule.target)
+        finding.sources = [
+            path
+            for path in paths
+            if (own := source.match(path))
+            if not (theirs := target.match(path))
+            or theirs.stars == own.stars
+            or not any(same_language(theirs.spelling, code) for code in finding.locales)
+        ]
+    owners: dict[str, Finding] = {}
+    kept = []
+    for finding in sorted(findings, key=lambda f: (-len(f.sources), "**" not in f.rule.source)):
+        if all(path in owners for path in finding.sources):
+            for path in finding.sources:
+                owners[path].locales |= finding.locales
+        else:
+            kept.append(finding)
+            owners = dict.fromkeys(finding.sources, finding) | owners
+    return sorted(kept, key=lambda finding: finding.rule.source)

@@ -1,0 +1,85 @@
+"""Which files a config names now, and where the translations of each belong."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tabloc.formats.registry import format_by_name
+from tabloc.model.locales import canonical, is_locale
+from tabloc.project.naming import spell
+from tabloc.repository.config import Config, FileRule
+from tabloc.repository.folder import Folder
+from tabloc.repository.patterns import Match, Pattern
+from tabloc.repository.tree import Tree
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    path: str
+    rule: FileRule
+    targets: Mapping[str, str]
+    """By locale. Empty if the rule has no target."""
+
+
+async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile], list[FileRule]]:
+    """Also the rules that match nothing. A file belongs to the first rule that matches it."""
+    tree = Tree(folder, config.exclude)
+    files: dict[str, SourceFile] = {}
+    idle = []
+    for rule in config.files:
+        found = await _files_of(tree, rule, config)
+        files = {file.path: file for file in found} | files
+        idle += [] if found else [rule]
+    targets = {p for file in files.values() for p in file.targets.values() if p != file.path}
+    return [file for path, file in sorted(files.items()) if path not in targets], idle
+
+
+async def _files_of(tree: Tree, rule: FileRule, config: Config) -> list[SourceFile]:
+    source, target = Pattern(rule.source), Pattern(rule.target)
+    paths = [rule.source] if source.is_literal else await tree.glob(source)
+    stars = {path: match.stars for path in paths if (match := source.match(path))}
+    if not rule.target:
+        return [SourceFile(path, rule, {}) for path in paths]
+
+    existing: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
+    for path in await tree.glob(target):
+        match = target.match(path) or Match((), "")
+        locale = canonical(match.spelling)
+        if locale in config.locales or is_locale(match.spelling):
+            existing[locale][match.stars] = match.spelling
+    sources = set(stars.values())
+    for locale, spellings in existing.items():
+        # `docs/**/*.md` also matches `docs/de/`, whether or not German is in the config.
+        if locale in config.locales or not sources.isdisjoint(spellings):
+            for theirs, spelling in spellings.items():
+                if stars.get(path := target.filled(theirs, spelling), theirs) != theirs:
+                    del stars[path]
+
+    seen = {locale: min(spellings.values()) for locale, spellings in existing.items()}
+    format_id = rule.format or (found.id if (found := format_by_name(rule.target)) else "")
+    usual = {
+        locale: seen.get(locale) or _new_spelling(locale, seen, format_id, rule.target)
+        for locale in config.locales
+        if locale != config.source_locale
+    }
+    return [
+        SourceFile(
+            path,
+            rule,
+            {
+                locale: target.filled(own, existing[locale].get(own, spelling))
+                for locale, spelling in usual.items()
+            },
+        )
+        for path, own in stars.items()
+    ]
+
+
+def _new_spelling(locale: str, seen: Mapping[str, str], format_id: str, pattern: str) -> str:
+    """In the manner of the languages that are there, or else of the platform."""
+    spelling = spell(locale, format_id, pattern)
+    manner = next((s for code, s in sorted(seen.items()) if "-" in code and "@" not in s), "")
+    if format_id == "android" or not manner:
+        return spelling
+    spelling = spelling.replace("-", "_") if "_" in manner else spelling.replace("_", "-")
+    return spelling.lower() if manner.islower() and not manner[-1].isdigit() else spelling

@@ -1,0 +1,133 @@
+"""Working out the lock's lines for translation files, as they are or as they will be."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from tabloc.formats.base import Found, Output
+from tabloc.model.blocks import Block
+from tabloc.model.runs import spelled
+from tabloc.model.targets import Target
+from tabloc.project.exporting.files import Export
+from tabloc.project.project import Project
+from tabloc.repository import prose
+from tabloc.repository.lock import Line, Lock, Place, likeliest, stamp_of
+from tabloc.repository.reading import Reading
+from tabloc.repository.strays import readable_texts
+from tabloc.repository.texts import Translation, by_key
+
+
+@dataclass(slots=True)
+class Locked:
+    translation: Translation
+    lines: list[Line] = field(default_factory=list)
+    saved: dict[str, tuple[Line, Target]] = field(default_factory=dict)
+    """The project's targets that the file holds, by the document's ids."""
+
+
+def as_read(translation: Translation) -> list[Line]:
+    if translation.data is None:
+        return []
+    if translation.source.is_keyless:
+        return translation.lines
+    texts = translation.texts
+    lines = [text.line.marked_moved(False) for text in texts.values() if text.is_there]
+    return lines + _unpruned(translation, translation.data)
+
+
+def as_rendered(project: Project, translation: Translation, export: Export) -> Locked:
+    source, locale = translation.source, translation.locale
+    targets = project.store.targets_at(locale, [entry.row for entry in source.stored.values()])
+    outputs = export.outputs.get(locale, {})
+    locked = Locked(translation)
+
+    def line_of(block: Block, found: Found) -> Line:
+        stamp = stamp_of(found, keyless=source.is_keyless)
+        target, output = targets.get(source.stored[block.id].row), outputs.get(block.id)
+        if target and _holds(target, found, output):
+            line = Line.of(block.id, target, stamp)
+            locked.saved[block.id] = line, target
+            return line
+        old = translation.texts.get(block.id)
+        is_kept = old and (old.line.target == stamp or (output and output.runs == old.found.runs))
+        if old and is_kept and not old.line.is_fallback:
+            return old.line._replace(target=stamp).marked_moved(False)
+        return Line(block.id, block.hash, stamp)
+
+    if source.is_keyless:
+        locked.lines = _prose_lines(translation, export, line_of)
+    else:
+        blocks = source.document.blocks
+        held = source.document.read_translation(export.data, locale)
+        locked.lines = [line_of(block, held[block.id]) for block in blocks if block.id in held]
+        locked.lines += _unpruned(translation, export.data)
+    return locked
+
+
+def _prose_lines(
+    translation: Translation, export: Export, line_of: Callable[[Block, Found], Line]
+) -> list[Line]:
+    source, outputs = translation.source, export.outputs.get(translation.locale, {})
+    written = prose.as_document(translation, export.data)
+    unplaced = {source.stored[block.id].block.id: block for block in source.document.blocks}
+    is_as_long = len(written.blocks) == len(unplaced)
+    lines: list[Line] = []
+    behind: list[Block | None] = []
+    for theirs, stored_id in zip(written.blocks, export.block_ids or (), strict=True):
+        block = unplaced.get(stored_id or "")
+        if block and _is_whole(theirs, block, outputs.get(block.id), is_as_long):
+            lines.append(line_of(block, Found(theirs.source)))
+            behind.append(unplaced.pop(stored_id or ""))
+        else:
+            stamp = stamp_of(Found(theirs.source), keyless=True)
+            lines.append(Line(prose.REGROUPED + theirs.id, stamp, stamp))
+            behind.append(None)
+    lines = prose.placed(lines, behind, prose.layout_of(written, translation.locale))
+    for block in unplaced.values():
+        if output := outputs.get(block.id):
+            lines.append(prose.with_text(line_of(block, Found(output.runs)), output.runs))
+    return lines
+
+
+def _is_whole(theirs: Block, block: Block, output: Output | None, is_as_long: bool) -> bool:
+    """A translation's punctuation may join two subtitles into one sentence, or part one."""
+    if is_as_long and block.kind != "cue":
+        return True
+    texts = (spelled(theirs.source), spelled(output.runs if output else block.source))
+    return len({"".join(text.split()) for text in texts}) == 1
+
+
+def _holds(target: Target, found: Found, output: Output | None) -> bool:
+    return target.runs == (output.runs if output else found.runs)
+
+
+def _unpruned(translation: Translation, data: bytes) -> list[Line]:
+    """A removed key keeps its line while the file keeps its text, in case it comes back."""
+    stored = translation.source.stored
+    orphans = by_key(line for line in translation.lines if line.key not in stored)
+    held = readable_texts(translation.source, data, translation.locale) if orphans else {}
+    return [
+        likeliest([n for n in lines if n.target == stamp_of(held[key])], "") or lines[0]
+        for key, lines in orphans.items()
+        if key in held
+    ]
+
+
+def new_lock(reading: Reading, written: Iterable[Locked]) -> Lock:
+    """Lines that this reading knows nothing of, such as other languages', stay as they are."""
+    lock = dict(reading.lock)
+    if not reading.errors:  # Otherwise the file that they moved to may be the unreadable one.
+        lock |= {place: [] for place in reading.abandoned if reading.contents[place[0]] is None}
+    done = {locked.translation.place: locked.lines for locked in written}
+    given: set[tuple[Place, str]] = set()
+    for translation in reading.translations:
+        place = translation.place
+        lock[place] = done[place] if place in done else as_read(translation)
+        keys = {line.key for line in lock[place]}
+        donors = (t.donor for key, t in translation.texts.items() if t.donor and key in keys)
+        given |= {(old_place, line.key) for old_place, line in donors}
+        if translation.former and keys:
+            given |= {((translation.former, translation.locale), n.key) for n in translation.lines}
+    return {
+        place: [line.marked_moved() if (place, line.key) in given else line for line in lines]
+        for place, lines in lock.items()
+    }

@@ -1,0 +1,97 @@
+"""A translation file's texts, as the file and the lock together describe them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tabloc.formats.base import Document, Found, Shape
+from tabloc.model.blocks import Block
+from tabloc.model.runs import runs_hash
+from tabloc.model.targets import Maker, Origin, Status, Target
+from tabloc.project.importing.adoption import FROM_FILE, is_translation
+from tabloc.repository.lock import Line, Place, likeliest, stamp_of
+from tabloc.store.blocks import StoredBlock
+from tabloc.store.files import FileRecord
+
+
+@dataclass(slots=True)
+class Source:
+    record: FileRecord
+    document: Document
+    stored: dict[str, StoredBlock] = field(default_factory=dict)
+    """By the document's ids, which for prose are not the project's."""
+
+    @property
+    def is_keyless(self) -> bool:
+        return self.document.shape is Shape.KEYLESS
+
+
+class Text(NamedTuple):
+    found: Found
+    line: Line
+    vouched: bool = True
+    """False where the lock does not know this text, and `line` is what would be assumed."""
+    donor: tuple[Place, Line] | None = None
+    """The key or file that it had before."""
+    is_there: bool = True
+    """False until it has been written in its new place."""
+
+
+@dataclass(slots=True)
+class Translation:
+    """One source in one language."""
+
+    source: Source
+    path: str
+    locale: str
+    data: bytes | None
+    """As it is on disk."""
+    lines: list[Line]
+    """As they are in the lock."""
+    base: bytes | None = None
+    """What the next version is made from: `data`, or the file under its former name."""
+    former: str = ""
+    texts: dict[str, Text] = field(default_factory=dict)
+    """By the document's ids."""
+    homeless: list[Line] = field(default_factory=list)
+    """Of prose: a person's texts whose source is gone."""
+    problem: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.path, self.locale
+
+
+def by_key(lines: Iterable[Line]) -> dict[str, list[Line]]:
+    grouped = defaultdict(list)
+    for line in lines:
+        grouped[line.key].append(line)
+    return dict(grouped)
+
+
+def identified(block: Block, found: Found, stamp: str, lines: Sequence[Line]) -> Text:
+    """A text that no line's stamp matches is a person's, written for the source as it is now."""
+    if line := likeliest([line for line in lines if line.target == stamp], block.hash):
+        return Text(found, line._replace(key=block.id))
+    if not is_translation(block, found):
+        return Text(found, Line(block.id, block.hash, stamp), vouched=False)
+    status = Status.TRANSLATED
+    if found.draft:
+        status = Status.DRAFT
+    elif found.runs == block.source and not any(Status.DRAFT in line.flags for line in lines):
+        status = Status.COPIED
+    source = block.hash if found.source is None else runs_hash(found.source)
+    target = Target(found.runs, Origin(Maker.PERSON, FROM_FILE), source, status)
+    return Text(found, Line.of(block.id, target, stamp), vouched=False)
+
+
+def keyed_texts(translation: Translation) -> dict[str, Text]:
+    document, data = translation.source.document, translation.base or b""
+    held = document.read_translation(data, translation.locale) if data.strip() else {}
+    lines = by_key(translation.lines)
+    return {
+        block.id: identified(block, found, stamp_of(found), lines.get(block.id, ()))
+        for block in document.blocks
+        if (found := held.get(block.id))
+    }

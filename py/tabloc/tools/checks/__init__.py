@@ -1,5 +1,0 @@
-"""Quality checks. Each takes plain values and answers with data; none can change a text.
-
-`base` says what a check is, `registry` lists them, `judging` runs them on one translation, and
-`tool` keeps their findings in a store.
-"""

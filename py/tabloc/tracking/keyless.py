@@ -1,0 +1,75 @@
+"""Translations of prose and subtitles, whose texts have no key to say what they translate.
+
+The project knows that only for a file that it wrote, or whose alignment a person confirmed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tabloc.formats.base import Document, Found, Output
+from tabloc.formats.registry import read_document
+from tabloc.inline.pseudo import looks_pseudo
+from tabloc.model.runs import Runs, spelled
+from tabloc.tracking.matching import align, gaps
+
+NOT_OURS = (
+    "Tabloc did not write this file, so it cannot tell which text translates which, and leaves it"
+    " untouched. Align it with its source in the app, or move it away to have a new one written."
+)
+RESHAPED = (
+    "More than the wording of this file was edited by hand, and writing it again would undo that,"
+    " so it is left untouched. The new wording is saved; move the file away to have it rewritten."
+)
+
+
+def read_as_translation(source: Document, format_id: str, data: bytes, locale: str) -> Document:
+    return read_document(data, replace(source.options, source_locale=locale), format_id)
+
+
+def texts_by_id(document: Document, ids: Sequence[str | None] | None) -> dict[str, Found]:
+    if ids is None or len(ids) != len(document.blocks):
+        return {}
+    return {i: Found(b.source) for i, b in zip(ids, document.blocks, strict=True) if i}
+
+
+def pair_written(written: Document, expected: Sequence[tuple[str, Runs]]) -> list[str | None]:
+    """The block behind each text of a file that was just written with the `expected` texts."""
+    if len(written.blocks) == len(expected):
+        return [block_id for block_id, _ in expected]
+    pairs = align([spelled(runs) for _, runs in expected], _spellings(written))
+    return [None if place is None else expected[place][0] for place in pairs]
+
+
+def pair_edited(before: Document, ids: Sequence[str | None], now: Document) -> list[str | None]:
+    """The same, after a person has edited the file."""
+    pairs = align(_spellings(before), _spellings(now))
+    is_same_file = 2 * sum(place is not None for place in pairs) >= len(pairs) - 1
+    if not is_same_file:
+        return [None] * len(pairs)
+    for new_gap, old_gap in list(gaps(pairs, len(before.blocks))):
+        # One text rewritten from scratch, between neighbours that are known.
+        if len(new_gap) == len(old_gap) == 1:
+            pairs[new_gap[0]] = old_gap[0]
+    return [None if place is None else ids[place] for place in pairs]
+
+
+def same_but_for_wording(before: Document, now: Document, locale: str) -> bool:
+    def skeleton(document: Document) -> bytes:
+        blank = {block.id: Output(("x",)) for block in document.blocks}
+        return b"".join(document.write(locale, blank).data.split())
+
+    return len(before.blocks) == len(now.blocks) and skeleton(before) == skeleton(now)
+
+
+def holds_no_translation(source: Document, document: Document) -> bool:
+    """Empty, a copy of the source, or pseudo output: nothing in it is a person's work."""
+    if not document.data.strip():
+        return True
+    return len(source.blocks) == len(document.blocks) and all(
+        theirs.source == ours.source or looks_pseudo(ours.source, theirs.source)
+        for ours, theirs in zip(source.blocks, document.blocks, strict=True)
+    )
+
+
+def _spellings(document: Document) -> list[str]:
+    return [spelled(block.source) for block in document.blocks]

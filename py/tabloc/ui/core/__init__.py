@@ -1,0 +1,1 @@
+"""What all features share: the app, its handlers and state, and what it needs of the host."""

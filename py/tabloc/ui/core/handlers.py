@@ -1,0 +1,73 @@
+"""The functions that the page can reach by name, and the arguments that they get."""
+
+import traceback
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from tabloc.errors import TablocError
+from tabloc.ui.core import registry
+
+Handler = Callable[..., Awaitable[Any]]
+_H = TypeVar("_H", bound=Handler)
+
+
+class Kind(Enum):
+    REGION = auto()
+    ACTION = auto()
+    QUERY = auto()
+
+
+_kinds: dict[object, Kind] = {}
+
+
+def _marker(kind: Kind) -> Callable[[_H], _H]:
+    def mark(function: _H) -> _H:
+        _kinds[function] = kind
+        return function
+
+    return mark
+
+
+region = _marker(Kind.REGION)
+action = _marker(Kind.ACTION)
+query = _marker(Kind.QUERY)
+
+
+def find(name: str, *kinds: Kind) -> tuple[Kind, Handler]:
+    feature, _, member = name.partition(".")
+    if feature in registry.FEATURES:
+        function = getattr(registry.module_of(feature), member, None)
+        if callable(function) and _kinds.get(function) in kinds:
+            return _kinds[function], function
+    raise TablocError(f"There is nothing called {name!r}.")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Form:
+    """A control's own arguments, over the fields of the form that it is in."""
+
+    values: Mapping[str, Any]
+    blobs: Sequence[bytes] = ()
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def text(self, name: str) -> str:
+        return str(self.values.get(name) or "").strip()
+
+    def flag(self, name: str) -> bool:
+        return bool(self.values.get(name))
+
+    def number(self, name: str) -> int | None:
+        text = str(self.values.get(name, "")).strip()
+        return int(text) if text.isdecimal() else None
+
+
+def explain(error: BaseException) -> str:
+    """Only a `TablocError` is quoted: another error's text might hold a key."""
+    if isinstance(error, TablocError):
+        return str(error)
+    print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
+    return f"Something went wrong ({type(error).__name__})."

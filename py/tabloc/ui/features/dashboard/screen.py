@@ -1,0 +1,138 @@
+"""Where each language stands: its progress, its findings, and the words that are left."""
+
+import asyncio
+import csv
+import io
+from collections import Counter
+from dataclasses import dataclass, field
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.pace import breathe
+from tabloc.project.exporting.quoting import Quote, quote
+from tabloc.store.findings import count_findings
+from tabloc.ui.components import button, empty_state, progress_bar, select, slot
+from tabloc.ui.components.pickers import locale_options, source_select
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.workspace import Workspace
+from tabloc.ui.features.dashboard import views
+
+_Scope = tuple[str, int | None]
+
+
+@dataclass(slots=True)
+class Figures:
+    findings: dict[_Scope, Counter[tuple[str, str]]] = field(default_factory=dict)
+    findings_revision: int = -1
+    quotes: dict[_Scope, tuple[int, Quote]] = field(default_factory=dict)
+    """The last finished one, with the revision that it started from."""
+    growing: Quote | None = None
+    counting: asyncio.Task[None] | None = None
+    failed: tuple[_Scope, int] | None = None
+
+
+def _scope(workspace: Workspace) -> _Scope:
+    return workspace.filter.locale, workspace.filter.file
+
+
+@region
+async def screen(app: App) -> h.Node:
+    workspace = app.workspace
+    if not workspace.settings.locales or not workspace.sources:
+        return empty_state("Nothing to chart yet", "Add a file and a target language.")
+    sources, chosen = workspace.sources, workspace.filter.file
+    return h.div(".screen.dashboard")[
+        h.div(".screen-head")[
+            h.h2["Progress and findings"],
+            source_select(sources, chosen, aria_label="File", data_change="dashboard.choose"),
+        ],
+        slot("dashboard.languages"),
+        slot("dashboard.words"),
+    ]
+
+
+@action
+async def choose(app: App, form: Form) -> None:
+    if "file" in form.values:
+        app.workspace.set_filter(file=form.number("file"))
+    if "locale" in form.values:
+        app.workspace.set_filter(locale=form.text("locale"))
+
+
+@region
+async def languages(app: App) -> h.Node:
+    workspace = app.workspace
+    figures, database = workspace.state(Figures), workspace.project.database
+    if figures.findings_revision != database.revision:
+        figures.findings, figures.findings_revision = {}, database.revision
+    cards = []
+    for locale in workspace.settings.locales:
+        scope = locale, workspace.filter.file
+        if scope not in figures.findings:
+            async with workspace.project.reading():
+                figures.findings[scope] = count_findings(database, *scope)
+            await breathe()
+        cards.append(views.card(locale, await workspace.counts(*scope), figures.findings[scope]))
+    return h.div(".language-cards")[cards]
+
+
+@region
+async def words(app: App) -> h.Node:
+    """Counting takes a look-up for each sentence, so it goes on behind the screen."""
+    workspace = app.workspace
+    figures, scope = workspace.state(Figures), _scope(workspace)
+    revision = workspace.project.database.revision
+    counted_at, finished = figures.quotes.get(scope, (None, None))
+    is_current = counted_at == revision
+    is_idle = figures.counting is None or figures.counting.done()
+    may_start = figures.failed != (scope, revision) and not (workspace.busy and finished)
+    if not is_current and is_idle and may_start:
+        figures.growing = None
+        figures.counting = app.spawn(_count(app, workspace, scope, revision))
+    growing = figures.growing or Quote(0)
+    locales = locale_options(workspace.settings.locales)
+    return h.section(".word-counts", aria_busy=str(not is_current).lower())[
+        h.div(".screen-head")[
+            h.h2["Words for a quote"],
+            select(
+                "locale", locales, scope[0], aria_label="Language", data_change="dashboard.choose"
+            ),
+            button("CSV", "dashboard.download", symbol="download", disabled=not is_current),
+        ],
+        not is_current and progress_bar(growing.counted, growing.rows, "Counting words"),
+        views.word_table(finished or growing),
+        h.p(".hint")[
+            "Source words, by each sentence's best match in the memory. A repeat is any later"
+            " occurrence of a sentence that is still to do."
+        ],
+    ]
+
+
+async def _count(app: App, workspace: Workspace, scope: _Scope, revision: int) -> None:
+    figures = workspace.state(Figures)
+    try:
+        async for figures.growing in quote(workspace.project, *scope):
+            is_shown = (app.route.project, app.route.screen) == (workspace.id, "dashboard")
+            if not is_shown or _scope(workspace) != scope:
+                return
+            app.painter.soon()
+        if figures.growing:
+            figures.quotes[scope] = revision, figures.growing
+    except Exception:
+        figures.failed = scope, revision  # Or each repaint would fail again.
+        raise
+    finally:
+        app.painter.soon()
+
+
+@action
+async def download(app: App, form: Form) -> None:
+    workspace = app.workspace
+    _, finished = workspace.state(Figures).quotes.get(_scope(workspace), (None, None))
+    if finished is None:
+        raise TablocError("The words are still being counted.")
+    text = io.StringIO()
+    csv.writer(text).writerows([views.WORD_HEADINGS, *views.word_rows(finished)])
+    app.download(f"word-count.{workspace.filter.locale}.csv", text.getvalue().encode("utf-8-sig"))

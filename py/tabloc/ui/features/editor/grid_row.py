@@ -1,0 +1,206 @@
+"""The cells of one row of the grid."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import htpy as h
+from markupsafe import Markup
+
+from tabloc.inline.segments import Segment, layout
+from tabloc.model.locales import locale_name
+from tabloc.model.runs import Code, Runs, runs_to_json
+from tabloc.model.targets import Review
+from tabloc.project.editing.edits import row_layout
+from tabloc.project.editing.rows import Row
+from tabloc.project.editing.sentences import Piece, is_joined, pieces_of, source_sentences
+from tabloc.project.editing.typed import with_source_roles
+from tabloc.store.blocks import Skip
+from tabloc.store.findings import OpenFinding
+from tabloc.store.grid import State
+from tabloc.ui.components import badge, button, icon, icon_button, runs_view
+from tabloc.ui.components.runs import direction_of
+from tabloc.ui.core.states import LOOKS
+from tabloc.ui.core.words import counted
+
+_REVIEWS = {
+    Review.CONFLICT: "Edited both in the file and here. Above is the file's text; below, yours.",
+    Review.ECHO: "The provider twice answered with the source text.",
+    Review.PIECEWISE: "Translated in pieces, between its placeholders.",
+    Review.CONTEXT: "The note, terms or instructions changed after this was written.",
+}
+_SKIPS = {
+    Skip.NOT_PROSE: "Holds nothing to translate.",
+    Skip.PATTERN: "Matches an ignore pattern.",
+}
+_NOT_TO_CONFIRM = (State.CONFIRMED, State.PSEUDO)
+
+
+class RowContext(NamedTuple):
+    project: str
+    source_locale: str
+    names_file: bool
+    findings: tuple[OpenFinding, ...] = ()
+
+
+def row_version(row: Row, context: RowContext) -> str:
+    """Changes whenever `row_view` would."""
+    block = row.block
+    return str(hash((block.hash, block.name, block.note, block.max_length, row[2:], context)))
+
+
+def row_view(row: Row, context: RowContext) -> h.Renderable:
+    block = row.block
+    key = block.name or block.kind
+    pieces = pieces_of(row) if row.locale else []
+    limit = block.max_length and f"At most {block.max_length} characters"
+    notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
+    return h.fragment[
+        _shell("cell-key", "cell")[
+            key and h.span(".key", title=key)[key],
+            context.names_file and h.span(".hint", title=block.path)[h.bdi[block.path]],
+        ],
+        _shell("cell-source", "cell")[
+            _source(row, pieces, context.source_locale), notes and _shell("below")[notes]
+        ],
+        _shell("cell-target", "cell")[
+            row.locale
+            and [_editor(row, pieces, context), _shell("below")[_remarks(row, pieces, context)]]
+        ],
+        _shell("cell-state", "cell")[
+            _state_badge(row.state),
+            _marker(context.findings),
+            _shell("row-actions")[row.locale and _actions(row, pieces)],
+        ],
+    ]
+
+
+# What all rows share is made once, because rendering them is most of the cost of scrolling.
+@cache
+def _shell(kind: str, role: str | None = None) -> h.Element:
+    return h.div(class_=kind, role=role)
+
+
+@cache
+def _state_badge(state: State) -> Markup:
+    look = LOOKS[state]
+    return Markup(badge(look.label, look.tone, look.meaning))
+
+
+@cache
+def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Markup:
+    return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
+
+
+def _source(row: Row, pieces: Sequence[Piece], locale: str) -> h.Node:
+    if pieces:
+        return [h.div(".sentence")[runs_view(piece.source, locale)] for piece in pieces]
+    return [
+        [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
+        for segment in layout(row.block.source, locale, row.block.source).segments
+    ]
+
+
+def _editor(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Element:
+    if pieces:
+        # Any sentence may take any of the paragraph's codes.
+        codes = tuple(run for run in row.block.source if isinstance(run, Code))
+        forms = [
+            _form(Segment(piece.source, optional=codes), piece.target)
+            | {"confirmed": piece.confirmed}
+            for piece in pieces
+        ]
+    else:
+        shape = row_layout(row)
+        texts = shape.split(row.target.runs) if row.target else [()] * len(shape.segments)
+        forms = list(map(_form, shape.segments, texts))
+    return h.tl_editor(
+        project=context.project,
+        row=row.id,
+        locale=row.locale,
+        dir=direction_of(row.locale),
+        label=f"{locale_name(row.locale)} text",
+        limit=row.block.max_length,
+        forms=json.dumps(forms, ensure_ascii=False),
+        data_keep=True,
+    )
+
+
+def _form(segment: Segment, text: Runs) -> dict[str, object]:
+    samples = segment.plural.partition(": ")[2]
+    return {
+        "label": f"{segment.label}: {samples}" if samples and segment.label else segment.label,
+        "runs": runs_to_json(with_source_roles(text, segment.runs)),
+        "source": runs_to_json(segment.runs),
+        "optional": runs_to_json(segment.optional),
+    }
+
+
+def _marker(findings: Sequence[OpenFinding]) -> h.Node:
+    if not findings:
+        return None
+    tone = "danger" if findings[0].severity == "error" else "warning"
+    return h.span(
+        class_=["marker", tone],
+        role="img",
+        aria_label=counted(len(findings), "finding"),
+        title="\n".join(finding.message for finding in findings),
+    )[icon("alert"), len(findings)]
+
+
+def _remarks(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Node:
+    target = row.target
+    if row.failure:
+        return h.p(".remark.danger")[row.failure]
+    if target is None:
+        return row.skip in _SKIPS and h.p(".note")[_SKIPS[row.skip]]
+    if empty := sum(not piece.target for piece in pieces):
+        return h.p(".note")[f"{counted(empty, 'sentence')} of {len(pieces)} left to translate."]
+    errors = [finding.message for finding in context.findings if finding.severity == "error"]
+    remarks = [h.p(".remark.danger")[message] for message in errors]
+    if not pieces and len(source_sentences(row)) > 1 and not is_joined(row):
+        remarks.append(h.p(".note")["Shown whole: its sentences do not line up with the source's."])
+    if target.source != row.block.hash:
+        remarks.append(h.p(".remark")["The source has changed. Confirm this once it fits."])
+    if target.review:
+        remarks.append(h.p(".remark")[_REVIEWS[target.review]])
+    if target.alternative:
+        remarks.append(_alternative(row, target.alternative))
+    return remarks
+
+
+def _alternative(row: Row, other: Runs) -> h.Element:
+    address = _address(row)
+    return h.div(".alternative")[
+        runs_view(other, row.locale),
+        button("Keep the text above", "editing.confirm", address, kind="small"),
+        button(
+            "Use this instead", "editing.use_alternative", address, kind="small", data_key="other"
+        ),
+    ]
+
+
+def _address(row: Row) -> dict[str, object]:
+    return {"row": row.id, "locale": row.locale}
+
+
+def _actions(row: Row, pieces: Sequence[Piece]) -> h.Node:
+    address = json.dumps(_address(row))
+
+    def tool(symbol: str, label: str, action: str, key: str | None = None) -> Markup:
+        return _tool_template(symbol, label, action, key).format(address)
+
+    is_persons = row.target is not None and row.target.by_person
+    return [
+        row.target is not None
+        and row.state not in _NOT_TO_CONFIRM
+        and tool("check", "Confirm", "editing.confirm"),
+        row.skip is Skip.NO
+        and not is_persons
+        and tool("again", "Ask the provider", "bulk.translate_row", "provider"),
+        bool(pieces) and tool("join", "Edit as one paragraph", "editing.join", "join"),
+        is_joined(row) and tool("rows", "Edit by sentence", "editing.split", "join"),
+        row.skip is Skip.NO and tool("exclude", "Exclude", "editing.exclude", "exclude"),
+        row.skip is Skip.USER and tool("include", "Include", "editing.include", "exclude"),
+    ]

@@ -1,0 +1,143 @@
+"""Adding files, to the open project or a new one, and a second try for those that were refused."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import PurePosixPath
+
+import htpy as h
+
+from tabloc.errors import FormatError
+from tabloc.formats.registry import check_size, format_by_name
+from tabloc.handoff.recognising import looks_handed_off
+from tabloc.project.configuring import configure
+from tabloc.project.exporting import portable
+from tabloc.project.importing.adding import Added, Incoming, add_files
+from tabloc.ui.components import dialog
+from tabloc.ui.components.format_fields import chosen_settings, format_fields
+from tabloc.ui.core.app import App
+from tabloc.ui.core.device import default_provider
+from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.words import counted
+from tabloc.ui.features.files.refusals import Refusal, Refusals, refusals_of
+from tabloc.ui.features.projects import backup, home
+from tabloc.ui.features.reader import home as reader_home
+
+_SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
+
+
+@query
+async def wanted(app: App, form: Form) -> list[int]:
+    """Which of the offered files the page should read. A folder's other contents are passed by."""
+    indexes = []
+    for index, (path, size) in enumerate(form["files"]):
+        if "/" not in path and portable.is_project_file(path):
+            portable.check_size(size)
+            indexes.append(index)
+        elif "/" not in path or format_by_name(path):
+            try:
+                check_size(path, size)
+                indexes.append(index)
+            except FormatError as error:
+                refusals_of(app)[path] = Refusal(error, None)
+    return indexes
+
+
+@action
+async def add(app: App, form: Form) -> None:
+    incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
+    projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
+    others = [file for file in incoming if file not in projects]
+    if others and not await reader_home.takes(app, others):
+        await _add_or_take_back(app, others)
+    for project in projects:
+        await backup.restore(app, project.path, project.data)
+    if passed := form.number("passed"):
+        app.toast(f"Left out {counted(passed, 'file')} that Tabloc cannot read.")
+
+
+@action
+async def sample(app: App, form: Form) -> None:
+    folder = files("tabloc.ui") / "sample"
+    await _add(app, [Incoming(name, (folder / name).read_bytes()) for name in _SAMPLE], "Sample")
+
+
+async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
+    handed_off = [file for file in incoming if looks_handed_off(file.data)]
+    if not handed_off:
+        await _add(app, incoming)
+        return
+    from tabloc.ui.features.handoff import dialogs as handoff  # It loads the XLIFF reader.
+
+    foreign = await handoff.receive(app, handed_off)
+    if others := [file for file in incoming if file in foreign or file not in handed_off]:
+        read = {intake.record.path for intake in (await _add(app, others)).files}
+        handoff.welcome(app, [file for file in foreign if file.path in read])
+
+
+async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
+    is_new = not app.route.project
+    refused = dict(refusals_of(app))
+    if is_new:
+        await _create(app, name or _name_for(incoming))
+    workspace = app.workspace
+    added = await add_files(workspace.project, incoming)
+    workspace.relist()
+
+    by_path = {file.path: file for file in incoming}
+    refused = {path: old for path, old in refused.items() if path not in by_path}
+    refused |= {error.path: Refusal(error, by_path.get(error.path)) for error in added.errors}
+    stays_home = is_new and not added.files
+    if stays_home:
+        await home.erase(app, workspace.id)
+    elif is_new:
+        app.state(Refusals).by_path = {}
+    (app if stays_home else workspace).state(Refusals).by_path = refused
+    if added.files:
+        app.toast(_summary(added), "success")
+    return added
+
+
+async def _create(app: App, name: str) -> None:
+    workspace = await home.create(app, name)
+    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
+    provider = await default_provider(app.host.device, app.host.shelf)
+    await configure(workspace.project, name=name, local_only=local_only, provider=provider)
+
+
+def _name_for(incoming: Sequence[Incoming]) -> str:
+    first, *others = (PurePosixPath(file.path) for file in incoming)
+    if len(first.parts) > 1:
+        return first.parts[0]
+    return f"{first.name} and {len(others)} more" if others else first.name
+
+
+def _summary(added: Added) -> str:
+    summary = f"Read {counted(len({intake.record.path for intake in added.files}), 'file')}"
+    facts = (
+        (sum(len(intake.changes.new) for intake in added.files), "new text"),
+        (sum(len(intake.changes.changed) for intake in added.files), "changed text"),
+        (sum(len(intake.changes.removed) for intake in added.files), "removed text"),
+        (sum(intake.adopted for intake in added.files), "existing translation"),
+    )
+    details = ", ".join(counted(*fact) for fact in facts if fact[0])
+    return f"{summary}: {details}." if details else f"{summary}."
+
+
+@action
+async def ask_how(app: App, form: Form) -> None:
+    path = form["path"]
+    guess = format_by_name(path)
+    body = [
+        h.p[str(refusals_of(app)[path].error)],
+        format_fields(guess.id if guess else "text", {}),
+    ]
+    app.show(dialog("Read it as…", body, action="adding.retry", args={"path": path}, submit="Read"))
+
+
+@action
+async def retry(app: App, form: Form) -> None:
+    if file := refusals_of(app)[form["path"]].file:
+        again = file._replace(format=form.text("format"), settings=chosen_settings(form))
+        if errors := (await _add(app, [again])).errors:
+            raise errors[0]
+    app.close_dialog()

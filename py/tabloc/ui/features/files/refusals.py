@@ -1,0 +1,53 @@
+"""The files that could not be read, on the first screen or in a project."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import htpy as h
+
+from tabloc.errors import FormatError
+from tabloc.ui.components import button, listed, notice
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.words import counted
+
+if TYPE_CHECKING:
+    from tabloc.project.importing.adding import Incoming
+
+
+@dataclass(slots=True)
+class Refusal:
+    error: FormatError
+    file: "Incoming | None"
+    """Kept if another format, or other settings, might read it."""
+
+
+@dataclass(slots=True)
+class Refusals:
+    by_path: dict[str, Refusal] = field(default_factory=dict)
+
+
+def refusals_of(app: App) -> dict[str, Refusal]:
+    return (app.workspace if app.route.project else app).state(Refusals).by_path
+
+
+@region
+async def view(app: App) -> h.Node:
+    refused = list(refusals_of(app).items())
+    if not refused:
+        return None
+    items: list[h.Node] = [
+        [
+            str(refusal.error),
+            " ",
+            refusal.file and button("Read it as…", "adding.ask_how", {"path": path}, kind="link"),
+        ]
+        for path, refusal in refused
+    ]
+    title = h.strong[f"{counted(len(refused), 'file')} could not be read"]
+    return notice([title, listed(items)], tone="danger", dismiss="refusals.dismiss")
+
+
+@action
+async def dismiss(app: App, form: Form) -> None:
+    refusals_of(app).clear()

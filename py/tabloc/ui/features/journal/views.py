@@ -1,0 +1,141 @@
+"""The journal's totals and tables."""
+
+import json
+import time
+from collections.abc import Iterable
+
+import htpy as h
+
+from tabloc.project.runs.savings import Savings
+from tabloc.store.calls import IN_FLIGHT, Call, Exchange, Totals
+from tabloc.store.journal import Ended, Outcome
+from tabloc.ui.components import badge, button, table
+from tabloc.ui.core.words import counted, provider_label, small_money
+
+_TONES = {Ended.DONE: "success", Ended.FAILED: "danger", IN_FLIGHT: "accent"}
+
+
+def totals_view(totals: Totals, savings: Savings) -> h.Element:
+    tokens = totals.input_tokens + totals.output_tokens
+    usage = [
+        counted(n, unit) for n, unit in ((tokens, "token"), (totals.characters, "character")) if n
+    ]
+    tiles = (
+        (
+            "Spent",
+            _sum(totals.cost, totals.unpriced),
+            f"{counted(totals.unpriced, 'call')} of unknown cost"
+            if totals.unpriced
+            else f"in {counted(totals.calls, 'call')}",
+        ),
+        (
+            "Saved",
+            _sum(savings.cost, savings.unpriced),
+            f"by reusing {counted(savings.texts, 'text')}",
+        ),
+        (
+            "Results",
+            f"{totals.results:,}",
+            f"of {counted(totals.requests, 'request')}; {counted(totals.failures, 'call')}"
+            " with failures",
+        ),
+        (
+            "Usage",
+            usage[0] if usage else "none",
+            f"{totals.input_tokens:,} in, {totals.output_tokens:,} out" * bool(tokens)
+            + "".join(f"; {more}" for more in usage[1:]),
+        ),
+    )
+    return h.dl(".journal-totals")[
+        (
+            h.div[h.dt[name], h.dd[h.strong[figure], h.p(".hint")[note]]]
+            for name, figure, note in tiles
+        )
+    ]
+
+
+def _sum(known: float, unpriced: int) -> str:
+    if not unpriced:
+        return small_money(known)
+    return f"at least {small_money(known)}" if known >= 0.0001 else "unknown"
+
+
+def calls_table(calls: Iterable[Call]) -> h.Element:
+    rows = (
+        (
+            h.span(".journal-fact")[when(call)],
+            [
+                h.span(".journal-fact")[provider_label(call.channel.provider)],
+                h.p(".hint")[call.model],
+            ],
+            languages(call),
+            _outcome(call.outcome),
+            button(
+                counted(call.size, "text"), "journal.show_call", {"call": call.number}, kind="link"
+            )
+            if call.outcome
+            else counted(call.size, "text"),
+            usage_of(call.outcome) if call.outcome else "",
+            small_money(call.outcome.cost) if call.outcome else "",
+        )
+        for call in calls
+    )
+    headings = ("Time", "Provider", "Languages", "Outcome", "Requests", "Usage", "Cost")
+    return table("Calls", headings, rows, numbers_from=4)
+
+
+def _outcome(outcome: Outcome | None) -> h.Node:
+    if outcome and outcome.ended is Ended.DONE and outcome.cause:
+        return [badge("Partly done", "warning"), h.p(".hint")[outcome.cause]]
+    return _fate(*outcome[:2]) if outcome else _fate(IN_FLIGHT, "")
+
+
+def _fate(ended: str, cause: str) -> h.Node:
+    return [badge(ended.capitalize(), _TONES.get(ended, "warning")), cause and h.p(".hint")[cause]]
+
+
+def requests_table(requests: Iterable[tuple[Call, Exchange]]) -> h.Element:
+    rows = (
+        (
+            f"{one.number}",
+            languages(call),
+            [_text(one.text, call.channel.source_locale), _told(one.context)],
+            _fate(*call.fate_of(one))
+            if one.result is None
+            else [
+                _text(one.result, call.channel.target_locale),
+                one.review and badge("Flagged for review", "warning"),
+            ],
+        )
+        for call, one in requests
+    )
+    return table("Requests", ("No.", "Languages", "Sent", "Result"), rows)
+
+
+def _text(text: str, locale: str) -> h.Element:
+    return h.p(".journal-text", lang=locale, dir="auto")[text]
+
+
+def _told(context: str) -> h.Node:
+    told = json.loads(context or "{}")
+    facts = [
+        f"{name.replace('_', ' ')}: {told[name]}"
+        for name in ("key", "note", "max_length", "plural")
+        if name in told
+    ]
+    facts += (f"{rule}: {source} → {target}" for rule, source, target in told.get("terms", ()))
+    return bool(facts) and h.p(".hint.journal-text")[" · ".join(facts)]
+
+
+def when(call: Call) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(call.time)) if call.outcome else "Now"
+
+
+def languages(call: Call) -> str:
+    return f"{call.channel.source_locale}\u00a0→\u00a0{call.channel.target_locale}"
+
+
+def usage_of(outcome: Outcome) -> str:
+    if outcome.input_tokens or outcome.output_tokens:
+        return f"{outcome.input_tokens:,} + {outcome.output_tokens:,} tokens"
+    return counted(outcome.characters, "character") if outcome.characters else "none reported"

@@ -1,0 +1,250 @@
+"""The on-device models of a project's languages: what is here, and downloading the rest."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field, replace
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.model.locales import locale_name
+from tabloc.project.configuring import configure
+from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.selection import Selection, chosen_provider
+from tabloc.project.settings import ProjectSettings
+from tabloc.providers.base import Provider, ProviderSettings
+from tabloc.providers.device import SentenceProvider
+from tabloc.providers.local import Local
+from tabloc.providers.local_files import DEFAULT_HUB, needed_files
+from tabloc.providers.urls import canonical_url
+from tabloc.ui.core.app import App
+from tabloc.ui.core.device import Device
+from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.features.models import views
+from tabloc.ui.features.models.offers import Offer, Status, ask_hub, offers_here
+
+_HUB = "model hub"
+
+
+@dataclass(slots=True)
+class Models:
+    """The tab's, not a project's: a download outlives the dialog."""
+
+    offers: list[Offer] = field(default_factory=list)
+    waiting: Selection | None = None
+    """The run that led here."""
+    has_saved: frozenset[str] = frozenset()
+    """The languages in which that run has saved results or memory matches to fill in."""
+    agreed: Selection | None = None
+    asking: bool = False
+    downloads: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    shares: dict[str, float] = field(default_factory=dict)
+
+    def fillable(self) -> list[str]:
+        ready = (
+            o for o in self.offers if o.status is Status.READY or o.target_locale in self.has_saved
+        )
+        return list(dict.fromkeys(offer.target_locale for offer in ready))
+
+
+async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
+    """Whether the run lacks a model. If so, the dialog opens, and can start it."""
+    state = app.state(Models)
+    agreed, state.agreed = state.agreed, None
+    if not isinstance(provider, SentenceProvider) or selection is agreed:
+        return False
+    offers = await offers_here(provider, _device(app), await _pairs(app, selection))
+    missing = {(o.source_locale, o.target_locale) for o in offers if o.status is not Status.READY}
+    if not missing:
+        return False
+    locales = (await make_plan(app.workspace.project, selection)).locales
+    if missing.isdisjoint(batch[:2] for one in locales for batch in one.batches):
+        return False
+    state.waiting = selection
+    state.has_saved = frozenset(one.locale for one in locales if one.saved or one.recycled)
+    await _open(app)
+    return True
+
+
+async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -> bool:
+    """For the Reader, whose projects have one pair of languages."""
+    if not isinstance(provider, SentenceProvider):
+        return False
+    pair = settings.source_locale, settings.locales[0]
+    (offer,) = await offers_here(provider, _device(app), [pair])
+    return offer.status is not Status.READY
+
+
+async def offer_for_reading(app: App) -> None:
+    state = app.state(Models)
+    state.waiting, state.has_saved = Selection(), frozenset()
+    await _open(app)
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    app.state(Models).waiting = None
+    await _open(app)
+
+
+async def _open(app: App) -> None:
+    state, provider = app.state(Models), _provider(app)
+    pairs = await _pairs(app, state.waiting or Selection())
+    state.offers = await offers_here(provider, _device(app), pairs)
+    # Even a model's name tells the hub the languages, so a confidential project waits to be asked.
+    asks = isinstance(provider, Local) and not app.workspace.settings.local_only
+    state.asking = asks
+    hub, stored = await _hub(app), await _stored(app)
+    app.show(views.frame(provider, hub, *_changing_parts(state), stored))
+    if asks:
+        await look_up(app, Form({}))
+
+
+@action
+async def look_up(app: App, form: Form) -> None:
+    state = app.state(Models)
+    offers, state.asking = state.offers, True
+    _refresh(app)
+    try:
+        if app.host.transport:
+            await ask_hub(offers, await _hub(app), app.host.transport, _device(app))
+    finally:
+        if offers is state.offers:  # Else another model or hub was chosen meanwhile.
+            state.asking = False
+            _refresh(app)
+
+
+@action
+async def download(app: App, form: Form) -> None:
+    state = app.state(Models)
+    for offer in state.offers:
+        is_wanted = offer.key in form["keys"] and offer.status is Status.OFFERED
+        if is_wanted and offer.key not in state.downloads:
+            state.shares[offer.key], offer.problem = 0.0, ""
+            state.downloads[offer.key] = app.spawn(_download(app, _provider(app), offer))
+    _refresh(app)
+
+
+async def _download(app: App, provider: SentenceProvider, offer: Offer) -> None:
+    state, problem = app.state(Models), ""
+
+    def show_progress(share: float) -> None:
+        state.shares[offer.key] = share
+        _refresh(app)
+
+    try:
+        if offer.fetch:
+            await offer.fetch(show_progress)
+    except TablocError as error:
+        problem = str(error)
+    finally:
+        for shown in (one for one in state.offers if one.key == offer.key):
+            pair = shown.source_locale, shown.target_locale
+            (now,) = await offers_here(provider, _device(app), [pair])
+            if now.status in (Status.READY, Status.NONE):
+                shown.status = now.status
+            shown.problem = problem or now.problem
+        del state.downloads[offer.key], state.shares[offer.key]
+        _refresh(app)
+        app.patch(await _stored(app))
+
+
+@action
+async def cancel(app: App, form: Form) -> None:
+    if task := app.state(Models).downloads.get(form.text("key")):
+        task.cancel()
+
+
+@action
+async def remove(app: App, form: Form) -> None:
+    await _device(app).remove(form.text("model"))
+    await _open(app)
+
+
+@action
+async def use(app: App, form: Form) -> None:
+    old = app.workspace.settings.provider or ProviderSettings("")
+    name, model = form.text("provider"), form.text("model")
+    await configure(app.workspace.project, provider=replace(old, provider=name, model=model))
+    await app.host.shelf.set_preference(f"provider {name}", json.dumps({"model": model}))
+    await _open(app)
+
+
+@action
+async def use_hub(app: App, form: Form) -> None:
+    """A setting of the device, so that no imported project can choose where models come from."""
+    await app.host.shelf.set_preference(_HUB, canonical_url(form.text("hub") or DEFAULT_HUB))
+    await _open(app)
+
+
+@query
+async def folder_files(app: App, form: Form) -> dict[str, str]:
+    return needed_files(form.text("folder"), set(form["paths"]))
+
+
+@action
+async def start(app: App, form: Form) -> None:
+    from tabloc.ui.features.runs.plan import propose  # It imports this module.
+
+    state = app.state(Models)
+    locales = state.fillable()
+    if state.waiting is None or not locales:
+        return
+    if app.is_reading:
+        await app.handle("reader_sending.resume", {})
+        return
+    state.agreed = replace(state.waiting, locales=locales)
+    app.close_dialog()
+    if left_out := sorted(
+        {locale_name(o.target_locale) for o in state.offers if o.target_locale not in locales}
+    ):
+        app.toast(f"Left out, for want of a model: {', '.join(left_out)}.", "warning")
+    await propose(app, state.agreed)
+
+
+def _refresh(app: App) -> None:
+    for part in _changing_parts(app.state(Models)):
+        app.patch(part)
+
+
+def _changing_parts(state: Models) -> tuple[h.Element, h.Element]:
+    can_start = bool(state.waiting and state.fillable())
+    return (
+        views.offers(state.offers, state.shares, asking=state.asking),
+        views.next_steps(state.offers, state.shares, can_start=can_start, asking=state.asking),
+    )
+
+
+async def _pairs(app: App, selection: Selection) -> list[tuple[str, str]]:
+    project = app.workspace.project
+    async with project.reading():
+        settings = project.settings
+        sources = dict.fromkeys(source.locale for source in project.files.sources())
+    return [
+        (source, target)
+        for target in selection.locales or settings.locales
+        for source in sources or [settings.source_locale]
+        if source != target
+    ]
+
+
+async def _stored(app: App) -> h.Element:
+    device = _device(app)
+    return views.stored({name: await device.facts(name) for name in await device.names()})
+
+
+async def _hub(app: App) -> str:
+    return await app.host.shelf.preference(_HUB) or DEFAULT_HUB
+
+
+def _provider(app: App) -> SentenceProvider:
+    provider = chosen_provider(app.workspace.project)
+    if not isinstance(provider, SentenceProvider):
+        raise TablocError(f"{provider.label} has no models to download.")
+    return provider
+
+
+def _device(app: App) -> Device:
+    if app.host.device is None:
+        raise TablocError("On-device models work only in the browser app.")
+    return app.host.device

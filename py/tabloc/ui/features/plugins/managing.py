@@ -1,0 +1,88 @@
+"""Adding, switching and removing plug-ins."""
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.formats.registry import check_size
+from tabloc.ui.components import checkbox, dialog, field, icon_button, notice, text_input
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.features.plugins import stored as plugin_shelf
+from tabloc.ui.features.plugins.stored import Kept, Loaded
+
+_PYPI = "https://pypi.org/simple"
+_WARNING: h.Node = [
+    h.strong["A plug-in can read your texts and your API keys, and send them anywhere,"],
+    " even from a project that is set to stay on this device. Install only code that you trust.",
+]
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    kept = await plugin_shelf.kept_plugins(app)
+    body = [
+        notice(_WARNING, tone="warning"),
+        bool(kept) and h.ul(".plugins")[(_item(app, plugin) for plugin in kept)],
+        field("Wheel file", h.input(".input", type="file", name="wheel", accept=".whl")),
+        field("Or a package's name", text_input("package")),
+        field(
+            "Package index",
+            text_input("index", _PYPI, type="url", required=True),
+            "Asked only for the package and its dependencies. They are then kept for offline use.",
+        ),
+    ]
+    app.show(dialog("Plug-ins", body, action="plugins.install", submit="Install"))
+
+
+def _item(app: App, kept: Kept) -> h.Element:
+    loaded = app.state(Loaded).by_name.get(kept.name)
+    args = {"plugin": kept.name}
+    label: h.Node = [h.strong[kept.name], f" {kept.version}"]
+    about = ", ".join(loaded.provides) if loaded else kept.error and f"Switched off. {kept.error}"
+    return h.li[
+        h.div[
+            checkbox(
+                f"on {kept.name}",
+                label,
+                checked=bool(loaded),
+                role="switch",
+                data_change="plugins.switch",
+            ),
+            about and h.p(".hint")[about],
+        ],
+        icon_button("trash", f"Remove {kept.name}", "plugins.remove", args),
+    ]
+
+
+def _require_idle(app: App) -> None:
+    for workspace in app.workspaces.values():
+        workspace.require_idle()
+
+
+@action
+async def install(app: App, form: Form) -> None:
+    _require_idle(app)
+    wheel = form.blobs[0] if form.blobs else None
+    wanted = form.text("package" if wheel is None else "wheel")
+    if not wanted:
+        raise TablocError("Choose a wheel, or give a package's name.")
+    check_size(wanted, len(wheel or b""))
+    await plugin_shelf.install(app, wanted, wheel, form.text("index"))
+    await show(app, form)
+
+
+@action
+async def switch(app: App, form: Form) -> None:
+    _require_idle(app)
+    for kept in await plugin_shelf.kept_plugins(app):
+        wanted = form.flag(f"on {kept.name}")
+        if wanted != (kept.name in app.state(Loaded).by_name):
+            await (plugin_shelf.switch_on if wanted else plugin_shelf.switch_off)(app, kept)
+    await show(app, form)
+
+
+@action
+async def remove(app: App, form: Form) -> None:
+    _require_idle(app)
+    await plugin_shelf.remove(app, form.text("plugin"))
+    await show(app, form)

@@ -1,0 +1,79 @@
+"""What a tab shows of a conversation. It lasts over a reload, and is not in the project."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+
+from tabloc.reader.conversation import Kind, Message, Messages
+from tabloc.reader.paragraphs import Paragraph
+from tabloc.reader.translations import Translations
+from tabloc.ui.core.app import App
+from tabloc.ui.core.host import TabStorage
+
+PARAGRAPHS_AT_FIRST = 100
+_PAGE_MESSAGES = 40
+_PAGE_CHARACTERS = 40_000
+
+
+class Mode(StrEnum):
+    TRANSLATION = "Translation"
+    BOTH = "Side by side"
+    ORIGINAL = "Original"
+
+
+@dataclass(slots=True)
+class View:
+    """A key names a message's text, as "3", or one of its folded sections, as "3-0"."""
+
+    mode: str = Mode.TRANSLATION
+    page: int = 0
+    unfolded: list[str] = field(default_factory=list)
+    originals: list[str] = field(default_factory=list)
+
+
+class Reading:
+    def __init__(self, app: App) -> None:
+        workspace = app.workspace
+        self.translations = Translations(workspace.project, app.painter.soon)
+        self._name = f"reader {workspace.id}"
+        self._tab: TabStorage = app.tab
+        self.view = View(**self._tab.get(self._name) or {})
+        self.shown: dict[str, int] = {}
+        """How many paragraphs of a long section were asked for, by key."""
+        self.held_up = ""
+        """The key that waits for the answer to a dialog."""
+        workspace.on_leave.append(self.translations.drop_all)
+
+    def keep_view(self) -> None:
+        self._tab.set(self._name, asdict(self.view))
+
+    def paragraphs(self, messages: Messages, key: str) -> list[Paragraph]:
+        number, _, section = key.partition("-")
+        message = messages[int(number)]
+        texts = [message.sections[int(section)].text] if section else message.texts(Kind.TEXT)
+        return [paragraph for text in texts for paragraph in self.translations.paragraphs(text)]
+
+
+@dataclass(slots=True)
+class _Holder:
+    reading: Reading | None = None
+
+
+def reading_of(app: App) -> Reading:
+    holder = app.workspace.state(_Holder)
+    holder.reading = holder.reading or Reading(app)
+    return holder.reading
+
+
+def pages_of(messages: Messages) -> list[range]:
+    """Each holds little enough to be drawn again at every reply."""
+    starts, size = [0], 0
+    for index, message in enumerate(messages):
+        if index - starts[-1] >= _PAGE_MESSAGES or size >= _PAGE_CHARACTERS:
+            starts.append(index)
+            size = 0
+        size += _size(message)
+    return [range(*edges) for edges in zip(starts, [*starts[1:], len(messages)], strict=True)]
+
+
+def _size(message: Message) -> int:
+    return sum(map(len, message.texts(Kind.TEXT)))

@@ -1,0 +1,236 @@
+"""A repository: opening its folder, correcting what was found, and reading it again."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+from tabloc.errors import TablocError
+from tabloc.formats.base import MAX_UNPACKED_BYTES
+from tabloc.project.configuring import configure
+from tabloc.repository.archive import ZipFolder
+from tabloc.repository.config import Config, FileRule, check_rule, read_config
+from tabloc.repository.discovery import discover
+from tabloc.repository.folder import CONFIG, Folder
+from tabloc.repository.layout import source_files
+from tabloc.repository.patterns import Pattern
+from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.remembered import choose_layout, current_config
+from tabloc.repository.state import known_sources, note_sources
+from tabloc.repository.tree import Tree
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.words import typed_locale, typed_locales
+from tabloc.ui.core.workspace import Workspace
+from tabloc.ui.features.frame.shell import report
+from tabloc.ui.features.projects import home
+from tabloc.ui.features.repository import views
+from tabloc.ui.features.repository.page_folder import FolderCalls, PageFolder
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    folder: Folder
+    name: str
+    in_place: bool = False
+
+
+@dataclass(slots=True)
+class Attachment:
+    opened: Opened | None = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+@dataclass(slots=True)
+class Draft:
+    """What the open dialog of files is about."""
+
+    opened: Opened | None = None
+    config: Config = field(default_factory=Config)
+
+
+@query
+async def answer(app: App, form: Form) -> None:
+    app.state(FolderCalls).answer(dict(form.values), form.blobs)
+
+
+async def _ask(app: App, operation: str, **arguments: object) -> dict[str, object] | None:
+    found, _ = await app.state(FolderCalls).ask(app.host.push, operation=operation, **arguments)
+    return dict(found) if found else None
+
+
+def _from_page(app: App, form: Form) -> Opened:
+    folder = PageFolder(app.host.push, app.state(FolderCalls), form["token"])
+    return Opened(folder, form.text("name") or "Repository", form.flag("inPlace"))
+
+
+@action
+async def choose(app: App, form: Form) -> None:
+    again = "Open this project's folder again"
+    app.show(views.choosing(again if app.route.project else "Open a repository"))
+
+
+@action
+async def chosen(app: App, form: Form) -> None:
+    await _open(app, _from_page(app, form))
+
+
+@action
+async def unzip(app: App, form: Form) -> None:
+    if not form.blobs:
+        limit = MAX_UNPACKED_BYTES >> 20
+        raise TablocError(f"A zip may have up to {limit} MB. Leave out .git and node_modules.")
+    folder = ZipFolder(form.text("name"), form.blobs[0])
+    await _open(app, Opened(folder, folder.name))
+
+
+async def _open(app: App, opened: Opened) -> None:
+    if app.route.project:
+        await _check_same(app.workspace, opened)
+    elif (data := await opened.folder.read(CONFIG)) is not None:
+        read_config(data)  # A config that cannot be read makes no project.
+        await _create(app, opened)
+    else:
+        await _show_layout(app, opened, (await discover(opened.folder)).config)
+        return
+    await _attach(app, app.workspace, opened)
+    await _read_and_report(app, opened)
+
+
+async def _check_same(workspace: Workspace, opened: Opened) -> None:
+    """Reading the wrong folder would look as if every file had been removed."""
+    async with workspace.project.reading():
+        paths = known_sources(workspace.project) or []
+    has_its_name = opened.name == workspace.settings.name
+    for path in [*paths, CONFIG] if has_its_name else paths:
+        if await opened.folder.read(path) is not None:
+            return
+    if paths:
+        raise TablocError(f"{opened.name} has none of this project's files. Choose another folder.")
+
+
+async def _create(app: App, opened: Opened) -> None:
+    workspace = await home.create(app, opened.name)
+    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
+    await configure(workspace.project, name=opened.name, local_only=local_only)
+    async with workspace.project.writing():
+        note_sources(workspace.project, None)
+
+
+async def _attach(app: App, workspace: Workspace, opened: Opened) -> None:
+    workspace.state(Attachment).opened = opened
+    token = opened.folder.token if isinstance(opened.folder, PageFolder) else None
+    await _ask(app, "remember", project=workspace.id, token=token)
+
+
+async def reach(app: App) -> Opened | None:
+    """The project's folder. If this browser no longer has it, the user is asked for it."""
+    workspace = app.workspace
+    opened = workspace.state(Attachment).opened
+    if opened is None or opened.in_place:
+        found = await _ask(app, "recall", project=workspace.id)
+        opened = _from_page(app, Form(found)) if found else None
+        workspace.state(Attachment).opened = opened
+    if opened is None:
+        await choose(app, Form({}))
+    return opened
+
+
+async def read(
+    workspace: Workspace, opened: Opened, *, prune: bool = False
+) -> tuple[Reading, bytes | None]:
+    """With the bytes of the config."""
+    async with workspace.state(Attachment).turn:
+        workspace.require_idle()
+        config, data = await current_config(workspace.project, opened.folder)
+        try:
+            return await read_repository(
+                workspace.project, opened.folder, config, prune=prune
+            ), data
+        finally:
+            workspace.relist()
+
+
+def report_reading(workspace: Workspace, reading: Reading) -> None:
+    tone = "danger" if reading.errors else "warning" if views.remarks(reading) else ""
+    report(workspace, "folder", views.account(reading), tone=tone)
+
+
+async def _read_and_report(app: App, opened: Opened) -> None:
+    workspace = app.workspace
+    reading, _ = await read(workspace, opened)
+    workspace.reports.pop("run", None)
+    report_reading(workspace, reading)
+    app.close_dialog()
+
+
+@action
+async def again(app: App, form: Form) -> None:
+    """An upload shows the folder as it was, so only a new one can show it as it is."""
+    if opened := await reach(app):
+        await (_read_and_report(app, opened) if opened.in_place else choose(app, form))
+
+
+@action
+async def correct(app: App, form: Form) -> None:
+    if opened := await reach(app):
+        config, _ = await current_config(app.workspace.project, opened.folder)
+        await _show_layout(app, opened, config)
+
+
+async def _show_layout(app: App, opened: Opened, config: Config) -> None:
+    draft = app.state(Draft)
+    draft.opened, draft.config = opened, config
+    files, _ = await source_files(opened.folder, config)
+    tree = Tree(opened.folder)
+    existing = {}
+    for rule in config.files:
+        paths = set(await tree.glob(Pattern(rule.target))) if rule.target else set()
+        targets = (pair for file in files if file.rule == rule for pair in file.targets.items())
+        existing[rule.source] = {locale for locale, path in targets if path in paths}
+    app.show(views.layout(opened.name, config, files, existing))
+
+
+def _entered(app: App, form: Form) -> tuple[Opened, Config]:
+    draft = app.state(Draft)
+    if draft.opened is None:
+        raise TablocError("Open the folder again.")
+    rules = []
+    for number, old in enumerate((*draft.config.files, FileRule(""))):
+        source, target = (form.text(f"{side}{number}") for side in ("source", "target"))
+        if form.flag(f"use{number}") and (source or target):
+            rules.append(replace(old, source=source, target=target))
+            check_rule(rules[-1])
+    return draft.opened, replace(
+        draft.config,
+        files=tuple(rules),
+        source_locale=typed_locale(form.text("source")),
+        locales=tuple(dict.fromkeys(typed_locales(form.text("locales")))),
+    )
+
+
+@action
+async def search(app: App, form: Form) -> None:
+    opened, config = _entered(app, form)
+    found = (await discover(opened.folder, config.source_locale)).config
+    kept = {rule.source: rule for rule in config.files}
+    rules = tuple(kept.get(rule.source, rule) for rule in found.files)
+    wanted = dict.fromkeys(config.locales + found.locales)
+    locales = tuple(code for code in wanted if code != found.source_locale)
+    config = replace(config, files=rules, source_locale=found.source_locale, locales=locales)
+    await _show_layout(app, opened, config)
+
+
+@action
+async def revise(app: App, form: Form) -> None:
+    await _show_layout(app, *_entered(app, form))
+
+
+@action
+async def settle(app: App, form: Form) -> None:
+    opened, config = _entered(app, form)
+    if not (await source_files(opened.folder, config))[0]:
+        raise TablocError("No file matches. Correct a source's path, or add one.")
+    if not app.route.project:
+        await _create(app, opened)
+        await _attach(app, app.workspace, opened)
+    await choose_layout(app.workspace.project, config)
+    await _read_and_report(app, opened)

@@ -1,0 +1,117 @@
+"""Writing a repository's files back, in place or as a zip, after showing what would change."""
+
+from dataclasses import dataclass, replace
+
+import htpy as h
+
+from tabloc.errors import TablocError
+from tabloc.repository.archive import zip_of
+from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError
+from tabloc.repository.glossary import glossary_changes
+from tabloc.repository.remembered import note_config
+from tabloc.repository.writing import Update, prepare, setup_changes, write_update
+from tabloc.ui.components import button, checkbox, dialog, listed, notice
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.words import counted, file_name
+from tabloc.ui.features.files.export_remarks import export_remarks
+from tabloc.ui.features.frame.shell import report
+from tabloc.ui.features.repository import folder
+from tabloc.ui.features.repository.diff import changes_view
+
+
+@dataclass(slots=True)
+class Shown:
+    """Exactly what the open dialog shows is what gets written."""
+
+    update: Update | None = None
+    prune: bool = False
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    """Reads first, so that what was edited on disk meanwhile is taken in."""
+    workspace, prune = app.workspace, form.flag("prune")
+    if (opened := await folder.reach(app)) is None:
+        return
+    reading, config_bytes = await folder.read(workspace, opened, prune=prune)
+    if reading.changes.summary or reading.adopted or reading.errors:
+        folder.report_reading(workspace, reading)
+    update = await prepare(workspace.project, reading, prune=prune)
+    glossary, left_out = await glossary_changes(workspace.project, opened.folder, reading.config)
+    config = replace(reading.config, glossary=glossary[0].path) if glossary else reading.config
+    is_new = reading.contents[LOCK] is None
+    update.others = glossary + await setup_changes(opened.folder, config, config_bytes, new=is_new)
+
+    changes, remarks = update.changes(), _remarks(update)
+    if left_out:
+        remarks.append(
+            f"{counted(len(left_out), 'term')} could not be added to"
+            f" {config.glossary or 'the folder'}. For other runs to use all terms, export the"
+            f" glossary into the folder, and name that file in {CONFIG}."
+        )
+    fate = "change, with pruning" if prune else "change"
+    body = [
+        h.p[f"{counted(len(changes), 'file')} will {fate}." if changes else "Nothing has changed."],
+        checkbox(
+            "prune",
+            "Also remove the texts that the source no longer has",
+            checked=prune,
+            data_change="folder_writing.show",
+        ),
+        bool(remarks) and notice(listed(remarks), tone="warning"),
+        changes_view(changes),
+    ]
+    shown = workspace.state(Shown)
+    shown.update, shown.prune = update, prune
+    app.show(
+        dialog(
+            f"Changes to {opened.name}",
+            body,
+            action="folder_writing.write" if changes else "",
+            submit="Write" if opened.in_place else "Download zip",
+            extra=opened.in_place and button("Compare again", "folder_writing.show"),
+            wide=True,
+        )
+    )
+
+
+def _remarks(update: Update) -> list[h.Node]:
+    errors = map(str, (*update.reading.errors, *update.errors))
+    return [*errors, *export_remarks(file.export for file in update.files)]
+
+
+@action
+async def write(app: App, form: Form) -> None:
+    workspace = app.workspace
+    attachment, update = workspace.state(folder.Attachment), workspace.state(Shown).update
+    is_current = form.flag("prune") == workspace.state(Shown).prune
+    if attachment.opened is None or update is None or not is_current:
+        raise TablocError("Look at the changes again first.")
+    opened = attachment.opened
+    if opened.in_place:
+        async with attachment.turn:
+            await _write_in_place(app, opened, update)
+    else:
+        name = file_name(opened.name, "-changes.zip")
+        app.download(name, zip_of({change.path: change.after for change in update.changes()}))
+        app.toast(f"Downloaded {name}. Unpack it over the folder.", "success")
+    workspace.state(Shown).update = None
+    app.close_dialog()
+
+
+async def _write_in_place(app: App, opened: folder.Opened, update: Update) -> None:
+    workspace, known_errors = app.workspace, len(update.errors)
+    try:
+        written = await write_update(workspace.project, opened.folder, update)
+    except ChangedOnDiskError as error:
+        raise TablocError(f"{error}. Press Compare again to take the change in.") from None
+    for change in update.others:
+        if change.path == CONFIG:
+            await note_config(workspace.project, change.after)
+    title = f"Wrote {counted(len(written), 'file')}."
+    if failures := update.errors[known_errors:]:
+        report(workspace, "folder", [h.strong[title], listed([*map(str, failures)])], tone="danger")
+    else:
+        workspace.reports.pop("folder", None)
+        app.toast(title, "success")

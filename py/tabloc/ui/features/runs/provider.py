@@ -1,0 +1,184 @@
+"""Choosing a provider, its settings and its key."""
+
+import json
+from dataclasses import replace
+
+import htpy as h
+
+from tabloc.project.configuring import configure
+from tabloc.project.runs.connection import SAMPLE, list_models, try_connection
+from tabloc.project.runs.running import Access
+from tabloc.providers.base import DeviceProvider, Provider, ProviderSettings
+from tabloc.providers.registry import PROVIDERS, ProviderInfo, make_provider
+from tabloc.ui.components import button, checkbox, dialog, field, icon, text_input
+from tabloc.ui.core.app import App
+from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.words import counted
+
+_KEY_HINT = (
+    "Used only with this base URL, and forgotten when this tab closes unless you tick below."
+)
+
+
+async def access_for(app: App, provider: Provider, typed_key: str = "") -> Access:
+    key = typed_key or await app.keys.get(provider.base_url)
+    return Access(app.host.transport, app.host.device, key)
+
+
+@action
+async def choose(app: App, form: Form) -> None:
+    """Starts from the address and model that this device last used with the provider."""
+    workspace, name = app.workspace, form.text("provider")
+    if not name:
+        return
+    last = await app.host.shelf.preference(f"provider {name}")
+    settings = ProviderSettings(name, **json.loads(last or "{}"))
+    if old := workspace.settings.provider:
+        settings = replace(settings, tone=old.tone, instructions=old.instructions)
+    await configure(workspace.project, provider=settings)
+    provider = make_provider(settings, need_model=False)
+    lacks_key = provider.needs_key and not await app.keys.get(provider.base_url)
+    if not PROVIDERS[name].on_device and (last is None or lacks_key):
+        await show(app, form)
+
+
+@action
+async def show(app: App, form: Form) -> None:
+    settings = app.workspace.settings.provider
+    if settings is None:
+        return
+    if settings.provider not in PROVIDERS:
+        _show_missing(app, settings.provider)
+        return
+    if isinstance(make_provider(settings, need_model=False), DeviceProvider):
+        await app.handle("models.show", {})
+        return
+    info = PROVIDERS[settings.provider]
+    fields = [
+        not info.on_device and await _connection_fields(app, info, settings),
+        info.takes_model and _model_field(settings),
+        info.takes_tone
+        and field(
+            "Tone",
+            text_input("tone", settings.tone, placeholder="formal or informal", list="tones"),
+        ),
+        info.takes_tone
+        and h.datalist(id="tones")[h.option(value="formal"), h.option(value="informal")],
+        info.takes_instructions
+        and field(
+            "Instructions",
+            h.textarea(".input", name="instructions", rows=2)[settings.instructions],
+            "What the product is, who reads it, and any rules of style.",
+        ),
+        info.options and _option_fields(info, settings),
+    ]
+    body = fields if any(fields) else h.p["It runs on this device, and has nothing to set."]
+    args = {"provider": info.id}
+    test_button = not info.on_device and button("Test connection", "provider.test", args)
+    app.show(
+        dialog(info.label, [body, _result()], action="provider.save", args=args, extra=test_button)
+    )
+
+
+def _show_missing(app: App, name: str) -> None:
+    body = h.p[
+        h.strong[name],
+        " comes from a plug-in that is switched off, or not installed in this browser. Switch it"
+        " on, or choose another provider. The translations that it made are kept.",
+    ]
+    app.show(dialog("Provider not available", body, action="plugins.show", submit="Plug-ins…"))
+
+
+async def _connection_fields(app: App, info: ProviderInfo, settings: ProviderSettings) -> h.Node:
+    has_key = bool(await app.keys.get(settings.base_url))
+    placeholder = (
+        "Saved for this address" if has_key else "" if info.needs_key else "If it needs one"
+    )
+    url = text_input("base_url", settings.base_url, placeholder=info.base_url, inputmode="url")
+    remembered = await app.keys.is_remembered(settings.base_url)
+    return [
+        field("Base URL", url),
+        field("API key", text_input("key", type="password", placeholder=placeholder), _KEY_HINT),
+        h.div(".field-row")[
+            checkbox("remember", "Remember on this device", checked=remembered),
+            has_key and button("Forget the key", "provider.forget_key", kind="link"),
+        ],
+    ]
+
+
+def _model_field(settings: ProviderSettings) -> h.Node:
+    return h.div(".field-row")[
+        field("Model", text_input("model", settings.model, list="models")),
+        button("Fetch list", "provider.models", {"provider": settings.provider}),
+        h.datalist(id="models"),
+    ]
+
+
+def _option_fields(info: ProviderInfo, settings: ProviderSettings) -> h.Node:
+    return h.details(open=bool(settings.options) or not info.takes_model)[
+        h.summary["More options"],
+        (
+            field(label, text_input(f"option_{name}", settings.options.get(name, "")))
+            for name, label in info.options.items()
+        ),
+    ]
+
+
+def _result(text: str = "") -> h.Element:
+    return h.p(".dialog-result", id="connection-result", role="status")[
+        text and [icon("done"), text]
+    ]
+
+
+def _entered(app: App, form: Form) -> Provider:
+    """A setting that this provider has no field for is kept for the next that has."""
+    old = app.workspace.settings.provider or ProviderSettings("")
+    info = PROVIDERS[form.text("provider")]
+    settings = ProviderSettings(
+        info.id,
+        form.text("model"),
+        form.text("base_url"),
+        form.values.get("tone", old.tone),
+        form.values.get("instructions", old.instructions),
+        {name: form.text(f"option_{name}") for name in info.options},
+    )
+    return make_provider(settings, need_model=False)
+
+
+@action
+async def save(app: App, form: Form) -> None:
+    provider = _entered(app, form)
+    settings = make_provider(provider.settings).settings
+    await configure(app.workspace.project, provider=settings)
+    if provider.base_url:
+        key = (await access_for(app, provider, form.text("key"))).key
+        await app.keys.set(provider.base_url, key, remember=form.flag("remember"))
+    last = {"model": settings.model, "base_url": settings.base_url, "options": settings.options}
+    await app.host.shelf.set_preference(f"provider {provider.id}", json.dumps(last))
+    app.close_dialog()
+
+
+@action
+async def forget_key(app: App, form: Form) -> None:
+    if settings := app.workspace.settings.provider:
+        await app.keys.set(settings.base_url, "", remember=False)
+        await show(app, form)
+
+
+@action
+async def test(app: App, form: Form) -> None:
+    app.patch(_result())
+    provider = _entered(app, form)
+    access = await access_for(app, provider, form.text("key"))
+    answer = await try_connection(app.workspace.project, provider.settings, access)
+    app.patch(_result(f"It works: “{SAMPLE}” came back as “{answer}”."))
+
+
+@action
+async def models(app: App, form: Form) -> None:
+    app.patch(_result())
+    provider = _entered(app, form)
+    access = await access_for(app, provider, form.text("key"))
+    names = await list_models(app.workspace.project, provider.settings, access)
+    app.patch(h.datalist(id="models")[(h.option(value=name) for name in names)])
+    app.patch(_result(f"Found {counted(len(names), 'model')}. Clear the field to see them all."))

@@ -1,1 +1,0 @@
-"""HTML that outgrew its feature. A view reads no state, and changes none."""

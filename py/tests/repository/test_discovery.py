@@ -1,0 +1,125 @@
+from dataclasses import replace
+
+import pytest
+
+from tabloc.errors import FormatError
+from tabloc.hosts.native.folder import DiskFolder
+from tabloc.repository.archive import ZipFolder, zip_of
+from tabloc.repository.discovery import discover
+from tabloc.repository.layout import source_files
+from testkit.repository.checkout import Checkout
+
+CONTENTS = {
+    "xml": '<resources><string name="a">Hello there</string></resources>',
+    "ts": '<TS version="2.1"><context><name>A</name><message><source>Hello there</source>'
+    "<translation/></message></context></TS>",
+    "xcstrings": '{"sourceLanguage": "en", "strings": {"Hello there": {}}, "version": "1.0"}',
+}
+
+
+def folder_of(paths, **others):
+    files = {path: CONTENTS.get(path.rpartition(".")[2], "") for path in paths.split()} | others
+    return ZipFolder("a.zip", zip_of({f"top/{p}": text.encode() for p, text in files.items()}))
+
+
+async def layout(folder, locales=("pt-BR",)):
+    config = (await discover(folder)).config
+    files, _ = await source_files(folder, replace(config, locales=locales))
+    return config, {file.path: " ".join(file.targets.values()) for file in files}
+
+
+@pytest.mark.parametrize(
+    ("source", "german", "brazilian"),
+    [
+        ("locales/en/app.json", "locales/de/app.json", "locales/pt-BR/app.json"),
+        ("src/i18n/en.json", "src/i18n/de.json", "src/i18n/pt-BR.json"),
+        ("en.json", "de.json", "pt-BR.json"),
+        ("_locales/en/messages.json", "_locales/de/messages.json", "_locales/pt_BR/messages.json"),
+        ("res/values/strings.xml", "res/values-de/strings.xml", "res/values-pt-rBR/strings.xml"),
+        ("A/en.lproj/Main.strings", "A/de.lproj/Main.strings", "A/pt-BR.lproj/Main.strings"),
+        ("A/Base.lproj/Main.strings", "A/de.lproj/Main.strings", "A/pt-BR.lproj/Main.strings"),
+        ("locale/app.pot", "locale/de/LC_MESSAGES/app.po", "locale/pt_BR/LC_MESSAGES/app.po"),
+        ("l/en/LC_MESSAGES/app.po", "l/de/LC_MESSAGES/app.po", "l/pt_BR/LC_MESSAGES/app.po"),
+        ("l/templates/LC_MESSAGES/a.pot", "l/de/LC_MESSAGES/a.po", "l/pt_BR/LC_MESSAGES/a.po"),
+        ("po/app.pot", "po/de.po", "po/pt_BR.po"),
+        ("lib/l10n/app_en.arb", "lib/l10n/app_de.arb", "lib/l10n/app_pt_BR.arb"),
+        ("r/messages.properties", "r/messages_de.properties", "r/messages_pt_BR.properties"),
+        ("Resources.resx", "Resources.de.resx", "Resources.pt-BR.resx"),
+        ("config/locales/en.yml", "config/locales/de.yml", "config/locales/pt-BR.yml"),
+        ("config/locales/a.en.yml", "config/locales/a.de.yml", "config/locales/a.pt-BR.yml"),
+        ("docs/en/api/a.md", "docs/de/api/a.md", "docs/pt-BR/api/a.md"),
+        ("i18n/app_en.ts", "i18n/app_de.ts", "i18n/app_pt_BR.ts"),
+        ("src/messages.xlf", "src/messages.de.xlf", "src/messages.pt-BR.xlf"),
+    ],
+)
+@pytest.mark.parametrize("is_translated", [True, False])
+async def test_a_usual_layout(source, german, brazilian, is_translated):
+    config, found = await layout(folder_of(f"{source} {german if is_translated else ''}"))
+    assert found == {source: brazilian}
+    assert config.locales == (("de",) if is_translated else ())
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (
+            "docs/a.md docs/api/b.md docs/de/a.md docs/de/gone.md",
+            {"docs/a.md": "docs/pt-BR/a.md", "docs/api/b.md": "docs/pt-BR/api/b.md"},
+        ),
+        ("README.md README.de.md CHANGES.md", {"README.md": "README.pt-BR.md"}),
+        (
+            "l/de/LC_MESSAGES/a.po l/fr/LC_MESSAGES/a.po",
+            {"l/de/LC_MESSAGES/a.po": "l/pt_BR/LC_MESSAGES/a.po"},
+        ),
+        ("Localizable.xcstrings", {"Localizable.xcstrings": ""}),
+        ("lang/en-US.json lang/de-DE.json", {"lang/en-US.json": "lang/pt-BR.json"}),
+        ("lang/en.json lang/zh_CN.json", {"lang/en.json": "lang/pt_BR.json"}),
+        ("lang/en.json lang/zh-cn.json", {"lang/en.json": "lang/pt-br.json"}),
+        ("lang/en.json lang/pt_br.json lang/zh-CN.json", {"lang/en.json": "lang/pt_br.json"}),
+        ("how.md how-to.md src/a.json src/it/a.json tsconfig.json app.properties a/id.json", {}),
+    ],
+)
+async def test_a_less_plain_layout(paths, expected):
+    assert (await layout(folder_of(paths)))[1] == expected
+
+
+async def test_android_spells_a_script_its_own_way_and_only_strings_count():
+    colours = '<resources><color name="a">#fff</color></resources>'
+    others = {"res/values/colors.xml": colours, "res/values-de/colors.xml": colours}
+    folder = folder_of("res/values/strings.xml res/values-night/strings.xml", **others)
+    assert (await layout(folder, ("sr-Latn",)))[1] == {
+        "res/values/strings.xml": "res/values-b+sr+Latn/strings.xml"
+    }
+
+
+async def test_typescript_is_not_qt():
+    files = {"i18n/en.ts": "export default {}", "i18n/de.ts": "export default {}"}
+    assert (await layout(folder_of("", **files)))[1] == {}
+
+
+async def test_what_git_ignores_is_passed_over(tmp_path):
+    paths = ["node_modules/a", "dist", "web/out", "web/kept", "out", ".cache", "other"]
+    files = {f"{path}/locales/en.json": "{}" for path in paths}
+    files |= {".gitignore": "/dist\nkept/\n!\n", "web/.gitignore": "out/\r\n!kept/\r\n"}
+    Checkout(tmp_path).write(files | {"other/.git": "gitdir: elsewhere"})
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert list((await layout(DiskFolder(tmp_path)))[1]) == [
+        "out/locales/en.json",
+        "web/kept/locales/en.json",
+    ]
+
+
+async def test_a_zip_unpacks_up_to_its_limit_and_a_file_read_again_counts_once(monkeypatch):
+    monkeypatch.setattr("tabloc.repository.archive.MAX_UNPACKED_BYTES", 10)
+    folder = folder_of("", a="12345", b="67890", c="!")
+    assert [await folder.read(path) for path in "aba"] == [b"12345", b"67890", b"12345"]
+    with pytest.raises(FormatError, match="unpacks to over the limit"):
+        await folder.read("c")
+
+
+async def test_an_unknown_language_in_a_catalog_is_not_offered():
+    unit = '{"stringUnit": {"state": "translated", "value": "Hallo"}}'
+    entry = f'{{"localizations": {{"de": {unit}, "Base": {unit}}}}}'
+    catalog = f'{{"sourceLanguage": "en", "strings": {{"Hello there": {entry}}}}}'
+    found = await discover(folder_of("", **{"Localizable.xcstrings": catalog}))
+    assert found.config.locales == ("de",)
