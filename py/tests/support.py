@@ -10,9 +10,9 @@ from tabloc.project.editing.rows import find_rows, load_rows
 from tabloc.project.exporting.files import export_files
 from tabloc.project.importing.adding import Incoming, add_files
 from tabloc.store.grid import RowFilter
-from tabloc.translator.throttle import Patience
+from tabloc.translator.throttle import RetryPolicy
 
-QUICK = Patience(first_delay=0.002, longest_delay=0.02)
+QUICK = RetryPolicy(first_delay=0.002, longest_delay=0.02)
 
 
 class SharedDisk:

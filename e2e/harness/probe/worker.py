@@ -7,11 +7,11 @@ from pyodide.code import eval_code_async
 
 from tabloc.errors import TablocError
 from tabloc.hosts.browser.bridge import Bridge
-from tabloc.hosts.browser.shelf import BrowserShelf
+from tabloc.hosts.browser.project_list import BrowserProjectList
 from tabloc.hosts.browser.transport import FetchTransport
 
 bridge = Bridge()
-names = {"bridge": bridge, "shelf": BrowserShelf(), "transport": FetchTransport()}
+names = {"bridge": bridge, "shelf": BrowserProjectList(), "transport": FetchTransport()}
 
 
 async def handle(action, args, blobs):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tabloc.alignment.proposal import propose
-from tabloc.alignment.sheet import Line, lines_of
+from tabloc.alignment.sheet import AlignedRow, lines_of
 from tabloc.errors import TablocError, errors_named
 from tabloc.formats.base import Found, Shape
 from tabloc.inline.validate import problems
@@ -31,7 +31,7 @@ class Alignment:
     data: bytes
     source: list[Block]
     theirs: list[Block]
-    lines: list[Line]
+    lines: list[AlignedRow]
 
     @property
     def unpaired(self) -> list[str]:
@@ -43,7 +43,7 @@ class Alignment:
             return False
         return [(b.id, b.hash) for b in source] == [(b.id, b.hash) for b in self.source]
 
-    def flaw(self, line: Line) -> str:
+    def flaw(self, line: AlignedRow) -> str:
         """Why a pair would only be a draft."""
         if line.source is None or not line.pieces:
             return ""

@@ -26,7 +26,7 @@ _SHARED = 0.45
 _MOST_SECONDS_APART = 1.5
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     """One text, or a few neighbours taken together."""
 
     text: str
@@ -43,13 +43,13 @@ class Span(NamedTuple):
         return len(self.text)
 
 
-def span_of(block: Block) -> Span:
+def span_of(block: Block) -> TextSpan:
     text = unicodedata.normalize("NFKD", plain_text(block.source).strip().casefold())
     text = _ACCENT.sub("", text)
     exact = {"".join(str(int(digit)) for digit in number) for number in _DIGITS.findall(text)}
     exact.update(f"<{r.data}" for r in block.source if isinstance(r, Code) and r.role != "close")
     facts = block.properties
-    return Span(
+    return TextSpan(
         text,
         block.kind,
         _ENDINGS.get(text[-1:], ""),
@@ -59,10 +59,10 @@ def span_of(block: Block) -> Span:
     )
 
 
-def merged(first: Span, second: Span) -> Span | None:
+def merged(first: TextSpan, second: TextSpan) -> TextSpan | None:
     if first.kind != second.kind:
         return None
-    return Span(
+    return TextSpan(
         first.text + second.text,
         first.kind,
         second.ending,
@@ -73,7 +73,7 @@ def merged(first: Span, second: Span) -> Span | None:
 
 
 class Judge:
-    def __init__(self, ours: Sequence[Span], theirs: Sequence[Span]) -> None:
+    def __init__(self, ours: Sequence[TextSpan], theirs: Sequence[TextSpan]) -> None:
         here = Counter(clue for span in ours for clue in span.clues)
         there = Counter(clue for span in theirs for clue in span.clues)
         size = min(max(len(ours), len(theirs), 20), 200)
@@ -88,7 +88,7 @@ class Judge:
         self._ratio = total * math.sqrt(len(ours) / (len(theirs) or 1)) or 1.0
         self._delay: float | None = None
 
-    def learn(self, pairs: Sequence[tuple[Span, Span]]) -> None:
+    def learn(self, pairs: Sequence[tuple[TextSpan, TextSpan]]) -> None:
         """From a first alignment: how much longer their texts run, and whether times agree."""
         if len(pairs) >= 5:
             self._ratio = median((b.length + 1) / (a.length + 1) for a, b in pairs)
@@ -101,7 +101,7 @@ class Judge:
     def trust_times(self) -> None:
         self._delay = 0.0
 
-    def cost(self, ours: Span, theirs: Span) -> float:
+    def cost(self, ours: TextSpan, theirs: TextSpan) -> float:
         length = theirs.length / self._ratio
         cost = (length - ours.length) ** 2 / (_LENGTH_VARIANCE * (length + ours.length + 10))
         cost = min(cost, _MOST_FOR_LENGTH)

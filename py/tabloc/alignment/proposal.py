@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabloc.alignment.evidence import Judge, Span, merged, span_of
+from tabloc.alignment.evidence import Judge, TextSpan, merged, span_of
 from tabloc.model.blocks import Block
 from tabloc.pace import breathe
 
@@ -56,7 +56,7 @@ async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list
 
 
 def _with_rivals_weighed(
-    judge: Judge, beads: list[Bead], ours: Sequence[Span], theirs: Sequence[Span]
+    judge: Judge, beads: list[Bead], ours: Sequence[TextSpan], theirs: Sequence[TextSpan]
 ) -> list[Bead]:
     """A pair is in doubt if a left-over text beside it would fit about as well."""
     for at, bead in enumerate(beads):
@@ -80,9 +80,9 @@ def _with_rivals_weighed(
     return beads
 
 
-async def _spans(blocks: Sequence[Block]) -> list[list[Span]]:
+async def _spans(blocks: Sequence[Block]) -> list[list[TextSpan]]:
     """For each text: itself, then itself with the one before, and so on while they can merge."""
-    spans: list[list[Span]] = []
+    spans: list[list[TextSpan]] = []
     for block in blocks:
         own = span_of(block)
         earlier = spans[-1][: _LONGEST_MERGE - 1] if spans else []
@@ -91,13 +91,13 @@ async def _spans(blocks: Sequence[Block]) -> list[list[Span]]:
     return spans
 
 
-def _shared_times(ours: Sequence[Span], theirs: Sequence[Span]) -> set[tuple[int, int]]:
+def _shared_times(ours: Sequence[TextSpan], theirs: Sequence[TextSpan]) -> set[tuple[int, int]]:
     places = {span.times: i for i, span in enumerate(ours) if span.times}
     return {(places[s.times], j) for j, s in enumerate(theirs) if s.times and s.times in places}
 
 
 def _shared_clues(
-    judge: Judge, ours: Sequence[Span], theirs: Sequence[Span]
+    judge: Judge, ours: Sequence[TextSpan], theirs: Sequence[TextSpan]
 ) -> set[tuple[int, int]]:
     """The places where both files have a clue that occurs once."""
     places = {clue: j for j, span in enumerate(theirs) for clue in span.clues & judge.unique}
@@ -149,8 +149,8 @@ def _touches_edge(beads: Sequence[Bead], band: Sequence[range], columns: int) ->
 
 async def _best_path(
     judge: Judge,
-    ours: Sequence[Sequence[Span]],
-    theirs: Sequence[Sequence[Span]],
+    ours: Sequence[Sequence[TextSpan]],
+    theirs: Sequence[Sequence[TextSpan]],
     band: Sequence[range],
 ) -> list[Bead]:
     totals: list[dict[int, float]] = []

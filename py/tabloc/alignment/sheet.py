@@ -15,16 +15,16 @@ _BREAK_COSTS = {"stop": 0.0, "pause": 0.15, None: 0.3}
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
-class Piece(NamedTuple):
+class TranslatedPiece(NamedTuple):
     """A text of the translation, or part of one."""
 
     place: int
     runs: Runs
 
 
-class Line(NamedTuple):
+class AlignedRow(NamedTuple):
     source: int | None
-    pieces: tuple[Piece, ...]
+    pieces: tuple[TranslatedPiece, ...]
     doubtful: bool = False
 
     @property
@@ -45,22 +45,26 @@ class Line(NamedTuple):
         return balanced(runs)
 
 
-def lines_of(beads: Sequence[Bead], source: Sequence[Block], theirs: Sequence[Block]) -> list[Line]:
+def lines_of(
+    beads: Sequence[Bead], source: Sequence[Block], theirs: Sequence[Block]
+) -> list[AlignedRow]:
     """A text of theirs that covers several of ours is cut, so that each has its own part."""
-    lines: list[Line] = []
+    lines: list[AlignedRow] = []
     for bead in beads:
-        pieces = tuple(Piece(place, theirs[place].source) for place in bead.theirs)
+        pieces = tuple(TranslatedPiece(place, theirs[place].source) for place in bead.theirs)
         if len(bead.ours) <= 1:
-            lines.append(Line(bead.ours.start if bead.ours else None, pieces, bead.doubtful))
+            lines.append(AlignedRow(bead.ours.start if bead.ours else None, pieces, bead.doubtful))
             continue
-        place, rest = pieces[0].place, Line(None, pieces).runs
+        place, rest = pieces[0].place, AlignedRow(None, pieces).runs
         lengths = [len(plain_text(source[index].source)) + 1 for index in bead.ours]
         for count, index in enumerate(bead.ours):
             is_last = index == bead.ours[-1]
             part, rest = (
                 (rest, ()) if is_last else _cut(rest, lengths[count] / sum(lengths[count:]))
             )
-            lines.append(Line(index, (Piece(place, part),) if part else (), doubtful=True))
+            lines.append(
+                AlignedRow(index, (TranslatedPiece(place, part),) if part else (), doubtful=True)
+            )
     return lines
 
 
@@ -83,40 +87,40 @@ def _cut(runs: Runs, share: float) -> tuple[Runs, Runs]:
     return best[1:]
 
 
-Corrected = tuple[list[Line], int]
+Corrected = tuple[list[AlignedRow], int]
 """With the line that the text is now on."""
 
 
-def _tidied(lines: list[Line], at: int) -> Corrected:
-    def holds_something(line: Line) -> bool:
+def _tidied(lines: list[AlignedRow], at: int) -> Corrected:
+    def holds_something(line: AlignedRow) -> bool:
         return line.source is not None or bool(line.pieces)
 
     return list(filter(holds_something, lines)), sum(map(holds_something, lines[:at]))
 
 
-def unpair(lines: list[Line], at: int) -> Corrected:
+def unpair(lines: list[AlignedRow], at: int) -> Corrected:
     """Also takes apart texts that were joined."""
     line = lines[at]
-    parts = [Line(line.source, ()), *(Line(None, (piece,)) for piece in line.pieces)]
+    parts = [AlignedRow(line.source, ()), *(AlignedRow(None, (piece,)) for piece in line.pieces)]
     return _tidied([*lines[:at], *parts, *lines[at + 1 :]], at + bool(line.pieces))
 
 
-def shift_down(lines: list[Line], at: int) -> Corrected:
+def shift_down(lines: list[AlignedRow], at: int) -> Corrected:
     """Their texts move down a line, from here to the next source that has none."""
     result, carried = list(lines), lines[at].pieces
     if not carried:
         return lines, at
-    result[at] = Line(lines[at].source, ())
+    result[at] = AlignedRow(lines[at].source, ())
     first = next((n for n in range(at + 1, len(lines)) if lines[n].source is not None), len(lines))
     index = first
     while carried and index < len(lines) and lines[index].source is not None:
-        result[index], carried = Line(lines[index].source, carried), lines[index].pieces
+        result[index], carried = AlignedRow(lines[index].source, carried), lines[index].pieces
         index += 1
-    result.insert(index, Line(None, carried))
+    result.insert(index, AlignedRow(None, carried))
     return _tidied(result, first)
 
 
-def shift_up(lines: list[Line], at: int) -> Corrected:
+def shift_up(lines: list[AlignedRow], at: int) -> Corrected:
     """Their texts move up a line, from here to the next gap. One in the way is unpaired."""
     above = _source_above(lines, at)
     if above is None or not lines[at].pieces:
@@ -126,26 +130,29 @@ def shift_up(lines: list[Line], at: int) -> Corrected:
         line = lines[index]
         if not line.pieces:
             break
-        result[free], result[index] = Line(lines[free].source, line.pieces), Line(line.source, ())
+        result[free], result[index] = (
+            AlignedRow(lines[free].source, line.pieces),
+            AlignedRow(line.source, ()),
+        )
         free = index
         if line.source is None:
             break
-    result.insert(above, Line(None, lines[above].pieces))
+    result.insert(above, AlignedRow(None, lines[above].pieces))
     return _tidied(result, above + 1)
 
 
-def join_up(lines: list[Line], at: int) -> Corrected:
+def join_up(lines: list[AlignedRow], at: int) -> Corrected:
     """This text alone is added to the translation of the source above."""
     above = _source_above(lines, at)
     if above is None or not lines[at].pieces:
         return lines, at
     result = list(lines)
-    result[above] = Line(lines[above].source, lines[above].pieces + lines[at].pieces)
-    result[at] = Line(lines[at].source, ())
+    result[above] = AlignedRow(lines[above].source, lines[above].pieces + lines[at].pieces)
+    result[at] = AlignedRow(lines[at].source, ())
     return _tidied(result, above)
 
 
-def split_down(lines: list[Line], at: int) -> Corrected:
+def split_down(lines: list[AlignedRow], at: int) -> Corrected:
     """The last sentence of this text, or else its last clause or word, goes to the next source."""
     below = next((n for n in range(at + 1, len(lines)) if lines[n].source is not None), None)
     line = lines[at]
@@ -157,29 +164,29 @@ def split_down(lines: list[Line], at: int) -> Corrected:
     if not tail:
         return lines, at
     result = list(lines)
-    result[at] = Line(line.source, (Piece(line.pieces[0].place, head),))
-    moved = Piece(line.pieces[-1].place, tail)
-    result[below] = Line(lines[below].source, (moved, *lines[below].pieces))
+    result[at] = AlignedRow(line.source, (TranslatedPiece(line.pieces[0].place, head),))
+    moved = TranslatedPiece(line.pieces[-1].place, tail)
+    result[below] = AlignedRow(lines[below].source, (moved, *lines[below].pieces))
     return result, at
 
 
-def accept(lines: list[Line], at: int) -> Corrected:
+def accept(lines: list[AlignedRow], at: int) -> Corrected:
     """Takes off the mark of doubt, and goes on to the next line that needs a look."""
     result = [*lines[:at], lines[at]._replace(doubtful=False), *lines[at + 1 :]]
     return result, next_to_look_at(result, at)
 
 
-def next_to_look_at(lines: Sequence[Line], at: int) -> int:
+def next_to_look_at(lines: Sequence[AlignedRow], at: int) -> int:
     """After the last one, from the top again."""
     order = (*range(at + 1, len(lines)), *range(at))
     return next((n for n in order if lines[n].needs_a_look), at)
 
 
-def _source_above(lines: Sequence[Line], at: int) -> int | None:
+def _source_above(lines: Sequence[AlignedRow], at: int) -> int | None:
     return next((n for n in reversed(range(at)) if lines[n].source is not None), None)
 
 
-CORRECTIONS: dict[str, Callable[[list[Line], int], Corrected]] = {
+CORRECTIONS: dict[str, Callable[[list[AlignedRow], int], Corrected]] = {
     "accept": accept,
     "unpair": unpair,
     "up": shift_up,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tabloc.errors import FormatError
-from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.keyvalue import KeyValue, PairDocument, PairFile
 from tabloc.formats.text import LINE_END, TextFile, whole_characters
 
 _COMMENT = r"/\*.*?\*/|//[^\r\n]*+"
@@ -36,7 +36,7 @@ _FILE_HEADER = re.compile(r"copyright|created by|\.strings\b", re.IGNORECASE)
 
 
 class StringsFile(PairFile):
-    def scan(self) -> Iterator[Pair]:
+    def scan(self) -> Iterator[KeyValue]:
         text, position = self.file.text, 0
         while match := _PAIR.match(text, position):
             key = self._unquoted(match["key"])
@@ -47,9 +47,9 @@ class StringsFile(PairFile):
             position = match.end()
             if match["value"]:
                 value = self._unquoted(match["value"])
-                yield Pair(key, value, note, start, *match.span("value"), position)
+                yield KeyValue(key, value, note, start, *match.span("value"), position)
             else:
-                yield Pair(
+                yield KeyValue(
                     key, key, note, start, match.end("key"), match.end("key"), position, " = "
                 )
         if self._skip(position) < len(text):

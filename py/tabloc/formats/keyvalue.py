@@ -12,7 +12,7 @@ from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
 from tabloc.model.blocks import Block
 
 
-class Pair(NamedTuple):
+class KeyValue(NamedTuple):
     key: str
     value: str
     note: str
@@ -36,7 +36,7 @@ class PairFile(ABC):
         """Of a repeated key, programs use the last."""
 
     @abstractmethod
-    def scan(self) -> Iterator[Pair]: ...
+    def scan(self) -> Iterator[KeyValue]: ...
 
     @abstractmethod
     def spell(self, value: str, source: "PairFile") -> str:

@@ -26,17 +26,17 @@ class Variant(NamedTuple):
     text: Element | None
 
 
-class Entry(NamedTuple):
+class ParallelEntry(NamedTuple):
     element: Element
     key: str
     variants: dict[str, Variant]
     """By canonical locale."""
 
 
-class Unit(NamedTuple):
+class ParallelUnit(NamedTuple):
     """An entry that has a source text."""
 
-    entry: Entry
+    entry: ParallelEntry
     source: Variant
     block: Block
 
@@ -63,7 +63,7 @@ class ParallelDocument(Document):
         self._locales = Counter(locale for entry in entries for locale in entry.variants)
         self._locales.pop(UNDECLARED, None)
         self.source_locale = self._source_among(options.source_locale, stated)
-        self._units: dict[str, Unit] = {}
+        self._units: dict[str, ParallelUnit] = {}
         repeats: dict[str, int] = {}
         for entry in entries:
             source = self._source_of(entry)
@@ -74,7 +74,7 @@ class ParallelDocument(Document):
             block_id = unique(key, self._units, repeats, "#")
             block = Block(block_id, runs, entry.key, self._note(entry, source))
             self.blocks.append(block)
-            self._units[block_id] = unit = Unit(entry, source, block)
+            self._units[block_id] = unit = ParallelUnit(entry, source, block)
             for locale, variant in entry.variants.items():
                 if variant is not source and (found := self._found(unit, variant)):
                     self.found.setdefault(locale, {})[block_id] = found
@@ -89,19 +89,19 @@ class ParallelDocument(Document):
         """Check the root. Gives the parent of the entries, and the declared source language."""
 
     @abstractmethod
-    def _entries(self) -> Iterable[Entry]: ...
+    def _entries(self) -> Iterable[ParallelEntry]: ...
 
     @abstractmethod
     def _source_runs(self, text: Element) -> Runs: ...
 
     @abstractmethod
-    def _note(self, entry: Entry, source: Variant) -> str: ...
+    def _note(self, entry: ParallelEntry, source: Variant) -> str: ...
 
     @abstractmethod
-    def _found(self, unit: Unit, variant: Variant) -> Found | None: ...
+    def _found(self, unit: ParallelUnit, variant: Variant) -> Found | None: ...
 
     @abstractmethod
-    def _edits(self, unit: Unit, locale: str, output: Output) -> Iterable[Splice]:
+    def _edits(self, unit: ParallelUnit, locale: str, output: Output) -> Iterable[Splice]:
         """Add the variant for `locale`, or change it. What already agrees keeps its bytes."""
 
     def _source_among(self, *wanted: str) -> str | None:
@@ -114,7 +114,7 @@ class ParallelDocument(Document):
                     return locale
         return by_use[0] if by_use else None
 
-    def _source_of(self, entry: Entry) -> Variant | None:
+    def _source_of(self, entry: ParallelEntry) -> Variant | None:
         return entry.variants.get(self.source_locale or UNDECLARED)
 
     def _own_name(self, locale: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.keyvalue import KeyValue, PairDocument, PairFile
 from tabloc.formats.text import TextFile, whole_characters
 from tabloc.inline.strings import GENERAL, Syntax
 
@@ -30,7 +30,7 @@ _LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
 
 
 class PropertiesFile(PairFile):
-    def scan(self) -> Iterator[Pair]:
+    def scan(self) -> Iterator[KeyValue]:
         comments: list[str] = []
         is_first = True
         for line in _LINE.finditer(self.file.text):
@@ -40,7 +40,7 @@ class PropertiesFile(PairFile):
                 continue
             if key or separator.strip():
                 note = "\n".join([text for text in comments if not _NOT_A_NOTE.match(text)])
-                yield Pair(
+                yield KeyValue(
                     self._unescaped(key, line.start()),
                     self._unescaped(value, line.start()),
                     "" if is_first and _LICENCE.search(note) else note,

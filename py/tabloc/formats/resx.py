@@ -8,7 +8,7 @@ from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Wri
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form
-from tabloc.formats.xml.merge import Merge, Vocabulary
+from tabloc.formats.xml.merge import Vocabulary, XmlMerge
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
 from tabloc.model.blocks import Block
 
@@ -84,7 +84,7 @@ class ResxDocument(Document):
     ) -> Written:
         origin = self._xml
         xml = XmlFile(existing) if existing and existing.strip() else origin
-        merge = Merge(origin, xml, _VOCABULARY)
+        merge = XmlMerge(origin, xml, _VOCABULARY)
         held = self._entries if xml is origin else _strings(xml)
         for name, entry in held.items():
             if name in self._entries:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.subtitles.cues import Cue, Line, lines_of, timing
+from tabloc.formats.subtitles.cues import Cue, CueLine, lines_of, timing
 from tabloc.formats.subtitles.document import Subtitles
 from tabloc.formats.text import TextFile
 
@@ -20,7 +20,7 @@ def _is_broken_timing(text: str, follows_number: bool) -> bool:
 def _cues(file: TextFile) -> Iterator[Cue]:
     """A cue runs to the next one's number, since real files have blank lines in odd places."""
     cue: Cue | None = None
-    lines: list[Line] = []
+    lines: list[CueLine] = []
     for line in lines_of(file.text):
         follows_number = bool(lines) and lines[-1].text.isdecimal()
         if times := timing(line.text):

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 
 from tabloc.formats.base import Found, Output
 from tabloc.formats.parallel import (
-    Entry,
     ParallelDocument,
-    Unit,
+    ParallelEntry,
+    ParallelUnit,
     Variant,
     language_attribute,
     locale_of,
@@ -23,7 +23,7 @@ _SYNTAXES = Syntax.PRINTF | Syntax.BRACES | Syntax.DOUBLE_BRACES | Syntax.RUBY |
 _ROLES: dict[str, Role] = {"bpt": "open", "ept": "close"}
 
 
-class Memory(ParallelDocument):
+class TmxDocument(ParallelDocument):
     def _open(self) -> tuple[Element, str]:
         root = self.xml.root
         self.xml.expect_root("tmx", "a TMX memory")
@@ -34,14 +34,14 @@ class Memory(ParallelDocument):
         declared = (element.attributes.get("srclang", "") for element in stating if element)
         return body, next((code for code in declared if code and code != "*all*"), "")
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[ParallelEntry]:
         for unit in self.body.find_all("tu"):
             variants: dict[str, Variant] = {}
             for variant in unit.find_all("tuv"):
                 variants.setdefault(locale_of(variant), Variant(variant, variant.find("seg")))
-            yield Entry(unit, unit.attributes.get("tuid", ""), variants)
+            yield ParallelEntry(unit, unit.attributes.get("tuid", ""), variants)
 
-    def _note(self, entry: Entry, source: Variant) -> str:
+    def _note(self, entry: ParallelEntry, source: Variant) -> str:
         notes = entry.element.find_all("note") + source.holder.find_all("note")
         return "\n".join(filter(None, (self.xml.text_of(note).strip() for note in notes)))
 
@@ -109,14 +109,14 @@ class Memory(ParallelDocument):
             if isinstance(run, Code)
         }
 
-    def _found(self, unit: Unit, variant: Variant) -> Found | None:
+    def _found(self, unit: ParallelUnit, variant: Variant) -> Found | None:
         source, text = unit.source.text, variant.text
         if not source or not text:
             return None
         runs = self._runs(text, self._syntax(source), self._counterparts(source, text))
         return Found(runs, machine=_is_machines(variant.holder)) if runs else None
 
-    def _edits(self, unit: Unit, locale: str, output: Output) -> Iterator[Splice]:
+    def _edits(self, unit: ParallelUnit, locale: str, output: Output) -> Iterator[Splice]:
         xml, like = self.xml, unit.source.holder
         variant = unit.entry.variants.get(locale)
         segment = f"<{like.prefix}seg>{{}}</{like.prefix}seg>"
@@ -135,7 +135,7 @@ class Memory(ParallelDocument):
         elif not found or found.runs != output.runs:
             yield xml.fill_text(variant.text, self._markup(unit, output, variant.text))
 
-    def _markup(self, unit: Unit, output: Output, old: Element | None = None) -> str:
+    def _markup(self, unit: ParallelUnit, output: Output, old: Element | None = None) -> str:
         assert unit.source.text
         syntax = self._syntax(unit.source.text)
         # A placeholder may hold text that a person has translated, such as a picture's caption.
@@ -168,4 +168,4 @@ def _is_machines(variant: Element) -> bool:
     return (attributes.get("changeid") or attributes.get("creationid")) == _MACHINE
 
 
-read = Memory
+read = TmxDocument

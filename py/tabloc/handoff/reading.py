@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.registry import check_size
-from tabloc.formats.xliff.states import State, is_trados, state_of
-from tabloc.formats.xliff.units import Unit, Xliff, is_segment_mark
+from tabloc.formats.xliff.states import XliffState, is_trados, state_of
+from tabloc.formats.xliff.units import Xliff, XliffUnit, is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.handoff.units import Stage, Ticket, parse_unit_id
 from tabloc.model.locales import locale_name, same_language, sentence_gap
 from tabloc.pace import breathe
 
-_STAGES = {State.UNTOUCHED: Stage.NEW, State.DONE: Stage.TRANSLATED}
+_STAGES = {XliffState.UNTOUCHED: Stage.NEW, XliffState.DONE: Stage.TRANSLATED}
 
 
-class Form(NamedTuple):
+class ReturnedForm(NamedTuple):
     text: str
     """With codes as `<1/>` and `<2>…</2>`."""
     stage: Stage
@@ -32,7 +32,7 @@ class Returned:
     path: str
     label: str
     """Its key, or its source as the file has it."""
-    forms: dict[int, Form] = field(default_factory=dict)
+    forms: dict[int, ReturnedForm] = field(default_factory=dict)
 
     @property
     def texts(self) -> list[str]:
@@ -77,9 +77,9 @@ async def read_returned(path: str, data: bytes) -> tuple[list[Returned], int]:
     return list(found.values()), foreign
 
 
-def _form(xml: XmlFile, unit: Unit, locale: str) -> Form:
+def _form(xml: XmlFile, unit: XliffUnit, locale: str) -> ReturnedForm:
     if unit.target is None:
-        return Form("", Stage.NEW, whole=True)
+        return ReturnedForm("", Stage.NEW, whole=True)
     gaps = _gaps(xml, unit.segmented) if unit.segmented else {}
     if not sentence_gap(locale):
         gaps = {key: gap.strip(" ") for key, gap in gaps.items()}
@@ -90,7 +90,7 @@ def _form(xml: XmlFile, unit: Unit, locale: str) -> Form:
     stages = (_stage(unit.element, segment.status) for segment in unit.segments)
     text = "".join(_content(xml, unit.target, gaps, {})).strip()
     spaces = {element.attributes.get("xml:space") for element in (unit.element, unit.target)}
-    return Form(text, min(stages, key=list(Stage).index), whole, "preserve" in spaces)
+    return ReturnedForm(text, min(stages, key=list(Stage).index), whole, "preserve" in spaces)
 
 
 def _stage(unit: Element, status: Element | None) -> Stage:

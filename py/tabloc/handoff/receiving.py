@@ -37,7 +37,7 @@ class Fate(Enum):
     BROKEN = auto()
 
 
-class Refusal(NamedTuple):
+class RefusedUnit(NamedTuple):
     fate: Fate
     path: str
     label: str
@@ -52,12 +52,12 @@ class Receipt:
     foreign: int
     """Units that were not in the hand-off."""
     counts: Counter[Fate] = field(default_factory=Counter)
-    refusals: list[Refusal] = field(default_factory=list)
+    refusals: list[RefusedUnit] = field(default_factory=list)
 
     def refuse(self, fate: Fate, returned: Returned, cause: str) -> None:
         self.counts[fate] += 1
         text = " / ".join(returned.texts)
-        self.refusals.append(Refusal(fate, returned.path, returned.label, text, cause))
+        self.refusals.append(RefusedUnit(fate, returned.path, returned.label, text, cause))
 
 
 class NotOursError(FormatError):

@@ -39,7 +39,7 @@ _Kind = Literal["plural", "selectordinal", "select"]
 _OWN_BRACES = syntax.BRACES | syntax.DOUBLE_BRACES | syntax.RUBY
 
 
-class _Parser:
+class _IcuParser:
     def __init__(self, text: str, flags: int) -> None:
         self.text = text
         self.flags = flags
@@ -143,7 +143,7 @@ class _Parser:
 
 def parse(text: str, flags: int) -> Runs:
     try:
-        return _Parser(text, flags).message(0, "", False)
+        return _IcuParser(text, flags).message(0, "", False)
     except (MalformedError, RecursionError):
         if has_choice(text):
             return (Code("placeholder", BROKEN, text, "broken ICU"),)

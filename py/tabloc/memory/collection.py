@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tabloc.memory.entries import (
-    Entry,
-    Pair,
+    LanguagePair,
+    MemoryEntry,
     imports_of,
     source_references,
     stored_sources,
@@ -70,7 +70,7 @@ class Collection:
         self._exact = _Index(lambda stored: [stored_shape(stored)])
         self._fuzzy: dict[tuple[str, str], _Index] = {}
 
-    def entries(self, pair: Pair, references: Sequence[int]) -> list[Entry]:
+    def entries(self, pair: LanguagePair, references: Sequence[int]) -> list[MemoryEntry]:
         found = pair.entries(references)
         return [entry._replace(lender=self.lender) for entry in found] if self.lender else found
 
@@ -97,7 +97,7 @@ class Collection:
         if len(self._fuzzy) > _MOST_FUZZY_INDEXES:
             del self._fuzzy[next(iter(self._fuzzy))]
         assert index.trigrams
-        pair = Pair(database, source_locale, locale)
+        pair = LanguagePair(database, source_locale, locale)
         async with index.lock:
             edition, edits = Blocks(database).edition, database.setting("edits") or 0
             if index.edition is not edition or index.edits != edits:

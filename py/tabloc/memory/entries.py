@@ -25,7 +25,7 @@ _REMEMBERED = f"""
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
-class Entry(NamedTuple):
+class MemoryEntry(NamedTuple):
     source: Runs
     target: Runs
     source_locale: str
@@ -64,7 +64,7 @@ def imports_of(database: Database) -> list[Import]:
     return imports
 
 
-class Pair:
+class LanguagePair:
     """One database's entries from one language into another, with their regional variants.
 
     A reference to an entry's source is its block's row, or its imported unit's id negated.
@@ -134,14 +134,14 @@ class Pair:
             *arguments,
         )
 
-    def entries(self, references: Sequence[int]) -> list[Entry]:
+    def entries(self, references: Sequence[int]) -> list[MemoryEntry]:
         """The project's own first, and the newest first."""
         own = [reference for reference in references if reference > 0]
         units = [-reference for reference in references if reference < 0]
         found = [*(self._own(own) if own else ()), *(self._imported(units) if units else ())]
         return [entry for entry in found if self._is_from(entry.source_locale)]
 
-    def _own(self, rows: list[int]) -> Iterator[Entry]:
+    def _own(self, rows: list[int]) -> Iterator[MemoryEntry]:
         locales = self._locales()
         found = self._rows(
             "SELECT t.block, t.locale, f.locale, (SELECT text FROM texts WHERE id = t.text),"
@@ -153,9 +153,9 @@ class Pair:
         for row, label, source_locale, text, review in found:
             block = blocks[row]
             texts = (block.source, load_runs(text), source_locale, locales[label])
-            yield Entry(*texts, block.name, block.note, block.path, row, bool(review))
+            yield MemoryEntry(*texts, block.name, block.note, block.path, row, bool(review))
 
-    def _imported(self, units: list[int]) -> Iterator[Entry]:
+    def _imported(self, units: list[int]) -> Iterator[MemoryEntry]:
         locales = self._locales()
         for source, target, source_locale, label, key, note, name in self._rows(
             "SELECT u.source, t.text, f.source_locale, t.locale, u.key, u.note, f.name"
@@ -166,7 +166,7 @@ class Pair:
             list(locales),
         ):
             texts = (load_runs(source), load_runs(target), source_locale, locales[label])
-            yield Entry(*texts, key, note, name)
+            yield MemoryEntry(*texts, key, note, name)
 
 
 def locale_labels(database: Database) -> list[int]:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tabloc.inline.validate import problems
 from tabloc.memory.collection import Collection
-from tabloc.memory.entries import Entry, Pair
+from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import is_short, sentences_of, shape, trimmed
 from tabloc.model.blocks import Block
@@ -26,12 +26,14 @@ class Recycler:
     def __init__(self, collections: Sequence[Collection], glossary: Glossary = NO_TERMS) -> None:
         self._collections = collections
         self._glossary = glossary
-        self._pairs: dict[tuple[str, str], list[tuple[Collection, Pair]]] = {}
+        self._pairs: dict[tuple[str, str], list[tuple[Collection, LanguagePair]]] = {}
         self._known: dict[tuple[str, str], dict[str, _Precedents]] = {}
 
     def has_entries(self, source_locale: str, locale: str) -> bool:
         if (source_locale, locale) not in self._pairs:
-            pairs = ((c, Pair(c.database, source_locale, locale)) for c in self._collections)
+            pairs = (
+                (c, LanguagePair(c.database, source_locale, locale)) for c in self._collections
+            )
             self._pairs[source_locale, locale] = [(c, p) for c, p in pairs if p.has_entries()]
         return bool(self._pairs[source_locale, locale])
 
@@ -60,7 +62,7 @@ class Recycler:
     ) -> dict[str, _Precedents]:
         known = self._known.setdefault((source_locale, locale), {})
         wanted = shapes - known.keys()
-        found: dict[str, list[Entry]] = {}
+        found: dict[str, list[MemoryEntry]] = {}
         is_repeated = set()
         for collection, pair in self._pairs[source_locale, locale]:
             by_shape = await collection.by_shape()
@@ -82,13 +84,13 @@ class Recycler:
         )
 
 
-def _may_fill(entry: Entry, locale: str) -> bool:
+def _may_fill(entry: MemoryEntry, locale: str) -> bool:
     """Another's `de-DE` will do for `de`. A project that has both means them to differ."""
     is_foreign = bool(entry.lender or not entry.row)
     return not entry.flagged and (entry.locale == locale or (is_foreign and not region(locale)))
 
 
-def _precedents(entries: Sequence[Entry], locale: str) -> _Precedents:
+def _precedents(entries: Sequence[MemoryEntry], locale: str) -> _Precedents:
     grouped: _Precedents = {}
     for entry in [entry for entry in entries if entry.locale == locale] or entries:
         for context in (None, (entry.key, entry.note)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tabloc.memory.collection import Collection
 from tabloc.memory.distance import Scorer
-from tabloc.memory.entries import Entry, Pair
+from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
 from tabloc.memory.trigrams import LONGEST
@@ -21,7 +21,7 @@ _MOST_REPEATS = 200
 class Match(NamedTuple):
     score: int
     """100 only where the sources differ in nothing but the spelling of their codes."""
-    entry: Entry
+    entry: MemoryEntry
     """For a sentence of a longer entry, its source and target are that sentence's."""
     runs: Runs
     """The entry's target, with the codes of the text that was looked up."""
@@ -44,7 +44,7 @@ class Memory:
         limit: int = 5,
     ) -> list[Match]:
         """The best first, each translation once. `row` is a block that must not match itself."""
-        found: list[tuple[int, Entry]] = []
+        found: list[tuple[int, MemoryEntry]] = []
         for collection in self.collections:
             own_row = 0 if collection.lender else row
             search = _Search(collection, source, (source_locale, locale), own_row)
@@ -66,12 +66,12 @@ class Memory:
 
     async def concordance(
         self, phrase: str, source_locale: str, locale: str, limit: int
-    ) -> list[Entry]:
+    ) -> list[MemoryEntry]:
         """The entries whose source or target holds the phrase, whatever its case. Each once."""
         wanted = _searchable((phrase,))
-        found: dict[tuple[Runs, Runs], Entry] = {}
+        found: dict[tuple[Runs, Runs], MemoryEntry] = {}
         for collection in self.collections:
-            pair = Pair(collection.database, source_locale, locale)
+            pair = LanguagePair(collection.database, source_locale, locale)
             for page in pages(pair.references()):
                 hits = [
                     reference
@@ -99,13 +99,13 @@ class _Search:
     ) -> None:
         self._collection = collection
         self._locales = locales
-        self._pair = Pair(collection.database, *locales)
+        self._pair = LanguagePair(collection.database, *locales)
         self._text = comparable(source)
         self._shape = shape(trimmed(source))
         self._whole_shape = shape(source)
         self._row = row
 
-    async def best(self, floor: int, limit: int) -> list[tuple[int, Entry]]:
+    async def best(self, floor: int, limit: int) -> list[tuple[int, MemoryEntry]]:
         if len(self._text) > LONGEST:
             references = (await self._collection.by_shape()).get(self._whole_shape, [])
             return list(self._scored(100, self._text, references))
@@ -116,7 +116,7 @@ class _Search:
         # An equal text is found for certain, even if all its trigrams are common.
         forms = {self._text} & by_form.keys()
         forms.update(trigrams.candidates(self._text, floor, _RESCORED))
-        found: list[tuple[int, Entry]] = []
+        found: list[tuple[int, MemoryEntry]] = []
         targets: set[Runs] = set()
         for score, form in sorted(((scorer.score(f, floor), f) for f in forms), reverse=True):
             if not score or len(targets) >= limit:
@@ -125,7 +125,9 @@ class _Search:
             targets = {entry.target for _, entry in found}
         return [(score, entry) for score, entry in found if score >= floor]
 
-    def _scored(self, score: int, form: str, references: list[int]) -> Iterator[tuple[int, Entry]]:
+    def _scored(
+        self, score: int, form: str, references: list[int]
+    ) -> Iterator[tuple[int, MemoryEntry]]:
         others = [reference for reference in references if reference != self._row]
         for entry in self._collection.entries(self._pair, others[-_MOST_REPEATS:]):
             texts = [(entry.source, entry.target)]

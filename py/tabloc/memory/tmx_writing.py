@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.inline.segments import layout
 from tabloc.inline.tags import partners
-from tabloc.memory.entries import Entry
+from tabloc.memory.entries import MemoryEntry
 from tabloc.memory.shapes import stands_for_text
 from tabloc.model.runs import Choice, Code, Runs
 
@@ -24,7 +24,7 @@ def write_tmx(units: Iterable[str], source_locale: str) -> bytes:
     return "\n".join((*start, *units, "</body>", "</tmx>", "")).encode()
 
 
-def units_of(entry: Entry) -> Iterator[str]:
+def units_of(entry: MemoryEntry) -> Iterator[str]:
     """The entry as `<tu>` elements. TMX has no plurals, so each form is one."""
     for source, target, form in _flat_pairs(entry):
         key = f' tuid="{escape_attribute(entry.key)}"' if entry.key else ""
@@ -39,7 +39,7 @@ def units_of(entry: Entry) -> Iterator[str]:
         yield f"<tu{key}>{note}{plural}{variants}\n</tu>"
 
 
-def _flat_pairs(entry: Entry) -> list[tuple[Runs, Runs, str]]:
+def _flat_pairs(entry: MemoryEntry) -> list[tuple[Runs, Runs, str]]:
     if Choice not in map(type, entry.source + entry.target):
         return [(entry.source, entry.target, "")]
     forms = layout(entry.source, entry.locale, entry.target)

@@ -5,7 +5,7 @@ from functools import partial
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions
-from tabloc.formats.keyvalue import Pair, PairDocument, PairFile
+from tabloc.formats.keyvalue import KeyValue, PairDocument, PairFile
 from tabloc.formats.registry import Format
 from tabloc.formats.text import TextFile
 from tabloc.plugins.faults import blamed
@@ -23,14 +23,14 @@ class _File(PairFile):
         self._guard = partial(blamed, f"the plug-in for {plugged.label}", FormatError)
         super().__init__(file)
 
-    def scan(self) -> Iterator[Pair]:
+    def scan(self) -> Iterator[KeyValue]:
         text, last = self.file.text, 0
         with self._guard():
             for key, value, (start, end), value_span, note in self._plugged.scan(text):
                 if not last <= start <= value_span[0] <= value_span[1] <= end <= len(text):
                     raise ValueError(f"the spans of {key!r} are out of order")
                 last = end
-                yield Pair(key, value, note, start, *value_span, end)
+                yield KeyValue(key, value, note, start, *value_span, end)
 
     def spell(self, value: str, source: PairFile) -> str:
         with self._guard():

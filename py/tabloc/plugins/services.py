@@ -6,9 +6,9 @@ from functools import partial
 from tabloc.plugins.faults import described
 from tabloc.plugins.kinds import Service, ServiceJob
 from tabloc.providers.base import Batch, Fault, Limits, ProviderError, ProviderSettings, Reply
-from tabloc.providers.failures import UNREADABLE, Problem
+from tabloc.providers.failures import UNREADABLE, FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.registry import ProviderInfo
 
 _TOKENS_AT_ONCE = 2000
@@ -34,7 +34,7 @@ class _Provider(MachineTranslator):
     def recipe(self) -> dict[str, str]:
         return super().recipe() | ({"recipe": self._service.recipe} if self._service.recipe else {})
 
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         return language.code
 
     def check_languages(self, source_locale: str, target_locale: str) -> None:
@@ -56,7 +56,7 @@ class _Provider(MachineTranslator):
         except ProviderError:
             raise
         except Exception as error:
-            raise self.error(Problem(Fault.FATAL, "failed", ""), described(error)) from None
+            raise self.error(FailureCause(Fault.FATAL, "failed", ""), described(error)) from None
         if headers is None:
             return request
         return replace(request, headers={"Content-Type": "application/json", **headers})

@@ -18,7 +18,7 @@ MAX_BYTES = 300_000
 """Writing a file cannot be interrupted, and edits wait to be saved while it lasts."""
 
 
-class Page(NamedTuple):
+class PreviewPage(NamedTuple):
     html: str
     css: str
     body_class: str
@@ -31,7 +31,7 @@ def _has_half_a_pair(source: Runs, target: Runs) -> bool:
     )
 
 
-async def preview(project: Project, file_id: int, locale: str) -> Page:
+async def preview(project: Project, file_id: int, locale: str) -> PreviewPage:
     """Unlike a download, it shows drafts and stale texts too, unless a tag is left open."""
     async with project.reading():
         record = project.files.get(file_id)
@@ -62,4 +62,4 @@ async def preview(project: Project, file_id: int, locale: str) -> Page:
     inert = InertHtml(untranslated)
     inert.feed(text)
     inert.close()
-    return Page("".join(inert.html), "\n".join(inert.css), inert.body_class)
+    return PreviewPage("".join(inert.html), "\n".join(inert.css), inert.body_class)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from tabloc.errors import TablocError
 from tabloc.memory import imports
-from tabloc.memory.entries import Pair, imports_of, own_counts
+from tabloc.memory.entries import LanguagePair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
 from tabloc.memory.tmx_reading import Tmx, read_tmx
 from tabloc.memory.tmx_writing import units_of, write_tmx
@@ -69,7 +69,7 @@ async def export_tmx(project: Project) -> bytes:
         imported = ((i.source_locale, code) for i in imports_of(database) for code in i.counts)
         pairs = sorted({*own_counts(database), *imported})
         for source_locale, locale in pairs:
-            pair = Pair(database, source_locale, locale)
+            pair = LanguagePair(database, source_locale, locale)
             for page in pages(pair.references()):
                 units.update((unit, None) for e in pair.entries(page) for unit in units_of(e))
                 await breathe()

@@ -12,7 +12,7 @@ from tabloc.providers.base import ProviderSettings
 from tabloc.store.files import FileRecord
 from tabloc.store.findings import last_edits
 from tabloc.store.storage import Storage
-from tabloc.translator.throttle import Patience
+from tabloc.translator.throttle import RetryPolicy
 from tabloc.translator.translator import Translator
 
 
@@ -29,7 +29,7 @@ class Project(Tables):
         self.lenders = Lenders()
         self.translators: list[tuple[ProviderSettings, Translator]] = []
         """Kept while they work, so that a new run waits for their calls and repeats none."""
-        self.patience = Patience()
+        self.patience = RetryPolicy()
         self._parsed: tuple[tuple[str, ReadOptions, bytes], Document] | None = None
 
     @classmethod

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from tabloc.providers import failures, prompt
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply, Usage
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.llm import LanguageModel
 from tabloc.providers.service import dig, dig_count, dig_list, dig_text
@@ -50,7 +50,7 @@ class Anthropic(LanguageModel):
         blocks = (block for block in dig_list(data, "content") if dig(block, "type") == "text")
         return self.answer(batch, "".join(dig_text(block, "text") for block in blocks), usage)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         general = super().problem(status, data, message)
         if general is failures.REJECTED:
             if re.search("credit balance|usage limits", message):

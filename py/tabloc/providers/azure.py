@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 from tabloc.errors import TablocError
 from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.service import dig, dig_count
 
 _CODES = {"ckb": "ku", "ku": "kmr", "lg": "lug", "ny": "nya", "rn": "run", "hmn": "mww"}
@@ -35,7 +35,7 @@ class Azure(MachineTranslator):
         if not re.fullmatch("[a-z0-9-]*", self.region):
             raise TablocError("Azure's region is a name such as westeurope.")
 
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         code, script, region, plain = language
         if code in ("zh", "sr", "mn"):
             return f"{code}-{script}"
@@ -55,7 +55,7 @@ class Azure(MachineTranslator):
         metered = re.fullmatch("[0-9]{1,9}", response.headers.get("x-metered-usage", ""))
         return self.answers(batch, texts, int(metered[0]) if metered else 0)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if status == 401:
             return _BAD_KEY
         known = _BY_CODE.get(dig_count(data, "error", "code"))

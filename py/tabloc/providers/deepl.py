@@ -2,9 +2,9 @@
 
 from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, Reply
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.registry import PROVIDERS
 from tabloc.providers.service import dig, dig_count
 
@@ -31,7 +31,7 @@ class DeepL(MachineTranslator):
         url = PROVIDERS["deepl"].base_url if self.base_url == _FREE_URL else self.base_url
         return {"base_url": url, **self._formality()}
 
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         code, script, region, plain = language
         plain = "tl" if plain == "fil" else plain
         if not target:
@@ -69,7 +69,7 @@ class DeepL(MachineTranslator):
         billed = sum(dig_count(one, "billed_characters") for one in found)
         return self.answers(batch, [dig(one, "text") for one in found], billed)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if status == 400 and "_lang" in message:
             return failures.LANGUAGE
         return _BY_STATUS.get(status) or super().problem(status, data, message)

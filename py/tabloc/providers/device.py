@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from tabloc.inline.wire import reply_problem
 from tabloc.model.locales import language, locale_name, script, sentence_gap
 from tabloc.providers.base import Batch, DeviceProvider, Engine, Fault, Item, ProviderError, Reply
-from tabloc.providers.device_markers import KEPT, Marked
+from tabloc.providers.device_markers import KEPT, MarkerText
 from tabloc.providers.device_sentences import sentences
 
 Model = Callable[[str], Awaitable[str]]
@@ -41,7 +41,7 @@ class SentenceProvider(DeviceProvider):
         texts: dict[int, str] = {}
         piecewise = set()
         for index, item in enumerate(batch.items):
-            work = _Work(model, item, spaced=bool(sentence_gap(batch.target_locale)))
+            work = _SentenceWork(model, item, spaced=bool(sentence_gap(batch.target_locale)))
             try:
                 texts[index] = await work.text()
             except ProviderError as error:
@@ -57,7 +57,7 @@ def has_usual_script(locale: str) -> bool:
     return script(locale) == script(language(locale))
 
 
-class _Work:
+class _SentenceWork:
     def __init__(self, model: Model, item: Item, *, spaced: bool) -> None:
         self._model = model
         self._item = item
@@ -86,7 +86,7 @@ class _Work:
         return "".join(parts)
 
     async def _with_markers(self, sentence: str) -> str | None:
-        marked = Marked(sentence)
+        marked = MarkerText(sentence)
         try:
             answer = marked.restore(await self._plain(marked.text))
         except ProviderError as error:

@@ -25,7 +25,7 @@ class _Held(NamedTuple):
     joins_right: bool
 
 
-class Marked:
+class MarkerText:
     def __init__(self, sentence: str) -> None:
         parts = KEPT.split(sentence)
         self._literal = {_name(match) for match in _MARKER.finditer(sentence)}

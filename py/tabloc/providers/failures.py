@@ -10,64 +10,66 @@ from typing import NamedTuple
 from tabloc.providers.base import Fault
 
 
-class Problem(NamedTuple):
+class FailureCause(NamedTuple):
     fault: Fault
     what: str
     """Follows the provider's name."""
     advice: str
 
 
-BAD_KEY = Problem(
+BAD_KEY = FailureCause(
     Fault.FATAL, "did not accept the API key", "Check the key, and that it is for this service."
 )
-FORBIDDEN = Problem(
+FORBIDDEN = FailureCause(
     Fault.FATAL, "refused access", "Check the API key, and that its account may use this service."
 )
-QUOTA = Problem(
+QUOTA = FailureCause(
     Fault.FATAL,
     "says that the account's quota or credit is spent",
     "Add credit or raise the limit, then run again.",
 )
-DAILY_QUOTA = Problem(
+DAILY_QUOTA = FailureCause(
     Fault.FATAL, "says that today's quota is spent", "Raise the limit, or run again tomorrow."
 )
-NOT_FOUND = Problem(
+NOT_FOUND = FailureCause(
     Fault.FATAL, "has no such model or address", "Check the model's name and the base URL."
 )
-BAD_SETTING = Problem(
+BAD_SETTING = FailureCause(
     Fault.FATAL, "does not accept a setting", "Check the model and the provider's other settings."
 )
-REDIRECT = Problem(
+REDIRECT = FailureCause(
     Fault.FATAL,
     "answered with a redirect, which is never followed",
     "Set the base URL to the service's final address.",
 )
-RATE_LIMIT = Problem(Fault.RATE_LIMIT, "is limiting the rate of calls", "Try again in a while.")
-UNAVAILABLE = Problem(Fault.RETRY, "is busy or having trouble", "Try again in a while.")
-UNREADABLE = Problem(
+RATE_LIMIT = FailureCause(
+    Fault.RATE_LIMIT, "is limiting the rate of calls", "Try again in a while."
+)
+UNAVAILABLE = FailureCause(Fault.RETRY, "is busy or having trouble", "Try again in a while.")
+UNREADABLE = FailureCause(
     Fault.RETRY, "sent something other than its API's answer", "If it goes on, check the base URL."
 )
-TOO_LARGE = Problem(
+TOO_LARGE = FailureCause(
     Fault.CUT_OFF, "found the request too large", "Split the text, or use a model with more room."
 )
-CUT_OFF = Problem(
+CUT_OFF = FailureCause(
     Fault.CUT_OFF,
     "ran out of room before it finished its answer",
     "Split the text, or allow more output tokens for thinking.",
 )
-REFUSED = Problem(
+REFUSED = FailureCause(
     Fault.REJECTED, "declined to translate the text", "Translate it by hand or with another model."
 )
-REJECTED = Problem(
+REJECTED = FailureCause(
     Fault.REJECTED, "rejected the request", "Check the text and the provider's settings."
 )
-MALFORMED = Problem(
+MALFORMED = FailureCause(
     Fault.REJECTED, "did not answer in the form asked for", "Try again, or choose another model."
 )
-MISCOUNTED = Problem(
+MISCOUNTED = FailureCause(
     Fault.REJECTED, "answered with another number of texts than it was sent", "Try again."
 )
-LANGUAGE = Problem(
+LANGUAGE = FailureCause(
     Fault.LANGUAGE, "does not translate between these languages", "Use another provider for them."
 )
 
@@ -93,7 +95,7 @@ _TOO_LONG = re.compile(
 )
 
 
-def problem_of(status: int, message: str) -> Problem:
+def problem_of(status: int, message: str) -> FailureCause:
     """What a status means where a provider gives it no meaning of its own."""
     if status in _BY_STATUS:
         return _BY_STATUS[status]

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 
 from tabloc.providers import failures, prompt
 from tabloc.providers.base import Batch, ProviderSettings, Reply, Usage
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.google import refuses_key
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.llm import LanguageModel
@@ -53,7 +53,7 @@ class Gemini(LanguageModel):
         spoken = (dig_text(part, "text") for part in parts if not dig(part, "thought"))
         return self.answer(batch, "".join(spoken), usage)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if refuses_key(data, message):
             return failures.BAD_KEY
         details = dig_list(data, "error", "details")

@@ -4,9 +4,9 @@ import re
 
 from tabloc.providers import failures
 from tabloc.providers.base import Batch, Limits, Reply
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.service import dig, dig_list, dig_text
 
 _CODES = {"nb": "no", "fil": "tl"}
@@ -30,7 +30,7 @@ class Google(MachineTranslator):
     # Before markup, that is under the 5,000 characters that Google advises for a request.
     limits = Limits(items=128, tokens=1600)
 
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         code, script, region, plain = language
         return (
             _SCRIPTS.get((code, script)) or _REGIONS.get((code, region)) or _CODES.get(plain, plain)
@@ -49,7 +49,7 @@ class Google(MachineTranslator):
         found = self.listed(dig(data, "data", "translations"))
         return self.answers(batch, [dig(one, "translatedText") for one in found])
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         said = message.lower()
         if refuses_key(data, message):
             return failures.BAD_KEY

@@ -4,9 +4,9 @@ import re
 
 from tabloc.providers import failures
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import Language, MachineTranslator
+from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.service import dig
 from tabloc.providers.urls import host_of
 
@@ -18,7 +18,7 @@ class LibreTranslate(MachineTranslator):
         super().__init__(settings)
         self.needs_key = host_of(self.base_url) == "libretranslate.com"
 
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         code, script, region, plain = language
         if code == "zh":
             return f"zh-{script}"
@@ -38,7 +38,7 @@ class LibreTranslate(MachineTranslator):
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
         return self.answers(batch, self.listed(dig(data, "translatedText")))
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if status in (400, 403) and "api key" in message.lower():
             return failures.BAD_KEY
         if status == 400 and "exceeds" in message:

@@ -6,7 +6,7 @@ from tabloc.errors import TablocError
 from tabloc.providers import prompt
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage, estimate_tokens
 from tabloc.providers.failures import MALFORMED
-from tabloc.providers.service import Service, is_whole
+from tabloc.providers.service import HttpService, is_whole
 from tabloc.providers.urls import is_loopback
 
 ENTRY_TOKENS = 12
@@ -15,7 +15,7 @@ ENTRY_TOKENS = 12
 _GROWTH = 4
 
 
-class LanguageModel(Service):
+class LanguageModel(HttpService):
     reads_context = True
     limits = Limits(items=40, tokens=1500)
     most_answer_tokens: ClassVar[int] = 12_000

@@ -8,10 +8,10 @@ from tabloc.model import locales
 from tabloc.providers import markup
 from tabloc.providers.base import Batch, Reply, Usage
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
-from tabloc.providers.service import Service, is_whole
+from tabloc.providers.service import HttpService, is_whole
 
 
-class Language(NamedTuple):
+class ServiceLanguage(NamedTuple):
     code: str
     script: str
     region: str
@@ -19,18 +19,18 @@ class Language(NamedTuple):
     """The bare code, or "" if as a target it would bring another script than the one wanted."""
 
 
-def language_of(locale: str, *, target: bool) -> Language:
+def language_of(locale: str, *, target: bool) -> ServiceLanguage:
     given, script = locales.language(locale), locales.script(locale)
     code = locales.usual_language(locale)
     plain = "" if target and script != locales.script(given) else code
-    return Language(code, script, locales.region(locale) if target else "", plain)
+    return ServiceLanguage(code, script, locales.region(locale) if target else "", plain)
 
 
-class MachineTranslator(Service):
-    dialect: ClassVar[markup.Dialect] = markup.HTML
+class MachineTranslator(HttpService):
+    dialect: ClassVar[markup.MarkupDialect] = markup.HTML
 
     @abstractmethod
-    def code(self, language: Language, *, target: bool) -> str:
+    def code(self, language: ServiceLanguage, *, target: bool) -> str:
         """The service's name for a language, or "" if it would answer in another script."""
 
     def recipe(self) -> dict[str, str]:

@@ -14,7 +14,7 @@ _MARK = "\ud800"
 """Stands beside restored white space for a moment. No whole text can hold it."""
 
 
-class Dialect(NamedTuple):
+class MarkupDialect(NamedTuple):
     """Templates that take an id. Ids are bare numbers, because words in them get translated."""
 
     alone: str
@@ -23,9 +23,9 @@ class Dialect(NamedTuple):
     line_break: str
 
 
-XML = Dialect('<x id="{0}"/>', '<g id="{0}">', "</g>", '<br id="{0}"/>')
+XML = MarkupDialect('<x id="{0}"/>', '<g id="{0}">', "</g>", '<br id="{0}"/>')
 # The protected span has content so that the service gives it a word's place in the sentence.
-HTML = Dialect(
+HTML = MarkupDialect(
     '<span translate="no" id="{0}">{{{0}}}</span>',
     '<span id="{0}">',
     "</span>",
@@ -33,7 +33,7 @@ HTML = Dialect(
 )
 
 
-class Marked(NamedTuple):
+class MarkupText(NamedTuple):
     markup: str
     alone: dict[str, str]
     """What each empty element stands for, by its id."""
@@ -46,7 +46,7 @@ def without_codes(text: str) -> str:
     return _CODE.sub("", text)
 
 
-def protect(text: str, dialect: Dialect) -> Marked:
+def protect(text: str, dialect: MarkupDialect) -> MarkupText:
     core = text.strip()
     before = text[: len(text) - len(text.lstrip())]
     tokens = list(_TOKEN.finditer(core))
@@ -71,7 +71,7 @@ def protect(text: str, dialect: Dialect) -> Marked:
         )
     out.append(escape(core[position:], quote=False))
     pairs = frozenset(token[2] for token in tokens if token[2] and token.start() in nested)
-    return Marked("".join(out), alone, pairs, before, text[len(before) + len(core) :])
+    return MarkupText("".join(out), alone, pairs, before, text[len(before) + len(core) :])
 
 
 def _nested(tokens: list[re.Match[str]]) -> set[int]:
@@ -86,9 +86,9 @@ def _nested(tokens: list[re.Match[str]]) -> set[int]:
     return starts
 
 
-def restore(markup: str, sent: Marked) -> str | None:
+def restore(markup: str, sent: MarkupText) -> str | None:
     """None if the answer holds markup that was not sent. Codes are left to the validator."""
-    reader = _Reader(sent)
+    reader = _MarkupReader(sent)
     try:
         reader.feed(markup)
         reader.close()
@@ -103,8 +103,8 @@ def restore(markup: str, sent: Marked) -> str | None:
     return sent.before + text.strip() + sent.after
 
 
-class _Reader(HTMLParser):
-    def __init__(self, sent: Marked) -> None:
+class _MarkupReader(HTMLParser):
+    def __init__(self, sent: MarkupText) -> None:
         super().__init__()
         self.sent = sent
         self.out: list[str] = []

@@ -6,7 +6,7 @@ from typing import ClassVar
 from tabloc.errors import TablocError
 from tabloc.providers import failures, prompt
 from tabloc.providers.base import Batch, ProviderSettings, Reply, Usage
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.llm import LanguageModel
 from tabloc.providers.service import dig, dig_count, dig_list, dig_text
@@ -99,7 +99,7 @@ class ChatCompletions(LanguageModel):
         )
         return self.answer(batch, content, usage)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         for field in ("code", "type"):
             if known := _BY_CODE.get(dig_text(data, "error", field)):
                 return known

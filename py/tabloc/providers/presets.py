@@ -2,7 +2,7 @@
 
 from tabloc.providers import failures
 from tabloc.providers.base import Fault, Limits
-from tabloc.providers.failures import Problem
+from tabloc.providers.failures import FailureCause
 from tabloc.providers.openai import ChatCompletions
 from tabloc.providers.service import dig
 
@@ -16,9 +16,9 @@ class Ollama(ChatCompletions):
     def dialect(self, limit: int) -> dict[str, object]:
         return {"max_tokens": limit, "reasoning_effort": self.effort or "none"}
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if status == 403 and not message:
-            return Problem(Fault.FATAL, "refused this page", self.cors_advice())
+            return FailureCause(Fault.FATAL, "refused this page", self.cors_advice())
         if status == 404:
             return failures.NOT_FOUND._replace(
                 advice="Fetch the model with `ollama pull`, or check its name and the base URL."
@@ -58,7 +58,7 @@ class OpenRouter(ChatCompletions):
         reasoning = {"effort": self.effort} if self.effort else None
         return {"max_completion_tokens": limit, "reasoning": reasoning}
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         if status == 403 and (dig(data, "error", "metadata", "reasons") or "flagged" in message):
             return failures.REFUSED
         return super().problem(status, data, message)

@@ -16,7 +16,7 @@ from tabloc.providers.base import (
     Reply,
     Usage,
 )
-from tabloc.providers.failures import BAD_KEY, UNREADABLE, Problem, problem_of, retry_after
+from tabloc.providers.failures import BAD_KEY, UNREADABLE, FailureCause, problem_of, retry_after
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
 from tabloc.providers.urls import relayed_host
@@ -58,7 +58,7 @@ def is_whole(text: str) -> bool:
     return not re.search("[\ud800-\udfff]", text)
 
 
-class Service(HttpProvider):
+class HttpService(HttpProvider):
     """A subclass gives `request` and `read`, and `problem` for failures particular to it."""
 
     def __init__(self, settings: ProviderSettings) -> None:
@@ -78,7 +78,7 @@ class Service(HttpProvider):
     def forwards_to(self) -> str:
         return relayed_host(self.base_url)
 
-    def problem(self, status: int, data: object, message: str) -> Problem:
+    def problem(self, status: int, data: object, message: str) -> FailureCause:
         return problem_of(status, message)
 
     def wait(self, response: HttpResponse, data: object) -> float | None:
@@ -121,7 +121,9 @@ class Service(HttpProvider):
         error.retry_after = self.wait(response, data)
         return error
 
-    def error(self, problem: Problem, said: str = "", usage: Usage | None = None) -> ProviderError:
+    def error(
+        self, problem: FailureCause, said: str = "", usage: Usage | None = None
+    ) -> ProviderError:
         detail = f" ({self._without_keys(said)})" if said else ""
         message = f"{self.label} {problem.what}{detail}. {problem.advice}".strip()
         return ProviderError(problem.fault, message, usage=usage)

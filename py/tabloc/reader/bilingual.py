@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from tabloc.pace import breathe
-from tabloc.reader.conversation import Kind, Messages, Section
+from tabloc.reader.conversation import Messages, Section, SectionKind
 from tabloc.reader.translations import Translations
 
 _ACTIVE = re.compile(r"[\\`*_\[\]<&#$~]")
@@ -23,10 +23,10 @@ async def bilingual(title: str, messages: Messages, translations: Translations) 
     for message in messages:
         blocks.append(f"## {_literal(message.speaker)}")
         for section in message.sections:
-            if section.kind is Kind.OMITTED:
+            if section.kind is SectionKind.OMITTED:
                 blocks.append(f"*{_literal(section.title)}*")
                 continue
-            if section.kind is Kind.DATA:
+            if section.kind is SectionKind.DATA:
                 blocks += _folded(section, [_fenced(section.text)])
                 continue
             paragraphs, body = translations.paragraphs(section.text), []
@@ -37,7 +37,7 @@ async def bilingual(title: str, messages: Messages, translations: Translations) 
                     body.append(_quoted(translated.markdown))
                 untranslated += any(text not in translations.saved for text in paragraph.texts)
                 await breathe()
-            blocks += _folded(section, body) if section.kind is Kind.REASONING else body
+            blocks += _folded(section, body) if section.kind is SectionKind.REASONING else body
     return Bilingual("\n\n".join(blocks) + "\n", untranslated)
 
 

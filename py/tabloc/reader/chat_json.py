@@ -13,9 +13,9 @@ from tabloc.reader.conversation import (
     TOOL,
     USER,
     Conversation,
-    Kind,
     Message,
     Section,
+    SectionKind,
     joined,
     message_of,
 )
@@ -26,8 +26,8 @@ _ROLES = {"developer": SYSTEM, "human": USER, "ai": ASSISTANT, "model": ASSISTAN
 _LISTS = ("messages", "input", "output")
 _WRAPPERS = ("request", "body", "response", "result", "message")
 _ITEMS = {"reasoning": ASSISTANT, "function_call": ASSISTANT, "function_call_output": TOOL}
-_REDACTED = Section(Kind.OMITTED, "", "Reasoning that the provider withheld")
-_ANOTHER = Message("", (Section(Kind.OMITTED, "", "Another conversation starts here"),))
+_REDACTED = Section(SectionKind.OMITTED, "", "Reasoning that the provider withheld")
+_ANOTHER = Message("", (Section(SectionKind.OMITTED, "", "Another conversation starts here"),))
 _ATTACHMENTS = {"image": "An image", "audio": "A recording", "file": "A file", "document": "A file"}
 _JSON_TYPES = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 
@@ -116,14 +116,14 @@ def _message(value: dict[str, Any], where: str) -> Message:
         return message_of(TOOL, [_result(value.get("content"), where)], name)
     sections = _reasoning(value, where)
     for section in _content(value.get("content"), f"{where}.content"):
-        is_answer = role == ASSISTANT and section.kind is Kind.TEXT
+        is_answer = role == ASSISTANT and section.kind is SectionKind.TEXT
         sections += sections_of(section.text) if is_answer else [section]
-    sections.append(Section(Kind.TEXT, _string(value, "refusal", where)))
+    sections.append(Section(SectionKind.TEXT, _string(value, "refusal", where)))
     calls = value.get("tool_calls") or value.get("function_call") or []
     for index, call in enumerate(calls if isinstance(calls, list) else [calls]):
         sections.append(_call(call, f"{where}.tool_calls[{index}]"))
     only_results = role == USER and {section.kind for section in sections if section.text} == {
-        Kind.DATA
+        SectionKind.DATA
     }
     return message_of(TOOL if only_results else role, sections, name)
 
@@ -137,14 +137,18 @@ def _reasoning(message: dict[str, Any], where: str) -> list[Section]:
 
 
 def _as_reasoning(section: Section) -> Section:
-    return section._replace(kind=Kind.REASONING) if section.kind is Kind.TEXT else section
+    return (
+        section._replace(kind=SectionKind.REASONING)
+        if section.kind is SectionKind.TEXT
+        else section
+    )
 
 
 def _content(value: Any, where: str) -> list[Section]:
     if value is None:
         return []
     if isinstance(value, str):
-        return [Section(Kind.TEXT, value)]
+        return [Section(SectionKind.TEXT, value)]
     if isinstance(value, dict):
         return _part(value, where)
     if not isinstance(value, list):
@@ -166,11 +170,11 @@ def _part(part: dict[str, Any], where: str) -> list[Section]:
         return [_result(part.get("content", part.get("output")), where)]
     for name in ("text", "refusal"):
         if name in part:
-            return [Section(Kind.TEXT, _string(part, name, where))]
+            return [Section(SectionKind.TEXT, _string(part, name, where))]
     for word, title in _ATTACHMENTS.items():
         if word in kind:
-            return [Section(Kind.OMITTED, "", f"{title}, not shown")]
-    return [Section(Kind.DATA, _pretty(part), kind or "Data")]
+            return [Section(SectionKind.OMITTED, "", f"{title}, not shown")]
+    return [Section(SectionKind.DATA, _pretty(part), kind or "Data")]
 
 
 def _call(call: Any, where: str) -> Section:
@@ -182,14 +186,14 @@ def _call(call: Any, where: str) -> Section:
         with suppress(ValueError):  # A model may write arguments that are not JSON.
             arguments = json.loads(arguments)
     title = f"Call to {_string(function, 'name', where) or 'a tool'}"
-    return Section(Kind.DATA, _pretty(arguments) or "{}", title)
+    return Section(SectionKind.DATA, _pretty(arguments) or "{}", title)
 
 
 def _result(content: Any, where: str) -> Section:
     if isinstance(content, list) and all(isinstance(p, dict) and "type" in p for p in content):
         parts = _content(content, f"{where}.content")
         content = "\n".join(part.text or f"[{part.title}]" for part in parts)
-    return Section(Kind.DATA, "" if content is None else _pretty(content), "Result")
+    return Section(SectionKind.DATA, "" if content is None else _pretty(content), "Result")
 
 
 def _pretty(value: object) -> str:

@@ -11,7 +11,7 @@ SYSTEM, USER, ASSISTANT, TOOL = "system", "user", "assistant", "tool"
 _TITLE_LENGTH = 60
 
 
-class Kind(StrEnum):
+class SectionKind(StrEnum):
     TEXT = "text"
     REASONING = "reasoning"
     DATA = "data"
@@ -21,7 +21,7 @@ class Kind(StrEnum):
 
 
 class Section(NamedTuple):
-    kind: Kind
+    kind: SectionKind
     text: str
     title: str = ""
 
@@ -36,7 +36,7 @@ class Message(NamedTuple):
     def speaker(self) -> str:
         return self.name or self.role.capitalize() or "Text"
 
-    def texts(self, kind: Kind) -> list[str]:
+    def texts(self, kind: SectionKind) -> list[str]:
         return [section.text for section in self.sections if section.kind is kind]
 
 
@@ -54,7 +54,7 @@ def message_of(role: str, sections: Iterable[Section], name: str = "") -> Messag
         Section(kind, _tidied(text), whole_characters(title).strip())
         for kind, text, title in sections
     )
-    kept = tuple(section for section in tidy if section.text or section.kind is Kind.OMITTED)
+    kept = tuple(section for section in tidy if section.text or section.kind is SectionKind.OMITTED)
     return Message(whole_characters(role), kept, whole_characters(name))
 
 
@@ -67,7 +67,7 @@ def _tidied(text: str) -> str:
 
 def _first_line(messages: Messages) -> str:
     """Of what was said, because many conversations share their instructions."""
-    said = (text for m in messages if m.role != SYSTEM for text in m.texts(Kind.TEXT))
+    said = (text for m in messages if m.role != SYSTEM for text in m.texts(SectionKind.TEXT))
     anything = (section.text for m in messages for section in m.sections)
     return (next(said, "") or next(anything, "")).partition("\n")[0]
 
@@ -104,10 +104,10 @@ def joined(old: Messages, new: Messages) -> Messages | None:
 def _fuller(first: Message, second: Message) -> Message | None:
     """A request repeats earlier answers without their reasoning, and they are still the same."""
     if first.role != second.role or any(
-        first.texts(kind) != second.texts(kind) for kind in (Kind.TEXT, Kind.DATA)
+        first.texts(kind) != second.texts(kind) for kind in (SectionKind.TEXT, SectionKind.DATA)
     ):
         return None
-    thought, other = first.texts(Kind.REASONING), second.texts(Kind.REASONING)
+    thought, other = first.texts(SectionKind.REASONING), second.texts(SectionKind.REASONING)
     if thought == other or not other:
         return first
     return None if thought else second

@@ -13,7 +13,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from tabloc.formats.markdown.inline_rules import add_inline_rules
 from tabloc.formats.markdown.parser import Parser
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.pieces import ProsePiece
 
 MOST_NESTING = 40
 _LONGEST_FORMULA = 10_000
@@ -43,7 +43,7 @@ def _kept(state: StateInline, silent: bool) -> bool:
     if not silent:
         token = state.push("opaque", "", 0)
         token.content, token.info = match[0], match.lastgroup or ""
-        piece = Piece("boundary" if match["line"] else "placeholder", *match.span())
+        piece = ProsePiece("boundary" if match["line"] else "placeholder", *match.span())
         token.meta.update(span=match.span(), piece=piece)
     state.pos = match.end()
     return True

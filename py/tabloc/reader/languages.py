@@ -5,7 +5,7 @@ import re
 from chardet import detect
 
 from tabloc.model.locales import canonical, common_locales, is_locale, language, script
-from tabloc.reader.conversation import SYSTEM, USER, Kind, Messages
+from tabloc.reader.conversation import SYSTEM, USER, Messages, SectionKind
 
 _SAMPLE_LENGTH = 2000
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|\$[^$]*\$|https?://\S+|\\\w+", re.DOTALL)
@@ -26,7 +26,11 @@ def source_locale(messages: Messages, reader: str) -> str:
     answers = [message for message in messages if message.role not in (SYSTEM, USER)]
     samples = (
         [text for message in group for text in message.texts(kind)]
-        for group, kind in ((answers, Kind.REASONING), (answers, Kind.TEXT), (messages, Kind.TEXT))
+        for group, kind in (
+            (answers, SectionKind.REASONING),
+            (answers, SectionKind.TEXT),
+            (messages, SectionKind.TEXT),
+        )
     )
     guesses = [guess for texts in samples if (guess := _guess(texts))] or ["en"]
     return next((guess for guess in guesses if language(guess) != language(reader)), guesses[0])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from markdown_it.token import Token
 
-from tabloc.formats.markdown.reader import Reader
+from tabloc.formats.markdown.reader import MarkdownReader
 from tabloc.formats.prose.passage import Passage
 from tabloc.formats.text import Splice, TextFile, spliced
 from tabloc.inline.prose import is_prose
@@ -44,7 +44,7 @@ class Paragraph:
         file = TextFile(self.markdown.encode("utf-8-sig"), "utf-8")
         return [
             (passage, mask(Segment(passage.block.source)))
-            for passage in Reader(file, self._parser, 0).passages
+            for passage in MarkdownReader(file, self._parser, 0).passages
             if passage.block.kind != "attribute" and is_prose(passage.block.source)
         ]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tabloc.errors import StorageError, TablocError
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
-from tabloc.reader.conversation import Kind, Message, Messages, Section, joined, opening_of
+from tabloc.reader.conversation import Message, Messages, Section, SectionKind, joined, opening_of
 
 _SETTING = "conversation"
 
@@ -16,7 +16,9 @@ def messages_of(project: Project) -> Messages:
     if _SETTING not in cache:
         try:
             cache[_SETTING] = tuple(
-                Message(role, tuple(Section(Kind(kind), *rest) for kind, *rest in sections), name)
+                Message(
+                    role, tuple(Section(SectionKind(kind), *rest) for kind, *rest in sections), name
+                )
                 for role, sections, name in project.database.setting(_SETTING) or ()
             )
         except (TypeError, ValueError):

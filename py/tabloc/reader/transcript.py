@@ -12,8 +12,8 @@ from tabloc.reader.conversation import (
     TOOL,
     USER,
     Conversation,
-    Kind,
     Section,
+    SectionKind,
     message_of,
 )
 
@@ -112,9 +112,12 @@ def sections_of(text: str) -> list[Section]:
     sections: list[Section] = []
     position = 0
     for fold in folds:
-        sections += Section(Kind.TEXT, text[position : fold.start]), _reasoning(text[fold.inside])
+        sections += (
+            Section(SectionKind.TEXT, text[position : fold.start]),
+            _reasoning(text[fold.inside]),
+        )
         position = fold.end
-    return [*sections, Section(Kind.TEXT, text[position:])]
+    return [*sections, Section(SectionKind.TEXT, text[position:])]
 
 
 def _reasoning(text: str) -> Section:
@@ -124,7 +127,7 @@ def _reasoning(text: str) -> Section:
     lines = text.strip().split("\n")
     if all(line.startswith(">") for line in lines if line):
         text = "\n".join(line[1:].removeprefix(" ") for line in lines)
-    return Section(Kind.REASONING, text, title)
+    return Section(SectionKind.REASONING, text, title)
 
 
 def _opens(tag: re.Match[str]) -> bool:

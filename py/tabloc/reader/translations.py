@@ -20,7 +20,7 @@ from tabloc.reader.paragraphs import Paragraph, paragraphs_of
 from tabloc.store.calls import totals
 from tabloc.translator.answers import Answer, Failure
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.queue import Order, packed
 from tabloc.translator.translator import Translator
 
@@ -29,7 +29,7 @@ _OVER_BUDGET = "The next call could cost more than is left of this conversation'
 
 
 @dataclass(slots=True, eq=False)
-class Job:
+class ReaderJob:
     """One press of Translate, or one unfolding."""
 
     is_starting: bool = True
@@ -52,7 +52,7 @@ class Translations:
     def __init__(self, project: Project, on_news: Callable[[], None]) -> None:
         self.saved: dict[str, str] = {}
         """The durable results that have been looked up, by text."""
-        self.jobs: dict[str, Job] = {}
+        self.jobs: dict[str, ReaderJob] = {}
         self._project = project
         self._on_news = on_news
         self._paragraphs: dict[str, list[Paragraph]] = {}
@@ -100,7 +100,7 @@ class Translations:
         missing = self._missing[1]
         texts = [text for text in texts if text not in saved and text not in missing]
         try:
-            translator = Translator(Line(chosen_provider(project)), project.journal)
+            translator = Translator(ProviderClient(chosen_provider(project)), project.journal)
         except TablocError:
             return  # No provider or model is chosen yet.
         results = translator.look_up(*self._languages, [Item(text) for text in texts])
@@ -121,10 +121,10 @@ class Translations:
                 seen.update(group)
         return groups
 
-    def start(self, key: str) -> Job:
+    def start(self, key: str) -> ReaderJob:
         self._follow_settings()
         self.drop(key)
-        job = self.jobs[key] = Job()
+        job = self.jobs[key] = ReaderJob()
         return job
 
     def drop(self, key: str) -> None:
@@ -159,7 +159,7 @@ class Translations:
         rest = [text for group in misses[alone:] for text in group]
         return [*misses[:alone], rest] if rest else list(misses)
 
-    async def send(self, job: Job, misses: Sequence[list[str]], access: Access) -> None:
+    async def send(self, job: ReaderJob, misses: Sequence[list[str]], access: Access) -> None:
         """Returns once they are ordered. In a tab that only reads, this takes the writer."""
         try:
             await self._order(job, misses, access)
@@ -167,7 +167,7 @@ class Translations:
             await self._project.database.activate()
             await self._order(job, misses, access)
 
-    async def _order(self, job: Job, misses: Sequence[list[str]], access: Access) -> None:
+    async def _order(self, job: ReaderJob, misses: Sequence[list[str]], access: Access) -> None:
         project = self._project
         provider = chosen_provider(project)
         await let_twins_finish(project, provider)
@@ -212,7 +212,7 @@ class Translations:
         return translator
 
     def _receive(
-        self, job: Job, translator: Translator, texts: list[str], index: int, answer: Answer
+        self, job: ReaderJob, translator: Translator, texts: list[str], index: int, answer: Answer
     ) -> None:
         text = texts[index]
         job.waiting.discard(text)

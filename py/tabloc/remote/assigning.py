@@ -13,11 +13,11 @@ from tabloc.project.runs.selection import Selection, chosen_provider
 from tabloc.providers.base import Batch, HttpProvider, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import Assignment, Texts, digest_of
-from tabloc.remote.records import Job, held_by, jobs_of
+from tabloc.remote.messages import Assignment, TextBatch, digest_of
+from tabloc.remote.records import RemoteJob, held_by, jobs_of
 from tabloc.translator.answers import ask_of, channel_of
 from tabloc.translator.budget import Meter
-from tabloc.translator.client import ConfidentialError, Line
+from tabloc.translator.client import ConfidentialError, ProviderClient
 
 # Well under the size of a request that the proxy takes, even with every character escaped.
 _CHARACTERS_A_REQUEST = 300_000
@@ -26,7 +26,7 @@ MOST_TEXTS = 400_000
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class JobProposal:
     """What a new job would be sent."""
 
     assignment: Assignment
@@ -40,7 +40,7 @@ class Offer:
         return sum(len(b.items) for b in self.batches if locale in ("", b.target_locale))
 
 
-async def make_offer(project: Project, selection: Selection) -> Offer:
+async def make_offer(project: Project, selection: Selection) -> JobProposal:
     """Needs no key, network or writer."""
     async with project.reading():
         check_may_leave(project)
@@ -64,7 +64,7 @@ async def make_offer(project: Project, selection: Selection) -> Offer:
             await breathe()
     locales = tuple(dict.fromkeys(batch.target_locale for batch in batches))
     assignment = assignment._replace(locales=locales)
-    return Offer(assignment, batches, selection.keep_machine, planned - offered, cost)
+    return JobProposal(assignment, batches, selection.keep_machine, planned - offered, cost)
 
 
 async def _unclaimed(project: Project, plan: Plan, assignment: Assignment) -> list[Batch]:
@@ -85,7 +85,7 @@ async def _unclaimed(project: Project, plan: Plan, assignment: Assignment) -> li
     return batches
 
 
-async def digests_of(offer: Offer) -> dict[str, set[str]]:
+async def digests_of(offer: JobProposal) -> dict[str, set[str]]:
     held: dict[str, set[str]] = defaultdict(set)
     for source, target, items in offer.batches:
         held[target].update(digest_of(source, target, ask_of(item)) for item in items)
@@ -101,9 +101,9 @@ def check_unclaimed(project: Project, assignment: Assignment, held: Mapping[str,
             raise TablocError(f"{job.name} has some of these texts by now. Start again.")
 
 
-def parcels(batches: Sequence[Batch]) -> list[Texts]:
+def parcels(batches: Sequence[Batch]) -> list[TextBatch]:
     """The batches, joined into as few requests as their size allows."""
-    joined: list[Texts] = []
+    joined: list[TextBatch] = []
     numbers, size = count(), 0
     for source, target, items in batches:
         added = len(repr(items))
@@ -113,7 +113,7 @@ def parcels(batches: Sequence[Batch]) -> list[Texts]:
             joined[-1] = last._replace(items=(*last.items, *items))
             size += added
         else:
-            joined.append(Texts(next(numbers), source, target, tuple(items)))
+            joined.append(TextBatch(next(numbers), source, target, tuple(items)))
             size = added
     return joined
 
@@ -143,11 +143,11 @@ def check_may_run(
     check_may_leave(project)
     provider = make_provider(assignment.provider)
     provider.needs_key |= needs_key
-    Line(provider, key=key).check()
+    ProviderClient(provider, key=key).check()
     Meter(provider, assignment.price, project.settings.budget)
 
 
-def known_here(project: Project, job: Job) -> tuple[str, ...]:
+def known_here(project: Project, job: RemoteJob) -> tuple[str, ...]:
     """Those of its texts that the project has results for, however it came by them."""
     assignment, held = job.assignment, held_by(project, job)
     answered = project.journal.answered(assignment.provider.provider, assignment.recipe)

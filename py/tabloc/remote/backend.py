@@ -16,17 +16,17 @@ from tabloc.remote.control import (
     ActorExists,
     ActorLost,
     ActorNotFound,
+    ActorState,
     ControlClient,
     ControlError,
     EgressClient,
     Snapshot,
     SnapshotNotReady,
     SnapshotSuperseded,
-    State,
     TagExists,
     WrongState,
 )
-from tabloc.translator.throttle import Patience
+from tabloc.translator.throttle import RetryPolicy
 
 _Result = TypeVar("_Result")
 _CLEAN_UP_SECONDS = 30
@@ -40,13 +40,13 @@ def fork_tag(clone: str) -> str:
     return f"fork-{clone}"
 
 
-class Backend:
+class ActorBackend:
     def __init__(
-        self, control: ControlClient, egress: EgressClient, patience: Patience | None = None
+        self, control: ControlClient, egress: EgressClient, patience: RetryPolicy | None = None
     ) -> None:
         self._control = control
         self._egress = egress
-        self._patience = patience or Patience()
+        self._patience = patience or RetryPolicy()
 
     async def find(self, name: str, uid: str = "") -> Actor | None:
         """None also if another actor has taken the name from the one with this UID."""
@@ -140,32 +140,32 @@ class Backend:
         raise ActorBusy(f"Something else is creating and deleting {name}.")
 
     async def _run(self, actor: Actor) -> Actor:
-        if actor.state is State.RUNNING:
+        if actor.state is ActorState.RUNNING:
             return actor
-        if actor.state is State.SUSPENDING:
+        if actor.state is ActorState.SUSPENDING:
             # Repeating a suspend finishes one that was interrupted, and is refused otherwise.
             await self._explained(actor, self._control.suspend_actor(actor.name))
-        if actor.state not in (State.SUSPENDED, State.RESUMING):
+        if actor.state not in (ActorState.SUSPENDED, ActorState.RESUMING):
             raise _unusable(actor)
         if actor.snapshot and not actor.snapshot.completed:
             raise SnapshotNotReady(f"The newest snapshot of {actor.name} is not complete yet.")
         resumed = await self._explained(actor, self._control.resume_actor(actor.name))
         if resumed.uid != actor.uid:
             raise _lost(actor.name)
-        if resumed.state is not State.RUNNING:
+        if resumed.state is not ActorState.RUNNING:
             raise _unusable(resumed)
         return resumed
 
     async def _suspend(self, name: str, uid: str) -> Snapshot:
         actor = await self._require(name, uid)
-        if actor.state is State.RESUMING:
+        if actor.state is ActorState.RESUMING:
             actor = await self._run(actor)
-        if actor.state not in (State.RUNNING, State.SUSPENDING, State.SUSPENDED):
+        if actor.state not in (ActorState.RUNNING, ActorState.SUSPENDING, ActorState.SUSPENDED):
             raise _unusable(actor)
         snapshot = await self._explained(actor, self._control.suspend_actor(name))
         if snapshot.actor_uid != uid:
             raise _lost(name)
-        if snapshot.generation != actor.last_generation + (actor.state is State.RUNNING):
+        if snapshot.generation != actor.last_generation + (actor.state is ActorState.RUNNING):
             raise SnapshotSuperseded(f"Something else resumed {name} while it was being suspended.")
         return snapshot
 
@@ -181,7 +181,7 @@ class Backend:
 
     async def _confirm(self, parent: str, point: Snapshot) -> None:
         actor = await self._require(parent, point.actor_uid)
-        if actor.state is not State.SUSPENDED or not actor.snapshot:
+        if actor.state is not ActorState.SUSPENDED or not actor.snapshot:
             raise SnapshotSuperseded(f"{parent} is {actor.state}, so it cannot be forked now.")
         if actor.snapshot.uri != point.uri:
             raise SnapshotSuperseded(f"{parent} has run again since it was suspended.")
@@ -224,7 +224,12 @@ def _lost(name: str) -> ActorLost:
 
 
 def _unusable(actor: Actor) -> ControlError:
-    if actor.state is State.CRASHED:
+    if actor.state is ActorState.CRASHED:
         return WrongState(f"{actor.name} has crashed: {actor.crash or 'no cause was given'}.")
-    is_passing = actor.state in (State.RESUMING, State.RUNNING, State.SUSPENDING, State.SUSPENDED)
+    is_passing = actor.state in (
+        ActorState.RESUMING,
+        ActorState.RUNNING,
+        ActorState.SUSPENDING,
+        ActorState.SUSPENDED,
+    )
     return (ActorBusy if is_passing else WrongState)(f"{actor.name} is {actor.state}.")

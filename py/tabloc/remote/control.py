@@ -48,7 +48,7 @@ class SnapshotSuperseded(ControlError):
     """The actor has run since the snapshot that was to be forked."""
 
 
-class State(StrEnum):
+class ActorState(StrEnum):
     UNKNOWN = "unknown"
     RESUMING = "resuming"
     RUNNING = "running"
@@ -79,7 +79,7 @@ class Snapshot(NamedTuple):
 class Actor(NamedTuple):
     name: str
     uid: str
-    state: State
+    state: ActorState
     snapshot: Snapshot | None
     """The newest generation, whether or not it is complete."""
     last_generation: int

@@ -11,14 +11,14 @@ from tabloc.errors import TablocError
 from tabloc.project.project import Project
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import assigning, records
-from tabloc.remote.assigning import Offer
-from tabloc.remote.backend import Backend, ForkLeftovers
-from tabloc.remote.control import ControlError, Snapshot, State
+from tabloc.remote.assigning import JobProposal
+from tabloc.remote.backend import ActorBackend, ForkLeftovers
+from tabloc.remote.control import ActorState, ControlError, Snapshot
 from tabloc.remote.merging import Filled, fill_targets, record_page
 from tabloc.remote.messages import Assignment, Phase, Report, Start
 from tabloc.remote.proxy import Cluster, Proxy
-from tabloc.remote.records import Job
-from tabloc.remote.status import Status
+from tabloc.remote.records import RemoteJob
+from tabloc.remote.status import JobStatus
 from tabloc.remote.worker import Worker, WorkerError
 
 
@@ -26,9 +26,9 @@ class Link(NamedTuple):
     """The way to one cluster."""
 
     proxy: Proxy
-    backend: Backend
+    backend: ActorBackend
 
-    def worker(self, job: Job) -> Worker:
+    def worker(self, job: RemoteJob) -> Worker:
         return Worker(self.proxy, job.name, job.secret)
 
     async def check(self) -> None:
@@ -49,11 +49,13 @@ class RemoteJobs:
         self._dial = dial
         self._turn = asyncio.Lock()
 
-    async def submit(self, cluster: Cluster, offer: Offer, key: str, *, start: bool = True) -> Job:
+    async def submit(
+        self, cluster: Cluster, offer: JobProposal, key: str, *, start: bool = True
+    ) -> RemoteJob:
         """Without `start`, the job is left suspended, ready to be forked."""
         project, name = self._project, _new_name("tabloc")
         texts = {locale: offer.count(locale) for locale in offer.assignment.locales}
-        job = Job(
+        job = RemoteJob(
             name,
             cluster,
             offer.assignment,
@@ -90,7 +92,7 @@ class RemoteJobs:
                 return await self._start(link, job, key)
             return (await self._suspend(link, job))[0]
 
-    async def look(self, name: str) -> Status:
+    async def look(self, name: str) -> JobStatus:
         """Never wakes a job, and saves nothing."""
         async with self._turn:
             async with self._project.reading():
@@ -98,20 +100,25 @@ class RemoteJobs:
             link = await self._dial(job.cluster)
             actor = await link.backend.find(name, job.uid)
             # A tab that is not the writer cannot know that a suspend is not about to begin.
-            if job.uid and actor and actor.state is State.RUNNING and self._project.database.active:
+            if (
+                job.uid
+                and actor
+                and actor.state is ActorState.RUNNING
+                and self._project.database.active
+            ):
                 job = job._replace(report=await link.worker(job).progress())
-            return Status(job, actor)
+            return JobStatus(job, actor)
 
-    async def suspend(self, name: str) -> Job:
+    async def suspend(self, name: str) -> RemoteJob:
         """Its results so far are saved here first, so that they can be had without waking it."""
         async with self._on(name) as (link, job):
             actor = await link.backend.find(name, job.uid)
-            if actor and actor.state is State.SUSPENDED:
+            if actor and actor.state is ActorState.SUSPENDED:
                 return job
             await link.backend.wake(name, job.uid)
             return (await self._suspend(link, job))[0]
 
-    async def resume(self, name: str, key: str) -> Job:
+    async def resume(self, name: str, key: str) -> RemoteJob:
         """A new run, with the project's budget. It also tries the failed texts again."""
         async with self._on(name) as (link, job):
             if not job.assignment.locales:
@@ -145,13 +152,15 @@ class RemoteJobs:
             raise TablocError(f"{len(errors)} of {len(names)} jobs could not be pulled. {causes}")
         return Filled(current, stale, tuple(remarks))
 
-    async def fork(self, name: str, locales: Sequence[str], key: str, model: str = "") -> list[Job]:
+    async def fork(
+        self, name: str, locales: Sequence[str], key: str, model: str = ""
+    ) -> list[RemoteJob]:
         """A running clone for each language. With the same model, it takes that language over."""
         project = self._project
         async with self._on(name) as (link, parent):
             wanted = self._fork_assignment(parent, locales, model)
             assigning.check_may_run(project, wanted, key, needs_key=parent.needs_key)
-            status = Status(parent, await link.backend.find(name, parent.uid))
+            status = JobStatus(parent, await link.backend.find(name, parent.uid))
             if not (status.is_settled and status.actor and (point := status.actor.snapshot)):
                 await link.backend.wake(name, parent.uid)
                 was_running = (await link.worker(parent).progress()).phase is Phase.RUNNING
@@ -174,7 +183,7 @@ class RemoteJobs:
         async with self._working():
             job = records.job_named(self._project, name)
             link = await self._dial(job.cluster)
-            status = Status(job, await link.backend.find(name, job.uid))
+            status = JobStatus(job, await link.backend.find(name, job.uid))
             try:
                 if status.is_usable and not status.is_settled:
                     await link.backend.wake(name, job.uid)
@@ -199,19 +208,19 @@ class RemoteJobs:
                 yield
 
     @asynccontextmanager
-    async def _on(self, name: str) -> AsyncIterator[tuple[Link, Job]]:
+    async def _on(self, name: str) -> AsyncIterator[tuple[Link, RemoteJob]]:
         async with self._working():
             job = records.job_named(self._project, name)
             if not job.uid:
                 raise TablocError(f"Setting up {name} was interrupted. Delete it.")
             yield await self._dial(job.cluster), job
 
-    async def _save(self, job: Job) -> Job:
+    async def _save(self, job: RemoteJob) -> RemoteJob:
         records.save_jobs(self._project, job)
         await self._project.database.flush()
         return job
 
-    async def _start(self, link: Link, job: Job, key: str, shares: int = 1) -> Job:
+    async def _start(self, link: Link, job: RemoteJob, key: str, shares: int = 1) -> RemoteJob:
         project, worker = self._project, link.worker(job)
         report = await worker.progress()
         if report.phase is not Phase.RUNNING or report.is_pausing:
@@ -224,7 +233,7 @@ class RemoteJobs:
             )
         return await self._save(job._replace(report=report, needs_key=job.needs_key or bool(key)))
 
-    async def _collect(self, link: Link, job: Job, *, pause: bool = False) -> Job:
+    async def _collect(self, link: Link, job: RemoteJob, *, pause: bool = False) -> RemoteJob:
         """Bring an awake worker's ended calls into the journal."""
         worker, held = link.worker(job), records.held_by(self._project, job)
         report = await (worker.pause(self.pause_seconds) if pause else worker.progress())
@@ -236,16 +245,16 @@ class RemoteJobs:
             await self._project.database.flush()
         return await self._save(job._replace(report=report))
 
-    async def _gather(self, link: Link, job: Job) -> Job:
-        status = Status(job, await link.backend.find(job.name, job.uid))
+    async def _gather(self, link: Link, job: RemoteJob) -> RemoteJob:
+        status = JobStatus(job, await link.backend.find(job.name, job.uid))
         if status.is_settled or not status.is_usable:
             return job
         await link.backend.wake(job.name, job.uid)
-        if status.state in (State.SUSPENDED, State.SUSPENDING):
+        if status.state in (ActorState.SUSPENDED, ActorState.SUSPENDING):
             return (await self._suspend(link, job))[0]
         return await self._collect(link, job)
 
-    async def _suspend(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+    async def _suspend(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
         try:
             job = await self._collect(link, job, pause=True)
         except WorkerError:
@@ -253,19 +262,19 @@ class RemoteJobs:
             raise
         return await self._checkpoint(link, job)
 
-    async def _settle(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+    async def _settle(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
         """Clones must not inherit a call in flight, which each would count as its own."""
         job = await self._collect(link, job, pause=True)
         if job.report.phase is Phase.RUNNING:
             raise TablocError(f"{job.name} is still waiting for its provider. Try again shortly.")
         return await self._checkpoint(link, job)
 
-    async def _checkpoint(self, link: Link, job: Job) -> tuple[Job, Snapshot]:
+    async def _checkpoint(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
         point = await link.backend.checkpoint(job.name, job.uid)
         is_settled = job.report.phase is not Phase.RUNNING
         return await self._save(job._replace(settled_at=point.uri if is_settled else "")), point
 
-    def _fork_assignment(self, parent: Job, locales: Sequence[str], model: str) -> Assignment:
+    def _fork_assignment(self, parent: RemoteJob, locales: Sequence[str], model: str) -> Assignment:
         wanted = parent.assignment
         if model and model != wanted.provider.model:
             if not PROVIDERS[wanted.provider.provider].takes_model:
@@ -285,8 +294,8 @@ class RemoteJobs:
         return wanted._replace(locales=chosen)
 
     async def _clone(
-        self, link: Link, parent: Job, point: Snapshot, assignment: Assignment, key: str
-    ) -> tuple[Job, Job]:
+        self, link: Link, parent: RemoteJob, point: Snapshot, assignment: Assignment, key: str
+    ) -> tuple[RemoteJob, RemoteJob]:
         """Returns the parent too, less the language if the clone has taken that over."""
         (locale,) = assignment.locales
         clone = parent._replace(
@@ -322,5 +331,5 @@ def _new_name(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(4)}"
 
 
-def _endpoint(job: Job, key: str) -> str:
+def _endpoint(job: RemoteJob, key: str) -> str:
     return make_provider(job.assignment.provider).endpoint(key)

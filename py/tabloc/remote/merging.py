@@ -13,13 +13,13 @@ from tabloc.project.project import Project
 from tabloc.project.runs.running import Progress, run_steps
 from tabloc.project.runs.selection import Selection, scope_of, selected_rows
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import LONGEST_CAUSE, Call, Page, digest_of, item_of
-from tabloc.remote.records import Job, save_jobs
+from tabloc.remote.messages import LONGEST_CAUSE, RemoteCall, ResultPage, digest_of, item_of
+from tabloc.remote.records import RemoteJob, save_jobs
 from tabloc.remote.worker import WorkerError
 from tabloc.store.journal import Ask, Channel, Ended, Saved
 from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 
 _MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
@@ -33,7 +33,9 @@ class Filled(NamedTuple):
     """What plug-ins' steps have to say."""
 
 
-def record_page(project: Project, job: Job, page: Page, held: Mapping[str, set[str]]) -> Job:
+def record_page(
+    project: Project, job: RemoteJob, page: ResultPage, held: Mapping[str, set[str]]
+) -> RemoteJob:
     """The calls and the place to go on from are saved together, so none is recorded twice."""
     with project.database.transaction():
         refused = sum(_record_call(project, job, call, held) for call in page.calls)
@@ -42,7 +44,9 @@ def record_page(project: Project, job: Job, page: Page, held: Mapping[str, set[s
     return job
 
 
-def _record_call(project: Project, job: Job, call: Call, held: Mapping[str, set[str]]) -> int:
+def _record_call(
+    project: Project, job: RemoteJob, call: RemoteCall, held: Mapping[str, set[str]]
+) -> int:
     """Returns how many of its results were broken."""
     _check_call(job, call, held)
     provider = job.assignment.provider.provider
@@ -65,7 +69,7 @@ def _record_call(project: Project, job: Job, call: Call, held: Mapping[str, set[
     return len(problems)
 
 
-def _check_call(job: Job, call: Call, held: Mapping[str, set[str]]) -> None:
+def _check_call(job: RemoteJob, call: RemoteCall, held: Mapping[str, set[str]]) -> None:
     source, target = call.source_locale, call.target_locale
     given = held.get(target, ())
     if call.recipe != job.assignment.recipe or not all(
@@ -84,13 +88,13 @@ def _problem(ask: Ask, result: Saved) -> str | None:
     return reply_problem(item.text, result.text, item.optional, item.ordered)
 
 
-async def fill_targets(project: Project, job: Job) -> Filled:
+async def fill_targets(project: Project, job: RemoteJob) -> Filled:
     """Run the project's flow on saved results alone. Call it inside `writing`."""
     own = job.assignment.locales or job.texts
     locales = [locale for locale in own if locale in project.settings.locales]
     if not locales:
         return Filled()
-    translator = Translator(Line(make_provider(job.assignment.provider)), project.journal)
+    translator = Translator(ProviderClient(make_provider(job.assignment.provider)), project.journal)
     translator.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
     # A trial of another model fills gaps, and replaces nothing until the project chooses it.
     is_trial = job.assignment.provider != project.settings.provider

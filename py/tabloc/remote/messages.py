@@ -20,16 +20,16 @@ LONGEST_CAUSE = 500
 
 class Verb(StrEnum):
     SUBMIT = "submit"
-    """Takes `Texts`. The first call's secret becomes the job's."""
+    """Takes `TextBatch`. The first call's secret becomes the job's."""
     RUN = "run"
     """Takes `Start`."""
     PAUSE = "pause"
     PROGRESS = "progress"
     RESULTS = "results"
-    """Takes `Since` and answers `Page`. The others answer `Report`."""
+    """Takes `Since` and answers `ResultPage`. The others answer `Report`."""
 
 
-class Texts(NamedTuple):
+class TextBatch(NamedTuple):
     number: int
     """Sending a number again replaces what it held."""
     source_locale: str
@@ -88,7 +88,7 @@ class Since(NamedTuple):
     after: int = 0
 
 
-class Call(NamedTuple):
+class RemoteCall(NamedTuple):
     """One ended call to the provider."""
 
     source_locale: str
@@ -99,8 +99,8 @@ class Call(NamedTuple):
     outcome: Outcome
 
 
-class Page(NamedTuple):
-    calls: tuple[Call, ...]
+class ResultPage(NamedTuple):
+    calls: tuple[RemoteCall, ...]
     through: int
     """The `after` of the next page."""
 

@@ -15,7 +15,7 @@ from tabloc.remote.proxy import Cluster
 from tabloc.remote.shapes import plain, shaped
 
 
-class Job(NamedTuple):
+class RemoteJob(NamedTuple):
     """Saved before its actor is created, so that no actor is ever forgotten."""
 
     name: str
@@ -69,24 +69,24 @@ class Job(NamedTuple):
         return bool(self.uid) and is_alike and locale in own.locales
 
 
-def jobs_of(project: Project) -> list[Job]:
+def jobs_of(project: Project) -> list[RemoteJob]:
     """Oldest first."""
-    return [shaped(Job, stored) for stored in project.database.setting(JOBS) or []]
+    return [shaped(RemoteJob, stored) for stored in project.database.setting(JOBS) or []]
 
 
-def job_named(project: Project, name: str) -> Job:
+def job_named(project: Project, name: str) -> RemoteJob:
     for job in jobs_of(project):
         if job.name == name:
             return job
     raise TablocError(f"This project has no remote job called {name}.")
 
 
-def save_jobs(project: Project, *changed: Job) -> None:
+def save_jobs(project: Project, *changed: RemoteJob) -> None:
     jobs = {job.name: job for job in (*jobs_of(project), *changed)}
     project.database.set_setting(JOBS, plain(list(jobs.values())))
 
 
-def forget_job(project: Project, job: Job) -> None:
+def forget_job(project: Project, job: RemoteJob) -> None:
     kept = [other for other in jobs_of(project) if other.name != job.name]
     with project.database.transaction():
         project.database.set_setting(JOBS, plain(kept))
@@ -96,16 +96,16 @@ def forget_job(project: Project, job: Job) -> None:
             )
 
 
-def save_held(project: Project, job: Job, held: Mapping[str, set[str]]) -> None:
+def save_held(project: Project, job: RemoteJob, held: Mapping[str, set[str]]) -> None:
     listed = {locale: " ".join(digests) for locale, digests in held.items()}
     project.database.set_setting(_held_setting(job), listed)
 
 
-def held_by(project: Project, job: Job) -> dict[str, set[str]]:
+def held_by(project: Project, job: RemoteJob) -> dict[str, set[str]]:
     """The digests of the texts that its worker was given, by language."""
     listed = project.database.setting(_held_setting(job))
     return {locale: set(digests.split()) for locale, digests in listed.items()}
 
 
-def _held_setting(job: Job) -> str:
+def _held_setting(job: RemoteJob) -> str:
     return f"device remote texts {job.family}"

@@ -3,12 +3,12 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from tabloc.remote.control import Actor, State
+from tabloc.remote.control import Actor, ActorState
 from tabloc.remote.messages import LONGEST_CAUSE, Phase
-from tabloc.remote.records import Job
+from tabloc.remote.records import RemoteJob
 
 
-class Standing(StrEnum):
+class JobStage(StrEnum):
     NOT_SET_UP = "not set up"
     RUNNING = "running"
     WAITING = "waiting"
@@ -22,54 +22,54 @@ class Standing(StrEnum):
 
 
 _ADVICE = {
-    Standing.NOT_SET_UP: "Setting it up was interrupted. Delete it.",
-    Standing.WAITING: "It was paused or restarted, and has no key. Resume it.",
-    Standing.OVER_BUDGET: "It stopped before the budget could be exceeded. Resume it to go on.",
-    Standing.GONE: "Its actor is no longer in the cluster. Delete it.",
+    JobStage.NOT_SET_UP: "Setting it up was interrupted. Delete it.",
+    JobStage.WAITING: "It was paused or restarted, and has no key. Resume it.",
+    JobStage.OVER_BUDGET: "It stopped before the budget could be exceeded. Resume it to go on.",
+    JobStage.GONE: "Its actor is no longer in the cluster. Delete it.",
 }
 _BY_STATE = {
-    None: Standing.GONE,
-    State.DELETING: Standing.GONE,
-    State.SUSPENDED: Standing.SUSPENDED,
-    State.CRASHED: Standing.CRASHED,
+    None: JobStage.GONE,
+    ActorState.DELETING: JobStage.GONE,
+    ActorState.SUSPENDED: JobStage.SUSPENDED,
+    ActorState.CRASHED: JobStage.CRASHED,
 }
 
 
-class Status(NamedTuple):
-    job: Job
+class JobStatus(NamedTuple):
+    job: RemoteJob
     actor: Actor | None
 
     @property
-    def state(self) -> State | None:
+    def state(self) -> ActorState | None:
         return self.actor.state if self.actor else None
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> JobStage:
         if not self.job.uid:
-            return Standing.NOT_SET_UP
-        if self.state is State.RUNNING:
-            return Standing(self.job.report.phase)
-        return _BY_STATE.get(self.state, Standing.BUSY)
+            return JobStage.NOT_SET_UP
+        if self.state is ActorState.RUNNING:
+            return JobStage(self.job.report.phase)
+        return _BY_STATE.get(self.state, JobStage.BUSY)
 
     @property
     def is_usable(self) -> bool:
-        return self.standing not in (Standing.NOT_SET_UP, Standing.CRASHED, Standing.GONE)
+        return self.standing not in (JobStage.NOT_SET_UP, JobStage.CRASHED, JobStage.GONE)
 
     @property
     def is_settled(self) -> bool:
         """Suspended, with all that it has done known here."""
         snapshot = self.actor.snapshot if self.actor else None
         is_known = snapshot and snapshot.completed and snapshot.uri == self.job.settled_at
-        return self.state is State.SUSPENDED and bool(self.job.settled_at and is_known)
+        return self.state is ActorState.SUSPENDED and bool(self.job.settled_at and is_known)
 
     @property
     def is_sending(self) -> bool:
-        return self.state is State.RUNNING and self.job.report.phase is Phase.RUNNING
+        return self.state is ActorState.RUNNING and self.job.report.phase is Phase.RUNNING
 
     @property
     def remark(self) -> str:
         """May quote the cluster or the worker, so it is to be shown as text."""
-        if self.actor and self.standing is Standing.CRASHED:
+        if self.actor and self.standing is JobStage.CRASHED:
             cause = self.actor.crash[:LONGEST_CAUSE] or "The cluster gave no cause"
             return f"{cause.rstrip('.')}. Results that were not pulled cannot be had. Delete it."
         return _ADVICE.get(self.standing) or self.job.report.problem

@@ -7,18 +7,18 @@ from tabloc.errors import TablocError
 from tabloc.remote.messages import (
     LONGEST_CAUSE,
     SECRET_HEADER,
-    Page,
     Phase,
     Report,
+    ResultPage,
     Since,
     Start,
-    Texts,
+    TextBatch,
     Verb,
 )
 from tabloc.remote.proxy import Proxy
 from tabloc.remote.shapes import ShapeError, decode, encode
 
-_Answer = TypeVar("_Answer", Report, Page)
+_Answer = TypeVar("_Answer", Report, ResultPage)
 _TIMEOUT_SECONDS = 70
 
 
@@ -32,7 +32,7 @@ class Worker:
         self._name = name
         self._secret = secret
 
-    async def submit(self, texts: Texts) -> Report:
+    async def submit(self, texts: TextBatch) -> Report:
         return await self._report(Verb.SUBMIT, texts)
 
     async def run(self, start: Start) -> Report:
@@ -49,8 +49,8 @@ class Worker:
     async def progress(self) -> Report:
         return await self._report(Verb.PROGRESS, {})
 
-    async def results(self, after: int) -> Page:
-        return await self._ask(Verb.RESULTS, Since(after), Page)
+    async def results(self, after: int) -> ResultPage:
+        return await self._ask(Verb.RESULTS, Since(after), ResultPage)
 
     async def _report(self, verb: Verb, message: object) -> Report:
         report = await self._ask(verb, message, Report)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_UNPACKED_BYTES
 from tabloc.formats.registry import check_size
-from tabloc.repository.folder import CONFIG, Entry, inside, is_inside
+from tabloc.repository.folder import CONFIG, FolderEntry, inside, is_inside
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
@@ -36,15 +36,15 @@ class ZipFolder:
         }
         self._unpacked: set[str] = set()
         self._unpacked_bytes = 0
-        self._entries: dict[str, set[Entry]] = defaultdict(set)
+        self._entries: dict[str, set[FolderEntry]] = defaultdict(set)
         for path in self._members:
             is_folder = False
             while path:
                 path, _, last = path.rpartition("/")
-                self._entries[path].add(Entry(last, is_folder))
+                self._entries[path].add(FolderEntry(last, is_folder))
                 is_folder = True
 
-    async def entries(self, path: str) -> list[Entry]:
+    async def entries(self, path: str) -> list[FolderEntry]:
         return list(self._entries.get(path, ()))
 
     async def read(self, path: str) -> bytes | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.repository.lock import Lock
-from tabloc.repository.texts import Source, Translation
+from tabloc.repository.texts import Source, TranslationFile
 
 _NAME_LENGTH = 60
 _PRECEDENCE = ["changed", "moved", "known", "new"]
@@ -27,7 +27,7 @@ class Named(NamedTuple):
 
 
 @dataclass(slots=True)
-class Changes:
+class TextChanges:
     new: list[Named] = field(default_factory=list)
     changed: list[Named] = field(default_factory=list)
     moved: list[Named] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Changes:
     def summary(self) -> str:
         return ", ".join(f"{len(texts):,} {kind}" for kind, texts in self.kinds().items() if texts)
 
-    def note_reworded(self, translations: Sequence[Translation]) -> None:
+    def note_reworded(self, translations: Sequence[TranslationFile]) -> None:
         """By its key alone, a reworded msgid is one new text and one removed."""
         new, gone = set(self.new), set()
         for translation in translations:
@@ -58,8 +58,8 @@ class Changes:
 
 
 def since_lock(
-    sources: Sequence[Source], translations: Sequence[Translation], strays: Lock
-) -> Changes:
+    sources: Sequence[Source], translations: Sequence[TranslationFile], strays: Lock
+) -> TextChanges:
     """For a project that has not seen the repository before."""
     fates: dict[tuple[str, str], set[str]] = defaultdict(set)
     found_again = set()
@@ -86,7 +86,7 @@ def since_lock(
             elif hashes or text:
                 fates[path, block_id].add("known")
 
-    changes = Changes()
+    changes = TextChanges()
     kinds = changes.kinds()
     for source in sources:
         path = source.record.path

@@ -16,7 +16,7 @@ from tabloc.project.naming import Mark, family, marks, target_path
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import Folder
 from tabloc.repository.patterns import LOCALE, Pattern
-from tabloc.repository.tree import Tree
+from tabloc.repository.tree import FolderTree
 
 _BILINGUAL = {"po", "qt", "xliff"}
 _PROSE = {"markdown", "mdx", "html"}
@@ -31,7 +31,7 @@ _ONE_FILE_A_RULE = {"android", "qt", "resx", "properties"}
 
 
 @dataclass(slots=True)
-class Finding:
+class FoundLayout:
     rule: FileRule
     sources: list[str] = field(default_factory=list)
     locales: set[str] = field(default_factory=set)
@@ -41,7 +41,7 @@ class Finding:
 @dataclass(slots=True)
 class Discovery:
     source_locale: str
-    findings: list[Finding]
+    findings: list[FoundLayout]
 
     @property
     def config(self) -> Config:
@@ -61,20 +61,20 @@ class _Family(NamedTuple):
 
 
 async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
-    paths = await Tree(folder).files(_format_of)
-    findings: dict[tuple[str, str], Finding] = {}
+    paths = await FolderTree(folder).files(_format_of)
+    findings: dict[tuple[str, str], FoundLayout] = {}
     spellings: Counter[str] = Counter()
     for one in _families(paths, source_locale):
         if await _held_locales(folder, one.source, one.format, source_locale) is not None:
             rule = _rule(one)
-            finding = findings.setdefault((rule.source, rule.target), Finding(rule))
+            finding = findings.setdefault((rule.source, rule.target), FoundLayout(rule))
             finding.locales |= one.locales
             if one.own and same_language(one.own.locale, source_locale):
                 spellings[one.own.locale] += 1
     for path in paths:
         if _format_of(path) == "xcstrings":
             held = await _held_locales(folder, path, "xcstrings", source_locale)
-            findings[path, ""] = Finding(FileRule(path), locales=held or set())
+            findings[path, ""] = FoundLayout(FileRule(path), locales=held or set())
     if len(spellings) == 1:
         (source_locale,) = spellings
     return Discovery(source_locale, _without_overlaps(list(findings.values()), paths))
@@ -204,7 +204,7 @@ def _rule(one: _Family) -> FileRule:
     return FileRule(base + depth + star, f"{before}{LOCALE}{head}/{depth}{star}")
 
 
-def _without_overlaps(findings: list[Finding], paths: list[str]) -> list[Finding]:
+def _without_overlaps(findings: list[FoundLayout], paths: list[str]) -> list[FoundLayout]:
     """A source belongs to one rule: the widest that covers it."""
     for finding in findings:
         source, target = Pattern(finding.rule.source), Pattern(finding.rule.target)
@@ -216,7 +216,7 @@ def _without_overlaps(findings: list[Finding], paths: list[str]) -> list[Finding
             or theirs.stars == own.stars
             or not any(same_language(theirs.spelling, code) for code in finding.locales)
         ]
-    owners: dict[str, Finding] = {}
+    owners: dict[str, FoundLayout] = {}
     kept = []
     for finding in sorted(findings, key=lambda f: (-len(f.sources), "**" not in f.rule.source)):
         if all(path in owners for path in finding.sources):

@@ -11,7 +11,7 @@ LOCK = "tabloc.lock"
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|^[A-Za-z]:|(^|/)(\.{0,2}|\.git[. ]*|git~1)(/|$)", re.I)
 
 
-class Entry(NamedTuple):
+class FolderEntry(NamedTuple):
     name: str
     is_folder: bool
 
@@ -25,7 +25,7 @@ class FileChange(NamedTuple):
 class Folder(Protocol):
     """Each method raises `FormatError` for a path that it cannot, or must not, reach."""
 
-    async def entries(self, path: str) -> list[Entry]:
+    async def entries(self, path: str) -> list[FolderEntry]:
         """Empty if there is no such folder. The top one is ""."""
 
     async def read(self, path: str) -> bytes | None:

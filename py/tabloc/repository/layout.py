@@ -9,8 +9,8 @@ from tabloc.model.locales import canonical, is_locale
 from tabloc.project.naming import spell
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import Folder
-from tabloc.repository.patterns import Match, Pattern
-from tabloc.repository.tree import Tree
+from tabloc.repository.patterns import PathMatch, Pattern
+from tabloc.repository.tree import FolderTree
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class SourceFile:
 
 async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile], list[FileRule]]:
     """Also the rules that match nothing. A file belongs to the first rule that matches it."""
-    tree = Tree(folder, config.exclude)
+    tree = FolderTree(folder, config.exclude)
     files: dict[str, SourceFile] = {}
     idle = []
     for rule in config.files:
@@ -34,7 +34,7 @@ async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile]
     return [file for path, file in sorted(files.items()) if path not in targets], idle
 
 
-async def _files_of(tree: Tree, rule: FileRule, config: Config) -> list[SourceFile]:
+async def _files_of(tree: FolderTree, rule: FileRule, config: Config) -> list[SourceFile]:
     source, target = Pattern(rule.source), Pattern(rule.target)
     paths = [rule.source] if source.is_literal else await tree.glob(source)
     stars = {path: match.stars for path in paths if (match := source.match(path))}
@@ -43,7 +43,7 @@ async def _files_of(tree: Tree, rule: FileRule, config: Config) -> list[SourceFi
 
     existing: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
     for path in await tree.glob(target):
-        match = target.match(path) or Match((), "")
+        match = target.match(path) or PathMatch((), "")
         locale = canonical(match.spelling)
         if locale in config.locales or is_locale(match.spelling):
             existing[locale][match.stars] = match.spelling

@@ -37,7 +37,7 @@ Place = tuple[str, str]
 """A translation's path and locale."""
 
 
-class Line(NamedTuple):
+class LedgerEntry(NamedTuple):
     key: str
     source: str
     target: str
@@ -47,7 +47,7 @@ class Line(NamedTuple):
     flags: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, key: str, target: Target, stamp: str) -> "Line":
+    def of(cls, key: str, target: Target, stamp: str) -> "LedgerEntry":
         states = (target.status, target.review)
         flags = tuple(str(state) for state in (*_STATUSES, *_REVIEWS) if state in states)
         if target.by_person:
@@ -67,7 +67,7 @@ class Line(NamedTuple):
     def is_moved(self) -> bool:
         return MOVED in self.flags
 
-    def marked_moved(self, moved: bool = True) -> "Line":
+    def marked_moved(self, moved: bool = True) -> "LedgerEntry":
         return self._replace(flags=(*(f for f in self.flags if f != MOVED), *[MOVED] * moved))
 
     def value(self, name: str) -> str:
@@ -85,7 +85,7 @@ class Line(NamedTuple):
         return Target(runs, origin, self.source, status, provider, self.recipe, review)
 
 
-Lock = dict[Place, list[Line]]
+Lock = dict[Place, list[LedgerEntry]]
 
 
 def stamp_of(found: Found, *, keyless: bool = False) -> str:
@@ -94,7 +94,7 @@ def stamp_of(found: Found, *, keyless: bool = False) -> str:
     return fingerprint((" ".join(text.split()) if keyless else text) + "\0draft" * found.draft)
 
 
-def likeliest(lines: Sequence[Line], source_hash: str) -> Line | None:
+def likeliest(lines: Sequence[LedgerEntry], source_hash: str) -> LedgerEntry | None:
     """Of lines that a merge left for one and the same text."""
     return max(
         lines,
@@ -129,14 +129,16 @@ def read_lock(data: bytes | None) -> Lock:
     return dict(lock)
 
 
-def _parsed(row: str) -> tuple[Place, Line]:
+def _parsed(row: str) -> tuple[Place, LedgerEntry]:
     path, locale, key, source, target, recipe, maker, *rest = map(_unescaped, row.split("\t"))
     if maker.partition(":")[0] not in _MAKERS or len(rest) > 1 or not (path and source and target):
         raise ValueError(row)
-    return (path, locale), Line(key, source, target, recipe, maker, tuple("".join(rest).split()))
+    return (path, locale), LedgerEntry(
+        key, source, target, recipe, maker, tuple("".join(rest).split())
+    )
 
 
-def lock_data(lock: Mapping[Place, Sequence[Line]], existing: bytes | None = None) -> bytes:
+def lock_data(lock: Mapping[Place, Sequence[LedgerEntry]], existing: bytes | None = None) -> bytes:
     """Keeps the line ends that git gave the `existing` file."""
     rows = [
         "\t".join(map(_escaped, (*place, *line[:5], " ".join(line.flags))[: 7 + bool(line.flags)]))

@@ -10,21 +10,21 @@ from tabloc.model.targets import Target
 from tabloc.project.exporting.files import Export
 from tabloc.project.project import Project
 from tabloc.repository import prose
-from tabloc.repository.lock import Line, Lock, Place, likeliest, stamp_of
+from tabloc.repository.lock import LedgerEntry, Lock, Place, likeliest, stamp_of
 from tabloc.repository.reading import Reading
 from tabloc.repository.strays import readable_texts
-from tabloc.repository.texts import Translation, by_key
+from tabloc.repository.texts import TranslationFile, by_key
 
 
 @dataclass(slots=True)
 class Locked:
-    translation: Translation
-    lines: list[Line] = field(default_factory=list)
-    saved: dict[str, tuple[Line, Target]] = field(default_factory=dict)
+    translation: TranslationFile
+    lines: list[LedgerEntry] = field(default_factory=list)
+    saved: dict[str, tuple[LedgerEntry, Target]] = field(default_factory=dict)
     """The project's targets that the file holds, by the document's ids."""
 
 
-def as_read(translation: Translation) -> list[Line]:
+def as_read(translation: TranslationFile) -> list[LedgerEntry]:
     if translation.data is None:
         return []
     if translation.source.is_keyless:
@@ -34,24 +34,24 @@ def as_read(translation: Translation) -> list[Line]:
     return lines + _unpruned(translation, translation.data)
 
 
-def as_rendered(project: Project, translation: Translation, export: Export) -> Locked:
+def as_rendered(project: Project, translation: TranslationFile, export: Export) -> Locked:
     source, locale = translation.source, translation.locale
     targets = project.store.targets_at(locale, [entry.row for entry in source.stored.values()])
     outputs = export.outputs.get(locale, {})
     locked = Locked(translation)
 
-    def line_of(block: Block, found: Found) -> Line:
+    def line_of(block: Block, found: Found) -> LedgerEntry:
         stamp = stamp_of(found, keyless=source.is_keyless)
         target, output = targets.get(source.stored[block.id].row), outputs.get(block.id)
         if target and _holds(target, found, output):
-            line = Line.of(block.id, target, stamp)
+            line = LedgerEntry.of(block.id, target, stamp)
             locked.saved[block.id] = line, target
             return line
         old = translation.texts.get(block.id)
         is_kept = old and (old.line.target == stamp or (output and output.runs == old.found.runs))
         if old and is_kept and not old.line.is_fallback:
             return old.line._replace(target=stamp).marked_moved(False)
-        return Line(block.id, block.hash, stamp)
+        return LedgerEntry(block.id, block.hash, stamp)
 
     if source.is_keyless:
         locked.lines = _prose_lines(translation, export, line_of)
@@ -64,13 +64,13 @@ def as_rendered(project: Project, translation: Translation, export: Export) -> L
 
 
 def _prose_lines(
-    translation: Translation, export: Export, line_of: Callable[[Block, Found], Line]
-) -> list[Line]:
+    translation: TranslationFile, export: Export, line_of: Callable[[Block, Found], LedgerEntry]
+) -> list[LedgerEntry]:
     source, outputs = translation.source, export.outputs.get(translation.locale, {})
     written = prose.as_document(translation, export.data)
     unplaced = {source.stored[block.id].block.id: block for block in source.document.blocks}
     is_as_long = len(written.blocks) == len(unplaced)
-    lines: list[Line] = []
+    lines: list[LedgerEntry] = []
     behind: list[Block | None] = []
     for theirs, stored_id in zip(written.blocks, export.block_ids or (), strict=True):
         block = unplaced.get(stored_id or "")
@@ -79,7 +79,7 @@ def _prose_lines(
             behind.append(unplaced.pop(stored_id or ""))
         else:
             stamp = stamp_of(Found(theirs.source), keyless=True)
-            lines.append(Line(prose.REGROUPED + theirs.id, stamp, stamp))
+            lines.append(LedgerEntry(prose.REGROUPED + theirs.id, stamp, stamp))
             behind.append(None)
     lines = prose.placed(lines, behind, prose.layout_of(written, translation.locale))
     for block in unplaced.values():
@@ -100,7 +100,7 @@ def _holds(target: Target, found: Found, output: Output | None) -> bool:
     return target.runs == (output.runs if output else found.runs)
 
 
-def _unpruned(translation: Translation, data: bytes) -> list[Line]:
+def _unpruned(translation: TranslationFile, data: bytes) -> list[LedgerEntry]:
     """A removed key keeps its line while the file keeps its text, in case it comes back."""
     stored = translation.source.stored
     orphans = by_key(line for line in translation.lines if line.key not in stored)

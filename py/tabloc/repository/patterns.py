@@ -12,7 +12,7 @@ _EXPRESSIONS = {ANY_FOLDERS: r"((?:[^/]+/)*)", "*": r"([^/]*)"}
 _SPELLING = r"(?P<locale>[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,8})*)"
 
 
-class Match(NamedTuple):
+class PathMatch(NamedTuple):
     stars: tuple[str, ...]
     spelling: str
     """What stood for `{locale}`."""
@@ -32,14 +32,14 @@ class Pattern:
             expression.replace(LOCALE, _SPELLING, 1).replace(LOCALE, "(?P=locale)")
         )
 
-    def match(self, path: str) -> Match | None:
+    def match(self, path: str) -> PathMatch | None:
         found = self._expression.fullmatch(path)
         if found is None:
             return None
         stars = list(found.groups())
         place = self._expression.groupindex.get("locale")
         spelling = stars.pop(place - 1) if place else ""
-        return Match(tuple(stars), spelling)
+        return PathMatch(tuple(stars), spelling)
 
     def filled(self, stars: Sequence[str], spelling: str = "") -> str:
         remaining = iter(stars)

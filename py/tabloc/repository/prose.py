@@ -14,8 +14,8 @@ from urllib.parse import quote, unquote
 from tabloc.formats.base import Document, Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
-from tabloc.repository.lock import Line, likeliest, stamp_of
-from tabloc.repository.texts import Text, Translation, by_key, identified
+from tabloc.repository.lock import LedgerEntry, likeliest, stamp_of
+from tabloc.repository.texts import FileText, TranslationFile, by_key, identified
 from tabloc.tracking import keyless
 from tabloc.tracking.matching import align, gaps
 
@@ -28,7 +28,7 @@ _SKETCH_DIGITS = 24
 _SKETCHED_CHARACTERS = 2000
 
 
-def as_document(translation: Translation, data: bytes) -> Document:
+def as_document(translation: TranslationFile, data: bytes) -> Document:
     source = translation.source
     return keyless.read_as_translation(
         source.document, source.record.format, data, translation.locale
@@ -49,7 +49,7 @@ def _without_texts(document: Document, locale: str) -> bytes:
     return document.write(locale, {block.id: Output((_MARKER,)) for block in document.blocks}).data
 
 
-def is_only_rewrapped(translation: Translation, old: bytes, new: bytes) -> bool:
+def is_only_rewrapped(translation: TranslationFile, old: bytes, new: bytes) -> bool:
     """Undoing a formatter's line breaks inside paragraphs would change the file on every run."""
     if old == new or old.translate(None, _WRAPPING) != new.translate(None, _WRAPPING):
         return old == new
@@ -67,7 +67,9 @@ def sketch_of(block: Block) -> str:
     return "".join(f"{least[n] >> 8 & 15:x}" if n in least else "x" for n in range(_SKETCH_DIGITS))
 
 
-def placed(lines: Sequence[Line], blocks: Sequence[Block | None], layout: list[str]) -> list[Line]:
+def placed(
+    lines: Sequence[LedgerEntry], blocks: Sequence[Block | None], layout: list[str]
+) -> list[LedgerEntry]:
     """The lines of a file's texts, in its order, with the flags that will pair them again."""
     result = []
     for index, (line, block) in enumerate(zip(lines, blocks, strict=True)):
@@ -83,23 +85,23 @@ def placed(lines: Sequence[Line], blocks: Sequence[Block | None], layout: list[s
     return result
 
 
-def with_text(line: Line, runs: Runs) -> Line:
+def with_text(line: LedgerEntry, runs: Runs) -> LedgerEntry:
     """For a translation that cannot be read back from its file, the lock holds the text too."""
     flags = (flag for flag in line.flags if "=" not in flag)
     return line._replace(flags=(*flags, f"text={quote(dump_runs(runs))}"))
 
 
-def _take_embedded(translation: Translation) -> None:
+def _take_embedded(translation: TranslationFile) -> None:
     embedded = by_key(line for line in translation.lines if line.value("text"))
     for block in translation.source.document.blocks:
         if (line := likeliest(embedded.pop(block.id, ()), block.hash)) is not None:
             with suppress(ValueError, TypeError, LookupError):
                 found = Found(load_runs(unquote(line.value("text"))))
-                translation.texts.setdefault(block.id, Text(found, line))
+                translation.texts.setdefault(block.id, FileText(found, line))
     translation.homeless += (n for lines in embedded.values() for n in lines if n.by_person)
 
 
-def pair(translation: Translation) -> list[str | None]:
+def pair(translation: TranslationFile) -> list[str | None]:
     """Fills in the translation's texts and problem. Returns the block behind each of its texts."""
     source, locale = translation.source.document, translation.locale
     written = as_document(translation, translation.base or b"")
@@ -138,15 +140,15 @@ def pair(translation: Translation) -> list[str | None]:
 
 
 def _lines_by_stamp(
-    stamps: Sequence[str], lock: Sequence[Line], source: Document
-) -> list[Line | None]:
+    stamps: Sequence[str], lock: Sequence[LedgerEntry], source: Document
+) -> list[LedgerEntry | None]:
     current = {block.id for block in source.blocks}
-    by_stamp: dict[str, dict[str, Line]] = defaultdict(dict)
-    following: dict[tuple[str, str], list[Line]] = defaultdict(list)
+    by_stamp: dict[str, dict[str, LedgerEntry]] = defaultdict(dict)
+    following: dict[tuple[str, str], list[LedgerEntry]] = defaultdict(list)
     for line in sorted(lock, key=lambda line: (line.key not in current, line)):
         by_stamp[line.target].setdefault(line.key, line)
         following[line.value("after"), line.target].append(line)
-    lines: list[Line | None] = []
+    lines: list[LedgerEntry | None] = []
     previous = ""
     for stamp in stamps:
         unused = by_stamp[stamp]
@@ -157,17 +159,19 @@ def _lines_by_stamp(
     return lines
 
 
-def _fill_edited(lines: list[Line | None], lock: Sequence[Line], source: Document) -> None:
+def _fill_edited(
+    lines: list[LedgerEntry | None], lock: Sequence[LedgerEntry], source: Document
+) -> None:
     """Edited texts take the lines that are left between their neighbours, if they are as many."""
     current = {block.id for block in source.blocks}
     used = {line.key for line in lines if line}
-    following: dict[str, list[Line]] = defaultdict(list)
+    following: dict[str, list[LedgerEntry]] = defaultdict(list)
     for line in sorted(lock, key=lambda line: (line.key not in current, line)):
         following[line.value("after")].append(line)
     for gap in list(_stretches_of_none(lines)):
         before = lines[gap.start - 1] if gap.start else None
         key = before.key if before else ""
-        chain: dict[str, Line] = {}
+        chain: dict[str, LedgerEntry] = {}
         while free := [n for n in following[key] if n.key not in used and n.key not in chain]:
             key = free[0].key
             chain[key] = likeliest([n for n in free if n.key == key], "") or free[0]
@@ -176,13 +180,13 @@ def _fill_edited(lines: list[Line | None], lock: Sequence[Line], source: Documen
             used.update(chain)
 
 
-def _stretches_of_none(lines: Sequence[Line | None]) -> Iterator[range]:
+def _stretches_of_none(lines: Sequence[LedgerEntry | None]) -> Iterator[range]:
     known = [-1, *(index for index, line in enumerate(lines) if line), len(lines)]
     return (range(start + 1, end) for start, end in pairwise(known) if end > start + 1)
 
 
 def _places_in_source(
-    lines: Sequence[Line | None], written: Document, source: Document
+    lines: Sequence[LedgerEntry | None], written: Document, source: Document
 ) -> list[int | None]:
     """Equal sources first, wherever they moved; then reworded ones between the same neighbours."""
     places: list[int | None] = [None] * len(lines)
@@ -209,7 +213,7 @@ def _words(key: str, sketch: str) -> str:
 
 
 def _is_reordered(
-    lines: Sequence[Line | None], places: Sequence[int | None], lock: Sequence[Line]
+    lines: Sequence[LedgerEntry | None], places: Sequence[int | None], lock: Sequence[LedgerEntry]
 ) -> bool:
     """Two texts are in neither the order that was written nor the source's."""
     links = {(line.value("after"), line.key) for line in lock}

@@ -7,7 +7,7 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
 from tabloc.project.project import Project
-from tabloc.repository.changes import Changes, Named, since_lock
+from tabloc.repository.changes import Named, TextChanges, since_lock
 from tabloc.repository.config import Config
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
@@ -15,8 +15,8 @@ from tabloc.repository.layout import SourceFile, source_files
 from tabloc.repository.lock import Lock, read_lock
 from tabloc.repository.sources import Sources, take_sources
 from tabloc.repository.state import known_sources, note_sources
-from tabloc.repository.strays import Strays
-from tabloc.repository.texts import Source, Translation
+from tabloc.repository.strays import ObsoleteEntries
+from tabloc.repository.texts import Source, TranslationFile
 from tabloc.repository.translations import record_of, set_aside, take_texts
 from tabloc.repository.unfinished import restore_orphans
 
@@ -33,10 +33,10 @@ class Reading:
     """Every file that was read, as it was then."""
     lock: Lock = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
-    translations: list[Translation] = field(default_factory=list)
+    translations: list[TranslationFile] = field(default_factory=list)
     abandoned: Lock = field(default_factory=dict)
     """The lines of the files that no source is translated into any more."""
-    changes: Changes = field(default_factory=Changes)
+    changes: TextChanges = field(default_factory=TextChanges)
     adopted: int = 0
     """People's texts that were new to the project."""
     errors: list[FormatError] = field(default_factory=list)
@@ -103,7 +103,9 @@ async def _load(folder: Folder, reading: Reading, paths: Iterable[str]) -> None:
             reading.errors.append(error)
 
 
-def _planned(reading: Reading, files: Sequence[SourceFile], sources: Sources) -> list[Translation]:
+def _planned(
+    reading: Reading, files: Sequence[SourceFile], sources: Sources
+) -> list[TranslationFile]:
     translations = []
     owners: dict[str, tuple[str, str]] = {}
     for file in files:
@@ -116,17 +118,17 @@ def _planned(reading: Reading, files: Sequence[SourceFile], sources: Sources) ->
                     reading.errors.append(FormatError(cause, path=path))
                 elif path in reading.contents:
                     data, lines = reading.contents[path], reading.lock.get((path, locale), [])
-                    translations.append(Translation(source, path, locale, data, lines, data))
+                    translations.append(TranslationFile(source, path, locale, data, lines, data))
     return translations
 
 
 async def _take_translations(
     project: Project, reading: Reading, files: Sequence[SourceFile], sources: Sources
-) -> Strays:
+) -> ObsoleteEntries:
     planned = _planned(reading, files, sources)
     for translation in planned:
         restore_orphans(project, translation)
-    strays = Strays(planned, reading.abandoned, reading.contents)
+    strays = ObsoleteEntries(planned, reading.abandoned, reading.contents)
     for translation in planned:
         if not translation.lines and reading.abandoned:
             strays.inherit_file(translation)

@@ -14,8 +14,8 @@ from tabloc.model.targets import Maker, Origin, Review, Status, Target, may_repl
 from tabloc.project.guidance import context_of
 from tabloc.project.importing.adoption import FROM_FILE, came_from_file
 from tabloc.project.project import Project
-from tabloc.repository.lock import MOVED, Line, Place, stamp_of
-from tabloc.repository.texts import Text, Translation
+from tabloc.repository.lock import MOVED, LedgerEntry, Place, stamp_of
+from tabloc.repository.texts import FileText, TranslationFile
 from tabloc.repository.unfinished import intended_line
 from tabloc.store.session import Session
 
@@ -33,22 +33,24 @@ class _Seen(NamedTuple):
     """Of the project's target that the text stood for. A format may have normalised it."""
 
     @classmethod
-    def of(cls, line: Line | None, target: Target | None, *, is_there: bool = True) -> "_Seen":
+    def of(
+        cls, line: LedgerEntry | None, target: Target | None, *, is_there: bool = True
+    ) -> "_Seen":
         if line is None or line.is_fallback:
             return cls()
         return cls(_signature(line), line.target[:8] * is_there, _signature_of(target))
 
 
-def _signature(line: Line) -> str:
+def _signature(line: LedgerEntry) -> str:
     flags = (flag for flag in line.flags if "=" not in flag and flag != MOVED)
     return fingerprint(" ".join([*line[1:5], *flags]))[:8]
 
 
 def _signature_of(target: Target | None) -> str:
-    return _signature(Line.of("", target, stamp_of(Found(target.runs)))) if target else ""
+    return _signature(LedgerEntry.of("", target, stamp_of(Found(target.runs)))) if target else ""
 
 
-def reconcile(project: Project, translation: Translation, arrived: Collection[str]) -> int:
+def reconcile(project: Project, translation: TranslationFile, arrived: Collection[str]) -> int:
     """`arrived` are the ids that are new in the source. Returns how many texts were a person's."""
     locale, stored = translation.locale, translation.source.stored
     session = project.store.begin()
@@ -89,12 +91,12 @@ def reconcile(project: Project, translation: Translation, arrived: Collection[st
 
 
 def _assumed(
-    project: Project, block: Block, place: Place, text: Text, target: Target | None
-) -> Text:
+    project: Project, block: Block, place: Place, text: FileText, target: Target | None
+) -> FileText:
     """Where the lock is silent, the project may still know who wrote this very text."""
     line, found = text.line, text.found
     if target and target.runs == found.runs and (target.status is Status.DRAFT) == found.draft:
-        return text._replace(line=Line.of(line.key, target, line.target))
+        return text._replace(line=LedgerEntry.of(line.key, target, line.target))
     if intended := intended_line(project, place, line):
         return text._replace(line=intended)
     if line.by_person:
@@ -108,7 +110,7 @@ def _is_unwritten(target: Target | None, before: _Seen) -> bool:
     return _signature_of(target) != before.target
 
 
-def _merged(text: Text, target: Target | None, unwritten: bool, *, is_edited: bool) -> Target:
+def _merged(text: FileText, target: Target | None, unwritten: bool, *, is_edited: bool) -> Target:
     theirs = text.line.as_target(text.found.runs)
     if target is None:
         return theirs
@@ -138,7 +140,7 @@ def _note(session: Session, block: Block, locale: str, seen: _Seen) -> None:
 
 
 def note_saved(
-    project: Project, translation: Translation, saved: Mapping[str, tuple[Line, Target]]
+    project: Project, translation: TranslationFile, saved: Mapping[str, tuple[LedgerEntry, Target]]
 ) -> None:
     """`saved` has the targets that the file now holds, by the document's ids."""
     locale, stored = translation.locale, translation.source.stored

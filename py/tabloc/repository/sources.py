@@ -11,7 +11,7 @@ from tabloc.pace import breathe
 from tabloc.project.importing.adoption import came_from_file
 from tabloc.project.importing.sources import counterparts, store_blocks
 from tabloc.project.project import Project
-from tabloc.repository.changes import Changes, Named
+from tabloc.repository.changes import Named, TextChanges
 from tabloc.repository.folder import CONFIG
 from tabloc.repository.layout import SourceFile
 from tabloc.repository.texts import Source
@@ -23,7 +23,7 @@ from tabloc.store.findings import note_changed_sources
 @dataclass(slots=True)
 class Sources:
     by_path: dict[str, Source] = field(default_factory=dict)
-    changes: Changes = field(default_factory=Changes)
+    changes: TextChanges = field(default_factory=TextChanges)
     arrived: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By path, the ids that it did not have at the last read."""
     errors: list[FormatError] = field(default_factory=list)

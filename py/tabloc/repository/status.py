@@ -14,7 +14,7 @@ from tabloc.project.editing.edits import confirm_rows
 from tabloc.project.project import Project
 from tabloc.repository.changes import Named
 from tabloc.repository.reading import Reading
-from tabloc.repository.texts import Text
+from tabloc.repository.texts import FileText
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking.keyless import NOT_OURS
 
@@ -92,7 +92,7 @@ async def confirm_reviewed(
         await confirm_rows(project, locale, chosen)
 
 
-def _standing(block: Block, text: Text | None, allows_pseudo: bool) -> Standing:
+def _standing(block: Block, text: FileText | None, allows_pseudo: bool) -> Standing:
     if text is None or text.line.is_fallback:
         return Standing.MISSING
     target = text.line.as_target(text.found.runs)

@@ -11,8 +11,8 @@ from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status
-from tabloc.repository.lock import Line, Lock, Place, stamp_of
-from tabloc.repository.texts import Source, Text, Translation, by_key, identified
+from tabloc.repository.lock import LedgerEntry, Lock, Place, stamp_of
+from tabloc.repository.texts import FileText, Source, TranslationFile, by_key, identified
 from tabloc.tracking.matching import align
 
 
@@ -34,10 +34,10 @@ def readable_texts(source: Source, data: bytes, locale: str) -> dict[str, Found]
         return {}
 
 
-class Strays:
+class ObsoleteEntries:
     def __init__(
         self,
-        translations: Sequence[Translation],
+        translations: Sequence[TranslationFile],
         abandoned: Lock,
         contents: Mapping[str, bytes | None],
     ) -> None:
@@ -48,8 +48,8 @@ class Strays:
         for translation in translations:
             stored = translation.source.stored
             self.lines[translation.place] = [n for n in translation.lines if n.key not in stored]
-        self._by_source: dict[tuple[str, str], list[tuple[Place, Line]]] = defaultdict(list)
-        self._by_target: dict[tuple[str, str], list[tuple[Place, Line]]] = defaultdict(list)
+        self._by_source: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
+        self._by_target: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
         for place, lines in sorted(self.lines.items()):
             for line in lines:
                 if not line.is_moved:
@@ -58,7 +58,7 @@ class Strays:
         self._held: dict[Place, dict[str, Found]] = {}
         self._inherited: set[Place] = set()
 
-    def inherit_file(self, translation: Translation) -> None:
+    def inherit_file(self, translation: TranslationFile) -> None:
         """A source that moved takes its translation along, whether or not that was moved too."""
         shared = Counter(
             place
@@ -76,7 +76,7 @@ class Strays:
                 if translation.data is None:
                     translation.base = self._contents[place[0]]
 
-    def carry(self, translation: Translation) -> None:
+    def carry(self, translation: TranslationFile) -> None:
         """Gives each text that is new under its key what it had under another."""
         own = by_key(line for line in translation.lines if not line.is_moved)
         for block in translation.source.document.blocks:
@@ -90,13 +90,15 @@ class Strays:
             if carried:
                 translation.texts[block.id] = carried
 
-    def _came_along(self, translation: Translation, block: Block, text: Text) -> Text | None:
+    def _came_along(
+        self, translation: TranslationFile, block: Block, text: FileText
+    ) -> FileText | None:
         for place, line in self._by_target.get((translation.locale, text.line.target), ()):
             if line.source == block.hash or line.key == block.id:
-                return Text(text.found, line._replace(key=block.id), donor=(place, line))
+                return FileText(text.found, line._replace(key=block.id), donor=(place, line))
         return None
 
-    def _left_behind(self, translation: Translation, block: Block) -> Text | None:
+    def _left_behind(self, translation: TranslationFile, block: Block) -> FileText | None:
         source, locale = translation.source, translation.locale
         options = []
         for place, line in self._by_source.get((locale, block.hash), ()):
@@ -124,7 +126,7 @@ class Strays:
         return self._held[place]
 
 
-def _closeness(text: Text, path: str, key: str) -> tuple[bool, bool, bool, int, bool]:
+def _closeness(text: FileText, path: str, key: str) -> tuple[bool, bool, bool, int, bool]:
     """Several keys with one source may be translated differently, and be renamed together."""
     assert text.donor
     (old_path, _), old = text.donor
@@ -139,7 +141,7 @@ def _closeness(text: Text, path: str, key: str) -> tuple[bool, bool, bool, int, 
     )
 
 
-def offer_reworded(translation: Translation) -> None:
+def offer_reworded(translation: TranslationFile) -> None:
     """Where the key is the text itself, a reworded one arrives as a new key.
 
     A person's translation of the old wording becomes a draft, and a machine's is stale.
@@ -166,4 +168,4 @@ def offer_reworded(translation: Translation) -> None:
         line = given._replace(key=block.id)
         if given.by_person:
             line = line._replace(source=block.hash, flags=(str(Status.DRAFT),))
-        texts[block.id] = Text(found, line, donor=(translation.place, given), is_there=False)
+        texts[block.id] = FileText(found, line, donor=(translation.place, given), is_there=False)

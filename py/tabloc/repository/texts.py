@@ -10,7 +10,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import runs_hash
 from tabloc.model.targets import Maker, Origin, Status, Target
 from tabloc.project.importing.adoption import FROM_FILE, is_translation
-from tabloc.repository.lock import Line, Place, likeliest, stamp_of
+from tabloc.repository.lock import LedgerEntry, Place, likeliest, stamp_of
 from tabloc.store.blocks import StoredBlock
 from tabloc.store.files import FileRecord
 
@@ -27,19 +27,19 @@ class Source:
         return self.document.shape is Shape.KEYLESS
 
 
-class Text(NamedTuple):
+class FileText(NamedTuple):
     found: Found
-    line: Line
+    line: LedgerEntry
     vouched: bool = True
     """False where the lock does not know this text, and `line` is what would be assumed."""
-    donor: tuple[Place, Line] | None = None
+    donor: tuple[Place, LedgerEntry] | None = None
     """The key or file that it had before."""
     is_there: bool = True
     """False until it has been written in its new place."""
 
 
 @dataclass(slots=True)
-class Translation:
+class TranslationFile:
     """One source in one language."""
 
     source: Source
@@ -47,14 +47,14 @@ class Translation:
     locale: str
     data: bytes | None
     """As it is on disk."""
-    lines: list[Line]
+    lines: list[LedgerEntry]
     """As they are in the lock."""
     base: bytes | None = None
     """What the next version is made from: `data`, or the file under its former name."""
     former: str = ""
-    texts: dict[str, Text] = field(default_factory=dict)
+    texts: dict[str, FileText] = field(default_factory=dict)
     """By the document's ids."""
-    homeless: list[Line] = field(default_factory=list)
+    homeless: list[LedgerEntry] = field(default_factory=list)
     """Of prose: a person's texts whose source is gone."""
     problem: str = ""
 
@@ -63,19 +63,19 @@ class Translation:
         return self.path, self.locale
 
 
-def by_key(lines: Iterable[Line]) -> dict[str, list[Line]]:
+def by_key(lines: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
     grouped = defaultdict(list)
     for line in lines:
         grouped[line.key].append(line)
     return dict(grouped)
 
 
-def identified(block: Block, found: Found, stamp: str, lines: Sequence[Line]) -> Text:
+def identified(block: Block, found: Found, stamp: str, lines: Sequence[LedgerEntry]) -> FileText:
     """A text that no line's stamp matches is a person's, written for the source as it is now."""
     if line := likeliest([line for line in lines if line.target == stamp], block.hash):
-        return Text(found, line._replace(key=block.id))
+        return FileText(found, line._replace(key=block.id))
     if not is_translation(block, found):
-        return Text(found, Line(block.id, block.hash, stamp), vouched=False)
+        return FileText(found, LedgerEntry(block.id, block.hash, stamp), vouched=False)
     status = Status.TRANSLATED
     if found.draft:
         status = Status.DRAFT
@@ -83,10 +83,10 @@ def identified(block: Block, found: Found, stamp: str, lines: Sequence[Line]) ->
         status = Status.COPIED
     source = block.hash if found.source is None else runs_hash(found.source)
     target = Target(found.runs, Origin(Maker.PERSON, FROM_FILE), source, status)
-    return Text(found, Line.of(block.id, target, stamp), vouched=False)
+    return FileText(found, LedgerEntry.of(block.id, target, stamp), vouched=False)
 
 
-def keyed_texts(translation: Translation) -> dict[str, Text]:
+def keyed_texts(translation: TranslationFile) -> dict[str, FileText]:
     document, data = translation.source.document, translation.base or b""
     held = document.read_translation(data, translation.locale) if data.strip() else {}
     lines = by_key(translation.lines)

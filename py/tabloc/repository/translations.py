@@ -8,13 +8,13 @@ from tabloc.project.importing.intake import take_translation
 from tabloc.project.project import Project
 from tabloc.repository import prose
 from tabloc.repository.reconciling import reconcile
-from tabloc.repository.strays import Strays, offer_reworded
-from tabloc.repository.texts import Translation, keyed_texts
+from tabloc.repository.strays import ObsoleteEntries, offer_reworded
+from tabloc.repository.texts import TranslationFile, keyed_texts
 from tabloc.store.files import FileRecord, Role
 
 
 def take_texts(
-    project: Project, translation: Translation, strays: Strays, arrived: set[str]
+    project: Project, translation: TranslationFile, strays: ObsoleteEntries, arrived: set[str]
 ) -> int:
     """Returns how many people's texts were new to the project."""
     source, data = translation.source, translation.base
@@ -35,7 +35,7 @@ def take_texts(
     return reconcile(project, translation, arrived)
 
 
-def set_aside(project: Project, translation: Translation, error: FormatError) -> None:
+def set_aside(project: Project, translation: TranslationFile, error: FormatError) -> None:
     """So that no run pays for texts that an unreadable file may hold already."""
     source = translation.source
     if translation.path != source.record.path and not source.is_keyless:
@@ -44,19 +44,19 @@ def set_aside(project: Project, translation: Translation, error: FormatError) ->
         project.files.save(replace(record, problem=error.cause), None if previous else b"")
 
 
-def _blank_record(translation: Translation) -> FileRecord:
+def _blank_record(translation: TranslationFile) -> FileRecord:
     source = translation.source.record
     path, locale = translation.place
     return FileRecord(path, Role.TRANSLATION, locale, source.format, source.id)
 
 
-def record_of(project: Project, translation: Translation) -> FileRecord | None:
+def record_of(project: Project, translation: TranslationFile) -> FileRecord | None:
     known, source, locale = project.files.translation, translation.source.record, translation.locale
     return known(source, locale, translation.path) or known(source, locale)
 
 
 def _take_unlocked_prose(
-    project: Project, translation: Translation, data: bytes, previous: FileRecord | None
+    project: Project, translation: TranslationFile, data: bytes, previous: FileRecord | None
 ) -> int:
     """Only the project can know it: from writing it, or from an alignment that was confirmed."""
     record = translation.source.record
@@ -67,7 +67,7 @@ def _take_unlocked_prose(
 
 def _keep_copy(
     project: Project,
-    translation: Translation,
+    translation: TranslationFile,
     previous: FileRecord | None,
     block_ids: Sequence[str | None] | None,
 ) -> None:

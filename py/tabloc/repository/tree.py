@@ -8,7 +8,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from tabloc.errors import FormatError
 from tabloc.pace import breathe
-from tabloc.repository.folder import Entry, Folder, is_inside, joined
+from tabloc.repository.folder import Folder, FolderEntry, is_inside, joined
 from tabloc.repository.patterns import Pattern
 
 _PACKAGES = {"node_modules", "bower_components", "site-packages", "Pods", "Carthage", "vendor"}
@@ -17,19 +17,19 @@ _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 """Each with the folder that it is in, the innermost first."""
 
 
-class Tree:
+class FolderTree:
     """Lists each folder once, and only if it is needed."""
 
     def __init__(self, folder: Folder, exclude: Sequence[str] = ()) -> None:
         self._folder = folder
         self._excluded = _spec(exclude)
-        self._listed: dict[str, tuple[list[Entry], _Rules]] = {}
+        self._listed: dict[str, tuple[list[FolderEntry], _Rules]] = {}
 
-    async def _list(self, path: str) -> tuple[list[Entry], _Rules]:
+    async def _list(self, path: str) -> tuple[list[FolderEntry], _Rules]:
         if path not in self._listed:
             entries = sorted(await self._folder.entries(path))
             rules = (await self._list(path.rpartition("/")[0]))[1] if path else ()
-            if Entry(".gitignore", False) in entries:
+            if FolderEntry(".gitignore", False) in entries:
                 with suppress(FormatError):
                     text = await self._folder.read(joined(path, ".gitignore")) or b""
                     lines = text.decode("utf-8-sig", "replace").splitlines()

@@ -8,12 +8,12 @@ import zlib
 from base64 import b64decode, b64encode
 
 from tabloc.project.project import Project
-from tabloc.repository.lock import Line, Place, read_lock, stamp_of
+from tabloc.repository.lock import LedgerEntry, Place, read_lock, stamp_of
 from tabloc.repository.strays import readable_texts
-from tabloc.repository.texts import Translation
+from tabloc.repository.texts import TranslationFile
 
 _SETTING = "repository unfinished"
-_Intended = dict[Place, dict[tuple[str, str], Line]]
+_Intended = dict[Place, dict[tuple[str, str], LedgerEntry]]
 """By key and target stamp."""
 
 
@@ -27,12 +27,12 @@ def end_write(project: Project) -> None:
     _note(project, None)
 
 
-def intended_line(project: Project, place: Place, seen: Line) -> Line | None:
+def intended_line(project: Project, place: Place, seen: LedgerEntry) -> LedgerEntry | None:
     """What the lock was about to say of this very text."""
     return _intended(project).get(place, {}).get((seen.key, seen.target))
 
 
-def restore_orphans(project: Project, translation: Translation) -> None:
+def restore_orphans(project: Project, translation: TranslationFile) -> None:
     """Gives their lines to the texts that were written, and whose keys have left the source."""
     source, intended = translation.source, _intended(project).get(translation.place, {})
     orphans = [line for line in intended.values() if line.key not in source.stored]

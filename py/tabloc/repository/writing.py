@@ -16,7 +16,7 @@ from tabloc.repository.lock import lock_data
 from tabloc.repository.locking import Locked, as_rendered, new_lock
 from tabloc.repository.reading import Reading
 from tabloc.repository.reconciling import note_saved
-from tabloc.repository.texts import Translation
+from tabloc.repository.texts import TranslationFile
 
 
 @dataclass(slots=True)
@@ -64,7 +64,7 @@ async def prepare(
 ) -> Update:
     """Changes nothing. `only` names the sources and locales to be written."""
     update = Update(reading)
-    by_path: dict[str, list[Translation]] = defaultdict(list)
+    by_path: dict[str, list[TranslationFile]] = defaultdict(list)
     for translation in reading.translations:
         if only is None or (translation.source.record.path, translation.locale) in only:
             by_path[translation.path].append(translation)
@@ -79,7 +79,7 @@ async def prepare(
     return update
 
 
-def _render(project: Project, translations: Sequence[Translation], prune: bool) -> Rendered:
+def _render(project: Project, translations: Sequence[TranslationFile], prune: bool) -> Rendered:
     first = translations[0]
     locales = [translation.locale for translation in translations]
     export = render(project, first.source.record, locales, first.path, prune=prune)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tabloc.errors import InactiveError, StorageError, StorageFullError
 from tabloc.store import schema
-from tabloc.store.interning import Labels, Texts
+from tabloc.store.interning import Labels, TextTable
 from tabloc.store.storage import Storage
 
 
@@ -17,7 +17,7 @@ class Database:
     """Use it inside `reading()` or `writing()`; between those it may be reloaded."""
 
     connection: sqlite3.Connection
-    texts: Texts
+    texts: TextTable
     labels: Labels
 
     def __init__(self, storage: Storage) -> None:
@@ -172,7 +172,7 @@ class Database:
 
     def _forget(self) -> None:
         self.cache.clear()
-        self.texts = Texts(self.connection)
+        self.texts = TextTable(self.connection)
         self.labels = Labels(self.connection)
 
     def _note_other_writer(self) -> None:

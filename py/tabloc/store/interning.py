@@ -10,7 +10,7 @@ from functools import cached_property
 from tabloc.store.bulk import insert
 
 
-class Texts:
+class TextTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 

@@ -40,7 +40,7 @@ class Writes:
         return bool(self.edits or self.overlays)
 
 
-class Backend(Protocol):
+class StoreBackend(Protocol):
     """In each query, `keys=None` asks for all."""
 
     @property
@@ -73,7 +73,7 @@ def _admits(old: Target | None, edit: Edit) -> bool:
 
 
 class Session:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: StoreBackend) -> None:
         self._backend = backend
         self._writes = Writes()
         self._targets: dict[str, dict[str, Target | None]] = {}

@@ -39,7 +39,7 @@ class Term(NamedTuple):
         return not self.locale or self.locale == locale or same_language(self.locale, locale)
 
 
-class Hit(NamedTuple):
+class TermHit(NamedTuple):
     start: int
     end: int
     term: Term
@@ -81,8 +81,8 @@ class Glossary:
     def __bool__(self) -> bool:
         return bool(self.terms)
 
-    def _find(self, text: str) -> list[Hit]:
-        hits = (Hit(*found) for found in self._sources.find(text))
+    def _find(self, text: str) -> list[TermHit]:
+        hits = (TermHit(*found) for found in self._sources.find(text))
         fitting = (hit for hit in hits if _case_agrees(hit.term, text[hit.start : hit.end]))
         return sorted(fitting, key=lambda hit: (hit.start, -hit.end))
 
@@ -90,7 +90,7 @@ class Glossary:
         """Whether any term occurs, for any language."""
         return any(self._occurrences(run) for run in walk(source) if isinstance(run, str))
 
-    def hits(self, text: str, locale: str) -> list[Hit]:
+    def hits(self, text: str, locale: str) -> list[TermHit]:
         """In order. Where "file system" has a rule, "file" inside it has none unless kept."""
         hits = []
         cover = (0, 0)

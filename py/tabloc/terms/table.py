@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.csv.columns import heading
 from tabloc.formats.csv.formulas import guarded, unguarded
-from tabloc.formats.csv.table import Cell, Row, Table
+from tabloc.formats.csv.table import Cell, Table, TableRow
 from tabloc.model.locales import locale_by_name, locale_name, nearest
 from tabloc.terms.glossary import Rule, Term, valid_term
 
@@ -46,7 +46,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
 
-def _columns(header: Row, source_locale: str) -> _Columns:
+def _columns(header: TableRow, source_locale: str) -> _Columns:
     columns = _Columns()
     for index, cell in enumerate(header.cells):
         role, locale = heading(cell.text)
@@ -66,7 +66,7 @@ def _is_list(table: Table) -> bool:
     return all(row.filled == 1 for row in table.rows)
 
 
-def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[Row]]:
+def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[TableRow]]:
     rows = table.rows
     first = next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
@@ -96,7 +96,7 @@ def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> 
 
 
 def _terms(
-    row: Row, columns: _Columns, locales: Sequence[str], assumed: Rule | None
+    row: TableRow, columns: _Columns, locales: Sequence[str], assumed: Rule | None
 ) -> Iterator[Term]:
     cells = {role: unguarded(row.text(n)).strip() for role, n in columns.roles.items()}
     source, note, named = cells["source"], cells.get("note", ""), cells.get("locale", "")
@@ -157,7 +157,7 @@ def extended(
     lines = []
     for term in terms:
         texts = _cells(term, columns, width)
-        row = Row([Cell(text, 0, 0, False) for text in texts])
+        row = TableRow([Cell(text, 0, 0, False) for text in texts])
         with suppress(TablocError):
             if list(_terms(row, columns, locales, assumed)) == [term]:
                 lines.append(table.separator.join(table.spell(t, table.quotes_all) for t in texts))

@@ -7,7 +7,7 @@ language stands under `mul`, ISO 639's code for "multiple languages".
 from collections.abc import Iterator, Sequence
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.formats.tbx import Concept, Usage, read_concepts
+from tabloc.formats.tbx import Concept, TermUsage, read_concepts
 from tabloc.formats.text import TextFile
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.model.locales import locale_name, nearest
@@ -79,19 +79,19 @@ def _entries(terms: Sequence[Term], source_locale: str, *, numbered: bool) -> It
         if note:
             yield f'  <descrip type="definition">{escape(note)}</descrip>'
         if source:
-            yield _section(source_locale, [(source, Usage.PREFERRED)])
+            yield _section(source_locale, [(source, TermUsage.PREFERRED)])
         for locale, own in by_locale.items():
             usages = [
-                (term.target or source, Usage.DEPRECATED)
+                (term.target or source, TermUsage.DEPRECATED)
                 if term.rule is Rule.FORBIDDEN
-                else (term.target or source, Usage.PREFERRED)
+                else (term.target or source, TermUsage.PREFERRED)
                 for term in own
             ]
             yield _section(locale or _EVERY_LANGUAGE, usages)
         yield "</termEntry>"
 
 
-def _section(locale: str, terms: Sequence[tuple[str, Usage]]) -> str:
+def _section(locale: str, terms: Sequence[tuple[str, TermUsage]]) -> str:
     groups = "".join(
         f"<tig><term>{escape(text)}</term>{_STATUS.format(usage)}</tig>" for text, usage in terms
     )

@@ -47,7 +47,7 @@ class Translate(SessionTool):
         self.tally = tally or Tally()
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
-        work = _Work(self, session)
+        work = _OpenJobs(self, session)
         held: deque[Part] = deque()
         incoming = chunks(parts, _CHUNK)
         more = True
@@ -69,7 +69,7 @@ class Translate(SessionTool):
             work.cancel()
 
 
-class _Work:
+class _OpenJobs:
     """The jobs of one run that are under way."""
 
     def __init__(self, tool: Translate, session: Session) -> None:

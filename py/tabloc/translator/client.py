@@ -40,7 +40,7 @@ class UnreachedError(ProviderError):
 
 
 @dataclass(slots=True)
-class Line:
+class ProviderClient:
     """The way to one provider. Every request to any provider goes through one of these."""
 
     provider: Provider

@@ -15,10 +15,10 @@ from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import Meter
-from tabloc.translator.client import Line, UnreachedError
+from tabloc.translator.client import ProviderClient, UnreachedError
 from tabloc.translator.judging import ECHOED, judge
-from tabloc.translator.queue import Pending, Queue, batch_of
-from tabloc.translator.throttle import Patience, Throttle
+from tabloc.translator.queue import PendingText, Queue, batch_of
+from tabloc.translator.throttle import RetryPolicy, Throttle
 from tabloc.translator.transport import Unreached
 
 # When this many texts are refused one by one and none has worked, the fault is not in the texts.
@@ -26,7 +26,9 @@ _HOPELESS_REJECTIONS = 10
 
 
 class Dispatcher:
-    def __init__(self, line: Line, journal: Journal | None, patience: Patience) -> None:
+    def __init__(
+        self, line: ProviderClient, journal: Journal | None, patience: RetryPolicy
+    ) -> None:
         self.line = line
         self.queue = Queue(line.provider.limits)
         self.throttle = Throttle(line.provider.limits.concurrency)
@@ -80,7 +82,7 @@ class Dispatcher:
         if not task.cancelled():
             self.pump()
 
-    def _sendable(self, texts: list[Pending]) -> list[Pending]:
+    def _sendable(self, texts: list[PendingText]) -> list[PendingText]:
         texts = self.queue.still_wanted(texts)
         if texts and self.halted:
             self._fail(texts, Failure(_in_words(self.halted), attempted=False))
@@ -90,11 +92,11 @@ class Dispatcher:
             return texts
         return []
 
-    def _fail(self, texts: list[Pending], failure: Failure) -> None:
+    def _fail(self, texts: list[PendingText], failure: Failure) -> None:
         for text in texts:
             self.queue.settle(text, failure)
 
-    async def _work(self, texts: list[Pending]) -> None:
+    async def _work(self, texts: list[PendingText]) -> None:
         good_calls_before = self._good_calls
         attempt = 0
         try:
@@ -112,13 +114,13 @@ class Dispatcher:
             self.halt(error)
             self._fail(texts, Failure(_in_words(error), attempted=False))
 
-    async def _back_off(self, texts: list[Pending], delay: float) -> None:
+    async def _back_off(self, texts: list[PendingText], delay: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(delay):
                 while not self.halted and any(text.wanted for text in texts):
                     await self._wake.wait()
 
-    async def _attempt(self, texts: list[Pending]) -> ProviderError | None:
+    async def _attempt(self, texts: list[PendingText]) -> ProviderError | None:
         """Returns the error if the call as a whole failed. Otherwise every text is dealt with."""
         await stand_aside()
         meter, batch = self.meter, batch_of(texts)
@@ -148,7 +150,7 @@ class Dispatcher:
             await self._accept(texts, requests, reply, cost)
         return None
 
-    async def _record(self, texts: list[Pending]) -> range:
+    async def _record(self, texts: list[PendingText]) -> range:
         if not self._journal:
             return range(len(texts))
         requests = self._journal.add_requests(texts[0].channel, [text.ask for text in texts])
@@ -163,7 +165,7 @@ class Dispatcher:
             await self._journal.database.flush()
 
     async def _call(
-        self, texts: list[Pending], batch: Batch, meter: Meter
+        self, texts: list[PendingText], batch: Batch, meter: Meter
     ) -> Reply | ProviderError | None:
         """None if the batch lost its purpose while it waited for a slot."""
         async with self.throttle.slot():
@@ -188,7 +190,7 @@ class Dispatcher:
         return reply
 
     async def _accept(
-        self, texts: list[Pending], requests: range, reply: Reply, cost: float | None
+        self, texts: list[PendingText], requests: range, reply: Reply, cost: float | None
     ) -> None:
         await stand_aside()
         verdicts = [judge(text, reply, index) for index, text in enumerate(texts)]
@@ -206,14 +208,14 @@ class Dispatcher:
             else:
                 self._retry_alone(text, verdict)
 
-    def _retry_alone(self, text: Pending, failure: Failure) -> None:
+    def _retry_alone(self, text: PendingText, failure: Failure) -> None:
         if text.retried:
             self.queue.settle(text, failure)
         else:
             text.retried = True
             self.queue.put_back([[text]])
 
-    def _halve(self, texts: list[Pending]) -> None:
+    def _halve(self, texts: list[PendingText]) -> None:
         middle = len(texts) // 2
         self.queue.put_back([texts[:middle], texts[middle:]])
 
@@ -229,7 +231,7 @@ class Dispatcher:
             return error.fault is Fault.RETRY and attempt < patience.attempts_unreached
         return error.fault is Fault.RETRY and attempt < patience.attempts
 
-    def _give_up(self, texts: list[Pending], error: ProviderError, others_worked: bool) -> None:
+    def _give_up(self, texts: list[PendingText], error: ProviderError, others_worked: bool) -> None:
         failure = Failure(str(error))
         if error.fault is Fault.LANGUAGE:
             self.refused[texts[0].channel] = failure.cause

@@ -8,7 +8,7 @@ from tabloc.model.targets import Review
 from tabloc.providers.base import Reply
 from tabloc.store.journal import Saved
 from tabloc.translator.answers import Failure
-from tabloc.translator.queue import Pending
+from tabloc.translator.queue import PendingText
 
 ECHOED = Failure("The provider answered with the source text.")
 
@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}")
 
 
-def judge(text: Pending, reply: Reply, index: int) -> Saved | Failure:
+def judge(text: PendingText, reply: Reply, index: int) -> Saved | Failure:
     item = text.item
     if index not in reply.texts:
         return Failure("The provider's reply left this text out.")
@@ -28,7 +28,7 @@ def judge(text: Pending, reply: Reply, index: int) -> Saved | Failure:
     return Saved(answer, Review.PIECEWISE if index in reply.piecewise else None)
 
 
-def _is_echo(text: Pending, answer: str) -> bool:
+def _is_echo(text: PendingText, answer: str) -> bool:
     """Names and single words are often right unchanged; a sentence is not."""
     source = text.item.text
     if answer.casefold() != source.casefold():

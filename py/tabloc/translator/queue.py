@@ -29,7 +29,7 @@ class Order:
 
 
 @dataclass(slots=True, eq=False)
-class Pending:
+class PendingText:
     """A text with no answer yet, and everyone who waits for it."""
 
     channel: Channel
@@ -44,7 +44,7 @@ class Pending:
         return any(not order.cancelled for order, _ in self.waiters)
 
 
-def batch_of(texts: list[Pending]) -> Batch:
+def batch_of(texts: list[PendingText]) -> Batch:
     channel = texts[0].channel
     return Batch(channel.source_locale, channel.target_locale, [text.item for text in texts])
 
@@ -70,9 +70,9 @@ def packed(
 class Queue:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._open: dict[tuple[Channel, Ask], Pending] = {}
-        self._lanes: dict[Channel, deque[Pending]] = {}
-        self._again: deque[list[Pending]] = deque()
+        self._open: dict[tuple[Channel, Ask], PendingText] = {}
+        self._lanes: dict[Channel, deque[PendingText]] = {}
+        self._again: deque[list[PendingText]] = deque()
 
     def __bool__(self) -> bool:
         return bool(self._lanes or self._again)
@@ -81,17 +81,17 @@ class Queue:
         """Identical texts wait for one answer, whether it is queued or already on its way."""
         text = self._open.get((channel, ask))
         if text is None:
-            text = self._open[channel, ask] = Pending(channel, ask, item)
+            text = self._open[channel, ask] = PendingText(channel, ask, item)
             self._lanes.setdefault(channel, deque()).append(text)
         text.waiters.append((order, index))
 
     def is_open(self, channel: Channel, ask: Ask) -> bool:
         return (channel, ask) in self._open
 
-    def put_back(self, batches: Iterable[list[Pending]]) -> None:
+    def put_back(self, batches: Iterable[list[PendingText]]) -> None:
         self._again.extendleft(reversed([batch for batch in batches if batch]))
 
-    def take(self) -> list[Pending]:
+    def take(self) -> list[PendingText]:
         """The next batch. Languages take turns, unless changing between them is slow."""
         if self._again:
             return self._again.popleft()
@@ -106,7 +106,7 @@ class Queue:
             self._lanes[channel] = self._lanes.pop(channel)
         return batch
 
-    def still_wanted(self, texts: list[Pending]) -> list[Pending]:
+    def still_wanted(self, texts: list[PendingText]) -> list[PendingText]:
         wanted = []
         for text in texts:
             if text.wanted:
@@ -115,7 +115,7 @@ class Queue:
                 del self._open[text.channel, text.ask]
         return wanted
 
-    def settle(self, text: Pending, answer: Answer) -> None:
+    def settle(self, text: PendingText, answer: Answer) -> None:
         if self._open.get((text.channel, text.ask)) is text:
             del self._open[text.channel, text.ask]
             for order, index in text.waiters:

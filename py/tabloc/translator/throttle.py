@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class RetryPolicy:
     attempts: int = 7
     attempts_unreached: int = 4
     """For a provider that has not answered at all: more likely a wrong setting than bad luck."""

@@ -10,19 +10,22 @@ from tabloc.providers.prices import Price
 from tabloc.store.journal import Channel, Journal
 from tabloc.translator.answers import Answer, Result, as_told, ask_of, channel_of
 from tabloc.translator.budget import Meter
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.dispatcher import Dispatcher
 from tabloc.translator.queue import Order
-from tabloc.translator.throttle import Patience
+from tabloc.translator.throttle import RetryPolicy
 
 
 class Translator:
     """Without a journal it works the same, and remembers nothing."""
 
     def __init__(
-        self, line: Line, journal: Journal | None = None, patience: Patience | None = None
+        self,
+        line: ProviderClient,
+        journal: Journal | None = None,
+        patience: RetryPolicy | None = None,
     ) -> None:
-        self.dispatcher = Dispatcher(line, journal, patience or Patience())
+        self.dispatcher = Dispatcher(line, journal, patience or RetryPolicy())
         self._journal = journal
 
     @property
@@ -31,7 +34,7 @@ class Translator:
 
     def begin(
         self,
-        line: Line | None = None,
+        line: ProviderClient | None = None,
         *,
         price: Price | None = None,
         budget: float | None = None,

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tabloc.alignment import aligning
-from tabloc.alignment.sheet import CORRECTIONS, Line, Piece
+from tabloc.alignment.sheet import CORRECTIONS, AlignedRow, TranslatedPiece
 from tabloc.errors import TablocError
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
@@ -88,7 +88,7 @@ async def test_a_file_without_texts_gives_no_pairs(project, source, theirs):
 
 def sheet(*pairs):
     return [
-        Line(source, (Piece(place, (text,)),) if text else ())
+        AlignedRow(source, (TranslatedPiece(place, (text,)),) if text else ())
         for place, (source, text) in enumerate(pairs)
     ]
 

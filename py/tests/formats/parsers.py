@@ -234,7 +234,7 @@ def _of_formats():
 
 @cache
 def all_parsers():
-    frames = grpc_web.message_frame(b"actor") + grpc_web.status_frame(grpc_web.Code.OK, "é")
+    frames = grpc_web.message_frame(b"actor") + grpc_web.status_frame(grpc_web.GrpcCode.OK, "é")
     glossary = (FIXTURES / "tbx/martif.tbx").read_text("utf-8")
     return {
         **dict(_of_formats()),

@@ -4,7 +4,7 @@ import pytest
 
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.substrate.adapter import SubstrateClient
-from tabloc.remote.backend import Backend
+from tabloc.remote.backend import ActorBackend
 from tabloc.remote.proxy import Cluster, Proxy
 from testkit.providers import ProviderServer
 from testkit.substrate import ATESPACE, TEMPLATE, StandIn
@@ -38,7 +38,7 @@ def client(cluster):
 
 @pytest.fixture
 def backend(client):
-    return Backend(client, client, QUICK)
+    return ActorBackend(client, client, QUICK)
 
 
 @pytest.fixture

@@ -2,17 +2,17 @@
 
 import pytest
 
-from tabloc.hosts.substrate.grpc_web import Code, StatusError, message_frame, read_reply
+from tabloc.hosts.substrate.grpc_web import GrpcCode, StatusError, message_frame, read_reply
 from tabloc.providers.http import HttpResponse
 from tabloc.remote.control import (
     ActorBusy,
     ActorExists,
     ActorNotFound,
+    ActorState,
     ControlError,
     Fidelity,
     SnapshotNotReady,
     SnapshotSuperseded,
-    State,
     TagExists,
     WrongState,
 )
@@ -30,9 +30,9 @@ async def running(client, name="a"):
 @every_version
 async def test_an_actors_whole_life(client, cluster):
     created = await client.create_actor("a", TEMPLATE)
-    assert (created.state, created.snapshot) == (State.SUSPENDED, None)
+    assert (created.state, created.snapshot) == (ActorState.SUSPENDED, None)
     assert created.uid == cluster.actors["a"].uid
-    assert (await client.resume_actor("a")).state is State.RUNNING
+    assert (await client.resume_actor("a")).state is ActorState.RUNNING
 
     snapshot = await client.suspend_actor("a")
     uri = cluster.actors["a"].snapshots[0].folder.as_uri()
@@ -42,13 +42,13 @@ async def test_an_actors_whole_life(client, cluster):
     assert cluster.calls[-1][1]["tag"]["scope"] == "ATESPACE"
     uid = await client.create_actor_from_tag("b", TEMPLATE, "t")
     clone = await client.get_actor("b")
-    assert (clone.uid, clone.state, clone.source_tag) == (uid, State.SUSPENDED, "t")
+    assert (clone.uid, clone.state, clone.source_tag) == (uid, ActorState.SUSPENDED, "t")
     assert clone.snapshot.borrowed and clone.last_generation == 1
 
     await client.resume_actor("a")
     cluster.control.crash("b", "out of memory")
     crashed = await client.get_actor("b")
-    assert (crashed.state, crashed.crash) == (State.CRASHED, "out of memory")
+    assert (crashed.state, crashed.crash) == (ActorState.CRASHED, "out of memory")
     for state in ("DELETING", "REVERTING", "CRASHED"):
         cluster.actors["b"].state = state
         assert (await client.get_actor("b")).state.name == state
@@ -183,13 +183,17 @@ def test_a_message_with_its_status_in_trailers_or_headers(response):
 @pytest.mark.parametrize(
     ("response", "code", "message"),
     [
-        (reply(trailers(b"grpc-status: 5\r\ngrpc-message: a%20b\r\n")), Code.NOT_FOUND, "a b"),
-        (reply(b"", grpc_status="10", grpc_message="held"), Code.ABORTED, "held"),
-        (reply(trailers(b""), grpc_status="6", grpc_message="taken"), Code.ALREADY_EXISTS, "taken"),
-        (reply(message_frame(b"hi")), Code.UNKNOWN, "no gRPC status"),
-        (reply(message_frame(b"hello")[:-1], grpc_status="0"), Code.INTERNAL, "cut short"),
-        (reply(trailers(b"grpc-status: 0\r\n")), Code.INTERNAL, "not one"),
-        (reply(b"<html>", 404, content_type="text/html"), Code.UNIMPLEMENTED, "HTTP 404"),
+        (reply(trailers(b"grpc-status: 5\r\ngrpc-message: a%20b\r\n")), GrpcCode.NOT_FOUND, "a b"),
+        (reply(b"", grpc_status="10", grpc_message="held"), GrpcCode.ABORTED, "held"),
+        (
+            reply(trailers(b""), grpc_status="6", grpc_message="taken"),
+            GrpcCode.ALREADY_EXISTS,
+            "taken",
+        ),
+        (reply(message_frame(b"hi")), GrpcCode.UNKNOWN, "no gRPC status"),
+        (reply(message_frame(b"hello")[:-1], grpc_status="0"), GrpcCode.INTERNAL, "cut short"),
+        (reply(trailers(b"grpc-status: 0\r\n")), GrpcCode.INTERNAL, "not one"),
+        (reply(b"<html>", 404, content_type="text/html"), GrpcCode.UNIMPLEMENTED, "HTTP 404"),
     ],
 )
 def test_a_failure_wherever_it_is_reported(response, code, message):

@@ -9,10 +9,10 @@ from tabloc.remote.control import (
     ActorBusy,
     ActorExists,
     ActorLost,
+    ActorState,
     ControlError,
     SnapshotNotReady,
     SnapshotSuperseded,
-    State,
     TagExists,
     WrongState,
 )
@@ -57,7 +57,7 @@ def fork(backend, point):
 
 
 async def test_placing_again_attaches(backend, actor, cluster):
-    assert actor.state is State.RUNNING and cluster.actors["a"].egress
+    assert actor.state is ActorState.RUNNING and cluster.actors["a"].egress
     assert await backend.place("a", TEMPLATE, URL) == actor
     await backend.checkpoint("a", actor.uid)
     assert (await backend.place("a", TEMPLATE, URL)).uid == actor.uid
@@ -77,7 +77,7 @@ async def test_losing_the_create_race_attaches_to_the_winner(backend, cluster):
 
 async def test_a_winner_that_has_vanished_again_is_retried(backend, cluster):
     cluster.fail("CreateActor", "ALREADY_EXISTS")
-    assert (await backend.place("a", TEMPLATE, URL)).state is State.RUNNING
+    assert (await backend.place("a", TEMPLATE, URL)).state is ActorState.RUNNING
 
 
 async def test_a_model_inside_the_actor_needs_no_egress(backend, cluster):
@@ -90,13 +90,13 @@ async def test_retries_when_busy_are_bounded(backend, point, cluster):
         await backend.wake("a", point.actor_uid)
     assert cluster.methods().count("ResumeActor") == QUICK.attempts
     cluster.fail("ResumeActor", "ABORTED", times=2)
-    assert (await backend.wake("a", point.actor_uid)).state is State.RUNNING
+    assert (await backend.wake("a", point.actor_uid)).state is ActorState.RUNNING
 
 
 @pytest.mark.parametrize("state", ["RESUMING", "SUSPENDING"])
 async def test_an_interrupted_change_of_state_is_finished(backend, point, cluster, state):
     cluster.actors["a"].state = state
-    assert (await backend.wake("a", point.actor_uid)).state is State.RUNNING
+    assert (await backend.wake("a", point.actor_uid)).state is ActorState.RUNNING
 
 
 async def test_not_found_from_resume_is_checked(backend, point, cluster):
@@ -143,7 +143,7 @@ async def test_a_pending_snapshot_is_neither_restored_nor_forked(backend, point,
         await backend.fork("a", pending, "b", TEMPLATE, URL)
     assert set(cluster.methods()) == {"GetActor"}
     cluster.on("GetActor", cluster.control.finish_uploads, skip=2)
-    assert (await backend.wake("a", point.actor_uid)).state is State.RUNNING
+    assert (await backend.wake("a", point.actor_uid)).state is ActorState.RUNNING
 
 
 async def test_a_crashed_actor_is_named_and_can_be_deleted(backend, actor, cluster):
@@ -165,7 +165,7 @@ async def test_stop_leaves_another_actor_of_the_same_name(backend, actor, cluste
 @pytest.mark.parametrize("ending", ["checkpoint", "stop"])
 async def test_a_tag_stays_until_its_clone_does_without_it(backend, fork, cluster, ending):
     clone = await fork()
-    assert clone.state is State.RUNNING and cluster.actors["b"].egress
+    assert clone.state is ActorState.RUNNING and cluster.actors["b"].egress
     assert cluster.actors["a"].state == "SUSPENDED"
     assert list(cluster.tags) == ["fork-b"]
     await getattr(backend, ending)("b", clone.uid)
@@ -176,7 +176,7 @@ async def test_a_borrowed_snapshot_keeps_its_tag(backend, client, point, cluster
     await client.tag_actor("a", "fork-b")
     uid = await client.create_actor_from_tag("b", TEMPLATE, "fork-b")
     assert (await backend.checkpoint("b", uid)).borrowed
-    assert (await backend.wake("b", uid)).state is State.RUNNING
+    assert (await backend.wake("b", uid)).state is ActorState.RUNNING
 
 
 FORK_STEPS = [
@@ -212,7 +212,7 @@ async def test_a_tag_that_exists_is_never_deleted(fork, cluster):
 
 async def test_a_busy_parent_is_tagged_once_it_is_free(fork, cluster):
     cluster.fail("CreateTag", "ABORTED", times=2)
-    assert (await fork()).state is State.RUNNING
+    assert (await fork()).state is ActorState.RUNNING
 
 
 @pytest.mark.parametrize("after", [False, True], ids=["before the tag", "after the tag"])

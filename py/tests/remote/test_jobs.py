@@ -20,7 +20,7 @@ from tabloc.remote.jobs import RemoteJobs
 from tabloc.remote.merging import Filled
 from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import jobs_of
-from tabloc.remote.status import Standing
+from tabloc.remote.status import JobStage
 from tabloc.remote.worker import WorkerError
 from tabloc.translator.client import ConfidentialError, MissingKeyError
 from testkit.providers import translated
@@ -56,9 +56,9 @@ class Desk:
         offer = await make_offer(self.project, Selection())
         return (await self.jobs.submit(WHERE, offer, KEY, **options)).name
 
-    async def until(self, name, standing=Standing.FINISHED):
+    async def until(self, name, standing=JobStage.FINISHED):
         async with asyncio.timeout(60):
-            while (status := await self.jobs.look(name)).standing is Standing.RUNNING:
+            while (status := await self.jobs.look(name)).standing is JobStage.RUNNING:
                 await asyncio.sleep(0.02)
         assert status.standing is standing, status.remark
         return status.job
@@ -136,7 +136,7 @@ async def test_a_suspend_costs_only_the_call_in_flight(desk, project, cluster, s
     server.release()
 
     requests = len(cluster.router.requests)
-    assert (await desk.jobs.look(name)).standing is Standing.SUSPENDED
+    assert (await desk.jobs.look(name)).standing is JobStage.SUSPENDED
     await desk.jobs.suspend(name)
     assert len(cluster.router.requests) == requests
     files = [path for path in cluster.folder.rglob("*") if path.is_file()]
@@ -193,7 +193,7 @@ async def test_forks_take_a_language_over_or_try_another_model(desk, project, cl
     plan = await make_plan(project)
     assert (plan.to_send, plan.to_fill) == (0, 5)
     cluster.control.crash(again.name)
-    assert (await desk.jobs.look(again.name)).standing is Standing.CRASHED
+    assert (await desk.jobs.look(again.name)).standing is JobStage.CRASHED
     for job in jobs_of(project):
         await desk.jobs.delete(job.name)
     assert not cluster.actors and not cluster.tags
@@ -228,13 +228,13 @@ async def test_forking_a_running_job_lets_it_go_on_with_the_rest(desk, project, 
 async def test_a_job_keeps_to_its_budget_and_its_egress(desk, project, cluster, server):
     await configure(project, price=Price(1000, 1000), budget=0.0001)
     name = await desk.submit()
-    await desk.until(name, Standing.OVER_BUDGET)
+    await desk.until(name, JobStage.OVER_BUDGET)
     assert not server.calls
 
     await configure(project, budget=100.0)
     policy, cluster.actors[name].egress = cluster.actors[name].egress, None
     await desk.jobs.resume(name, KEY)
-    await desk.until(name, Standing.STOPPED)
+    await desk.until(name, JobStage.STOPPED)
     assert cluster.gateway.denied and not server.calls
 
     cluster.actors[name].egress = policy
@@ -314,7 +314,7 @@ async def test_a_submit_that_fails_leaves_nothing_unlisted(desk, project, cluste
     with pytest.raises(ControlError):
         await desk.submit()
     (job,) = jobs_of(project)
-    assert (await desk.jobs.look(job.name)).standing is Standing.NOT_SET_UP
+    assert (await desk.jobs.look(job.name)).standing is JobStage.NOT_SET_UP
     await desk.jobs.delete(job.name)
     assert not cluster.actors and not jobs_of(project)
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 import pytest
 
 from tabloc.hosts.substrate.adapter import SubstrateClient
-from tabloc.remote.backend import Backend
-from tabloc.remote.control import ActorBusy, ActorNotFound, ControlError, State
+from tabloc.remote.backend import ActorBackend
+from tabloc.remote.control import ActorBusy, ActorNotFound, ActorState, ControlError
 from tabloc.remote.proxy import Cluster, Proxy
 from testkit.substrate import ATESPACE, TEMPLATE
 from tooling.node import ROOT, STATIC
@@ -71,7 +71,7 @@ async def test_our_client_works_through_traefik(cluster, traefik, transport):
             return replies[-1]
 
     client = SubstrateClient(Proxy(Cluster(traefik, ATESPACE, TEMPLATE), Noting()))
-    backend = Backend(client, client)
+    backend = ActorBackend(client, client)
     async with asyncio.timeout(60):
         while not cluster.calls:
             with suppress(ControlError):
@@ -88,7 +88,7 @@ async def test_our_client_works_through_traefik(cluster, traefik, transport):
         await client.suspend_actor("a")
     point = await backend.checkpoint("a", actor.uid)
     clone = await backend.fork("a", point, "b", TEMPLATE, "https://llm.test")
-    assert clone.state is State.RUNNING
+    assert clone.state is ActorState.RUNNING
     for name in ("a", "b"):
         await backend.stop(name)
     assert not cluster.actors and not cluster.tags

@@ -10,12 +10,20 @@ from tabloc.hosts.worker.app import create_worker
 from tabloc.providers.base import Batch, Item, ProviderSettings
 from tabloc.providers.registry import make_provider
 from tabloc.remote.assigning import parcels
-from tabloc.remote.messages import SECRET_HEADER, Assignment, Page, Report, Since, Start, Texts
+from tabloc.remote.messages import (
+    SECRET_HEADER,
+    Assignment,
+    Report,
+    ResultPage,
+    Since,
+    Start,
+    TextBatch,
+)
 from tabloc.remote.shapes import decode, encode
 from tabloc.translator.answers import channel_of
 
 SECRET = "s" * 32
-TEXTS = Texts(0, "en", "de", (Item("Good morning"),))
+TEXTS = TextBatch(0, "en", "de", (Item("Good morning"),))
 
 
 @pytest.fixture
@@ -76,9 +84,9 @@ async def test_results_come_in_pages_that_never_part_a_call(ask, assignment, ser
             report = decode(Report, (await ask("progress")).content)
     assert (report.phase, report.done, len(server.texts)) == ("finished", {"de": 150}, 150)
 
-    pages = [Page((), 0)]
+    pages = [ResultPage((), 0)]
     while pages[-1].through < report.last:
-        pages.append(decode(Page, (await ask("results", Since(pages[-1].through))).content))
+        pages.append(decode(ResultPage, (await ask("results", Since(pages[-1].through))).content))
         assert pages[-1].through > pages[-2].through
     calls = [call for page in pages for call in page.calls]
     assert len(pages) > 3 and all(all(call.results) for call in calls)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tabloc.errors import FormatError
 from tabloc.repository.config import read_config
 from tabloc.repository.config_writing import attributes_data, config_data
-from tabloc.repository.lock import Line, lock_data, read_lock
+from tabloc.repository.lock import LedgerEntry, lock_data, read_lock
 
 FILES = '[[files]]\nsource = "en.json"\ntarget = "{locale}.json"\n'
 FULL = f"""# Ours
@@ -79,14 +79,14 @@ def test_the_lock_is_marked_once():
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.text(min_size=1), st.text() | st.sampled_from(["-", '"a"', "#", " a ", "a\r"]))
 def test_any_path_and_key_take_one_line(path, key):
-    lock = {(path, "de"): [Line(key, "1", "2", "", "machine:ollama:qwen:7b", ("echo",))]}
+    lock = {(path, "de"): [LedgerEntry(key, "1", "2", "", "machine:ollama:qwen:7b", ("echo",))]}
     data = lock_data(lock)
     assert data.count(b"\n") == 3
     assert read_lock(data) == read_lock(data.replace(b"\n", b"\r\n")) == lock
 
 
 def test_a_conflict_in_the_lock_reads_as_its_union():
-    one, other = (Line(key, "1", "2", "", "person") for key in "ab")
+    one, other = (LedgerEntry(key, "1", "2", "", "person") for key in "ab")
     ours, theirs = (lock_data({("de.json", "de"): [line]}) for line in (one, other))
     conflict = b"<<<<<<< HEAD\n" + ours + b"=======\n" + theirs + b">>>>>>> topic\n"
     assert read_lock(conflict) == {("de.json", "de"): [one, other]}

@@ -4,7 +4,7 @@ from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.registry import make_provider
 from tabloc.store.database import Database
 from tabloc.store.journal import Journal
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 from testkit.providers import translated
 from tests.support import QUICK, SharedDisk
@@ -28,7 +28,7 @@ class Bench:
         made = make_provider(ProviderSettings(provider, **settings))
         made.limits = made.limits._replace(items=items or made.limits.items, concurrency=3)
         options = {"transport": self.transport, "key": KEY, **(line or {})}
-        return Translator(Line(made, **options), self.journal, QUICK)
+        return Translator(ProviderClient(made, **options), self.journal, QUICK)
 
     def records(self, kind):
         return [record.fields for record in self.journal.records() if record.type == kind]

@@ -12,7 +12,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.store.journal import OUTCOME, REQUEST, RESULT
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.client import ConfidentialError, Line, MissingKeyError
+from tabloc.translator.client import ConfidentialError, MissingKeyError, ProviderClient
 from testkit.providers import translated
 from tests.support import until
 from tests.translator.bench import KEY, items, right
@@ -262,5 +262,5 @@ def test_a_missing_key_names_its_variable_only_if_it_has_one(name, message):
     provider = make_provider(ProviderSettings(name, "small"))
     provider.needs_key = True  # As for a remote job that was started with one.
     with pytest.raises(MissingKeyError) as raised:
-        Line(provider).check()
+        ProviderClient(provider).check()
     assert str(raised.value) == message

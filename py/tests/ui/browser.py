@@ -7,7 +7,7 @@ import lxml.html
 
 from tabloc.ui.core.app import App
 from tabloc.ui.core.host import Host
-from tabloc.ui.core.project_list import Usage
+from tabloc.ui.core.project_list import StorageUsage
 from tests.support import SharedDisk, as_bytes
 
 
@@ -33,7 +33,7 @@ class Browser:
         del self.listed[project_id], self.disks[project_id]
 
     async def usage(self):
-        return Usage(12_300_000, 2_000_000_000, self.persistent)
+        return StorageUsage(12_300_000, 2_000_000_000, self.persistent)
 
     async def preference(self, name):
         return self.preferences.get(name)

@@ -11,7 +11,7 @@ from tabloc.errors import StorageFullError, TablocError
 from tabloc.formats.registry import format_by_name
 from tabloc.providers.registry import PROVIDERS
 from tabloc.ui.core import registry
-from tabloc.ui.core.handlers import Kind, find
+from tabloc.ui.core.handlers import HandlerKind, find
 from tabloc.ui.core.words import typed_locales
 from tabloc.ui.features.editor import grid, texts
 
@@ -30,7 +30,7 @@ def test_every_name_in_a_view_or_script_leads_to_a_handler():
     assert len(names) > 40
     for found in names:
         if not format_by_name(found):  # "terms.csv" is a file
-            find(found, *Kind)
+            find(found, *HandlerKind)
 
 
 @pytest.mark.parametrize("name", ["home.erase", "home.screen", "home.h", "os.system", ""])

@@ -14,13 +14,13 @@ from tabloc.formats.android.resources import (
     quantities,
     resources,
 )
-from tabloc.formats.android.values import Spelling, is_reference
+from tabloc.formats.android.values import AndroidSpelling, is_reference
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form, own_plural
 from tabloc.formats.xml.languages import declared, stands_for
-from tabloc.formats.xml.merge import Merge, Vocabulary, unique
+from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 
@@ -31,7 +31,7 @@ _PERCENT = re.compile(r"%[%n]|(%(?:\d+\$)?)")
 
 class _Text(NamedTuple):
     id: str
-    spelling: Spelling
+    spelling: AndroidSpelling
 
 
 class AndroidDocument(Document):
@@ -53,7 +53,7 @@ class AndroidDocument(Document):
             for position, name, values in self._values(key, element):
                 if all(is_reference(xml, value) for value in values):
                     continue
-                spelling = Spelling(xml, values)
+                spelling = AndroidSpelling(xml, values)
                 if not any(spelling.sources):
                     continue
                 source = spelling.sources[0]
@@ -108,7 +108,7 @@ class AndroidDocument(Document):
     ) -> Written:
         origin = self._xml
         xml = XmlFile(existing) if existing and existing.strip() else origin
-        merge = Merge(origin, xml, _VOCABULARY)
+        merge = XmlMerge(origin, xml, _VOCABULARY)
         held = self._resources if xml is origin else resources(xml)
         translated: set[Element] = set()
         for key, source in self._resources.items():
@@ -175,13 +175,15 @@ def _plural(variants: Iterator[tuple[str, Runs]]) -> Runs:
     return (Choice("plural", "", filled),) if filled else ()
 
 
-def _fill(xml: XmlFile, element: Element, spelling: Spelling, runs: Runs) -> list[Splice]:
+def _fill(xml: XmlFile, element: Element, spelling: AndroidSpelling, runs: Runs) -> list[Splice]:
     if spelling.read(xml, element) == runs:
         return []
     return [xml.fill_text(element, spelling.markup(runs, xml.newline))]
 
 
-def _plural_edits(xml: XmlFile, plurals: Element, spelling: Spelling, runs: Runs) -> list[Splice]:
+def _plural_edits(
+    xml: XmlFile, plurals: Element, spelling: AndroidSpelling, runs: Runs
+) -> list[Splice]:
     choice = own_plural(runs)
     variants = dict(choice.variants) if choice else {"other": runs}
     items = quantities(xml, plurals)

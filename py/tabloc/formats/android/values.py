@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tabloc.formats.android import escapes
 from tabloc.formats.xml import Element, XmlFile, cdata, escape, escape_attribute
-from tabloc.formats.xml.marked import Marked, marked, rendered
+from tabloc.formats.xml.marked import XmlText, marked, rendered
 from tabloc.inline.strings import Syntax, detect, parse
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs
 
@@ -19,7 +19,7 @@ def is_reference(xml: XmlFile, element: Element) -> bool:
     return not element.children and bool(_REFERENCE.fullmatch(xml.text_of(element).strip()))
 
 
-class Spelling:
+class AndroidSpelling:
     """How the source writes one entry. Its translations are read and written in the same way.
 
     An <xliff:g> round a lone argument is read as that argument, and put back on writing, so that
@@ -40,13 +40,13 @@ class Spelling:
     def read(self, xml: XmlFile, element: Element) -> Runs:
         return self._marked(xml, element, is_source=False).runs(self.syntax, _spell_fragment)
 
-    def _marked(self, xml: XmlFile, element: Element, is_source: bool) -> Marked:
+    def _marked(self, xml: XmlFile, element: Element, is_source: bool) -> XmlText:
         if is_reference(xml, element):
             return marked([Code("placeholder", MARKUP, element.inner.strip())])
         runs = list(self._runs(xml, element, is_source))
         text = marked(runs if is_source else self._protecting(runs))
         bare_tags = self._bare_tags if is_source else set()
-        return Marked(escapes.unescape(text.text, bare_tags), text.codes)
+        return XmlText(escapes.unescape(text.text, bare_tags), text.codes)
 
     def _runs(self, xml: XmlFile, element: Element, is_source: bool) -> Iterator[Run]:
         for piece in xml.content(element):
@@ -100,7 +100,7 @@ class Spelling:
         escaped = escapes.escape(text.text, self._quoted and not styled, self._bare_tags)
         if self._in_cdata and not text.codes:
             return cdata(escaped, newline)
-        return Marked(escaped, text.codes).expanded(escape).replace("\n", newline)
+        return XmlText(escaped, text.codes).expanded(escape).replace("\n", newline)
 
     def _wrapped(self, runs: Runs) -> Runs:
         unused = {argument: deque(wrappers) for argument, wrappers in self._wrappers.items()}

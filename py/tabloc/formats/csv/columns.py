@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.formats.csv.table import Row, Table
+from tabloc.formats.csv.table import Table, TableRow
 from tabloc.model.locales import canonical, is_locale, locale_by_name, nearest
 
 SETTINGS = {role: f"{role}_column" for role in ("key", "source", "target", "note")}
@@ -35,8 +35,8 @@ class Heading(NamedTuple):
 
 @dataclass(slots=True)
 class Columns:
-    header: Row | None
-    rows: list[Row]
+    header: TableRow | None
+    rows: list[TableRow]
     """The rows that hold texts."""
     roles: dict[str, int] = field(default_factory=dict)
     locales: dict[str, int] = field(default_factory=dict)
@@ -71,7 +71,7 @@ def heading(cell: str) -> Heading:
     return Heading(role, locale)
 
 
-def _headings(row: Row) -> list[Heading]:
+def _headings(row: TableRow) -> list[Heading]:
     headings: list[Heading] = []
     for cell in row.cells:
         # "id" and "no" are Indonesian and Norwegian only among other languages.
@@ -84,7 +84,7 @@ def _headings(row: Row) -> list[Heading]:
     return headings
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: TableRow) -> bool:
     """A row of data may hold a word such as "Name" or "English", but not two different ones."""
     headings = _headings(row)
     known = {h.locale or h.role for h in headings} - {""}
@@ -103,7 +103,7 @@ def _is_header(row: Row) -> bool:
     return len(known) > 1 and is_exact
 
 
-def _header_index(rows: list[Row], names: set[str]) -> int | None:
+def _header_index(rows: list[TableRow], names: set[str]) -> int | None:
     """Rows above a header are titles, and have fewer cells than it."""
     widest_above = 0
     is_one_column = all(row.filled == 1 for row in rows[: _MAX_TITLE_ROWS + 2])
@@ -153,7 +153,7 @@ def _assume_roles(table: Table, columns: Columns) -> None:
     columns.roles = {"source": 0} if is_list else {"key": 0, "source": 1}
 
 
-def _read_header(table: Table, columns: Columns, header: Row) -> None:
+def _read_header(table: Table, columns: Columns, header: TableRow) -> None:
     for column, (role, locale) in enumerate(_headings(header)):
         if locale:
             columns.locales.setdefault(locale, column)
@@ -186,11 +186,11 @@ def _chosen_column(table: Table, columns: Columns, role: str, choice: str) -> in
     )
 
 
-def _listed(row: Row) -> str:
+def _listed(row: TableRow) -> str:
     return ", ".join(f"{n} {cell.text.strip()[:30]!r}" for n, cell in enumerate(row.cells[:20], 1))
 
 
-def ambiguity(table: Table, row: Row, cause: str) -> FormatError:
+def ambiguity(table: Table, row: TableRow, cause: str) -> FormatError:
     advice = "set source_column, and key_column, target_column or note_column where there is one"
     return table.file.error(
         f"{cause}; {advice}, to a name or number from: {_listed(row)}", row.start

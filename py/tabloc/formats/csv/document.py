@@ -17,7 +17,7 @@ from tabloc.formats.base import (
 )
 from tabloc.formats.csv.columns import SETTINGS, Columns, ambiguity, find_columns, heading
 from tabloc.formats.csv.formulas import guarded, unguarded
-from tabloc.formats.csv.table import Row, Table
+from tabloc.formats.csv.table import Table, TableRow
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import Splice, spliced
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
@@ -36,7 +36,7 @@ class Sheet(NamedTuple):
     table: Table
     columns: Columns
     source: int
-    rows: dict[str, Row]
+    rows: dict[str, TableRow]
     """By block id."""
 
     @property
@@ -82,7 +82,7 @@ class TableDocument(Document):
 
     def _read_blocks(self) -> None:
         sheet, roles = self._sheet, self._sheet.columns.roles
-        read: list[tuple[Row, Syntax]] = []
+        read: list[tuple[TableRow, Syntax]] = []
         for key, row in sheet.rows.items():
             text = unguarded(row.text(sheet.source))
             if not text.strip():
@@ -102,7 +102,7 @@ class TableDocument(Document):
             sheet.rows[block.id] = row
             self._syntaxes[block.id] = syntax
 
-    def _held(self, key: str, row: Row, column: int) -> Runs:
+    def _held(self, key: str, row: TableRow, column: int) -> Runs:
         text = row.text(column)
         return parse(unguarded(text), self._syntaxes[key]) if text.strip() else ()
 
@@ -226,7 +226,7 @@ class TableDocument(Document):
 
 
 def _sheet(table: Table, columns: Columns, source: int) -> Sheet:
-    rows: dict[str, Row] = {}
+    rows: dict[str, TableRow] = {}
     seen: Counter[str] = Counter()
     key_column = columns.roles.get("key")
     for row in columns.rows:
@@ -263,7 +263,7 @@ def _matching_columns(sheet: Sheet, own: Sheet) -> dict[int, int]:
     return matching
 
 
-def _set(table: Table, row: Row, column: int, text: str) -> Splice:
+def _set(table: Table, row: TableRow, column: int, text: str) -> Splice:
     if column < len(row.cells):
         cell = row.cells[column]
         return Splice(cell.start, cell.end, table.spell(text, cell.is_quoted or table.quotes_all))

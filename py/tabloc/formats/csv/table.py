@@ -29,7 +29,7 @@ class Cell(NamedTuple):
     is_quoted: bool
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     cells: list[Cell]
 
     @property
@@ -61,11 +61,11 @@ class Table:
         """The one that splits the most rows, the most evenly, with the fewest stray quotes."""
 
         def evidence(separator: str) -> tuple[float, float, int]:
-            rows: list[Row] = []
+            rows: list[TableRow] = []
             try:
                 rows.extend(islice(self._scan(separator), _SAMPLED_ROWS))
             except FormatError:
-                rows.append(Row([]))
+                rows.append(TableRow([]))
             widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
             # A comma in a sentence has a space after it, and a separator seldom does.
             doubts = sum(
@@ -81,7 +81,7 @@ class Table:
         found = [separator for separator in scores if scores[separator][0] >= _SPLIT_SHARE]
         return max(found, key=scores.__getitem__, default=usual)
 
-    def _scan(self, separator: str) -> Iterator[Row]:
+    def _scan(self, separator: str) -> Iterator[TableRow]:
         sign = re.escape(separator)
         # Files written by hand hold pairs of quotes that are not doubled, as in a link's tag.
         inner = rf'[^"\r\n]*+"(?![{sign}\r\n])'
@@ -105,7 +105,7 @@ class Table:
             cells.append(Cell(text, match.start(), match.start(4), quoted is not None))
             if ending != separator:
                 if any(cell.text.strip() for cell in cells):
-                    yield Row(cells)
+                    yield TableRow(cells)
                 cells = []
 
     @cached_property
@@ -128,7 +128,7 @@ class Table:
         return text
 
 
-def _without_padding(rows: list[Row]) -> list[Row]:
+def _without_padding(rows: list[TableRow]) -> list[TableRow]:
     """A space after every separator is the file's style, and not part of its texts."""
     bare = (cell for row in rows for cell in row.cells[1:] if cell.text and not cell.is_quoted)
     if all(cell.text.startswith(" ") for cell in bare):

@@ -7,9 +7,9 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
 from tabloc.formats.docx.edits import flattened
 from tabloc.formats.docx.items import ItemReader, value_of
-from tabloc.formats.docx.language import Language
+from tabloc.formats.docx.language import LanguageMarker
 from tabloc.formats.docx.package import Package
-from tabloc.formats.docx.paragraph import Paragraph, read_text
+from tabloc.formats.docx.paragraph import WordParagraph, read_text
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import has_text
@@ -42,7 +42,7 @@ _TRACKED_NOTICE = (
 class _Part:
     name: str
     xml: XmlFile
-    paragraphs: list[tuple[Block, Paragraph]] = field(default_factory=list)
+    paragraphs: list[tuple[Block, WordParagraph]] = field(default_factory=list)
     pictures: list[tuple[Block, Element]] = field(default_factory=list)
 
 
@@ -73,7 +73,7 @@ class WordDocument(KeylessDocument):
                 if has_text(source):
                     part.pictures.append((self._block(source, "alt", element), element))
             elif element.prefix == part.xml.root.prefix:
-                paragraph = Paragraph(element, reader.items(element))
+                paragraph = WordParagraph(element, reader.items(element))
                 if has_text(paragraph.source):
                     block = self._block(paragraph.source, _kind(element, kind), element)
                     part.paragraphs.append((block, paragraph))
@@ -112,7 +112,7 @@ class WordDocument(KeylessDocument):
         replaced: dict[str, bytes] = {}
         notices: list[str] = []
         for part in self._parts:
-            language = Language(part.xml, locale)
+            language = LanguageMarker(part.xml, locale)
             splices = list(language.splices())
             for block, picture in part.pictures:
                 if block.id in targets:

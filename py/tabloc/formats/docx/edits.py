@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeAlias
 from tabloc.formats.text import Splice, spliced
 
 
-class Span(NamedTuple):
+class MarkupSpan(NamedTuple):
     start: int
     end: int
 
 
-Markup: TypeAlias = tuple[str | Span, ...]
+Markup: TypeAlias = tuple[str | MarkupSpan, ...]
 """Literal XML, and spans of the original."""
 
 
@@ -29,7 +29,7 @@ def flattened(text: str, splices: Iterable[Splice], rewrites: Iterable[Rewrite])
     edits.sort(key=lambda edit: edit[:2])
     starts = [edit.start for edit in edits]
 
-    def within(span: Span) -> list[Splice]:
+    def within(span: MarkupSpan) -> list[Splice]:
         found = []
         index = bisect_left(starts, span.start + 1)
         while index < len(edits) and starts[index] < span.end:
@@ -38,10 +38,10 @@ def flattened(text: str, splices: Iterable[Splice], rewrites: Iterable[Rewrite])
             index = bisect_left(starts, end, index + 1)
         return found
 
-    def spell(piece: str | Span) -> str:
+    def spell(piece: str | MarkupSpan) -> str:
         if isinstance(piece, str):
             return piece
         inner = (Splice(s - piece.start, e - piece.start, new) for s, e, new in within(piece))
         return spliced(text[piece.start : piece.end], inner)
 
-    return within(Span(0, len(text)))
+    return within(MarkupSpan(0, len(text)))

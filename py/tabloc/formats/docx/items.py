@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from tabloc.formats.docx.edits import Markup, Span
+from tabloc.formats.docx.edits import Markup, MarkupSpan
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import is_prose
 
@@ -37,17 +37,17 @@ _FIELDS_OF_PROSE = {"HYPERLINK": "link", "REF": "field", "FORMTEXT": "field", "T
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class RunStyle:
     key: frozenset[tuple[str, str]] = frozenset()
     """Equal for runs that look the same: each property's name and value."""
     properties: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """Each property's name and markup."""
 
 
-class Text(NamedTuple):
+class WordText(NamedTuple):
     markup: Markup
     text: str
-    style: Style
+    style: RunStyle
 
 
 class Object(NamedTuple):
@@ -56,20 +56,20 @@ class Object(NamedTuple):
     element: Element | None = None
 
 
-class Group(NamedTuple):
+class RunGroup(NamedTuple):
     opening: Markup
     items: list["Item"]
     closing: Markup
     label: str
 
 
-Item: TypeAlias = Text | Object | Group
+Item: TypeAlias = WordText | Object | RunGroup
 
 
 def markup_of(items: Iterable[Item]) -> Markup:
-    pieces: list[str | Span] = []
+    pieces: list[str | MarkupSpan] = []
     for item in items:
-        if isinstance(item, Group):
+        if isinstance(item, RunGroup):
             pieces += (*item.opening, *markup_of(item.items), *item.closing)
         else:
             pieces += item.markup
@@ -78,7 +78,7 @@ def markup_of(items: Iterable[Item]) -> Markup:
 
 def words_of(items: Iterable[Item]) -> str:
     return "".join(
-        item.text if isinstance(item, Text) else words_of(item.items)
+        item.text if isinstance(item, WordText) else words_of(item.items)
         for item in items
         if not isinstance(item, Object)
     )
@@ -89,14 +89,14 @@ def value_of(element: Element, name: str = "val") -> str | None:
     return next(values, None)
 
 
-def _whole(element: Element) -> Span:
-    return Span(element.start, element.end)
+def _whole(element: Element) -> MarkupSpan:
+    return MarkupSpan(element.start, element.end)
 
 
 class ItemReader:
     def __init__(self, xml: XmlFile) -> None:
         self._xml = xml
-        self._styles: dict[str, Style] = {}
+        self._styles: dict[str, RunStyle] = {}
 
     def items(self, parent: Element) -> list[Item]:
         items: list[Item] = []
@@ -125,7 +125,7 @@ class ItemReader:
             if text is None:
                 yield Object(markup, _OBJECTS.get(child.name, MARK), child)
             elif text:
-                yield Text(markup, text, self._style(properties))
+                yield WordText(markup, text, self._style(properties))
 
     def _text(self, element: Element) -> str | None:
         if element.name == "t":
@@ -135,12 +135,12 @@ class ItemReader:
             return words_of(self.items(base))
         return "\u2011" if element.name == "noBreakHyphen" else None
 
-    def _style(self, properties: Element | None) -> Style:
+    def _style(self, properties: Element | None) -> RunStyle:
         spelled = properties.inner if properties else ""
         if spelled not in self._styles:
             children = properties.children if properties else []
             values = ((child.name, _look(child)) for child in children)
-            self._styles[spelled] = Style(
+            self._styles[spelled] = RunStyle(
                 frozenset((name, look) for name, look in values if look is not None),
                 tuple((child.name, child.outer) for child in children),
             )
@@ -158,8 +158,8 @@ class ItemReader:
         if items and (own := content.find(f"{element.name}Pr")):
             start = own.end
             items = items[1:]
-        closing = (Span(content.content_end, element.end),)
-        return Group((Span(element.start, start),), items, closing, label)
+        closing = (MarkupSpan(content.content_end, element.end),)
+        return RunGroup((MarkupSpan(element.start, start),), items, closing, label)
 
     def _with_fields(self, items: list[Item]) -> list[Item]:
         """A field that begins and ends among these items becomes one."""
@@ -187,7 +187,7 @@ class ItemReader:
         )
         if not label or not _holds_prose(items[start:-1], label):
             return Object(markup_of(items), label or "field")
-        return Group(markup_of(items[:start]), items[start:-1], markup_of(items[-1:]), label)
+        return RunGroup(markup_of(items[:start]), items[start:-1], markup_of(items[-1:]), label)
 
 
 def _automatic_bookmarks(parent: Element) -> set[str | None]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tabloc.formats.docx.items import Style, value_of
+from tabloc.formats.docx.items import RunStyle, value_of
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
 from tabloc.model.locales import is_rtl, script
@@ -38,7 +38,7 @@ _CONTROL = re.compile(r"(\t|\r\n?|\n)")
 _LATIN = re.compile("([A-Za-z](?:[^\u0590-\u08ff\ufb1d-\ufefc]*[A-Za-z0-9\u00c0-\u024f])?)")
 
 
-class Language:
+class LanguageMarker:
     """Marks one part of a document as being in `locale`."""
 
     def __init__(self, xml: XmlFile, locale: str) -> None:
@@ -54,7 +54,7 @@ class Language:
         self._tags = {self._attribute + name: _WORD_TAGS.get(locale, locale) for name in names}
         self._properties: dict[tuple[tuple[tuple[str, str], ...], bool], str] = {}
 
-    def runs(self, text: str, style: Style) -> str:
+    def runs(self, text: str, style: RunStyle) -> str:
         w = self._w
         markup = []
         for index, stretch in enumerate(_LATIN.split(text) if self._rtl else [text]):
@@ -70,7 +70,7 @@ class Language:
             return f"<{w}tab/>" if text == "\t" else f"<{w}br/>"
         return f'<{w}t xml:space="preserve">{escape(text)}</{w}t>'
 
-    def _run_properties(self, style: Style, rtl: bool) -> str:
+    def _run_properties(self, style: RunStyle, rtl: bool) -> str:
         if known := self._properties.get((style.properties, rtl)):
             return known
         w = self._w

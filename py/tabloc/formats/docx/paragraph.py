@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from tabloc.formats.docx.edits import Markup, Rewrite, Span
-from tabloc.formats.docx.items import MARK, Group, Item, Object, Style, Text, markup_of
-from tabloc.formats.docx.language import Language
+from tabloc.formats.docx.edits import Markup, MarkupSpan, Rewrite
+from tabloc.formats.docx.items import MARK, Item, Object, RunGroup, RunStyle, WordText, markup_of
+from tabloc.formats.docx.language import LanguageMarker
 from tabloc.formats.xml import Element
 from tabloc.inline.strings import Syntax, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
@@ -27,18 +27,18 @@ def read_text(text: str) -> Runs:
     return parse(text, Syntax.DOUBLE_BRACES)
 
 
-class Paragraph:
+class WordParagraph:
     def __init__(self, element: Element, items: list[Item]) -> None:
         self._element = element
         self._before: Markup = ()
         self._after: Markup = ()
         self._objects: defaultdict[str, list[Markup]] = defaultdict(list)
-        self._groups: dict[str, tuple[Group, Style]] = {}
-        self._styles: dict[str, Style] = {}
-        self._style_names: dict[Style, str] = {}
+        self._groups: dict[str, tuple[RunGroup, RunStyle]] = {}
+        self._styles: dict[str, RunStyle] = {}
+        self._style_names: dict[RunStyle, str] = {}
         self._labels: Counter[str] = Counter()
         sentence = self._sentence(items)
-        self._base = _dominant(sentence, Style())
+        self._base = _dominant(sentence, RunStyle())
         self.source = joined(
             run
             for piece in joined(self._runs(sentence, self._base))
@@ -52,21 +52,21 @@ class Paragraph:
             self._before += markup_of(items[:start])
             self._after = markup_of(items[end:]) + self._after
             only = items[start]
-            if len(inside) > 1 or not isinstance(only, Group):
+            if len(inside) > 1 or not isinstance(only, RunGroup):
                 return items[start:end]
             self._before += only.opening
             self._after = only.closing + self._after
             items = only.items
         return []
 
-    def _runs(self, items: list[Item], base: Style) -> Iterator[Run]:
+    def _runs(self, items: list[Item], base: RunStyle) -> Iterator[Run]:
         current = base
         # What lies between two texts is inside a style's tags only if both texts are.
         between: list[Run] = []
         for item in _with_marks_merged(items):
             if isinstance(item, Object):
                 between.append(self._placeholder(item))
-            elif isinstance(item, Group):
+            elif isinstance(item, RunGroup):
                 between += self._group(item, base)
             elif item.text.isspace() and not _shows_on_space(item.style, current):
                 between.append(item.text)
@@ -93,27 +93,27 @@ class Paragraph:
         self._objects[f"<{name}/>"].append(item.markup)
         return Code("placeholder", MARKUP, f"<{name}/>")
 
-    def _group(self, group: Group, outer: Style) -> list[Run]:
+    def _group(self, group: RunGroup, outer: RunStyle) -> list[Run]:
         name = self._numbered(group.label)
         base = _dominant(group.items, outer)
         self._groups[f"<{name}>"] = group, base
         inner = self._runs(group.items, base)
         return [Code("open", MARKUP, f"<{name}>"), *inner, Code("close", MARKUP, f"</{name}>")]
 
-    def _style_code(self, style: Style, base: Style, *, closing: bool) -> Code:
+    def _style_code(self, style: RunStyle, base: RunStyle, *, closing: bool) -> Code:
         if style not in self._style_names:
             self._style_names[style] = self._numbered(_style_name(style, base))
             self._styles[f"<{self._style_names[style]}>"] = style
         name = self._style_names[style]
         return Code("close", MARKUP, f"</{name}>") if closing else Code("open", MARKUP, f"<{name}>")
 
-    def translated(self, target: Runs, language: Language) -> Rewrite | None:
+    def translated(self, target: Runs, language: LanguageMarker) -> Rewrite | None:
         """None if the target would lose or repeat something other than a style."""
         if self._structure(target) != self._structure(self.source):
             return None
         objects = {name: iter(markups) for name, markups in self._objects.items()}
-        pieces: list[str | Span] = [*self._before]
-        opened: list[tuple[Style, Markup]] = [(self._base, ())]
+        pieces: list[str | MarkupSpan] = [*self._before]
+        opened: list[tuple[RunStyle, Markup]] = [(self._base, ())]
         for run in joined(run if _is_markup(run) else spelled((run,)) for run in target):
             if isinstance(run, str):
                 pieces.append(language.runs(run, opened[-1][0]))
@@ -149,7 +149,7 @@ def _is_markup(run: Run) -> bool:
 def _stays_at_edge(item: Item) -> bool:
     if isinstance(item, Object):
         return item.label not in _PART_OF_A_SENTENCE
-    return isinstance(item, Text) and item.text.isspace()
+    return isinstance(item, WordText) and item.text.isspace()
 
 
 def _with_marks_merged(items: list[Item]) -> Iterator[Item]:
@@ -158,22 +158,22 @@ def _with_marks_merged(items: list[Item]) -> Iterator[Item]:
         yield from [Object(markup_of(alike), MARK)] if is_mark else alike
 
 
-def _dominant(items: list[Item], otherwise: Style) -> Style:
+def _dominant(items: list[Item], otherwise: RunStyle) -> RunStyle:
     """The style of most of the text, or the plainest one where two styles share it about evenly."""
-    lengths: Counter[Style] = Counter()
+    lengths: Counter[RunStyle] = Counter()
     for item in items:
-        if isinstance(item, Text):
+        if isinstance(item, WordText):
             lengths[item.style] += len(item.text.strip())
     longest = max(lengths.values(), default=0)
     common = (style for style, length in lengths.most_common() if length * 2 >= longest)
     return min(common, key=lambda style: len(style.key), default=otherwise)
 
 
-def _shows_on_space(one: Style, other: Style) -> bool:
+def _shows_on_space(one: RunStyle, other: RunStyle) -> bool:
     return any(name in _SEEN_ON_A_SPACE for name, _ in one.key ^ other.key)
 
 
-def _style_name(style: Style, base: Style) -> str:
+def _style_name(style: RunStyle, base: RunStyle) -> str:
     added = dict(style.key - base.key)
     if added.get("vertAlign") == "val=subscript":
         return "sub"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
-from tabloc.formats.fluent.patterns import PatternReader, Spelling, spell
-from tabloc.formats.fluent.resource import Entry, Resource, Slot
+from tabloc.formats.fluent.patterns import FluentSpelling, PatternReader, spell
+from tabloc.formats.fluent.resource import FluentEntry, Resource, Slot
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import LINE_END, Splice, spliced
 from tabloc.model.blocks import Block
@@ -23,13 +23,13 @@ class FluentDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._source = Resource(data)
-        self._spellings: dict[str, Spelling] = {}
+        self._spellings: dict[str, FluentSpelling] = {}
         text = self._source.file.text
         for entry in self._source.by_id.values():
             for slot in entry.slots:
                 if slot.id in self._spellings or not _is_text(slot):
                     continue
-                spelling = Spelling()
+                spelling = FluentSpelling()
                 reader = PatternReader(text, options.source_locale, spelling, is_source=True)
                 if source := reader.runs(slot.pattern):
                     self._spellings[slot.id] = spelling
@@ -59,7 +59,7 @@ class FluentDocument(Document):
         target = Resource(existing, locale) if existing else self._source
         wanted = self._wanted(outputs, everything_untranslatable=not existing)
         splices: list[Splice] = []
-        removed: list[Entry] = []
+        removed: list[FluentEntry] = []
         # A translation may use terms and messages of its own.
         used = set(_REFERENCE.findall(target.file.text)) if prune else set()
         for entry in target.entries:
@@ -100,14 +100,14 @@ class FluentDocument(Document):
                 pending += _REFERENCE.findall(self._source.file.text, entry.after_equals, entry.end)
         return wanted
 
-    def _can_fall_back(self, entry: Entry) -> bool:
+    def _can_fall_back(self, entry: FluentEntry) -> bool:
         return entry.id[0] != "-" and any(slot.id in self._spellings for slot in entry.slots)
 
     def _spelled(self, slot: Slot, output: Output) -> str:
         return spell(output.runs, slot, self._spellings[slot.id])
 
     def _replacements(
-        self, entry: Entry, outputs: Mapping[str, Output], locale: str
+        self, entry: FluentEntry, outputs: Mapping[str, Output], locale: str
     ) -> Iterable[Splice]:
         for slot in entry.slots:
             output = outputs.get(slot.id)
@@ -115,7 +115,7 @@ class FluentDocument(Document):
                 yield Splice(slot.start, slot.end, self._spelled(slot, output))
 
     def _missing_slots(
-        self, entry: Entry, model: Entry, outputs: Mapping[str, Output]
+        self, entry: FluentEntry, model: FluentEntry, outputs: Mapping[str, Output]
     ) -> Iterable[Splice]:
         present = {slot.id: slot for slot in entry.slots}
         offset = entry.after_equals if entry.slots[0].attribute else entry.slots[0].end

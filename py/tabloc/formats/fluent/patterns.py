@@ -24,7 +24,7 @@ _UNWRITABLE = re.compile(r"[{}]|\r|\A[ \n]+|(?<![ \n])[ \n]++\Z|(?<=\n) *+(?:[\[
 _HOLE = "\0"
 
 
-class Spelling:
+class FluentSpelling:
     """What a source pattern settles for its translations, since runs do not hold it."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Spelling:
 
 
 class PatternReader:
-    def __init__(self, text: str, locale: str, spelling: Spelling, is_source: bool) -> None:
+    def __init__(self, text: str, locale: str, spelling: FluentSpelling, is_source: bool) -> None:
         self._text = text
         self._locale = locale
         self._spelling = spelling
@@ -124,12 +124,12 @@ def _with_tags(parts: Runs) -> Runs:
     return balanced(part for run in parse(text, Syntax.TAGS) for part in filled(run))
 
 
-def spell(runs: Runs, slot: Slot, spelling: Spelling) -> str:
+def spell(runs: Runs, slot: Slot, spelling: FluentSpelling) -> str:
     """What goes after the equals sign, with LF line ends."""
     return _pattern(runs, slot.lead or " ", slot.indent, spelling)
 
 
-def _pattern(runs: Runs, lead: str, indent: str, spelling: Spelling) -> str:
+def _pattern(runs: Runs, lead: str, indent: str, spelling: FluentSpelling) -> str:
     placeables: list[str] = []
     pieces: list[str] = []
     for run in runs:
@@ -156,7 +156,7 @@ def _literal(text: re.Match[str]) -> str:
     return f'{{ "{escaped}" }}'
 
 
-def _select(choice: Choice, indent: str, spelling: Spelling) -> str:
+def _select(choice: Choice, indent: str, spelling: FluentSpelling) -> str:
     keys = [key for key, _ in choice.variants]
     wanted = spelling.defaults.get(choice.selector) if choice.kind == "select" else "other"
     default = wanted if wanted in keys else keys[-1]

@@ -25,7 +25,7 @@ class Slot(NamedTuple):
     """For the further lines of its pattern."""
 
 
-class Entry(NamedTuple):
+class FluentEntry(NamedTuple):
     id: str
     comment: str
     start: int
@@ -45,8 +45,8 @@ class Resource:
         self.file = TextFile(data, locale=locale)
         if self.file.newline == "\r":
             raise FormatError("Fluent's lines must end with LF or CRLF, and these end with CR", 1)
-        self.entries: list[Entry] = []
-        self.by_id: dict[str, Entry] = {}
+        self.entries: list[FluentEntry] = []
+        self.by_id: dict[str, FluentEntry] = {}
         """Of a repeated id, programs use the first."""
         try:
             body = parse(self.file.text).body
@@ -62,14 +62,14 @@ class Resource:
                 self.entries.append(entry)
                 self.by_id.setdefault(entry.id, entry)
 
-    def _entry(self, node: ast.Message | ast.Term) -> Entry:
+    def _entry(self, node: ast.Message | ast.Term) -> FluentEntry:
         name = f"-{node.id.name}" if isinstance(node, ast.Term) else node.id.name
         slots = [self._slot(name, "", node.id, node.value)] if node.value else []
         for attribute in node.attributes:
             own = attribute.id.name
             slots.append(self._slot(f"{name}.{own}", own, attribute.id, attribute.value))
         comment = (node.comment.content or "").strip() if node.comment else ""
-        return Entry(
+        return FluentEntry(
             name, comment, span(node)[0], self._after_equals(node.id), slots[-1].end, slots
         )
 

@@ -1,5 +1,5 @@
 """HTML pages, fragments and templates."""
 
-from tabloc.formats.html.page import Page
+from tabloc.formats.html.page import HtmlPage
 
-read = Page
+read = HtmlPage

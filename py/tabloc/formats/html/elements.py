@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.tags import BLOCK
-from tabloc.formats.prose.pieces import Piece, names
+from tabloc.formats.prose.pieces import ProsePiece, names
 from tabloc.formats.text import TOO_DEEP
 
 _CODE = names("script style pre code kbd samp var tt xmp math svg")
@@ -47,7 +47,7 @@ _ROOT = _Element("", True, False, "")
 class Elements:
     def __init__(self) -> None:
         self._open = [_ROOT]
-        self.kinds: dict[Piece, str] = {}
+        self.kinds: dict[ProsePiece, str] = {}
         """For each text in a heading, cell, list item or title: which of those."""
 
     @property
@@ -55,11 +55,11 @@ class Elements:
         return self._open[-1].is_code or not self._open[-1].translate
 
     def visible(
-        self, pieces: Iterable[Piece], error: Callable[[str, int], FormatError]
-    ) -> list[Piece]:
+        self, pieces: Iterable[ProsePiece], error: Callable[[str, int], FormatError]
+    ) -> list[ProsePiece]:
         """With each untranslatable element as one piece, and block elements as boundaries."""
-        result: list[Piece] = []
-        hiding: Piece | None = None
+        result: list[ProsePiece] = []
+        hiding: ProsePiece | None = None
         for piece in pieces:
             hidden = self._follow(piece) if piece.is_tag else self.hidden
             if len(self._open) > MAX_NESTING + 1:
@@ -71,7 +71,7 @@ class Elements:
                 if piece.role == "text" and self._open[-1].kind:
                     self.kinds[piece] = self._open[-1].kind
             elif hiding is None:
-                hiding = Piece("placeholder", piece.start, piece.end, inner=piece.inner)
+                hiding = ProsePiece("placeholder", piece.start, piece.end, inner=piece.inner)
                 hiding.loose = piece.name == "svg"
                 result.append(hiding)
             if hidden and hiding:
@@ -82,7 +82,7 @@ class Elements:
                 hiding = None
         return result
 
-    def _follow(self, tag: Piece) -> bool:
+    def _follow(self, tag: ProsePiece) -> bool:
         """Answers whether the tag belongs to an untranslatable element."""
         if tag.role == "close":
             element = self._end(frozenset({tag.name}), frozenset()) or self._open[-1]

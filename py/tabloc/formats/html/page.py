@@ -8,7 +8,7 @@ from tabloc.formats.html.elements import Elements
 from tabloc.formats.html.reader import attribute_passages, text_passages
 from tabloc.formats.html.scanner import scan
 from tabloc.formats.html.tags import BLOCK, Attribute, Tag, read_tag
-from tabloc.formats.prose.document import Edit, Edited, ProseDocument
+from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.front_matter import FrontMatter
 from tabloc.formats.prose.pieces import Excerpt
 from tabloc.formats.prose.templates import FILLER, Templates
@@ -40,12 +40,12 @@ def _declare_utf8(text: str) -> str:
     return _CHARSET.sub(lambda m: m[0].removesuffix(m[2]) + "utf-8" if m[2] else m[0], text)
 
 
-def _set(attribute: Attribute | None, value: str) -> Iterator[Edit]:
+def _set(attribute: Attribute | None, value: str) -> Iterator[ProseEdit]:
     if attribute and FILLER not in attribute.value:
-        yield Edit(attribute.start, attribute.end, [value])
+        yield ProseEdit(attribute.start, attribute.end, [value])
 
 
-class Page(ProseDocument):
+class HtmlPage(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         file = TextFile(data, _legacy_encoding(data))
         front = self._front = FrontMatter(file)
@@ -85,7 +85,7 @@ class Page(ProseDocument):
         written = self._file.written(Edited(self._file.text, edits).whole(), _declare_utf8)
         return Written(written.data, notices + written.notices)
 
-    def _language_edits(self, tag: Tag, locale: str) -> Iterator[Edit]:
+    def _language_edits(self, tag: Tag, locale: str) -> Iterator[ProseEdit]:
         name, attributes = tag.name.lower(), tag.attributes
         direction = "rtl" if is_rtl(locale) else "ltr"
         source_locale = self.source_locale or self.options.source_locale
@@ -99,7 +99,7 @@ class Page(ProseDocument):
         if name == "html":
             added = "" if "lang" in attributes else f' lang="{locale}"'
             added += ' dir="rtl"' if direction == "rtl" and "dir" not in attributes else ""
-            yield Edit(tag.attributes_end, tag.attributes_end, [added])
+            yield ProseEdit(tag.attributes_end, tag.attributes_end, [added])
         elif tag.value("http-equiv") == "content-language":
             yield from _set(attributes.get("content"), locale)
         elif tag.value("property") == "og:locale":

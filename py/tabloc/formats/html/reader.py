@@ -5,11 +5,11 @@ from functools import partial
 
 from tabloc.formats.html.spelling import spell_html, spell_unquoted
 from tabloc.formats.prose.passage import Passage
-from tabloc.formats.prose.pieces import Excerpt, Inner, Piece, passages
+from tabloc.formats.prose.pieces import Excerpt, Inner, ProsePiece, passages
 
 
 def text_passages(
-    excerpt: Excerpt, pieces: list[Piece], kinds: dict[Piece, str]
+    excerpt: Excerpt, pieces: list[ProsePiece], kinds: dict[ProsePiece, str]
 ) -> Iterator[Passage]:
     for group in passages(pieces, excerpt.text, split_strays=True):
         kind = next((kinds[piece] for piece in group if piece in kinds), "paragraph")

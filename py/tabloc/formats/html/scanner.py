@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from itertools import pairwise
 
 from tabloc.formats.html.tags import tag_piece
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.pieces import ProsePiece
 from tabloc.formats.prose.templates import FILLER, Templates
 
 # On one line, the parser's column is an offset. With no ampersand, it holds no text back.
@@ -40,19 +40,19 @@ class _Starts(HTMLParser):
     handle_pi = unknown_decl = handle_comment
 
 
-def scan(source: Templates) -> tuple[list[Piece], int]:
+def scan(source: Templates) -> tuple[list[ProsePiece], int]:
     """The pieces, and where they stop: early, if a tag or a comment is never closed."""
     flat = source.masked.translate(_FLATTENED).replace("<![", "<!_")
     parser = _Starts()
     # Never closed: that would search the rest of the file again for each unfinished tag.
     parser.feed(_COMPUTED_NAME.sub(r"\1x", flat) + " ")
     stop = min(parser.getpos()[1], len(flat))
-    pieces: list[Piece] = []
+    pieces: list[ProsePiece] = []
     for (start, kind), (end, _) in pairwise([*parser.starts, (stop, "")]):
         if kind == "text":
             pieces += source.pieces(start, end)
         elif kind == "tag":
             pieces.append(tag_piece(source, start, end))
         else:
-            pieces.append(Piece("placeholder", start, end, loose=True))
+            pieces.append(ProsePiece("placeholder", start, end, loose=True))
     return pieces, stop

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tabloc.formats.prose.pieces import Inner, Piece, names
+from tabloc.formats.prose.pieces import Inner, ProsePiece, names
 from tabloc.formats.prose.templates import FILLER, Templates
 
 VOID = names("area base br col embed hr img input link meta param source track wbr")
@@ -78,11 +78,11 @@ def _holds_a_name(tag: Tag, classes: list[str]) -> bool:
 
 def tag_piece(
     source: Templates, start: int, end: int, *, shift: int = 0, jsx: bool = False
-) -> Piece:
+) -> ProsePiece:
     """`shift` is added to offsets. In JSX, names keep their case and only strings are read."""
     tag = read_tag(source.masked, start, end)
     tag = tag if jsx else tag._replace(name=tag.name.lower())
-    piece = Piece("open", start + shift, end + shift, name=tag.name, is_tag=True)
+    piece = ProsePiece("open", start + shift, end + shift, name=tag.name, is_tag=True)
     if source.masked.startswith("</", start):
         piece.role = "close"
         return piece

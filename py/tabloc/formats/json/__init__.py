@@ -5,12 +5,12 @@ from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.json.parser import parse
 from tabloc.formats.keyed.dialect import Dialect, key_by_id
 from tabloc.formats.keyed.document import KeyedDocument
-from tabloc.formats.keyed.plurals import Spelling
+from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.tree import Editor, Node, Tree
 
 
 class JsonDocument(KeyedDocument):
-    usual_spelling = Spelling.SUFFIX
+    usual_spelling = PluralSpelling.SUFFIX
 
     def _parse(self, data: bytes, locale: str = "") -> Tree:
         tree = parse(data, locale)

@@ -5,7 +5,7 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 
 from tabloc.formats.json.parser import COMMENT, STRING, SURROGATE
 from tabloc.formats.keyed.commas import CommaLayout
-from tabloc.formats.keyed.tree import Changes, Editor, Key, Node, Tree, Value, opened
+from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Node, Tree, Value, opened
 from tabloc.formats.text import Splice, indent_at
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
@@ -81,7 +81,7 @@ class JsonEditor(Editor):
         if old := STRING.match(self._text, node.head):
             self.splices.append(Splice(*old.span(), self._string(key)))
 
-    def _rearrange(self, container: Node, changes: Changes) -> None:
+    def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         if container.members:
             layout = CommaLayout(self._text, self._newline, COMMENT, self._space)
 
@@ -92,7 +92,7 @@ class JsonEditor(Editor):
         elif changes.first:
             self._fill_empty(container, changes)
 
-    def _fill_empty(self, container: Node, changes: Changes) -> None:
+    def _fill_empty(self, container: Node, changes: MemberChanges) -> None:
         new = dict(changes.first)
         spelled = self._spell(
             list(new.values()) if container.is_list else new, indent_at(self._text, container.head)

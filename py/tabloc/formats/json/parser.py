@@ -25,10 +25,10 @@ _decode: Callable[[str, int], tuple[str, int]] = JSONDecoder(strict=False).raw_d
 
 def parse(data: bytes, locale: str = "") -> Tree:
     """A file that holds no value has a blank root at its end."""
-    return _Parser(TextFile(data, locale=locale)).tree()
+    return _JsonParser(TextFile(data, locale=locale)).tree()
 
 
-class _Parser:
+class _JsonParser:
     def __init__(self, file: TextFile) -> None:
         self._file = file
         self._text = file.text

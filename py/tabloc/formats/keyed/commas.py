@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from tabloc.formats.keyed.tree import Changes, Key, Members, Node, Value
+from tabloc.formats.keyed.tree import Key, MemberChanges, Members, Node, Value
 from tabloc.formats.text import Splice, indent_at, space_before
 
 _SPACES = re.compile(r"[ \t]*")
@@ -19,7 +19,10 @@ class CommaLayout:
         self._rest_of_line = re.compile(rf"[ \t]*+,?(?:[ \t]|{comment})*+(?=(\r\n|\r|\n))")
 
     def splices(
-        self, container: Node, changes: Changes, spell: Callable[[Key, Value, str | None], str]
+        self,
+        container: Node,
+        changes: MemberChanges,
+        spell: Callable[[Key, Value, str | None], str],
     ) -> Iterator[Splice]:
         """For a container that has members. `spell` is given the indentation, or None in a line."""
         text, members, removed = self._text, container.members, changes.removed

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.holdings import texts_in
-from tabloc.formats.keyed.merge import Merge
+from tabloc.formats.keyed.merge import KeyedMerge
 from tabloc.formats.keyed.outline import Outline
-from tabloc.formats.keyed.plurals import Spelling
+from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.tree import Editor, Node, Tree
 from tabloc.model.locales import canonical, is_locale, same_language
 
@@ -19,7 +19,7 @@ _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
 class KeyedDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = True
-    usual_spelling: Spelling
+    usual_spelling: PluralSpelling
 
     @abstractmethod
     def _parse(self, data: bytes, locale: str = "") -> Tree: ...
@@ -56,8 +56,8 @@ class KeyedDocument(Document):
         outline = Outline(messages, self._dialect, self.source_locale or options.source_locale)
         self._messages = outline.root
         self.blocks = [entry.block for entry in outline.entries]
-        if any(entry.spelling is Spelling.MAP for entry in outline.entries):
-            self.usual_spelling = Spelling.MAP
+        if any(entry.spelling is PluralSpelling.MAP for entry in outline.entries):
+            self.usual_spelling = PluralSpelling.MAP
         if self._root and len(roots) > 1:
             self.shape = Shape.MULTILINGUAL
             others = (root for root in roots if root is not self._root)
@@ -102,7 +102,7 @@ class KeyedDocument(Document):
             tree = self._tree
         is_template = tree is self._tree and self.shape is Shape.MONOLINGUAL
         editor = self._editor(tree)
-        merge = Merge(
+        merge = KeyedMerge(
             self._dialect, editor, locale, outputs, self.usual_spelling, is_template, prune
         )
         if is_template and self._root:
@@ -123,7 +123,7 @@ class KeyedDocument(Document):
         if _locale_of(root) != locale:
             editor.rename(root, locale)
 
-    def _merge(self, tree: Tree, merge: Merge) -> None:
+    def _merge(self, tree: Tree, merge: KeyedMerge) -> None:
         locale, editor, top = merge.locale, merge.editor, tree.root
         roots = [] if merge.is_template else self._roots_in(tree)
         if root := self._own_root(roots, locale):

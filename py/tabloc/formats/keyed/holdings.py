@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tabloc.formats.keyed.dialect import Dialect
-from tabloc.formats.keyed.outline import Entry, Group, own_plural
-from tabloc.formats.keyed.plurals import Spelling, forms_in, has_only_forms, is_plural
+from tabloc.formats.keyed.outline import Group, KeyedEntry, own_plural
+from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Node
 from tabloc.inline.strings import parse
 from tabloc.model.runs import Runs
@@ -15,13 +15,13 @@ class Holding(NamedTuple):
     nodes: tuple[Node, ...]
     """The members of the container that make up the entry."""
     runs: Runs = ()
-    spelling: Spelling | None = None
+    spelling: PluralSpelling | None = None
 
 
 NOTHING = Holding(())
 
 
-def lone_text(entry: Entry, container: Node) -> Node | None:
+def lone_text(entry: KeyedEntry, container: Node) -> Node | None:
     """The commonest holding, found quickly: one string, written in place."""
     children, key = container.children, entry.key
     if entry.spelling or not children or f"{key}_other" in children or f"{key}_plural" in children:
@@ -30,17 +30,19 @@ def lone_text(entry: Entry, container: Node) -> Node | None:
     return node if node and node.text and not node.inherited else None
 
 
-def holding(dialect: Dialect, group: Group, entry: Entry, container: Node, locale: str) -> Holding:
+def holding(
+    dialect: Dialect, group: Group, entry: KeyedEntry, container: Node, locale: str
+) -> Holding:
     """`container` is what stands for `group` in the translation."""
     children = container.children or {}
     spelling = entry.spelling
     if spelling is None and dialect.has_plural_keys:
         # A target may be plural where its source is not.
         if f"{entry.key}_other" in children:
-            spelling = Spelling.SUFFIX
+            spelling = PluralSpelling.SUFFIX
         elif f"{entry.key}_plural" in children:
-            spelling = Spelling.NUMBERED
-    if spelling and spelling is not Spelling.MAP:
+            spelling = PluralSpelling.NUMBERED
+    if spelling and spelling is not PluralSpelling.MAP:
         forms = forms_in(container, spelling, entry.key, locale)
         in_source = (group.node.get(form.key) for form in forms.values())
         is_own = all(node is None or node in entry.nodes for node in in_source)
@@ -59,10 +61,12 @@ def holding(dialect: Dialect, group: Group, entry: Entry, container: Node, local
     if (
         node.is_map
         and dialect.has_plural_keys
-        and (spelling is Spelling.MAP or has_only_forms(node))
+        and (spelling is PluralSpelling.MAP or has_only_forms(node))
     ):
-        runs = own_plural(entry.syntax, Spelling.MAP, forms_in(node, Spelling.MAP, "", locale))
-        return Holding((node,), runs, Spelling.MAP)
+        runs = own_plural(
+            entry.syntax, PluralSpelling.MAP, forms_in(node, PluralSpelling.MAP, "", locale)
+        )
+        return Holding((node,), runs, PluralSpelling.MAP)
     return Holding((node,))
 
 
@@ -71,7 +75,7 @@ def texts_in(
 ) -> Iterator[tuple[str, Runs]]:
     """By block id."""
     for item in group.items:
-        if isinstance(item, Entry):
+        if isinstance(item, KeyedEntry):
             if node := lone_text(item, container):
                 yield item.block.id, parse(node.text or "", item.syntax)
             elif runs := holding(dialect, group, item, container, locale).runs:
@@ -83,7 +87,7 @@ def texts_in(
                 yield entry.block.id, parse(inner.text, entry.syntax)
 
 
-def sole_message(group: Group) -> Entry | None:
+def sole_message(group: Group) -> KeyedEntry | None:
     """A translation may have the bare text where its source has a message with a description."""
-    entries = (item for item in group.items if isinstance(item, Entry))
+    entries = (item for item in group.items if isinstance(item, KeyedEntry))
     return next(entries, None) if group.is_message else None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from tabloc.formats.base import Output
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.holdings import Holding, holding, lone_text, sole_message, texts_in
-from tabloc.formats.keyed.outline import Entry, Group, Item, Reference
-from tabloc.formats.keyed.plurals import Spelling, form_keys
+from tabloc.formats.keyed.outline import Group, Item, KeyedEntry, Reference
+from tabloc.formats.keyed.plurals import PluralSpelling, form_keys
 from tabloc.formats.keyed.tree import Editor, Key, Members, Node, Value, opened
 from tabloc.inline.plurals import categories, variant
 from tabloc.inline.prose import is_prose
@@ -16,12 +16,12 @@ from tabloc.model.runs import Choice, Runs
 
 
 @dataclass(slots=True)
-class Merge:
+class KeyedMerge:
     dialect: Dialect
     editor: Editor
     locale: str
     outputs: Mapping[str, Output]
-    usual_spelling: Spelling
+    usual_spelling: PluralSpelling
     """For a plural whose source is not one."""
     is_template: bool
     """The tree is the source itself, so what has no translation is taken out."""
@@ -50,7 +50,7 @@ class Merge:
                 self.editor.replace(root, new)
 
     def _translates(self, item: Item) -> bool:
-        if isinstance(item, Entry):
+        if isinstance(item, KeyedEntry):
             return item.block.id in self.outputs
         if isinstance(item, Group):
             if item not in self._has_output:
@@ -60,7 +60,7 @@ class Merge:
 
     def _wanted(self, item: Item) -> bool:
         """Whether a generated file needs it: all but prose that has no translation."""
-        if isinstance(item, Entry):
+        if isinstance(item, KeyedEntry):
             return self._translates(item) or not is_prose(item.block.source)
         if not isinstance(item, Group):
             return not isinstance(item, Reference) or self._wanted(item.target)
@@ -73,7 +73,7 @@ class Merge:
         return self._is_wanted[item]
 
     def _has_prose(self, item: Item) -> bool:
-        if isinstance(item, Entry):
+        if isinstance(item, KeyedEntry):
             return is_prose(item.block.source)
         return isinstance(item, Group) and any(map(self._has_prose, item.items))
 
@@ -95,7 +95,7 @@ class Merge:
         return [value for _, value in members] if group.node.is_list else dict(members)
 
     def _members(self, item: Item, whole: bool) -> Members:
-        if isinstance(item, Entry):
+        if isinstance(item, KeyedEntry):
             if output := self.outputs.get(item.block.id):
                 return self._spelled(item, output.runs, None)
             return [(node.key, node) for node in item.nodes]
@@ -105,24 +105,24 @@ class Merge:
             return [(item.key, self._members(item.target, whole)[0][1])]
         return [(item.key, item)]
 
-    def _spelled(self, entry: Entry, runs: Runs, held_as: Spelling | None) -> Members:
+    def _spelled(self, entry: KeyedEntry, runs: Runs, held_as: PluralSpelling | None) -> Members:
         syntax = entry.syntax
         choice = runs[0] if len(runs) == 1 else None
         if not (isinstance(choice, Choice) and not choice.syntax):
-            if entry.spelling in (None, Spelling.MAP):
+            if entry.spelling in (None, PluralSpelling.MAP):
                 return [(entry.key, render(runs, syntax))]
-            needed = categories(self.locale, "cldr", entry.spelling is Spelling.ORDINAL)
+            needed = categories(self.locale, "cldr", entry.spelling is PluralSpelling.ORDINAL)
             choice = Choice("plural", "", tuple((form, runs) for form in needed))
         spelling = entry.spelling or held_as or self.usual_spelling
         if not isinstance(entry.key, str):
-            spelling = Spelling.MAP
+            spelling = PluralSpelling.MAP
         given = dict(choice.variants)
         forms: Members = [
             (key, render(variant(choice, form), syntax))
             for key, form in form_keys(spelling, entry.key, self.locale)
-            if form in given or spelling is Spelling.NUMBERED
+            if form in given or spelling is PluralSpelling.NUMBERED
         ]
-        return [(entry.key, dict(forms))] if spelling is Spelling.MAP else forms
+        return [(entry.key, dict(forms))] if spelling is PluralSpelling.MAP else forms
 
     def _into(self, group: Group, container: Node, whole: bool) -> None:
         whole = whole or group.is_positional
@@ -133,7 +133,7 @@ class Merge:
             self._translates(item) for item in group.items if not container.get(item.key)
         )
         for item in group.items:
-            if type(item) is Entry and (text := self._update_lone_text(item, container)):
+            if type(item) is KeyedEntry and (text := self._update_lone_text(item, container)):
                 last = text
                 continue
             held = self._holding(group, item, container)
@@ -145,7 +145,7 @@ class Merge:
                     for key, value in self._members(item, whole):
                         self._put(container, last, key, value)
                 continue
-            if isinstance(item, Entry):
+            if isinstance(item, KeyedEntry):
                 if output := self.outputs.get(item.block.id):
                     self._update(item, held, output.runs, container, last)
             elif isinstance(item, Group):
@@ -159,7 +159,7 @@ class Merge:
         if self.prune:
             self._prune(group, container, known)
 
-    def _update_lone_text(self, entry: Entry, container: Node) -> Node | None:
+    def _update_lone_text(self, entry: KeyedEntry, container: Node) -> Node | None:
         """A short cut for a string that stays a string, which nearly all do."""
         output = self.outputs.get(entry.block.id)
         if not output or Choice in map(type, output.runs):
@@ -173,7 +173,7 @@ class Merge:
         return node
 
     def _holding(self, group: Group, item: Item, container: Node) -> Holding:
-        if not isinstance(item, Entry):
+        if not isinstance(item, KeyedEntry):
             node = container.get(item.key)
             return Holding((node,) if node else ())
         if self.is_template:
@@ -207,9 +207,9 @@ class Merge:
             removed.update(f"{prefix}{key}" for key in keys)
 
     def _update(
-        self, entry: Entry, held: Holding, runs: Runs, container: Node, last: Node | None
+        self, entry: KeyedEntry, held: Holding, runs: Runs, container: Node, last: Node | None
     ) -> None:
-        is_source_plural = self.is_template and entry.spelling is Spelling.NUMBERED
+        is_source_plural = self.is_template and entry.spelling is PluralSpelling.NUMBERED
         if runs == held.runs and not is_source_plural:
             return
         node = held.nodes[0]
@@ -220,11 +220,13 @@ class Merge:
         forms = members[0][1] if members else None
         if (
             isinstance(forms, dict)
-            and held.spelling is Spelling.MAP
+            and held.spelling is PluralSpelling.MAP
             and node.members
             and not node.alias
         ):
-            old = [form for key, _ in form_keys(Spelling.MAP, "", "") if (form := node.get(key))]
+            old = [
+                form for key, _ in form_keys(PluralSpelling.MAP, "", "") if (form := node.get(key))
+            ]
             self._set_members(node, tuple(old), list(forms.items()), self._last_header(node))
         else:
             self._set_members(container, held.nodes, members, last)
@@ -282,13 +284,15 @@ class Merge:
         if all(held.get(key) == output.runs for key, output in wanted.items()):
             return None
         outputs = {key: Output(runs) for key, runs in held.items()} | wanted
-        copy = Merge(self.dialect, self.editor, self.locale, outputs, self.usual_spelling, False)
+        copy = KeyedMerge(
+            self.dialect, self.editor, self.locale, outputs, self.usual_spelling, False
+        )
         return _overlaid(node, copy.value(group, whole=False))
 
     def _outputs_in(self, item: Item) -> list[tuple[str, Output]]:
         if isinstance(item, Group):
             return [pair for inner in item.items for pair in self._outputs_in(inner)]
-        if isinstance(item, Entry) and (output := self.outputs.get(item.block.id)):
+        if isinstance(item, KeyedEntry) and (output := self.outputs.get(item.block.id)):
             return [(item.block.id, output)]
         return []
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from tabloc.formats.keyed.dialect import Context, Dialect
-from tabloc.formats.keyed.plurals import Spelling, forms_in, has_only_forms, is_plural
+from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Key, Node, Path
 from tabloc.inline.strings import Syntax, parse
 from tabloc.model.blocks import Block
@@ -14,14 +14,14 @@ from tabloc.model.runs import Choice, Runs
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class KeyedEntry:
     """A message. Of plural forms that are keys side by side, `key` is what they start with."""
 
     key: Key
     nodes: tuple[Node, ...]
     block: Block
     syntax: Syntax
-    spelling: Spelling | None = None
+    spelling: PluralSpelling | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -42,21 +42,23 @@ class Reference:
 
     key: Key
     node: Node
-    target: Entry | Group
+    target: KeyedEntry | Group
 
 
-Item: TypeAlias = Entry | Group | Reference | Node
+Item: TypeAlias = KeyedEntry | Group | Reference | Node
 """A bare node holds nothing to translate."""
 
 
-def own_plural(syntax: Syntax, spelling: Spelling, forms: dict[str, Node]) -> Runs:
+def own_plural(syntax: Syntax, spelling: PluralSpelling, forms: dict[str, Node]) -> Runs:
     variants = tuple((form, parse(node.text, syntax)) for form, node in forms.items() if node.text)
     if not variants:
         return ()
-    if spelling is Spelling.ORDINAL:
+    if spelling is PluralSpelling.ORDINAL:
         return (Choice("selectordinal", "", variants),)
     return (
-        Choice("plural", "", variants, "", "integer" if spelling is Spelling.NUMBERED else "cldr"),
+        Choice(
+            "plural", "", variants, "", "integer" if spelling is PluralSpelling.NUMBERED else "cldr"
+        ),
     )
 
 
@@ -65,8 +67,8 @@ class Outline:
         self._dialect = dialect
         self._locale = locale
         self._paths: list[Path] = []
-        self._originals: dict[Node, Entry | Group] = {}
-        self.entries: list[Entry] = []
+        self._originals: dict[Node, KeyedEntry | Group] = {}
+        self.entries: list[KeyedEntry] = []
         self.root = self._group(root, (), "")
         self._part_equal_ids()
 
@@ -89,7 +91,7 @@ class Outline:
                 item = self._text(child, dialect.context(node, child), path, f"{prefix}{key}")
             elif child.children:
                 item = self._container(child, node, path, prefix)
-            if child.is_shared and isinstance(item, Entry | Group) and key not in plurals:
+            if child.is_shared and isinstance(item, KeyedEntry | Group) and key not in plurals:
                 self._originals[child] = item
             group.items.append(item)
         return group
@@ -107,63 +109,67 @@ class Outline:
             return Group(node.key, node, items, is_message=True)
         return self._plural_map(node, parent, path, name) or self._group(node, inner, f"{name}.")
 
-    def _plural_map(self, node: Node, parent: Node, path: Path, name: str) -> Entry | None:
+    def _plural_map(self, node: Node, parent: Node, path: Path, name: str) -> KeyedEntry | None:
         if self._dialect.has_plural_keys and has_only_forms(node):
-            forms = forms_in(node, Spelling.MAP, "", self._locale)
+            forms = forms_in(node, PluralSpelling.MAP, "", self._locale)
             if is_plural(forms, self._locale):
-                return self._plural(node.key, Spelling.MAP, forms, node, parent, path, name)
+                return self._plural(node.key, PluralSpelling.MAP, forms, node, parent, path, name)
         return None
 
-    def _text(self, node: Node, context: Context, path: Path, name: str) -> Entry:
+    def _text(self, node: Node, context: Context, path: Path, name: str) -> KeyedEntry:
         text = node.text or ""
         syntax = self._dialect.detect(text)
         source = parse(text, syntax)
         block = Block(name, source, "" if text == name else name, *context)
-        return self._added(Entry(node.key, (node,), block, syntax), path)
+        return self._added(KeyedEntry(node.key, (node,), block, syntax), path)
 
     def _plural(
         self,
         base: Key,
-        spelling: Spelling,
+        spelling: PluralSpelling,
         forms: dict[str, Node],
         node: Node,
         parent: Node,
         path: Path,
         name: str,
-    ) -> Entry:
+    ) -> KeyedEntry:
         syntax = self._dialect.detect("\n".join(form.text or "" for form in forms.values()))
-        name += "_ordinal" * (spelling is Spelling.ORDINAL)
-        nodes = (node,) if spelling is Spelling.MAP else tuple(forms.values())
+        name += "_ordinal" * (spelling is PluralSpelling.ORDINAL)
+        nodes = (node,) if spelling is PluralSpelling.MAP else tuple(forms.values())
         notes = [self._dialect.context(parent, each).note for each in nodes]
         notes.append(node.text_at("description"))
         source = own_plural(syntax, spelling, forms)
         block = Block(name, source, name, "\n".join(dict.fromkeys(filter(None, notes))))
-        return self._added(Entry(base, nodes, block, syntax, spelling), path)
+        return self._added(KeyedEntry(base, nodes, block, syntax, spelling), path)
 
-    def _added(self, entry: Entry, path: Path) -> Entry:
+    def _added(self, entry: KeyedEntry, path: Path) -> KeyedEntry:
         self.entries.append(entry)
         self._paths.append(path)
         return entry
 
-    def _suffixed_plurals(self, node: Node) -> dict[Key, tuple[str, Spelling, dict[str, Node]]]:
+    def _suffixed_plurals(
+        self, node: Node
+    ) -> dict[Key, tuple[str, PluralSpelling, dict[str, Node]]]:
         """By the key of each form."""
-        plurals: dict[Key, tuple[str, Spelling, dict[str, Node]]] = {}
+        plurals: dict[Key, tuple[str, PluralSpelling, dict[str, Node]]] = {}
         for key in node.children or ():
             if not (isinstance(key, str) and key.endswith(("_other", "_plural"))):
                 continue
             base = key.rpartition("_")[0]
             if key.endswith("_plural"):
-                spelling = Spelling.NUMBERED
+                spelling = PluralSpelling.NUMBERED
             elif base.endswith("_ordinal"):
-                spelling, base = Spelling.ORDINAL, base.removesuffix("_ordinal")
+                spelling, base = PluralSpelling.ORDINAL, base.removesuffix("_ordinal")
             else:
-                spelling = Spelling.SUFFIX
+                spelling = PluralSpelling.SUFFIX
             # A file with `_plural` has two forms, whatever its language.
             forms = forms_in(node, spelling, base, "en")
-            if spelling is Spelling.NUMBERED and not all(node.text_at(k) for k in (base, key)):
+            if spelling is PluralSpelling.NUMBERED and not all(
+                node.text_at(k) for k in (base, key)
+            ):
                 continue
             keys = [form.key for form in forms.values()]
-            if is_plural(forms, self._locale, spelling is Spelling.ORDINAL) and not any(
+            if is_plural(forms, self._locale, spelling is PluralSpelling.ORDINAL) and not any(
                 each in plurals for each in keys
             ):
                 plurals.update(dict.fromkeys(keys, (base, spelling, forms)))

@@ -25,7 +25,7 @@ _NUMBERED_FORMS = {
 }
 
 
-class Spelling(Enum):
+class PluralSpelling(Enum):
     MAP = auto()
     """`key: {one: …, other: …}`"""
     SUFFIX = auto()
@@ -36,16 +36,16 @@ class Spelling(Enum):
     """`key` and `key_plural`, or `key_0`, `key_1`, `key_2`"""
 
 
-def form_keys(spelling: Spelling, base: Key, locale: str) -> list[tuple[str, str]]:
+def form_keys(spelling: PluralSpelling, base: Key, locale: str) -> list[tuple[str, str]]:
     """Each key that a form may have, in order, with its category."""
-    if spelling is Spelling.MAP:
+    if spelling is PluralSpelling.MAP:
         return [(key, f"={key}" if key.isdigit() else key) for key in _MAP_KEYS]
-    if spelling is Spelling.NUMBERED:
+    if spelling is PluralSpelling.NUMBERED:
         forms = _numbered_categories(locale)
         if len(forms) == 2:
             return [(f"{base}", forms[0]), (f"{base}_plural", forms[1])]
         return [(f"{base}_{index}", form) for index, form in enumerate(forms)]
-    infix = "_ordinal_" if spelling is Spelling.ORDINAL else "_"
+    infix = "_ordinal_" if spelling is PluralSpelling.ORDINAL else "_"
     return [(f"{base}{infix}{form}", form) for form in CATEGORIES]
 
 
@@ -56,7 +56,7 @@ def _numbered_categories(locale: str) -> tuple[str, ...]:
     return categories(locale, "integer")
 
 
-def forms_in(holder: Node, spelling: Spelling, base: Key, locale: str) -> dict[str, Node]:
+def forms_in(holder: Node, spelling: PluralSpelling, base: Key, locale: str) -> dict[str, Node]:
     """By category."""
     found = ((form, holder.get(key)) for key, form in form_keys(spelling, base, locale))
     return {form: node for form, node in found if node and node.children is None}

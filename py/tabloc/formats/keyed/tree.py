@@ -74,7 +74,7 @@ Members: TypeAlias = list[tuple[Key, Value]]
 
 
 @dataclass(slots=True)
-class Changes:
+class MemberChanges:
     """To the members of one map or list."""
 
     first: Members = field(default_factory=list)
@@ -91,7 +91,7 @@ class Editor(ABC):
 
     def __init__(self) -> None:
         self.splices: list[Splice] = []
-        self.changes: defaultdict[Node, Changes] = defaultdict(Changes)
+        self.changes: defaultdict[Node, MemberChanges] = defaultdict(MemberChanges)
 
     @abstractmethod
     def replace(self, node: Node, value: Value) -> None: ...
@@ -100,7 +100,7 @@ class Editor(ABC):
     def rename(self, node: Node, key: str) -> None: ...
 
     @abstractmethod
-    def _rearrange(self, container: Node, changes: Changes) -> None: ...
+    def _rearrange(self, container: Node, changes: MemberChanges) -> None: ...
 
     def _apply(self, text: str) -> str:
         # Inner containers go first, because theirs may be insertions at the same offset.

@@ -7,7 +7,7 @@ from unicodedata import category
 from urllib.parse import unquote
 
 from tabloc.formats.markdown.parser import Parser
-from tabloc.formats.prose.document import Edit, Edited
+from tabloc.formats.prose.document import Edited, ProseEdit
 
 _EXPLICIT = re.compile(r"""\s(?:id|name)=["']([^"'<>]+)|\{#([^\s{}]+)|\[\[([^\s\[\]]+)\]\]""")
 
@@ -37,7 +37,7 @@ def link_edits(
     translated: Edited,
     headings: list[tuple[int, int]],
     fragments: list[tuple[int, int]],
-) -> Iterator[Edit]:
+) -> Iterator[ProseEdit]:
     if not fragments:
         return
     old = _slugs(parser, (source[start:end] for start, end in headings))
@@ -47,4 +47,4 @@ def link_edits(
     for start, end in fragments:
         anchor = unquote(source[start:end])
         if anchor and anchor not in explicit and anchor.lower() in moved:
-            yield Edit(start, end, [moved[anchor.lower()]])
+            yield ProseEdit(start, end, [moved[anchor.lower()]])

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.markdown.anchors import link_edits
 from tabloc.formats.markdown.parser import Parser
-from tabloc.formats.markdown.reader import Reader
-from tabloc.formats.prose.document import Edit, Edited, ProseDocument
+from tabloc.formats.markdown.reader import MarkdownReader
+from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.front_matter import FrontMatter
 from tabloc.formats.text import TextFile
 
@@ -16,7 +16,7 @@ class MarkdownDocument(ProseDocument):
         file = TextFile(data)
         front = self._front = FrontMatter(file)
         self._parser = Parser(mdx)
-        self._body = Reader(file, self._parser, front.end)
+        self._body = MarkdownReader(file, self._parser, front.end)
         super().__init__(data, options, file, [*front.passages, *self._body.passages])
         self.notices += front.notices
         self.source_locale = front.locale
@@ -35,7 +35,7 @@ class MarkdownDocument(ProseDocument):
         edits += link_edits(self._parser, text, translated, body.headings, body.fragments)
         for start, text_end, end, spelled_out in body.implied_labels:
             if translated.span(start, text_end) != text[start:text_end]:
-                edits.append(Edit(text_end, end, [spelled_out]))
+                edits.append(ProseEdit(text_end, end, [spelled_out]))
         edits += self._front.language_edits(locale)
         written = self._file.written(Edited(text, edits).whole())
         return Written(written.data, notices + written.notices)

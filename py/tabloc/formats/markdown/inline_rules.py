@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 
 from tabloc.formats.markdown.jsx import jsx_of
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.pieces import ProsePiece
 from tabloc.formats.prose.templates import TAG, is_statement
 
 Rule: TypeAlias = Callable[[StateInline, bool], bool]
@@ -35,9 +35,9 @@ def _opaque(state: StateInline, silent: bool) -> bool:
     if state.env["mdx"] and state.src[start] in "<{":
         piece = jsx_of(state.src, state.env.setdefault("jsx", {})).piece(start)
     if piece is None and (match := TAG.match(state.src, start, state.posMax)):
-        piece = Piece("boundary" if is_statement(match[0]) else "placeholder", *match.span())
+        piece = ProsePiece("boundary" if is_statement(match[0]) else "placeholder", *match.span())
     if piece is None and (match := _OPAQUE.match(state.src, start, state.posMax)):
-        piece = Piece("placeholder", *match.span(), loose=match[0].startswith("{:"))
+        piece = ProsePiece("placeholder", *match.span(), loose=match[0].startswith("{:"))
     if piece is None or piece.end > state.posMax:
         return False
     if not silent:

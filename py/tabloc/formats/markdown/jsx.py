@@ -3,7 +3,7 @@
 import re
 
 from tabloc.formats.html.tags import tag_piece
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.pieces import ProsePiece
 from tabloc.formats.prose.templates import FILLER, Templates
 
 _SCRIPT = re.compile(
@@ -38,15 +38,15 @@ class Jsx:
                 self._ends[opened.pop()] = position
         return self._ends[start]
 
-    def piece(self, start: int) -> Piece | None:
+    def piece(self, start: int) -> ProsePiece | None:
         """The tag, expression or comment at `start`."""
         text = self._text
         if text.startswith("{", start):
             end = self._expression_end(start)
             is_comment = text.startswith("{/*", start)
-            return Piece("placeholder", start, end, loose=is_comment) if end else None
+            return ProsePiece("placeholder", start, end, loose=is_comment) if end else None
         if text.startswith("<!--", start) and start + 2 <= self._last_comment_end:
-            return Piece("placeholder", start, text.index("-->", start + 2) + 3, loose=True)
+            return ProsePiece("placeholder", start, text.index("-->", start + 2) + 3, loose=True)
         name = _TAG_START.match(text, start)
         if name is None:
             return None

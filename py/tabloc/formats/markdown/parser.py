@@ -14,7 +14,7 @@ from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.tags import tag_piece
 from tabloc.formats.markdown.block_rules import add_block_rules
 from tabloc.formats.markdown.inline_rules import add_inline_rules
-from tabloc.formats.prose.pieces import Inner, Piece, collapsed
+from tabloc.formats.prose.pieces import Inner, ProsePiece, collapsed
 from tabloc.formats.prose.templates import FILLER, TAG, Templates
 
 EMPHASIS = {"em": "*", "strong": "**", "s": "~~"}
@@ -25,7 +25,7 @@ _TEMPLATED_ADDRESS = re.compile(r"\]\((?:[^\s(){\]]*+\{[{%][^{}]*+\}\}?)++")
 _ANCHOR = re.compile(r"(?:\{:? ?#[^{}]+\}|\[\[[^\[\]]+\]\]|\{/\*[^{}]*\*/\})\Z")
 
 
-class _Parser(MarkdownIt):
+class _MarkdownParser(MarkdownIt):
     """Nothing is rendered, so every address is taken as it is."""
 
     def validateLink(self, url: str) -> bool:
@@ -38,7 +38,7 @@ class _Parser(MarkdownIt):
 @cache
 def _parser(mdx: bool) -> MarkdownIt:
     options = {"maxNesting": MAX_NESTING + 1, "inline_definitions": True}
-    parser = _Parser("commonmark", options).enable(["table", "strikethrough"])
+    parser = _MarkdownParser("commonmark", options).enable(["table", "strikethrough"])
     add_block_rules(parser, mdx)
     add_inline_rules(parser)
     return parser
@@ -67,7 +67,7 @@ def destination_parts(text: str, start: int, end: int) -> list[Inner]:
     title = parseLinkTitle(text, start, end)
     if title.ok and title.str.strip():
         first, last = start + 1, title.pos - 1
-        piece = Piece("text", first, last, unescapeAll(text[first:last]))
+        piece = ProsePiece("text", first, last, unescapeAll(text[first:last]))
         if not TAG.search(piece.text):
             parts.append(Inner("link title", first, last, [piece], text[start] + text[last]))
     return parts
@@ -88,7 +88,7 @@ class Parser:
         tokens = self._parser.block.parse(text, self._parser, {"mdx": self.mdx}, []) or []
         return [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]
 
-    def pieces(self, text: str, kind: str = "") -> list[Piece]:
+    def pieces(self, text: str, kind: str = "") -> list[ProsePiece]:
         """Leaves out what marks a task, an alert or a heading's anchor."""
         start, end = 0, len(text)
         if kind == "heading" and (anchor := _ANCHOR.search(text)):
@@ -103,7 +103,7 @@ class Parser:
 
     def _pieces(
         self, tokens: Sequence[Token], text: str, position: int, end: int, shift: int
-    ) -> Iterator[Piece]:
+    ) -> Iterator[ProsePiece]:
         for token in tokens:
             if "span" in token.meta and token.type not in ("text", "softbreak"):
                 piece = self._piece(token, text, shift)
@@ -112,27 +112,27 @@ class Parser:
                 position = piece.end
         yield from _texts(text, position, end)
 
-    def _piece(self, token: Token, text: str, shift: int) -> Piece:
+    def _piece(self, token: Token, text: str, shift: int) -> ProsePiece:
         start, end = (offset + shift for offset in token.meta["span"])
         name, _, side = token.type.partition("_")
         if token.type == "text_special":
-            return Piece("text", start, end, token.content)
+            return ProsePiece("text", start, end, token.content)
         if token.type == "opaque":
-            found: Piece = token.meta["piece"]
-            return Piece("placeholder", start, end) if shift else found
+            found: ProsePiece = token.meta["piece"]
+            return ProsePiece("placeholder", start, end) if shift else found
         if token.type == "html_inline":
             if token.content[1] in "!?":
-                return Piece("placeholder", start, end, loose=True)
+                return ProsePiece("placeholder", start, end, loose=True)
             return tag_piece(Templates(text[start:end]), 0, end - start, shift=start)
         if token.type == "hardbreak":
             while text[start] != "\\" and text[start - 1 : start] == " ":
                 start -= 1
-            return Piece("placeholder", start, end, "\\\n", "br", loose=True, native=True)
+            return ProsePiece("placeholder", start, end, "\\\n", "br", loose=True, native=True)
         if name in EMPHASIS:
             extra = name == "strong"
             if side == "open":
-                return Piece("open", start - extra, end, EMPHASIS[name], name, native=True)
-            return Piece("close", start, end + extra, EMPHASIS[name], name, native=True)
+                return ProsePiece("open", start - extra, end, EMPHASIS[name], name, native=True)
+            return ProsePiece("close", start, end + extra, EMPHASIS[name], name, native=True)
         if token.type == "image":
             alt_end = start + 2 + len(token.content)
             alt = list(self._pieces(token.children or [], text, start + 2, alt_end, start + 2))
@@ -142,14 +142,14 @@ class Parser:
             image.inner = [Inner("image text", start + 2, alt_end, alt), *image.inner]
             return image
         if token.type == "link_open":
-            return Piece("open", start, end, name="link", native=True)
+            return ProsePiece("open", start, end, name="link", native=True)
         if "text_start" in token.meta:
             return _link_end(text, token.meta["text_start"] + shift, start, end)
-        return Piece("placeholder", start, end, name=name)
+        return ProsePiece("placeholder", start, end, name=name)
 
 
-def _link_end(text: str, text_start: int, start: int, end: int) -> Piece:
-    piece = Piece("close", start, end, name="link", native=True)
+def _link_end(text: str, text_start: int, start: int, end: int) -> ProsePiece:
+    piece = ProsePiece("close", start, end, name="link", native=True)
     if text[start:end] in ("]", "][]"):
         # Its text is its label, which a translation has to spell out.
         piece.text = f"][{collapsed(text[text_start:start])}]"
@@ -158,10 +158,10 @@ def _link_end(text: str, text_start: int, start: int, end: int) -> Piece:
     return piece
 
 
-def _texts(text: str, start: int, end: int) -> Iterator[Piece]:
+def _texts(text: str, start: int, end: int) -> Iterator[ProsePiece]:
     for marker in _LINE_MARKER.finditer(text, start, end):
-        yield Piece("text", start, marker.start(), text[start : marker.start()])
-        yield Piece("boundary", *marker.span())
+        yield ProsePiece("text", start, marker.start(), text[start : marker.start()])
+        yield ProsePiece("boundary", *marker.span())
         start = marker.end()
     if start < end:
-        yield Piece("text", start, end, text[start:end])
+        yield ProsePiece("text", start, end, text[start:end])

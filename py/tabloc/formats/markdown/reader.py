@@ -16,7 +16,7 @@ from tabloc.formats.markdown.jsx import Jsx
 from tabloc.formats.markdown.parser import Parser, destination_parts, has_anchor
 from tabloc.formats.markdown.spelling import Place, spell_title
 from tabloc.formats.prose.passage import Passage
-from tabloc.formats.prose.pieces import Excerpt, Piece, passages
+from tabloc.formats.prose.pieces import Excerpt, ProsePiece, passages
 from tabloc.formats.prose.templates import Templates
 from tabloc.formats.text import LINE_END, TOO_DEEP, TextFile
 
@@ -29,7 +29,7 @@ _ADMONITION_TITLE = re.compile(r'(?:!!!|\?\?\?|===)[^"]*"(.+)"')
 _DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 
 
-class Reader:
+class MarkdownReader:
     def __init__(self, file: TextFile, parser: Parser, start: int) -> None:
         self._file = file
         self._parser = parser
@@ -113,12 +113,12 @@ class Reader:
         pieces = Elements().visible(pieces, partial(self._error, excerpt))
         self._add(excerpt, pieces, place, kind or place.kind)
 
-    def _add(self, excerpt: Excerpt, pieces: Sequence[Piece], place: Place, kind: str) -> None:
+    def _add(self, excerpt: Excerpt, pieces: Sequence[ProsePiece], place: Place, kind: str) -> None:
         for group in passages(pieces, excerpt.text, split_strays=False):
             self.passages.append(Passage(excerpt, group, kind, place))
         self._inner(excerpt, pieces, "|" if "|" in place.reserved else "")
 
-    def _inner(self, excerpt: Excerpt, pieces: Sequence[Piece], reserved: str = "") -> None:
+    def _inner(self, excerpt: Excerpt, pieces: Sequence[ProsePiece], reserved: str = "") -> None:
         at = excerpt.in_file
         for piece in pieces:
             for inner in piece.inner:
@@ -163,4 +163,4 @@ class Reader:
         # `[//]: # (words)` is how people write a comment.
         if label and text[label.end() :].split()[0] not in ("#", "<>"):
             inner = destination_parts(text, label.end(), len(text))
-            self._inner(Excerpt(text, (0,), (start,)), [Piece("boundary", 0, 0, inner=inner)])
+            self._inner(Excerpt(text, (0,), (start,)), [ProsePiece("boundary", 0, 0, inner=inner)])

@@ -11,7 +11,7 @@ from tabloc.formats.html.elements import Elements
 from tabloc.formats.markdown.block_rules import MODULE
 from tabloc.formats.markdown.parser import EMPHASIS, Parser
 from tabloc.formats.prose.passage import Item, Passage, tidied
-from tabloc.formats.prose.pieces import Piece, collapsed
+from tabloc.formats.prose.pieces import ProsePiece, collapsed
 from tabloc.formats.text import indent_at
 
 _NOTHING = "\u200b"
@@ -36,11 +36,11 @@ def _entity(character: str) -> str:
 
 
 def _is_emphasis(item: Item | None) -> bool:
-    return isinstance(item, Piece) and item.native and item.name in EMPHASIS
+    return isinstance(item, ProsePiece) and item.native and item.name in EMPHASIS
 
 
 def _is_break(item: Item | None) -> bool:
-    return isinstance(item, Piece) and item.native and item.name == "br"
+    return isinstance(item, ProsePiece) and item.native and item.name == "br"
 
 
 def _is_letter(character: str) -> bool:
@@ -70,7 +70,7 @@ def _spaces_outside_emphasis(items: list[Item]) -> list[Item]:
 
 
 def _has_role(item: Item, role: str) -> bool:
-    return isinstance(item, Piece) and _is_emphasis(item) and item.role == role
+    return isinstance(item, ProsePiece) and _is_emphasis(item) and item.role == role
 
 
 def _kept_apart(items: list[Item]) -> list[Item]:
@@ -160,7 +160,7 @@ class _Draft:
         ]
         for first, last in _pairs(items):
             opener, closer = items[first], items[last]
-            assert isinstance(opener, Piece) and isinstance(closer, Piece)
+            assert isinstance(opener, ProsePiece) and isinstance(closer, ProsePiece)
             if _is_emphasis(opener):
                 marker = self._raw(opener) if markers == "source" else opener.text
                 if markers == "alternating" and first and self._raw(result[first - 1])[-1] == "*":
@@ -214,13 +214,13 @@ class _Draft:
 def _pairs(items: list[Item]) -> Iterator[tuple[int, int]]:
     opened: list[int] = []
     for index, item in enumerate(items):
-        if isinstance(item, Piece) and item.role == "open":
+        if isinstance(item, ProsePiece) and item.role == "open":
             opened.append(index)
-        elif isinstance(item, Piece) and item.role == "close" and opened:
+        elif isinstance(item, ProsePiece) and item.role == "close" and opened:
             yield opened.pop(), index
 
 
-def _outline(piece: Piece) -> str:
+def _outline(piece: ProsePiece) -> str:
     """What must read back the same. `***` does not say which of its styles is the outer one."""
     if _is_emphasis(piece):
         return f"\0{piece.role}\0"

@@ -35,7 +35,7 @@ _KEYWORD = re.compile(r"(?:msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d+\s*\])
 _SPACE = re.compile(r"\s*")
 
 
-class Entry:
+class PoEntry:
     __slots__ = ("comments", "context", "flags", "forms", "key", "match", "msgid", "plural")
 
     def __init__(self, match: re.Match[str], encoding: str) -> None:
@@ -66,10 +66,10 @@ class Catalog:
     def __init__(self, data: bytes) -> None:
         charset = _CHARSET.search(data)
         self.file = TextFile(data, charset[1].decode() if charset else None)
-        self.header: Entry | None = None
-        self.entries: list[Entry] = []
+        self.header: PoEntry | None = None
+        self.entries: list[PoEntry] = []
         """All but the header, with obsolete and repeated ones."""
-        self.by_key: dict[str, Entry] = {}
+        self.by_key: dict[str, PoEntry] = {}
         """The entry that counts: a live one before an obsolete one, then the first with text."""
         for entry in _scan(self.file):
             if not entry.key:
@@ -82,15 +82,15 @@ class Catalog:
                 self.by_key[entry.key] = entry
 
 
-def _rank(entry: Entry) -> tuple[bool, bool]:
+def _rank(entry: PoEntry) -> tuple[bool, bool]:
     return not entry.is_obsolete, any(entry.forms)
 
 
-def _scan(file: TextFile) -> Iterator[Entry]:
+def _scan(file: TextFile) -> Iterator[PoEntry]:
     text, position = file.text, 0
     while True:
         if match := _LIVE.match(text, position) or _OBSOLETE.match(text, position):
-            yield Entry(match, file.encoding)
+            yield PoEntry(match, file.encoding)
             position = match.end()
             continue
         position = _end_of(_ONLY_COMMENTS, text, position)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.po.catalog import Catalog
 from tabloc.formats.po.header import Header, declare_utf8
-from tabloc.formats.po.messages import Message, max_length_of, note_of
+from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
 from tabloc.formats.po.plurals import PluralForms, usual_forms
 from tabloc.formats.po.writer import Edits
 from tabloc.formats.text import Splice, spliced
@@ -25,7 +25,7 @@ class PoDocument(Document):
         super().__init__(data, options)
         self._catalog = Catalog(data)
         self._header = Header(self._catalog)
-        self._messages: dict[str, Message] = {}
+        self._messages: dict[str, PoMessage] = {}
         declared = self._header.locale
         locale = declared or _locale_in(options.path)
         self._holds_source = bool(locale and same_language(locale, options.source_locale))
@@ -50,12 +50,12 @@ class PoDocument(Document):
                 continue
             name = ""
             if self._holds_source and all(entry.forms) and "fuzzy" not in entry.flags:
-                message = Message(entry, "\n".join(entry.forms), icu)
+                message = PoMessage(entry, "\n".join(entry.forms), icu)
                 source = message.translation(entry, forms)
                 name = "" if entry.forms[0] == entry.msgid else entry.msgid
             else:
                 text = entry.msgid if entry.plural is None else f"{entry.msgid}\n{entry.plural}"
-                message = Message(entry, text, icu)
+                message = PoMessage(entry, text, icu)
                 source = message.original(entry)
             self._messages[key] = message
             limit = max_length_of(entry) if entry.flags else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from tabloc.formats.po.catalog import Entry
+from tabloc.formats.po.catalog import PoEntry
 from tabloc.formats.po.plurals import PluralForms
 from tabloc.inline.plurals import variant
 from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
@@ -41,34 +41,34 @@ def allowed_syntax(flags: tuple[str, ...], is_icu: bool) -> Syntax:
     return named | Syntax.TAGS if named else GENERAL & ~denied
 
 
-def note_of(entry: Entry) -> str:
+def note_of(entry: PoEntry) -> str:
     if "#." not in entry.comments:
         return entry.context
     lines = [entry.context, *(line.strip() for line in _NOTE.findall(entry.comments))]
     return "\n".join(filter(None, lines))
 
 
-def max_length_of(entry: Entry) -> int | None:
+def max_length_of(entry: PoEntry) -> int | None:
     limit = _MAX_LENGTH.search(entry.comments)
     return int(limit[1]) if limit else None
 
 
-class Message:
+class PoMessage:
     """An entry of the source file, and the syntax that it and its translations are in."""
 
     __slots__ = ("entry", "syntax")
 
-    def __init__(self, entry: Entry, source_text: str, in_icu_file: bool) -> None:
+    def __init__(self, entry: PoEntry, source_text: str, in_icu_file: bool) -> None:
         self.entry = entry
         is_icu = in_icu_file and "{" in source_text and "{{" not in source_text
         self.syntax = detect(source_text, allowed_syntax(entry.flags, is_icu))
 
-    def original(self, entry: Entry) -> Runs:
+    def original(self, entry: PoEntry) -> Runs:
         if entry.plural is None:
             return parse(entry.msgid, self.syntax)
         return self._choice([("one", entry.msgid), ("other", entry.plural)])
 
-    def translation(self, entry: Entry, forms: PluralForms) -> Runs:
+    def translation(self, entry: PoEntry, forms: PluralForms) -> Runs:
         texts = entry.forms
         if entry.plural is None:
             return parse(texts[0], self.syntax)

@@ -3,9 +3,9 @@
 import re
 
 from tabloc.formats.base import Output
-from tabloc.formats.po.catalog import Catalog, Entry, with_fuzzy, without_fuzzy
+from tabloc.formats.po.catalog import Catalog, PoEntry, with_fuzzy, without_fuzzy
 from tabloc.formats.po.literals import quoted
-from tabloc.formats.po.messages import Message
+from tabloc.formats.po.messages import PoMessage
 from tabloc.formats.po.plurals import PluralForms
 from tabloc.formats.text import LINE_END, Splice
 
@@ -18,7 +18,7 @@ class Edits:
         self._newline = catalog.file.newline
         self._forms = forms
 
-    def fill(self, entry: Entry, message: Message, output: Output) -> None:
+    def fill(self, entry: PoEntry, message: PoMessage, output: Output) -> None:
         strings = message.strings(output.runs, self._forms)
         match, plural = entry.match, message.entry.plural
         if entry.plural == plural:
@@ -28,22 +28,22 @@ class Edits:
             self.splices.append(Splice(start, match.end(), self._after_msgid(plural, strings)))
         self.mark(entry, output.draft)
 
-    def clear(self, entry: Entry) -> None:
+    def clear(self, entry: PoEntry) -> None:
         count = 1 if entry.plural is None else len(self._forms.categories)
         if entry.forms != [""] * count:
             self._set_strings(entry, [""] * count)
         self.mark(entry, draft=False)
 
-    def mark(self, entry: Entry, draft: bool) -> None:
+    def mark(self, entry: PoEntry, draft: bool) -> None:
         if draft != ("fuzzy" in entry.flags):
             old = entry.comments
             comments = with_fuzzy(old, self._newline) if draft else without_fuzzy(old)
             self.splices.append(Splice(*entry.match.span("comments"), comments))
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: PoEntry) -> None:
         self.splices.append(Splice(*entry.match.span(), ""))
 
-    def insert(self, offset: int, message: Message, output: Output) -> None:
+    def insert(self, offset: int, message: PoMessage, output: Output) -> None:
         entry = message.entry
         comments = _TRANSLATOR_COMMENT.sub("", without_fuzzy(entry.comments))
         if output.draft:
@@ -53,7 +53,7 @@ class Edits:
         text += self._after_msgid(entry.plural, message.strings(output.runs, self._forms))
         self.splices.append(Splice(offset, offset, text))
 
-    def _set_strings(self, entry: Entry, strings: list[str]) -> None:
+    def _set_strings(self, entry: PoEntry, strings: list[str]) -> None:
         if entry.plural is None:
             start, end = entry.match.span("msgstr")
             self.splices.append(Splice(start, end, quoted(strings[0], self._newline)))

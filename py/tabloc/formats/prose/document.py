@@ -11,7 +11,7 @@ from tabloc.formats.text import Splice, TextFile, note_splices
 from tabloc.model.runs import plain_text
 
 
-class Edit(NamedTuple):
+class ProseEdit(NamedTuple):
     start: int
     end: int
     parts: Sequence[str | tuple[int, int]]
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 class Edited:
     """A text with edits that may nest."""
 
-    def __init__(self, text: str, edits: Iterable[Edit]) -> None:
+    def __init__(self, text: str, edits: Iterable[ProseEdit]) -> None:
         self._text = text
         self._edits = sorted(edits, key=lambda edit: (edit.start, -edit.end))
         self._starts = [edit.start for edit in self._edits]
@@ -55,9 +55,9 @@ class ProseDocument(KeylessDocument):
         self.blocks = [passage.block for passage in self._passages]
         name_by_content(self.blocks)
 
-    def _edits(self, outputs: Mapping[str, Output]) -> tuple[list[Edit], tuple[str, ...]]:
+    def _edits(self, outputs: Mapping[str, Output]) -> tuple[list[ProseEdit], tuple[str, ...]]:
         """The edits that write `outputs`, and a notice for each one that cannot be written."""
-        edits: list[Edit] = []
+        edits: list[ProseEdit] = []
         notices: list[str] = []
         for passage in self._passages:
             output = outputs.get(passage.block.id)
@@ -73,5 +73,5 @@ class ProseDocument(KeylessDocument):
             parts = [
                 i if isinstance(i, str) else i.foreign or (at(i.start), at(i.end)) for i in spelled
             ]
-            edits.append(Edit(at(passage.start), at(passage.end), parts))
+            edits.append(ProseEdit(at(passage.start), at(passage.end), parts))
         return edits, tuple(notices)

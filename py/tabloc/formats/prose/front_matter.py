@@ -9,9 +9,9 @@ from functools import partial
 import yaml
 
 from tabloc.formats.base import MAX_NESTING
-from tabloc.formats.prose.document import Edit
+from tabloc.formats.prose.document import ProseEdit
 from tabloc.formats.prose.passage import Item, Passage, Speller
-from tabloc.formats.prose.pieces import SPACE, Excerpt, Piece, names
+from tabloc.formats.prose.pieces import SPACE, Excerpt, ProsePiece, names
 from tabloc.formats.prose.templates import TAG
 from tabloc.formats.text import TOO_DEEP, TextFile
 from tabloc.model.locales import canonical, is_locale
@@ -83,17 +83,17 @@ class FrontMatter:
         except (yaml.YAMLError, tomllib.TOMLDecodeError):
             self.notices.append("The front matter is not valid, so it is left as it is.")
 
-    def language_edits(self, locale: str) -> Iterator[Edit]:
+    def language_edits(self, locale: str) -> Iterator[ProseEdit]:
         if self.locale and self.locale != locale:
             start, end = self._locale_span
             # Unquoted, Norwegian's code is false in YAML.
             needs_quotes = locale == "no" and self._file.text[start - 1] not in "\"'"
-            yield Edit(start, end, ['"no"' if needs_quotes else locale])
+            yield ProseEdit(start, end, ['"no"' if needs_quotes else locale])
 
     def _field(self, key: str, value: str, start: int, end: int, style: str) -> Iterator[Passage]:
         if key in _PROSE and value.strip() and not TAG.search(value):
             speller: Speller = partial(_spell_scalar, style=style)
-            piece = Piece("text", start, end, value.strip(SPACE))
+            piece = ProsePiece("text", start, end, value.strip(SPACE))
             yield Passage(Excerpt(self._file.text), [piece], "metadata", speller)
 
     def _note_language(self, key: str, value: str, start: int, end: int) -> None:

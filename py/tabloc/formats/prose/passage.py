@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
-from tabloc.formats.prose.pieces import SPACE, Excerpt, Piece, collapsed
+from tabloc.formats.prose.pieces import SPACE, Excerpt, ProsePiece, collapsed
 from tabloc.inline.strings import Syntax, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
 
-Item: TypeAlias = str | Piece
+Item: TypeAlias = str | ProsePiece
 """Text, or a piece of the source to copy."""
 
 Speller: TypeAlias = Callable[["Passage", list[Item]], Sequence[Item] | None]
@@ -23,12 +23,12 @@ _EMPHASIS = {"*": "em", "**": "strong", "~~": "s"}
 
 class Passage:
     def __init__(
-        self, excerpt: Excerpt, pieces: Sequence[Piece], kind: str, speller: Speller
+        self, excerpt: Excerpt, pieces: Sequence[ProsePiece], kind: str, speller: Speller
     ) -> None:
         self.excerpt = excerpt
         self.start, self.end = pieces[0].start, pieces[-1].end
         self.speller = speller
-        self._pieces: dict[Code, list[Piece]] = {}
+        self._pieces: dict[Code, list[ProsePiece]] = {}
         self._variants: dict[str, dict[tuple[str, ...], int]] = {}
         runs: list[Run] = []
         for is_text, group in groupby(pieces, lambda piece: piece.role == "text"):
@@ -42,7 +42,7 @@ class Passage:
     def spelling(self) -> str:
         return self.excerpt.text[self.start : self.end]
 
-    def _code(self, piece: Piece) -> Code:
+    def _code(self, piece: ProsePiece) -> Code:
         """Its inner parts are left out, so that a translated file has the same codes."""
         text = self.excerpt.text
         edges = [piece.start, *(at for i in piece.inner for at in (i.start, i.end)), piece.end]
@@ -81,11 +81,11 @@ class Passage:
         return tidied(items)
 
 
-def _foreign(code: Code) -> Piece:
+def _foreign(code: Code) -> ProsePiece:
     if not code.label and (emphasis := _EMPHASIS.get(code.data)):
-        return Piece(code.role, 0, 0, code.data, emphasis, native=True, foreign=code.data)
+        return ProsePiece(code.role, 0, 0, code.data, emphasis, native=True, foreign=code.data)
     name = code.label.partition(" ")[0] or ("code" if code.data.startswith("`") else "")
-    return Piece(code.role, 0, 0, name=name, foreign=code.data)
+    return ProsePiece(code.role, 0, 0, name=name, foreign=code.data)
 
 
 def tidied(items: Iterable[Item]) -> list[Item]:

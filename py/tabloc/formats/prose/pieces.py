@@ -39,12 +39,12 @@ class Inner(NamedTuple):
     kind: str
     start: int
     end: int
-    pieces: Sequence["Piece"] = ()
+    pieces: Sequence["ProsePiece"] = ()
     quote: str = ""
 
 
 @dataclass(slots=True, eq=False)
-class Piece:
+class ProsePiece:
     role: Literal["text", "placeholder", "open", "close", "boundary"]
     start: int
     end: int
@@ -64,7 +64,9 @@ class Piece:
     """The spelling of markup that only a translation has, and so has no span to be copied from."""
 
 
-def passages(pieces: Sequence[Piece], source: str, *, split_strays: bool) -> Iterator[list[Piece]]:
+def passages(
+    pieces: Sequence[ProsePiece], source: str, *, split_strays: bool
+) -> Iterator[list[ProsePiece]]:
     """The runs of pieces to translate as one. `split_strays` ends one at a tag with no partner."""
     partners = _pair(pieces, split_strays)
     start = 0
@@ -75,7 +77,7 @@ def passages(pieces: Sequence[Piece], source: str, *, split_strays: bool) -> Ite
             start = index + 1
 
 
-def _pair(pieces: Sequence[Piece], split_strays: bool) -> dict[int, int]:
+def _pair(pieces: Sequence[ProsePiece], split_strays: bool) -> dict[int, int]:
     partners: dict[int, int] = {}
     opened: list[int] = []
     natives = 0
@@ -104,13 +106,13 @@ def _pair(pieces: Sequence[Piece], split_strays: bool) -> dict[int, int]:
     return partners
 
 
-def _says_something(piece: Piece) -> bool:
+def _says_something(piece: ProsePiece) -> bool:
     return piece.role == "text" and bool(piece.text.strip())
 
 
 def _groups(
-    pieces: Sequence[Piece], partners: dict[int, int], start: int, end: int
-) -> Iterator[Sequence[Piece]]:
+    pieces: Sequence[ProsePiece], partners: dict[int, int], start: int, end: int
+) -> Iterator[Sequence[ProsePiece]]:
     def is_padding(first: int, last: int) -> bool:
         piece = pieces[first]
         if piece.role == "text":
@@ -139,7 +141,7 @@ def _groups(
         yield group
 
 
-def _trimmed(group: Sequence[Piece], source: str) -> list[Piece]:
+def _trimmed(group: Sequence[ProsePiece], source: str) -> list[ProsePiece]:
     first, last = group[0], group[-1]
     if first.role == "text":
         spelling = source[first.start : first.end]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from html import unescape
 
-from tabloc.formats.prose.pieces import Piece
+from tabloc.formats.prose.pieces import ProsePiece
 
 FILLER = "\ue000"
 """Stands for each character of a template tag, so that offsets hold."""
@@ -82,21 +82,21 @@ class Templates:
                 yield start, end
                 position = end
 
-    def pieces(self, start: int, end: int, shift: int = 0) -> list[Piece]:
+    def pieces(self, start: int, end: int, shift: int = 0) -> list[ProsePiece]:
         """The text and template tags in a span that has no HTML tags."""
-        pieces: list[Piece] = []
+        pieces: list[ProsePiece] = []
 
         def add_text(first: int, last: int) -> None:
             if first < last:
                 text = unescape(self.text[first:last])
-                pieces.append(Piece("text", first + shift, last + shift, text))
+                pieces.append(ProsePiece("text", first + shift, last + shift, text))
 
         for index in range(bisect_left(self._spans, (start,)), bisect_left(self._spans, (end,))):
             first, last = self._spans[index]
             add_text(start, first)
             moves = not is_statement(self.text[first:last])
             pieces.append(
-                Piece("placeholder" if moves else "boundary", first + shift, last + shift)
+                ProsePiece("placeholder" if moves else "boundary", first + shift, last + shift)
             )
             start = last
         add_text(start, end)

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from tabloc.formats.accelerators import with_accelerator
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.qt.editing import cleared, translated
-from tabloc.formats.qt.messages import Catalogue, Message
+from tabloc.formats.qt.messages import Catalogue, QtMessage
 from tabloc.formats.qt.numerus import numerus
 from tabloc.formats.text import Splice
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
-from tabloc.formats.xml.merge import Merge, Vocabulary
+from tabloc.formats.xml.merge import Vocabulary, XmlMerge
 from tabloc.inline.plurals import CATEGORIES
 from tabloc.inline.strings import Syntax, detect, parse, render
 from tabloc.model.blocks import Block
@@ -54,7 +54,7 @@ class QtDocument(Document):
         if not in_source_language and (found := self._targets(catalogue, own)):
             self.found[own or UNDECLARED] = found
 
-    def _read(self, key: str, message: Message, source_locale: str | None) -> None:
+    def _read(self, key: str, message: QtMessage, source_locale: str | None) -> None:
         catalogue, element = self._catalogue, message.element
         texts = [catalogue.text(f) for f in message.forms] if source_locale else []
         is_written = bool(texts) and all(text.strip() for text in texts)
@@ -71,7 +71,7 @@ class QtDocument(Document):
         name = element.attributes.get("id") or message.context
         self.blocks.append(Block(key, source, name, "\n".join(filter(None, notes))))
 
-    def _runs(self, catalogue: Catalogue, key: str, message: Message, locale: str | None) -> Runs:
+    def _runs(self, catalogue: Catalogue, key: str, message: QtMessage, locale: str | None) -> Runs:
         texts = [catalogue.text(element) for element in message.forms]
         if not any(text.strip() for text in texts):
             return ()
@@ -111,7 +111,7 @@ class QtDocument(Document):
     ) -> Written:
         ours, locale = self._catalogue, canonical(locale)
         theirs = Catalogue(existing) if existing and existing.strip() else ours
-        xml, merge = theirs.xml, Merge(ours.xml, theirs.xml, _VOCABULARY)
+        xml, merge = theirs.xml, XmlMerge(ours.xml, theirs.xml, _VOCABULARY)
         foreign = is_foreign(theirs.locale, locale) or (theirs is ours and ours.locale is None)
         blocks = {block.id: block for block in self.blocks if block.id in outputs}
         for name, context in ours.contexts.items():

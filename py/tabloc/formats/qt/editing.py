@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tabloc.formats.qt.messages import Catalogue, Message, spell
+from tabloc.formats.qt.messages import Catalogue, QtMessage, spell
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 
@@ -11,8 +11,8 @@ _AFTER_TRANSLATION = ("userdata", "extra-")
 
 def translated(
     catalogue: Catalogue,
-    message: Message,
-    source: Message,
+    message: QtMessage,
+    source: QtMessage,
     texts: Sequence[str],
     *,
     draft: bool,
@@ -43,7 +43,7 @@ def translated(
     return splices + _fill(catalogue, translation, texts[0], afresh)
 
 
-def cleared(xml: XmlFile, message: Message, form_count: int) -> list[Splice]:
+def cleared(xml: XmlFile, message: QtMessage, form_count: int) -> list[Splice]:
     translation = message.translation
     if translation is None:
         return []
@@ -87,7 +87,7 @@ def _content(xml: XmlFile, texts: Sequence[str], is_plural: bool, line_break: st
 
 
 def _new_translation(
-    xml: XmlFile, message: Message, texts: Sequence[str], is_plural: bool, draft: bool
+    xml: XmlFile, message: QtMessage, texts: Sequence[str], is_plural: bool, draft: bool
 ) -> Splice:
     content = _content(xml, texts, is_plural, xml.child_break(message.element))
     state = ' type="unfinished"' if draft else ""

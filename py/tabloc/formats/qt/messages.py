@@ -11,7 +11,7 @@ _BYTE = re.compile(r"x([0-9a-fA-F]{1,4})|(\d{1,5})")
 
 
 @dataclass(slots=True, eq=False)
-class Message:
+class QtMessage:
     element: Element
     context: str
     source: str
@@ -48,19 +48,19 @@ class Catalogue:
             name = self.text(context.find("name"))
             self.contexts.setdefault(name, context)
             messages += [
-                Message(m, name, self.text(m.find("source")), m.find("translation"))
+                QtMessage(m, name, self.text(m.find("source")), m.find("translation"))
                 for m in context.find_all("message")
             ]
-        self.messages: dict[str, Message] = {}
+        self.messages: dict[str, QtMessage] = {}
         repeats: dict[str, int] = {}
         # An obsolete message must not take the id of a live one.
-        ids: dict[Message, str] = {}
+        ids: dict[QtMessage, str] = {}
         for message in sorted(messages, key=lambda message: message.is_obsolete):
             ids[message] = unique(self._key(message), self.messages, repeats)
             self.messages[ids[message]] = message
         self.messages = {ids[message]: message for message in messages}
 
-    def _key(self, message: Message) -> str:
+    def _key(self, message: QtMessage) -> str:
         if named := message.element.attributes.get("id"):
             return named
         comment = self.text(message.element.find("comment"))

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from tabloc.errors import FormatError
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.stringsdict.plist import Table, edits, members, open_plist, table_of
-from tabloc.formats.stringsdict.variables import Builder, Reader
+from tabloc.formats.stringsdict.variables import Builder, VariableReader
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
-from tabloc.formats.xml.merge import Merge, Vocabulary
+from tabloc.formats.xml.merge import Vocabulary, XmlMerge
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 
@@ -37,7 +37,7 @@ class StringsdictDocument(Document):
             return ()
         entry = table_of(xml, value)
         try:
-            return Reader(entry, locale, self._entries.get(name)).runs()
+            return VariableReader(entry, locale, self._entries.get(name)).runs()
         except FormatError as error:
             raise xml.error(f"in {name!r}, {error.cause}", value) from None
 
@@ -61,7 +61,7 @@ class StringsdictDocument(Document):
     ) -> Written:
         origin = self._xml
         xml, top = open_plist(existing) if existing and existing.strip() else (origin, self._top)
-        merge = Merge(origin, xml, _VOCABULARY)
+        merge = XmlMerge(origin, xml, _VOCABULARY)
         merge.pair(self._top, top)
         held = members(xml, top)
         for name, (key, value) in self._members.items():

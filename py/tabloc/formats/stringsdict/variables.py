@@ -51,7 +51,7 @@ def _render(runs: Sequence[Run]) -> str:
     return render((_ARGUMENT, *runs), Syntax.PRINTF).removeprefix(_ARGUMENT.data)
 
 
-class Reader:
+class VariableReader:
     """With `source`, a translation's variables take the names that they have there."""
 
     def __init__(self, entry: Table, locale: str, source: Table | None = None) -> None:

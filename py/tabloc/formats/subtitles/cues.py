@@ -9,7 +9,7 @@ _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,6}))?"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?!\S)")
 
 
-class Line(NamedTuple):
+class CueLine(NamedTuple):
     """Without the white space at its ends."""
 
     start: int
@@ -20,14 +20,14 @@ class Line(NamedTuple):
 class Cue(NamedTuple):
     start: float
     end: float
-    lines: list[Line]
+    lines: list[CueLine]
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str) -> Iterator[CueLine]:
     for match in _LINE.finditer(text):
         start = match.end(1) - len(match[1].lstrip())
         content = match[1].strip()
-        yield Line(start, start + len(content), content)
+        yield CueLine(start, start + len(content), content)
 
 
 def timing(line: str) -> tuple[float, float] | None:

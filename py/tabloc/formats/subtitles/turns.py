@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import unescape
 
-from tabloc.formats.subtitles.cues import Cue, Line
+from tabloc.formats.subtitles.cues import Cue, CueLine
 from tabloc.formats.subtitles.scripts import ends_sentence, joiner
 from tabloc.inline.strings import Syntax, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, plain_text
@@ -40,7 +40,7 @@ class Turn:
         return " ".join(map(plain_text, self.lines))
 
 
-def _words(line: Line) -> str:
+def _words(line: CueLine) -> str:
     return _TAG.sub("", line.text).strip()
 
 
@@ -50,7 +50,7 @@ def _names_speaker(text: str) -> bool:
 
 
 def turns_of(cue: Cue, text: str) -> list[Turn]:
-    groups: list[list[Line]] = []
+    groups: list[list[CueLine]] = []
     for line in cue.lines:
         before = _words(groups[-1][-1]) if groups else ""
         if (
@@ -68,7 +68,7 @@ def turns_of(cue: Cue, text: str) -> list[Turn]:
     return turns
 
 
-def _turn(cue: Cue, lines: list[Line], text: str) -> Turn | None:
+def _turn(cue: Cue, lines: list[CueLine], text: str) -> Turn | None:
     dash = _NEW_SPEAKER.match(lines[0].text)
     start, end = lines[0].start + (dash.end() if dash else 0), lines[-1].end
     parts = _TAG.split(text[start:end])

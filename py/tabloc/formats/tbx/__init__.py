@@ -1,9 +1,9 @@
 """TBX glossaries: the 2008 `martif` form, TBX-Min, and version 3 in both of its styles."""
 
-from tabloc.formats.tbx.document import Glossary
-from tabloc.formats.tbx.terms import Concept, Term, Usage, read_concepts
+from tabloc.formats.tbx.document import TbxDocument
+from tabloc.formats.tbx.terms import Concept, TbxTerm, TermUsage, read_concepts
 
-__all__ = ["Concept", "Term", "Usage", "read", "read_concepts"]
+__all__ = ["Concept", "TbxTerm", "TermUsage", "read", "read_concepts"]
 
 
-read = Glossary
+read = TbxDocument

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tabloc.formats.base import Found, Output
 from tabloc.formats.parallel import (
-    Entry,
     ParallelDocument,
-    Unit,
+    ParallelEntry,
+    ParallelUnit,
     Variant,
     language_attribute,
     locale_of,
@@ -29,11 +29,11 @@ _MACHINE = "Machine translation"
 _UNFINISHED = ("unprocessed", "provisionallyProcessed")
 
 
-class Glossary(ParallelDocument):
+class TbxDocument(ParallelDocument):
     def _open(self) -> tuple[Element, str]:
         return body_of(self.xml), locale_of(self.xml.root)
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[ParallelEntry]:
         for entry in entries_in(self.body):
             sections = {locale_of(section): section for section in sections_in(entry)}
             variants = {}
@@ -45,12 +45,12 @@ class Glossary(ParallelDocument):
                 variants[locale] = Variant(
                     sections[locale], next(allowed, None) or next(empty, None)
                 )
-            yield Entry(entry, entry.attributes.get("id", ""), variants)
+            yield ParallelEntry(entry, entry.attributes.get("id", ""), variants)
 
     def _source_runs(self, text: Element) -> Runs:
         return (one_line(self.xml, text),)
 
-    def _note(self, entry: Entry, source: Variant) -> str:
+    def _note(self, entry: ParallelEntry, source: Variant) -> str:
         assert source.text
         xml = self.xml
         facts = {
@@ -62,14 +62,14 @@ class Glossary(ParallelDocument):
         }
         return "\n".join(f"{name}: {text}" for name, text in facts.items() if text)
 
-    def _concepts_own(self, entry: Entry, name: str) -> str:
+    def _concepts_own(self, entry: ParallelEntry, name: str) -> str:
         """Not a field of another language, so that adding one does not change the note."""
         sections = sections_in(entry.element)
         found = fields(entry.element, name)
         own = (f for f in found if not any(s.start < f.start < s.content_end for s in sections))
         return one_line(self.xml, next(own, None))
 
-    def _found(self, unit: Unit, variant: Variant) -> Found | None:
+    def _found(self, unit: ParallelUnit, variant: Variant) -> Found | None:
         if not variant.text or not (text := one_line(self.xml, variant.text)):
             return None
         section = term_section(variant.text)
@@ -88,7 +88,7 @@ class Glossary(ParallelDocument):
             return f'<{prefix}admin type="source">{_MACHINE}</{prefix}admin>'
         return f"<{prefix}note>{_MACHINE}</{prefix}note>"
 
-    def _edits(self, unit: Unit, locale: str, output: Output) -> Iterator[Splice]:
+    def _edits(self, unit: ParallelUnit, locale: str, output: Output) -> Iterator[Splice]:
         xml = self.xml
         variant = unit.entry.variants.get(locale)
         if not variant:
@@ -102,7 +102,7 @@ class Glossary(ParallelDocument):
         else:
             yield from self._changes(variant.text, output)
 
-    def _new(self, unit: Unit, output: Output) -> str:
+    def _new(self, unit: ParallelUnit, output: Output) -> str:
         like = unit.source.text
         assert like and like.parent
         section = term_section(like)

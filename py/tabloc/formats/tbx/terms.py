@@ -13,7 +13,7 @@ _TERM_SECTIONS = ("tig", "ntig", "termSec", "termGroup")
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "termStatus", "usageStatus")
 
 
-class Usage(StrEnum):
+class TermUsage(StrEnum):
     """From the most to the least wanted."""
 
     PREFERRED = "preferred"
@@ -25,30 +25,30 @@ class Usage(StrEnum):
 
     @property
     def allowed(self) -> bool:
-        return self in (Usage.PREFERRED, Usage.UNSTATED, Usage.ADMITTED)
+        return self in (TermUsage.PREFERRED, TermUsage.UNSTATED, TermUsage.ADMITTED)
 
 
 # By how a status begins: "preferred", "preferredTerm" and "preferredTerm-admn-sts" all occur.
 _USAGES = {
-    Usage.PREFERRED: ("preferred", "standardized", "legal", "regulated"),
-    Usage.ADMITTED: ("admitted",),
-    Usage.SUPERSEDED: ("superseded", "obsolete"),
-    Usage.DEPRECATED: ("deprecated", "notrecommended"),
-    Usage.FORBIDDEN: ("forbidden", "prohibited", "donotuse"),
+    TermUsage.PREFERRED: ("preferred", "standardized", "legal", "regulated"),
+    TermUsage.ADMITTED: ("admitted",),
+    TermUsage.SUPERSEDED: ("superseded", "obsolete"),
+    TermUsage.DEPRECATED: ("deprecated", "notrecommended"),
+    TermUsage.FORBIDDEN: ("forbidden", "prohibited", "donotuse"),
 }
-_RANKS = {usage: rank for rank, usage in enumerate(Usage)}
+_RANKS = {usage: rank for rank, usage in enumerate(TermUsage)}
 
 
-class Term(NamedTuple):
+class TbxTerm(NamedTuple):
     text: str
-    usage: Usage = Usage.UNSTATED
+    usage: TermUsage = TermUsage.UNSTATED
     part_of_speech: str = ""
 
 
 class Concept(NamedTuple):
     id: str
     """Empty if the file gives it none."""
-    terms: dict[str, tuple[Term, ...]]
+    terms: dict[str, tuple[TbxTerm, ...]]
     """By canonical locale, the most wanted first."""
     definition: str = ""
     subject: str = ""
@@ -89,15 +89,15 @@ def sections_in(entry: Element) -> list[Element]:
     return [child for child in entry.children if child.name in _LANGUAGE_SECTIONS]
 
 
-def terms_by_locale(xml: XmlFile, entry: Element) -> dict[str, list[tuple[Term, Element]]]:
+def terms_by_locale(xml: XmlFile, entry: Element) -> dict[str, list[tuple[TbxTerm, Element]]]:
     """With each one's `<term>`, the most wanted first. A language may have several sections."""
-    found: dict[str, list[tuple[Term, Element]]] = {}
+    found: dict[str, list[tuple[TbxTerm, Element]]] = {}
     for section in sections_in(entry):
         terms = found.setdefault(locale_of(section), [])
         for element in section.descendants("term"):
             if text := one_line(xml, element):
                 about = term_section(element)
-                term = Term(text, _usage(xml, about), field_text(xml, about, "partOfSpeech"))
+                term = TbxTerm(text, _usage(xml, about), field_text(xml, about, "partOfSpeech"))
                 terms.append((term, element))
     for terms in found.values():
         terms.sort(key=lambda pair: _RANKS[pair[0].usage])
@@ -128,6 +128,8 @@ def one_line(xml: XmlFile, element: Element | None) -> str:
     return " ".join(filter(None, text.split(" ")))
 
 
-def _usage(xml: XmlFile, section: Element) -> Usage:
+def _usage(xml: XmlFile, section: Element) -> TermUsage:
     status = field_text(xml, section, *_STATUS_FIELDS).lower().replace(" ", "")
-    return next((u for u, starts in _USAGES.items() if status.startswith(starts)), Usage.UNSTATED)
+    return next(
+        (u for u, starts in _USAGES.items() if status.startswith(starts)), TermUsage.UNSTATED
+    )

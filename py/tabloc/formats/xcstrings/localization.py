@@ -39,13 +39,13 @@ def _strings(node: Node | None) -> Iterator[str]:
 
 
 def read_localization(localization: Node) -> Found:
-    reader = _Reader(localization)
+    reader = _LocalizationReader(localization)
     runs = reader.runs(localization, "")
     return Found(runs, draft=bool(reader.states - {"translated", ""}))
 
 
 @dataclass(slots=True)
-class _Reader:
+class _LocalizationReader:
     localization: Node
     states: set[str] = field(default_factory=set)
 

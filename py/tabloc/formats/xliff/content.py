@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tabloc.formats.xliff.units import is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
-from tabloc.formats.xml.marked import Marked, marked
+from tabloc.formats.xml.marked import XmlText, marked
 from tabloc.model.runs import MARKUP, Code, Role, Run
 
 _STARTS = ("bpt", "bx", "sc", "sm")
@@ -15,12 +15,12 @@ _IDENTITY = re.compile(r"""\s(id|mid|startRef|equiv|equivStart)\s*=\s*["']([^"']
 _NAME = re.compile(r"<(/?)(?:[\w.-]+:)?([\w.-]+)")
 
 
-def content(xml: XmlFile, element: Element, like: Sequence[Run] | None = None) -> Marked:
+def content(xml: XmlFile, element: Element, like: Sequence[Run] | None = None) -> XmlText:
     """With `like`, the codes of its source, a target's codes take the spelling of those."""
     if not element.children:
         inner = element.inner
         if "&" not in inner:
-            return Marked(xml.decode(inner))
+            return XmlText(xml.decode(inner))
     known = None if like is None else _index(like)
     return marked(_protected(list(_runs(xml, element, known)), xml))
 

@@ -6,8 +6,8 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.states import is_trados
-from tabloc.formats.xliff.texts import Text, found_in, read_text
-from tabloc.formats.xliff.units import File, Segment, Xliff, max_length_of, note_of
+from tabloc.formats.xliff.texts import XliffText, found_in, read_text
+from tabloc.formats.xliff.units import File, Xliff, XliffSegment, max_length_of, note_of
 from tabloc.formats.xliff.writer import Writer
 from tabloc.formats.xml.languages import is_foreign
 from tabloc.formats.xml.merge import unique
@@ -21,7 +21,7 @@ class XliffDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._xliff = Xliff(data)
-        self._texts: dict[Segment, Text] = {}
+        self._texts: dict[XliffSegment, XliffText] = {}
         ids: set[str] = set()
         repeats: dict[str, int] = {}
         for file in self._xliff.files:
@@ -92,7 +92,7 @@ class XliffDocument(Document):
         return Writer(self._xliff, self._texts, other, locale, outputs).write(prune)
 
 
-def _is_locked(segment: Segment) -> bool:
+def _is_locked(segment: XliffSegment) -> bool:
     status = segment.status
     return status is not None and is_trados(status) and status.attributes.get("locked") == "true"
 

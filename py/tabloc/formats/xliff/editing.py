@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tabloc.formats.text import Splice, spliced
-from tabloc.formats.xliff.states import State, is_trados, state_attributes, state_of
-from tabloc.formats.xliff.units import Segment, Unit
+from tabloc.formats.xliff.states import XliffState, is_trados, state_attributes, state_of
+from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import stands_for
 
 
 class Change(NamedTuple):
     markup: str
-    state: State
+    state: XliffState
 
 
 class UnitEditor:
@@ -20,7 +20,9 @@ class UnitEditor:
         self._xml = xml
         self._locale = locale
 
-    def edit(self, unit: Unit, changes: Mapping[Segment, Change], foreign: bool) -> list[Splice]:
+    def edit(
+        self, unit: XliffUnit, changes: Mapping[XliffSegment, Change], foreign: bool
+    ) -> list[Splice]:
         """`foreign` targets are in another language, and none of them stays."""
         if not changes and not foreign:
             return []
@@ -36,7 +38,9 @@ class UnitEditor:
             splices = self._clear(unit.source, unit.target, unit.translatable)
         if approved := unit.element.attributes.get("approved"):
             stands = (
-                changes and not foreign and all(c.state is State.DONE for c in changes.values())
+                changes
+                and not foreign
+                and all(c.state is XliffState.DONE for c in changes.values())
             )
             values = {"approved": approved if stands else "no"}
             splices += self._xml.set_attributes(unit.element, values)
@@ -67,7 +71,7 @@ class UnitEditor:
         return self._xml.set_attributes(target, {**self._language(target), "order": None})
 
     def _edit_version_2(
-        self, unit: Unit, changes: Mapping[Segment, Change], foreign: bool
+        self, unit: XliffUnit, changes: Mapping[XliffSegment, Change], foreign: bool
     ) -> list[Splice]:
         splices: list[Splice] = []
         for segment in unit.segments:
@@ -78,18 +82,22 @@ class UnitEditor:
             elif foreign:
                 splices += self._clear(segment.source, segment.target, unit.translatable)
                 if unit.translatable or _is_translated(segment):
-                    splices += self._set_state(segment, State.UNTOUCHED)
+                    splices += self._set_state(segment, XliffState.UNTOUCHED)
         for gap in unit.element.find_all("ignorable") if foreign else ():
             splices += self._clear(gap.find("source"), gap.find("target"), is_text=False)
         return splices
 
-    def _set_state(self, segment: Segment, state: State) -> list[Splice]:
+    def _set_state(self, segment: XliffSegment, state: XliffState) -> list[Splice]:
         if segment.status is None:
             return []
         return self._xml.set_attributes(segment.status, state_attributes(segment.status, state))
 
     def _edit_segmented(
-        self, unit: Unit, segmented: Element, changes: Mapping[Segment, Change], foreign: bool
+        self,
+        unit: XliffUnit,
+        segmented: Element,
+        changes: Mapping[XliffSegment, Change],
+        foreign: bool,
     ) -> list[Splice]:
         xml = self._xml
         trados = is_trados(unit.segments[0].status)
@@ -105,7 +113,7 @@ class UnitEditor:
         if trados:
             for segment in unit.segments:
                 if segment in changes or foreign:
-                    state = changes[segment].state if segment in changes else State.UNTOUCHED
+                    state = changes[segment].state if segment in changes else XliffState.UNTOUCHED
                     splices += self._set_state(segment, state) if is_trados(segment.status) else ()
         else:
             states = {change.state for change in changes.values()}
@@ -127,12 +135,14 @@ class UnitEditor:
         return splices + self._put(unit.target, segmented, spliced(base.inner, fills), values)
 
 
-def _is_translated(segment: Segment) -> bool:
+def _is_translated(segment: XliffSegment) -> bool:
     return segment.target is None or segment.target.inner != segment.source.inner
 
 
-def _shared(states: set[State]) -> State:
+def _shared(states: set[XliffState]) -> XliffState:
     """A 1.2 target's segments have one state, which must not call a person's text a machine's."""
-    if states == {State.MACHINE}:
-        return State.MACHINE
-    return State.DRAFT if states & {State.DRAFT, State.UNTOUCHED} else State.DONE
+    if states == {XliffState.MACHINE}:
+        return XliffState.MACHINE
+    return (
+        XliffState.DRAFT if states & {XliffState.DRAFT, XliffState.UNTOUCHED} else XliffState.DONE
+    )

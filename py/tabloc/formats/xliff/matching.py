@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from tabloc.formats.xliff.units import File, Unit, Xliff
+from tabloc.formats.xliff.units import File, Xliff, XliffUnit
 
 _Item = TypeVar("_Item")
 # A new unit whose number was taken is written with a suffix.
@@ -45,26 +45,28 @@ def _first_id(file: File) -> str | None:
     return next((unit.id for unit in file.units if not _is_serial(unit)), None)
 
 
-def _is_serial(unit: Unit) -> bool:
+def _is_serial(unit: XliffUnit) -> bool:
     return bool(_SERIAL.fullmatch(unit.id))
 
 
-def _name(unit: Unit) -> str | None:
+def _name(unit: XliffUnit) -> str | None:
     return unit.element.attributes.get("resname") or unit.element.attributes.get("name")
 
 
-def match_units(source: Xliff, ours: File, other: Xliff, theirs: File) -> dict[Unit, Unit]:
+def match_units(
+    source: Xliff, ours: File, other: Xliff, theirs: File
+) -> dict[XliffUnit, XliffUnit]:
     """By id. Symfony numbers each file by itself, and goes by name or by source text."""
 
-    def text(unit: Unit, is_ours: bool) -> str:
+    def text(unit: XliffUnit, is_ours: bool) -> str:
         xml = source.xml if is_ours else other.xml
         return "".join(xml.text_of(segment.source) for segment in unit.segments)
 
-    def is_keyed(unit: Unit) -> bool:
+    def is_keyed(unit: XliffUnit) -> bool:
         """Another key under the same number is another message, and not an edit to this one."""
         return ours.in_source_language and _is_serial(unit) and " " not in text(unit, True)
 
-    keys: tuple[Callable[[Unit, bool], Hashable], ...] = (
+    keys: tuple[Callable[[XliffUnit, bool], Hashable], ...] = (
         lambda unit, is_ours: (unit.id, _is_serial(unit) and (_name(unit), text(unit, is_ours))),
         lambda unit, is_ours: _name(unit) and (_name(unit), text(unit, is_ours)),
         lambda unit, is_ours: text(unit, is_ours) if _is_serial(unit) else None,
@@ -73,7 +75,7 @@ def match_units(source: Xliff, ours: File, other: Xliff, theirs: File) -> dict[U
         lambda unit, is_ours: None if is_ours and is_keyed(unit) else (unit.id, _name(unit)),
         lambda unit, _: _name(unit),
     )
-    pairs: dict[Unit, Unit] = {}
+    pairs: dict[XliffUnit, XliffUnit] = {}
     for key in keys:
         _pair_by(key, ours.units, theirs.units, pairs)
     return pairs

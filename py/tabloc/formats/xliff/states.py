@@ -16,7 +16,7 @@ _REVIEW = "needs-review-translation"
 _UNTOUCHED = ("new", "needs-translation", "initial", "x-needs-translation")
 
 
-class State(IntEnum):
+class XliffState(IntEnum):
     UNTOUCHED = auto()
     """Any text is a draft, unless it is only a copy of the source."""
     DRAFT = auto()
@@ -24,35 +24,45 @@ class State(IntEnum):
     DONE = auto()
 
 
-def state_for(output: Output) -> State:
-    return State.MACHINE if output.machine else State.DRAFT if output.draft else State.DONE
+def state_for(output: Output) -> XliffState:
+    return (
+        XliffState.MACHINE
+        if output.machine
+        else XliffState.DRAFT
+        if output.draft
+        else XliffState.DONE
+    )
 
 
 def is_trados(status: Element | None) -> bool:
     return status is not None and status.name == "seg"
 
 
-def state_of(status: Element | None) -> State:
+def state_of(status: Element | None) -> XliffState:
     if status is None or not (attributes := status.attributes):
-        return State.DONE
+        return XliffState.DONE
     if is_trados(status):
         level = attributes.get("conf", "Unspecified")
         if level == "Draft" and attributes.get("origin") in ("mt", "nmt"):
-            return State.MACHINE if attributes.get("origin-system") == "Tabloc" else State.DRAFT
+            return (
+                XliffState.MACHINE
+                if attributes.get("origin-system") == "Tabloc"
+                else XliffState.DRAFT
+            )
         if level == "Draft" or level.startswith("Rejected"):
-            return State.DRAFT
-        return State.UNTOUCHED if level == "Unspecified" else State.DONE
+            return XliffState.DRAFT
+        return XliffState.UNTOUCHED if level == "Unspecified" else XliffState.DONE
     state = attributes.get("state", "")
     if state == _REVIEW and attributes.get("state-qualifier") == _QUALIFIER:
-        return State.MACHINE
+        return XliffState.MACHINE
     if state == "translated" and attributes.get("subState") == _SUB_STATE:
-        return State.MACHINE
+        return XliffState.MACHINE
     if state in _UNTOUCHED:
-        return State.UNTOUCHED
-    return State.DRAFT if state.startswith("needs-") else State.DONE
+        return XliffState.UNTOUCHED
+    return XliffState.DRAFT if state.startswith("needs-") else XliffState.DONE
 
 
-def state_attributes(status: Element | None, state: State) -> Mapping[str, str | None]:
+def state_attributes(status: Element | None, state: XliffState) -> Mapping[str, str | None]:
     """What to set on `status`, or on a new 1.2 target. No needless state is added."""
     if status is None:
         return _attributes("target", False, state)
@@ -60,10 +70,10 @@ def state_attributes(status: Element | None, state: State) -> Mapping[str, str |
 
 
 @cache
-def _attributes(holder: str, had_state: bool, state: State) -> Mapping[str, str | None]:
-    machine = state is State.MACHINE
+def _attributes(holder: str, had_state: bool, state: XliffState) -> Mapping[str, str | None]:
+    machine = state is XliffState.MACHINE
     if holder == "seg":
-        level = {State.UNTOUCHED: None, State.DONE: "Translated"}.get(state, "Draft")
+        level = {XliffState.UNTOUCHED: None, XliffState.DONE: "Translated"}.get(state, "Draft")
         return {
             "conf": level,
             "origin": "mt" if machine else "interactive" if level else "not-translated",
@@ -72,12 +82,14 @@ def _attributes(holder: str, had_state: bool, state: State) -> Mapping[str, str 
         }
     done = "translated" if had_state else None
     if holder == "segment":
-        initial = "initial" if had_state or state is State.DRAFT else None
+        initial = "initial" if had_state or state is XliffState.DRAFT else None
         return {
-            "state": "translated" if machine else done if state is State.DONE else initial,
+            "state": "translated" if machine else done if state is XliffState.DONE else initial,
             "subState": _SUB_STATE if machine else None,
         }
     return {
-        "state": {State.DONE: done, State.UNTOUCHED: "needs-translation"}.get(state, _REVIEW),
+        "state": {XliffState.DONE: done, XliffState.UNTOUCHED: "needs-translation"}.get(
+            state, _REVIEW
+        ),
         "state-qualifier": _QUALIFIER if machine else None,
     }

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from tabloc.formats.base import Found, Output
 from tabloc.formats.xliff.content import content
-from tabloc.formats.xliff.states import State, state_of
-from tabloc.formats.xliff.units import Segment, Unit
+from tabloc.formats.xliff.states import XliffState, state_of
+from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form
-from tabloc.formats.xml.marked import Marked, rendered
+from tabloc.formats.xml.marked import XmlText, rendered
 from tabloc.inline.strings import GENERAL, Syntax, detect
 from tabloc.model.runs import Run, Runs, joined
 
@@ -20,11 +20,11 @@ _ANGULAR = Syntax.ICU | Syntax.NO_QUOTING
 
 
 @dataclass(slots=True, eq=False)
-class Text:
+class XliffText:
     id: str
-    key: Marked
+    key: XmlText
     """What <source> holds. In a source-language file the text is in <target> instead."""
-    marked: Marked
+    marked: XmlText
     syntax: Syntax
     runs: Runs
     in_cdata: bool
@@ -32,7 +32,7 @@ class Text:
     def runs_of(self, xml: XmlFile, element: Element) -> Runs:
         return content(xml, element, self.marked.codes).runs(self.syntax)
 
-    def has_source(self, xml: XmlFile, segment: Segment) -> bool:
+    def has_source(self, xml: XmlFile, segment: XliffSegment) -> bool:
         """Whether the segment of a translation was made for this text."""
         theirs = content(xml, segment.source, self.key.codes)
         return theirs == self.key or any(
@@ -40,7 +40,7 @@ class Text:
             for ours in (self.key, self.marked)
         )
 
-    def found(self, xml: XmlFile, segment: Segment, is_own: bool = False) -> Found | None:
+    def found(self, xml: XmlFile, segment: XliffSegment, is_own: bool = False) -> Found | None:
         if segment.target is None or not (runs := self.runs_of(xml, segment.target)):
             return None
         current = is_own or self.has_source(xml, segment)
@@ -55,15 +55,15 @@ class Text:
         return markup if newline == "\n" else markup.replace("\n", newline)
 
 
-def as_found(runs: Runs, state: State, old_source: Runs | None, source: Runs) -> Found | None:
-    if state is State.UNTOUCHED and runs == (old_source or source):
+def as_found(runs: Runs, state: XliffState, old_source: Runs | None, source: Runs) -> Found | None:
+    if state is XliffState.UNTOUCHED and runs == (old_source or source):
         return None
-    draft = state is State.UNTOUCHED or state is State.DRAFT
-    return Found(runs, draft, state is State.MACHINE, old_source)
+    draft = state is XliffState.UNTOUCHED or state is XliffState.DRAFT
+    return Found(runs, draft, state is XliffState.MACHINE, old_source)
 
 
 def found_in(
-    xml: XmlFile, twin: Unit, unit: Unit, texts: Mapping[Segment, Text]
+    xml: XmlFile, twin: XliffUnit, unit: XliffUnit, texts: Mapping[XliffSegment, XliffText]
 ) -> dict[str, Found]:
     """The targets that `twin`, in a translation, holds for the source's `unit`."""
     if len(twin.segments) == len(unit.segments):
@@ -85,13 +85,15 @@ def found_in(
         return joined(runs)
 
     states = {state_of(segment.status) for segment in twin.segments}
-    state = states.pop() if len(states) == 1 else State.DRAFT
+    state = states.pop() if len(states) == 1 else XliffState.DRAFT
     source = whole("source")
     found = as_found(whole("target"), state, None if source == text.runs else source, text.runs)
     return {text.id: found} if found else {}
 
 
-def read_text(xml: XmlFile, segment: Segment, from_target: bool, is_icu: bool) -> Text | None:
+def read_text(
+    xml: XmlFile, segment: XliffSegment, from_target: bool, is_icu: bool
+) -> XliffText | None:
     element = segment.source
     key = marked = content(xml, element)
     if from_target and segment.target and (own := content(xml, segment.target, key.codes)).text:
@@ -104,7 +106,7 @@ def read_text(xml: XmlFile, segment: Segment, from_target: bool, is_icu: bool) -
         allowed = _ALL_ICU if is_icu else _SYNTAXES if marked.codes else _WITH_PIPES
         syntax = detect(marked.text, allowed)
     in_cdata = xml.text.find("<![CDATA[", element.start, element.content_end) >= 0
-    return Text("", key, marked, syntax, marked.runs(syntax), in_cdata)
+    return XliffText("", key, marked, syntax, marked.runs(syntax), in_cdata)
 
 
 def _escape_version_2(text: str) -> str:

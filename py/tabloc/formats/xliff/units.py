@@ -10,7 +10,7 @@ _CONTAINERS = ("body", "group")
 
 
 @dataclass(slots=True, eq=False)
-class Segment:
+class XliffSegment:
     key: str
     source: Element
     target: Element | None
@@ -19,11 +19,11 @@ class Segment:
 
 
 @dataclass(slots=True, eq=False)
-class Unit:
+class XliffUnit:
     element: Element
     id: str
     translatable: bool
-    segments: list[Segment]
+    segments: list[XliffSegment]
     source: Element | None = None
     """Like the next two, only in 1.2."""
     target: Element | None = None
@@ -36,7 +36,7 @@ class File:
     key: str
     source_locale: str | None
     target_locale: str | None
-    units: list[Unit]
+    units: list[XliffUnit]
 
     @property
     def in_source_language(self) -> bool:
@@ -61,7 +61,7 @@ class Xliff:
             for element in self.xml.root.find_all("file")
         ]
 
-    def _units(self, container: Element, inherited: bool) -> Iterator[Unit]:
+    def _units(self, container: Element, inherited: bool) -> Iterator[XliffUnit]:
         for child in container.children:
             translate = child.attributes.get("translate")
             translatable = inherited if translate is None else translate != "no"
@@ -78,17 +78,19 @@ class Xliff:
             raise self.xml.error(f"this <{parent.tag}> has no <source>", parent)
         return source
 
-    def _unit(self, element: Element, translatable: bool) -> Unit:
+    def _unit(self, element: Element, translatable: bool) -> XliffUnit:
         segments = [
-            Segment(s.attributes.get("id") or str(number), self._source(s), s.find("target"), s)
+            XliffSegment(
+                s.attributes.get("id") or str(number), self._source(s), s.find("target"), s
+            )
             for number, s in enumerate(element.find_all("segment"), 1)
         ]
-        return Unit(element, element.attributes.get("id", ""), translatable, segments)
+        return XliffUnit(element, element.attributes.get("id", ""), translatable, segments)
 
-    def _trans_unit(self, element: Element, translatable: bool) -> Unit:
+    def _trans_unit(self, element: Element, translatable: bool) -> XliffUnit:
         source, target = self._source(element), element.find("target")
-        segments = [Segment("1", source, target, target)]
-        unit = Unit(
+        segments = [XliffSegment("1", source, target, target)]
+        unit = XliffUnit(
             element, element.attributes.get("id", ""), translatable, segments, source, target
         )
         if (segmented := element.find("seg-source")) and (sources := _marks(segmented)):
@@ -99,7 +101,7 @@ class Xliff:
                 states = {s.attributes.get("id"): s for s in trados.children} if trados else {}
                 unit.segmented = segmented
                 unit.segments = [
-                    Segment(key, mark, targets.get(key), states.get(_trados_id(key), target))
+                    XliffSegment(key, mark, targets.get(key), states.get(_trados_id(key), target))
                     for key, mark in sources.items()
                 ]
         return unit
@@ -125,7 +127,7 @@ def _marks(parent: Element) -> dict[str, Element]:
     return marks
 
 
-def note_of(xml: XmlFile, unit: Unit) -> str:
+def note_of(xml: XmlFile, unit: XliffUnit) -> str:
     notes = []
     for child in unit.element.children:
         if child.name == "note":
@@ -138,7 +140,7 @@ def note_of(xml: XmlFile, unit: Unit) -> str:
     return "\n".join(dict.fromkeys(filter(None, texts)))
 
 
-def max_length_of(unit: Unit) -> int | None:
+def max_length_of(unit: XliffUnit) -> int | None:
     attributes = unit.element.attributes
     if "maxwidth" in attributes:
         # Pixels are the standard's default, but files that mean them say so.

@@ -6,11 +6,11 @@ from tabloc.formats.base import Found, Output, Written
 from tabloc.formats.text import Splice
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
-from tabloc.formats.xliff.states import State, state_for, state_of
-from tabloc.formats.xliff.texts import Text, found_in
-from tabloc.formats.xliff.units import File, Segment, Unit, Xliff
+from tabloc.formats.xliff.states import XliffState, state_for, state_of
+from tabloc.formats.xliff.texts import XliffText, found_in
+from tabloc.formats.xliff.units import File, Xliff, XliffSegment, XliffUnit
 from tabloc.formats.xml.languages import is_foreign, stands_for
-from tabloc.formats.xml.merge import Merge, Vocabulary, unique
+from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
 
 _VOCABULARY = Vocabulary(
     containers=("file", "body", "group"),
@@ -23,7 +23,7 @@ class Writer:
     def __init__(
         self,
         source: Xliff,
-        texts: Mapping[Segment, Text],
+        texts: Mapping[XliffSegment, XliffText],
         existing: Xliff | None,
         locale: str,
         outputs: Mapping[str, Output],
@@ -33,7 +33,7 @@ class Writer:
         self._existing = existing
         self._locale = locale
         self._outputs = outputs
-        self._merge = Merge(source.xml, (existing or source).xml, _VOCABULARY)
+        self._merge = XmlMerge(source.xml, (existing or source).xml, _VOCABULARY)
         self._template = UnitEditor(source.xml, locale)
         self._editor = UnitEditor(self._merge.xml, locale)
         self._notices: list[str] = []
@@ -73,22 +73,22 @@ class Writer:
             else:
                 merge.splices += self._from_template(unit, wanted, foreign)
 
-    def _has_key(self, unit: Unit) -> bool:
+    def _has_key(self, unit: XliffUnit) -> bool:
         texts = (self._texts.get(segment) for segment in unit.segments)
         return any(text and text.key != text.marked for text in texts)
 
-    def _wanted(self, unit: Unit) -> dict[Segment, Output]:
+    def _wanted(self, unit: XliffUnit) -> dict[XliffSegment, Output]:
         wanted = {}
         for segment in unit.segments:
             if (text := self._texts.get(segment)) and (output := self._outputs.get(text.id)):
                 wanted[segment] = output
         return wanted
 
-    def _change(self, xliff: Xliff, text: Text, output: Output) -> Change:
+    def _change(self, xliff: Xliff, text: XliffText, output: Output) -> Change:
         return Change(text.markup(output, xliff.xml.newline, xliff.is_version_2), state_for(output))
 
     def _from_template(
-        self, unit: Unit, wanted: Mapping[Segment, Output], foreign: bool
+        self, unit: XliffUnit, wanted: Mapping[XliffSegment, Output], foreign: bool
     ) -> list[Splice]:
         changes = {}
         for segment, output in wanted.items():
@@ -103,7 +103,7 @@ class Writer:
         foreign = {file for file in existing.files if is_foreign(file.target_locale, self._locale)}
         # Beside <file>s in this language, those in others are somebody else's work.
         untouched = foreign if len(foreign) < len(existing.files) else set()
-        paired: set[Unit] = set()
+        paired: set[XliffUnit] = set()
         for ours in self._source.files:
             theirs = files.get(ours)
             if theirs in untouched:
@@ -127,7 +127,9 @@ class Writer:
                 elif unit not in paired:
                     merge.splices += self._editor.edit(unit, {}, file in foreign)
 
-    def _add_missing(self, ours: File, theirs: File | None, paired: Mapping[Unit, Unit]) -> None:
+    def _add_missing(
+        self, ours: File, theirs: File | None, paired: Mapping[XliffUnit, XliffUnit]
+    ) -> None:
         taken = {unit.id for unit in theirs.units} if theirs else set()
         repeats: dict[str, int] = {}
         foreign, added = self._is_foreign(ours), False
@@ -142,7 +144,9 @@ class Writer:
         if added and theirs is None:
             self._merge.edit_copy(ours.element, self._named(self._source, ours))
 
-    def _update(self, existing: Xliff, file: File, unit: Unit, twin: Unit, foreign: bool) -> None:
+    def _update(
+        self, existing: Xliff, file: File, unit: XliffUnit, twin: XliffUnit, foreign: bool
+    ) -> None:
         merge, xml = self._merge, existing.xml
         found = {} if foreign else found_in(xml, twin, unit, self._texts)
         wanted = self._wanted(unit)
@@ -173,7 +177,7 @@ class Writer:
             self._update_around_source(unit, twin)
         merge.splices += self._editor.edit(twin, changes, foreign)
 
-    def _update_around_source(self, unit: Unit, twin: Unit) -> None:
+    def _update_around_source(self, unit: XliffUnit, twin: XliffUnit) -> None:
         """A changed source brings its unsegmented form, or the data that its codes refer to."""
         merge, xml = self._merge, self._merge.xml
         if twin.segmented and twin.source and unit.source:
@@ -195,5 +199,8 @@ def _holds(found: Found | None, output: Output) -> bool:
     return state_for(Output(found.runs, found.draft, found.machine)) is state_for(output)
 
 
-def _by_person(xliff: Xliff, segment: Segment) -> bool:
-    return bool(xliff.xml.text_of(segment.target)) and state_of(segment.status) is not State.MACHINE
+def _by_person(xliff: Xliff, segment: XliffSegment) -> bool:
+    return (
+        bool(xliff.xml.text_of(segment.target))
+        and state_of(segment.status) is not XliffState.MACHINE
+    )

@@ -20,7 +20,7 @@ _STAND_IN = re.compile("([\U00100000-\U0010fffd])")
 _START_TAG = re.compile(r"<[^<]*(?<!/)>")
 
 
-class Marked(NamedTuple):
+class XmlText(NamedTuple):
     text: str
     codes: Sequence[Run] = ()
     """What the private characters of `text` stand for."""
@@ -59,25 +59,25 @@ class Marked(NamedTuple):
                 first, *rest = pieces = self._split(run.data)
                 if run.type != "url" and not any(map(_is_tag, pieces)):
                     # Such as a placeholder in the attribute of an escaped tag: they move as one.
-                    whole = Marked(run.data, self.codes).expanded(spell)
+                    whole = XmlText(run.data, self.codes).expanded(spell)
                     result.append(Code(run.role, MARKUP, whole, run.label))
                 elif isinstance(first, str):
                     result += (first and Code("placeholder", run.type, first), *rest)
         return joined(_nested(result))
 
 
-def marked(runs: Iterable[Run]) -> Marked:
+def marked(runs: Iterable[Run]) -> XmlText:
     """From text and codes that are yet to be parsed."""
     codes: dict[Run, str] = {}
     text = "".join(
         _hidden(run, codes) if isinstance(run, str) else _stand_in(run, codes) for run in runs
     )
-    return Marked(text, tuple(codes))
+    return XmlText(text, tuple(codes))
 
 
-def rendered(runs: Runs, syntax: Syntax) -> Marked:
+def rendered(runs: Runs, syntax: Syntax) -> XmlText:
     if len(runs) == 1 and isinstance(runs[0], str):
-        return Marked(render(runs, syntax))
+        return XmlText(render(runs, syntax))
     codes: dict[Run, str] = {}
 
     def hide(runs: Runs) -> Runs:
@@ -94,7 +94,7 @@ def rendered(runs: Runs, syntax: Syntax) -> Marked:
                 result.append(run)
         return tuple(result)
 
-    return Marked(render(hide(runs), syntax), tuple(codes))
+    return XmlText(render(hide(runs), syntax), tuple(codes))
 
 
 def _stand_in(run: Run, codes: dict[Run, str]) -> str:

@@ -22,7 +22,7 @@ class Vocabulary(NamedTuple):
     """Those in which white space is content."""
 
 
-class Merge:
+class XmlMerge:
     """Turns `xml` into the translation. It is `origin` itself when there is no existing file."""
 
     def __init__(self, origin: XmlFile, xml: XmlFile, vocabulary: Vocabulary) -> None:

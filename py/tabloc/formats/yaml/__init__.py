@@ -4,7 +4,7 @@ from typing import cast
 
 from tabloc.formats.keyed.dialect import Dialect, key_by_id
 from tabloc.formats.keyed.document import KeyedDocument
-from tabloc.formats.keyed.plurals import Spelling
+from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.tree import Editor, Node, Path, Tree
 from tabloc.formats.yaml.editor import YamlEditor
 from tabloc.formats.yaml.parser import YamlTree, parse
@@ -25,7 +25,7 @@ class _Yaml(Dialect):
 
 
 class YamlDocument(KeyedDocument):
-    usual_spelling = Spelling.MAP
+    usual_spelling = PluralSpelling.MAP
 
     def _parse(self, data: bytes, locale: str = "") -> Tree:
         tree = parse(data, locale)

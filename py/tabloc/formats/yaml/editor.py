@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from tabloc.formats.keyed.commas import CommaLayout
-from tabloc.formats.keyed.tree import Changes, Editor, Key, Members, Node, Value, opened
+from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Members, Node, Value, opened
 from tabloc.formats.text import Splice, indent_at
 from tabloc.formats.yaml.parser import YamlNode, YamlTree
 from tabloc.formats.yaml.scalars import as_block, breaks_flow, on_one_line
@@ -115,7 +115,7 @@ class YamlEditor(Editor):
         spelled = f":{key}" if first == ":" else on_one_line(key, style, node.in_flow)
         self.splices.append(Splice(node.key_start, node.key_end, spelled))
 
-    def _rearrange(self, container: Node, changes: Changes) -> None:
+    def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         container = cast(YamlNode, container)
         if not container.members:
             if changes.first:
@@ -131,7 +131,7 @@ class YamlEditor(Editor):
         else:
             self._rearrange_block(container, changes)
 
-    def _rearrange_block(self, container: YamlNode, changes: Changes) -> None:
+    def _rearrange_block(self, container: YamlNode, changes: MemberChanges) -> None:
         members = cast(list[YamlNode], container.members)
         is_emptied = all(member.key in changes.removed for member in members)
         if is_emptied and not (changes.first or changes.before or changes.after):

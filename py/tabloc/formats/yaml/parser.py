@@ -84,7 +84,7 @@ class _Loader(yaml.BaseLoader):
 def parse(data: bytes, locale: str = "") -> YamlTree:
     file = TextFile(data, locale=locale)
     try:
-        return _Parser(file).tree()
+        return _YamlParser(file).tree()
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         raise file.error(cause, error.problem_mark.index if error.problem_mark else 0) from None
@@ -92,7 +92,7 @@ def parse(data: bytes, locale: str = "") -> YamlTree:
         raise file.error("a control character is not allowed in YAML", error.position) from None
 
 
-class _Parser:
+class _YamlParser:
     def __init__(self, file: TextFile) -> None:
         self._file = file
         self._text = file.text

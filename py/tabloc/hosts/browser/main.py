@@ -10,7 +10,7 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.bridge import Bridge
 from tabloc.hosts.browser.device import NEWS, PageDevice
 from tabloc.hosts.browser.installer import MicropipInstaller
-from tabloc.hosts.browser.shelf import BrowserShelf
+from tabloc.hosts.browser.project_list import BrowserProjectList
 from tabloc.hosts.browser.substrate import TabSubstrate
 from tabloc.hosts.browser.transport import FetchTransport
 from tabloc.ui.core.app import App
@@ -22,7 +22,7 @@ def main() -> None:
     device = PageDevice(bridge.push)
     app = App(
         Host(
-            BrowserShelf(),
+            BrowserProjectList(),
             bridge.push,
             _has_writer,
             FetchTransport(),

@@ -33,7 +33,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 _COLUMN_ROLES = ("key", "source", "target", "note")
 
 
-class Style(StrEnum):
+class ReportStyle(StrEnum):
     TEXT = "text"
     JSON = "json"
     GITHUB = "github"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.hosts.native.disk import read_file, replace_file
-from tabloc.repository.folder import Entry, inside, is_inside
+from tabloc.repository.folder import FolderEntry, inside, is_inside
 
 
 class DiskFolder:
@@ -21,11 +21,13 @@ class DiskFolder:
     def _relative(self, real: Path) -> str:
         return real.relative_to(self.root).as_posix()
 
-    async def entries(self, path: str) -> list[Entry]:
+    async def entries(self, path: str) -> list[FolderEntry]:
         """A link is listed as git lists it, as a file, so no walk goes round in circles."""
         try:
             with os.scandir(self.locate(path) if path else self.root) as found:
-                return [Entry(entry.name, entry.is_dir(follow_symlinks=False)) for entry in found]
+                return [
+                    FolderEntry(entry.name, entry.is_dir(follow_symlinks=False)) for entry in found
+                ]
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:

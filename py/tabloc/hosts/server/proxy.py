@@ -23,7 +23,7 @@ from tabloc.errors import TablocError
 from tabloc.hosts.server.proxy_guard import guarded
 from tabloc.hosts.server.proxy_options import ProxyOptions
 from tabloc.hosts.substrate import grpc_web
-from tabloc.hosts.substrate.grpc_web import Code, StatusError
+from tabloc.hosts.substrate.grpc_web import GrpcCode, StatusError
 from tabloc.hosts.substrate.messages import V0, V1, methods
 from tabloc.remote.control import is_name
 from tabloc.remote.messages import SECRET_HEADER, Verb
@@ -70,7 +70,7 @@ class _Proxy:
             message = grpc_web.read_request(await request.body())
             self._check(path, message)
             reply = await run_in_threadpool(self._call, path, message, timeout)
-            body = grpc_web.message_frame(reply) + grpc_web.status_frame(Code.OK)
+            body = grpc_web.message_frame(reply) + grpc_web.status_frame(GrpcCode.OK)
         except StatusError as error:
             body = grpc_web.status_frame(error.code, str(error))
         return Response(body, media_type=grpc_web.CONTENT_TYPE)
@@ -78,13 +78,13 @@ class _Proxy:
     def _check(self, path: str, message: bytes) -> None:
         """A cluster's own authorization is optional, so the proxy keeps to its atespace."""
         if path not in methods():
-            raise StatusError(Code.PERMISSION_DENIED, "The proxy does not pass on this method.")
+            raise StatusError(GrpcCode.PERMISSION_DENIED, "The proxy does not pass on this method.")
         try:
             atespaces = set(_atespaces(methods()[path].request.FromString(message)))
         except DecodeError:
-            raise StatusError(Code.INVALID_ARGUMENT, "The request could not be read.") from None
+            raise StatusError(GrpcCode.INVALID_ARGUMENT, "The request could not be read.") from None
         if atespaces != {self._options.atespace}:
-            raise StatusError(Code.PERMISSION_DENIED, self._confined)
+            raise StatusError(GrpcCode.PERMISSION_DENIED, self._confined)
 
     @property
     def _confined(self) -> str:
@@ -97,12 +97,14 @@ class _Proxy:
             try:
                 metadata.append(("authorization", f"Bearer {token_file.read_text().strip()}"))
             except (OSError, UnicodeError):
-                raise StatusError(Code.UNAUTHENTICATED, "The token file is unreadable.") from None
+                raise StatusError(
+                    GrpcCode.UNAUTHENTICATED, "The token file is unreadable."
+                ) from None
         call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(path)
         try:
             return call(message, timeout=timeout, metadata=tuple(metadata))
         except grpc.RpcError as error:
-            raise StatusError(Code[error.code().name], error.details() or "") from None
+            raise StatusError(GrpcCode[error.code().name], error.details() or "") from None
 
     async def to_actor(self, request: Request) -> Response:
         atespace, name, verb = (request.path_params[part] for part in ("atespace", "name", "verb"))

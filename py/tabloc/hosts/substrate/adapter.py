@@ -13,7 +13,7 @@ from google.protobuf.message import DecodeError
 
 from tabloc.hosts.substrate.grpc_web import (
     CONTENT_TYPE,
-    Code,
+    GrpcCode,
     StatusError,
     message_frame,
     read_reply,
@@ -24,12 +24,12 @@ from tabloc.remote.control import (
     ActorBusy,
     ActorExists,
     ActorNotFound,
+    ActorState,
     ControlError,
     Fidelity,
     Snapshot,
     SnapshotNotReady,
     SnapshotSuperseded,
-    State,
     TagExists,
     WrongState,
 )
@@ -40,15 +40,15 @@ _TIMEOUT_SECONDS = 30
 _SLOW_TIMEOUT_SECONDS = 600
 _SLOW = ("ResumeActor", "SuspendActor", "CreateTag", "DeleteActor")
 
-_Errors = Mapping[Code, type[ControlError]]
-_USUAL: _Errors = {Code.ABORTED: ActorBusy, Code.FAILED_PRECONDITION: WrongState}
-_ON_ACTOR: _Errors = {Code.NOT_FOUND: ActorNotFound}
-_ON_CREATE: _Errors = {Code.ALREADY_EXISTS: ActorExists}
+_Errors = Mapping[GrpcCode, type[ControlError]]
+_USUAL: _Errors = {GrpcCode.ABORTED: ActorBusy, GrpcCode.FAILED_PRECONDITION: WrongState}
+_ON_ACTOR: _Errors = {GrpcCode.NOT_FOUND: ActorNotFound}
+_ON_CREATE: _Errors = {GrpcCode.ALREADY_EXISTS: ActorExists}
 _ADVICE = {
-    Code.UNAUTHENTICATED: "The access token, or the proxy's own token, was not accepted",
-    Code.UNIMPLEMENTED: "There is no substrate proxy at this address",
-    Code.UNAVAILABLE: "The cluster cannot be reached",
-    Code.RESOURCE_EXHAUSTED: "The cluster has no free worker",
+    GrpcCode.UNAUTHENTICATED: "The access token, or the proxy's own token, was not accepted",
+    GrpcCode.UNIMPLEMENTED: "There is no substrate proxy at this address",
+    GrpcCode.UNAVAILABLE: "The cluster cannot be reached",
+    GrpcCode.RESOURCE_EXHAUSTED: "The cluster has no free worker",
 }
 
 
@@ -93,20 +93,22 @@ class SubstrateClient:
     async def tag_actor(self, name: str, tag: str) -> None:
         fields = {"metadata": self._ref(tag), "scope": "ATESPACE", "source_actor": self._ref(name)}
         try:
-            await self._call("CreateTag", {Code.ALREADY_EXISTS: TagExists}, tag=fields)
+            await self._call("CreateTag", {GrpcCode.ALREADY_EXISTS: TagExists}, tag=fields)
         except WrongState as error:
             actor = await self.get_actor(name)
-            if actor.state is State.RUNNING:
+            if actor.state is ActorState.RUNNING:
                 raise SnapshotSuperseded(f"{name} is running again.") from error
-            if actor.state in (State.RESUMING, State.SUSPENDING):
+            if actor.state in (ActorState.RESUMING, ActorState.SUSPENDING):
                 raise ActorBusy(f"{name} is {actor.state}.") from error
-            if actor.state is State.SUSPENDED and not (actor.snapshot and actor.snapshot.completed):
+            if actor.state is ActorState.SUSPENDED and not (
+                actor.snapshot and actor.snapshot.completed
+            ):
                 raise _not_ready(name) from error
             raise
 
     async def delete_tag(self, tag: str) -> None:
         with suppress(_AlreadySo):
-            await self._call("DeleteTag", {Code.NOT_FOUND: _AlreadySo}, tag=self._ref(tag))
+            await self._call("DeleteTag", {GrpcCode.NOT_FOUND: _AlreadySo}, tag=self._ref(tag))
 
     async def allow_egress(self, name: str, url: str) -> None:
         parts = urlsplit(url)
@@ -117,7 +119,7 @@ class SubstrateClient:
             "ports": {"numbers": [parts.port or usual_port]},
         }
         policy = {"metadata": self._ref("default"), "rules": [{kind: destination}]}
-        errors = {**_ON_ACTOR, Code.ALREADY_EXISTS: _AlreadySo}
+        errors = {**_ON_ACTOR, GrpcCode.ALREADY_EXISTS: _AlreadySo}
         with suppress(_AlreadySo):
             await self._call(
                 "CreateActorEgressPolicy", errors, actor=self._ref(name), egress_policy=policy
@@ -132,7 +134,7 @@ class SubstrateClient:
             try:
                 return await self._call_service(service, method, fields)
             except StatusError as error:
-                if error.code is not Code.UNIMPLEMENTED:
+                if error.code is not GrpcCode.UNIMPLEMENTED:
                     raise
                 self._service = service = V1 if service == V0 else V0
                 return await self._call_service(service, method, fields)
@@ -150,7 +152,7 @@ class SubstrateClient:
             try:
                 return await self._send(service, method, fields)
             except StatusError as error:
-                if error.code is not Code.INVALID_ARGUMENT or "unknown field" not in str(error):
+                if error.code is not GrpcCode.INVALID_ARGUMENT or "unknown field" not in str(error):
                     raise
                 self._is_v05 = True
         # v0.5 has no options, and always waits for the snapshot.
@@ -166,7 +168,7 @@ class SubstrateClient:
         try:
             return types.reply.FromString(reply)
         except (DecodeError, UnicodeDecodeError):
-            raise StatusError(Code.INTERNAL, "The reply could not be read.") from None
+            raise StatusError(GrpcCode.INTERNAL, "The reply could not be read.") from None
 
 
 class _AlreadySo(ControlError):
@@ -189,7 +191,7 @@ def _actor(message: Any) -> Actor:
     return Actor(
         name,
         uid,
-        State.__members__.get(_enum_name(status, "state"), State.UNKNOWN),
+        ActorState.__members__.get(_enum_name(status, "state"), ActorState.UNKNOWN),
         None if newest is None else _snapshot(uid, newest),
         status.last_assigned_generation,
         message.source_tag.name,

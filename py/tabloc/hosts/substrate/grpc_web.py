@@ -12,7 +12,7 @@ _HEADER = struct.Struct(">BI")
 _MESSAGE, _TRAILERS = 0x00, 0x80
 
 
-class Code(IntEnum):
+class GrpcCode(IntEnum):
     OK = 0
     CANCELLED = 1
     UNKNOWN = 2
@@ -32,19 +32,19 @@ class Code(IntEnum):
     UNAUTHENTICATED = 16
 
 
-_CODES = {str(code.value): code for code in Code}
+_CODES = {str(code.value): code for code in GrpcCode}
 # For a reply with no status. A 404 must never be taken for a missing actor.
 _HTTP_CODES = {
-    401: Code.UNAUTHENTICATED,
-    403: Code.PERMISSION_DENIED,
-    404: Code.UNIMPLEMENTED,
-    405: Code.UNIMPLEMENTED,
-    **dict.fromkeys((429, 502, 503, 504), Code.UNAVAILABLE),
+    401: GrpcCode.UNAUTHENTICATED,
+    403: GrpcCode.PERMISSION_DENIED,
+    404: GrpcCode.UNIMPLEMENTED,
+    405: GrpcCode.UNIMPLEMENTED,
+    **dict.fromkeys((429, 502, 503, 504), GrpcCode.UNAVAILABLE),
 }
 
 
 class StatusError(Exception):
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: GrpcCode, message: str) -> None:
         super().__init__(message)
         self.code = code
 
@@ -53,7 +53,7 @@ def message_frame(message: bytes) -> bytes:
     return _HEADER.pack(_MESSAGE, len(message)) + message
 
 
-def status_frame(code: Code, message: str = "") -> bytes:
+def status_frame(code: GrpcCode, message: str = "") -> bytes:
     trailers = f"grpc-status: {code.value}\r\ngrpc-message: {quote(message)}\r\n".encode()
     return _HEADER.pack(_TRAILERS, len(trailers)) + trailers
 
@@ -62,7 +62,7 @@ def read_request(body: bytes) -> bytes:
     match list(_frames(body)):
         case [(flags, message)] if flags == _MESSAGE:
             return message
-    raise StatusError(Code.INVALID_ARGUMENT, "A request must be one uncompressed message.")
+    raise StatusError(GrpcCode.INVALID_ARGUMENT, "A request must be one uncompressed message.")
 
 
 def read_reply(response: HttpResponse) -> bytes:
@@ -79,13 +79,13 @@ def read_reply(response: HttpResponse) -> bytes:
     if "grpc-status" not in fields:
         is_plain = fields.get("content-type", "").startswith("text/plain")
         detail = response.body[:300].decode(errors="replace").strip() if is_plain else ""
-        code = _HTTP_CODES.get(response.status, Code.UNKNOWN)
+        code = _HTTP_CODES.get(response.status, GrpcCode.UNKNOWN)
         raise StatusError(code, detail or f"HTTP {response.status}, with no gRPC status")
-    code = _CODES.get(fields["grpc-status"], Code.UNKNOWN)
-    if code is not Code.OK:
+    code = _CODES.get(fields["grpc-status"], GrpcCode.UNKNOWN)
+    if code is not GrpcCode.OK:
         raise StatusError(code, unquote(fields.get("grpc-message", "")))
     if [flags for flags, _ in messages] != [_MESSAGE]:
-        raise StatusError(Code.INTERNAL, "The reply is not one uncompressed message.")
+        raise StatusError(GrpcCode.INTERNAL, "The reply is not one uncompressed message.")
     return messages[0][1]
 
 
@@ -97,4 +97,4 @@ def _frames(body: bytes) -> Iterator[tuple[int, bytes]]:
         if start <= len(body):
             yield flags, body[start - length : start]
     if start != len(body):
-        raise StatusError(Code.INTERNAL, "A gRPC-web frame was cut short.")
+        raise StatusError(GrpcCode.INTERNAL, "A gRPC-web frame was cut short.")

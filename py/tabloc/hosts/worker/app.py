@@ -9,9 +9,9 @@ from starlette.routing import Route
 
 from tabloc.errors import TablocError
 from tabloc.hosts.server.guard import size_refusal
-from tabloc.hosts.worker.job import Job
+from tabloc.hosts.worker.job import WorkerJob
 from tabloc.hosts.worker.volume import Volume
-from tabloc.remote.messages import SECRET_HEADER, Page, Report, Since, Start, Texts, Verb
+from tabloc.remote.messages import SECRET_HEADER, Report, ResultPage, Since, Start, TextBatch, Verb
 from tabloc.remote.shapes import decode, encode
 
 _SHORTEST_SECRET = 32
@@ -23,7 +23,7 @@ def create_worker(folder: Path) -> Starlette:
     Every new actor may start from one golden snapshot of this process, taken once it is healthy.
     """
     volume = Volume(folder)
-    job = Job(volume)
+    job = WorkerJob(volume)
 
     async def health(request: Request) -> Response:
         return PlainTextResponse("ok")
@@ -45,12 +45,12 @@ def create_worker(folder: Path) -> Starlette:
             return PlainTextResponse(str(error), 400)
         return Response(encode(answer), media_type="application/json")
 
-    async def act(verb: Verb, body: bytes) -> Report | Page:
+    async def act(verb: Verb, body: bytes) -> Report | ResultPage:
         match verb:
             case Verb.RESULTS:
                 return volume.page(decode(Since, body).after)
             case Verb.SUBMIT:
-                volume.put_texts(decode(Texts, body))
+                volume.put_texts(decode(TextBatch, body))
             case Verb.RUN:
                 job.start(decode(Start, body))
             case Verb.PAUSE:

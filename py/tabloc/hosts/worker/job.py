@@ -17,7 +17,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
 from tabloc.translator.answers import Answer, Failure, ask_of, channel_of
 from tabloc.translator.budget import BudgetError
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 
 # Well under the router's limit for a response. A caller that wants longer asks again.
@@ -28,7 +28,7 @@ class _Paused(TablocError):
     pass
 
 
-class Job:
+class WorkerJob:
     def __init__(self, volume: Volume) -> None:
         self._volume = volume
         self._run: _Run | None = None
@@ -64,7 +64,9 @@ class _Run:
         self.assignment = assignment = start.assignment
         self._volume = volume
         self._transport = HttpxTransport()
-        self._line = Line(make_provider(assignment.provider), self._transport, key=start.key)
+        self._line = ProviderClient(
+            make_provider(assignment.provider), self._transport, key=start.key
+        )
         self._line.check()
         _check_recipe(self._line, assignment)
         ceiling = assignment.ceiling
@@ -135,7 +137,7 @@ class _Run:
         return report._replace(phase=Phase.STOPPED, problem=cause)
 
 
-def _check_recipe(line: Line, assignment: Assignment) -> None:
+def _check_recipe(line: ProviderClient, assignment: Assignment) -> None:
     if channel_of(line.provider, "", "").recipe != assignment.recipe:
         raise TablocError(
             "The worker's image is another release of Tabloc, whose results would not serve"

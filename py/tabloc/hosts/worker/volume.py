@@ -10,7 +10,7 @@ from tabloc.hosts.native.storage import FileStorage
 from tabloc.providers.base import Batch
 from tabloc.providers.prices import most_usage
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import Assignment, Call, Page, Report, Texts, item_of
+from tabloc.remote.messages import Assignment, RemoteCall, Report, ResultPage, TextBatch, item_of
 from tabloc.remote.shapes import plain, shaped
 from tabloc.store.database import Database
 from tabloc.store.journal import (
@@ -41,16 +41,16 @@ class Volume:
             self.database.set_setting("secret", digest)
         return compare_digest(digest, self.database.setting("secret") or "")
 
-    def put_texts(self, texts: Texts) -> None:
+    def put_texts(self, texts: TextBatch) -> None:
         with self.database.transaction():
             self.database.set_setting(f"texts {texts.number}", plain(texts))
             index = self.database.setting("index") or {}
             self.database.set_setting("index", {**index, str(texts.number): texts.target_locale})
 
-    def texts(self, locales: tuple[str, ...]) -> Iterator[Texts]:
+    def texts(self, locales: tuple[str, ...]) -> Iterator[TextBatch]:
         for number, locale in (self.database.setting("index") or {}).items():
             if locale in locales:
-                yield shaped(Texts, self.database.setting(f"texts {number}"))
+                yield shaped(TextBatch, self.database.setting(f"texts {number}"))
 
     def assign(self, assignment: Assignment) -> None:
         with self.database.transaction():
@@ -87,7 +87,7 @@ class Volume:
         (cost,) = self.database.connection.execute("SELECT total(cost) FROM outcomes").fetchone()
         return float(cost + (self.database.setting("maybe billed") or 0.0))
 
-    def page(self, after: int) -> Page:
+    def page(self, after: int) -> ResultPage:
         """A call's results come right before its outcome, and a page never parts them."""
         calls = []
         results: dict[int, Saved] = {}
@@ -100,12 +100,12 @@ class Volume:
             through = record.number
             if record.type == OUTCOME:
                 calls.append(self._call(record, results))
-        return Page(tuple(calls), through)
+        return ResultPage(tuple(calls), through)
 
-    def _call(self, outcome: Record, results: dict[int, Saved]) -> Call:
+    def _call(self, outcome: Record, results: dict[int, Saved]) -> RemoteCall:
         numbers = outcome.fields["requests"]
         channel, asks = self._requests(numbers[0], len(numbers))
-        return Call(
+        return RemoteCall(
             channel.source_locale,
             channel.target_locale,
             channel.recipe,

@@ -12,7 +12,7 @@ from tabloc.model.runs import Code, Runs
 from tabloc.model.targets import UNREAD, Maker, Origin, Status, Target
 from tabloc.project.editing import sentences
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import Piece
+from tabloc.project.editing.sentences import SentencePair
 from tabloc.project.editing.typed import with_typed_codes
 from tabloc.project.editing.undo import BySentence, change_rows
 from tabloc.project.guidance import context_of
@@ -110,7 +110,7 @@ async def save_edit(
     return found
 
 
-def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[Piece]:
+def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[SentencePair]:
     sources = sentences.source_sentences(row)
     typed = [
         with_typed_codes(text, source) if _is_filled(text) else ()
@@ -124,7 +124,7 @@ def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[Piece]:
 
 
 def _by_sentence(
-    project: Project, row: Row, pieces: list[Piece], runs: Runs, to_confirm: Sequence[int]
+    project: Project, row: Row, pieces: list[SentencePair], runs: Runs, to_confirm: Sequence[int]
 ) -> BySentence:
     # A tag may have moved to another sentence, which is fine if the whole is.
     is_sound = not is_broken(project, row.block, row.locale, runs)

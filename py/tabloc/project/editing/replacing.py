@@ -57,7 +57,7 @@ def _is_in_word(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMN"
 
 
-class Hit(NamedTuple):
+class ReplaceHit(NamedTuple):
     row: int
     key: str
     old: Runs
@@ -68,7 +68,7 @@ class Hit(NamedTuple):
 
 async def find_hits(
     project: Project, locale: str, ids: Sequence[int], replacement: Replacement
-) -> list[Hit]:
+) -> list[ReplaceHit]:
     hits = []
     async with project.reading():
         gate = Gate(project, locale)
@@ -83,7 +83,7 @@ async def find_hits(
             for row in rows_at(project, locale, list(changed)):
                 old, new = targets[row.id].runs, changed[row.id]
                 refusal = _refusal(gate, row, new)
-                hits.append(Hit(row.id, row.block.name or row.block.path, old, new, refusal))
+                hits.append(ReplaceHit(row.id, row.block.name or row.block.path, old, new, refusal))
             await breathe()
     return hits
 
@@ -99,7 +99,7 @@ def _refusal(gate: Gate, row: Row, new: Runs) -> str:
     return ""
 
 
-async def replace_hits(project: Project, locale: str, hits: Sequence[Hit]) -> int:
+async def replace_hits(project: Project, locale: str, hits: Sequence[ReplaceHit]) -> int:
     """Each becomes a person's text, unless it is refused or has changed since it was found."""
     by_row = {hit.row: hit for hit in hits}
 

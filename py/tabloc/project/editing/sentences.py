@@ -35,7 +35,7 @@ _SHORT = 20
 _MOST_DISPROPORTION = 2.0
 
 
-class Piece(NamedTuple):
+class SentencePair(NamedTuple):
     source: Runs
     target: Runs
     gap: str = ""
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     unread: bool = False
     """A machine's text that nobody has edited or confirmed."""
 
-    def as_confirmed(self) -> "Piece":
+    def as_confirmed(self) -> "SentencePair":
         return self._replace(confirmed=True, unread=False)
 
     @property
@@ -73,7 +73,7 @@ def is_joined(row: Row) -> bool:
     return bool(_stored(row).get("joined"))
 
 
-def pieces_of(row: Row) -> list[Piece]:
+def pieces_of(row: Row) -> list[SentencePair]:
     """Empty if the row is edited whole: it is one sentence, is joined, or does not line up."""
     sources = source_sentences(row)
     if len(sources) < 2 or is_joined(row):
@@ -121,14 +121,14 @@ def lined_up(sources: Sequence[Runs], target: Runs) -> list[Runs]:
     return list(texts) if is_even else []
 
 
-def paired(sources: Sequence[Runs], texts: Sequence[Runs], locale: str) -> list[Piece]:
+def paired(sources: Sequence[Runs], texts: Sequence[Runs], locale: str) -> list[SentencePair]:
     """A text that ends in no white space gets what its language puts between sentences."""
     pieces = []
     for source, text in zip(sources[:-1], texts[:-1], strict=True):
         (source, source_gap), (text, gap) = split_gap(source), split_gap(text)
         usual = source_gap if "\n" in source_gap else sentence_gap(locale)
-        pieces.append(Piece(source, text, gap or ("" if _ends_in_space(text) else usual)))
-    return [*pieces, Piece(sources[-1], texts[-1])]
+        pieces.append(SentencePair(source, text, gap or ("" if _ends_in_space(text) else usual)))
+    return [*pieces, SentencePair(sources[-1], texts[-1])]
 
 
 def _ends_in_space(runs: Runs) -> bool:
@@ -137,7 +137,7 @@ def _ends_in_space(runs: Runs) -> bool:
     return bool(inner) and isinstance(inner[-1], str) and inner[-1][-1].isspace()
 
 
-def _spaced(pieces: Sequence[Piece]) -> list[Runs]:
+def _spaced(pieces: Sequence[SentencePair]) -> list[Runs]:
     last = max((index for index, piece in enumerate(pieces) if piece.target), default=0)
     return [
         joined((*piece.target, piece.gap)) if piece.target and index < last else piece.target
@@ -145,11 +145,11 @@ def _spaced(pieces: Sequence[Piece]) -> list[Runs]:
     ]
 
 
-def assembled(pieces: Sequence[Piece]) -> Runs:
+def assembled(pieces: Sequence[SentencePair]) -> Runs:
     return balanced(chain(*_spaced(pieces)))
 
 
-def overlay_of(row: Row, pieces: Sequence[Piece]) -> dict[str, object]:
+def overlay_of(row: Row, pieces: Sequence[SentencePair]) -> dict[str, object]:
     overlay: dict[str, object] = {"confirmed": [piece.stamp for piece in pieces if piece.confirmed]}
     if any(piece.unread for piece in pieces):
         overlay["edited"] = [
@@ -168,7 +168,7 @@ def is_unfinished(row: Row) -> bool:
 async def count_sentences(project: Project, locale: str, file: int | None) -> tuple[int, int]:
     """How many sentences of prose are confirmed, and how many there are."""
     async with project.reading():
-        sizes: dict[str, int] = project.database.cache.setdefault(Piece, {})
+        sizes: dict[str, int] = project.database.cache.setdefault(SentencePair, {})
         confirmed = total = 0
         begun = []
         for row, source, state, is_cut in grid.prose_rows(project.database, locale, file):
@@ -181,5 +181,5 @@ async def count_sentences(project: Project, locale: str, file: int | None) -> tu
                 confirmed += sizes[source]
             elif is_cut:
                 begun.append(row)
-        pieces: Iterable[Piece] = chain(*map(pieces_of, rows_at(project, locale, begun)))
+        pieces: Iterable[SentencePair] = chain(*map(pieces_of, rows_at(project, locale, begun)))
         return confirmed + sum(piece.confirmed for piece in pieces), total

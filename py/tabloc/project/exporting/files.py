@@ -11,7 +11,7 @@ from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
-from tabloc.project.exporting.merging import Counts, Merge
+from tabloc.project.exporting.merging import Counts, TargetMerge
 from tabloc.project.importing.intake import last_seen
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
@@ -132,7 +132,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         for block, old in zip(document.blocks, stored, strict=True)
     ]
     provider = project.settings.provider
-    merge = Merge(
+    merge = TargetMerge(
         document,
         locale,
         export.counts,

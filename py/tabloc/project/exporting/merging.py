@@ -29,7 +29,7 @@ class Counts:
 
 
 @dataclass(slots=True)
-class Merge:
+class TargetMerge:
     """One source file into one locale."""
 
     document: Document

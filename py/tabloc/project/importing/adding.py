@@ -14,7 +14,7 @@ from tabloc.pace import breathe
 from tabloc.project.importing import roles
 from tabloc.project.importing.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.importing.intake import Intake, source_blocks, take_source, take_translation
-from tabloc.project.importing.source_matcher import Kinship
+from tabloc.project.importing.source_matcher import SourceMatcher
 from tabloc.project.naming import safe_path
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
@@ -63,7 +63,7 @@ async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
             *arrivals,
             *(pair for pair in known if pair[0].role is not Role.SOURCE),
         ]
-        kinship = Kinship(project)
+        kinship = SourceMatcher(project)
         for step in steps:
             try:
                 with project.database.transaction():
@@ -95,7 +95,7 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
 
 
 def _place(
-    project: Project, kinship: Kinship, arrival: roles.Arrival, settings: dict[str, str]
+    project: Project, kinship: SourceMatcher, arrival: roles.Arrival, settings: dict[str, str]
 ) -> Intake:
     default = project.settings.source_locale
     rank = roles.source_rank(arrival, default)
@@ -151,7 +151,7 @@ def _take(project: Project, record: FileRecord, data: bytes) -> Intake:
 def _attach_waiting(project: Project) -> list[Intake]:
     """Translations that came before their source."""
     attached = []
-    kinship = Kinship(project)
+    kinship = SourceMatcher(project)
     for record in project.files.all():
         if record.role is Role.TRANSLATION and record.source is None:
             source = next((s for s in kinship.siblings(record) if s.locale != record.locale), None)

@@ -13,7 +13,7 @@ from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
 
 
-class Kinship:
+class SourceMatcher:
     """The paths of a project's sources, by family and by key, while files are being added."""
 
     def __init__(self, project: Project) -> None:

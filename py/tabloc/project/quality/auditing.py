@@ -19,7 +19,7 @@ from tabloc.store.files import FileRecord
 from tabloc.tracking import keyless
 
 
-class Text(NamedTuple):
+class AuditedText(NamedTuple):
     block: Block
     found: Found
     id_in_file: str
@@ -45,7 +45,7 @@ class Translated:
     document: Document
     """The source; or for a keyless file, the translation itself."""
     data: bytes | None
-    texts: Sequence[Text] | None
+    texts: Sequence[AuditedText] | None
     """None if it cannot be told which text translates which."""
 
 
@@ -66,7 +66,7 @@ def translated_files(project: Project) -> Iterator[Translated]:
             found = document.read_translation(data, locale)
             if not found and path == source.path:
                 found = document.found.get(UNDECLARED, {})
-            texts = [Text(b, found[b.id], b.id) for b in blocks if b.id in found]
+            texts = [AuditedText(b, found[b.id], b.id) for b in blocks if b.id in found]
             # gettext never shows a fuzzy text, which is often another message's.
             shown = [text for text in texts if not (text.found.draft and source.format == "po")]
             yield Translated(path, locale, source, document, data, shown)
@@ -88,11 +88,11 @@ def _keyless(
     if ids is not None and len(ids) == len(theirs.blocks):
         by_id = {block.id: block for block in blocks}
         pairs = zip(ids, theirs.blocks, strict=True)
-        texts = [Text(by_id[i], Found(own.source), own.id) for i, own in pairs if i in by_id]
+        texts = [AuditedText(by_id[i], Found(own.source), own.id) for i, own in pairs if i in by_id]
     return Translated(record.path, record.locale, source, theirs, None, texts)
 
 
-def _as_target(text: Text) -> tuple[Block, Target]:
+def _as_target(text: AuditedText) -> tuple[Block, Target]:
     block, found, _ = text
     if found.source is not None:
         # The program looks a bilingual entry up by the source that stands beside it.

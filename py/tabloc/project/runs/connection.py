@@ -8,7 +8,7 @@ from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.translator.answers import Failure
-from tabloc.translator.throttle import Patience
+from tabloc.translator.throttle import RetryPolicy
 from tabloc.translator.translator import Translator
 
 SAMPLE = "Good morning"
@@ -20,7 +20,7 @@ async def try_connection(project: Project, settings: ProviderSettings, access: A
     if provider.id == PSEUDO:
         return SAMPLE
     async with project.writing():
-        once = Patience(attempts=1, attempts_unreached=1, attempts_rate_limited=1)
+        once = RetryPolicy(attempts=1, attempts_unreached=1, attempts_rate_limited=1)
         translator = Translator(line_to(project, provider, access), project.journal, once)
         translator.begin(price=price_of(provider, project.settings.price))
         locale = next((code for code in project.settings.locales if code[:2] != "en"), "es")

@@ -27,7 +27,7 @@ from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Need, Scope
 from tabloc.translator.answers import as_told
 from tabloc.translator.budget import summed
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.queue import packed
 from tabloc.translator.translator import Translator
 
@@ -124,7 +124,7 @@ class _Planner:
         self._provider = provider
         self._scope = scope
         self._briefing = Briefing(provider, scope.glossary)
-        self._translator = Translator(Line(provider), project.journal)
+        self._translator = Translator(ProviderClient(provider), project.journal)
         self._plan = LocalePlan(locale)
         self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
 

@@ -29,7 +29,7 @@ from tabloc.tools.scope import Scope, Tally
 from tabloc.tools.term_lookup import TermLookup
 from tabloc.tools.translate import Translate
 from tabloc.translator.budget import Meter
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 from tabloc.translator.transport import Transport
 
@@ -61,8 +61,10 @@ class Progress:
         return self.tally.handled + self.tally.kept.total() + self.tally.unsent.total()
 
 
-def line_to(project: Project, provider: Provider, access: Access) -> Line:
-    return Line(provider, access.transport, access.engine, access.key, project.settings.local_only)
+def line_to(project: Project, provider: Provider, access: Access) -> ProviderClient:
+    return ProviderClient(
+        provider, access.transport, access.engine, access.key, project.settings.local_only
+    )
 
 
 def translator_for(project: Project, provider: Provider, access: Access) -> Translator:

@@ -15,7 +15,7 @@ from tabloc.store.blocks import Skip
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.translator.answers import Answer, Failure, Result
-from tabloc.translator.client import Line
+from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 
 
@@ -29,7 +29,7 @@ def can_suggest(project: Project, row: Row) -> bool:
 
 def saved_suggestion(project: Project, row: Row) -> Runs:
     """() unless it has been asked for already."""
-    translator = Translator(Line(chosen_provider(project)), project.journal)
+    translator = Translator(ProviderClient(chosen_provider(project)), project.journal)
     brief = _brief(project, translator, row)
     results = translator.look_up(project.source_locale_of(row.block), row.locale, brief.items)
     return _assembled(brief, row, results)

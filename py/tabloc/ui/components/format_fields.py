@@ -6,7 +6,7 @@ import htpy as h
 
 from tabloc.formats.registry import FORMATS
 from tabloc.ui.components import field, select, text_input
-from tabloc.ui.core.handlers import Form
+from tabloc.ui.core.handlers import FormData
 
 _COLUMNS = {
     f"{role}_column": f"{role.title()} column" for role in ("key", "source", "target", "note")
@@ -28,6 +28,6 @@ def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
     ]
 
 
-def chosen_settings(form: Form) -> dict[str, str]:
+def chosen_settings(form: FormData) -> dict[str, str]:
     is_table = form.text("format") == "csv"
     return {name: form.text(name) for name in _COLUMNS if is_table and form.text(name)}

@@ -7,7 +7,7 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import Price, bills_tokens, price_of
 from tabloc.ui.core.amounts import amount_field, amount_text, typed_amount
-from tabloc.ui.core.handlers import Form
+from tabloc.ui.core.handlers import FormData
 from tabloc.ui.core.words import money
 
 BUDGET_NEEDS_PRICE = "A budget needs a price. Give one, or clear the budget."
@@ -68,7 +68,7 @@ def money_fields(
     ]
 
 
-def typed_price(provider: Provider, form: Form) -> Price | None:
+def typed_price(provider: Provider, form: FormData) -> Price | None:
     """A rate that is left empty is the list's."""
     names = _rate_names(provider)
     typed = {name: typed_amount(form.text(name), "A price") for name in names}

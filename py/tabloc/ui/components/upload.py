@@ -5,14 +5,14 @@ import htpy as h
 from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
 from tabloc.ui.components.pickers import picker
-from tabloc.ui.core.handlers import Form
+from tabloc.ui.core.handlers import FormData
 
 
 def upload_button(label: str, action: str, accept: str, most: int = MAX_FILE_BYTES) -> h.Element:
     return picker(label, "upload", accept=accept, data_upload=action, data_most=most)
 
 
-def uploaded(form: Form) -> tuple[str, bytes]:
+def uploaded(form: FormData) -> tuple[str, bytes]:
     """The file's name and content. The page does not read one that is over the limit."""
     check_size(form.text("name"), form.number("size") or 0)
     return form.text("name"), form.blobs[0]

@@ -25,7 +25,7 @@ from htpy import Renderable
 from tabloc.errors import TablocError
 from tabloc.pace import urgent
 from tabloc.ui.core.feature_state import FeatureState
-from tabloc.ui.core.handlers import Form, Kind, explain, find
+from tabloc.ui.core.handlers import FormData, HandlerKind, explain, find
 from tabloc.ui.core.host import Host, TabStorage
 from tabloc.ui.core.keys import Keys
 from tabloc.ui.core.painter import Painter
@@ -63,15 +63,15 @@ class App(FeatureState):
         return self.route.screen == "reader" or bool(self.workspace.settings.conversation)
 
     async def handle(self, name: str, args: dict[str, Any], blobs: Sequence[bytes] = ()) -> object:
-        kind, function = find(name, Kind.ACTION, Kind.QUERY)
+        kind, function = find(name, HandlerKind.ACTION, HandlerKind.QUERY)
         with urgent():
             try:
-                return await function(self, Form(args, blobs))
+                return await function(self, FormData(args, blobs))
             except TablocError:
                 self.painter.soon()
                 raise
             finally:
-                if kind is Kind.ACTION:
+                if kind is HandlerKind.ACTION:
                     await self.painter.paint()
 
     async def go(self, route: Route, *, create: bool = False) -> None:

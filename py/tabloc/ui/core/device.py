@@ -8,7 +8,7 @@ from typing import Protocol
 
 from tabloc.providers.base import Engine, ProviderSettings
 from tabloc.providers.local_files import RemoteFile
-from tabloc.ui.core.project_list import Shelf
+from tabloc.ui.core.project_list import ProjectList
 
 _PATIENCE_SECONDS = 2
 
@@ -40,7 +40,7 @@ class Device(Engine, Protocol):
     async def remove(self, model: str) -> None: ...
 
 
-async def default_provider(device: Device | None, shelf: Shelf) -> ProviderSettings | None:
+async def default_provider(device: Device | None, shelf: ProjectList) -> ProviderSettings | None:
     """For a new project: one that needs no key, and sends no text anywhere."""
     if device is None:
         return None

@@ -13,16 +13,16 @@ Handler = Callable[..., Awaitable[Any]]
 _H = TypeVar("_H", bound=Handler)
 
 
-class Kind(Enum):
+class HandlerKind(Enum):
     REGION = auto()
     ACTION = auto()
     QUERY = auto()
 
 
-_kinds: dict[object, Kind] = {}
+_kinds: dict[object, HandlerKind] = {}
 
 
-def _marker(kind: Kind) -> Callable[[_H], _H]:
+def _marker(kind: HandlerKind) -> Callable[[_H], _H]:
     def mark(function: _H) -> _H:
         _kinds[function] = kind
         return function
@@ -30,12 +30,12 @@ def _marker(kind: Kind) -> Callable[[_H], _H]:
     return mark
 
 
-region = _marker(Kind.REGION)
-action = _marker(Kind.ACTION)
-query = _marker(Kind.QUERY)
+region = _marker(HandlerKind.REGION)
+action = _marker(HandlerKind.ACTION)
+query = _marker(HandlerKind.QUERY)
 
 
-def find(name: str, *kinds: Kind) -> tuple[Kind, Handler]:
+def find(name: str, *kinds: HandlerKind) -> tuple[HandlerKind, Handler]:
     feature, _, member = name.partition(".")
     if feature in registry.FEATURES:
         function = getattr(registry.module_of(feature), member, None)
@@ -45,7 +45,7 @@ def find(name: str, *kinds: Kind) -> tuple[Kind, Handler]:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Form:
+class FormData:
     """A control's own arguments, over the fields of the form that it is in."""
 
     values: Mapping[str, Any]

@@ -7,13 +7,13 @@ from typing import Any
 from tabloc.translator.transport import Transport
 from tabloc.ui.core.device import Device
 from tabloc.ui.core.installer import Installer
-from tabloc.ui.core.project_list import Shelf
+from tabloc.ui.core.project_list import ProjectList
 from tabloc.ui.core.substrate import Substrate
 
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    shelf: Shelf
+    shelf: ProjectList
     push: Callable[[str, object], None]
     """Sends a topic, with a JSON value or bytes, to this tab's page."""
     has_writer: Callable[[str], Awaitable[bool]]

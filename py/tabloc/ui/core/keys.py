@@ -1,11 +1,11 @@
 """API keys, each filed under the base URL that it was entered for, and outside every project."""
 
 from tabloc.ui.core.host import TabStorage
-from tabloc.ui.core.project_list import Shelf
+from tabloc.ui.core.project_list import ProjectList
 
 
 class Keys:
-    def __init__(self, shelf: Shelf, tab: TabStorage) -> None:
+    def __init__(self, shelf: ProjectList, tab: TabStorage) -> None:
         self._shelf = shelf
         self._tab = tab
 

@@ -9,7 +9,7 @@ from htpy import fragment
 
 from tabloc.pace import stand_aside, urgent
 from tabloc.ui.components import notice
-from tabloc.ui.core.handlers import Kind, explain, find
+from tabloc.ui.core.handlers import HandlerKind, explain, find
 
 if TYPE_CHECKING:
     from tabloc.ui.core.app import App
@@ -72,7 +72,7 @@ class Painter:
     async def _render(self, name: str) -> str:
         """One region's failure leaves the rest, and so Download, usable."""
         try:
-            _, render = find(name, Kind.REGION)
+            _, render = find(name, HandlerKind.REGION)
             return str(fragment[await render(self._app)])
         except Exception as error:
             return str(notice(explain(error), tone="danger"))

@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 _PATIENCE_SECONDS = 0.1
 
 
-class Pending(Generic[_T]):
+class SlowValue(Generic[_T]):
     """Keep a subclass in `workspace.state`."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from tabloc.store.storage import Storage
 
 
 @dataclass(frozen=True, slots=True)
-class ShelfEntry:
+class ProjectSummary:
     """Enough to list a project without loading its database."""
 
     id: str
@@ -17,7 +17,7 @@ class ShelfEntry:
     """JSON values for the project's card, such as its languages and progress."""
 
 
-class Usage(NamedTuple):
+class StorageUsage(NamedTuple):
     used: int
     quota: int
     """In bytes, as the browser estimates them. Both are 0 if it does not say."""
@@ -25,11 +25,11 @@ class Usage(NamedTuple):
     """Whether the browser has promised not to erase the projects when it is short of space."""
 
 
-class Shelf(Protocol):
-    async def entries(self) -> list[ShelfEntry]:
+class ProjectList(Protocol):
+    async def entries(self) -> list[ProjectSummary]:
         """Most recently updated first."""
 
-    async def put(self, entry: ShelfEntry) -> None: ...
+    async def put(self, entry: ProjectSummary) -> None: ...
 
     def storage(self, project_id: str) -> Storage: ...
 
@@ -39,7 +39,7 @@ class Shelf(Protocol):
         The caller holds its lock.
         """
 
-    async def usage(self) -> Usage: ...
+    async def usage(self) -> StorageUsage: ...
 
     async def preference(self, name: str) -> str | None:
         """A setting of this device, kept outside every project's database."""

@@ -57,7 +57,7 @@ def module_of(feature: str) -> ModuleType:
     return import_module("tabloc.ui.features." + FEATURES[feature].replace("/", "."))
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     name: str
     label: str
     icon: str
@@ -66,13 +66,13 @@ class Entry(NamedTuple):
 
 
 SCREENS = (
-    Entry("texts", "Texts", "rows"),
-    Entry("files", "Files", "file"),
-    Entry("terms", "Terms", "book"),
-    Entry("memory", "Memory", "search"),
-    Entry("dashboard", "Dashboard", "chart"),
-    Entry("journal", "Journal", "clock"),
-    Entry("remote", "Remote", "cloud", needs=CLUSTER),
+    MenuEntry("texts", "Texts", "rows"),
+    MenuEntry("files", "Files", "file"),
+    MenuEntry("terms", "Terms", "book"),
+    MenuEntry("memory", "Memory", "search"),
+    MenuEntry("dashboard", "Dashboard", "chart"),
+    MenuEntry("journal", "Journal", "clock"),
+    MenuEntry("remote", "Remote", "cloud", needs=CLUSTER),
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
@@ -99,24 +99,27 @@ NOTICES = (
 """The regions between a project's toolbar and its screen."""
 
 PROJECT_MENU = (
-    Entry("settings.show", "Project settings…", "sliders"),
-    Entry("plan.show", "Plan and price…", "chart"),
-    Entry("download.choose", "Export some files…", "download"),
-    Entry("handoff.show", "Hand off as XLIFF…", "upload"),
-    Entry("aligning.show", "Align translations", "rows"),
-    Entry("plugins.show", "Plug-ins…", "plus"),
-    Entry("backup.show", "Export project…", "download"),
-    Entry("cluster.show", "Remote runs…", "cloud"),
-    Entry("home.ask_to_delete", "Delete project…", "trash"),
+    MenuEntry("settings.show", "Project settings…", "sliders"),
+    MenuEntry("plan.show", "Plan and price…", "chart"),
+    MenuEntry("download.choose", "Export some files…", "download"),
+    MenuEntry("handoff.show", "Hand off as XLIFF…", "upload"),
+    MenuEntry("aligning.show", "Align translations", "rows"),
+    MenuEntry("plugins.show", "Plug-ins…", "plus"),
+    MenuEntry("backup.show", "Export project…", "download"),
+    MenuEntry("cluster.show", "Remote runs…", "cloud"),
+    MenuEntry("home.ask_to_delete", "Delete project…", "trash"),
 )
 """By action."""
 
-READER_SCREENS = (Entry("reader", "Conversation", "book"), Entry("journal", "Journal", "clock"))
+READER_SCREENS = (
+    MenuEntry("reader", "Conversation", "book"),
+    MenuEntry("journal", "Journal", "clock"),
+)
 READER_MENU = (
-    Entry("reader_sending.show_settings", "Conversation settings…", "sliders"),
-    Entry("reader_opening.show", "Open a longer transcript…", "plus"),
-    Entry("reader.export", "Export bilingual Markdown", "download"),
-    Entry("backup.show", "Export project…", "download"),
-    Entry("home.ask_to_delete", "Delete project…", "trash"),
+    MenuEntry("reader_sending.show_settings", "Conversation settings…", "sliders"),
+    MenuEntry("reader_opening.show", "Open a longer transcript…", "plus"),
+    MenuEntry("reader.export", "Export bilingual Markdown", "download"),
+    MenuEntry("backup.show", "Export project…", "download"),
+    MenuEntry("home.ask_to_delete", "Delete project…", "trash"),
 )
 """In place of `SCREENS` and `PROJECT_MENU`, for a project that holds a conversation."""

@@ -20,7 +20,7 @@ from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import DONE, RowFilter, State
 from tabloc.ui.core.feature_state import FeatureState
 from tabloc.ui.core.host import Host, TabStorage
-from tabloc.ui.core.project_list import ShelfEntry
+from tabloc.ui.core.project_list import ProjectSummary
 
 _T = TypeVar("_T")
 _Count: TypeAlias = Callable[[Project, str, int | None], Awaitable[_T]]
@@ -60,7 +60,7 @@ class Workspace(FeatureState):
         self._rows: tuple[RowFilter, int, list[int]] | None = None
         self._counts: dict[tuple[_Count[Any], str, int | None], Any] = {}
         self._revision = 0
-        self._entry: ShelfEntry | None = None
+        self._entry: ProjectSummary | None = None
 
     @classmethod
     async def open(
@@ -197,7 +197,7 @@ class Workspace(FeatureState):
             summary["conversation"] = self.settings.conversation
             summary["source_locale"] = self.settings.source_locale
         entry, old = (
-            ShelfEntry(self.id, self.settings.name or "Untitled", time.time(), summary),
+            ProjectSummary(self.id, self.settings.name or "Untitled", time.time(), summary),
             self._entry,
         )
         is_recent = old and entry.updated - old.updated < _SECONDS_BETWEEN_ENTRIES

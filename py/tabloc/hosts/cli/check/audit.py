@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.hosts.cli.check.named_files import NamedFiles
-from tabloc.hosts.cli.check.report import Result
+from tabloc.hosts.cli.check.report import CheckResult
 from tabloc.hosts.cli.loose_files import FileChoices
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config, project_at, settings_of
 from tabloc.hosts.cli.terminal import warn
@@ -24,7 +24,7 @@ _UNPAIRED = "not checked, because it cannot be told which of its texts translate
 
 async def run_checks(
     files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
-) -> Result:
+) -> CheckResult:
     root = find_root()
     describes_files = choices != FileChoices() or locale
     if not files and root is None:
@@ -37,7 +37,9 @@ async def run_checks(
     return result or await _of_files(files, choices, locale, glossary)
 
 
-async def _of_repository(root: Path, files: list[Path], glossary: Path | None) -> Result | None:
+async def _of_repository(
+    root: Path, files: list[Path], glossary: Path | None
+) -> CheckResult | None:
     """None if one of the files is not the repository's."""
     config = await load_config(root)
     wanted = {Path(os.path.relpath(file, root)).as_posix() for file in files}
@@ -66,7 +68,7 @@ async def _of_repository(root: Path, files: list[Path], glossary: Path | None) -
 
 async def _of_files(
     files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
-) -> Result:
+) -> CheckResult:
     async with project_at(Path(), stateless=True) as project:
         await configure(project, source_locale=choices.source_locale or "en")
         named = NamedFiles(project, choices)
@@ -79,11 +81,11 @@ async def _of_files(
 
 async def _audited(
     project: Project, glossary: Path | None, shown: Callable[[str], str], only: Collection[str] = ()
-) -> Result:
+) -> CheckResult:
     """`only` names translations, or sources to stand for all theirs."""
     if glossary:
         await import_terms(project, glossary.as_posix(), read_file(glossary))
-    result = Result()
+    result = CheckResult()
     async with project.reading():
         for file in translated_files(project):
             if only and file.path not in only and file.source.path not in only:

@@ -9,7 +9,7 @@ import typer
 from tabloc.checks.base import Severity
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
-from tabloc.hosts.cli.options import Style
+from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import Exit, complain
 from tabloc.model.locales import checked
 
@@ -33,7 +33,9 @@ def check(
         list[str] | None, typer.Option(metavar="CHECK,...", help="Leave these checks out.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
-    report: Annotated[Style, typer.Option(help="github prints annotations.")] = Style.TEXT,
+    report: Annotated[
+        ReportStyle, typer.Option(help="github prints annotations.")
+    ] = ReportStyle.TEXT,
     as_json: options.AsJson = False,
     list_checks: Annotated[bool, typer.Option("--list", help="List the checks.")] = False,
 ) -> None:
@@ -44,7 +46,7 @@ def check(
     from tabloc.hosts.cli.check.report import print_checks, print_result
     from tabloc.hosts.cli.loose_files import FileChoices
 
-    style = Style.JSON if as_json else report
+    style = ReportStyle.JSON if as_json else report
     if list_checks:
         print_checks(style)
         return

@@ -9,7 +9,7 @@ from pathlib import Path
 from tabloc.checks.base import Severity
 from tabloc.checks.registry import CHECKS, title_of
 from tabloc.errors import FormatError
-from tabloc.hosts.cli.options import Style
+from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import print_json, say
 from tabloc.model.runs import spelled
 from tabloc.project.quality.auditing import Flagged
@@ -21,7 +21,7 @@ _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 
 
 @dataclass(slots=True)
-class Result:
+class CheckResult:
     texts: int = 0
     flagged: list[Flagged] = field(default_factory=list)
     unreadable: list[FormatError] = field(default_factory=list)
@@ -31,9 +31,9 @@ class Result:
         return Counter(each.finding.severity for each in self.flagged)
 
 
-def print_result(result: Result, style: Style) -> None:
+def print_result(result: CheckResult, style: ReportStyle) -> None:
     errors, warnings = (result.counts[severity] for severity in Severity)
-    if style is Style.JSON:
+    if style is ReportStyle.JSON:
         unreadable = [
             {"file": error.path, "line": error.line, "cause": error.cause}
             for error in result.unreadable
@@ -44,8 +44,8 @@ def print_result(result: Result, style: Style) -> None:
         )
         return
     for each in result.flagged:
-        say(_as_annotation(each) if style is Style.GITHUB else _as_line(each))
-    for error in result.unreadable if style is Style.GITHUB else ():
+        say(_as_annotation(each) if style is ReportStyle.GITHUB else _as_line(each))
+    for error in result.unreadable if style is ReportStyle.GITHUB else ():
         say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
     found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     say(f"Checked {counted(result.texts, 'text')}: {found}.")
@@ -105,12 +105,12 @@ def _command(name: str, message: str, **properties: object) -> str:
     return f"::{name} {listed}::{message.translate(str.maketrans(_IN_MESSAGE))}"
 
 
-def print_checks(style: Style) -> None:
+def print_checks(style: ReportStyle) -> None:
     rows: Sequence[dict[str, str]] = [
         {"id": check.id, "severity": str(check.severity), "title": check.title}
         for check in CHECKS.values()
     ]
-    if style is Style.JSON:
+    if style is ReportStyle.JSON:
         print_json(rows)
         return
     for row in rows:

@@ -23,14 +23,14 @@ from tabloc.remote.assigning import check_may_leave, make_offer
 from tabloc.remote.jobs import Link, RemoteJobs
 from tabloc.remote.merging import Filled
 from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
-from tabloc.remote.records import Job, job_named, jobs_of
+from tabloc.remote.records import RemoteJob, job_named, jobs_of
 from tabloc.remote.shapes import decode, encode
-from tabloc.remote.status import Standing, Status
+from tabloc.remote.status import JobStage, JobStatus
 from tabloc.translator.transport import Transport
 from tabloc.ui.core.words import small_money
 
 _SECONDS_BETWEEN_LOOKS = 2
-_SOUND = (Standing.RUNNING, Standing.FINISHED, Standing.SUSPENDED, Standing.BUSY)
+_SOUND = (JobStage.RUNNING, JobStage.FINISHED, JobStage.SUSPENDED, JobStage.BUSY)
 
 
 def _cluster_file() -> Path:
@@ -71,7 +71,7 @@ async def _store_alone() -> AsyncIterator[Project]:
         yield project
 
 
-def _named(project: Project, names: Sequence[str]) -> list[Job]:
+def _named(project: Project, names: Sequence[str]) -> list[RemoteJob]:
     return [job_named(project, name) for name in dict.fromkeys(names)] or jobs_of(project)
 
 
@@ -103,7 +103,7 @@ async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
         return Exit.BAD_INPUT if repository.reading.errors else Exit.OK
 
 
-async def _look(names: Sequence[str]) -> tuple[list[Status], list[str]]:
+async def _look(names: Sequence[str]) -> tuple[list[JobStatus], list[str]]:
     """With the errors, so that one job's does not hide the rest."""
     statuses, errors = [], []
     async with _store_alone() as project, _remote(project) as jobs:
@@ -129,7 +129,7 @@ async def show(names: Sequence[str], *, as_json: bool) -> Exit:
     return Exit.FAILED if errors else Exit.OK
 
 
-def _as_json(status: Status) -> dict[str, object]:
+def _as_json(status: JobStatus) -> dict[str, object]:
     job = status.job
     return {
         "name": job.name,
@@ -146,7 +146,7 @@ def _as_json(status: Status) -> dict[str, object]:
     }
 
 
-def _as_line(status: Status) -> str:
+def _as_line(status: JobStatus) -> str:
     job, failed = status.job, status.job.report.failed + status.job.refused
     facts = [
         job.name,

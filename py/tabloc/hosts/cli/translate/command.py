@@ -94,7 +94,7 @@ def translate(
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli.loose_files import FileChoices
     from tabloc.hosts.cli.translate.dispatch import run_job
-    from tabloc.hosts.cli.translate.job import Job, parse_price
+    from tabloc.hosts.cli.translate.job import TranslateJob, parse_price
     from tabloc.hosts.cli.translate.overrides import Overrides
 
     if store and no_store:
@@ -114,7 +114,7 @@ def translate(
         budget,
         local_only,
     )
-    job = Job(
+    job = TranslateJob(
         files or (),
         FileChoices(output, source_locale, format_id, options.column_settings(columns)),
         flags,

@@ -6,14 +6,14 @@ from pathlib import Path
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
-from tabloc.hosts.cli.translate.job import Job
+from tabloc.hosts.cli.translate.job import TranslateJob
 from tabloc.hosts.cli.translate.loose_job import loose_job
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.config import Config
 from tabloc.repository.folder import CONFIG
 
 
-async def run_job(job: Job) -> Exit:
+async def run_job(job: TranslateJob) -> Exit:
     root = find_root()
     if not (root or job.files):
         raise TablocError(f"{NO_CONFIG}, or name the files to translate.")
@@ -27,7 +27,9 @@ async def run_job(job: Job) -> Exit:
     return await loose_job(root or Path.cwd(), config, job)
 
 
-async def _as_repository(root: Path, written: Config, config: Config, job: Job) -> Exit | None:
+async def _as_repository(
+    root: Path, written: Config, config: Config, job: TranslateJob
+) -> Exit | None:
     """None if the job is about other files."""
     # Imported here, so that a job outside a repository does not wait for it.
     from tabloc.hosts.cli.translate.repository_job import repository_job, sources_named

@@ -32,7 +32,7 @@ from tabloc.translator.client import ConfidentialError, MissingKeyError
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class TranslateJob:
     files: Sequence[Path]
     choices: FileChoices
     flags: Overrides
@@ -73,7 +73,7 @@ async def dry_run(
     selection: Selection,
     account: report.Account,
     problems: dict[str, str],
-    job: Job,
+    job: TranslateJob,
 ) -> Exit:
     plan = await make_plan(project, selection)
     for path, problem in problems.items():
@@ -83,7 +83,7 @@ async def dry_run(
     return Exit.BAD_INPUT if account.errors else Exit.OK
 
 
-async def run_with_progress(project: Project, selection: Selection, job: Job) -> Progress:
+async def run_with_progress(project: Project, selection: Selection, job: TranslateJob) -> Progress:
     provider = chosen_provider(project)
     if project.database.setting(JOBS):
         warn(

@@ -8,7 +8,7 @@ from tabloc.hosts.cli.loose_files import LooseFiles
 from tabloc.hosts.cli.terminal import Exit, complain, warn
 from tabloc.hosts.cli.translate import report
 from tabloc.hosts.cli.translate.job import (
-    Job,
+    TranslateJob,
     dry_run,
     exit_status,
     has_gone_well,
@@ -21,7 +21,7 @@ from tabloc.project.runs.selection import Selection
 from tabloc.repository.config import Config
 
 
-async def loose_job(root: Path, config: Config, job: Job) -> Exit:
+async def loose_job(root: Path, config: Config, job: TranslateJob) -> Exit:
     async with job.project(root, config) as project:
         if config.files:
             from tabloc.repository.glossary import take_glossary  # Slow to import.
@@ -30,7 +30,7 @@ async def loose_job(root: Path, config: Config, job: Job) -> Exit:
         return await _work(project, root, job)
 
 
-async def _work(project: Project, root: Path, job: Job) -> Exit:
+async def _work(project: Project, root: Path, job: TranslateJob) -> Exit:
     files = LooseFiles(project, root, job.choices)
     async with project.writing():
         files.read(job.files)

@@ -9,7 +9,7 @@ from tabloc.project.exporting.files import Export
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
 from tabloc.project.runs.running import Progress
 from tabloc.providers.hosts import receiving_host
-from tabloc.repository.changes import Changes
+from tabloc.repository.changes import TextChanges
 from tabloc.tools.scope import Need
 from tabloc.ui.core.words import counted, small_money
 
@@ -23,20 +23,20 @@ class Account:
     outputs: Sequence[str]
     errors: Sequence[FormatError]
     adopted: int
-    changes: Changes | None = None
+    changes: TextChanges | None = None
     """Only of a repository."""
     others: Sequence[str] = field(default_factory=list)
     """What was written besides translations."""
 
 
-def changes_json(changes: Changes | None) -> dict[str, object]:
+def changes_json(changes: TextChanges | None) -> dict[str, object]:
     if changes is None:
         return {}
     kinds = changes.kinds().items()
     return {"changes": {kind: [text._asdict() for text in texts] for kind, texts in kinds}}
 
 
-def print_changes(changes: Changes | None) -> None:
+def print_changes(changes: TextChanges | None) -> None:
     if changes and changes.summary:
         say(f"Source texts: {changes.summary}.")
     if changes and changes.removed:

@@ -8,7 +8,7 @@ from tabloc.errors import TablocError
 from tabloc.hosts.cli.repository import Repository
 from tabloc.hosts.cli.terminal import Exit
 from tabloc.hosts.cli.translate import report
-from tabloc.hosts.cli.translate.job import Job, dry_run, exit_status, run_with_progress
+from tabloc.hosts.cli.translate.job import TranslateJob, dry_run, exit_status, run_with_progress
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.project.runs.selection import Selection
 from tabloc.repository.config import Config
@@ -18,7 +18,7 @@ from tabloc.repository.status import confirm_reviewed
 from tabloc.tracking.keyless import NOT_OURS
 
 
-async def sources_named(job: Job, root: Path, config: Config) -> set[str] | None:
+async def sources_named(job: TranslateJob, root: Path, config: Config) -> set[str] | None:
     """The config's sources that the job is about; None if it is about other files."""
     is_custom = job.choices.output or job.choices.format or job.choices.settings
     if is_custom and not job.files:
@@ -35,14 +35,14 @@ async def sources_named(job: Job, root: Path, config: Config) -> set[str] | None
 
 
 async def repository_job(
-    root: Path, config: Config, wanted: set[tuple[str, str]], job: Job
+    root: Path, config: Config, wanted: set[tuple[str, str]], job: TranslateJob
 ) -> Exit:
     async with job.project(root, config) as project:
         repository = await Repository.read(project, root, config, prune=job.prune)
         return await _work(repository, wanted, job)
 
 
-async def _work(repository: Repository, wanted: set[tuple[str, str]], job: Job) -> Exit:
+async def _work(repository: Repository, wanted: set[tuple[str, str]], job: TranslateJob) -> Exit:
     project, reading = repository.project, repository.reading
     if reading.errors and not reading.translations:
         return Exit.BAD_INPUT

@@ -12,7 +12,7 @@ from tabloc.alignment.sheet import CORRECTIONS, Corrected, next_to_look_at
 from tabloc.errors import TablocError
 from tabloc.ui.components import button, notice
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.alignment import views
 
@@ -56,7 +56,7 @@ async def waiting(app: App) -> h.Node:
 
 
 @action
-async def dismiss(app: App, form: Form) -> None:
+async def dismiss(app: App, form: FormData) -> None:
     records = aligning.awaiting_alignment(app.workspace.files)
     app.workspace.state(Desk).dismissed.update(record.id for record in records)
 
@@ -73,12 +73,12 @@ async def screen(app: App) -> h.Node:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     await app.go(app.route._replace(screen="aligning"))
 
 
 @action
-async def start(app: App, form: Form) -> None:
+async def start(app: App, form: FormData) -> None:
     """Corrections to the same two files are still there after a look at another screen."""
     desk = app.workspace.state(Desk)
     fresh, old = await aligning.open_alignment(app.workspace.project, form["file"]), desk.alignment
@@ -90,20 +90,20 @@ async def start(app: App, form: Form) -> None:
 
 
 @action
-async def move(app: App, form: Form) -> None:
+async def move(app: App, form: FormData) -> None:
     desk, alignment = _open(app)
     line = form["line"] if "line" in form.values else desk.at + form["by"]
     desk.at = min(max(line, 0), max(len(alignment.lines) - 1, 0))
 
 
 @action
-async def next_doubt(app: App, form: Form) -> None:
+async def next_doubt(app: App, form: FormData) -> None:
     desk, alignment = _open(app)
     desk.at = next_to_look_at(alignment.lines, desk.at)
 
 
 @action
-async def correct(app: App, form: Form) -> None:
+async def correct(app: App, form: FormData) -> None:
     desk, alignment = _open(app)
     if not alignment.lines:
         return
@@ -114,25 +114,25 @@ async def correct(app: App, form: Form) -> None:
 
 
 @action
-async def undo(app: App, form: Form) -> None:
+async def undo(app: App, form: FormData) -> None:
     desk, alignment = _open(app)
     if desk.earlier:
         alignment.lines, desk.at = desk.earlier.pop()
 
 
 @action
-async def cancel(app: App, form: Form) -> None:
+async def cancel(app: App, form: FormData) -> None:
     app.workspace.state(Desk).alignment = None
 
 
 @action
-async def ask_to_confirm(app: App, form: Form) -> None:
+async def ask_to_confirm(app: App, form: FormData) -> None:
     _, alignment = _open(app)
     app.show(views.confirmation(alignment, await aligning.count_flawed(alignment)))
 
 
 @action
-async def confirm(app: App, form: Form) -> None:
+async def confirm(app: App, form: FormData) -> None:
     workspace = app.workspace
     desk, alignment = _open(app)
     adopted = await aligning.confirm_alignment(
@@ -147,7 +147,7 @@ async def confirm(app: App, form: Form) -> None:
 
 
 @action
-async def download_original(app: App, form: Form) -> None:
+async def download_original(app: App, form: FormData) -> None:
     project = app.workspace.project
     async with project.reading():
         path, data = aligning.original_of(project, form["file"])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import htpy as h
 
 from tabloc.alignment.aligning import Alignment
-from tabloc.alignment.sheet import Line
+from tabloc.alignment.sheet import AlignedRow
 from tabloc.model.blocks import Block
 from tabloc.model.locales import locale_name
 from tabloc.store.files import FileRecord
@@ -125,7 +125,7 @@ def _time(block: Block) -> h.Node:
     return h.span(".hint")[f"{minutes}:{seconds:02}"]
 
 
-def _state(line: Line) -> h.Node:
+def _state(line: AlignedRow) -> h.Node:
     if line.source is None:
         return badge("Left over", "info")
     if not line.pieces:

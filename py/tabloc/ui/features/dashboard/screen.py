@@ -15,7 +15,7 @@ from tabloc.store.findings import count_findings
 from tabloc.ui.components import button, empty_state, progress_bar, select, slot
 from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.dashboard import views
 
@@ -54,7 +54,7 @@ async def screen(app: App) -> h.Node:
 
 
 @action
-async def choose(app: App, form: Form) -> None:
+async def choose(app: App, form: FormData) -> None:
     if "file" in form.values:
         app.workspace.set_filter(file=form.number("file"))
     if "locale" in form.values:
@@ -128,7 +128,7 @@ async def _count(app: App, workspace: Workspace, scope: _Scope, revision: int) -
 
 
 @action
-async def download(app: App, form: Form) -> None:
+async def download(app: App, form: FormData) -> None:
     workspace = app.workspace
     _, finished = workspace.state(Figures).quotes.get(_scope(workspace), (None, None))
     if finished is None:

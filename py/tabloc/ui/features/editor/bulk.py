@@ -12,7 +12,7 @@ from tabloc.project.runs.selection import Selection, chosen_provider
 from tabloc.store.grid import RowFilter, State
 from tabloc.ui.components import button, checkbox, dialog
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.states import LOOKS
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
@@ -59,7 +59,7 @@ def _listed(counts: Counter[State], states: tuple[State, ...]) -> str:
 
 
 @action
-async def ask_to_confirm(app: App, form: Form) -> None:
+async def ask_to_confirm(app: App, form: FormData) -> None:
     workspace = app.workspace
     counts = Counter((await _states(workspace)).values())
     ready, in_doubt = _listed(counts, _READY), _listed(counts, _IN_DOUBT)
@@ -79,7 +79,7 @@ async def ask_to_confirm(app: App, form: Form) -> None:
 
 
 @action
-async def confirm(app: App, form: Form) -> None:
+async def confirm(app: App, form: FormData) -> None:
     workspace = app.workspace
     wanted = _READY + _IN_DOUBT if form.flag("in_doubt") else _READY
     rows = [row for row, state in (await _states(workspace)).items() if state in wanted]
@@ -99,7 +99,7 @@ async def _confirm(app: App, rows: list[int]) -> None:
 
 
 @action
-async def translate_missing(app: App, form: Form) -> None:
+async def translate_missing(app: App, form: FormData) -> None:
     states = await _states(app.workspace)
     if not (rows := [row for row, state in states.items() if state in _UNTRANSLATED]):
         return app.toast("None of these texts lacks a translation.")
@@ -107,7 +107,7 @@ async def translate_missing(app: App, form: Form) -> None:
 
 
 @action
-async def retranslate(app: App, form: Form) -> None:
+async def retranslate(app: App, form: FormData) -> None:
     workspace = app.workspace
     locale = shown_locale(workspace)
     if not (rows := await rows_by_machine(workspace.project, locale, await workspace.rows())):
@@ -116,7 +116,7 @@ async def retranslate(app: App, form: Form) -> None:
 
 
 @action
-async def translate_row(app: App, form: Form) -> None:
+async def translate_row(app: App, form: FormData) -> None:
     """A missing text may be served by a saved result. One that is there is asked for again."""
     locale, rows = form["locale"], [form["row"]]
     again = bool(await rows_by_machine(app.workspace.project, locale, rows))
@@ -124,7 +124,7 @@ async def translate_row(app: App, form: Form) -> None:
 
 
 @action
-async def exclude(app: App, form: Form) -> None:
+async def exclude(app: App, form: FormData) -> None:
     workspace, excluded = app.workspace, form.flag("excluded")
     rows = await workspace.rows()
     await set_excluded(workspace.project, rows, excluded=excluded)
@@ -138,12 +138,12 @@ async def _copied(workspace: Workspace) -> list[int]:
 
 
 @action
-async def accept_copied(app: App, form: Form) -> None:
+async def accept_copied(app: App, form: FormData) -> None:
     await _confirm(app, await _copied(app.workspace))
 
 
 @action
-async def translate_copied(app: App, form: Form) -> None:
+async def translate_copied(app: App, form: FormData) -> None:
     workspace = app.workspace
     chosen_provider(workspace.project)  # Without one, nothing should be cleared.
     locale, rows = workspace.filter.locale, await _copied(workspace)

@@ -14,7 +14,7 @@ from tabloc.project.editing.rows import Row, load_rows
 from tabloc.store.grid import State
 from tabloc.ui.components import button, icon_button
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, query, region
+from tabloc.ui.core.handlers import FormData, action, query, region
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.editor import grid
@@ -25,7 +25,7 @@ _PAUSE_SECONDS = 1.5
 
 
 @dataclass(slots=True)
-class Offer:
+class RepeatsOffer:
     """The repeats of the text that was last confirmed."""
 
     locale: str = ""
@@ -47,7 +47,7 @@ async def _put_off_counting(app: App, workspace: Workspace) -> None:
 
 
 @query
-async def save(app: App, form: Form) -> list[str]:
+async def save(app: App, form: FormData) -> list[str]:
     """Returns, once the text is durable, why it is only a draft."""
     workspace = app.workspaces[form.text("project")]
     await _put_off_counting(app, workspace)
@@ -66,7 +66,7 @@ async def save(app: App, form: Form) -> list[str]:
 
 
 @action
-async def confirm(app: App, form: Form) -> None:
+async def confirm(app: App, form: FormData) -> None:
     workspace, locale, row = app.workspace, form["locale"], form["row"]
     await _put_off_counting(app, workspace)
     if (sentence := form.values.get("sentence")) is not None:
@@ -78,17 +78,17 @@ async def confirm(app: App, form: Form) -> None:
     await _offer_repeats(workspace, form)
 
 
-async def _offer_repeats(workspace: Workspace, form: Form) -> None:
+async def _offer_repeats(workspace: Workspace, form: FormData) -> None:
     """An offer outlasts texts that have no repeats, for those who confirm faster than they look."""
     if repeats := await edits.repeats_to_fill(workspace.project, form["locale"], form["row"]):
-        offer = workspace.state(Offer)
+        offer = workspace.state(RepeatsOffer)
         offer.locale, offer.row, offer.count = form["locale"], form["row"], len(repeats)
 
 
 @region
 async def offer(app: App) -> h.Node:
     workspace = app.workspace
-    offered = workspace.state(Offer)
+    offered = workspace.state(RepeatsOffer)
     shown = None
     if offered.count and offered.locale == workspace.filter.locale:
         rows = await load_rows(workspace.project, offered.locale, [offered.row])
@@ -111,20 +111,20 @@ def _offer_view(row: Row, count: int) -> h.Element:
 
 
 @action
-async def fill_repeats(app: App, form: Form) -> None:
-    offered = app.workspace.state(Offer)
+async def fill_repeats(app: App, form: FormData) -> None:
+    offered = app.workspace.state(RepeatsOffer)
     count = await edits.fill_repeats(app.workspace.project, offered.locale, offered.row)
     offered.count = 0
     app.toast(f"Filled and confirmed {counted(count, 'repeat')}.", "success")
 
 
 @action
-async def decline_repeats(app: App, form: Form) -> None:
-    app.workspace.state(Offer).count = 0
+async def decline_repeats(app: App, form: FormData) -> None:
+    app.workspace.state(RepeatsOffer).count = 0
 
 
 @action
-async def use_alternative(app: App, form: Form) -> None:
+async def use_alternative(app: App, form: FormData) -> None:
     project = app.workspace.project
 
     def change(row: Row) -> Change | None:
@@ -135,27 +135,27 @@ async def use_alternative(app: App, form: Form) -> None:
 
 
 @action
-async def join(app: App, form: Form) -> None:
+async def join(app: App, form: FormData) -> None:
     await edits.set_joined(app.workspace.project, form["locale"], form["row"], joined=True)
 
 
 @action
-async def split(app: App, form: Form) -> None:
+async def split(app: App, form: FormData) -> None:
     await edits.set_joined(app.workspace.project, form["locale"], form["row"], joined=False)
 
 
 @action
-async def exclude(app: App, form: Form) -> None:
+async def exclude(app: App, form: FormData) -> None:
     await edits.set_excluded(app.workspace.project, [form["row"]], excluded=True)
 
 
 @action
-async def include(app: App, form: Form) -> None:
+async def include(app: App, form: FormData) -> None:
     await edits.set_excluded(app.workspace.project, [form["row"]], excluded=False)
 
 
 @action
-async def undo(app: App, form: Form) -> None:
+async def undo(app: App, form: FormData) -> None:
     workspace, redo = app.workspace, form.flag("redo")
     result = await changes.undo(workspace.project, redo=redo)
     if result is None:

@@ -16,7 +16,7 @@ from tabloc.ui.components.controls import button
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.components.icons import icon
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row
 
 
@@ -58,20 +58,20 @@ def _entry(row: Row, finding: Finding) -> h.Element:
     return item(body, state, *offers)
 
 
-def _named(form: Form) -> tuple[str, int, str, str]:
+def _named(form: FormData) -> tuple[str, int, str, str]:
     return form["locale"], form["row"], form["version"], form["check"]
 
 
 @action
-async def fix(app: App, form: Form) -> None:
+async def fix(app: App, form: FormData) -> None:
     await fix_finding(app.workspace.project, *_named(form))
 
 
 @action
-async def waive(app: App, form: Form) -> None:
+async def waive(app: App, form: FormData) -> None:
     await waive_finding(app.workspace.project, *_named(form))
 
 
 @action
-async def restore(app: App, form: Form) -> None:
+async def restore(app: App, form: FormData) -> None:
     await waive_finding(app.workspace.project, *_named(form), waived=False)

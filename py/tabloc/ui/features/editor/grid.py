@@ -11,7 +11,7 @@ from tabloc.store.findings import open_findings
 from tabloc.store.grid import State
 from tabloc.ui.components import button, empty_state, slot
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, query, region
+from tabloc.ui.core.handlers import FormData, action, query, region
 from tabloc.ui.core.panel import Caret
 from tabloc.ui.core.states import only_texts
 from tabloc.ui.core.words import counted
@@ -90,7 +90,7 @@ async def progress(app: App) -> h.Node:
 
 
 @query
-async def window(app: App, form: Form) -> object:
+async def window(app: App, form: FormData) -> object:
     """The rows from `start` to `end`, and the `pinned` one. HTML comes only where it is news."""
     workspace = app.workspaces.get(form.text("project"))
     if workspace is None:
@@ -122,7 +122,7 @@ async def window(app: App, form: Form) -> object:
 
 
 @query
-async def select(app: App, form: Form) -> None:
+async def select(app: App, form: FormData) -> None:
     app.workspace.selected = form.number("row")
     app.workspace.state(Caret).sentence = form.number("sentence") or 0
     await app.painter.paint()
@@ -139,7 +139,7 @@ async def reveal(app: App, row: int) -> None:
 
 
 @action
-async def next_problem(app: App, form: Form) -> None:
+async def next_problem(app: App, form: FormData) -> None:
     """Among the rows that the filter shows, going round at the end."""
     workspace = app.workspace
     wanted, rows = workspace.filter, await workspace.rows()

@@ -14,7 +14,7 @@ from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.targets import Review
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import Row
-from tabloc.project.editing.sentences import Piece, is_joined, pieces_of, source_sentences
+from tabloc.project.editing.sentences import SentencePair, is_joined, pieces_of, source_sentences
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
@@ -93,7 +93,7 @@ def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Mar
     return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
 
 
-def _source(row: Row, pieces: Sequence[Piece], locale: str) -> h.Node:
+def _source(row: Row, pieces: Sequence[SentencePair], locale: str) -> h.Node:
     if pieces:
         return [h.div(".sentence")[runs_view(piece.source, locale)] for piece in pieces]
     return [
@@ -102,7 +102,7 @@ def _source(row: Row, pieces: Sequence[Piece], locale: str) -> h.Node:
     ]
 
 
-def _editor(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Element:
+def _editor(row: Row, pieces: Sequence[SentencePair], context: RowContext) -> h.Element:
     if pieces:
         # Any sentence may take any of the paragraph's codes.
         codes = tuple(run for run in row.block.source if isinstance(run, Code))
@@ -149,7 +149,7 @@ def _marker(findings: Sequence[OpenFinding]) -> h.Node:
     )[icon("alert"), len(findings)]
 
 
-def _remarks(row: Row, pieces: Sequence[Piece], context: RowContext) -> h.Node:
+def _remarks(row: Row, pieces: Sequence[SentencePair], context: RowContext) -> h.Node:
     target = row.target
     if row.failure:
         return h.p(".remark.danger")[row.failure]
@@ -185,7 +185,7 @@ def _address(row: Row) -> dict[str, object]:
     return {"row": row.id, "locale": row.locale}
 
 
-def _actions(row: Row, pieces: Sequence[Piece]) -> h.Node:
+def _actions(row: Row, pieces: Sequence[SentencePair]) -> h.Node:
     address = json.dumps(_address(row))
 
     def tool(symbol: str, label: str, action: str, key: str | None = None) -> Markup:

@@ -15,7 +15,7 @@ from tabloc.store.sqlite import HistoryEntry
 from tabloc.ui.components import button, dialog, field, runs_view
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, source_locale_of
 
 _MOST_VERSIONS = 30
@@ -50,7 +50,7 @@ async def notes(app: App) -> h.Node:
 
 
 @action
-async def ask_for_note(app: App, form: Form) -> None:
+async def ask_for_note(app: App, form: FormData) -> None:
     if row := await selected_row(app):
         own = await own_note(app.workspace.project, row.block)
         text = h.textarea(".input", name="note", rows=4, dir="auto")[own]
@@ -59,7 +59,7 @@ async def ask_for_note(app: App, form: Form) -> None:
 
 
 @action
-async def save_note(app: App, form: Form) -> None:
+async def save_note(app: App, form: FormData) -> None:
     await set_own_note(app.workspace.project, form["row"], form.text("note"))
     app.close_dialog()
 
@@ -116,5 +116,5 @@ def _version_view(row: Row, entry: HistoryEntry) -> h.Element:
 
 
 @action
-async def restore(app: App, form: Form) -> None:
+async def restore(app: App, form: FormData) -> None:
     await restore_version(app.workspace.project, form["locale"], form["row"], form["number"])

@@ -20,7 +20,7 @@ from tabloc.project.runs.suggesting import can_suggest, saved_suggestion, sugges
 from tabloc.ui.components import badge, button, dialog, runs_view
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import (
     item,
     section,
@@ -30,29 +30,31 @@ from tabloc.ui.core.panel import (
     use_sentence,
     use_text,
 )
-from tabloc.ui.core.pending import Pending
+from tabloc.ui.core.pending import SlowValue
 from tabloc.ui.features.memory.screen import provenance
 from tabloc.ui.features.runs.provider import access_for
 
 _MOST_MATCHES = 4
 
 
-class Offer(NamedTuple):
+class MatchOffer(NamedTuple):
     match: Match
     source: Runs
     """What was looked up: the row's text, or one of its sentences."""
 
 
-class Offers(Pending[list[Offer]]):
+class Offers(SlowValue[list[MatchOffer]]):
     pass
 
 
-async def _offers(project: Project, row: Row, sentence: Runs, source_locale: str) -> list[Offer]:
-    offers: list[Offer] = []
+async def _offers(
+    project: Project, row: Row, sentence: Runs, source_locale: str
+) -> list[MatchOffer]:
+    offers: list[MatchOffer] = []
     async with opened_memory(project) as memory:
         for source in filter(None, (sentence, row.block.source)):
             found = await memory.matches(source, source_locale, row.locale, row=row.id)
-            offers += (Offer(match, source) for match in found)
+            offers += (MatchOffer(match, source) for match in found)
     return sorted(offers, key=lambda offer: -offer.match.score)[:_MOST_MATCHES]
 
 
@@ -74,7 +76,7 @@ async def panel(app: App) -> h.Node:
     )
 
 
-def _offer_view(row: Row, offer: Offer) -> h.Element:
+def _offer_view(row: Row, offer: MatchOffer) -> h.Element:
     (score, entry, runs), source = offer
     is_whole = source == row.block.source
     old, new = (trimmed(flattened(text)) for text in (entry.source, source))
@@ -110,7 +112,7 @@ async def _suggestion(app: App, row: Row) -> h.Node:
 
 
 @action
-async def ask(app: App, form: Form) -> None:
+async def ask(app: App, form: FormData) -> None:
     """A host that this project has sent nothing to is named first."""
     project = app.workspace.project
     async with project.reading():

@@ -9,7 +9,7 @@ from tabloc.store.files import FileRecord
 from tabloc.ui.components import button
 from tabloc.ui.components.runs import direction_of
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, query, region
+from tabloc.ui.core.handlers import FormData, action, query, region
 from tabloc.ui.core.panel import selected_row
 from tabloc.ui.features.editor.grid import reveal
 
@@ -55,12 +55,12 @@ async def pane(app: App) -> h.Node:
 
 
 @action
-async def toggle(app: App, form: Form) -> None:
+async def toggle(app: App, form: FormData) -> None:
     app.tab.set(_HIDDEN, None if app.tab.get(_HIDDEN) else True)
 
 
 @query
-async def page(app: App, form: Form) -> object:
+async def page(app: App, form: FormData) -> object:
     from tabloc.preview.page import preview  # Most projects never need its parsers.
 
     workspace, locale = app.workspaces.get(form.text("project")), form.text("locale")
@@ -74,5 +74,5 @@ async def page(app: App, form: Form) -> object:
 
 
 @action
-async def go_to(app: App, form: Form) -> None:
+async def go_to(app: App, form: FormData) -> None:
     await reveal(app, form["row"])

@@ -6,13 +6,13 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
-from tabloc.project.editing.replacing import Hit, Replacement, find_hits, replace_hits
+from tabloc.project.editing.replacing import ReplaceHit, Replacement, find_hits, replace_hits
 from tabloc.project.editing.rows import find_rows
 from tabloc.store.grid import RowFilter
 from tabloc.ui import components as c
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.bulk import shown_locale
 
@@ -22,18 +22,18 @@ _MOST_SHOWN = 100
 @dataclass(slots=True)
 class Preview:
     replacement: Replacement | None = None
-    hits: list[Hit] = field(default_factory=list)
+    hits: list[ReplaceHit] = field(default_factory=list)
     asked: int = 0
     """Counts the searches, so that a slow one does not replace a later one."""
 
 
-def _replacement(form: Form) -> Replacement:
+def _replacement(form: FormData) -> Replacement:
     find, put = (str(form.values.get(name, "")) for name in ("find", "put"))
     return Replacement(find, put, form.flag("match_case"), form.flag("whole_words"))
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     workspace = app.workspace
     language, typed = locale_name(shown_locale(workspace)), workspace.filter.query
     replacement = Replacement(typed, "")
@@ -68,7 +68,7 @@ async def _search(app: App, replacement: Replacement) -> None:
 
 
 @query
-async def preview(app: App, form: Form) -> None:
+async def preview(app: App, form: FormData) -> None:
     await _search(app, _replacement(form))
     app.patch(_preview_view(app))
 
@@ -90,7 +90,7 @@ def _preview_view(app: App) -> h.Element:
     ]
 
 
-def _hit_view(hit: Hit, locale: str) -> h.Element:
+def _hit_view(hit: ReplaceHit, locale: str) -> h.Element:
     text = [
         h.span(".key")[hit.key],
         diff_view(hit.old, hit.new, locale),
@@ -102,7 +102,7 @@ def _hit_view(hit: Hit, locale: str) -> h.Element:
 
 
 @action
-async def apply(app: App, form: Form) -> None:
+async def apply(app: App, form: FormData) -> None:
     workspace = app.workspace
     shown = workspace.state(Preview)
     if shown.replacement != _replacement(form):

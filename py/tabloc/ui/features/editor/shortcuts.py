@@ -4,7 +4,7 @@ import htpy as h
 
 from tabloc.ui.components import dialog
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 
 _GROUPS = {
     "Review": (
@@ -48,7 +48,7 @@ _GROUPS = {
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     groups = (
         h.section[
             h.h3[title],

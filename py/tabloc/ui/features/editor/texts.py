@@ -19,7 +19,7 @@ from tabloc.ui.components import (
 from tabloc.ui.components.pickers import source_select
 from tabloc.ui.core import registry
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.states import LOOKS
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.bulk import actions_menu
@@ -111,7 +111,7 @@ async def _count_findings(project: Project, locale: str, file: int | None) -> Co
 
 
 @action
-async def set_filter(app: App, form: Form) -> None:
+async def set_filter(app: App, form: FormData) -> None:
     """Changes only the parts that the form names."""
     workspace = app.workspace
     before = workspace.filter, workspace.state(Paging).page

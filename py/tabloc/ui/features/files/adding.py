@@ -16,9 +16,9 @@ from tabloc.ui.components import dialog
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
-from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.core.words import counted
-from tabloc.ui.features.files.refusals import Refusal, Refusals, refusals_of
+from tabloc.ui.features.files.refusals import Refusals, RefusedFile, refusals_of
 from tabloc.ui.features.projects import backup, home
 from tabloc.ui.features.reader import home as reader_home
 
@@ -26,7 +26,7 @@ _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
 
 
 @query
-async def wanted(app: App, form: Form) -> list[int]:
+async def wanted(app: App, form: FormData) -> list[int]:
     """Which of the offered files the page should read. A folder's other contents are passed by."""
     indexes = []
     for index, (path, size) in enumerate(form["files"]):
@@ -38,12 +38,12 @@ async def wanted(app: App, form: Form) -> list[int]:
                 check_size(path, size)
                 indexes.append(index)
             except FormatError as error:
-                refusals_of(app)[path] = Refusal(error, None)
+                refusals_of(app)[path] = RefusedFile(error, None)
     return indexes
 
 
 @action
-async def add(app: App, form: Form) -> None:
+async def add(app: App, form: FormData) -> None:
     incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
@@ -56,7 +56,7 @@ async def add(app: App, form: Form) -> None:
 
 
 @action
-async def sample(app: App, form: Form) -> None:
+async def sample(app: App, form: FormData) -> None:
     folder = files("tabloc.ui") / "sample"
     await _add(app, [Incoming(name, (folder / name).read_bytes()) for name in _SAMPLE], "Sample")
 
@@ -85,7 +85,7 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
 
     by_path = {file.path: file for file in incoming}
     refused = {path: old for path, old in refused.items() if path not in by_path}
-    refused |= {error.path: Refusal(error, by_path.get(error.path)) for error in added.errors}
+    refused |= {error.path: RefusedFile(error, by_path.get(error.path)) for error in added.errors}
     stays_home = is_new and not added.files
     if stays_home:
         await home.erase(app, workspace.id)
@@ -124,7 +124,7 @@ def _summary(added: Added) -> str:
 
 
 @action
-async def ask_how(app: App, form: Form) -> None:
+async def ask_how(app: App, form: FormData) -> None:
     path = form["path"]
     guess = format_by_name(path)
     body = [
@@ -135,7 +135,7 @@ async def ask_how(app: App, form: Form) -> None:
 
 
 @action
-async def retry(app: App, form: Form) -> None:
+async def retry(app: App, form: FormData) -> None:
     if file := refusals_of(app)[form["path"]].file:
         again = file._replace(format=form.text("format"), settings=chosen_settings(form))
         if errors := (await _add(app, [again])).errors:

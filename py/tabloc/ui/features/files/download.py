@@ -10,7 +10,7 @@ from tabloc.project.exporting.files import Export, export_files, zipped
 from tabloc.ui.components import button, dialog, field, listed, select
 from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.states import only_texts
 from tabloc.ui.core.words import counted, file_name
 from tabloc.ui.core.workspace import Workspace
@@ -21,12 +21,12 @@ _MOST_SHOWN = 100
 
 
 @action
-async def everything(app: App, form: Form) -> None:
+async def everything(app: App, form: FormData) -> None:
     await _download(app)
 
 
 @action
-async def choose(app: App, form: Form) -> None:
+async def choose(app: App, form: FormData) -> None:
     workspace = app.workspace
     locales = [("", "All languages"), *locale_options(workspace.settings.locales)]
     body = [
@@ -38,7 +38,7 @@ async def choose(app: App, form: Form) -> None:
 
 
 @action
-async def some(app: App, form: Form) -> None:
+async def some(app: App, form: FormData) -> None:
     file = form.number("file")
     await _download(app, [file] if file else [], form.text("locale").split())
     app.close_dialog()

@@ -8,7 +8,7 @@ import htpy as h
 from tabloc.errors import FormatError
 from tabloc.ui.components import button, listed, notice
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import counted
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Refusal:
+class RefusedFile:
     error: FormatError
     file: "Incoming | None"
     """Kept if another format, or other settings, might read it."""
@@ -24,10 +24,10 @@ class Refusal:
 
 @dataclass(slots=True)
 class Refusals:
-    by_path: dict[str, Refusal] = field(default_factory=dict)
+    by_path: dict[str, RefusedFile] = field(default_factory=dict)
 
 
-def refusals_of(app: App) -> dict[str, Refusal]:
+def refusals_of(app: App) -> dict[str, RefusedFile]:
     return (app.workspace if app.route.project else app).state(Refusals).by_path
 
 
@@ -49,5 +49,5 @@ async def view(app: App) -> h.Node:
 
 
 @action
-async def dismiss(app: App, form: Form) -> None:
+async def dismiss(app: App, form: FormData) -> None:
     refusals_of(app).clear()

@@ -24,7 +24,7 @@ from tabloc.ui.components import (
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.components.pickers import LOCALE_LIST, folder_picker
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import typed_locale
 from tabloc.ui.core.workspace import Workspace
 
@@ -84,7 +84,7 @@ async def sidebar(app: App) -> h.Node:
 
 
 @action
-async def focus(app: App, form: Form) -> None:
+async def focus(app: App, form: FormData) -> None:
     """Show a file's texts alone, or all of them again."""
     workspace = app.workspace
     record = _record(workspace, form)
@@ -136,7 +136,7 @@ async def screen(app: App) -> h.Node:
     ]
 
 
-def _record(workspace: Workspace, form: Form) -> FileRecord:
+def _record(workspace: Workspace, form: FormData) -> FileRecord:
     record = next((r for r in workspace.files if r.id == form.number("file")), None)
     if record is None:
         raise TablocError("That file is no longer in the project.")
@@ -144,7 +144,7 @@ def _record(workspace: Workspace, form: Form) -> FileRecord:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     workspace = app.workspace
     record = _record(workspace, form)
     roles = [(role.value, role.title()) for role in Role]
@@ -174,7 +174,7 @@ async def show(app: App, form: Form) -> None:
 
 
 @action
-async def correct(app: App, form: Form) -> None:
+async def correct(app: App, form: FormData) -> None:
     workspace = app.workspace
     record = _record(workspace, form)
     held = typed_locale(form.text("held")) if form.text("held") else None
@@ -193,7 +193,7 @@ async def correct(app: App, form: Form) -> None:
 
 
 @action
-async def ask_to_remove(app: App, form: Form) -> None:
+async def ask_to_remove(app: App, form: FormData) -> None:
     record = _record(app.workspace, form)
     lost = (
         "its texts, their translations and your edits. Saved machine results stay, so adding it"
@@ -211,7 +211,7 @@ async def ask_to_remove(app: App, form: Form) -> None:
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     workspace = app.workspace
     await remove_file(workspace.project, _record(workspace, form).id)
     workspace.relist()

@@ -7,7 +7,7 @@ from tabloc.model.locales import locale_name
 from tabloc.project.configuring import configure
 from tabloc.ui.components import does, icon_button, progress_bar
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import percent, typed_locales
 from tabloc.ui.core.workspace import Workspace, done_and_total
 
@@ -42,7 +42,7 @@ async def _item(workspace: Workspace, locale: str) -> h.Element:
 
 
 @action
-async def add(app: App, form: Form) -> None:
+async def add(app: App, form: FormData) -> None:
     workspace = app.workspace
     locales = typed_locales(form.text("locales"))
     for locale in locales:
@@ -54,7 +54,7 @@ async def add(app: App, form: Form) -> None:
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     workspace, locale = app.workspace, form.text("locale")
     await workspace.project.database.activate()
     others = [code for code in await _current(workspace) if code != locale]
@@ -68,5 +68,5 @@ async def _current(workspace: Workspace) -> tuple[str, ...]:
 
 
 @action
-async def view(app: App, form: Form) -> None:
+async def view(app: App, form: FormData) -> None:
     app.workspace.set_filter(locale=form.text("locale"))

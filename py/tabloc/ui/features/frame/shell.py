@@ -11,7 +11,7 @@ from tabloc.pace import breathe
 from tabloc.ui.components import badge, button, icon, menu, notice, slot, tabs
 from tabloc.ui.core import registry
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.route import Route
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _FIRST_FEATURES = ("adding", "toolbar", "texts", "grid", "run", "download")
 
 
 @action
-async def navigate(app: App, form: Form) -> None:
+async def navigate(app: App, form: FormData) -> None:
     """The first call of a page also brings what its tab has stored."""
     app.tab.values.update(form.values.get("stored") or {})
     if "stored" in form.values and await app.host.shelf.preference("plugins"):
@@ -52,7 +52,7 @@ async def _load_engine() -> None:
 
 
 @action
-async def refresh(app: App, form: Form) -> None:
+async def refresh(app: App, form: FormData) -> None:
     """Every action ends in a repaint, which also tries again to save."""
     project_id = app.route.project
     if project_id and all(entry.id != project_id for entry in await app.host.shelf.entries()):
@@ -61,12 +61,12 @@ async def refresh(app: App, form: Form) -> None:
 
 
 @action
-async def take_over(app: App, form: Form) -> None:
+async def take_over(app: App, form: FormData) -> None:
     await app.workspace.project.database.activate()
 
 
 @action
-async def dismiss(app: App, form: Form) -> None:
+async def dismiss(app: App, form: FormData) -> None:
     app.workspace.reports.pop(form.text("report"), None)
 
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import htpy as h
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.handoff.receiving import Fate, NotOursError, Receipt, Refusal, take_back
+from tabloc.handoff.receiving import Fate, NotOursError, Receipt, RefusedUnit, take_back
 from tabloc.handoff.sending import hand_off
 from tabloc.project.importing.adding import Incoming
 from tabloc.store.grid import State
 from tabloc.ui.components import button, checkbox, dialog, field, select, table
 from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.states import only_texts
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.frame.shell import report
@@ -29,12 +29,12 @@ _OUTCOMES = {
 }
 
 
-class Refused(dict[str, list[Refusal]]):
+class Refused(dict[str, list[RefusedUnit]]):
     """By the name of the file that came back."""
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     workspace = app.workspace
     if not workspace.settings.locales:
         raise TablocError("Add a target language first.")
@@ -54,7 +54,7 @@ async def show(app: App, form: Form) -> None:
 
 
 @action
-async def send(app: App, form: Form) -> None:
+async def send(app: App, form: FormData) -> None:
     file = form.number("file")
     handoff = await hand_off(
         app.workspace.project,
@@ -118,7 +118,7 @@ def _account(app: App, path: str, receipt: Receipt) -> None:
 
 
 @action
-async def show_refused(app: App, form: Form) -> None:
+async def show_refused(app: App, form: FormData) -> None:
     refusals = app.workspace.state(Refused).get(form["path"], [])
     rows = [
         ([h.bdi[each.label], h.p(".hint")[h.bdi[each.path]]], h.bdi[each.text], each.cause)

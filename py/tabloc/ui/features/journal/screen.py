@@ -17,7 +17,7 @@ from tabloc.ui.components import (
     select,
 )
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import file_name, provider_label, small_money
 from tabloc.ui.features.journal import views
 
@@ -93,14 +93,14 @@ def _page(database: Database, browsing: Browsing) -> tuple[h.Element, int | None
 
 
 @action
-async def choose(app: App, form: Form) -> None:
+async def choose(app: App, form: FormData) -> None:
     browsing = app.workspace.state(Browsing)
     browsing.view, browsing.failures = form.text("view") or "calls", form.flag("failures")
     browsing.starts.clear()
 
 
 @action
-async def turn(app: App, form: Form) -> None:
+async def turn(app: App, form: FormData) -> None:
     starts = app.workspace.state(Browsing).starts
     if below := form.number("below"):
         starts.append(below)
@@ -109,7 +109,7 @@ async def turn(app: App, form: Form) -> None:
 
 
 @action
-async def show_call(app: App, form: Form) -> None:
+async def show_call(app: App, form: FormData) -> None:
     project = app.workspace.project
     async with project.reading():
         (call,) = calls_before(project.database, int(form["call"]) + 1, 1)
@@ -131,7 +131,7 @@ async def show_call(app: App, form: Form) -> None:
 
 
 @action
-async def export(app: App, form: Form) -> None:
+async def export(app: App, form: FormData) -> None:
     from tabloc.project.exporting import journal as journal_export  # It loads the CSV format.
 
     workspace, is_table = app.workspace, form.text("kind") == "csv"

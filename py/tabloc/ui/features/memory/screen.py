@@ -8,7 +8,7 @@ from functools import partial
 import htpy as h
 
 from tabloc.inline.plurals import flattened
-from tabloc.memory.entries import Entry, Import, imports_of, own_counts
+from tabloc.memory.entries import Import, MemoryEntry, imports_of, own_counts
 from tabloc.model.locales import locale_name, same_language
 from tabloc.model.runs import Runs, plain_text
 from tabloc.project import memory
@@ -28,8 +28,8 @@ from tabloc.ui.components.pickers import locale_options
 from tabloc.ui.components.runs import run_view, text_view
 from tabloc.ui.components.upload import upload_button, uploaded
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
-from tabloc.ui.core.pending import Pending
+from tabloc.ui.core.handlers import FormData, action, region
+from tabloc.ui.core.pending import SlowValue
 from tabloc.ui.core.words import counted
 
 _MOST_HITS = 100
@@ -42,11 +42,11 @@ class Search:
     locale: str = ""
 
 
-class Hits(Pending[list[Entry]]):
+class Hits(SlowValue[list[MemoryEntry]]):
     pass
 
 
-def provenance(entry: Entry, locale: str) -> h.Node:
+def provenance(entry: MemoryEntry, locale: str) -> h.Node:
     """Where an entry comes from, and its language if that is not the one that was asked for."""
     variant = entry.locale if entry.locale != locale else ""
     review = "needs review" if entry.flagged else ""
@@ -93,7 +93,7 @@ async def concordance(app: App) -> h.Node:
         locales = _locales(app)
     wanted = (search.locale, workspace.filter.locale, *locales)
     locale = next((code for code in wanted if code in locales), "")
-    hits: list[Entry] | None = []
+    hits: list[MemoryEntry] | None = []
     if search.phrase and locale:
         question = (search.phrase, locale, workspace.project.database.revision)
         work = partial(_hits, workspace.project, search.phrase, locale)
@@ -112,22 +112,22 @@ async def concordance(app: App) -> h.Node:
 
 
 @action
-async def search(app: App, form: Form) -> None:
+async def search(app: App, form: FormData) -> None:
     state = app.workspace.state(Search)
     state.locale = form.text("locale") or state.locale
     if "phrase" in form.values:
         state.phrase = form.text("phrase")
 
 
-async def _hits(project: Project, phrase: str, locale: str) -> list[Entry]:
-    hits: list[Entry] = []
+async def _hits(project: Project, phrase: str, locale: str) -> list[MemoryEntry]:
+    hits: list[MemoryEntry] = []
     async with memory.opened_memory(project) as opened:
         for source_locale in memory.source_locales_of(project):
             hits += await opened.concordance(phrase, source_locale, locale, _MOST_HITS + 1)
     return list(dict.fromkeys(hits))
 
 
-def _hits_view(hits: list[Entry] | None, phrase: str, locale: str) -> h.Node:
+def _hits_view(hits: list[MemoryEntry] | None, phrase: str, locale: str) -> h.Node:
     if not hits:
         said = "Searching…" if hits is None else "Nothing in the memory holds that."
         return h.p(".hint", role="status")[said]
@@ -160,7 +160,7 @@ def _marked(runs: Runs, locale: str, phrase: str) -> h.Element:
 
 
 @action
-async def show_search(app: App, form: Form) -> None:
+async def show_search(app: App, form: FormData) -> None:
     """The same search in a dialog, so that the grid keeps its place."""
     app.workspace.state(Search).phrase = ""
     body = [_search_box("", "memory.search_in_dialog"), h.div(id="memory-hits")]
@@ -168,7 +168,7 @@ async def show_search(app: App, form: Form) -> None:
 
 
 @action
-async def search_in_dialog(app: App, form: Form) -> None:
+async def search_in_dialog(app: App, form: FormData) -> None:
     workspace, state = app.workspace, app.workspace.state(Search)
     phrase, locale = form.text("phrase"), workspace.filter.locale
     state.phrase = phrase
@@ -207,7 +207,7 @@ async def sources(app: App) -> h.Node:
 
 
 @action
-async def import_file(app: App, form: Form) -> None:
+async def import_file(app: App, form: FormData) -> None:
     read = await memory.import_tmx(app.workspace.project, *uploaded(form))
     count = sum(len(targets) for _, targets in read.units)
     left_out = f" Left out {read.machine:,} that a machine made." if read.machine else ""
@@ -215,7 +215,7 @@ async def import_file(app: App, form: Form) -> None:
 
 
 @action
-async def ask_to_remove(app: App, form: Form) -> None:
+async def ask_to_remove(app: App, form: FormData) -> None:
     body = h.p[h.bdi[form.text("name")], " leaves the memory. Texts filled from it stay."]
     args = {"id": form["id"]}
     title = "Remove this import?"
@@ -223,13 +223,13 @@ async def ask_to_remove(app: App, form: Form) -> None:
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     await memory.remove_import(app.workspace.project, form["id"])
     app.close_dialog()
 
 
 @action
-async def export(app: App, form: Form) -> None:
+async def export(app: App, form: FormData) -> None:
     app.download("memory.tmx", await memory.export_tmx(app.workspace.project))
 
 
@@ -262,5 +262,5 @@ async def lenders(app: App) -> h.Node:
 
 
 @action
-async def borrow(app: App, form: Form) -> None:
+async def borrow(app: App, form: FormData) -> None:
     await memory.set_lender(app.workspace.project, form.text("project"), used=form.flag("used"))

@@ -19,9 +19,9 @@ from tabloc.providers.local_files import DEFAULT_HUB, needed_files
 from tabloc.providers.urls import canonical_url
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import Device
-from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.features.models import views
-from tabloc.ui.features.models.offers import Offer, Status, ask_hub, offers_here
+from tabloc.ui.features.models.offers import ModelOffer, ModelStatus, ask_hub, offers_here
 
 _HUB = "model hub"
 
@@ -30,7 +30,7 @@ _HUB = "model hub"
 class Models:
     """The tab's, not a project's: a download outlives the dialog."""
 
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[ModelOffer] = field(default_factory=list)
     waiting: Selection | None = None
     """The run that led here."""
     has_saved: frozenset[str] = frozenset()
@@ -42,7 +42,9 @@ class Models:
 
     def fillable(self) -> list[str]:
         ready = (
-            o for o in self.offers if o.status is Status.READY or o.target_locale in self.has_saved
+            o
+            for o in self.offers
+            if o.status is ModelStatus.READY or o.target_locale in self.has_saved
         )
         return list(dict.fromkeys(offer.target_locale for offer in ready))
 
@@ -54,7 +56,9 @@ async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
     if not isinstance(provider, SentenceProvider) or selection is agreed:
         return False
     offers = await offers_here(provider, _device(app), await _pairs(app, selection))
-    missing = {(o.source_locale, o.target_locale) for o in offers if o.status is not Status.READY}
+    missing = {
+        (o.source_locale, o.target_locale) for o in offers if o.status is not ModelStatus.READY
+    }
     if not missing:
         return False
     locales = (await make_plan(app.workspace.project, selection)).locales
@@ -72,7 +76,7 @@ async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -
         return False
     pair = settings.source_locale, settings.locales[0]
     (offer,) = await offers_here(provider, _device(app), [pair])
-    return offer.status is not Status.READY
+    return offer.status is not ModelStatus.READY
 
 
 async def offer_for_reading(app: App) -> None:
@@ -82,7 +86,7 @@ async def offer_for_reading(app: App) -> None:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     app.state(Models).waiting = None
     await _open(app)
 
@@ -97,11 +101,11 @@ async def _open(app: App) -> None:
     hub, stored = await _hub(app), await _stored(app)
     app.show(views.frame(provider, hub, *_changing_parts(state), stored))
     if asks:
-        await look_up(app, Form({}))
+        await look_up(app, FormData({}))
 
 
 @action
-async def look_up(app: App, form: Form) -> None:
+async def look_up(app: App, form: FormData) -> None:
     state = app.state(Models)
     offers, state.asking = state.offers, True
     _refresh(app)
@@ -115,17 +119,17 @@ async def look_up(app: App, form: Form) -> None:
 
 
 @action
-async def download(app: App, form: Form) -> None:
+async def download(app: App, form: FormData) -> None:
     state = app.state(Models)
     for offer in state.offers:
-        is_wanted = offer.key in form["keys"] and offer.status is Status.OFFERED
+        is_wanted = offer.key in form["keys"] and offer.status is ModelStatus.OFFERED
         if is_wanted and offer.key not in state.downloads:
             state.shares[offer.key], offer.problem = 0.0, ""
             state.downloads[offer.key] = app.spawn(_download(app, _provider(app), offer))
     _refresh(app)
 
 
-async def _download(app: App, provider: SentenceProvider, offer: Offer) -> None:
+async def _download(app: App, provider: SentenceProvider, offer: ModelOffer) -> None:
     state, problem = app.state(Models), ""
 
     def show_progress(share: float) -> None:
@@ -141,7 +145,7 @@ async def _download(app: App, provider: SentenceProvider, offer: Offer) -> None:
         for shown in (one for one in state.offers if one.key == offer.key):
             pair = shown.source_locale, shown.target_locale
             (now,) = await offers_here(provider, _device(app), [pair])
-            if now.status in (Status.READY, Status.NONE):
+            if now.status in (ModelStatus.READY, ModelStatus.NONE):
                 shown.status = now.status
             shown.problem = problem or now.problem
         del state.downloads[offer.key], state.shares[offer.key]
@@ -150,19 +154,19 @@ async def _download(app: App, provider: SentenceProvider, offer: Offer) -> None:
 
 
 @action
-async def cancel(app: App, form: Form) -> None:
+async def cancel(app: App, form: FormData) -> None:
     if task := app.state(Models).downloads.get(form.text("key")):
         task.cancel()
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     await _device(app).remove(form.text("model"))
     await _open(app)
 
 
 @action
-async def use(app: App, form: Form) -> None:
+async def use(app: App, form: FormData) -> None:
     old = app.workspace.settings.provider or ProviderSettings("")
     name, model = form.text("provider"), form.text("model")
     await configure(app.workspace.project, provider=replace(old, provider=name, model=model))
@@ -171,19 +175,19 @@ async def use(app: App, form: Form) -> None:
 
 
 @action
-async def use_hub(app: App, form: Form) -> None:
+async def use_hub(app: App, form: FormData) -> None:
     """A setting of the device, so that no imported project can choose where models come from."""
     await app.host.shelf.set_preference(_HUB, canonical_url(form.text("hub") or DEFAULT_HUB))
     await _open(app)
 
 
 @query
-async def folder_files(app: App, form: Form) -> dict[str, str]:
+async def folder_files(app: App, form: FormData) -> dict[str, str]:
     return needed_files(form.text("folder"), set(form["paths"]))
 
 
 @action
-async def start(app: App, form: Form) -> None:
+async def start(app: App, form: FormData) -> None:
     from tabloc.ui.features.runs.plan import propose  # It imports this module.
 
     state = app.state(Models)

@@ -27,7 +27,7 @@ _UNREACHED = {
 }
 
 
-class Status(Enum):
+class ModelStatus(Enum):
     READY = auto()
     OFFERED = auto()
     UNKNOWN = auto()
@@ -36,10 +36,10 @@ class Status(Enum):
 
 
 @dataclass(slots=True)
-class Offer:
+class ModelOffer:
     source_locale: str
     target_locale: str
-    status: Status
+    status: ModelStatus
     model: str = ""
     size: int = 0
     problem: str = ""
@@ -53,13 +53,15 @@ class Offer:
 
 async def offers_here(
     provider: SentenceProvider, device: Device, pairs: Iterable[tuple[str, str]]
-) -> list[Offer]:
+) -> list[ModelOffer]:
     """Makes no request."""
     return await asyncio.gather(*(_offer(provider, device, *pair) for pair in pairs))
 
 
-async def _offer(provider: SentenceProvider, device: Device, source: str, target: str) -> Offer:
-    offer = Offer(source, target, Status.READY)
+async def _offer(
+    provider: SentenceProvider, device: Device, source: str, target: str
+) -> ModelOffer:
+    offer = ModelOffer(source, target, ModelStatus.READY)
     try:
         provider.check_languages(source, target)
         if isinstance(provider, Local):
@@ -67,11 +69,11 @@ async def _offer(provider: SentenceProvider, device: Device, source: str, target
         else:
             await _ask_browser(offer, provider, device)
     except TablocError as error:
-        offer.status, offer.problem = Status.NONE, str(error)
+        offer.status, offer.problem = ModelStatus.NONE, str(error)
     return offer
 
 
-async def _look_in_store(offer: Offer, provider: Local, device: Device) -> None:
+async def _look_in_store(offer: ModelOffer, provider: Local, device: Device) -> None:
     offer.model = provider.model_name(offer.source_locale, offer.target_locale)
     if facts := await device.facts(offer.model):
         provider.steering(facts, offer.source_locale, offer.target_locale)
@@ -79,10 +81,10 @@ async def _look_in_store(offer: Offer, provider: Local, device: Device) -> None:
     elif offer.model.startswith(FOLDER):
         raise NoModelError("This model is not in this browser. Choose its folder again.")
     else:
-        offer.status = Status.UNKNOWN
+        offer.status = ModelStatus.UNKNOWN
 
 
-async def _ask_browser(offer: Offer, provider: SentenceProvider, device: Device) -> None:
+async def _ask_browser(offer: ModelOffer, provider: SentenceProvider, device: Device) -> None:
     codes = api_code(offer.source_locale), api_code(offer.target_locale)
     if not await device.has_translator():
         raise NoModelError("This browser has no translator. Chrome and Edge on a computer do.")
@@ -90,25 +92,25 @@ async def _ask_browser(offer: Offer, provider: SentenceProvider, device: Device)
     if availability == "unavailable":
         raise provider.unserved(offer.source_locale, offer.target_locale)
     if availability != "available":
-        offer.status, offer.fetch = Status.OFFERED, partial(device.download_pair, *codes)
+        offer.status, offer.fetch = ModelStatus.OFFERED, partial(device.download_pair, *codes)
 
 
-async def ask_hub(offers: list[Offer], hub: str, transport: Transport, device: Device) -> None:
+async def ask_hub(offers: list[ModelOffer], hub: str, transport: Transport, device: Device) -> None:
     """Settles the unknown offers. The hub is told the models' names, and nothing else."""
 
     async def settle(model: str) -> None:
-        status, problem, files = Status.OFFERED, "", []
+        status, problem, files = ModelStatus.OFFERED, "", []
         try:
             files = await _listing(hub, model, transport)
         except TablocError as error:
-            status = Status.NONE if isinstance(error, NoModelError) else Status.UNKNOWN
+            status = ModelStatus.NONE if isinstance(error, NoModelError) else ModelStatus.UNKNOWN
             problem = str(error)
         for offer in (one for one in unknown if one.model == model):
             offer.status, offer.problem = status, problem
             offer.size = sum(file.size for file in files)
             offer.fetch = partial(device.download, model, files) if files else None
 
-    unknown = [offer for offer in offers if offer.status is Status.UNKNOWN]
+    unknown = [offer for offer in offers if offer.status is ModelStatus.UNKNOWN]
     await asyncio.gather(*map(settle, {offer.model for offer in unknown}))
 
 

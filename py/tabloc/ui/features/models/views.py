@@ -20,7 +20,7 @@ from tabloc.ui.components import (
 )
 from tabloc.ui.components.pickers import picker
 from tabloc.ui.core.words import in_bytes
-from tabloc.ui.features.models.offers import Offer, Status
+from tabloc.ui.features.models.offers import ModelOffer, ModelStatus
 
 _MODEL_HINT = (
     "An OPUS-MT, M2M100, NLLB or T5 model in ONNX form. {source} and {target} stand for the"
@@ -61,7 +61,7 @@ def _other_models(provider: Provider, hub: str, stored: h.Node) -> h.Element:
     ]
 
 
-def offers(listed: Sequence[Offer], shares: Mapping[str, float], *, asking: bool) -> h.Element:
+def offers(listed: Sequence[ModelOffer], shares: Mapping[str, float], *, asking: bool) -> h.Element:
     if not listed:
         return h.div(id="model-offers")[h.p(".hint")["Add a language to see its model."]]
     names_source = len({offer.source_locale for offer in listed}) > 1
@@ -90,47 +90,51 @@ def offers(listed: Sequence[Offer], shares: Mapping[str, float], *, asking: bool
     ]
 
 
-def _lacks_opus_model(offer: Offer) -> bool:
-    return offer.status is Status.NONE and offer.model.startswith(DEFAULT_MODEL.partition("{")[0])
+def _lacks_opus_model(offer: ModelOffer) -> bool:
+    return offer.status is ModelStatus.NONE and offer.model.startswith(
+        DEFAULT_MODEL.partition("{")[0]
+    )
 
 
-def _language(offer: Offer, names_source: bool) -> h.Node:
+def _language(offer: ModelOffer, names_source: bool) -> h.Node:
     source = names_source and f" from {locale_name(offer.source_locale)}"
     return [locale_name(offer.target_locale), source, offer.model and h.p(".hint")[offer.model]]
 
 
-def _status(offer: Offer, share: float | None, asking: bool) -> h.Node:
+def _status(offer: ModelOffer, share: float | None, asking: bool) -> h.Node:
     if share is not None:
         label = f"Download for {locale_name(offer.target_locale)}"
         return [f"Downloading… {int(share * 100)}%", progress_bar(int(share * 100), 100, label)]
     text, tone = {
-        Status.READY: ("Ready", "success"),
-        Status.OFFERED: ("Not downloaded", ""),
-        Status.UNKNOWN: ("Looking…" if asking else "Not on this device", ""),
-        Status.NONE: ("No model", "warning"),
+        ModelStatus.READY: ("Ready", "success"),
+        ModelStatus.OFFERED: ("Not downloaded", ""),
+        ModelStatus.UNKNOWN: ("Looking…" if asking else "Not on this device", ""),
+        ModelStatus.NONE: ("No model", "warning"),
     }[offer.status]
     return [badge(text, tone), offer.problem and h.p(".hint")[offer.problem]]
 
 
-def _control(offer: Offer, downloading: bool) -> h.Node:
+def _control(offer: ModelOffer, downloading: bool) -> h.Node:
     name = locale_name(offer.target_locale)
     if downloading:
         return icon_button("close", f"Cancel {name}", "models.cancel", {"key": offer.key})
-    if offer.status is Status.OFFERED:
+    if offer.status is ModelStatus.OFFERED:
         return icon_button("download", f"Get {name}", "models.download", {"keys": [offer.key]})
     return None
 
 
 def next_steps(
-    listed: Sequence[Offer], shares: Mapping[str, float], *, can_start: bool, asking: bool
+    listed: Sequence[ModelOffer], shares: Mapping[str, float], *, can_start: bool, asking: bool
 ) -> h.Element:
     """A button names the very downloads whose size it shows."""
-    offered = {o.key: o.size for o in listed if o.status is Status.OFFERED and o.key not in shares}
+    offered = {
+        o.key: o.size for o in listed if o.status is ModelStatus.OFFERED and o.key not in shares
+    }
     total = sum(offered.values())
     label = f"Download {in_bytes(total)}" if total else "Download languages"
     return h.span(id="model-next")[
         not asking
-        and any(offer.status is Status.UNKNOWN for offer in listed)
+        and any(offer.status is ModelStatus.UNKNOWN for offer in listed)
         and button("Ask the hub for sizes", "models.look_up", id="model-look-up"),
         bool(offered)
         and button(label, "models.download", {"keys": [*offered]}, kind="primary", id="model-get"),

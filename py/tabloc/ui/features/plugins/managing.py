@@ -6,7 +6,7 @@ from tabloc.errors import TablocError
 from tabloc.formats.registry import check_size
 from tabloc.ui.components import checkbox, dialog, field, icon_button, notice, text_input
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.features.plugins import stored as plugin_shelf
 from tabloc.ui.features.plugins.stored import Kept, Loaded
 
@@ -18,7 +18,7 @@ _WARNING: h.Node = [
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     kept = await plugin_shelf.kept_plugins(app)
     body = [
         notice(_WARNING, tone="warning"),
@@ -60,7 +60,7 @@ def _require_idle(app: App) -> None:
 
 
 @action
-async def install(app: App, form: Form) -> None:
+async def install(app: App, form: FormData) -> None:
     _require_idle(app)
     wheel = form.blobs[0] if form.blobs else None
     wanted = form.text("package" if wheel is None else "wheel")
@@ -72,7 +72,7 @@ async def install(app: App, form: Form) -> None:
 
 
 @action
-async def switch(app: App, form: Form) -> None:
+async def switch(app: App, form: FormData) -> None:
     _require_idle(app)
     for kept in await plugin_shelf.kept_plugins(app):
         wanted = form.flag(f"on {kept.name}")
@@ -82,7 +82,7 @@ async def switch(app: App, form: Form) -> None:
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     _require_idle(app)
     await plugin_shelf.remove(app, form.text("plugin"))
     await show(app, form)

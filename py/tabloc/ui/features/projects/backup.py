@@ -11,7 +11,7 @@ from tabloc.errors import StorageError
 from tabloc.project.exporting.portable import SUFFIX, pack, unpack
 from tabloc.ui.components import button, dialog
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import file_name
 from tabloc.ui.features.projects import home, space
 
@@ -29,7 +29,7 @@ def _last_backup(project_id: str) -> str:
 
 
 @action
-async def export(app: App, form: Form) -> None:
+async def export(app: App, form: FormData) -> None:
     workspace = app.workspace
     app.download(file_name(workspace.settings.name, SUFFIX), await pack(workspace.project))
     with suppress(StorageError):  # Storage may be full, which is when an export matters most.
@@ -62,7 +62,7 @@ async def restore(app: App, path: str, data: bytes) -> None:
 
 
 @action
-async def reconsider(app: App, form: Form) -> None:
+async def reconsider(app: App, form: FormData) -> None:
     """The browser has answered the page's request to keep its data."""
     for workspace in app.workspaces.values():
         workspace.state(Reminder).is_due = None
@@ -82,7 +82,7 @@ async def reminder(app: App) -> h.Node:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     usage = await app.host.shelf.usage()
     body = [
         h.p[

@@ -19,8 +19,8 @@ from tabloc.ui.components import (
 )
 from tabloc.ui.components.pickers import LOCAL_ONLY, file_picker, folder_picker, project_picker
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
-from tabloc.ui.core.project_list import ShelfEntry
+from tabloc.ui.core.handlers import FormData, action, region
+from tabloc.ui.core.project_list import ProjectSummary
 from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import counted, percent
 
@@ -73,13 +73,13 @@ def _list(name: str, title: str, cards: list[h.Element]) -> h.Node:
     return bool(cards) and section[h.h2(id=f"{name}-title")[title], h.ul[cards]]
 
 
-def _conversation_card(entry: ShelfEntry) -> h.Element:
+def _conversation_card(entry: ProjectSummary) -> h.Element:
     summary: dict[str, Any] = entry.summary
     languages = " → ".join(map(locale_name, (summary["source_locale"], *summary["locales"])))
     return _card(entry, Route(entry.id, "reader"), [languages])
 
 
-def _project_card(entry: ShelfEntry) -> h.Element:
+def _project_card(entry: ProjectSummary) -> h.Element:
     summary: dict[str, Any] = entry.summary
     locales = summary.get("locales", [])
     more = len(locales) - _MOST_LOCALES
@@ -92,7 +92,7 @@ def _project_card(entry: ShelfEntry) -> h.Element:
     return _card(entry, Route(entry.id), facts, bar, h.span(".percent")[percent(done, total)])
 
 
-def _card(entry: ShelfEntry, route: Route, facts: list[str], *figures: h.Node) -> h.Element:
+def _card(entry: ProjectSummary, route: Route, facts: list[str], *figures: h.Node) -> h.Element:
     place = "on this device only" if entry.summary.get("local_only") else ""
     said = " · ".join(filter(None, [*facts, place, _ago(time.time() - entry.updated)]))
     return h.li(id=f"card-{entry.id}")[
@@ -110,20 +110,20 @@ def _ago(seconds: float) -> str:
 
 
 @action
-async def set_local(app: App, form: Form) -> None:
+async def set_local(app: App, form: FormData) -> None:
     app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
 
 
 async def create(app: App, name: str, screen: str = Route().screen) -> "Workspace":
     project_id = secrets.token_hex(6)
     # Listed first, so that a crash cannot leave a database that nobody can find.
-    await app.host.shelf.put(ShelfEntry(project_id, name, time.time(), {}))
+    await app.host.shelf.put(ProjectSummary(project_id, name, time.time(), {}))
     await app.go(Route(project_id, screen), create=True)
     return app.workspaces[project_id]
 
 
 @action
-async def ask_to_delete(app: App, form: Form) -> None:
+async def ask_to_delete(app: App, form: FormData) -> None:
     project_id = form.text("project") or app.route.project
     entry = next((e for e in await app.host.shelf.entries() if e.id == project_id), None)
     warning = h.p[
@@ -147,7 +147,7 @@ async def ask_to_delete(app: App, form: Form) -> None:
 
 
 @action
-async def delete(app: App, form: Form) -> None:
+async def delete(app: App, form: FormData) -> None:
     await erase(app, form.text("project"))
     app.close_dialog()
 

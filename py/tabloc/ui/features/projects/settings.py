@@ -11,13 +11,13 @@ from tabloc.ui.components import dialog, field, switch, text_input
 from tabloc.ui.components.pickers import LOCAL_ONLY, LOCALE_LIST
 from tabloc.ui.core.amounts import amount_field, typed_amount
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import typed_locale
 from tabloc.ui.features.projects.flow_text import flow_text, typed_flow
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     settings = app.workspace.settings
     patterns = h.textarea(".input.code", name="ignore", rows=3, spellcheck="false")
     body = [
@@ -58,7 +58,7 @@ async def show(app: App, form: Form) -> None:
 
 
 @action
-async def save(app: App, form: Form) -> None:
+async def save(app: App, form: FormData) -> None:
     workspace = app.workspace
     if form.text("concurrency") and form.number("concurrency") is None:
         raise TablocError("The number of calls at once must be a whole number.")

@@ -5,7 +5,7 @@ import htpy as h
 from tabloc.ui.components import notice
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import region
-from tabloc.ui.core.project_list import Usage
+from tabloc.ui.core.project_list import StorageUsage
 from tabloc.ui.core.words import in_bytes
 
 AT_RISK = (
@@ -20,7 +20,7 @@ async def view(app: App) -> h.Node:
     return [not usage.persistent and notice(AT_RISK, tone="warning"), h.p(".hint")[in_use(usage)]]
 
 
-def in_use(usage: Usage) -> str:
+def in_use(usage: StorageUsage) -> str:
     kept = "The browser has promised to keep it." if usage.persistent else ""
     if not usage.quota:
         return kept

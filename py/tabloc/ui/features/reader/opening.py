@@ -19,7 +19,7 @@ from tabloc.ui.components import dialog, field
 from tabloc.ui.components.upload import upload_button
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.projects import home
@@ -29,7 +29,7 @@ from tabloc.ui.features.reader.state import pages_of, reading_of
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     body = field(
         "Text or transcript",
         h.textarea(".input", name="text", rows=12, dir="auto", spellcheck="false", required=True),
@@ -49,12 +49,12 @@ async def show(app: App, form: Form) -> None:
 
 
 @action
-async def paste(app: App, form: Form) -> None:
+async def paste(app: App, form: FormData) -> None:
     await open_conversation(app, read_pasted(form["text"]))
 
 
 @action
-async def upload(app: App, form: Form) -> None:
+async def upload(app: App, form: FormData) -> None:
     check_size(form.text("name"), form.number("size") or 0)
     await open_conversation(app, read_file(form.text("name"), form.blobs[0]))
 

@@ -6,13 +6,13 @@ from tabloc.model.locales import common_locales, locale_name
 from tabloc.project.configuring import configure
 from tabloc.providers.registry import PROVIDERS
 from tabloc.reader.bilingual import bilingual
-from tabloc.reader.conversation import Kind, Messages
+from tabloc.reader.conversation import Messages, SectionKind
 from tabloc.reader.stored import messages_of
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.ui.components import button, select
 from tabloc.ui.components.pickers import provider_picker
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import counted, file_name
 from tabloc.ui.features.reader import sending as reader_sending
 from tabloc.ui.features.reader.state import PARAGRAPHS_AT_FIRST, Mode, pages_of, reading_of
@@ -72,7 +72,7 @@ def _language(name: str, label: str, chosen: str) -> h.Element:
 
 
 @action
-async def set_language(app: App, form: Form) -> None:
+async def set_language(app: App, form: FormData) -> None:
     if locale := form.text("locale"):
         await configure(app.workspace.project, locales=(locale,))
         await app.host.shelf.set_preference(reader_sending.LAST_LANGUAGE, locale)
@@ -81,7 +81,7 @@ async def set_language(app: App, form: Form) -> None:
 
 
 @action
-async def set_mode(app: App, form: Form) -> None:
+async def set_mode(app: App, form: FormData) -> None:
     reading = reading_of(app)
     reading.view.mode = Mode(form["mode"])
     reading.view.originals.clear()
@@ -89,31 +89,31 @@ async def set_mode(app: App, form: Form) -> None:
 
 
 @action
-async def turn(app: App, form: Form) -> None:
+async def turn(app: App, form: FormData) -> None:
     reading = reading_of(app)
     reading.view.page = form.number("page") or 0
     reading.keep_view()
 
 
 @action
-async def show_more(app: App, form: Form) -> None:
+async def show_more(app: App, form: FormData) -> None:
     shown, key = reading_of(app).shown, form.text("key")
     shown[key] = shown.get(key, PARAGRAPHS_AT_FIRST) + 2 * PARAGRAPHS_AT_FIRST
 
 
 @action
-async def unfold(app: App, form: Form) -> None:
+async def unfold(app: App, form: FormData) -> None:
     reading, key, messages = reading_of(app), form.text("key"), await _messages(app)
     reading.view.unfolded = [*_without(reading.view.unfolded, key), key]
     reading.keep_view()
     number, section = map(int, key.split("-"))
-    is_prose = messages[number].sections[section].kind is Kind.REASONING
+    is_prose = messages[number].sections[section].kind is SectionKind.REASONING
     if is_prose and reading.view.mode != Mode.ORIGINAL:
         reader_sending.ask_for(app, key)
 
 
 @action
-async def fold(app: App, form: Form) -> None:
+async def fold(app: App, form: FormData) -> None:
     reading, key = reading_of(app), form.text("key")
     reading.translations.drop(key)
     reading.shown.pop(key, None)
@@ -123,7 +123,7 @@ async def fold(app: App, form: Form) -> None:
 
 
 @action
-async def translate(app: App, form: Form) -> None:
+async def translate(app: App, form: FormData) -> None:
     reading, key = reading_of(app), form.text("key")
     if reading.view.mode == Mode.ORIGINAL:
         reading.view.mode = Mode.TRANSLATION
@@ -133,12 +133,12 @@ async def translate(app: App, form: Form) -> None:
 
 
 @action
-async def stop(app: App, form: Form) -> None:
+async def stop(app: App, form: FormData) -> None:
     reading_of(app).translations.drop(form.text("key"))
 
 
 @action
-async def flip(app: App, form: Form) -> None:
+async def flip(app: App, form: FormData) -> None:
     reading, key = reading_of(app), form.text("key")
     old = reading.view.originals
     reading.view.originals = _without(old, key) if key in old else [*old, key]
@@ -150,7 +150,7 @@ def _without(keys: list[str], key: str) -> list[str]:
 
 
 @action
-async def export(app: App, form: Form) -> None:
+async def export(app: App, form: FormData) -> None:
     settings, translations = app.workspace.settings, reading_of(app).translations
     markdown, untranslated = await bilingual(settings.name, await _messages(app), translations)
     app.download(file_name(settings.name, f".{settings.locales[0]}.md"), markdown.encode())

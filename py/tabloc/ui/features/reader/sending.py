@@ -18,18 +18,18 @@ from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.stored import messages_of
-from tabloc.reader.translations import Job
+from tabloc.reader.translations import ReaderJob
 from tabloc.translator.client import MissingKeyError
 from tabloc.ui.components import dialog, field, switch, text_input
 from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, estimate, money_fields, typed_price
 from tabloc.ui.components.pickers import LOCAL_ONLY
 from tabloc.ui.core.amounts import typed_amount
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, explain
+from tabloc.ui.core.handlers import FormData, action, explain
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.models import downloads as models
-from tabloc.ui.features.reader.state import Reading, reading_of
+from tabloc.ui.features.reader.state import ReaderState, reading_of
 from tabloc.ui.features.runs.provider import access_for
 
 LAST_LANGUAGE = "reader language"
@@ -44,7 +44,9 @@ def ask_for(app: App, key: str) -> None:
     app.spawn(_start(app, app.workspace, reading, key, reading.translations.start(key)))
 
 
-async def _start(app: App, workspace: Workspace, reading: Reading, key: str, job: Job) -> None:
+async def _start(
+    app: App, workspace: Workspace, reading: ReaderState, key: str, job: ReaderJob
+) -> None:
     try:
         async with workspace.project.reading():
             paragraphs = reading.paragraphs(messages_of(workspace.project), key)
@@ -63,9 +65,9 @@ async def _start(app: App, workspace: Workspace, reading: Reading, key: str, job
 async def _send(
     app: App,
     project: Project,
-    reading: Reading,
+    reading: ReaderState,
     key: str,
-    job: Job,
+    job: ReaderJob,
     part: list[Paragraph],
     whole: list[Paragraph],
 ) -> bool:
@@ -121,7 +123,7 @@ def _consent(
     return dialog("Before sending", body, action="reader_sending.approve", args=args, submit="Send")
 
 
-def _amounts(app: App, form: Form) -> dict[str, Any]:
+def _amounts(app: App, form: FormData) -> dict[str, Any]:
     if "budget" not in form.values:
         return {}
     provider = _provider_so_far(app.workspace.settings)
@@ -137,7 +139,7 @@ def _provider_so_far(settings: ProjectSettings) -> Provider | None:
 
 
 @action
-async def approve(app: App, form: Form) -> None:
+async def approve(app: App, form: FormData) -> None:
     project = app.workspace.project
     await project.database.activate()
     async with project.reading():
@@ -147,7 +149,7 @@ async def approve(app: App, form: Form) -> None:
 
 
 @action
-async def resume(app: App, form: Form) -> None:
+async def resume(app: App, form: FormData) -> None:
     reading = reading_of(app)
     key, reading.held_up = reading.held_up, ""
     app.close_dialog()
@@ -156,7 +158,7 @@ async def resume(app: App, form: Form) -> None:
 
 
 @action
-async def show_settings(app: App, form: Form) -> None:
+async def show_settings(app: App, form: FormData) -> None:
     settings = app.workspace.settings
     provider = _provider_so_far(settings)
     body = [
@@ -168,7 +170,7 @@ async def show_settings(app: App, form: Form) -> None:
 
 
 @action
-async def save_settings(app: App, form: Form) -> None:
+async def save_settings(app: App, form: FormData) -> None:
     await configure(
         app.workspace.project,
         name=form.text("name") or app.workspace.settings.name,

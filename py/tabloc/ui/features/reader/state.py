@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
-from tabloc.reader.conversation import Kind, Message, Messages
+from tabloc.reader.conversation import Message, Messages, SectionKind
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.translations import Translations
 from tabloc.ui.core.app import App
@@ -30,7 +30,7 @@ class View:
     originals: list[str] = field(default_factory=list)
 
 
-class Reading:
+class ReaderState:
     def __init__(self, app: App) -> None:
         workspace = app.workspace
         self.translations = Translations(workspace.project, app.painter.soon)
@@ -49,18 +49,20 @@ class Reading:
     def paragraphs(self, messages: Messages, key: str) -> list[Paragraph]:
         number, _, section = key.partition("-")
         message = messages[int(number)]
-        texts = [message.sections[int(section)].text] if section else message.texts(Kind.TEXT)
+        texts = (
+            [message.sections[int(section)].text] if section else message.texts(SectionKind.TEXT)
+        )
         return [paragraph for text in texts for paragraph in self.translations.paragraphs(text)]
 
 
 @dataclass(slots=True)
 class _Holder:
-    reading: Reading | None = None
+    reading: ReaderState | None = None
 
 
-def reading_of(app: App) -> Reading:
+def reading_of(app: App) -> ReaderState:
     holder = app.workspace.state(_Holder)
-    holder.reading = holder.reading or Reading(app)
+    holder.reading = holder.reading or ReaderState(app)
     return holder.reading
 
 
@@ -76,4 +78,4 @@ def pages_of(messages: Messages) -> list[range]:
 
 
 def _size(message: Message) -> int:
-    return sum(map(len, message.texts(Kind.TEXT)))
+    return sum(map(len, message.texts(SectionKind.TEXT)))

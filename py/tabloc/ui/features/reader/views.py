@@ -7,14 +7,14 @@ import htpy as h
 from markupsafe import Markup
 
 from tabloc.pace import breathe
-from tabloc.reader.conversation import USER, Kind, Message, Section
+from tabloc.reader.conversation import USER, Message, Section, SectionKind
 from tabloc.reader.paragraphs import Paragraph
 from tabloc.reader.rendering import preformatted
-from tabloc.reader.translations import Job, Translations
+from tabloc.reader.translations import ReaderJob, Translations
 from tabloc.ui.components import button, does, icon, notice
 from tabloc.ui.components.runs import direction_of
 from tabloc.ui.core.words import counted
-from tabloc.ui.features.reader.state import PARAGRAPHS_AT_FIRST, Mode, Reading
+from tabloc.ui.features.reader.state import PARAGRAPHS_AT_FIRST, Mode, ReaderState
 
 _MOST_CAUSES = 3
 _GARBLED = "Part of this stays in the original: its translation would break the formatting."
@@ -25,7 +25,7 @@ class _Prose:
     """The paragraphs under one key, and how far their translation has come."""
 
     key: str
-    job: Job | None
+    job: ReaderJob | None
     translations: Translations
     has_translation: bool = False
     lacks_translation: bool = False
@@ -45,7 +45,7 @@ class _Prose:
 
 
 class MessageViews:
-    def __init__(self, reading: Reading, source_locale: str, locale: str) -> None:
+    def __init__(self, reading: ReaderState, source_locale: str, locale: str) -> None:
         self._reading = reading
         self._view = reading.view
         self._translations = reading.translations
@@ -56,9 +56,9 @@ class MessageViews:
         prose = self._prose(str(number))
         body: list[h.Node] = []
         for index, section in enumerate(message.sections):
-            if section.kind is Kind.TEXT:
+            if section.kind is SectionKind.TEXT:
                 body.append(await self._text(prose, f"{number}-{index}", section))
-            elif section.kind is Kind.OMITTED:
+            elif section.kind is SectionKind.OMITTED:
                 body.append(h.p(".omitted")[icon("exclude"), section.title])
             else:
                 body.append(await self._fold(f"{number}-{index}", section))
@@ -72,7 +72,7 @@ class MessageViews:
     async def _fold(self, key: str, section: Section) -> h.Element:
         is_open, prose = key in self._view.unfolded, self._prose(key)
         body: h.Node = None
-        if is_open and section.kind is Kind.DATA:
+        if is_open and section.kind is SectionKind.DATA:
             body = Markup(preformatted(section.text))
         elif is_open:
             body = await self._text(prose, key, section)

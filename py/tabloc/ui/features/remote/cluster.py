@@ -11,7 +11,7 @@ from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
 from tabloc.remote.shapes import decode, encode
 from tabloc.ui.components import button, checkbox, dialog, field, text_input
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.substrate import CLUSTER
 
 _ASKING_SECONDS = 3
@@ -35,7 +35,7 @@ def _token_name(cluster: Cluster) -> str:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     chosen = await chosen_cluster(app)
     cluster = chosen or await _own_proxy(app)
     has_token = bool(await app.keys.get(_token_name(cluster)))
@@ -75,7 +75,7 @@ async def _own_proxy(app: App) -> Cluster:
 
 
 @action
-async def save(app: App, form: Form) -> None:
+async def save(app: App, form: FormData) -> None:
     cluster = checked_cluster(form.text("proxy"), form.text("atespace"), form.text("template"))
     link = await link_to(app, cluster, form.text("token"))
     await link.check()
@@ -89,7 +89,7 @@ async def save(app: App, form: Form) -> None:
 
 
 @action
-async def turn_off(app: App, form: Form) -> None:
+async def turn_off(app: App, form: FormData) -> None:
     """Jobs remember their own cluster, and can still be seen through the notice about them."""
     if cluster := await chosen_cluster(app):
         await app.keys.set(_token_name(cluster), "", remember=False)

@@ -9,16 +9,16 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.project.runs.selection import Selection
-from tabloc.remote.assigning import Offer, check_may_leave, check_may_run, make_offer
+from tabloc.remote.assigning import JobProposal, check_may_leave, check_may_run, make_offer
 from tabloc.remote.jobs import RemoteJobs
 from tabloc.remote.merging import Filled
 from tabloc.remote.messages import Assignment
 from tabloc.remote.proxy import Cluster
-from tabloc.remote.records import Job, job_named, jobs_of
-from tabloc.remote.status import Status
+from tabloc.remote.records import RemoteJob, job_named, jobs_of
+from tabloc.remote.status import JobStatus
 from tabloc.ui.components import button, empty_state, notice, screen_head
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, explain, region
+from tabloc.ui.core.handlers import FormData, action, explain, region
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
@@ -33,10 +33,10 @@ class Board:
     """What this tab knows of a project's jobs."""
 
     jobs: RemoteJobs | None = None
-    statuses: dict[str, Status] = field(default_factory=dict)
+    statuses: dict[str, JobStatus] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     doing: str = ""
-    proposal: tuple[Cluster, Offer] | None = None
+    proposal: tuple[Cluster, JobProposal] | None = None
     watcher: asyncio.Task[None] | None = None
 
 
@@ -46,12 +46,12 @@ def _remote(app: App, workspace: Workspace) -> RemoteJobs:
     return board.jobs
 
 
-async def _jobs(workspace: Workspace) -> list[Job]:
+async def _jobs(workspace: Workspace) -> list[RemoteJob]:
     async with workspace.project.reading():
         return jobs_of(workspace.project)
 
 
-async def _job(app: App, form: Form) -> Job:
+async def _job(app: App, form: FormData) -> RemoteJob:
     async with app.workspace.project.reading():
         return job_named(app.workspace.project, form.text("job"))
 
@@ -147,7 +147,7 @@ def _pulled(filled: Filled) -> h.Node:
     return [f"Pulled {news}.", filled.stale > 0 and stale, [h.p[text] for text in filled.remarks]]
 
 
-async def _key(app: App, assignment: Assignment, form: Form) -> str:
+async def _key(app: App, assignment: Assignment, form: FormData) -> str:
     base_url = assignment.provider.base_url
     if typed := form.text("key"):
         await app.keys.set(base_url, typed, remember=False)
@@ -155,7 +155,7 @@ async def _key(app: App, assignment: Assignment, form: Form) -> str:
 
 
 @action
-async def offer(app: App, form: Form) -> None:
+async def offer(app: App, form: FormData) -> None:
     workspace = app.workspace
     if not (cluster := await chosen_cluster(app)):
         raise TablocError("Set a cluster first.")
@@ -166,7 +166,7 @@ async def offer(app: App, form: Form) -> None:
 
 
 @action
-async def submit(app: App, form: Form) -> None:
+async def submit(app: App, form: FormData) -> None:
     board = app.workspace.state(Board)
     if not board.proposal:
         raise TablocError("Press Run remotely again.")
@@ -179,23 +179,23 @@ async def submit(app: App, form: Form) -> None:
 
 
 @action
-async def pull(app: App, form: Form) -> None:
+async def pull(app: App, form: FormData) -> None:
     _begin(app, "Pulling…", lambda jobs: jobs.pull(form.text("job")))
 
 
 @action
-async def pull_all(app: App, form: Form) -> None:
+async def pull_all(app: App, form: FormData) -> None:
     _begin(app, "Pulling…", RemoteJobs.pull_all)
 
 
 @action
-async def suspend(app: App, form: Form) -> None:
+async def suspend(app: App, form: FormData) -> None:
     doing = "Suspending, once the calls in flight have ended…"
     _begin(app, doing, lambda jobs: jobs.suspend(form.text("job")))
 
 
 @action
-async def resume(app: App, form: Form) -> None:
+async def resume(app: App, form: FormData) -> None:
     check_may_leave(app.workspace.project)
     job = await _job(app, form)
     key = await _key(app, job.assignment, form)
@@ -205,7 +205,7 @@ async def resume(app: App, form: Form) -> None:
 
 
 @action
-async def ask_to_fork(app: App, form: Form) -> None:
+async def ask_to_fork(app: App, form: FormData) -> None:
     check_may_leave(app.workspace.project)
     job = await _job(app, form)
     lacks_key = job.needs_key and not await _key(app, job.assignment, form)
@@ -213,7 +213,7 @@ async def ask_to_fork(app: App, form: Form) -> None:
 
 
 @action
-async def fork(app: App, form: Form) -> None:
+async def fork(app: App, form: FormData) -> None:
     job = await _job(app, form)
     locales = [code for code in job.texts if form.flag(f"locale {code}")]
     if not locales:
@@ -223,17 +223,17 @@ async def fork(app: App, form: Form) -> None:
 
 
 @action
-async def ask_to_delete(app: App, form: Form) -> None:
+async def ask_to_delete(app: App, form: FormData) -> None:
     job, board = await _job(app, form), app.workspace.state(Board)
     is_broken = job.name in board.statuses and not board.statuses[job.name].is_usable
     app.show(views.delete_dialog(job, is_broken=is_broken, is_unreachable=job.name in board.errors))
 
 
 @action
-async def delete(app: App, form: Form) -> None:
+async def delete(app: App, form: FormData) -> None:
     _begin(app, "Deleting…", lambda j: j.delete(form.text("job"), discard=form.flag("discard")))
 
 
 @action
-async def forget(app: App, form: Form) -> None:
+async def forget(app: App, form: FormData) -> None:
     _begin(app, "Removing…", lambda jobs: jobs.forget(form.text("job")))

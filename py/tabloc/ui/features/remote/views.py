@@ -5,11 +5,11 @@ import htpy as h
 from tabloc.model.locales import locale_name
 from tabloc.providers.hosts import receiving_host, stays_on_device
 from tabloc.providers.registry import PROVIDERS, make_provider
-from tabloc.remote.assigning import Offer
-from tabloc.remote.control import State
+from tabloc.remote.assigning import JobProposal
+from tabloc.remote.control import ActorState
 from tabloc.remote.proxy import Cluster
-from tabloc.remote.records import Job
-from tabloc.remote.status import Standing, Status
+from tabloc.remote.records import RemoteJob
+from tabloc.remote.status import JobStage, JobStatus
 from tabloc.ui.components import (
     badge,
     button,
@@ -26,18 +26,20 @@ from tabloc.ui.components.money import estimate
 from tabloc.ui.core.words import counted, money, provider_label
 
 _TONES = {
-    Standing.RUNNING: "accent",
-    Standing.FINISHED: "success",
-    Standing.WAITING: "warning",
-    Standing.OVER_BUDGET: "warning",
-    Standing.STOPPED: "danger",
-    Standing.CRASHED: "danger",
-    Standing.GONE: "danger",
-    Standing.NOT_SET_UP: "danger",
+    JobStage.RUNNING: "accent",
+    JobStage.FINISHED: "success",
+    JobStage.WAITING: "warning",
+    JobStage.OVER_BUDGET: "warning",
+    JobStage.STOPPED: "danger",
+    JobStage.CRASHED: "danger",
+    JobStage.GONE: "danger",
+    JobStage.NOT_SET_UP: "danger",
 }
 
 
-def card(job: Job, status: Status | None, error: str, *, is_nested: bool, busy: bool) -> h.Element:
+def card(
+    job: RemoteJob, status: JobStatus | None, error: str, *, is_nested: bool, busy: bool
+) -> h.Element:
     """Without a status, the job is shown as it was last saved."""
     if status:
         label, tone = status.standing.capitalize(), _TONES.get(status.standing, "")
@@ -62,7 +64,7 @@ def card(job: Job, status: Status | None, error: str, *, is_nested: bool, busy: 
     ]
 
 
-def _facts(job: Job) -> str:
+def _facts(job: RemoteJob) -> str:
     facts = [
         f"{job.done:,} of {counted(job.total, 'text')}"
         if job.total
@@ -74,7 +76,7 @@ def _facts(job: Job) -> str:
     return " · ".join(fact for fact in facts if fact)
 
 
-def _actions(job: Job, status: Status | None, *, busy: bool) -> h.Node:
+def _actions(job: RemoteJob, status: JobStatus | None, *, busy: bool) -> h.Node:
     args = {"job": job.name}
 
     def act(label: str, name: str) -> h.Element:
@@ -86,14 +88,14 @@ def _actions(job: Job, status: Status | None, *, busy: bool) -> h.Node:
         and [
             act("Pull results", "pull"),
             not usable.is_sending and job.done < job.total and act("Resume", "resume"),
-            usable.state is not State.SUSPENDED and act("Suspend", "suspend"),
+            usable.state is not ActorState.SUSPENDED and act("Suspend", "suspend"),
             act("Fork…", "ask_to_fork"),
         ],
         icon_button("trash", f"Delete {job.name}", "remote.ask_to_delete", args, disabled=busy),
     ]
 
 
-def offer_dialog(offer: Offer, cluster: Cluster, key: str, budget: float | None) -> h.Element:
+def offer_dialog(offer: JobProposal, cluster: Cluster, key: str, budget: float | None) -> h.Element:
     provider = make_provider(offer.assignment.provider)
     rows = [(locale_name(code), f"{offer.count(code):,}") for code in offer.assignment.locales]
     body = [
@@ -116,12 +118,12 @@ def offer_dialog(offer: Offer, cluster: Cluster, key: str, budget: float | None)
     return dialog("Run remotely", body, action="remote.submit", submit="Start")
 
 
-def resume_dialog(job: Job) -> h.Element:
+def resume_dialog(job: RemoteJob) -> h.Element:
     body = _key_field(needed=True)
     return dialog("Resume", body, action="remote.resume", args={"job": job.name}, submit="Resume")
 
 
-def fork_dialog(job: Job, *, lacks_key: bool) -> h.Element:
+def fork_dialog(job: RemoteJob, *, lacks_key: bool) -> h.Element:
     provider = job.assignment.provider
     boxes = [
         checkbox(f"locale {code}", locale_name(code), checked=code in job.assignment.locales)
@@ -143,7 +145,7 @@ def fork_dialog(job: Job, *, lacks_key: bool) -> h.Element:
     return dialog("Fork", body, action="remote.fork", args={"job": job.name}, submit="Fork")
 
 
-def delete_dialog(job: Job, *, is_broken: bool, is_unreachable: bool) -> h.Element:
+def delete_dialog(job: RemoteJob, *, is_broken: bool, is_unreachable: bool) -> h.Element:
     args = {"job": job.name}
     body: h.Node = [
         h.p[

@@ -15,9 +15,9 @@ from tabloc.repository.patterns import Pattern
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.remembered import choose_layout, current_config
 from tabloc.repository.state import known_sources, note_sources
-from tabloc.repository.tree import Tree
+from tabloc.repository.tree import FolderTree
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, query
+from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.core.words import typed_locale, typed_locales
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
@@ -48,7 +48,7 @@ class Draft:
 
 
 @query
-async def answer(app: App, form: Form) -> None:
+async def answer(app: App, form: FormData) -> None:
     app.state(FolderCalls).answer(dict(form.values), form.blobs)
 
 
@@ -57,24 +57,24 @@ async def _ask(app: App, operation: str, **arguments: object) -> dict[str, objec
     return dict(found) if found else None
 
 
-def _from_page(app: App, form: Form) -> Opened:
+def _from_page(app: App, form: FormData) -> Opened:
     folder = PageFolder(app.host.push, app.state(FolderCalls), form["token"])
     return Opened(folder, form.text("name") or "Repository", form.flag("inPlace"))
 
 
 @action
-async def choose(app: App, form: Form) -> None:
+async def choose(app: App, form: FormData) -> None:
     again = "Open this project's folder again"
     app.show(views.choosing(again if app.route.project else "Open a repository"))
 
 
 @action
-async def chosen(app: App, form: Form) -> None:
+async def chosen(app: App, form: FormData) -> None:
     await _open(app, _from_page(app, form))
 
 
 @action
-async def unzip(app: App, form: Form) -> None:
+async def unzip(app: App, form: FormData) -> None:
     if not form.blobs:
         limit = MAX_UNPACKED_BYTES >> 20
         raise TablocError(f"A zip may have up to {limit} MB. Leave out .git and node_modules.")
@@ -127,10 +127,10 @@ async def reach(app: App) -> Opened | None:
     opened = workspace.state(Attachment).opened
     if opened is None or opened.in_place:
         found = await _ask(app, "recall", project=workspace.id)
-        opened = _from_page(app, Form(found)) if found else None
+        opened = _from_page(app, FormData(found)) if found else None
         workspace.state(Attachment).opened = opened
     if opened is None:
-        await choose(app, Form({}))
+        await choose(app, FormData({}))
     return opened
 
 
@@ -163,14 +163,14 @@ async def _read_and_report(app: App, opened: Opened) -> None:
 
 
 @action
-async def again(app: App, form: Form) -> None:
+async def again(app: App, form: FormData) -> None:
     """An upload shows the folder as it was, so only a new one can show it as it is."""
     if opened := await reach(app):
         await (_read_and_report(app, opened) if opened.in_place else choose(app, form))
 
 
 @action
-async def correct(app: App, form: Form) -> None:
+async def correct(app: App, form: FormData) -> None:
     if opened := await reach(app):
         config, _ = await current_config(app.workspace.project, opened.folder)
         await _show_layout(app, opened, config)
@@ -180,7 +180,7 @@ async def _show_layout(app: App, opened: Opened, config: Config) -> None:
     draft = app.state(Draft)
     draft.opened, draft.config = opened, config
     files, _ = await source_files(opened.folder, config)
-    tree = Tree(opened.folder)
+    tree = FolderTree(opened.folder)
     existing = {}
     for rule in config.files:
         paths = set(await tree.glob(Pattern(rule.target))) if rule.target else set()
@@ -189,7 +189,7 @@ async def _show_layout(app: App, opened: Opened, config: Config) -> None:
     app.show(views.layout(opened.name, config, files, existing))
 
 
-def _entered(app: App, form: Form) -> tuple[Opened, Config]:
+def _entered(app: App, form: FormData) -> tuple[Opened, Config]:
     draft = app.state(Draft)
     if draft.opened is None:
         raise TablocError("Open the folder again.")
@@ -208,7 +208,7 @@ def _entered(app: App, form: Form) -> tuple[Opened, Config]:
 
 
 @action
-async def search(app: App, form: Form) -> None:
+async def search(app: App, form: FormData) -> None:
     opened, config = _entered(app, form)
     found = (await discover(opened.folder, config.source_locale)).config
     kept = {rule.source: rule for rule in config.files}
@@ -220,12 +220,12 @@ async def search(app: App, form: Form) -> None:
 
 
 @action
-async def revise(app: App, form: Form) -> None:
+async def revise(app: App, form: FormData) -> None:
     await _show_layout(app, *_entered(app, form))
 
 
 @action
-async def settle(app: App, form: Form) -> None:
+async def settle(app: App, form: FormData) -> None:
     opened, config = _entered(app, form)
     if not (await source_files(opened.folder, config))[0]:
         raise TablocError("No file matches. Correct a source's path, or add one.")

@@ -8,7 +8,7 @@ from typing import Any
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
-from tabloc.repository.folder import Entry, inside
+from tabloc.repository.folder import FolderEntry, inside
 
 
 class FolderCalls:
@@ -46,9 +46,9 @@ class PageFolder:
     async def _ask(self, operation: str, **arguments: object) -> tuple[Any, Sequence[bytes]]:
         return await self._calls.ask(self._push, operation=operation, token=self.token, **arguments)
 
-    async def entries(self, path: str) -> list[Entry]:
+    async def entries(self, path: str) -> list[FolderEntry]:
         listed, _ = await self._ask("entries", path=path and inside(path))
-        return [Entry(*entry) for entry in listed]
+        return [FolderEntry(*entry) for entry in listed]
 
     async def read(self, path: str) -> bytes | None:
         size, blobs = await self._ask("read", path=inside(path), most=MAX_FILE_BYTES)

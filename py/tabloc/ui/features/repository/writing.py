@@ -12,7 +12,7 @@ from tabloc.repository.remembered import note_config
 from tabloc.repository.writing import Update, prepare, setup_changes, write_update
 from tabloc.ui.components import button, checkbox, dialog, listed, notice
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import counted, file_name
 from tabloc.ui.features.files.export_remarks import export_remarks
 from tabloc.ui.features.frame.shell import report
@@ -29,7 +29,7 @@ class Shown:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     """Reads first, so that what was edited on disk meanwhile is taken in."""
     workspace, prune = app.workspace, form.flag("prune")
     if (opened := await folder.reach(app)) is None:
@@ -82,7 +82,7 @@ def _remarks(update: Update) -> list[h.Node]:
 
 
 @action
-async def write(app: App, form: Form) -> None:
+async def write(app: App, form: FormData) -> None:
     workspace = app.workspace
     attachment, update = workspace.state(folder.Attachment), workspace.state(Shown).update
     is_current = form.flag("prune") == workspace.state(Shown).prune

@@ -18,12 +18,12 @@ from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import JOBS
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.scope import Need
-from tabloc.translator.client import Line, MissingKeyError
+from tabloc.translator.client import MissingKeyError, ProviderClient
 from tabloc.ui.components import dialog
 from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, money_fields, typed_price
 from tabloc.ui.core.amounts import typed_amount
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import small_money
 from tabloc.ui.features.models import downloads as models
 from tabloc.ui.features.runs import plan_views as views
@@ -37,7 +37,7 @@ class Proposal:
 
     selection: Selection
     plan: Plan
-    line: Line
+    line: ProviderClient
     opened_with: ProjectSettings
     price: Price | None
     budget: float | None
@@ -54,12 +54,12 @@ class Planning:
 
 
 @action
-async def translate(app: App, form: Form) -> None:
+async def translate(app: App, form: FormData) -> None:
     await propose(app, Selection())
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     await propose(app, Selection(), ask=True)
 
 
@@ -68,7 +68,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     workspace = app.workspace
     project = workspace.project
     if (chosen := project.settings.provider) and chosen.provider not in PROVIDERS:
-        return await provider_settings.show(app, Form({}))
+        return await provider_settings.show(app, FormData({}))
     async with project.reading():
         scope_of(project, selection)
         provider = chosen_provider(project)
@@ -88,7 +88,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
             # Saved results need no key, and the translator refuses to send the rest.
             return run.start(app, workspace, access, selection)
         if isinstance(obstacle, MissingKeyError):
-            await provider_settings.show(app, Form({}))
+            await provider_settings.show(app, FormData({}))
         raise obstacle
     if not ask and not _needs_consent(proposal):
         return run.start(app, workspace, access, selection)
@@ -104,7 +104,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     )
 
 
-def _obstacle(line: Line) -> TablocError | None:
+def _obstacle(line: ProviderClient) -> TablocError | None:
     try:
         line.check()
     except TablocError as error:
@@ -155,7 +155,7 @@ def _request(proposal: Proposal) -> h.Element:
 
 
 @action
-async def revise(app: App, form: Form) -> None:
+async def revise(app: App, form: FormData) -> None:
     planning = app.workspace.state(Planning)
     async with planning.lock:
         if proposal := planning.proposal:
@@ -171,7 +171,7 @@ def _redraw(app: App, proposal: Proposal) -> None:
     app.patch(_request(proposal))
 
 
-async def _take_recipe(app: App, proposal: Proposal, form: Form) -> None:
+async def _take_recipe(app: App, proposal: Proposal, form: FormData) -> None:
     old = proposal.plan.provider.settings
     tone = form.values.get("tone", old.tone)
     instructions = form.values.get("instructions", old.instructions)
@@ -183,21 +183,21 @@ async def _take_recipe(app: App, proposal: Proposal, form: Form) -> None:
         proposal.selection, proposal.call = selection, 0
 
 
-def _take_amounts(proposal: Proposal, form: Form) -> None:
+def _take_amounts(proposal: Proposal, form: FormData) -> None:
     if "budget" in form.values:
         proposal.budget = typed_amount(form.text("budget"), "The budget")
         proposal.price = typed_price(proposal.plan.provider, form)
 
 
 @action
-async def show_call(app: App, form: Form) -> None:
+async def show_call(app: App, form: FormData) -> None:
     if proposal := app.workspace.state(Planning).proposal:
         proposal.call = int(form["call"])
         app.patch(_request(proposal))
 
 
 @action
-async def save_calls(app: App, form: Form) -> None:
+async def save_calls(app: App, form: FormData) -> None:
     if proposal := app.workspace.state(Planning).proposal:
         plan, previews = proposal.plan, []
         for one in plan.locales:
@@ -208,7 +208,7 @@ async def save_calls(app: App, form: Form) -> None:
 
 
 @action
-async def approve(app: App, form: Form) -> None:
+async def approve(app: App, form: FormData) -> None:
     planning = app.workspace.state(Planning)
     async with planning.lock:
         if proposal := planning.proposal:

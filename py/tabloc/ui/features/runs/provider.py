@@ -12,7 +12,7 @@ from tabloc.providers.base import DeviceProvider, Provider, ProviderSettings
 from tabloc.providers.registry import PROVIDERS, ProviderInfo, make_provider
 from tabloc.ui.components import button, checkbox, dialog, field, icon, text_input
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action
+from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import counted
 
 _KEY_HINT = (
@@ -26,7 +26,7 @@ async def access_for(app: App, provider: Provider, typed_key: str = "") -> Acces
 
 
 @action
-async def choose(app: App, form: Form) -> None:
+async def choose(app: App, form: FormData) -> None:
     """Starts from the address and model that this device last used with the provider."""
     workspace, name = app.workspace, form.text("provider")
     if not name:
@@ -43,7 +43,7 @@ async def choose(app: App, form: Form) -> None:
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     settings = app.workspace.settings.provider
     if settings is None:
         return
@@ -130,7 +130,7 @@ def _result(text: str = "") -> h.Element:
     ]
 
 
-def _entered(app: App, form: Form) -> Provider:
+def _entered(app: App, form: FormData) -> Provider:
     """A setting that this provider has no field for is kept for the next that has."""
     old = app.workspace.settings.provider or ProviderSettings("")
     info = PROVIDERS[form.text("provider")]
@@ -146,7 +146,7 @@ def _entered(app: App, form: Form) -> Provider:
 
 
 @action
-async def save(app: App, form: Form) -> None:
+async def save(app: App, form: FormData) -> None:
     provider = _entered(app, form)
     settings = make_provider(provider.settings).settings
     await configure(app.workspace.project, provider=settings)
@@ -159,14 +159,14 @@ async def save(app: App, form: Form) -> None:
 
 
 @action
-async def forget_key(app: App, form: Form) -> None:
+async def forget_key(app: App, form: FormData) -> None:
     if settings := app.workspace.settings.provider:
         await app.keys.set(settings.base_url, "", remember=False)
         await show(app, form)
 
 
 @action
-async def test(app: App, form: Form) -> None:
+async def test(app: App, form: FormData) -> None:
     app.patch(_result())
     provider = _entered(app, form)
     access = await access_for(app, provider, form.text("key"))
@@ -175,7 +175,7 @@ async def test(app: App, form: Form) -> None:
 
 
 @action
-async def models(app: App, form: Form) -> None:
+async def models(app: App, form: FormData) -> None:
     app.patch(_result())
     provider = _entered(app, form)
     access = await access_for(app, provider, form.text("key"))

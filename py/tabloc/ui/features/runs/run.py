@@ -12,7 +12,7 @@ from tabloc.store.grid import State
 from tabloc.translator.budget import BudgetError
 from tabloc.ui.components import button, progress_bar
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, explain, region
+from tabloc.ui.core.handlers import FormData, action, explain, region
 from tabloc.ui.core.states import only_texts
 from tabloc.ui.core.words import counted, money, percent
 from tabloc.ui.core.workspace import Workspace
@@ -52,7 +52,7 @@ async def _watch(
 
 
 @action
-async def stop(app: App, form: Form) -> None:
+async def stop(app: App, form: FormData) -> None:
     if work := app.workspace.state(Running).work:
         work.cancel()
 

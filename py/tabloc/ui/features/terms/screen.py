@@ -29,7 +29,7 @@ from tabloc.ui.components import (
 )
 from tabloc.ui.components.upload import upload_button, uploaded
 from tabloc.ui.core.app import App
-from tabloc.ui.core.handlers import Form, action, region
+from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import insert_text, item, section, selected_row
 from tabloc.ui.core.words import counted
 
@@ -110,17 +110,17 @@ def _listing(terms: tuple[Term, ...], phrase: str) -> h.Node:
 
 
 @action
-async def search(app: App, form: Form) -> None:
+async def search(app: App, form: FormData) -> None:
     app.workspace.state(Listing).phrase = form.text("phrase")
 
 
-def _named(form: Form) -> Term | None:
+def _named(form: FormData) -> Term | None:
     given = form.values.get("term")
     return Term(Rule(given[0]), *given[1:]) if given else None
 
 
 @action
-async def show(app: App, form: Form) -> None:
+async def show(app: App, form: FormData) -> None:
     workspace, old = app.workspace, _named(form)
     term = old or Term(Rule.REQUIRED, "", "", workspace.filter.locale)
     locales = dict.fromkeys(("", *workspace.settings.locales, term.locale))
@@ -138,7 +138,7 @@ async def show(app: App, form: Form) -> None:
 
 
 @action
-async def save(app: App, form: Form) -> None:
+async def save(app: App, form: FormData) -> None:
     """The dialog hides the language of a do-not-translate term: a new one holds for them all."""
     old, rule = _named(form), Rule(form["rule"])
     locale = form.text("locale")
@@ -158,7 +158,7 @@ async def _warn_if_from_file(app: App, term: Term | None) -> None:
 
 
 @action
-async def ask_to_remove(app: App, form: Form) -> None:
+async def ask_to_remove(app: App, form: FormData) -> None:
     if term := _named(form):
         body = h.p[h.bdi[term.source or term.target], " leaves the glossary."]
         title, args = "Remove this term?", {"term": term}
@@ -168,21 +168,21 @@ async def ask_to_remove(app: App, form: Form) -> None:
 
 
 @action
-async def remove(app: App, form: Form) -> None:
+async def remove(app: App, form: FormData) -> None:
     await change_terms(app.workspace.project, remove=filter(None, [_named(form)]))
     app.close_dialog()
     await _warn_if_from_file(app, _named(form))
 
 
 @action
-async def import_file(app: App, form: Form) -> None:
+async def import_file(app: App, form: FormData) -> None:
     held, new = await import_terms(app.workspace.project, *uploaded(form))
     known = f" The glossary had the other {held - new:,} already." if new < held else ""
     app.toast(f"Imported {counted(new, 'term')}.{known}", "success")
 
 
 @action
-async def export(app: App, form: Form) -> None:
+async def export(app: App, form: FormData) -> None:
     project = app.workspace.project
     if not (terms := await list_terms(project)):
         raise TablocError("The glossary is empty.")

@@ -8,17 +8,17 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.failures import storage_failures
 from tabloc.hosts.browser.storage import BrowserStorage
 from tabloc.store.storage import Storage
-from tabloc.ui.core.project_list import ShelfEntry, Usage
+from tabloc.ui.core.project_list import ProjectSummary, StorageUsage
 
 
-class BrowserShelf:
-    async def entries(self) -> list[ShelfEntry]:
+class BrowserProjectList:
+    async def entries(self) -> list[ProjectSummary]:
         with storage_failures("list the projects"):
             stored = await host.shelf.entries()
-        entries = (ShelfEntry(**json.loads(text)) for text in stored)
+        entries = (ProjectSummary(**json.loads(text)) for text in stored)
         return sorted(entries, key=lambda entry: entry.updated, reverse=True)
 
-    async def put(self, entry: ShelfEntry) -> None:
+    async def put(self, entry: ProjectSummary) -> None:
         with storage_failures("save the project"):
             await host.shelf.putEntry(entry.id, json.dumps(asdict(entry)))
 
@@ -30,8 +30,8 @@ class BrowserShelf:
         with storage_failures("delete the project"):
             await host.shelf.erase(project_id)
 
-    async def usage(self) -> Usage:
-        return Usage(*await host.shelf.usage())
+    async def usage(self) -> StorageUsage:
+        return StorageUsage(*await host.shelf.usage())
 
     async def preference(self, name: str) -> str | None:
         with storage_failures("read a setting"):
