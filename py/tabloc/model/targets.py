@@ -8,6 +8,9 @@ from tabloc.model.runs import Runs
 UNREAD = "unread"
 """The `config` of a person's target, while some of it is machine text that nobody has reviewed."""
 
+FROM_FILE = "file"
+FROM_EDITOR = "editor"
+
 
 class Maker(StrEnum):
     PERSON = "person"
@@ -66,6 +69,10 @@ class Target(NamedTuple):
     @property
     def has_unread_text(self) -> bool:
         return not self.by_person or self.config == UNREAD
+
+
+def came_from_file(target: Target) -> bool:
+    return target.by_person and target.origin.name == FROM_FILE
 
 
 def may_replace(old: Target | None, new: Target) -> bool:

@@ -9,11 +9,11 @@ from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
 from tabloc.project.exporting.files import Export
 from tabloc.project.project import Project
-from tabloc.repository import prose
-from tabloc.repository.lock import LedgerEntry, Lock, Place, likeliest, stamp_of
 from tabloc.repository.reading import Reading
-from tabloc.repository.strays import readable_texts
-from tabloc.repository.texts import TranslationFile, by_key
+from tabloc.tracking import prose
+from tabloc.tracking.ledger import Ledger, LedgerEntry, Place, likeliest, stamp_of
+from tabloc.tracking.obsolete import readable_texts
+from tabloc.tracking.texts import TranslationFile, by_key
 
 
 @dataclass(slots=True)
@@ -112,7 +112,7 @@ def _unpruned(translation: TranslationFile, data: bytes) -> list[LedgerEntry]:
     ]
 
 
-def new_lock(reading: Reading, written: Iterable[Locked]) -> Lock:
+def new_lock(reading: Reading, written: Iterable[Locked]) -> Ledger:
     """Lines that this reading knows nothing of, such as other languages', stay as they are."""
     lock = dict(reading.lock)
     if not reading.errors:  # Otherwise the file that they moved to may be the unreadable one.

@@ -7,18 +7,19 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.guidance import flag_changed_guidance
 from tabloc.project.project import Project
-from tabloc.repository.changes import Named, TextChanges, since_lock
 from tabloc.repository.config import Config
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, source_files
-from tabloc.repository.lock import Lock, read_lock
+from tabloc.repository.lock import read_lock
 from tabloc.repository.sources import Sources, take_sources
 from tabloc.repository.state import known_sources, note_sources
-from tabloc.repository.strays import ObsoleteEntries
-from tabloc.repository.texts import Source, TranslationFile
 from tabloc.repository.translations import record_of, set_aside, take_texts
 from tabloc.repository.unfinished import restore_orphans
+from tabloc.tracking.changes import Named, TextChanges, since_lock
+from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.obsolete import ObsoleteEntries
+from tabloc.tracking.texts import Source, TranslationFile
 
 HOMELESS = (
     "A person's translation in it is of a text that has left the source, so it is left untouched."
@@ -31,10 +32,10 @@ class Reading:
     config: Config
     contents: dict[str, bytes | None] = field(default_factory=dict)
     """Every file that was read, as it was then."""
-    lock: Lock = field(default_factory=dict)
+    lock: Ledger = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
     translations: list[TranslationFile] = field(default_factory=list)
-    abandoned: Lock = field(default_factory=dict)
+    abandoned: Ledger = field(default_factory=dict)
     """The lines of the files that no source is translated into any more."""
     changes: TextChanges = field(default_factory=TextChanges)
     adopted: int = 0

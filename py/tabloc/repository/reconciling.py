@@ -10,14 +10,22 @@ from typing import NamedTuple
 from tabloc.formats.base import Found
 from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import fingerprint
-from tabloc.model.targets import Maker, Origin, Review, Status, Target, may_replace
+from tabloc.model.targets import (
+    FROM_FILE,
+    Maker,
+    Origin,
+    Review,
+    Status,
+    Target,
+    came_from_file,
+    may_replace,
+)
 from tabloc.project.guidance import context_of
-from tabloc.project.importing.adoption import FROM_FILE, came_from_file
 from tabloc.project.project import Project
-from tabloc.repository.lock import MOVED, LedgerEntry, Place, stamp_of
-from tabloc.repository.texts import FileText, TranslationFile
 from tabloc.repository.unfinished import intended_line
 from tabloc.store.session import Session
+from tabloc.tracking.ledger import MOVED, LedgerEntry, Place, stamp_of
+from tabloc.tracking.texts import FileText, TranslationFile
 
 _SEEN = "repository/"
 _PRODUCER = "import"

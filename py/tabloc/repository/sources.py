@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
+from tabloc.model.targets import came_from_file
 from tabloc.pace import breathe
-from tabloc.project.importing.adoption import came_from_file
 from tabloc.project.importing.sources import counterparts, store_blocks
 from tabloc.project.project import Project
-from tabloc.repository.changes import Named, TextChanges
 from tabloc.repository.folder import CONFIG
 from tabloc.repository.layout import SourceFile
-from tabloc.repository.texts import Source
 from tabloc.store.blocks import StoredBlock
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.findings import note_changed_sources
+from tabloc.tracking.changes import Named, TextChanges
+from tabloc.tracking.texts import Source
 
 
 @dataclass(slots=True)

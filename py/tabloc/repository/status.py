@@ -12,11 +12,11 @@ from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Status
 from tabloc.project.editing.edits import confirm_rows
 from tabloc.project.project import Project
-from tabloc.repository.changes import Named
 from tabloc.repository.reading import Reading
-from tabloc.repository.texts import FileText
 from tabloc.tools.pseudo_translate import PSEUDO
+from tabloc.tracking.changes import Named
 from tabloc.tracking.keyless import NOT_OURS
+from tabloc.tracking.texts import FileText
 
 
 class Standing(StrEnum):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from tabloc.errors import FormatError
 from tabloc.project.importing.intake import take_translation
 from tabloc.project.project import Project
-from tabloc.repository import prose
 from tabloc.repository.reconciling import reconcile
-from tabloc.repository.strays import ObsoleteEntries, offer_reworded
-from tabloc.repository.texts import TranslationFile, keyed_texts
 from tabloc.store.files import FileRecord, Role
+from tabloc.tracking import prose
+from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
+from tabloc.tracking.texts import TranslationFile, keyed_texts
 
 
 def take_texts(

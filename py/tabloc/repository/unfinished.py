@@ -8,9 +8,10 @@ import zlib
 from base64 import b64decode, b64encode
 
 from tabloc.project.project import Project
-from tabloc.repository.lock import LedgerEntry, Place, read_lock, stamp_of
-from tabloc.repository.strays import readable_texts
-from tabloc.repository.texts import TranslationFile
+from tabloc.repository.lock import read_lock
+from tabloc.tracking.ledger import LedgerEntry, Place, stamp_of
+from tabloc.tracking.obsolete import readable_texts
+from tabloc.tracking.texts import TranslationFile
 
 _SETTING = "repository unfinished"
 _Intended = dict[Place, dict[tuple[str, str], LedgerEntry]]

@@ -8,7 +8,7 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import Export, note_written, render
 from tabloc.project.project import Project
-from tabloc.repository import prose, unfinished
+from tabloc.repository import unfinished
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data, config_data
 from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError, FileChange, Folder, inside
@@ -16,7 +16,8 @@ from tabloc.repository.lock import lock_data
 from tabloc.repository.locking import Locked, as_rendered, new_lock
 from tabloc.repository.reading import Reading
 from tabloc.repository.reconciling import note_saved
-from tabloc.repository.texts import TranslationFile
+from tabloc.tracking import prose
+from tabloc.tracking.texts import TranslationFile
 
 
 @dataclass(slots=True)

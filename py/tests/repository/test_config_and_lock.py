@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tabloc.errors import FormatError
 from tabloc.repository.config import read_config
 from tabloc.repository.config_writing import attributes_data, config_data
-from tabloc.repository.lock import LedgerEntry, lock_data, read_lock
+from tabloc.repository.lock import lock_data, read_lock
+from tabloc.tracking.ledger import LedgerEntry
 
 FILES = '[[files]]\nsource = "en.json"\ntarget = "{locale}.json"\n'
 FULL = f"""# Ours

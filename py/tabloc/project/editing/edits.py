@@ -9,14 +9,13 @@ from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem, problems
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
-from tabloc.model.targets import UNREAD, Maker, Origin, Status, Target
+from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
 from tabloc.project.editing import sentences
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.sentences import SentencePair
 from tabloc.project.editing.typed import with_typed_codes
 from tabloc.project.editing.undo import BySentence, change_rows
 from tabloc.project.guidance import context_of
-from tabloc.project.importing.adoption import FROM_EDITOR
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import is_broken

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
-from tabloc.model.targets import Maker, Origin, Target
+from tabloc.model.targets import FROM_EDITOR, Maker, Origin, Target
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.importing.adoption import FROM_EDITOR
 from tabloc.project.project import Project
 from tabloc.store.findings import editing_only
 from tabloc.store.grid import SENTENCES

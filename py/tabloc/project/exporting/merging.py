@@ -8,8 +8,7 @@ from tabloc.inline.segments import layout
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
-from tabloc.model.targets import Maker, Status, Target
-from tabloc.project.importing.adoption import came_from_file
+from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.quality.checking import Gate
 from tabloc.store.blocks import Skip
 

@@ -9,10 +9,9 @@ from tabloc.formats.base import Shape
 from tabloc.formats.registry import check_size, find_format
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.locales import checked, is_known
-from tabloc.model.targets import Review, Target
+from tabloc.model.targets import FROM_EDITOR, Review, Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.importing import roles
-from tabloc.project.importing.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.importing.intake import Intake, source_blocks, take_source, take_translation
 from tabloc.project.importing.source_matcher import SourceMatcher
 from tabloc.project.naming import safe_path

@@ -7,20 +7,12 @@ keeps the origin it had. Any other text is a person's.
 from collections.abc import Collection, Mapping, Sequence
 
 from tabloc.formats.base import Found
-from tabloc.inline.prose import has_text, is_prose
-from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import runs_hash
-from tabloc.model.targets import Maker, Origin, Review, Status, Target
+from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, came_from_file
 from tabloc.project.guidance import context_of
 from tabloc.project.project import Project
-
-FROM_FILE = "file"
-FROM_EDITOR = "editor"
-
-
-def came_from_file(target: Target) -> bool:
-    return target.by_person and target.origin.name == FROM_FILE
+from tabloc.tracking.texts import is_translation
 
 
 def adopt(
@@ -99,9 +91,3 @@ def _change(
     if target and edited_here and target.runs not in (found.runs, last and last.runs):
         adopted = adopted._replace(review=Review.CONFLICT, alternative=target.runs)
     return SetTarget(locale, adopted)
-
-
-def is_translation(block: Block, found: Found) -> bool:
-    if not is_prose(block.source):
-        return bool(found.runs) and found.runs != block.source
-    return has_text(found.runs) and not looks_pseudo(block.source, found.runs)

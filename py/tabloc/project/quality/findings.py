@@ -6,12 +6,11 @@ from tabloc.checks.waivers import set_waived, with_waivers
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Change, SetTarget
 from tabloc.model.runs import dump_runs, fingerprint
-from tabloc.model.targets import Status
+from tabloc.model.targets import FROM_EDITOR, Status, came_from_file
 from tabloc.project.editing.edits import as_persons, keeping_doubts
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.sentences import is_unfinished
 from tabloc.project.editing.undo import change_rows
-from tabloc.project.importing.adoption import FROM_EDITOR, came_from_file
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of, is_broken, recheck
 from tabloc.store.grid import State

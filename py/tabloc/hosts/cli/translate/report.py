@@ -9,8 +9,8 @@ from tabloc.project.exporting.files import Export
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
 from tabloc.project.runs.running import Progress
 from tabloc.providers.hosts import receiving_host
-from tabloc.repository.changes import TextChanges
 from tabloc.tools.scope import Need
+from tabloc.tracking.changes import TextChanges
 from tabloc.ui.core.words import counted, small_money
 
 _FAILURES_LISTED = 20

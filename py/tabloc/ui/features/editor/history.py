@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import htpy as h
 
-from tabloc.model.targets import Maker, Status, Target
+from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.editing.edits import restore as restore_version
 from tabloc.project.editing.notes import own_note, set_own_note
 from tabloc.project.editing.rows import Row
 from tabloc.project.editing.undo import UNDO
-from tabloc.project.importing.adoption import came_from_file
 from tabloc.store.sqlite import HistoryEntry
 from tabloc.ui.components import button, dialog, field, runs_view
 from tabloc.ui.components.diff import diff_view

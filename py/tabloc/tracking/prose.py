@@ -14,10 +14,10 @@ from urllib.parse import quote, unquote
 from tabloc.formats.base import Document, Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
-from tabloc.repository.lock import LedgerEntry, likeliest, stamp_of
-from tabloc.repository.texts import FileText, TranslationFile, by_key, identified
 from tabloc.tracking import keyless
+from tabloc.tracking.ledger import LedgerEntry, likeliest, stamp_of
 from tabloc.tracking.matching import align, gaps
+from tabloc.tracking.texts import FileText, TranslationFile, by_key, identified
 
 REGROUPED = "~"
 """Starts the key of a text in the file that is no one text's translation."""

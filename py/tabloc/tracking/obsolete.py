@@ -11,9 +11,9 @@ from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status
-from tabloc.repository.lock import LedgerEntry, Lock, Place, stamp_of
-from tabloc.repository.texts import FileText, Source, TranslationFile, by_key, identified
+from tabloc.tracking.ledger import Ledger, LedgerEntry, Place, stamp_of
 from tabloc.tracking.matching import align
+from tabloc.tracking.texts import FileText, Source, TranslationFile, by_key, identified
 
 
 def read_alone(source: Source, data: bytes, locale: str) -> tuple[Document, dict[str, Found]]:
@@ -38,11 +38,11 @@ class ObsoleteEntries:
     def __init__(
         self,
         translations: Sequence[TranslationFile],
-        abandoned: Lock,
+        abandoned: Ledger,
         contents: Mapping[str, bytes | None],
     ) -> None:
         """`abandoned` has the lines of the files that no source is translated into any more."""
-        self.lines: Lock = dict(abandoned)
+        self.lines: Ledger = dict(abandoned)
         self._abandoned = abandoned
         self._contents = contents
         for translation in translations:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
-from tabloc.repository.lock import Lock
-from tabloc.repository.texts import Source, TranslationFile
+from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.texts import Source, TranslationFile
 
 _NAME_LENGTH = 60
 _PRECEDENCE = ["changed", "moved", "known", "new"]
@@ -58,7 +58,7 @@ class TextChanges:
 
 
 def since_lock(
-    sources: Sequence[Source], translations: Sequence[TranslationFile], strays: Lock
+    sources: Sequence[Source], translations: Sequence[TranslationFile], strays: Ledger
 ) -> TextChanges:
     """For a project that has not seen the repository before."""
     fates: dict[tuple[str, str], set[str]] = defaultdict(set)

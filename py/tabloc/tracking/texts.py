@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.formats.base import Document, Found, Shape
+from tabloc.inline.prose import has_text, is_prose
+from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block
 from tabloc.model.runs import runs_hash
-from tabloc.model.targets import Maker, Origin, Status, Target
-from tabloc.project.importing.adoption import FROM_FILE, is_translation
-from tabloc.repository.lock import LedgerEntry, Place, likeliest, stamp_of
+from tabloc.model.targets import FROM_FILE, Maker, Origin, Status, Target
 from tabloc.store.blocks import StoredBlock
 from tabloc.store.files import FileRecord
+from tabloc.tracking.ledger import LedgerEntry, Place, likeliest, stamp_of
 
 
 @dataclass(slots=True)
@@ -68,6 +69,12 @@ def by_key(lines: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
     for line in lines:
         grouped[line.key].append(line)
     return dict(grouped)
+
+
+def is_translation(block: Block, found: Found) -> bool:
+    if not is_prose(block.source):
+        return bool(found.runs) and found.runs != block.source
+    return has_text(found.runs) and not looks_pseudo(block.source, found.runs)
 
 
 def identified(block: Block, found: Found, stamp: str, lines: Sequence[LedgerEntry]) -> FileText:
