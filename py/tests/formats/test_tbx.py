@@ -2,7 +2,7 @@ import pytest
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
-from tabloc.formats.tbx import Concept, Term, Usage, read_concepts
+from tabloc.formats.tbx import Concept, TbxTerm, TermUsage, read_concepts
 from tests.formats.cases.tbx import CASE
 
 
@@ -19,11 +19,11 @@ def test_concepts_list_every_term_with_its_usage():
         "bill",
         {
             "en": (
-                Term("bill", Usage.PREFERRED, "noun"),
-                Term("check"),
-                Term("tab", Usage.DEPRECATED),
+                TbxTerm("bill", TermUsage.PREFERRED, "noun"),
+                TbxTerm("check"),
+                TbxTerm("tab", TermUsage.DEPRECATED),
             ),
-            "fr": (Term("douloureuse", Usage.DEPRECATED),),
+            "fr": (TbxTerm("douloureuse", TermUsage.DEPRECATED),),
         },
         "What a guest is asked to pay",
         "Restaurants",
@@ -34,8 +34,8 @@ def test_version_3_may_name_fields_by_element():
     (concept,) = read_concepts(CASE.fixture("version3.tbx"))
     assert concept.subject == "Drinks"
     assert concept.terms["en"] == (
-        Term("soft drink", part_of_speech="noun"),
-        Term("pop", Usage.SUPERSEDED),
+        TbxTerm("soft drink", part_of_speech="noun"),
+        TbxTerm("pop", TermUsage.SUPERSEDED),
     )
 
 
@@ -47,8 +47,8 @@ def test_the_first_tbx_min_is_read_and_written():
     )
     (concept,) = read_concepts(CASE.read(data).write("de", {"a": Output(("Limo",))}).data)
     assert concept.terms == {
-        "en": (Term("soda"), Term("pop", Usage.DEPRECATED)),
-        "de": (Term("Limo"),),
+        "en": (TbxTerm("soda"), TbxTerm("pop", TermUsage.DEPRECATED)),
+        "de": (TbxTerm("Limo"),),
     }
 
 
@@ -57,8 +57,8 @@ def test_a_deprecated_term_is_no_translation_and_is_kept_beside_a_new_one():
     assert "bill" not in document.found["fr"]
     data = document.write("fr", {"bill": Output(("addition",))}).data
     assert read_concepts(data)[0].terms["fr"] == (
-        Term("addition"),
-        Term("douloureuse", Usage.DEPRECATED),
+        TbxTerm("addition"),
+        TbxTerm("douloureuse", TermUsage.DEPRECATED),
     )
 
 
