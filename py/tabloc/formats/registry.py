@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Literal
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
@@ -21,6 +22,30 @@ class Format:
     """Separated by spaces."""
     signature: str = ""
     """A pattern that the start of such a file matches, and no other format's."""
+    locale_style: Literal["pt-BR", "pt_BR", "sr@latin", "pt-rBR"] = "pt-BR"
+    joint: str = "."
+    """Between a file's name and its locale, as in `messages_de.properties`."""
+    default_source: str = ""
+    """A pattern for a source's usual path, on a platform that puts no locale in it."""
+    preview: Literal["", "markdown", "mdx", "html"] = ""
+    """The markup of a page that a browser can show."""
+    discovered: bool = True
+    """Whether it is looked for in a repository."""
+    bilingual: bool = False
+    multilingual: bool = False
+    shares_folder: bool = False
+    """With files that are not for translation, such as colours and settings."""
+    shares_extension: bool = False
+    """With other kinds of file, as `.ts` does with TypeScript."""
+    gettext: bool = False
+    """Catalogues are made from a `.pot` template, and a draft in one is never shown."""
+    has_columns: bool = False
+    has_lines: bool = True
+
+    def has_signature(self, data: bytes) -> bool:
+        # Signatures are ASCII, so dropping the rest makes them match in any encoding.
+        start = data[:_SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+        return bool(self.signature and re.search(self.signature, start))
 
     def reader(self) -> Callable[[bytes, ReadOptions], Document]:
         if not isinstance(self.module, str):
@@ -38,33 +63,49 @@ FORMATS: dict[str, Format] = {
     entry.id: entry
     for entry in (
         Format("json", "JSON", ".json", "json jsonc"),
-        Format("arb", "Flutter ARB", ".arb", "arb", r'\A\s*\{\s*"@@locale"'),
-        Format("xcstrings", "Apple String Catalog", ".xcstrings", "xcstrings", _CATALOG),
+        Format("arb", "Flutter ARB", ".arb", "arb", r'\A\s*\{\s*"@@locale"', "pt_BR", "_"),
+        Format("xcstrings", "Apple String Catalog", ".xcstrings", "xcstrings", _CATALOG,
+               multilingual=True),
         Format("yaml", "YAML", ".yaml", "yml yaml"),
-        Format("po", "gettext PO", ".po", "po pot", r'(?m)^msgid ""\s+msgstr "'),
-        Format("xliff", "XLIFF", ".xliff", "xlf xliff sdlxliff xlf2 mqxliff", _ROOT + "xliff"),
-        Format("android", "Android strings", ".android", "xml", _ROOT + "resources"),
+        Format("po", "gettext PO", ".po", "po pot", r'(?m)^msgid ""\s+msgstr "', "sr@latin",
+               default_source=r"[^/]+\.pot", bilingual=True, gettext=True),
+        Format("xliff", "XLIFF", ".xliff", "xlf xliff sdlxliff xlf2 mqxliff", _ROOT + "xliff",
+               default_source=r"messages\.xlf", bilingual=True),
+        Format("android", "Android strings", ".android", "xml", _ROOT + "resources", "pt-rBR",
+               default_source=r"values/(strings|plurals)\w*\.xml", shares_folder=True,
+               shares_extension=True),
         Format("strings", "Apple .strings", ".apple_strings", "strings"),
         Format("stringsdict", "Apple .stringsdict", ".stringsdict", "stringsdict", _PLURAL_RULE),
-        Format("properties", "Java properties", ".properties", "properties"),
-        Format("resx", ".NET resx", ".resx", "resx resw", "text/microsoft-resx"),
-        Format("qt", "Qt Linguist", ".qt", "ts", _ROOT + r"TS\b"),
+        Format("properties", "Java properties", ".properties", "properties", "", "pt_BR", "_",
+               default_source=r"messages\.properties", shares_folder=True),
+        Format("resx", ".NET resx", ".resx", "resx resw", "text/microsoft-resx",
+               default_source=r"(Resources|Strings)\.resx", shares_folder=True),
+        Format("qt", "Qt Linguist", ".qt", "ts", _ROOT + r"TS\b", "pt_BR", "_",
+               bilingual=True, shares_folder=True, shares_extension=True),
         Format("fluent", "Fluent", ".fluent", "ftl"),
-        Format("markdown", "Markdown", ".markdown", "md markdown"),
-        Format("mdx", "MDX", ".mdx", "mdx"),
-        Format("html", "HTML", ".html", "html htm xhtml", r"(?i)\A\s*<(?:!doctype html|html)"),
+        Format("markdown", "Markdown", ".markdown", "md markdown", preview="markdown"),
+        Format("mdx", "MDX", ".mdx", "mdx", preview="mdx"),
+        Format("html", "HTML", ".html", "html htm xhtml", r"(?i)\A\s*<(?:!doctype html|html)",
+               preview="html"),
         Format("srt", "SubRip subtitles", ".srt", "srt", r"\A\s*\d+\s+\d+:\d\d:\d\d,\d+ *-->"),
         Format("vtt", "WebVTT subtitles", ".vtt", "vtt", r"\AWEBVTT"),
-        Format("csv", "CSV or TSV", ".csv", "csv tsv"),
+        Format("csv", "CSV or TSV", ".csv", "csv tsv", discovered=False, has_columns=True),
         Format("text", "Plain text", ".plain", "txt text"),
-        Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/"),
-        Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx"),
-        Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)"),
+        Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/",
+               discovered=False, has_lines=False),
+        Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
+        Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
+               discovered=False),
     )
 }  # fmt: skip
 
 # These say little about what is inside, so the content decides first.
 _GENERIC_EXTENSIONS = {"xml", "json", "txt"}
+
+
+def format_by_id(format_id: str) -> Format:
+    """A stored file's plug-in may be gone. Its format then has every default."""
+    return FORMATS.get(format_id) or Format(format_id, format_id, "", "")
 
 
 def format_by_name(path: str) -> Format | None:
@@ -82,10 +123,7 @@ def find_format(path: str, data: bytes, chosen: str | None = None) -> Format:
     by_name = format_by_name(path)
     if by_name and path.rpartition(".")[2].lower() not in _GENERIC_EXTENSIONS:
         return by_name
-    # Signatures are ASCII, so dropping the rest makes them match in any encoding.
-    start = data[:_SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
-    by_content = (f for f in FORMATS.values() if f.signature and re.search(f.signature, start))
-    found = next(by_content, by_name)
+    found = next((f for f in FORMATS.values() if f.has_signature(data)), by_name)
     if found is None:
         raise FormatError(f"the format is not recognised; choose one of {_ids()}", path=path)
     return found

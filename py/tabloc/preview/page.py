@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.formats.base import Output
+from tabloc.formats.registry import format_by_id
 from tabloc.formats.text import TextFile
 from tabloc.model.runs import Code, Runs
 from tabloc.pace import breathe
-from tabloc.preview import FORMATS
 from tabloc.preview.inert import InertHtml
 from tabloc.preview.markdown import markdown_html
 from tabloc.preview.marks import marked
@@ -35,7 +35,7 @@ async def preview(project: Project, file_id: int, locale: str) -> PreviewPage:
     """Unlike a download, it shows drafts and stale texts too, unless a tag is left open."""
     async with project.reading():
         record = project.files.get(file_id)
-        if record is None or record.format not in FORMATS:
+        if record is None or not (markup := format_by_id(record.format).preview):
             raise TablocError("Only Markdown and HTML have a preview.")
         data = project.files.data(record)
         if len(data) > MAX_BYTES:
@@ -56,8 +56,8 @@ async def preview(project: Project, file_id: int, locale: str) -> PreviewPage:
         await breathe()
     text = TextFile(document.write(locale or record.locale, outputs).data).text
     await breathe()
-    if record.format != "html":
-        text = markdown_html(text, mdx=record.format == "mdx")
+    if markup != "html":
+        text = markdown_html(text, mdx=markup == "mdx")
         await breathe()
     inert = InertHtml(untranslated)
     inert.feed(text)

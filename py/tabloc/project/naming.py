@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
+from tabloc.formats.registry import format_by_id, format_by_name
 from tabloc.model.locales import canonical, is_locale, same_language
 
-_UNDERSCORE_FORMATS = {"po", "properties", "arb", "qt"}
 _GETTEXT_SCRIPTS = {"Latn": "latin", "Cyrl": "cyrillic"}
 _ANDROID_FOLDER = re.compile(r"values-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|$)")
 _UNMARKED_FOLDERS = {"values": ("values-", ""), "base.lproj": ("", ".lproj")}
@@ -64,7 +64,8 @@ def marks(path: str) -> list[Mark]:
 def _candidates(path: str) -> Iterator[tuple[int, int, bool]]:
     name_start = path.rfind("/") + 1
     stem_end = path.rfind(".") if "." in path[name_start:] else len(path)
-    by_custom = path[stem_end:].lower() in (".properties", ".arb", ".ts", ".po")
+    kind = None if path.endswith(".pot") else format_by_name(path)
+    by_custom = bool(kind and (kind.joint == "_" or kind.gettext))
     for part in reversed(list(re.compile(r"[^.]+").finditer(path, name_start, stem_end))):
         yield *part.span(), part.end() == stem_end or part.start() > name_start
         for joint in re.compile(r"[_-]").finditer(path, *part.span()):
@@ -83,13 +84,14 @@ def _candidates(path: str) -> Iterator[tuple[int, int, bool]]:
 def spell(locale: str, format_id: str, path: str = "") -> str:
     """The locale as the platform that reads this file wants it."""
     language, *rest = locale.split("-")
-    if format_id == "android" and re.search(r"(^|/)values(-|/)", path):
+    style = format_by_id(format_id).locale_style
+    if style == "pt-rBR" and re.search(r"(^|/)values(-|/)", path):
         if len(rest) == 1 and len(rest[0]) == 2:
             return f"{language}-r{rest[0]}"
         return "+".join(["b", language, *rest]) if rest else language
-    if format_id == "po" and rest and rest[0] in _GETTEXT_SCRIPTS:
+    if style == "sr@latin" and rest and rest[0] in _GETTEXT_SCRIPTS:
         return "_".join([language, *rest[1:]]) + "@" + _GETTEXT_SCRIPTS[rest[0]]
-    underscored = format_id in _UNDERSCORE_FORMATS or "_locales/" in path
+    underscored = style in ("pt_BR", "sr@latin") or "_locales/" in path
     return locale.replace("-", "_") if underscored else locale
 
 
@@ -116,9 +118,9 @@ def target_path(path: str, own_locales: Collection[str], locale: str, format_id:
 
 def _new_mark(path: str, format_id: str) -> Mark:
     *folders, name = path.split("/")
-    if folders and folders[-1].lower() in _UNMARKED_FOLDERS and format_id != "json":
+    if folders and folders[-1].lower() in _UNMARKED_FOLDERS and not name.lower().endswith(".json"):
         prefix, suffix = _UNMARKED_FOLDERS[folders[-1].lower()]
         return Mark("/".join([*folders[:-1], prefix]), "", f"{suffix}/{name}", True)
     stem, dot, extension = name.rpartition(".") if "." in name else (name, "", "")
-    joint = "_" if format_id in ("properties", "arb", "qt") else "."
+    joint = format_by_id(format_id).joint
     return Mark("/".join([*folders, stem + joint]), "", dot + extension, True)

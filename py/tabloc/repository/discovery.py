@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions
-from tabloc.formats.registry import FORMATS, format_by_name, read_document
+from tabloc.formats.registry import Format, find_format, format_by_name, read_document
 from tabloc.inline.prose import is_prose
 from tabloc.model.locales import common_locales, is_known, language, same_language
 from tabloc.project.naming import Mark, family, marks, target_path
@@ -17,17 +17,6 @@ from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import Folder
 from tabloc.repository.patterns import LOCALE, Pattern
 from tabloc.repository.tree import FolderTree
-
-_BILINGUAL = {"po", "qt", "xliff"}
-_PROSE = {"markdown", "mdx", "html"}
-_DEFAULT_IS_UNMARKED = {"android", "properties", "resx", *_BILINGUAL}
-_NOT_SOUGHT = {"csv", "docx", "tmx", "tbx"}
-_SOURCE_BY_NAME = re.compile(
-    r"(^|/)(values/(strings|plurals)\w*\.xml|Base\.lproj/[^/]+|messages\.(properties|xlf)"
-    r"|(Resources|Strings)\.resx|[^/]+\.pot)$"
-)
-# Their folders hold other things too, such as colours and settings.
-_ONE_FILE_A_RULE = {"android", "qt", "resx", "properties"}
 
 
 @dataclass(slots=True)
@@ -57,32 +46,36 @@ class _Family(NamedTuple):
     model: Mark
     """Where its translations' paths do."""
     locales: set[str]
-    format: str
+    format: Format
 
 
 async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
-    paths = await FolderTree(folder).files(_format_of)
+    paths = await FolderTree(folder).files(_is_sought)
     findings: dict[tuple[str, str], FoundLayout] = {}
     spellings: Counter[str] = Counter()
     for one in _families(paths, source_locale):
-        if await _held_locales(folder, one.source, one.format, source_locale) is not None:
+        if await _held_locales(folder, one.source, source_locale) is not None:
             rule = _rule(one)
             finding = findings.setdefault((rule.source, rule.target), FoundLayout(rule))
             finding.locales |= one.locales
             if one.own and same_language(one.own.locale, source_locale):
                 spellings[one.own.locale] += 1
     for path in paths:
-        if _format_of(path) == "xcstrings":
-            held = await _held_locales(folder, path, "xcstrings", source_locale)
+        if _format_of(path).multilingual:
+            held = await _held_locales(folder, path, source_locale)
             findings[path, ""] = FoundLayout(FileRule(path), locales=held or set())
     if len(spellings) == 1:
         (source_locale,) = spellings
     return Discovery(source_locale, _without_overlaps(list(findings.values()), paths))
 
 
-def _format_of(path: str) -> str:
+def _is_sought(path: str) -> bool:
     found = None if "*" in path or LOCALE in path else format_by_name(path)
-    return found.id if found and found.id not in _NOT_SOUGHT else ""
+    return bool(found and found.discovered)
+
+
+def _format_of(path: str) -> Format:
+    return find_format(path, b"")
 
 
 def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
@@ -115,7 +108,8 @@ def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
                 taken |= {found.source, *marked}
                 yield found
     for path in paths:
-        if path not in taken and _SOURCE_BY_NAME.search(path):
+        usual = _format_of(path).default_source or "(?!)"
+        if path not in taken and re.search(rf"(^|/)({usual}|Base\.lproj/[^/]+)$", path):
             yield _alone(path)
 
 
@@ -134,51 +128,51 @@ def _template(mark: Mark, templates: dict[str, list[str]]) -> str | None:
 
 
 def _family(marked: dict[str, Mark], plain: str | None, source_locale: str) -> _Family | None:
-    format_id = _format_of(next(iter(marked)))
+    kind = _format_of(next(iter(marked)))
     in_source = [path for path, mark in marked.items() if same_language(mark.locale, source_locale)]
     in_source.sort(key=lambda p: (marked[p].locale != source_locale, marked[p].locale != "en-US"))
     source = next(iter(in_source), None)
     is_certain = any(mark.certain for mark in marked.values())
     is_folder = any(mark.after.startswith("/") for mark in marked.values())
-    if plain and (format_id in _DEFAULT_IS_UNMARKED or not source):
+    if plain and (kind.default_source or kind.bilingual or not source):
         # `src/it/config.json` and `how-to.md` are no translations.
-        if not (is_certain or len(marked) > 1 or (is_folder and format_id in _PROSE)):
+        if not (is_certain or len(marked) > 1 or (is_folder and kind.preview)):
             return None
         source = plain
-    elif not source and format_id in _BILINGUAL and is_certain:
+    elif not source and kind.bilingual and is_certain:
         source = min(marked)  # Any catalogue holds the source texts.
     if not source or not (is_certain or is_folder or len(marked) > 1 or plain):
         return None
     model = marked.get(source) or next(iter(marked.values()))
     locales = {mark.locale for mark in marked.values()}
     locales -= {marked[source].locale} if source in in_source else {source_locale}
-    return _Family(source, marked.get(source), model, locales, format_id)
+    return _Family(source, marked.get(source), model, locales, kind)
 
 
 def _alone(path: str) -> _Family:
     """A source that has no translation yet."""
-    format_id = _format_of(path)
+    kind = _format_of(path)
     folder, slash, name = path.rpartition("/")
-    if format_id != "po":
-        model = marks(target_path(path, (), "de", format_id))[0]
+    if not kind.gettext:
+        model = marks(target_path(path, (), "de", kind.id))[0]
     elif folder.rpartition("/")[2] == "po":
         model = Mark(folder + slash, "de", ".po", True)
     else:
         base = (folder + slash).removesuffix("LC_MESSAGES/").removesuffix("templates/")
         model = Mark(base, "de", f"/LC_MESSAGES/{name.removesuffix('t')}", True)
-    return _Family(path, None, model, set(), format_id)
+    return _Family(path, None, model, set(), kind)
 
 
-async def _held_locales(folder: Folder, path: str, format_id: str, locale: str) -> set[str] | None:
+async def _held_locales(folder: Folder, path: str, locale: str) -> set[str] | None:
     """The languages that it holds; None for TypeScript, other XML, or a file without prose."""
-    if format_id not in ("android", "qt", "xcstrings"):
+    kind = _format_of(path)
+    if not (kind.shares_extension or kind.multilingual):
         return set()
     with suppress(FormatError):
         data = await folder.read(path) or b""
-        start = data[:8192].replace(b"\0", b"").decode("ascii", "ignore")
-        if format_id != "xcstrings" and not re.search(FORMATS[format_id].signature, start):
+        if kind.shares_extension and not kind.has_signature(data):
             return None
-        document = read_document(data, ReadOptions(path, locale), format_id)
+        document = read_document(data, ReadOptions(path, locale), kind.id)
         has_prose = any(is_prose(block.source) for block in document.blocks)
         return set(filter(is_known, document.found)) if has_prose else None
     return set()  # Reading it in earnest will say what is wrong with it.
@@ -189,17 +183,17 @@ def _rule(one: _Family) -> FileRule:
     before, after = one.model.before, re.sub(r"\.pot$", ".po", one.model.after)
     exact = FileRule(one.source, before + LOCALE + after)
     head, slash, below = after.partition("/")
-    if not slash or one.format in _ONE_FILE_A_RULE:
+    if not slash or one.format.shares_folder:
         return exact
     folders, _, name = below.rpartition("/")
     star = "*." + name.rpartition(".")[2]
-    if one.format == "po" or not (one.own or before):
+    if one.format.gettext or not (one.own or before):
         source_folder, _, source_name = one.source.rpartition("/")
         if source_name.removesuffix("t") != name.removesuffix("t") or not source_folder:
             return exact
         source = f"{source_folder}/*.{source_name.rpartition('.')[2]}"
         return FileRule(source, f"{before}{LOCALE}{head}/{folders}/{star}".replace("//", "/"))
-    depth = "**/" if folders or one.format in _PROSE else ""
+    depth = "**/" if folders or one.format.preview else ""
     base = one.source.removesuffix(below)
     return FileRule(base + depth + star, f"{before}{LOCALE}{head}/{depth}{star}")
 

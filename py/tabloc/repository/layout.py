@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tabloc.formats.registry import format_by_name
+from tabloc.formats.registry import format_by_id, format_by_name
 from tabloc.model.locales import canonical, is_locale
 from tabloc.project.naming import spell
 from tabloc.repository.config import Config, FileRule
@@ -79,7 +79,7 @@ def _new_spelling(locale: str, seen: Mapping[str, str], format_id: str, pattern:
     """In the manner of the languages that are there, or else of the platform."""
     spelling = spell(locale, format_id, pattern)
     manner = next((s for code, s in sorted(seen.items()) if "-" in code and "@" not in s), "")
-    if format_id == "android" or not manner:
+    if format_by_id(format_id).locale_style == "pt-rBR" or not manner:
         return spelling
     spelling = spelling.replace("-", "_") if "_" in manner else spelling.replace("_", "-")
     return spelling.lower() if manner.islower() and not manner[-1].isdigit() else spelling

@@ -5,7 +5,8 @@ import pytest
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions
-from tabloc.formats.registry import FORMATS, find_format, read_document
+from tabloc.formats.registry import FORMATS, find_format, format_by_id, read_document
+from tabloc.project.naming import target_path
 
 PROLOGUE = '<?xml version="1.0"?>\n<!-- A <note> -->\n<!DOCTYPE x [<!ENTITY a "b">]>\n'
 
@@ -69,3 +70,8 @@ def test_a_guessed_code_page_is_reported():
     assert "was read as cp125" in notice
     assert notices('<?xml version="1.0" encoding="windows-1252"?>', "cp1252") == []
     assert notices("", "utf-8") == notices("", "utf-16") == []
+
+
+def test_a_format_whose_plug_in_is_gone_still_names_its_translations():
+    assert format_by_id("ini").label == "ini"
+    assert target_path("app/texts.ini", ["en"], "pt-BR", "ini") == "app/texts.pt-BR.ini"

@@ -8,6 +8,7 @@ from tabloc.checks.base import Finding
 from tabloc.checks.consistency import INCONSISTENT, differences
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
+from tabloc.formats.registry import format_by_id
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
@@ -68,7 +69,8 @@ def translated_files(project: Project) -> Iterator[Translated]:
                 found = document.found.get(UNDECLARED, {})
             texts = [AuditedText(b, found[b.id], b.id) for b in blocks if b.id in found]
             # gettext never shows a fuzzy text, which is often another message's.
-            shown = [text for text in texts if not (text.found.draft and source.format == "po")]
+            hides_drafts = format_by_id(source.format).gettext
+            shown = [text for text in texts if not (text.found.draft and hides_drafts)]
             yield Translated(path, locale, source, document, data, shown)
 
 
@@ -114,7 +116,7 @@ def audit(project: Project, file: Translated) -> list[Flagged]:
     ]
     found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
-    has_lines = wanted and file.source.format != "docx"
+    has_lines = wanted and format_by_id(file.source.format).has_lines
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}
     flagged = [
         Flagged(file.path, lines.get(texts[block.id].id_in_file), file.locale, block, runs, finding)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import htpy as h
 
-from tabloc.formats.registry import FORMATS
+from tabloc.formats.registry import FORMATS, format_by_id
 from tabloc.ui.components import field, select, text_input
 from tabloc.ui.core.handlers import FormData
 
@@ -29,5 +29,5 @@ def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
 
 
 def chosen_settings(form: FormData) -> dict[str, str]:
-    is_table = form.text("format") == "csv"
+    is_table = format_by_id(form.text("format")).has_columns
     return {name: form.text(name) for name in _COLUMNS if is_table and form.text(name)}

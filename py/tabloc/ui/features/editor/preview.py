@@ -3,8 +3,8 @@
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.formats.registry import format_by_id
 from tabloc.model.locales import locale_name
-from tabloc.preview import FORMATS
 from tabloc.store.files import FileRecord
 from tabloc.ui.components import button
 from tabloc.ui.components.runs import direction_of
@@ -20,13 +20,13 @@ async def _shown_file(app: App) -> FileRecord | None:
     """The selected text's, or else the one whose texts are all that the grid shows."""
     workspace = app.workspace
     sources = workspace.sources
-    if not any(source.format in FORMATS for source in sources):
+    if not any(format_by_id(source.format).preview for source in sources):
         return None
     if row := await selected_row(app):
         sources = [source for source in sources if source.path == row.block.path]
     elif workspace.filter.file:
         sources = [source for source in sources if source.id == workspace.filter.file]
-    return sources[0] if len(sources) == 1 and sources[0].format in FORMATS else None
+    return sources[0] if len(sources) == 1 and format_by_id(sources[0].format).preview else None
 
 
 @region

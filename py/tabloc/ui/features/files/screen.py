@@ -5,7 +5,7 @@ import htpy as h
 from tabloc.alignment.aligning import awaiting_alignment
 from tabloc.errors import TablocError
 from tabloc.formats.base import Shape
-from tabloc.formats.registry import FORMATS
+from tabloc.formats.registry import format_by_id
 from tabloc.model.locales import locale_name
 from tabloc.project.importing.adding import correct_file, remove_file
 from tabloc.store.files import FileRecord, Role
@@ -109,7 +109,7 @@ async def screen(app: App) -> h.Node:
             ],
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
             _languages(record),
-            FORMATS[record.format].label if record.format in FORMATS else record.format,
+            format_by_id(record.format).label,
             [
                 record.id in unaligned
                 and icon_button(
