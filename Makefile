@@ -27,19 +27,19 @@ test-browser: test-setup
 
 test-wide: test-setup
 	$(PYTHON) -m tooling.programs firefox
-	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 e2e/wide
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
 
 test-models: $(CLDR) $(PRICES) test-programs
 	$(BIN)/python -m tooling.models
-	$(BIN)/pytest --capture=no e2e/models
+	$(BIN)/pytest --capture=no --timeout=14400 e2e/models
 
 bench: test-setup
 	$(BIN)/python -m pip install --quiet -c requirements/dev.txt -r requirements/bench.txt
 	TABLOC_SITE=py/tabloc/site $(BIN)/python -m e2e.bench
 
 soak: test-setup
-	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no e2e/soak
-	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 py/tests/promises py/tests/formats/test_fuzz.py
+	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no --timeout=14400 e2e/soak
+	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 --timeout=14400 py/tests/promises py/tests/formats/test_fuzz.py
 
 lint: $(VENV) node-modules
 	$(BIN)/ruff check .

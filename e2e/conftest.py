@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from e2e.harness.chromium import Chromium
 from e2e.harness.probe import Probe, add_probe
-from e2e.harness.sites import SiteServer, StaticServer
+from testkit.sites import SiteServer, StaticServer
 from tooling.site.assemble import build_site
 
 expect.set_options(timeout=20_000)

@@ -1,7 +1,6 @@
 import pytest
 
 from e2e.app.tab import Tab
-from testkit.providers import ProviderServer
 
 
 @pytest.fixture
@@ -10,7 +9,6 @@ def tab(page):
 
 
 @pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
-        assert server.violations == []
+def cluster(new_cluster):
+    """Its actors run real workers."""
+    return new_cluster()

@@ -7,7 +7,7 @@ import zipfile
 from contextlib import closing
 from xml.sax.saxutils import escape
 
-from tests.plugins.wheels import small_wheel
+from testkit.wheels import small_wheel
 
 MARKUP = "\"'></textarea></select><img data-marked src=marked onerror=marked=1>"
 """It breaks out of an attribute and a text area, loads something, and runs a script."""

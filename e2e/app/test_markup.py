@@ -7,7 +7,6 @@ import json
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from e2e.app import marked
@@ -18,7 +17,6 @@ from tabloc.hosts.server.app import create_app
 from tabloc.ui.core import registry
 from testkit.providers import FAILURES
 from testkit.providers.wire import Answer
-from testkit.substrate import StandIn
 
 # The dialogs that a helper shows, by the action that reaches each or else by title.
 HELPERS = {
@@ -126,12 +124,6 @@ class Tour(Tab):
         assert self.page.evaluate("look(), [...seen.injected]") == []
         assert not self.page.evaluate("'marked' in window")
         assert self.page.evaluate("[...seen.failed]") == [], "a region that fails shows no field"
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    with StandIn(tmp_path / "cluster") as cluster:
-        yield cluster
 
 
 def install_plugins(tab, folder):

@@ -8,8 +8,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
-from e2e.harness.sites import AppServer
-from tests.plugins.wheels import example_wheel, small_wheel
+from testkit.sites import AppServer
+from testkit.wheels import example_wheel, small_wheel
 
 GREETER = """
 import helper

@@ -1,10 +1,9 @@
 """The preview follows the editor, and a document can neither run nor load anything in it."""
 
-import socketserver
-import threading
-
 import pytest
 from playwright.sync_api import expect
+
+from testkit.connections import ConnectionCounter
 
 PAGE = """<!doctype html><html><head><title>Trail notes</title><base href="{at}/">
 <link rel="stylesheet" href="{at}/a.css"><link rel="preconnect" href="{at}">
@@ -28,19 +27,10 @@ INJECT = """(frame, at) => new Promise(done => {
 
 
 @pytest.fixture
-def listener():
-    """Counts connections, since a preconnect sends no request."""
-
-    class Note(socketserver.BaseRequestHandler):
-        def handle(self):
-            self.server.connections.append(self.client_address)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Note) as server:
-        server.connections = []
-        server.url = f"http://127.0.0.1:{server.server_address[1]}"
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield server
-        server.shutdown()
+def listener(cleanup):
+    counter = ConnectionCounter()
+    cleanup(counter.stop)
+    return counter
 
 
 def test_the_preview_is_live_and_inert(tab, page, listener, chromium):

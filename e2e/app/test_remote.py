@@ -4,23 +4,16 @@ import json
 import re
 from collections import Counter
 
-import pytest
 from playwright.sync_api import expect
 
 from e2e.app.tab import Tab
 from tabloc.hosts.server.app import create_app
 from testkit.providers import translated
-from testkit.substrate import ATESPACE, PROVIDER_HOST, StandIn
+from testkit.substrate import ATESPACE, PROVIDER_HOST
 
 KEY = "sk-remote-0123456789"
 SOURCE = {f"k{n}": f"This is sentence number {n} of the file." for n in range(400)}
 SLOW = 60_000
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    with StandIn(tmp_path / "cluster") as cluster:
-        yield cluster
 
 
 def choose_provider(tab, cluster, server):

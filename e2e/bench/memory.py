@@ -21,7 +21,7 @@ from rapidfuzz.distance import Levenshtein
 from e2e.bench.zipf import Language
 from e2e.harness.chromium import Chromium
 from e2e.harness.probe import Probe, add_probe
-from e2e.harness.sites import SiteServer
+from testkit.sites import SiteServer
 from tooling.site.assemble import build_site
 
 SIZES = (10_000, 100_000)

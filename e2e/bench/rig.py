@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import Chromium, wait_until_cached
-from e2e.harness.sites import SiteServer
+from testkit.sites import SiteServer
 from tooling.node import ROOT
 from tooling.site.assemble import build_site
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import Error
 
-from e2e.harness.echo import EchoServer
+from testkit.echo import EchoServer
 
 SEND = """
 from tabloc.providers.http import HttpRequest

@@ -14,10 +14,10 @@ from starlette.routing import Mount, Route
 
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
-from e2e.harness.sites import AppServer
 from e2e.soak.killer import KILLS, PHASES, Killer
 from e2e.soak.texts import MODEL, Bill, Texts
 from tabloc.hosts.server.app import create_app
+from testkit.sites import AppServer
 from tooling.site.release import seal
 
 START = "from tabloc.hosts.browser.main import main"

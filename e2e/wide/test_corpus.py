@@ -7,11 +7,6 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
-
-from tooling.node import ROOT
-
-CORPUS = ROOT.parent / "shared" / "corpus"
 # One process for all the files, because starting Python takes longer than most of them do.
 COMMAND_LINE = """
 import os, sys
@@ -66,16 +61,15 @@ def contents(name, data):
         return [(member, archive.read(member)) for member in archive.namelist()]
 
 
-@pytest.mark.skipif(
-    not CORPUS.is_dir(), reason="there is no corpus of real files beside the checkout"
-)
-def test_the_tab_writes_what_the_command_line_writes(open_probe, tmp_path, cleanup, subtests):
-    with (CORPUS / "SOURCES.tsv").open(encoding="utf-8", newline="") as table:
+def test_the_tab_writes_what_the_command_line_writes(
+    corpus, open_probe, tmp_path, cleanup, subtests
+):
+    with (corpus / "SOURCES.tsv").open(encoding="utf-8", newline="") as table:
         names = [row["file"] for row in csv.DictReader(table, delimiter="\t")]
-    copies = {name: tmp_path / name / (CORPUS / name).name for name in names}
+    copies = {name: tmp_path / name / (corpus / name).name for name in names}
     for name, copy in copies.items():
         copy.parent.mkdir(parents=True)
-        copy.write_bytes((CORPUS / name).read_bytes())
+        copy.write_bytes((corpus / name).read_bytes())
     command_line = subprocess.Popen([sys.executable, "-c", COMMAND_LINE, *copies.values()])
     cleanup(command_line.kill)
 

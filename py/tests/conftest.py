@@ -1,16 +1,11 @@
-from contextlib import aclosing
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
 from tabloc.project.runs.running import Access, run
 from tabloc.project.runs.selection import Selection
 from tabloc.providers.base import ProviderSettings
-from testkit.providers import ProviderServer
 from tests.support import QUICK, SharedDisk
 
 pytest.register_assert_rewrite("tests.promises.life")
@@ -24,21 +19,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
-
-
-@pytest.fixture(scope="session")
-def corpus():
-    """Real files from other projects. They are kept beside the checkout, never in it."""
-    path = Path(__file__).resolve().parents[3] / "shared" / "corpus"
-    if not path.is_dir():
-        pytest.skip("there is no corpus of real files beside this checkout")
-    return path
-
-
-@pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
 
 
 @pytest.fixture
@@ -63,9 +43,8 @@ async def project(disk, llm):
 
 
 @pytest.fixture
-async def access():
-    async with aclosing(HttpxTransport()) as transport:
-        yield Access(transport, key="sk-secret-0123456789")
+def access(transport):
+    return Access(transport, key="sk-secret-0123456789")
 
 
 @pytest.fixture

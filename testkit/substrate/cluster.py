@@ -6,9 +6,9 @@ from functools import partial
 
 import grpc
 
-from e2e.harness.sites import AppServer
 from tabloc.hosts.server import ProxyOptions
 from tabloc.hosts.server.proxy import with_proxy
+from testkit.sites import AppServer
 from testkit.substrate import wire
 from testkit.substrate.control import Control, Refusal
 from testkit.substrate.network import Gateway, Router

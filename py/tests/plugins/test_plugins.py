@@ -22,7 +22,7 @@ from tabloc.store.findings import count_findings
 from tabloc.tools.steps import DEFAULT_FLOW, flow_from_json
 from tabloc.ui.features.projects.flow_text import flow_text, typed_flow
 from testkit.providers import ProviderServer, translated
-from tests.plugins.wheels import EXAMPLE, example_wheel, small_wheel
+from testkit.wheels import EXAMPLE, example_wheel, small_wheel
 from tests.support import SharedDisk, add, downloads, edit
 
 GUIDE = (EXAMPLE.parents[1] / "docs" / "writing-tools.md").read_text(encoding="utf-8")

@@ -7,7 +7,6 @@ from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tabloc.providers.presets import Ollama
-from testkit.providers import ProviderServer
 from tests.effort import EFFORT, SEED
 from tests.promises.desks import Checkout, Downloads
 from tests.promises.life import Life
@@ -16,10 +15,9 @@ LIVES = 30 * EFFORT
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(server, monkeypatch):
     monkeypatch.setattr(Ollama, "limits", Ollama.limits._replace(items=2))
-    with ProviderServer() as server:
-        yield server
+    return server
 
 
 @pytest.mark.parametrize("desk", [Downloads, Checkout])

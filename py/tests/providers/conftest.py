@@ -4,20 +4,12 @@ import pytest
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.http import HttpResponse
 from tabloc.providers.registry import make_provider
-from testkit.providers import ProviderServer
 
 
 @pytest.fixture(scope="session")
 def client():
     with httpx.Client(trust_env=False) as client:
         yield client
-
-
-@pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
-    assert not server.violations
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tabloc.remote.backend import ForkLeftovers
+from tabloc.remote.backend import ActorBackend, ForkLeftovers
 from tabloc.remote.control import (
     ActorBusy,
     ActorExists,
@@ -21,6 +21,11 @@ from testkit.substrate.control import Snapshot
 from tests.support import QUICK
 
 URL = "https://llm.test/v1"
+
+
+@pytest.fixture
+def backend(client):
+    return ActorBackend(client, client, QUICK)
 
 
 def create(cluster, name):

@@ -25,8 +25,8 @@ from tabloc.remote.worker import WorkerError
 from tabloc.translator.client import ConfidentialError, MissingKeyError
 from testkit.providers import translated
 from testkit.substrate import ATESPACE, TEMPLATE
-from tests.remote.inside import Inside
-from tests.support import SharedDisk, add, downloads, edit, rows, states
+from testkit.substrate.in_process import InProcessTransport
+from tests.support import add, downloads, edit, rows, states
 
 KEY = "sk-secret-0123456789"
 WHERE = Cluster("http://127.0.0.1", ATESPACE, TEMPLATE)
@@ -44,7 +44,7 @@ class Desk:
     """A project, and its jobs."""
 
     def __init__(self, project, cluster):
-        transport = Inside(cluster)
+        transport = InProcessTransport(cluster)
 
         async def dial(where):
             return link_through(Proxy(where, transport))
@@ -67,11 +67,6 @@ class Desk:
 @pytest.fixture
 def cluster(new_cluster, version):
     return new_cluster(version)
-
-
-@pytest.fixture
-def disk():
-    return SharedDisk()
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from typing import NamedTuple
 import pytest
 
 from tabloc.hosts.cli import main
-from testkit.providers import ProviderServer
 
 
 class Ran(NamedTuple):
@@ -30,12 +29,6 @@ def tabloc(tmp_path, tmp_path_factory, monkeypatch, capsys):
         return Ran(ended.value.code, *capsys.readouterr())
 
     return run
-
-
-@pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-EXAMPLE = Path(__file__).parents[3] / "examples" / "house-style"
+EXAMPLE = Path(__file__).parents[1] / "examples" / "house-style"
 
 
 def example_wheel(folder):

@@ -4,7 +4,7 @@ from tabloc.hosts.server.proxy import with_proxy
 from tabloc.providers.http import HttpResponse
 
 
-class Inside:
+class InProcessTransport:
     """A transport that hands each request to the proxy in this process, which is quick to start.
 
     From the proxy to the stand-in it is real gRPC.

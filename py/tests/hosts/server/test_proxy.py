@@ -15,7 +15,7 @@ from tabloc.hosts.substrate.grpc_web import CONTENT_TYPE, message_frame
 from tabloc.remote.control import ActorNotFound, ControlError
 from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
 from testkit.substrate import ATESPACE, TEMPLATE, wire
-from tests.remote.inside import Inside
+from testkit.substrate.in_process import InProcessTransport
 
 GET = "/ateapi.Control/GetActor"
 JOB = f"/substrate/actors/{ATESPACE}/a/job/progress"
@@ -33,7 +33,11 @@ async def call(inside, method, request, **headers):
 
 
 async def test_only_its_own_methods_and_atespace_pass(cluster):
-    inside, ours, theirs = Inside(cluster), cluster.ref("a"), {"atespace": "other", "name": "a"}
+    inside, ours, theirs = (
+        InProcessTransport(cluster),
+        cluster.ref("a"),
+        {"atespace": "other", "name": "a"},
+    )
     for method, request in [
         ("ListActors", {"atespace": ATESPACE}),
         ("GetActor", {"actor": theirs}),
@@ -53,14 +57,17 @@ async def test_only_its_own_methods_and_atespace_pass(cluster):
 
 async def test_bytes_pass_through_unchanged(cluster, client):
     await client.create_actor("a", TEMPLATE)
-    reply = await call(Inside(cluster), "GetActor", {"actor": cluster.ref("a")})
+    reply = await call(InProcessTransport(cluster), "GetActor", {"actor": cluster.ref("a")})
     # With fields that the adapter's .proto files leave out.
     sent = wire.encode(wire.rpcs("v0.5")["GetActor"][1], cluster.actors["a"].message())
     assert reply.content.startswith(message_frame(sent))
 
 
 async def test_only_its_own_origin_and_those_configured(cluster):
-    inside, request = Inside(cluster, origins=["https://app.test"]), {"actor": cluster.ref("a")}
+    inside, request = (
+        InProcessTransport(cluster, origins=["https://app.test"]),
+        {"actor": cluster.ref("a")},
+    )
     for headers in ({"origin": "https://other.test"}, {"origin": "null"}, {"host": "other.test"}):
         assert (await call(inside, "GetActor", request, **headers)).status_code == 403
         assert (await inside.http.post(JOB, headers=headers)).status_code == 403
@@ -74,7 +81,7 @@ async def test_a_large_or_unmeasured_body_goes_nowhere(cluster):
     async def chunks():
         yield b"{}"
 
-    http, headers = Inside(cluster).http, {"content-type": CONTENT_TYPE}
+    http, headers = InProcessTransport(cluster).http, {"content-type": CONTENT_TYPE}
     for path in (GET, JOB):
         large = await http.post(path, content=bytes(MAX_BODY_BYTES + 1), headers=headers)
         unmeasured = await http.post(path, content=chunks(), headers=headers)
@@ -84,7 +91,7 @@ async def test_a_large_or_unmeasured_body_goes_nowhere(cluster):
 
 async def test_the_proxy_alone_names_the_actor(cluster, client):
     await client.create_actor("a", TEMPLATE)
-    inside = Inside(cluster, access_token=TOKEN)
+    inside = InProcessTransport(cluster, access_token=TOKEN)
     inside.http.headers["authorization"] = f"Bearer {TOKEN}"
     given = {"ate-target-actor": "other/b", "cookie": "c=1", "tabloc-job-secret": "s"}
     reply = await inside.http.post(JOB, headers=given)
@@ -106,7 +113,7 @@ async def test_the_proxy_alone_names_the_actor(cluster, client):
 
 
 async def test_an_access_token_is_required_once_it_is_set(cluster):
-    inside = Inside(cluster, access_token=TOKEN)
+    inside = InProcessTransport(cluster, access_token=TOKEN)
     for token in ("", "another-token"):
         with pytest.raises(ControlError, match="UNAUTHENTICATED"):
             await client_of(inside, token).get_actor("a")
@@ -137,7 +144,7 @@ async def test_tls_and_a_token_that_is_replaced(new_cluster, tmp_path):
         "router_server_name": "router.test",
         "router_identity_file": identity,
     }
-    inside = Inside(cluster, **right)
+    inside = InProcessTransport(cluster, **right)
     for name in ("a", "b"):
         cluster.token = f"token-for-{name}"
         with pytest.raises(ControlError, match="UNAUTHENTICATED"):
@@ -148,13 +155,15 @@ async def test_tls_and_a_token_that_is_replaced(new_cluster, tmp_path):
 
     for wrong in ({"ca_file": other_ca}, {"server_name": "other.test"}):
         with pytest.raises(ControlError, match="cannot be reached"):
-            await client_of(Inside(cluster, **right | wrong)).get_actor("a")
+            await client_of(InProcessTransport(cluster, **right | wrong)).get_actor("a")
     for wrong in (
         {"router_ca_file": other_ca},
         {"router_server_name": "other.test"},
         {"router_identity_file": None},
     ):
-        assert (await Inside(cluster, **right | wrong).http.post(JOB)).status_code == 502
+        assert (
+            await InProcessTransport(cluster, **right | wrong).http.post(JOB)
+        ).status_code == 502
     assert len(cluster.router.requests) == 1
 
 

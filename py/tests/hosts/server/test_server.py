@@ -4,12 +4,12 @@ import logging
 
 import pytest
 
-from e2e.harness.echo import EchoServer
-from e2e.harness.sites import SiteServer
 from tabloc.errors import TablocError
 from tabloc.hosts.server import copy_site, serve
 from tabloc.hosts.server import site as site_module
 from tabloc.hosts.server.guard import MAX_BODY_BYTES
+from testkit.echo import EchoServer
+from testkit.sites import SiteServer
 
 
 def write_site(folder, names):
@@ -32,21 +32,21 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def upstream():
-    server = EchoServer()
-    yield server
-    server.stop()
+    echo = EchoServer()
+    yield echo
+    echo.stop()
 
 
 @pytest.fixture
-def server(folder, upstream):
-    server = SiteServer(folder, {"deepl": upstream.origin})
-    yield server
-    server.stop()
+def site(folder, upstream):
+    site = SiteServer(folder, {"deepl": upstream.origin})
+    yield site
+    site.stop()
 
 
-def ask(server, path, headers=None, body=None):
+def ask(site, path, headers=None, body=None):
     """Through http.client, which sends the path exactly as given."""
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)
+    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=20)
     connection.request("GET" if body is None else "POST", path, body, headers or {})
     response = connection.getresponse()
     response.text = response.read().decode()
@@ -54,74 +54,74 @@ def ask(server, path, headers=None, body=None):
     return response
 
 
-def relay(server, path, **headers):
-    return ask(server, f"/relay/{path}", {"Origin": server.url[:-1], **headers}, b"text")
+def relay(site, path, **headers):
+    return ask(site, f"/relay/{path}", {"Origin": site.url[:-1], **headers}, b"text")
 
 
-def test_serves_each_file_as_its_type(server):
+def test_serves_each_file_as_its_type(site):
     types = {
         "/": "text/html",
         "/py/a.mjs": "text/javascript",
         "/py/a.wasm": "application/wasm",
         "/a.webmanifest": "application/manifest+json",
     }
-    assert {p: ask(server, p).headers.get_content_type() for p in types} == types
+    assert {p: ask(site, p).headers.get_content_type() for p in types} == types
 
 
-def test_serves_nothing_outside_the_site(server, folder):
+def test_serves_nothing_outside_the_site(site, folder):
     (folder / "link.txt").symlink_to(folder.parent / "private.txt")
     write_site(folder.parent / "site-2", ["private.txt"])
     for path in ["/../private.txt", "/%2e%2e/private.txt", "/py/..%2f..%2fprivate.txt"]:
-        assert ask(server, path).status == 404, path
+        assert ask(site, path).status == 404, path
     for path in ["/..%5cprivate.txt", "/%252e%252e/private.txt", "/../site-2/private.txt"]:
-        assert ask(server, path).status == 404, path
+        assert ask(site, path).status == 404, path
     for path in ["/link.txt", f"/{folder.parent}/private.txt", "/%00", "/py/"]:
-        assert ask(server, path).status == 404, path
+        assert ask(site, path).status == 404, path
 
 
-def test_refuses_other_hosts_and_origins(server, upstream):
-    assert ask(server, "/", {"Host": f"localhost:{server.port}"}).status == 200
-    for host in ["site.invalid", f"localhost.invalid:{server.port}", "localhost:1@site.invalid"]:
-        assert ask(server, "/", {"Host": host}).status == 403
-        assert relay(server, "deepl/v2", Host=host, Origin=f"http://{host}").status == 403
-    for origin in ["https://site.invalid", "null", f"http://127.0.0.1:{server.port + 1}"]:
-        assert ask(server, "/", {"Origin": origin}).status == 403
-        assert relay(server, "deepl/v2", Origin=origin).status == 403
-    assert ask(server, "/relay/deepl/v2", body=b"no origin").status == 403
-    assert ask(server, "/relay/deepl/v2").status in (404, 405)
+def test_refuses_other_hosts_and_origins(site, upstream):
+    assert ask(site, "/", {"Host": f"localhost:{site.port}"}).status == 200
+    for host in ["site.invalid", f"localhost.invalid:{site.port}", "localhost:1@site.invalid"]:
+        assert ask(site, "/", {"Host": host}).status == 403
+        assert relay(site, "deepl/v2", Host=host, Origin=f"http://{host}").status == 403
+    for origin in ["https://site.invalid", "null", f"http://127.0.0.1:{site.port + 1}"]:
+        assert ask(site, "/", {"Origin": origin}).status == 403
+        assert relay(site, "deepl/v2", Origin=origin).status == 403
+    assert ask(site, "/relay/deepl/v2", body=b"no origin").status == 403
+    assert ask(site, "/relay/deepl/v2").status in (404, 405)
     assert upstream.requests == []
 
 
-def test_a_length_that_lies_gets_nothing_past_the_limit(server, upstream):
+def test_a_length_that_lies_gets_nothing_past_the_limit(site, upstream):
     for length in ("-1", "1e9", "4, 99999999"):
-        assert relay(server, "deepl/v2", **{"Content-Length": length}).status == 400
-    assert relay(server, "deepl/v2", **{"Content-Length": "9" * 5000}).status in (400, 413)
+        assert relay(site, "deepl/v2", **{"Content-Length": length}).status == 400
+    assert relay(site, "deepl/v2", **{"Content-Length": "9" * 5000}).status in (400, 413)
     assert upstream.requests == []
 
 
-def test_a_body_at_the_limit_passes(server):
+def test_a_body_at_the_limit_passes(site):
     body = b"x" * MAX_BODY_BYTES
-    assert len(ask(server, "/relay/deepl/v2", {"Origin": server.url[:-1]}, body).text) == len(body)
+    assert len(ask(site, "/relay/deepl/v2", {"Origin": site.url[:-1]}, body).text) == len(body)
 
 
-def test_every_reply_has_the_protective_headers(server):
-    replies = [ask(server, "/"), ask(server, "/absent"), relay(server, "deepl/v2")]
-    for reply in (*replies, ask(server, "/", {"Host": "site.invalid"})):
+def test_every_reply_has_the_protective_headers(site):
+    replies = [ask(site, "/"), ask(site, "/absent"), relay(site, "deepl/v2")]
+    for reply in (*replies, ask(site, "/", {"Host": "site.invalid"})):
         assert reply.headers["content-security-policy"] == "frame-ancestors 'none'"
         assert reply.headers["x-content-type-options"] == "nosniff"
         assert reply.headers["cross-origin-opener-policy"] == "same-origin"
 
 
-def test_refuses_a_large_or_unmeasured_body(server, upstream):
-    assert relay(server, "deepl/v2", **{"Content-Length": str(MAX_BODY_BYTES + 1)}).status == 413
-    headers = {"Origin": server.url[:-1], "Transfer-Encoding": "chunked"}
-    assert ask(server, "/relay/deepl/v2", headers, b"0\r\n\r\n").status == 411
+def test_refuses_a_large_or_unmeasured_body(site, upstream):
+    assert relay(site, "deepl/v2", **{"Content-Length": str(MAX_BODY_BYTES + 1)}).status == 413
+    headers = {"Origin": site.url[:-1], "Transfer-Encoding": "chunked"}
+    assert ask(site, "/relay/deepl/v2", headers, b"0\r\n\r\n").status == 411
     assert upstream.requests == []
 
 
-def test_the_relay_passes_on_the_key_but_no_cookie_and_logs_nothing(server, upstream, caplog):
+def test_the_relay_passes_on_the_key_but_no_cookie_and_logs_nothing(site, upstream, caplog):
     caplog.set_level(logging.INFO)
-    response = relay(server, "deepl/v2/456", Authorization="secret", Cookie="a=1")
+    response = relay(site, "deepl/v2/456", Authorization="secret", Cookie="a=1")
 
     assert (response.status, response.text, response.headers["retry-after"]) == (456, "text", "7")
     assert "set-cookie" not in response.headers
@@ -131,26 +131,26 @@ def test_the_relay_passes_on_the_key_but_no_cookie_and_logs_nothing(server, upst
     assert "secret" not in caplog.text
 
 
-def test_the_caller_cannot_choose_where_the_relay_goes(server, upstream):
+def test_the_caller_cannot_choose_where_the_relay_goes(site, upstream):
     other = EchoServer()
     address = other.origin.removeprefix("http://")
-    assert relay(server, f"{address}/v2").status == 404
+    assert relay(site, f"{address}/v2").status == 404
     paths = [f"/{address}/", f"@{address}/", f"{other.origin}/", f"..%2f..%2f{address}", "a%3Fb%23"]
     for path in paths:
-        assert relay(server, f"deepl/{path}").status == 200
+        assert relay(site, f"deepl/{path}").status == 200
     other.stop()
     assert (len(upstream.requests), other.requests) == (len(paths), [])
 
 
-def test_the_relay_names_a_redirect_or_a_lost_connection(server, upstream):
-    assert relay(server, "deepl/307").headers["tabloc-unreached"] == "redirect"
-    assert relay(server, "deepl/drop").headers["tabloc-unreached"] == "no-connection"
+def test_the_relay_names_a_redirect_or_a_lost_connection(site, upstream):
+    assert relay(site, "deepl/307").headers["tabloc-unreached"] == "redirect"
+    assert relay(site, "deepl/drop").headers["tabloc-unreached"] == "no-connection"
     assert [request[1] for request in upstream.requests] == ["/307", "/drop"]
 
 
-def test_a_taken_port_is_named(server):
-    with pytest.raises(TablocError, match=f"Port {server.port} is in use"):
-        serve(server.port, open_browser=False)
+def test_a_taken_port_is_named(site):
+    with pytest.raises(TablocError, match=f"Port {site.port} is in use"):
+        serve(site.port, open_browser=False)
 
 
 def test_a_copy_replaces_an_earlier_one_and_keeps_other_files(folder, tmp_path):

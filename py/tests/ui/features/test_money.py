@@ -13,18 +13,12 @@ from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.store.journal import Ask, Channel, Ended, Outcome, Saved
 from tabloc.ui.core.amounts import typed_amount
-from testkit.providers import ProviderServer, translated
+from testkit.providers import translated
 from tests.support import QUICK, until
 
 ENGLISH = {"door": "Open the door", "window": "Close the window", "plants": "Water the plants"}
 KEY = "sk-secret-0123456789"
 PRICED = {"budget": "", "input": "1000", "output": "2000"}
-
-
-@pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
 
 
 @pytest.fixture

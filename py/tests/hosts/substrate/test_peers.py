@@ -18,7 +18,7 @@ from tooling.node import ROOT, STATIC
 
 
 def test_connect_web_calls_our_proxy(cluster):
-    script = ROOT / "e2e" / "substrate" / "connect-peer.js"
+    script = ROOT / "testkit" / "substrate" / "connect-peer.js"
     descriptors = ROOT / "py" / "tabloc" / "hosts" / "substrate" / "control.binpb"
     command = ["node", script, STATIC / "package.json", descriptors, cluster.serve_proxy()]
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=120).stdout

@@ -2,21 +2,19 @@
 
 import asyncio
 import json
-from contextlib import aclosing
 from dataclasses import replace
 
 import lxml.html
 import pytest
 
 from tabloc.errors import StorageFullError, TablocError
-from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.store.calls import totals
 from tabloc.ui.features.models.downloads import Models
 from tabloc.ui.features.reader.state import reading_of
-from testkit.providers import ProviderServer, translated
+from testkit.providers import translated
 from tests.support import QUICK, until
-from tests.ui.test_models import GERMAN, Device, Hub
+from tests.ui.features.test_models import GERMAN, Device, Hub
 
 ASK, ANSWER = "When does the train arrive?", "It arrives at noon."
 STEPS = ["First I read the question.", "Then I check the timetable.", "Let me check that again."]
@@ -32,18 +30,6 @@ def chat(thought=THOUGHT, *more):
 
 def german(texts, model="m", locale="de"):
     return [translated(text, locale, model) for text in texts]
-
-
-@pytest.fixture
-def server():
-    with ProviderServer() as server:
-        yield server
-
-
-@pytest.fixture
-async def transport():
-    async with aclosing(HttpxTransport()) as transport:
-        yield transport
 
 
 @pytest.fixture
