@@ -3,7 +3,9 @@ import sys
 
 LIST_MODULES = """
 import sys
-from tabloc.ui.features import frame, home, reader_home, refusals, space
+from tabloc.ui.core.registry import module_of
+for feature in ("frame", "home", "reader_home", "refusals", "space"):
+    module_of(feature)
 print(*sys.modules)
 """
 

@@ -1,6 +1,7 @@
 import http.client
 import json
 import logging
+from contextlib import suppress
 
 import pytest
 
@@ -49,7 +50,9 @@ def ask(site, path, headers=None, body=None):
     connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=20)
     connection.request("GET" if body is None else "POST", path, body, headers or {})
     response = connection.getresponse()
-    response.text = response.read().decode()
+    # A server that refuses a request without reading its body may reset the connection.
+    with suppress(ConnectionResetError):
+        response.text = response.read().decode()
     connection.close()
     return response
 
