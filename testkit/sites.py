@@ -4,7 +4,7 @@ import functools
 import http.server
 import threading
 
-from tabloc.hosts.relayed import RELAYED_ORIGINS
+from tabloc.hosts.relay_protocol import RELAYED_ORIGINS
 from tabloc.hosts.server.app import create_app
 from tabloc.hosts.server.listen import create_server, listen
 

@@ -102,8 +102,8 @@ def test_two_tabs_take_turns(server, chromium, serve_site, probe_folder):
     assert german["k5"] == translated(sentences(6)["k5"], "de", "model-a")
     verdict = Probe(chromium.open(f"{site.url}probe.html")).run(
         """
-        (entry,) = await shelf.entries()
-        storage = shelf.storage(entry.id)
+        (entry,) = await projects.entries()
+        storage = projects.storage(entry.id)
         (await storage.load()).execute("PRAGMA integrity_check").fetchall()
         """
     )

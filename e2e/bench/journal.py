@@ -5,8 +5,8 @@ import time
 
 from tabloc.project.exporting.journal import journal_as_csv, journal_as_json_lines
 from tabloc.project.project import Project
-from tabloc.store.calls import NEWEST, Totals, calls_before, exchanges, totals
-from tabloc.store.journal import Ask, Channel, Ended, Outcome, Saved
+from tabloc.store.calls import NEWEST, JournalTotals, calls_before, exchanges, totals
+from tabloc.store.journal import Ask, CallEnding, Channel, Outcome, SavedResult
 from tabloc.store.storage import ScratchStorage
 
 TEXTS_A_CALL = 10
@@ -20,13 +20,13 @@ async def filled(requests):
         for call in range(requests // TEXTS_A_CALL):
             asks = [Ask(f"This is sentence {n} of call {call}") for n in range(TEXTS_A_CALL)]
             numbers = project.journal.add_requests(channel, asks)
-            results = {number: Saved(f"Das ist Satz {number}") for number in numbers}
-            project.journal.add_outcome(numbers, Outcome(Ended.DONE, cost=0.001), results)
+            results = {number: SavedResult(f"Das ist Satz {number}") for number in numbers}
+            project.journal.add_outcome(numbers, Outcome(CallEnding.DONE, cost=0.001), results)
     return project
 
 
 async def first_totals(project):
-    project.database.cache.pop(Totals, None)
+    project.database.cache.pop(JournalTotals, None)
     totals(project.database)
 
 

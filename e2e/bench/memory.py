@@ -33,23 +33,23 @@ GOOD_MATCH = 75
 _SET_UP = """
     import time
     from tabloc.memory.imports import store_tmx
-    from tabloc.memory.tmx_reading import Tmx
+    from tabloc.memory.tmx_reading import TmxContents
     from tabloc.project.memory import opened_memory
     from tabloc.project.project import Project
 
-    projects = {}
+    opened = {}
 
     async def look_up(name, text):
         started = time.perf_counter()
-        async with opened_memory(projects[name]) as memory:
+        async with opened_memory(opened[name]) as memory:
             matches = await memory.matches((text,), "en", "de")
         return time.perf_counter() - started, matches[0].entry.source[0] if matches else ""
 """
 _FILL = """
-    project = projects[name] = await Project.open(shelf.storage(name))
+    project = opened[name] = await Project.open(projects.storage(name))
     units = [((text, "", ""), {"de": text[::-1]}) for text in texts]
     async with project.writing():
-        await store_tmx(project.database, Tmx("bench.tmx", "en", units, 0))
+        await store_tmx(project.database, TmxContents("bench.tmx", "en", units, 0))
 """
 _ASK = "[[await look_up(name, text) for name, text in zip(names, turn)] for turn in turns]"
 

@@ -52,7 +52,7 @@ def test_says_so_when_it_cannot_start(probe_folder, serve_site, chromium, tmp_pa
 
 @pytest.mark.parametrize("death", ["import js; js.close()", "import os; os.abort()"])
 def test_a_dead_worker_is_reported_and_frees_its_lock(open_probe, death):
-    lock = "storage = shelf.storage('p'); await storage.lock(None)"
+    lock = "storage = projects.storage('p'); await storage.lock(None)"
     probe = open_probe()
     probe.run(lock)
 
@@ -68,7 +68,7 @@ def test_every_module_and_library_loads_in_the_tab(open_probe):
     found = open_probe().run(
         """
         import importlib, pkgutil, tabloc
-        from tabloc.hosts.browser.runtimes import load_optional
+        from tabloc.hosts.browser.optional_libraries import load_optional
         await load_optional("protobuf", "remote runs")
         for module in pkgutil.walk_packages(tabloc.__path__, "tabloc."):
             importlib.import_module(module.name)

@@ -5,7 +5,7 @@ PRELUDE = """
 import asyncio, js, os, random
 
 async def activate(project="p"):
-    storage = shelf.storage(project)
+    storage = projects.storage(project)
 
     async def give_up():
         if not busy:
@@ -21,7 +21,7 @@ def add(db, n, size=10):
     db.execute("INSERT INTO t VALUES (?, ?)", (n, os.urandom(size)))
 
 async def saved(project="p"):
-    storage = shelf.storage(project)
+    storage = projects.storage(project)
     db = await storage.load()
     assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     rows = [n for (n,) in db.execute("SELECT n FROM t ORDER BY n")]
@@ -55,7 +55,7 @@ def test_the_saved_file_equals_the_live_one_as_it_grows_and_shrinks(open_tab):
                 db.execute("VACUUM")
             if n % 3:
                 await storage.flush()
-                reader = shelf.storage("p")
+                reader = projects.storage("p")
                 copy = await reader.load()
                 assert copy.serialize() == db.serialize(), n
                 sizes.append(len(copy.serialize()))
@@ -168,22 +168,22 @@ def test_a_full_quota_is_named_and_nothing_is_lost(open_tab, chromium):
     assert tab.run("await storage.flush(); await saved()") == [1, 2]
 
 
-def test_the_shelf_lists_erases_and_remembers(open_tab):
+def test_the_project_list_lists_erases_and_remembers(open_tab):
     tab = open_tab()
     tab.run(
         """
-        from tabloc.ui.core.project_list import ShelfEntry
+        from tabloc.ui.core.project_list import ProjectSummary
         for updated, project in enumerate(["p", "p2"]):
             storage, db = await activate(project)
             add(db, updated, 50_000)
             await storage.flush()
-            await shelf.put(ShelfEntry(project, project.upper(), updated, {"to": ["de"]}))
+            await projects.put(ProjectSummary(project, project.upper(), updated, {"to": ["de"]}))
         """
     )
-    listing = "[(entry.name, entry.summary) for entry in await shelf.entries()]"
+    listing = "[(entry.name, entry.summary) for entry in await projects.entries()]"
     assert tab.run(listing) == [["P2", {"to": ["de"]}], ["P", {"to": ["de"]}]]
 
-    tab.run("await shelf.erase('p2')")
+    tab.run("await projects.erase('p2')")
 
     assert tab.run(listing) == [["P", {"to": ["de"]}]]
     assert tab.run("await saved('p')") == [0]
@@ -192,7 +192,7 @@ def test_the_shelf_lists_erases_and_remembers(open_tab):
     with pytest.raises(Error, match="no such table"):
         tab.run("await saved('p2')")
     for value in ("dark", "", None):
-        code = "await shelf.set_preference('theme', value); await shelf.preference('theme')"
+        code = "await projects.set_preference('theme', value); await projects.preference('theme')"
         assert tab.run(code, value=value) == value
 
 

@@ -27,7 +27,7 @@ async def no_writer(project_id):
     return False
 
 pushed = {}
-app = App(Host(shelf, pushed.__setitem__, no_writer, transport))
+app = App(Host(projects, pushed.__setitem__, no_writer, transport))
 
 async def pseudo_translate(name, data):
     pushed.clear()

@@ -37,7 +37,7 @@ def llm(server):
 @pytest.fixture
 async def project(disk, llm):
     project = await Project.open(disk.tab())
-    project.patience = QUICK
+    project.retry_policy = QUICK
     await configure(project, provider=llm(), locales=("de",))
     return project
 

@@ -24,7 +24,7 @@ _NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
 _TAB_HOSTS = (
     "tabloc/hosts/__init__.py",
     "tabloc/hosts/browser/",
-    "tabloc/hosts/relayed.py",
+    "tabloc/hosts/relay_protocol.py",
     "tabloc/hosts/substrate/",
 )
 # A tab has no processes, terminal or sockets for these to use.

@@ -11,7 +11,7 @@ from tabloc.hosts.browser.project_list import BrowserProjectList
 from tabloc.hosts.browser.transport import FetchTransport
 
 bridge = Bridge()
-names = {"bridge": bridge, "shelf": BrowserProjectList(), "transport": FetchTransport()}
+names = {"bridge": bridge, "projects": BrowserProjectList(), "transport": FetchTransport()}
 
 
 async def handle(action, args, blobs):

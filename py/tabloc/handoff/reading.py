@@ -9,17 +9,17 @@ from tabloc.formats.registry import check_size
 from tabloc.formats.xliff.states import XliffState, is_trados, state_of
 from tabloc.formats.xliff.units import Xliff, XliffUnit, is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
-from tabloc.handoff.units import Stage, Ticket, parse_unit_id
+from tabloc.handoff.units import SentUnit, UnitStage, parse_unit_id
 from tabloc.model.locales import locale_name, same_language, sentence_gap
 from tabloc.pace import breathe
 
-_STAGES = {XliffState.UNTOUCHED: Stage.NEW, XliffState.DONE: Stage.TRANSLATED}
+_STAGES = {XliffState.UNTOUCHED: UnitStage.NEW, XliffState.DONE: UnitStage.TRANSLATED}
 
 
 class ReturnedForm(NamedTuple):
     text: str
     """With codes as `<1/>` and `<2>…</2>`."""
-    stage: Stage
+    stage: UnitStage
     whole: bool
     """False if one of its segments is empty."""
     keeps_spaces: bool = True
@@ -27,8 +27,8 @@ class ReturnedForm(NamedTuple):
 
 
 @dataclass(slots=True)
-class Returned:
-    ticket: Ticket
+class ReturnedText:
+    sent_unit: SentUnit
     path: str
     label: str
     """Its key, or its source as the file has it."""
@@ -39,16 +39,16 @@ class Returned:
         return [form.text for _, form in sorted(self.forms.items())]
 
     @property
-    def stage(self) -> Stage:
-        return min((form.stage for form in self.forms.values()), key=list(Stage).index)
+    def stage(self) -> UnitStage:
+        return min((form.stage for form in self.forms.values()), key=list(UnitStage).index)
 
 
-async def read_returned(path: str, data: bytes) -> tuple[list[Returned], int]:
+async def read_returned(path: str, data: bytes) -> tuple[list[ReturnedText], int]:
     """With the number of units that no hand-off held."""
     check_size(path, len(data))
     with errors_named(path):
         xliff = Xliff(data)
-    found: dict[Ticket, Returned] = {}
+    found: dict[SentUnit, ReturnedText] = {}
     foreign = 0
     for file in xliff.files:
         for unit in file.units:
@@ -56,17 +56,17 @@ async def read_returned(path: str, data: bytes) -> tuple[list[Returned], int]:
             if parsed is None or unit.source is None:
                 foreign += unit.translatable
                 continue
-            ticket, number = parsed
-            if file.target_locale and not same_language(file.target_locale, ticket.locale):
+            sent_unit, number = parsed
+            if file.target_locale and not same_language(file.target_locale, sent_unit.locale):
                 cause = (
-                    f"it was handed off for {locale_name(ticket.locale)}, but now says that it is"
-                    f" in {locale_name(file.target_locale)}"
+                    f"it was handed off for {locale_name(sent_unit.locale)}, but now says that"
+                    f" it is in {locale_name(file.target_locale)}"
                 )
                 raise FormatError(cause, path=path)
-            if ticket not in found:
+            if sent_unit not in found:
                 label = unit.element.attributes.get("resname") or xliff.xml.text_of(unit.source)
-                found[ticket] = Returned(ticket, file.key, label)
-            found[ticket].forms[number] = _form(xliff.xml, unit, ticket.locale)
+                found[sent_unit] = ReturnedText(sent_unit, file.key, label)
+            found[sent_unit].forms[number] = _form(xliff.xml, unit, sent_unit.locale)
             await breathe()
     if not found:
         cause = (
@@ -79,7 +79,7 @@ async def read_returned(path: str, data: bytes) -> tuple[list[Returned], int]:
 
 def _form(xml: XmlFile, unit: XliffUnit, locale: str) -> ReturnedForm:
     if unit.target is None:
-        return ReturnedForm("", Stage.NEW, whole=True)
+        return ReturnedForm("", UnitStage.NEW, whole=True)
     gaps = _gaps(xml, unit.segmented) if unit.segmented else {}
     if not sentence_gap(locale):
         gaps = {key: gap.strip(" ") for key, gap in gaps.items()}
@@ -90,17 +90,17 @@ def _form(xml: XmlFile, unit: XliffUnit, locale: str) -> ReturnedForm:
     stages = (_stage(unit.element, segment.status) for segment in unit.segments)
     text = "".join(_content(xml, unit.target, gaps, {})).strip()
     spaces = {element.attributes.get("xml:space") for element in (unit.element, unit.target)}
-    return ReturnedForm(text, min(stages, key=list(Stage).index), whole, "preserve" in spaces)
+    return ReturnedForm(text, min(stages, key=list(UnitStage).index), whole, "preserve" in spaces)
 
 
-def _stage(unit: Element, status: Element | None) -> Stage:
+def _stage(unit: Element, status: Element | None) -> UnitStage:
     attributes = status.attributes if status else {}
     if is_trados(status):
         is_signed = attributes.get("conf", "").startswith("Approved")
     else:
         is_approved = unit.attributes.get("approved") == "yes"
         is_signed = is_approved or attributes.get("state") in ("signed-off", "final")
-    return Stage.SIGNED_OFF if is_signed else _STAGES.get(state_of(status), Stage.REVIEW)
+    return UnitStage.SIGNED_OFF if is_signed else _STAGES.get(state_of(status), UnitStage.REVIEW)
 
 
 def _gaps(xml: XmlFile, segmented: Element) -> dict[str, str]:

@@ -8,8 +8,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.handoff.reading import Returned, read_returned
-from tabloc.handoff.units import CODE_ID, Forms, Stage, key_stamp, source_stamp, target_stamp
+from tabloc.handoff.reading import ReturnedText, read_returned
+from tabloc.handoff.units import (
+    CODE_ID,
+    FlatForms,
+    UnitStage,
+    key_stamp,
+    source_stamp,
+    target_stamp,
+)
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import SetTarget
@@ -27,7 +34,7 @@ _ROWS_AT_ONCE = 200
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-class Fate(Enum):
+class UnitOutcome(Enum):
     APPLIED = auto()
     SIGNED_OFF = auto()
     CONFLICT = auto()
@@ -38,7 +45,7 @@ class Fate(Enum):
 
 
 class RefusedUnit(NamedTuple):
-    fate: Fate
+    outcome: UnitOutcome
     path: str
     label: str
     text: str
@@ -47,20 +54,20 @@ class RefusedUnit(NamedTuple):
 
 
 @dataclass(slots=True)
-class Receipt:
+class ReturnReport:
     locales: list[str]
     foreign: int
     """Units that were not in the hand-off."""
-    counts: Counter[Fate] = field(default_factory=Counter)
+    counts: Counter[UnitOutcome] = field(default_factory=Counter)
     refusals: list[RefusedUnit] = field(default_factory=list)
 
-    def refuse(self, fate: Fate, returned: Returned, cause: str) -> None:
-        self.counts[fate] += 1
+    def refuse(self, outcome: UnitOutcome, returned: ReturnedText, cause: str) -> None:
+        self.counts[outcome] += 1
         text = " / ".join(returned.texts)
-        self.refusals.append(RefusedUnit(fate, returned.path, returned.label, text, cause))
+        self.refusals.append(RefusedUnit(outcome, returned.path, returned.label, text, cause))
 
 
-class NotOursError(FormatError):
+class OtherProjectError(FormatError):
     """The file was handed off by another project."""
 
 
@@ -68,26 +75,26 @@ class _BrokenError(Exception):
     pass
 
 
-async def take_back(project: Project, path: str, data: bytes) -> Receipt:
+async def take_back(project: Project, path: str, data: bytes) -> ReturnReport:
     texts, foreign = await read_returned(path, data)
     async with project.writing():
         matched = await _match(project, path, texts)
-        receipt = Receipt(list(dict.fromkeys(t.ticket.locale for t in texts)), foreign)
-        for locale in receipt.locales:
+        report = ReturnReport(list(dict.fromkeys(t.sent_unit.locale for t in texts)), foreign)
+        for locale in report.locales:
             if locale not in project.settings.locales:
                 cause = f"it is in {locale_name(locale)}, which is not a language of this project"
                 raise FormatError(cause, path=path)
-        for locale in receipt.locales:
-            pairs = [pair for pair in matched if pair[0].ticket.locale == locale]
+        for locale in report.locales:
+            pairs = [pair for pair in matched if pair[0].sent_unit.locale == locale]
             for page in pages(pairs, _ROWS_AT_ONCE):
-                _take(project, locale, page, receipt)
+                _take(project, locale, page, report)
                 await breathe()
-    return receipt
+    return report
 
 
 async def _match(
-    project: Project, path: str, texts: Sequence[Returned]
-) -> list[tuple[Returned, int | None]]:
+    project: Project, path: str, texts: Sequence[ReturnedText]
+) -> list[tuple[ReturnedText, int | None]]:
     """Each text with its row, which is None if it has left its file."""
     present: dict[str, StoredBlock] = {}
     removed: set[str] = set()
@@ -95,75 +102,80 @@ async def _match(
         present.update((key_stamp(s.block), s) for s in project.blocks.of_file(source.id))
         removed.update(key_stamp(s.block) for s in project.blocks.removed_from(source.id))
         await breathe()
-    named = {text.ticket.key for text in texts}
+    named = {text.sent_unit.key for text in texts}
     renamed: dict[tuple[str, str], list[StoredBlock]] = {}
     for key, stored in present.items():
         if key not in named:
             renamed.setdefault((stored.block.path, source_stamp(stored.block)), []).append(stored)
 
-    matched: list[tuple[Returned, int | None]] = []
+    matched: list[tuple[ReturnedText, int | None]] = []
     known = 0
     for text in texts:
-        found = present.get(text.ticket.key)
-        if found is None and text.ticket.key not in removed:
-            others = renamed.get((text.path, text.ticket.source), [])
+        found = present.get(text.sent_unit.key)
+        if found is None and text.sent_unit.key not in removed:
+            others = renamed.get((text.path, text.sent_unit.source), [])
             found = others.pop() if len(others) == 1 else None
-        known += _was_ours(project, found, text) if found else text.ticket.key in removed
+        known += _was_ours(project, found, text) if found else text.sent_unit.key in removed
         matched.append((text, found.row if found else None))
     if 2 * known <= len(texts):
         names = ", ".join(list(dict.fromkeys(text.path for text in texts))[:3])
         cause = f"it was handed off by another project: this one lacks its texts from {names}"
-        raise NotOursError(cause, path=path)
+        raise OtherProjectError(cause, path=path)
     return matched
 
 
-def _was_ours(project: Project, stored: StoredBlock, text: Returned) -> bool:
+def _was_ours(project: Project, stored: StoredBlock, text: ReturnedText) -> bool:
     """Another project may well have the same file name and keys, but not their sources too."""
     hashes = [stored.block.hash]
-    if source_stamp(stored.block) != text.ticket.source:
+    if source_stamp(stored.block) != text.sent_unit.source:
         hashes = project.blocks.past_hashes(stored.row)
-    return any(past.startswith(text.ticket.source) for past in hashes)
+    return any(past.startswith(text.sent_unit.source) for past in hashes)
 
 
 def _take(
-    project: Project, locale: str, pairs: Sequence[tuple[Returned, int | None]], receipt: Receipt
+    project: Project,
+    locale: str,
+    pairs: Sequence[tuple[ReturnedText, int | None]],
+    report: ReturnReport,
 ) -> None:
     rows = {row.id: row for row in rows_at(project, locale, [row for _, row in pairs if row])}
     session = project.store.begin()
     for returned, row_id in pairs:
         row = rows.get(row_id or 0)
         if not _is_edited(returned) and not _is_newly_signed(returned):
-            receipt.counts[Fate.UNCHANGED] += 1
+            report.counts[UnitOutcome.UNCHANGED] += 1
         elif row is None:
-            receipt.refuse(Fate.GONE, returned, "It is no longer in its file.")
-        elif source_stamp(row.block) != returned.ticket.source:
-            receipt.refuse(Fate.SOURCE_CHANGED, returned, "Its source has changed meanwhile.")
+            report.refuse(UnitOutcome.GONE, returned, "It is no longer in its file.")
+        elif source_stamp(row.block) != returned.sent_unit.source:
+            report.refuse(UnitOutcome.SOURCE_CHANGED, returned, "Its source has changed meanwhile.")
         else:
             try:
-                fate, target = _decide(project, row, returned)
+                outcome, target = _decide(project, row, returned)
             except _BrokenError as error:
-                receipt.refuse(Fate.BROKEN, returned, str(error))
+                report.refuse(UnitOutcome.BROKEN, returned, str(error))
                 continue
-            receipt.counts[fate] += 1
+            report.counts[outcome] += 1
             if target:
                 session.write(row.block, FROM_COLLEAGUE, SetTarget(locale, target))
     session.apply()
 
 
-def _is_edited(returned: Returned) -> bool:
+def _is_edited(returned: ReturnedText) -> bool:
     """An emptied target is no edit: tools drop the drafts that nobody has confirmed."""
-    return any(returned.texts) and target_stamp(returned.texts) != returned.ticket.target
+    return any(returned.texts) and target_stamp(returned.texts) != returned.sent_unit.target
 
 
-def _is_newly_signed(returned: Returned) -> bool:
-    was_signed = returned.ticket.stage is Stage.SIGNED_OFF
-    return any(returned.texts) and returned.stage is Stage.SIGNED_OFF and not was_signed
+def _is_newly_signed(returned: ReturnedText) -> bool:
+    was_signed = returned.sent_unit.stage is UnitStage.SIGNED_OFF
+    return any(returned.texts) and returned.stage is UnitStage.SIGNED_OFF and not was_signed
 
 
-def _decide(project: Project, row: Row, returned: Returned) -> tuple[Fate, Target | None]:
+def _decide(
+    project: Project, row: Row, returned: ReturnedText
+) -> tuple[UnitOutcome, Target | None]:
     current = row.target
-    forms = Forms(row.block, row.locale, current.runs if current else ())
-    sent = current.runs if current and forms.stamp == returned.ticket.target else None
+    forms = FlatForms(row.block, row.locale, current.runs if current else ())
+    sent = current.runs if current and forms.stamp == returned.sent_unit.target else None
     edited_here = sent is None and current is not None and current.by_person
     past: list[Target] = []
     if sent is None:
@@ -174,12 +186,12 @@ def _decide(project: Project, row: Row, returned: Returned) -> tuple[Fate, Targe
     runs = _assembled(forms, returned) if _is_edited(returned) or not sent else sent
     is_edited = _is_edited(returned) and not (sent and _is_as_sent(forms, returned, runs))
     if not is_edited and not _is_newly_signed(returned):
-        return Fate.UNCHANGED, None
+        return UnitOutcome.UNCHANGED, None
     if sent and not is_edited:
         runs = sent
     is_copy = runs == forms.assemble(source.text for source in forms.sources)
-    if is_edited and is_copy and returned.stage in (Stage.NEW, Stage.REVIEW):
-        return Fate.UNCHANGED, None  # A tool has filled the target with the source.
+    if is_edited and is_copy and returned.stage in (UnitStage.NEW, UnitStage.REVIEW):
+        return UnitOutcome.UNCHANGED, None  # A tool has filled the target with the source.
     if found := problems(row.block.source, runs, row.locale):
         raise _BrokenError(" ".join(problem.message for problem in found))
     if invented := _invented_code(row.block.source + sent, runs):
@@ -190,15 +202,17 @@ def _decide(project: Project, row: Row, returned: Returned) -> tuple[Fate, Targe
     if current and current.runs == runs and current.by_person:
         is_signed = current.status is Status.CONFIRMED and current.source == row.block.hash
         if target.status is not Status.CONFIRMED or is_signed or current.review is Review.CONFLICT:
-            return Fate.UNCHANGED, None
-        return Fate.SIGNED_OFF, target
+            return UnitOutcome.UNCHANGED, None
+        return UnitOutcome.SIGNED_OFF, target
     if any(old.runs == runs and old.origin.name == FROM_COLLEAGUE for old in past):
-        return Fate.UNCHANGED, None  # It was taken in before, and has been replaced since.
+        return UnitOutcome.UNCHANGED, None  # It was taken in before, and has been replaced since.
     if not is_edited:
-        return (Fate.UNCHANGED, None) if edited_here else (Fate.SIGNED_OFF, target)
+        return (UnitOutcome.UNCHANGED, None) if edited_here else (UnitOutcome.SIGNED_OFF, target)
     if current and edited_here:
-        return Fate.CONFLICT, target._replace(review=Review.CONFLICT, alternative=current.runs)
-    return Fate.APPLIED, target
+        return UnitOutcome.CONFLICT, target._replace(
+            review=Review.CONFLICT, alternative=current.runs
+        )
+    return UnitOutcome.APPLIED, target
 
 
 def _invented_code(known: Runs, runs: Runs) -> str | None:
@@ -207,7 +221,7 @@ def _invented_code(known: Runs, runs: Runs) -> str | None:
     return reply_problem(known_words, words, (), ()) if words.strip() else None
 
 
-def _is_as_sent(forms: Forms, returned: Returned, runs: Runs) -> bool:
+def _is_as_sent(forms: FlatForms, returned: ReturnedText, runs: Runs) -> bool:
     """But for codes that a tool spelled out, or white space that it folded."""
     now, then = spelled(runs), spelled(forms.assemble(forms.targets))
     if any(form.keeps_spaces for form in returned.forms.values()):
@@ -215,16 +229,16 @@ def _is_as_sent(forms: Forms, returned: Returned, runs: Runs) -> bool:
     return _SPACES.sub(" ", now) == _SPACES.sub(" ", then)
 
 
-def _as_sent(row: Row, returned: Returned, past: Sequence[Target]) -> tuple[Runs, Forms]:
+def _as_sent(row: Row, returned: ReturnedText, past: Sequence[Target]) -> tuple[Runs, FlatForms]:
     """The target that was sent, whose own forms and codes the file's ids refer to."""
     for old in past:
-        forms = Forms(row.block, row.locale, old.runs)
-        if forms.stamp == returned.ticket.target:
+        forms = FlatForms(row.block, row.locale, old.runs)
+        if forms.stamp == returned.sent_unit.target:
             return old.runs, forms
-    return (), Forms(row.block, row.locale, ())
+    return (), FlatForms(row.block, row.locale, ())
 
 
-def _assembled(forms: Forms, returned: Returned) -> Runs:
+def _assembled(forms: FlatForms, returned: ReturnedText) -> Runs:
     if sorted(returned.forms) != list(range(len(forms.sources))):
         raise _BrokenError("The file does not hold all of its forms.")
     if not all(form.whole for form in returned.forms.values()):
@@ -236,10 +250,10 @@ def _assembled(forms: Forms, returned: Returned) -> Runs:
     return forms.assemble(returned.texts)
 
 
-def _status(returned: Returned, *, is_copy: bool) -> Status:
+def _status(returned: ReturnedText, *, is_copy: bool) -> Status:
     """Only a state that the colleague's tool changed says anything: many leave it alone."""
     if _is_newly_signed(returned):
         return Status.CONFIRMED
-    if returned.stage is Stage.REVIEW and returned.ticket.stage is not Stage.REVIEW:
+    if returned.stage is UnitStage.REVIEW and returned.sent_unit.stage is not UnitStage.REVIEW:
         return Status.DRAFT
     return Status.COPIED if is_copy else Status.TRANSLATED

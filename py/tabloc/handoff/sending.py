@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.formats.xml.escaping import UNFIT
-from tabloc.handoff.units import CODE_ID, Forms, Stage, Ticket, key_stamp, source_stamp
+from tabloc.handoff.units import CODE_ID, FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
 from tabloc.inline.wire import Masked
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker
@@ -20,19 +20,19 @@ from tabloc.store.grid import State
 
 _ROWS_AT_ONCE = 200
 _STAGES = {
-    State.MACHINE: Stage.REVIEW,
-    State.MEMORY: Stage.REVIEW,
-    State.REVIEW: Stage.REVIEW,
-    State.DRAFT: Stage.REVIEW,
-    State.COPIED: Stage.REVIEW,
-    State.HUMAN: Stage.TRANSLATED,
-    State.CONFIRMED: Stage.SIGNED_OFF,
+    State.MACHINE: UnitStage.REVIEW,
+    State.MEMORY: UnitStage.REVIEW,
+    State.REVIEW: UnitStage.REVIEW,
+    State.DRAFT: UnitStage.REVIEW,
+    State.COPIED: UnitStage.REVIEW,
+    State.HUMAN: UnitStage.TRANSLATED,
+    State.CONFIRMED: UnitStage.SIGNED_OFF,
 }
 _STATES = {
-    Stage.NEW: "needs-translation",
-    Stage.REVIEW: "needs-review-translation",
-    Stage.TRANSLATED: "translated",
-    Stage.SIGNED_OFF: "signed-off",
+    UnitStage.NEW: "needs-translation",
+    UnitStage.REVIEW: "needs-review-translation",
+    UnitStage.TRANSLATED: "translated",
+    UnitStage.SIGNED_OFF: "signed-off",
 }
 _QUALIFIERS = {Maker.MACHINE: "mt-suggestion", Maker.MEMORY: "leveraged-tm"}
 
@@ -110,11 +110,11 @@ def _text(row: Row) -> str:
 
 
 def _units(row: Row) -> Iterator[str]:
-    block, stage = row.block, _STAGES.get(row.state, Stage.NEW)
-    target = row.target if stage is not Stage.NEW else None
+    block, stage = row.block, _STAGES.get(row.state, UnitStage.NEW)
+    target = row.target if stage is not UnitStage.NEW else None
     runs: Runs = target.runs if target else ()
-    forms = Forms(block, row.locale, runs)
-    ticket = Ticket(row.locale, key_stamp(block), source_stamp(block), stage, forms.stamp)
+    forms = FlatForms(block, row.locale, runs)
+    sent_unit = SentUnit(row.locale, key_stamp(block), source_stamp(block), stage, forms.stamp)
     state = _attributes(
         {
             "state": _STATES[stage],
@@ -125,9 +125,9 @@ def _units(row: Row) -> Iterator[str]:
     for form, (segment, source) in enumerate(zip(forms.segments, forms.sources, strict=True)):
         name = f"{block.name}[{segment.label}]" if segment.label else block.name
         attributes: dict[str, object] = {
-            "id": ticket.unit_id(form),
+            "id": sent_unit.unit_id(form),
             "resname": block.name and name,
-            "approved": stage is Stage.SIGNED_OFF and "yes",
+            "approved": stage is UnitStage.SIGNED_OFF and "yes",
             "maxwidth": block.max_length,
             "size-unit": block.max_length and "char",
             "xml:space": "preserve",

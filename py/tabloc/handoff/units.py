@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tabloc.formats.xml.escaping import UNFIT
-from tabloc.handoff.recognising import UNIT_ID
+from tabloc.handoff.detection import UNIT_ID
 from tabloc.inline.segments import layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.wire import mask
@@ -20,7 +20,7 @@ CODE_ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
 _CHARACTER = "character"
 
 
-class Stage(StrEnum):
+class UnitStage(StrEnum):
     """How far a unit has come, least first."""
 
     NEW = "n"
@@ -29,24 +29,24 @@ class Stage(StrEnum):
     SIGNED_OFF = "s"
 
 
-class Ticket(NamedTuple):
+class SentUnit(NamedTuple):
     """A text as it was sent. It travels in the id, the one thing that every tool gives back."""
 
     locale: str
     key: str
     source: str
-    stage: Stage
+    stage: UnitStage
     target: str
 
     def unit_id(self, form: int) -> str:
         return f"{self.locale}.{self.key}.{self.source}.{self.stage}{self.target}.{form}"
 
 
-def parse_unit_id(unit_id: str) -> tuple[Ticket, int] | None:
+def parse_unit_id(unit_id: str) -> tuple[SentUnit, int] | None:
     match = UNIT_ID.fullmatch(unit_id)
     if match is None:
         return None
-    return Ticket(match[1], match[2], match[3], Stage(match[4]), match[5]), int(match[6])
+    return SentUnit(match[1], match[2], match[3], UnitStage(match[4]), match[5]), int(match[6])
 
 
 def key_stamp(block: Block) -> str:
@@ -61,7 +61,7 @@ def target_stamp(texts: Iterable[str]) -> str:
     return fingerprint(unicodedata.normalize("NFC", "\0".join(texts)))[:8]
 
 
-class Forms:
+class FlatForms:
     """A block and one of its targets as flat texts, with codes as `<1/>` and `<2>…</2>`."""
 
     def __init__(self, block: Block, locale: str, target: Runs) -> None:

@@ -61,7 +61,7 @@ def _fuzzy_forms(stored: str) -> list[str]:
     return [form for form in forms if 0 < len(form) <= LONGEST]
 
 
-class Collection:
+class ProjectMemory:
     def __init__(self, database: Database, lender: str = "") -> None:
         self.database = database
         self.lender = lender
@@ -87,7 +87,7 @@ class Collection:
                     index.imports.add(imported.id)
         return index.references
 
-    async def by_likeness(
+    async def by_similarity(
         self, source_locale: str, locale: str
     ) -> tuple[TrigramIndex, dict[str, list[int]]]:
         """For the sources that are translated into this language, and for their sentences."""

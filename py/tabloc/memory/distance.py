@@ -1,7 +1,7 @@
 """Edit distance, by Myers's bit-parallel method. The libraries that have it are compiled."""
 
 
-class Scorer:
+class SimilarityScorer:
     """Scores many texts against one."""
 
     def __init__(self, text: str) -> None:

@@ -42,7 +42,7 @@ class MemoryEntry(NamedTuple):
     """The name of the other project that holds it."""
 
 
-class Import(NamedTuple):
+class ImportedMemory(NamedTuple):
     id: int
     name: str
     source_locale: str
@@ -50,17 +50,17 @@ class Import(NamedTuple):
     """Of translations, by locale."""
 
 
-def imports_of(database: Database) -> list[Import]:
-    if Import not in database.cache:
+def imports_of(database: Database) -> list[ImportedMemory]:
+    if ImportedMemory not in database.cache:
         rows = database.connection.execute(
             "SELECT id, name, source_locale, counts FROM memory_files"
             " WHERE counts != ? ORDER BY id",
             (UNFINISHED,),
         )
-        database.cache[Import] = [
-            Import(n, name, own, json.loads(counts)) for n, name, own, counts in rows
+        database.cache[ImportedMemory] = [
+            ImportedMemory(n, name, own, json.loads(counts)) for n, name, own, counts in rows
         ]
-    imports: list[Import] = database.cache[Import]
+    imports: list[ImportedMemory] = database.cache[ImportedMemory]
     return imports
 
 
@@ -90,7 +90,7 @@ class LanguagePair:
         listed = [json.dumps(a) if isinstance(a, list) else a for a in arguments]
         return self._database.connection.execute(query, listed).fetchall()
 
-    def imports(self) -> list[Import]:
+    def imports(self) -> list[ImportedMemory]:
         return [
             found
             for found in imports_of(self._database)
@@ -108,7 +108,7 @@ class LanguagePair:
         wanted = set(filter(self._is_from, {locale for _, locale in rows}))
         return [row for row, locale in rows if locale in wanted]
 
-    def imported_references(self, imported: Import) -> list[int]:
+    def imported_references(self, imported: ImportedMemory) -> list[int]:
         rows = self._rows(
             "SELECT DISTINCT -u.id FROM memory_units u CROSS JOIN memory_targets t"
             f" ON t.unit = u.id WHERE u.file = ? AND t.locale {_IN}",
@@ -197,7 +197,7 @@ def source_references(database: Database) -> list[int]:
     return [row for (row,) in database.connection.execute("SELECT id FROM blocks WHERE text")]
 
 
-def unit_references(database: Database, imported: Import) -> list[int]:
+def unit_references(database: Database, imported: ImportedMemory) -> list[int]:
     query = "SELECT -id FROM memory_units WHERE file = ?"
     return [reference for (reference,) in database.connection.execute(query, (imported.id,))]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from tabloc.inline.validate import problems
-from tabloc.memory.collection import Collection
+from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import is_short, sentences_of, shape, trimmed
@@ -23,10 +23,10 @@ _Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], No
 class Recycler:
     """For one plan or run. It reads the entries of a much repeated source only once."""
 
-    def __init__(self, collections: Sequence[Collection], glossary: Glossary = NO_TERMS) -> None:
+    def __init__(self, collections: Sequence[ProjectMemory], glossary: Glossary = NO_TERMS) -> None:
         self._collections = collections
         self._glossary = glossary
-        self._pairs: dict[tuple[str, str], list[tuple[Collection, LanguagePair]]] = {}
+        self._pairs: dict[tuple[str, str], list[tuple[ProjectMemory, LanguagePair]]] = {}
         self._known: dict[tuple[str, str], dict[str, _Precedents]] = {}
 
     def has_entries(self, source_locale: str, locale: str) -> bool:

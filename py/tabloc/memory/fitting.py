@@ -11,7 +11,7 @@ from tabloc.memory.shapes import shape, stands_for_text
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, walk
 
 
-class Fitted(NamedTuple):
+class FittedTarget(NamedTuple):
     runs: Runs
     whole: bool
     """Every code found its place, and each argument still gets the value it had."""
@@ -25,11 +25,11 @@ class _Slot(NamedTuple):
     close: Code | None
 
 
-def fitted(old_source: Runs, target: Runs, source: Runs) -> Fitted:
+def fitted(old_source: Runs, target: Runs, source: Runs) -> FittedTarget:
     if Choice not in map(type, source) and Choice in map(type, old_source):
         old_source, target = flattened(old_source), flattened(target)
     fitter = _Fitter(old_source, source)
-    return Fitted(fitter.level(target), fitter.whole)
+    return FittedTarget(fitter.level(target), fitter.whole)
 
 
 def _level_slots(runs: Runs) -> dict[int, _Slot]:

@@ -7,13 +7,13 @@ seen. What it left is swept away by the next. Callers take turns, by `Collection
 import json
 from collections import Counter
 
-from tabloc.memory.entries import UNFINISHED, Import, imports_of
-from tabloc.memory.tmx_reading import Tmx
+from tabloc.memory.entries import UNFINISHED, ImportedMemory, imports_of
+from tabloc.memory.tmx_reading import TmxContents
 from tabloc.pace import breathe, pages
 from tabloc.store.database import Database
 
 
-async def store_tmx(database: Database, tmx: Tmx) -> None:
+async def store_tmx(database: Database, tmx: TmxContents) -> None:
     """It takes the place of an earlier import of the same name and languages."""
     await _sweep(database)
     counts: Counter[str] = Counter()
@@ -56,7 +56,7 @@ async def remove_import(database: Database, import_id: int) -> None:
 def _set_counts(database: Database, import_id: int | None, counts: str) -> None:
     with database.transaction() as connection:
         connection.execute("UPDATE memory_files SET counts = ? WHERE id = ?", (counts, import_id))
-        database.cache.pop(Import, None)
+        database.cache.pop(ImportedMemory, None)
 
 
 async def _sweep(database: Database) -> None:

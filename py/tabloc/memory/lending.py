@@ -5,12 +5,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Protocol
 
 from tabloc.errors import StorageError
-from tabloc.memory.collection import Collection
+from tabloc.memory.collection import ProjectMemory
 from tabloc.store.database import Database
 from tabloc.store.storage import Storage
 
 
-class Listed(Protocol):
+class NamedProject(Protocol):
     @property
     def id(self) -> str: ...
 
@@ -18,21 +18,21 @@ class Listed(Protocol):
     def name(self) -> str: ...
 
 
-class Neighbours(Protocol):
+class OtherProjects(Protocol):
     """The projects on this device."""
 
-    async def entries(self) -> Sequence[Listed]: ...
+    async def entries(self) -> Sequence[NamedProject]: ...
 
     def storage(self, project_id: str) -> Storage: ...
 
 
 class _Loan:
     def __init__(self, storage: Storage) -> None:
-        self.collection = Collection(Database(storage))
+        self.collection = ProjectMemory(Database(storage))
         self.users = 0
 
     @asynccontextmanager
-    async def opened(self, name: str) -> AsyncIterator[Collection]:
+    async def opened(self, name: str) -> AsyncIterator[ProjectMemory]:
         """Catches up only while nobody uses it, so that a look-up never waits for a run to end."""
         self.collection.lender = name or "Untitled"
         try:
@@ -48,21 +48,21 @@ class _Loan:
             self.users -= 1
 
 
-class Lenders:
+class BorrowedMemories:
     def __init__(self) -> None:
-        self.neighbours: Neighbours | None = None
+        self.projects: OtherProjects | None = None
         """Set by a host that holds several projects."""
         self._loans: dict[str, _Loan] = {}
 
     @asynccontextmanager
-    async def opened(self, project_ids: Sequence[str]) -> AsyncIterator[list[Collection]]:
+    async def opened(self, project_ids: Sequence[str]) -> AsyncIterator[list[ProjectMemory]]:
         """Leaves out a project that has been deleted."""
-        listed = await self.neighbours.entries() if self.neighbours and project_ids else ()
+        listed = await self.projects.entries() if self.projects and project_ids else ()
         names = {entry.id: entry.name for entry in listed if entry.id in project_ids}
         loans = self._loans = {
-            lender: self._loans.get(lender) or _Loan(self.neighbours.storage(lender))
+            lender: self._loans.get(lender) or _Loan(self.projects.storage(lender))
             for lender in project_ids
-            if self.neighbours and lender in names
+            if self.projects and lender in names
         }
         async with AsyncExitStack() as stack:
             yield [await stack.enter_async_context(loans[i].opened(names[i])) for i in loans]

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tabloc.memory.collection import Collection
-from tabloc.memory.distance import Scorer
+from tabloc.memory.collection import ProjectMemory
+from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
@@ -30,7 +30,7 @@ class Match(NamedTuple):
 class Memory:
     """A project's collection, followed by those that it borrows."""
 
-    def __init__(self, collections: Sequence[Collection]) -> None:
+    def __init__(self, collections: Sequence[ProjectMemory]) -> None:
         self.collections = collections
 
     async def matches(
@@ -95,7 +95,7 @@ def _searchable(runs: Runs) -> str:
 
 class _Search:
     def __init__(
-        self, collection: Collection, source: Runs, locales: tuple[str, str], row: int
+        self, collection: ProjectMemory, source: Runs, locales: tuple[str, str], row: int
     ) -> None:
         self._collection = collection
         self._locales = locales
@@ -109,10 +109,10 @@ class _Search:
         if len(self._text) > LONGEST:
             references = (await self._collection.by_shape()).get(self._whole_shape, [])
             return list(self._scored(100, self._text, references))
-        trigrams, by_form = await self._collection.by_likeness(*self._locales)
+        trigrams, by_form = await self._collection.by_similarity(*self._locales)
         if not by_form or not self._text:
             return []
-        scorer = Scorer(self._text)
+        scorer = SimilarityScorer(self._text)
         # An equal text is found for certain, even if all its trigrams are common.
         forms = {self._text} & by_form.keys()
         forms.update(trigrams.candidates(self._text, floor, _RESCORED))

@@ -30,7 +30,7 @@ _UNIT_EDGE = re.compile(
 _LANGUAGE = re.compile(r"""<(?:\w++:)?tuv\s[^<>]*?\blang\s*=\s*["']\s*([^"'<\s]+)""")
 
 
-class Tmx(NamedTuple):
+class TmxContents(NamedTuple):
     name: str
     source_locale: str
     units: list[tuple[tuple[str, str, str], dict[str, str]]]
@@ -39,7 +39,7 @@ class Tmx(NamedTuple):
     """How many translations were left out because a machine made them."""
 
 
-async def read_tmx(data: bytes, name: str, source_locale: str) -> Tmx:
+async def read_tmx(data: bytes, name: str, source_locale: str) -> TmxContents:
     check_size(name, len(data))
     with errors_named(name):
         text = decoded(data).text
@@ -67,7 +67,7 @@ async def read_tmx(data: bytes, name: str, source_locale: str) -> Tmx:
         raise FormatError(f"this memory has no texts in {locale_name(source_locale)}", path=name)
     if not units:
         raise FormatError("this memory holds no translations by people", path=name)
-    return Tmx(name, own, units, machine)
+    return TmxContents(name, own, units, machine)
 
 
 async def _cuts(text: str) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from tabloc.checks.base import Check, Flaw
-from tabloc.plugins.faults import described
+from tabloc.plugins.faults import error_text
 
 _T = TypeVar("_T")
 
@@ -26,6 +26,6 @@ def _guarded(find: Callable[[_T], Flaw | None] | None) -> Callable[[_T], Flaw | 
             flaw = find(subject)
             return Flaw(str(flaw.message), flaw.fixed) if flaw else None
         except Exception as error:
-            return Flaw(f"This check failed ({described(error)}).")
+            return Flaw(f"This check failed ({error_text(error)}).")
 
     return guarded

@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from tabloc.errors import TablocError
 
 
-def described(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     return str(error) if isinstance(error, TablocError) else f"{type(error).__name__}: {error}"
 
 
 @contextmanager
-def blamed(culprit: str, kind: Callable[[str], TablocError] = TablocError) -> Iterator[None]:
+def errors_blamed_on(
+    culprit: str, kind: Callable[[str], TablocError] = TablocError
+) -> Iterator[None]:
     try:
         yield
     except TablocError:
         raise
     except Exception as error:
-        raise kind(f"{culprit} failed ({described(error)})") from error
+        raise kind(f"{culprit} failed ({error_text(error)})") from error

@@ -10,7 +10,7 @@ from tabloc.checks.base import Check
 from tabloc.checks.registry import CHECKS
 from tabloc.errors import TablocError
 from tabloc.formats.registry import FORMATS
-from tabloc.plugins.faults import described
+from tabloc.plugins.faults import error_text
 from tabloc.plugins.kinds import EntryFormat, Service
 from tabloc.plugins.tools import TOOLS
 from tabloc.providers.registry import PROVIDERS
@@ -70,7 +70,7 @@ def load(distribution: metadata.Distribution) -> Plugin:
             plugin.entries.append(entry)
     except (Exception, SystemExit) as error:
         unload(plugin)
-        plugin.error = described(error)
+        plugin.error = error_text(error)
     return plugin
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from tabloc.plugins.faults import described
+from tabloc.plugins.faults import error_text
 from tabloc.plugins.kinds import Service, ServiceJob
 from tabloc.providers.base import Batch, Fault, Limits, ProviderError, ProviderSettings, Reply
 from tabloc.providers.failures import UNREADABLE, FailureCause
@@ -45,7 +45,7 @@ class _Provider(MachineTranslator):
             texts=self.marked(batch),
             source_locale=batch.source_locale,
             target_locale=batch.target_locale,
-            key=self.usable(key),
+            key=self.checked_key(key),
         )
         try:
             path, body, headers = self._service.request(job)
@@ -56,7 +56,7 @@ class _Provider(MachineTranslator):
         except ProviderError:
             raise
         except Exception as error:
-            raise self.error(FailureCause(Fault.FATAL, "failed", ""), described(error)) from None
+            raise self.error(FailureCause(Fault.FATAL, "failed", ""), error_text(error)) from None
         if headers is None:
             return request
         return replace(request, headers={"Content-Type": "application/json", **headers})
@@ -65,5 +65,5 @@ class _Provider(MachineTranslator):
         try:
             texts = list(self._service.read(data))
         except Exception as error:
-            raise self.error(UNREADABLE, described(error)) from None
+            raise self.error(UNREADABLE, error_text(error)) from None
         return self.answers(batch, texts)

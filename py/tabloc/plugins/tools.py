@@ -6,7 +6,7 @@ from contextlib import aclosing
 from tabloc.errors import TablocError
 from tabloc.flow.tool import Parts, SessionTool, Tool, stage_of
 from tabloc.model.blocks import Part
-from tabloc.plugins.faults import blamed, described
+from tabloc.plugins.faults import error_text, errors_blamed_on
 from tabloc.plugins.kinds import ToolContext
 from tabloc.store.session import Session
 
@@ -14,12 +14,12 @@ TOOLS: dict[str, Callable[..., Tool]] = {}
 """Each factory, by the name of its step."""
 
 
-class PluggedTool(SessionTool):
+class PluginTool(SessionTool):
     """Names the step when the tool fails."""
 
     def __init__(self, name: str, context: ToolContext, options: Mapping[str, object]) -> None:
         self._name = name
-        with blamed(f'Setting up the step "{name}"'):
+        with errors_blamed_on(f'Setting up the step "{name}"'):
             self._tool = TOOLS[name](context, **options)
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
@@ -43,4 +43,4 @@ class PluggedTool(SessionTool):
         except Exception as error:
             if error in from_earlier_steps:
                 raise
-            raise TablocError(f'The step "{self._name}" failed ({described(error)}).') from error
+            raise TablocError(f'The step "{self._name}" failed ({error_text(error)}).') from error

@@ -35,7 +35,7 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
                     flag_changed_guidance(project, [block for _, _, block in stored])
         # The switch also holds for a run that is under way.
         for _, translator in project.translators:
-            translator.dispatcher.line.local_only = new.local_only
+            translator.dispatcher.client.local_only = new.local_only
         return new
 
 

@@ -7,7 +7,7 @@ from tabloc.errors import TablocError
 from tabloc.memory import imports
 from tabloc.memory.entries import LanguagePair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
-from tabloc.memory.tmx_reading import Tmx, read_tmx
+from tabloc.memory.tmx_reading import TmxContents, read_tmx
 from tabloc.memory.tmx_writing import units_of, write_tmx
 from tabloc.pace import breathe, pages
 from tabloc.project.project import Project
@@ -47,7 +47,7 @@ def source_locales_of(project: Project) -> list[str]:
     ]
 
 
-async def import_tmx(project: Project, name: str, data: bytes) -> Tmx:
+async def import_tmx(project: Project, name: str, data: bytes) -> TmxContents:
     async with project.reading():
         source_locale = source_locales_of(project)[0]
     read = await read_tmx(data, name, source_locale)

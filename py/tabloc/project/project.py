@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
-from tabloc.memory.collection import Collection
-from tabloc.memory.lending import Lenders
+from tabloc.memory.collection import ProjectMemory
+from tabloc.memory.lending import BorrowedMemories
 from tabloc.project.tables import Tables
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.files import FileRecord
@@ -24,12 +24,12 @@ class Project(Tables):
 
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage)
-        self.collection = Collection(self.database)
+        self.collection = ProjectMemory(self.database)
         """Its own part of the translation memory. `memory.py` adds that of the `lenders`."""
-        self.lenders = Lenders()
+        self.lenders = BorrowedMemories()
         self.translators: list[tuple[ProviderSettings, Translator]] = []
         """Kept while they work, so that a new run waits for their calls and repeats none."""
-        self.patience = RetryPolicy()
+        self.retry_policy = RetryPolicy()
         self._parsed: tuple[tuple[str, ReadOptions, bytes], Document] | None = None
 
     @classmethod

@@ -50,8 +50,8 @@ class Anthropic(LanguageModel):
         blocks = (block for block in dig_list(data, "content") if dig(block, "type") == "text")
         return self.answer(batch, "".join(dig_text(block, "text") for block in blocks), usage)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
-        general = super().problem(status, data, message)
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
+        general = super().cause_of(status, data, message)
         if general is failures.REJECTED:
             if re.search("credit balance|usage limits", message):
                 return failures.QUOTA

@@ -43,7 +43,7 @@ class Azure(MachineTranslator):
 
     def headers(self, key: str) -> dict[str, str]:
         region = {"Ocp-Apim-Subscription-Region": self.region} if self.region else {}
-        return {"Ocp-Apim-Subscription-Key": self.usable(key), **region}
+        return {"Ocp-Apim-Subscription-Key": self.checked_key(key), **region}
 
     def request(self, batch: Batch, key: str) -> HttpRequest:
         source, target = self.codes(batch.source_locale, batch.target_locale)
@@ -55,8 +55,8 @@ class Azure(MachineTranslator):
         metered = re.fullmatch("[0-9]{1,9}", response.headers.get("x-metered-usage", ""))
         return self.answers(batch, texts, int(metered[0]) if metered else 0)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if status == 401:
             return _BAD_KEY
         known = _BY_CODE.get(dig_count(data, "error", "code"))
-        return known or super().problem(status, data, message)
+        return known or super().cause_of(status, data, message)

@@ -7,7 +7,7 @@ from tabloc.providers.base import BUILT_IN, Engine, Limits
 from tabloc.providers.device import Model, SentenceProvider, has_usual_script
 
 
-class Browser(SentenceProvider):
+class BrowserTranslator(SentenceProvider):
     id = "browser"
     label = "The browser's translator"
     limits = Limits(items=10, tokens=300, concurrency=1)

@@ -46,7 +46,7 @@ class DeepL(MachineTranslator):
         return variants.get(code) or plain.upper()
 
     def headers(self, key: str) -> dict[str, str]:
-        return {"Authorization": f"DeepL-Auth-Key {self.usable(key)}"}
+        return {"Authorization": f"DeepL-Auth-Key {self.checked_key(key)}"}
 
     def request(self, batch: Batch, key: str) -> HttpRequest:
         source, target = self.codes(batch.source_locale, batch.target_locale)
@@ -69,10 +69,10 @@ class DeepL(MachineTranslator):
         billed = sum(dig_count(one, "billed_characters") for one in found)
         return self.answers(batch, [dig(one, "text") for one in found], billed)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if status == 400 and "_lang" in message:
             return failures.LANGUAGE
-        return _BY_STATUS.get(status) or super().problem(status, data, message)
+        return _BY_STATUS.get(status) or super().cause_of(status, data, message)
 
     def cors_advice(self) -> str:
         return (

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from tabloc.inline.wire import reply_problem
 from tabloc.model.locales import language, locale_name, script, sentence_gap
 from tabloc.providers.base import Batch, DeviceProvider, Engine, Fault, Item, ProviderError, Reply
-from tabloc.providers.device_markers import KEPT, MarkerText
+from tabloc.providers.device_markers import PROTECTED, MarkerText
 from tabloc.providers.device_sentences import sentences
 
 Model = Callable[[str], Awaitable[str]]
@@ -74,7 +74,7 @@ class _SentenceWork:
     async def _sentence(self, sentence: str) -> str:
         if wrapped := _WRAPPED.fullmatch(sentence):
             return wrapped[1] + await self._sentence(wrapped[3]) + wrapped[4]
-        parts = KEPT.split(sentence)
+        parts = PROTECTED.split(sentence)
         if not any(map(_has_words, parts[::2])):
             return sentence
         if len(parts) == 1:
@@ -93,10 +93,10 @@ class _SentenceWork:
             if error.fault is not Fault.CUT_OFF:
                 raise
             return None
-        if answer is None or not any(map(_has_words, KEPT.split(answer)[::2])):
+        if answer is None or not any(map(_has_words, PROTECTED.split(answer)[::2])):
             return None
         # A pair may span sentences, so codes that kept their order are not judged in one alone.
-        moved = KEPT.findall(answer) != KEPT.findall(sentence)
+        moved = PROTECTED.findall(answer) != PROTECTED.findall(sentence)
         return None if moved and reply_problem(sentence, answer, (), self._item.ordered) else answer
 
     async def _piece(self, piece: str) -> str:

@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 _CODE = r"</?[0-9]{1,6}/?>|https?://[^\s<]*[^\s<.,;:!?)]|(?<![^\S\n])[^\S\n]*\n\s*"
-KEPT = re.compile(f"((?:{_CODE})+)")
+PROTECTED = re.compile(f"((?:{_CODE})+)")
 """What a model is never shown: codes, addresses and line breaks. Neighbours count as one."""
 
 _MARKER = re.compile(r"( *)(X[0-9]+|\[ ?[0-9]+ ?\])( *)")
@@ -19,7 +19,7 @@ _INSIDE_OPEN = re.compile(r"(?:<[0-9]+>|\s)\Z")
 _INSIDE_CLOSE = re.compile(r"</|\s")
 
 
-class _Held(NamedTuple):
+class _MarkedCodes(NamedTuple):
     codes: str
     joins_left: bool
     joins_right: bool
@@ -27,16 +27,16 @@ class _Held(NamedTuple):
 
 class MarkerText:
     def __init__(self, sentence: str) -> None:
-        parts = KEPT.split(sentence)
+        parts = PROTECTED.split(sentence)
         self._literal = {_name(match) for match in _MARKER.finditer(sentence)}
         free = (n for n in count(1) if self._literal.isdisjoint((f"X{n}", f"[{n}]")))
-        self._held: dict[str, _Held] = {}
+        self._held: dict[str, _MarkedCodes] = {}
         shown = parts.copy()
         for index, number in zip(range(1, len(parts), 2), free, strict=False):
             before, codes, after = parts[index - 1][-1:], parts[index], parts[index + 1][:1]
             marker = f"X{number}" if _STANDS_FOR_WORDS.search(codes) else f"[{number}]"
             shown[index] = " " * before.isalnum() + marker + " " * after.isalnum()
-            self._held[marker] = _Held(
+            self._held[marker] = _MarkedCodes(
                 codes,
                 bool(
                     _SPACED_LETTER.match(before) or (before.strip() and _INSIDE_CLOSE.match(codes))

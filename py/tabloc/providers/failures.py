@@ -95,7 +95,7 @@ _TOO_LONG = re.compile(
 )
 
 
-def problem_of(status: int, message: str) -> FailureCause:
+def cause_of_status(status: int, message: str) -> FailureCause:
     """What a status means where a provider gives it no meaning of its own."""
     if status in _BY_STATUS:
         return _BY_STATUS[status]
@@ -112,8 +112,8 @@ def seconds(text: str) -> float | None:
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     value = headers.get("retry-after", "")
-    if (wait := seconds(value)) is not None:
-        return wait
+    if (retry_delay := seconds(value)) is not None:
+        return retry_delay
     with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(value).timestamp() - time())
     return None

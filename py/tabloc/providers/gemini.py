@@ -17,7 +17,7 @@ class Gemini(LanguageModel):
         super().__init__(replace(settings, model=settings.model.removeprefix("models/")))
 
     def headers(self, key: str) -> dict[str, str]:
-        return {"x-goog-api-key": self.usable(key)}
+        return {"x-goog-api-key": self.checked_key(key)}
 
     def request(self, batch: Batch, key: str) -> HttpRequest:
         config: dict[str, object] = {
@@ -47,13 +47,13 @@ class Gemini(LanguageModel):
         if not finish:
             raise self.error(failures.UNREADABLE, usage=usage)
         if finish != "STOP":
-            problem = failures.CUT_OFF if finish == "MAX_TOKENS" else failures.REFUSED
-            raise self.error(problem, f"finish reason: {finish}", usage)
+            cause = failures.CUT_OFF if finish == "MAX_TOKENS" else failures.REFUSED
+            raise self.error(cause, f"finish reason: {finish}", usage)
         parts = dig_list(data, "candidates", 0, "content", "parts")
         spoken = (dig_text(part, "text") for part in parts if not dig(part, "thought"))
         return self.answer(batch, "".join(spoken), usage)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if refuses_key(data, message):
             return failures.BAD_KEY
         details = dig_list(data, "error", "details")
@@ -62,15 +62,15 @@ class Gemini(LanguageModel):
             return failures.DAILY_QUOTA
         if dig(data, "error", "status") == "FAILED_PRECONDITION":
             return failures.FORBIDDEN
-        general = super().problem(status, data, message)
+        general = super().cause_of(status, data, message)
         about_a_setting = any(word in message.lower() for word in ("thinking", "model"))
         return failures.BAD_SETTING if general is failures.REJECTED and about_a_setting else general
 
-    def wait(self, response: HttpResponse, data: object) -> float | None:
+    def retry_delay(self, response: HttpResponse, data: object) -> float | None:
         for detail in dig_list(data, "error", "details"):
             if delay := dig_text(detail, "retryDelay"):
                 return failures.seconds(delay.removesuffix("s"))
-        return super().wait(response, data)
+        return super().retry_delay(response, data)
 
     def models_request(self, key: str, after: str = "") -> HttpRequest:
         query = {"pageSize": "1000", "pageToken": after} if after else {"pageSize": "1000"}

@@ -38,7 +38,7 @@ class Google(MachineTranslator):
 
     def headers(self, key: str) -> dict[str, str]:
         # Not `?key=`: URLs end up in consoles and logs.
-        return {"x-goog-api-key": self.usable(key)}
+        return {"x-goog-api-key": self.checked_key(key)}
 
     def request(self, batch: Batch, key: str) -> HttpRequest:
         source, target = self.codes(batch.source_locale, batch.target_locale)
@@ -49,7 +49,7 @@ class Google(MachineTranslator):
         found = self.listed(dig(data, "data", "translations"))
         return self.answers(batch, [dig(one, "translatedText") for one in found])
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         said = message.lower()
         if refuses_key(data, message):
             return failures.BAD_KEY
@@ -62,4 +62,4 @@ class Google(MachineTranslator):
             return failures.LANGUAGE
         if status == 400 and re.search("exceeds the limit|too many text", said):
             return failures.TOO_LARGE
-        return super().problem(status, data, message)
+        return super().cause_of(status, data, message)

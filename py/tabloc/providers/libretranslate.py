@@ -32,20 +32,20 @@ class LibreTranslate(MachineTranslator):
     def request(self, batch: Batch, key: str) -> HttpRequest:
         source, target = self.codes(batch.source_locale, batch.target_locale)
         body = {"q": self.marked(batch), "source": source, "target": target, "format": "html"}
-        key = self.usable(key)
+        key = self.checked_key(key)
         return self.post("/translate", key, {**body, "api_key": key} if key else body)
 
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
         return self.answers(batch, self.listed(dig(data, "translatedText")))
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if status in (400, 403) and "api key" in message.lower():
             return failures.BAD_KEY
         if status == 400 and "exceeds" in message:
             return failures.TOO_LARGE
         if status == 400 and re.search(r"is not (supported|available)", message):
             return failures.LANGUAGE
-        return super().problem(status, data, message)
+        return super().cause_of(status, data, message)
 
     def cors_advice(self) -> str:
         return (

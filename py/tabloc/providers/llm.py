@@ -6,7 +6,7 @@ from tabloc.errors import TablocError
 from tabloc.providers import prompt
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage, estimate_tokens
 from tabloc.providers.failures import MALFORMED
-from tabloc.providers.service import HttpService, is_whole
+from tabloc.providers.service import HttpService, is_well_formed
 from tabloc.providers.urls import is_loopback
 
 ENTRY_TOKENS = 12
@@ -58,4 +58,4 @@ class LanguageModel(HttpService):
         texts = prompt.read_answer(content, len(batch.items))
         if texts is None:
             raise self.error(MALFORMED, usage=usage)
-        return Reply({index: text for index, text in texts.items() if is_whole(text)}, usage)
+        return Reply({index: text for index, text in texts.items() if is_well_formed(text)}, usage)

@@ -25,7 +25,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 _T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
 
 
-class Steering(NamedTuple):
+class LanguagePrompt(NamedTuple):
     """How one model is asked for one pair of languages."""
 
     prefix: str = ""
@@ -34,7 +34,7 @@ class Steering(NamedTuple):
     """With no `source_code`, a token that the engine puts whole before the text."""
 
 
-class Local(SentenceProvider):
+class LocalModel(SentenceProvider):
     id = "local"
     label = "The on-device model"
     # Loading a model takes as long as ten sentences, so languages do not take turns.
@@ -63,12 +63,14 @@ class Local(SentenceProvider):
         if facts is None:
             message = f"There is no model for {locale_name(target_locale)} on this device ({name})."
             raise ProviderError(Fault.LANGUAGE, message)
-        how = self.steering(facts, source_locale, target_locale)
+        how = self.language_prompt(facts, source_locale, target_locale)
         return lambda text: engine.translate(
             name, how.source_code, how.target_code, how.prefix + text
         )
 
-    def steering(self, facts: ModelFacts, source_locale: str, target_locale: str) -> Steering:
+    def language_prompt(
+        self, facts: ModelFacts, source_locale: str, target_locale: str
+    ) -> LanguagePrompt:
         name = self.model_name(source_locale, target_locale)
         family = _FAMILIES.get(facts.family)
         if family is None:
@@ -81,15 +83,15 @@ class Local(SentenceProvider):
         raise self.unserved(source_locale, target_locale, name)
 
 
-def _marian(facts: ModelFacts, source: str, target: str) -> Steering | None:
+def _marian(facts: ModelFacts, source: str, target: str) -> LanguagePrompt | None:
     """It has one pair, unless its vocabulary has tokens such as `>>cmn_Hant<<` to choose by."""
     if facts.source and not _is_or_includes(facts.source, source):
         return None
     if tokens := {code: locale for code, locale in facts.languages.items() if code[0] == ">"}:
         token = _code_for(tokens, target)
-        return Steering(target_code=token) if token else None
+        return LanguagePrompt(target_code=token) if token else None
     fits = has_usual_script(target) and (not facts.target or _is_or_includes(facts.target, target))
-    return Steering() if fits else None
+    return LanguagePrompt() if fits else None
 
 
 def _is_or_includes(declared: str, locale: str) -> bool:
@@ -97,21 +99,21 @@ def _is_or_includes(declared: str, locale: str) -> bool:
     return len(language(declared)) > 2 or same_language(language(declared), language(locale))
 
 
-def _multilingual(facts: ModelFacts, source: str, target: str) -> Steering | None:
+def _multilingual(facts: ModelFacts, source: str, target: str) -> LanguagePrompt | None:
     source_code, target_code = (_code_for(facts.languages, one) for one in (source, target))
     if not source_code or not target_code:
         return None
-    return Steering("", source_code.strip("_"), target_code.strip("_"))
+    return LanguagePrompt("", source_code.strip("_"), target_code.strip("_"))
 
 
-def _t5(facts: ModelFacts, source: str, target: str) -> Steering | None:
+def _t5(facts: ModelFacts, source: str, target: str) -> LanguagePrompt | None:
     listed = {
         m.groups(): p for task, p in facts.prefixes.items() if (m := _T5_TASK.fullmatch(task))
     }
     pair = language(source), language(target)
     usual = "translate {} to {}: ".format(*map(locale_name, pair))
     prefix = listed.get(pair) if listed else usual
-    return Steering(prefix) if prefix and has_usual_script(target) else None
+    return LanguagePrompt(prefix) if prefix and has_usual_script(target) else None
 
 
 def _code_for(codes: Mapping[str, str], locale: str) -> str | None:

@@ -8,7 +8,7 @@ from tabloc.model import locales
 from tabloc.providers import markup
 from tabloc.providers.base import Batch, Reply, Usage
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
-from tabloc.providers.service import HttpService, is_whole
+from tabloc.providers.service import HttpService, is_well_formed
 
 
 class ServiceLanguage(NamedTuple):
@@ -69,6 +69,6 @@ class MachineTranslator(HttpService):
         restored = {
             index: markup.restore(text, markup.protect(item.text, self.dialect))
             for index, (item, text) in enumerate(zip(batch.items, texts, strict=True))
-            if isinstance(text, str) and is_whole(text)
+            if isinstance(text, str) and is_well_formed(text)
         }
         return Reply({index: text for index, text in restored.items() if text is not None}, usage)

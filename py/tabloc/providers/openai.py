@@ -99,11 +99,11 @@ class ChatCompletions(LanguageModel):
         )
         return self.answer(batch, content, usage)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         for field in ("code", "type"):
             if known := _BY_CODE.get(dig_text(data, "error", field)):
                 return known
-        general = super().problem(status, data, message)
+        general = super().cause_of(status, data, message)
         if general is not failures.REJECTED:
             return general
         said = f"{dig_text(data, 'error', 'param')} {message}".lower()

@@ -3,7 +3,7 @@
 from tabloc.providers.base import Limits, Provider
 
 
-class Pseudo(Provider):
+class PseudoProvider(Provider):
     id = "pseudo"
     label = "Pseudo-translation"
     limits = Limits(items=1000, tokens=100_000, concurrency=1)

@@ -68,8 +68,8 @@ def _llm(
 
 
 _ALL = (
-    ProviderInfo("browser", "Browser's translator", "browser:Browser", on_device=True),
-    ProviderInfo("local", "On-device model", "local:Local", takes_model=True, on_device=True),
+    ProviderInfo("browser", "Browser's translator", "browser:BrowserTranslator", on_device=True),
+    ProviderInfo("local", "On-device model", "local:LocalModel", takes_model=True, on_device=True),
     _llm(
         "openai",
         "OpenAI or compatible",
@@ -78,27 +78,35 @@ _ALL = (
         "gpt-6-luna",
         "OPENAI_API_KEY",
     ),
-    _llm("ollama", "Ollama", "presets:Ollama", "http://localhost:11434/v1", needs_key=False),
+    _llm(
+        "ollama", "Ollama", "openai_compatible:Ollama", "http://localhost:11434/v1", needs_key=False
+    ),
     _llm(
         "llamacpp",
         "llama.cpp",
-        "presets:LlamaCpp",
+        "openai_compatible:LlamaCpp",
         "http://localhost:8080/v1",
         key_variable="LLAMA_API_KEY",
         needs_key=False,
     ),
-    _llm("lmstudio", "LM Studio", "presets:LmStudio", "http://localhost:1234/v1", needs_key=False),
+    _llm(
+        "lmstudio",
+        "LM Studio",
+        "openai_compatible:LmStudio",
+        "http://localhost:1234/v1",
+        needs_key=False,
+    ),
     _llm(
         "openrouter",
         "OpenRouter",
-        "presets:OpenRouter",
+        "openai_compatible:OpenRouter",
         "https://openrouter.ai/api/v1",
         key_variable="OPENROUTER_API_KEY",
     ),
     _llm(
         "deepseek",
         "DeepSeek",
-        "presets:DeepSeek",
+        "openai_compatible:DeepSeek",
         "https://api.deepseek.com",
         "deepseek-flash",
         "DEEPSEEK_API_KEY",
@@ -159,7 +167,7 @@ _ALL = (
         options={"region": "Region"},
         endings=("/translate",),
     ),
-    ProviderInfo("pseudo", "Pseudo-translation", "pseudo:Pseudo", on_device=True),
+    ProviderInfo("pseudo", "Pseudo-translation", "pseudo:PseudoProvider", on_device=True),
 )
 
 PROVIDERS: dict[str, ProviderInfo] = {info.id: info for info in _ALL}

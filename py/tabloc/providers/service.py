@@ -16,7 +16,13 @@ from tabloc.providers.base import (
     Reply,
     Usage,
 )
-from tabloc.providers.failures import BAD_KEY, UNREADABLE, FailureCause, problem_of, retry_after
+from tabloc.providers.failures import (
+    BAD_KEY,
+    UNREADABLE,
+    FailureCause,
+    cause_of_status,
+    retry_after,
+)
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
 from tabloc.providers.urls import relayed_host
@@ -53,13 +59,13 @@ def dig_count(value: object, *path: str | int) -> int:
     return found if type(found) is int and 0 <= found < 10**12 else 0
 
 
-def is_whole(text: str) -> bool:
+def is_well_formed(text: str) -> bool:
     """False for half of a surrogate pair, which JSON can spell but no file can hold."""
     return not re.search("[\ud800-\udfff]", text)
 
 
 class HttpService(HttpProvider):
-    """A subclass gives `request` and `read`, and `problem` for failures particular to it."""
+    """A subclass gives `request` and `read`, and `cause_of` for failures particular to it."""
 
     def __init__(self, settings: ProviderSettings) -> None:
         super().__init__(settings)
@@ -78,10 +84,10 @@ class HttpService(HttpProvider):
     def forwards_to(self) -> str:
         return relayed_host(self.base_url)
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
-        return problem_of(status, message)
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
+        return cause_of_status(status, message)
 
-    def wait(self, response: HttpResponse, data: object) -> float | None:
+    def retry_delay(self, response: HttpResponse, data: object) -> float | None:
         return retry_after(response.headers)
 
     def reply(self, batch: Batch, response: HttpResponse) -> Reply:
@@ -110,23 +116,23 @@ class HttpService(HttpProvider):
             or dig_text(data, "message")
             or dig_text(data, "detail")
         )
-        problem = self.problem(status, data, message)
+        cause = self.cause_of(status, data, message)
         # A complaint about a key is the likeliest place for a piece of it.
         said = (
             f"HTTP {status}"
-            if problem.what == BAD_KEY.what or not message
+            if cause.what == BAD_KEY.what or not message
             else f"HTTP {status}: {message}"
         )
-        error = self.error(problem, said)
-        error.retry_after = self.wait(response, data)
+        error = self.error(cause, said)
+        error.retry_after = self.retry_delay(response, data)
         return error
 
     def error(
-        self, problem: FailureCause, said: str = "", usage: Usage | None = None
+        self, cause: FailureCause, said: str = "", usage: Usage | None = None
     ) -> ProviderError:
         detail = f" ({self._without_keys(said)})" if said else ""
-        message = f"{self.label} {problem.what}{detail}. {problem.advice}".strip()
-        return ProviderError(problem.fault, message, usage=usage)
+        message = f"{self.label} {cause.what}{detail}. {cause.advice}".strip()
+        return ProviderError(cause.fault, message, usage=usage)
 
     def _without_keys(self, said: str) -> str:
         for key in sorted(self._keys, key=len, reverse=True):
@@ -137,7 +143,7 @@ class HttpService(HttpProvider):
         words = [word for word in said[: _LONGEST_QUOTE * 2].split() if word.isprintable()]
         return _LIKE_A_KEY.sub("[key]", " ".join(words))[:_LONGEST_QUOTE].rstrip(".")
 
-    def usable(self, key: str) -> str:
+    def checked_key(self, key: str) -> str:
         """The key without the white space that pasting adds; "" if none is given or needed."""
         key = key.strip()
         if not key and self.needs_key:
@@ -153,7 +159,7 @@ class HttpService(HttpProvider):
         return key
 
     def headers(self, key: str) -> dict[str, str]:
-        key = self.usable(key)
+        key = self.checked_key(key)
         return {"Authorization": f"Bearer {key}"} if key else {}
 
     def post(self, path: str, key: str, body: Mapping[str, object] | list[Any]) -> HttpRequest:

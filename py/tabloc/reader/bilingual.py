@@ -11,13 +11,13 @@ from tabloc.reader.translations import Translations
 _ACTIVE = re.compile(r"[\\`*_\[\]<&#$~]")
 
 
-class Bilingual(NamedTuple):
+class BilingualExport(NamedTuple):
     markdown: str
     untranslated: int
     """The paragraphs that have no translation, or only part of one."""
 
 
-async def bilingual(title: str, messages: Messages, translations: Translations) -> Bilingual:
+async def bilingual(title: str, messages: Messages, translations: Translations) -> BilingualExport:
     """Sends nothing."""
     blocks, untranslated = [f"# {_literal(title)}"], 0
     for message in messages:
@@ -38,7 +38,7 @@ async def bilingual(title: str, messages: Messages, translations: Translations) 
                 untranslated += any(text not in translations.saved for text in paragraph.texts)
                 await breathe()
             blocks += _folded(section, body) if section.kind is SectionKind.REASONING else body
-    return Bilingual("\n\n".join(blocks) + "\n", untranslated)
+    return BilingualExport("\n\n".join(blocks) + "\n", untranslated)
 
 
 def _literal(text: str) -> str:

@@ -11,7 +11,7 @@ from tabloc.formats.text import Splice, TextFile, spliced
 from tabloc.inline.prose import is_prose
 from tabloc.inline.segments import Segment
 from tabloc.inline.wire import Masked, mask
-from tabloc.reader.dialect import MOST_NESTING, ChatParser
+from tabloc.reader.chat_markdown import MOST_NESTING, ChatParser
 from tabloc.reader.rendering import preformatted, safe_html
 
 # A list or a run of lines is cut after this many, so that no paragraph is long work.

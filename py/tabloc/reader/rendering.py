@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from tabloc.inline.tokens import scan
 from tabloc.model.runs import spelled
-from tabloc.reader.dialect import ChatParser, chat_markdown
+from tabloc.reader.chat_markdown import ChatParser, chat_markdown
 
 _is_followable = re.compile(r"https?://|mailto:", re.IGNORECASE).match
 _PLAIN_TAGS = {"p", "ul", "ol", "li", "blockquote", "em", "strong", "s", "thead", "tbody", "tr"}
@@ -24,7 +24,7 @@ _FIXED = {
     "table_close": "</table></div>",
     "footnote_reference_close": "</div>",
 }
-_KEPT = {"formula": '<span class="formula" dir="ltr">{}</span>', "footnote": "<sup>{}</sup>"}
+_OPAQUE_HTML = {"formula": '<span class="formula" dir="ltr">{}</span>', "footnote": "<sup>{}</sup>"}
 
 
 def safe_html(markdown: str, parser: ChatParser) -> str:
@@ -77,7 +77,7 @@ def _element(token: Token) -> str:
     if token.type in _FIXED:
         return _FIXED[token.type]
     if token.type == "opaque":
-        return _KEPT.get(token.info, "<br>").format(escape(token.content))
+        return _OPAQUE_HTML.get(token.info, "<br>").format(escape(token.content))
     if token.type == "code_inline":
         return f'<code dir="ltr">{escape(token.content)}</code>'
     if token.type in ("fence", "code_block", "formula"):

@@ -12,7 +12,7 @@ from functools import partial
 from tabloc.errors import InactiveError, StorageError, TablocError
 from tabloc.pace import breathe
 from tabloc.project.project import Project
-from tabloc.project.runs.running import Access, let_twins_finish, line_to, translator_for
+from tabloc.project.runs.running import Access, client_for, translator_for, wait_for_same_recipe
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.providers.base import Batch, Item, Provider
 from tabloc.providers.prices import expected_usage, price_of
@@ -57,8 +57,8 @@ class Translations:
         self._on_news = on_news
         self._paragraphs: dict[str, list[Paragraph]] = {}
         self._missing: tuple[int, set[str]] = (0, set())
-        self._terms = self._current_terms()
-        self._begun_on: tuple[object, ...] = ()
+        self._settings = self._current_settings()
+        self._begun_with: tuple[object, ...] = ()
         project.database.on_change.append(self._follow_settings)
 
     def paragraphs(self, markdown: str) -> list[Paragraph]:
@@ -66,13 +66,13 @@ class Translations:
             self._paragraphs[markdown] = paragraphs_of(markdown)
         return self._paragraphs[markdown]
 
-    def _current_terms(self) -> tuple[object, ...]:
+    def _current_settings(self) -> tuple[object, ...]:
         now = self._project.settings
         return now.provider, now.source_locale, now.locales, now.budget, now.price
 
     def _follow_settings(self) -> None:
-        if self._terms != self._current_terms():
-            self._terms = self._current_terms()
+        if self._settings != self._current_settings():
+            self._settings = self._current_settings()
             self.saved, self._missing = {}, (0, set())
             self.drop_all()
 
@@ -170,7 +170,7 @@ class Translations:
     async def _order(self, job: ReaderJob, misses: Sequence[list[str]], access: Access) -> None:
         project = self._project
         provider = chosen_provider(project)
-        await let_twins_finish(project, provider)
+        await wait_for_same_recipe(project, provider)
         while project.settings.budget is not None and not self._at_work(provider):
             if not any(translator.dispatcher.working for _, translator in project.translators):
                 break
@@ -196,17 +196,17 @@ class Translations:
         for settings, translator in self._project.translators:
             dispatcher = translator.dispatcher
             is_able = dispatcher.working and not dispatcher.halted
-            if settings == provider.settings and is_able and self._begun_on == self._terms:
+            if settings == provider.settings and is_able and self._begun_with == self._settings:
                 return translator
         return None
 
     def _translator(self, provider: Provider, access: Access) -> Translator:
         project, settings = self._project, self._project.settings
         if translator := self._at_work(provider):
-            translator.dispatcher.line = line_to(project, provider, access)
+            translator.dispatcher.client = client_for(project, provider, access)
             return translator
         translator = translator_for(project, provider, access)
-        self._begun_on = self._terms
+        self._begun_with = self._settings
         if settings.budget is not None:
             translator.dispatcher.meter.spent = totals(project.database).cost
         return translator

@@ -16,7 +16,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import Assignment, TextBatch, digest_of
 from tabloc.remote.records import RemoteJob, held_by, jobs_of
 from tabloc.translator.answers import ask_of, channel_of
-from tabloc.translator.budget import Meter
+from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ConfidentialError, ProviderClient
 
 # Well under the size of a request that the proxy takes, even with every character escaped.
@@ -40,7 +40,7 @@ class JobProposal:
         return sum(len(b.items) for b in self.batches if locale in ("", b.target_locale))
 
 
-async def make_offer(project: Project, selection: Selection) -> JobProposal:
+async def propose_job(project: Project, selection: Selection) -> JobProposal:
     """Needs no key, network or writer."""
     async with project.reading():
         check_may_leave(project)
@@ -101,7 +101,7 @@ def check_unclaimed(project: Project, assignment: Assignment, held: Mapping[str,
             raise TablocError(f"{job.name} has some of these texts by now. Start again.")
 
 
-def parcels(batches: Sequence[Batch]) -> list[TextBatch]:
+def joined_batches(batches: Sequence[Batch]) -> list[TextBatch]:
     """The batches, joined into as few requests as their size allows."""
     joined: list[TextBatch] = []
     numbers, size = count(), 0
@@ -144,7 +144,7 @@ def check_may_run(
     provider = make_provider(assignment.provider)
     provider.needs_key |= needs_key
     ProviderClient(provider, key=key).check()
-    Meter(provider, assignment.price, project.settings.budget)
+    CostMeter(provider, assignment.price, project.settings.budget)
 
 
 def known_here(project: Project, job: RemoteJob) -> tuple[str, ...]:

@@ -42,11 +42,11 @@ def fork_tag(clone: str) -> str:
 
 class ActorBackend:
     def __init__(
-        self, control: ControlClient, egress: EgressClient, patience: RetryPolicy | None = None
+        self, control: ControlClient, egress: EgressClient, retry_policy: RetryPolicy | None = None
     ) -> None:
         self._control = control
         self._egress = egress
-        self._patience = patience or RetryPolicy()
+        self._retry_policy = retry_policy or RetryPolicy()
 
     async def find(self, name: str, uid: str = "") -> Actor | None:
         """None also if another actor has taken the name from the one with this UID."""
@@ -67,7 +67,7 @@ class ActorBackend:
             except (ActorLost, ActorNotFound):
                 raise ActorBusy(f"{name} was deleted or replaced while it was starting.") from None
 
-        return await self._patiently(attempt)
+        return await self._with_retries(attempt)
 
     async def wake(self, name: str, uid: str) -> Actor:
         """An actor that is gone is never made anew: its results went with it."""
@@ -75,11 +75,11 @@ class ActorBackend:
         async def attempt() -> Actor:
             return await self._run(await self._require(name, uid))
 
-        return await self._patiently(attempt)
+        return await self._with_retries(attempt)
 
     async def checkpoint(self, name: str, uid: str) -> Snapshot:
         """Suspend the actor, which frees its worker."""
-        snapshot = await self._patiently(lambda: self._suspend(name, uid))
+        snapshot = await self._with_retries(lambda: self._suspend(name, uid))
         if not snapshot.borrowed:
             # If this fails, stopping the actor tries again.
             with suppress(ControlError):
@@ -90,7 +90,7 @@ class ActorBackend:
         self, parent: str, point: Snapshot, clone: str, template: str, provider_url: str
     ) -> Actor:
         """Start a clone of `parent`, which must still be suspended at `point`."""
-        await self._patiently(lambda: self._tag(parent, point, clone))
+        await self._with_retries(lambda: self._tag(parent, point, clone))
         uid = ""
         try:
             await self._confirm(parent, point)
@@ -113,18 +113,18 @@ class ActorBackend:
                     await self._control.delete_actor(name, actor.uid)
             await self._control.delete_tag(fork_tag(name))
 
-        await self._patiently(attempt)
+        await self._with_retries(attempt)
 
     async def _allow(self, name: str, provider_url: str) -> None:
         if not is_loopback(provider_url):  # That is a model inside the actor.
             await self._egress.allow_egress(name, provider_url)
 
-    async def _patiently(self, attempt: Callable[[], Awaitable[_Result]]) -> _Result:
-        for number in range(1, self._patience.attempts):
+    async def _with_retries(self, attempt: Callable[[], Awaitable[_Result]]) -> _Result:
+        for number in range(1, self._retry_policy.attempts):
             try:
                 return await attempt()
             except (ActorBusy, SnapshotNotReady):
-                await asyncio.sleep(self._patience.delay(number, None))
+                await asyncio.sleep(self._retry_policy.delay(number, None))
         return await attempt()
 
     async def _require(self, name: str, uid: str) -> Actor:

@@ -14,15 +14,15 @@ from tabloc.remote import assigning, records
 from tabloc.remote.assigning import JobProposal
 from tabloc.remote.backend import ActorBackend, ForkLeftovers
 from tabloc.remote.control import ActorState, ControlError, Snapshot
-from tabloc.remote.merging import Filled, fill_targets, record_page
-from tabloc.remote.messages import Assignment, Phase, Report, Start
+from tabloc.remote.merging import PullResult, fill_targets, record_page
+from tabloc.remote.messages import Assignment, RunRequest, WorkerPhase, WorkerReport
 from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import RemoteJob
 from tabloc.remote.status import JobStatus
 from tabloc.remote.worker import Worker, WorkerError
 
 
-class Link(NamedTuple):
+class ClusterConnection(NamedTuple):
     """The way to one cluster."""
 
     proxy: Proxy
@@ -36,17 +36,17 @@ class Link(NamedTuple):
         await self.backend.find("tabloc")
 
 
-Dial = Callable[[Cluster], Awaitable[Link]]
+Connect = Callable[[Cluster], Awaitable[ClusterConnection]]
 
 
 class RemoteJobs:
     """Does one thing at a time, so that a look at a job never undoes its suspension."""
 
-    def __init__(self, project: Project, dial: Dial) -> None:
+    def __init__(self, project: Project, connect: Connect) -> None:
         self.pause_seconds = 20.0
         """How long calls in flight are waited for, before a suspend cuts them off."""
         self._project = project
-        self._dial = dial
+        self._connect = connect
         self._turn = asyncio.Lock()
 
     async def submit(
@@ -69,7 +69,7 @@ class RemoteJobs:
             assigning.check_may_leave(project)
             if start:
                 assigning.check_may_run(project, job.assignment, key)
-            link = await self._dial(cluster)
+            link = await self._connect(cluster)
             await link.check()  # If this fails, there is nothing to clean up.
             held = await assigning.digests_of(offer)
             assigning.check_unclaimed(project, offer.assignment, held)
@@ -79,7 +79,7 @@ class RemoteJobs:
             await project.database.flush()
             try:
                 actor = await link.backend.place(name, cluster.template, _endpoint(job, key))
-                for parcel in assigning.parcels(offer.batches):
+                for parcel in assigning.joined_batches(offer.batches):
                     assigning.check_may_leave(project)
                     await link.worker(job).submit(parcel)
             except TablocError:
@@ -92,12 +92,12 @@ class RemoteJobs:
                 return await self._start(link, job, key)
             return (await self._suspend(link, job))[0]
 
-    async def look(self, name: str) -> JobStatus:
+    async def status_of(self, name: str) -> JobStatus:
         """Never wakes a job, and saves nothing."""
         async with self._turn:
             async with self._project.reading():
                 job = records.job_named(self._project, name)
-            link = await self._dial(job.cluster)
+            link = await self._connect(job.cluster)
             actor = await link.backend.find(name, job.uid)
             # A tab that is not the writer cannot know that a suspend is not about to begin.
             if (
@@ -127,12 +127,12 @@ class RemoteJobs:
             await link.backend.wake(name, job.uid)
             return await self._start(link, job, key)
 
-    async def pull(self, name: str) -> Filled:
+    async def pull(self, name: str) -> PullResult:
         """A suspended job is woken only if it has results that are not here, and then put back."""
         async with self._on(name) as (link, job):
             return await fill_targets(self._project, await self._gather(link, job))
 
-    async def pull_all(self) -> Filled:
+    async def pull_all(self) -> PullResult:
         """One job's failure does not hold up the others."""
         async with self._project.reading():
             names = [job.name for job in records.jobs_of(self._project) if job.uid]
@@ -150,7 +150,7 @@ class RemoteJobs:
         if errors:
             causes = " ".join(dict.fromkeys(errors))
             raise TablocError(f"{len(errors)} of {len(names)} jobs could not be pulled. {causes}")
-        return Filled(current, stale, tuple(remarks))
+        return PullResult(current, stale, tuple(remarks))
 
     async def fork(
         self, name: str, locales: Sequence[str], key: str, model: str = ""
@@ -163,7 +163,7 @@ class RemoteJobs:
             status = JobStatus(parent, await link.backend.find(name, parent.uid))
             if not (status.is_settled and status.actor and (point := status.actor.snapshot)):
                 await link.backend.wake(name, parent.uid)
-                was_running = (await link.worker(parent).progress()).phase is Phase.RUNNING
+                was_running = (await link.worker(parent).progress()).phase is WorkerPhase.RUNNING
                 parent, point = await self._settle(link, parent)
             else:
                 was_running = False
@@ -178,11 +178,11 @@ class RemoteJobs:
                 await self._start(link, parent, key)
             return clones
 
-    async def delete(self, name: str, *, discard: bool = False) -> Filled:
+    async def delete(self, name: str, *, discard: bool = False) -> PullResult:
         """Pulls first, since results are paid for. With `discard`, a failure to is no obstacle."""
         async with self._working():
             job = records.job_named(self._project, name)
-            link = await self._dial(job.cluster)
+            link = await self._connect(job.cluster)
             status = JobStatus(job, await link.backend.find(name, job.uid))
             try:
                 if status.is_usable and not status.is_settled:
@@ -208,32 +208,36 @@ class RemoteJobs:
                 yield
 
     @asynccontextmanager
-    async def _on(self, name: str) -> AsyncIterator[tuple[Link, RemoteJob]]:
+    async def _on(self, name: str) -> AsyncIterator[tuple[ClusterConnection, RemoteJob]]:
         async with self._working():
             job = records.job_named(self._project, name)
             if not job.uid:
                 raise TablocError(f"Setting up {name} was interrupted. Delete it.")
-            yield await self._dial(job.cluster), job
+            yield await self._connect(job.cluster), job
 
     async def _save(self, job: RemoteJob) -> RemoteJob:
         records.save_jobs(self._project, job)
         await self._project.database.flush()
         return job
 
-    async def _start(self, link: Link, job: RemoteJob, key: str, shares: int = 1) -> RemoteJob:
+    async def _start(
+        self, link: ClusterConnection, job: RemoteJob, key: str, shares: int = 1
+    ) -> RemoteJob:
         project, worker = self._project, link.worker(job)
         report = await worker.progress()
-        if report.phase is not Phase.RUNNING or report.is_pausing:
+        if report.phase is not WorkerPhase.RUNNING or report.is_pausing:
             budget = project.settings.budget
             ceiling = None if budget is None else report.spent + budget / shares
             job = job._replace(assignment=job.assignment._replace(ceiling=ceiling))
             assigning.check_may_leave(project)
             report = await worker.run(
-                Start(job.assignment, key, assigning.known_here(project, job))
+                RunRequest(job.assignment, key, assigning.known_here(project, job))
             )
         return await self._save(job._replace(report=report, needs_key=job.needs_key or bool(key)))
 
-    async def _collect(self, link: Link, job: RemoteJob, *, pause: bool = False) -> RemoteJob:
+    async def _collect(
+        self, link: ClusterConnection, job: RemoteJob, *, pause: bool = False
+    ) -> RemoteJob:
         """Bring an awake worker's ended calls into the journal."""
         worker, held = link.worker(job), records.held_by(self._project, job)
         report = await (worker.pause(self.pause_seconds) if pause else worker.progress())
@@ -245,7 +249,7 @@ class RemoteJobs:
             await self._project.database.flush()
         return await self._save(job._replace(report=report))
 
-    async def _gather(self, link: Link, job: RemoteJob) -> RemoteJob:
+    async def _gather(self, link: ClusterConnection, job: RemoteJob) -> RemoteJob:
         status = JobStatus(job, await link.backend.find(job.name, job.uid))
         if status.is_settled or not status.is_usable:
             return job
@@ -254,7 +258,7 @@ class RemoteJobs:
             return (await self._suspend(link, job))[0]
         return await self._collect(link, job)
 
-    async def _suspend(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
+    async def _suspend(self, link: ClusterConnection, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
         try:
             job = await self._collect(link, job, pause=True)
         except WorkerError:
@@ -262,16 +266,18 @@ class RemoteJobs:
             raise
         return await self._checkpoint(link, job)
 
-    async def _settle(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
+    async def _settle(self, link: ClusterConnection, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
         """Clones must not inherit a call in flight, which each would count as its own."""
         job = await self._collect(link, job, pause=True)
-        if job.report.phase is Phase.RUNNING:
+        if job.report.phase is WorkerPhase.RUNNING:
             raise TablocError(f"{job.name} is still waiting for its provider. Try again shortly.")
         return await self._checkpoint(link, job)
 
-    async def _checkpoint(self, link: Link, job: RemoteJob) -> tuple[RemoteJob, Snapshot]:
+    async def _checkpoint(
+        self, link: ClusterConnection, job: RemoteJob
+    ) -> tuple[RemoteJob, Snapshot]:
         point = await link.backend.checkpoint(job.name, job.uid)
-        is_settled = job.report.phase is not Phase.RUNNING
+        is_settled = job.report.phase is not WorkerPhase.RUNNING
         return await self._save(job._replace(settled_at=point.uri if is_settled else "")), point
 
     def _fork_assignment(self, parent: RemoteJob, locales: Sequence[str], model: str) -> Assignment:
@@ -294,7 +300,12 @@ class RemoteJobs:
         return wanted._replace(locales=chosen)
 
     async def _clone(
-        self, link: Link, parent: RemoteJob, point: Snapshot, assignment: Assignment, key: str
+        self,
+        link: ClusterConnection,
+        parent: RemoteJob,
+        point: Snapshot,
+        assignment: Assignment,
+        key: str,
     ) -> tuple[RemoteJob, RemoteJob]:
         """Returns the parent too, less the language if the clone has taken that over."""
         (locale,) = assignment.locales
@@ -303,7 +314,7 @@ class RemoteJobs:
             assignment=assignment,
             parent=parent.name,
             uid="",
-            report=Report(spent=parent.report.spent),
+            report=WorkerReport(spent=parent.report.spent),
             inherited=parent.report.spent,
             refused=0,
             settled_at="",

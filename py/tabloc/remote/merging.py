@@ -16,7 +16,7 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import LONGEST_CAUSE, RemoteCall, ResultPage, digest_of, item_of
 from tabloc.remote.records import RemoteJob, save_jobs
 from tabloc.remote.worker import WorkerError
-from tabloc.store.journal import Ask, Channel, Ended, Saved
+from tabloc.store.journal import Ask, CallEnding, Channel, SavedResult
 from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
 from tabloc.translator.client import ProviderClient
@@ -25,7 +25,7 @@ from tabloc.translator.translator import Translator
 _MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
 
 
-class Filled(NamedTuple):
+class PullResult(NamedTuple):
     current: int = 0
     stale: int = 0
     """Made from a source that has changed since."""
@@ -53,7 +53,7 @@ def _record_call(
     channel = Channel(provider, call.source_locale, call.target_locale, call.recipe)
     local = project.journal.look_up(channel, call.asks)
     requests = project.journal.add_requests(channel, call.asks)
-    results: dict[int, Saved] = {}
+    results: dict[int, SavedResult] = {}
     problems = []
     for number, ask, result, known in zip(requests, call.asks, call.results, local, strict=True):
         if result and (problem := _problem(ask, result)):
@@ -62,7 +62,7 @@ def _record_call(
             results[number] = result
     outcome = call.outcome._replace(cause=call.outcome.cause[:LONGEST_CAUSE])
     if problems:
-        ended = Ended.DONE if results else Ended.FAILED
+        ended = CallEnding.DONE if results else CallEnding.FAILED
         cause = f"A result from the worker was refused: {problems[0]}."
         outcome = outcome._replace(ended=ended, cause=cause[:LONGEST_CAUSE])
     project.journal.add_outcome(requests, outcome, results)
@@ -81,19 +81,19 @@ def _check_call(job: RemoteJob, call: RemoteCall, held: Mapping[str, set[str]]) 
         raise WorkerError(f"{job.name} sent a record of a call that makes no sense.")
 
 
-def _problem(ask: Ask, result: Saved) -> str | None:
+def _problem(ask: Ask, result: SavedResult) -> str | None:
     item = item_of(ask)
     if result.review not in _MACHINE_FLAGS or result.text != tidy_reply(item.text, result.text):
         return "it is not as Tabloc would have saved it"
     return reply_problem(item.text, result.text, item.optional, item.ordered)
 
 
-async def fill_targets(project: Project, job: RemoteJob) -> Filled:
+async def fill_targets(project: Project, job: RemoteJob) -> PullResult:
     """Run the project's flow on saved results alone. Call it inside `writing`."""
     own = job.assignment.locales or job.texts
     locales = [locale for locale in own if locale in project.settings.locales]
     if not locales:
-        return Filled()
+        return PullResult()
     translator = Translator(ProviderClient(make_provider(job.assignment.provider)), project.journal)
     translator.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
     # A trial of another model fills gaps, and replaces nothing until the project chooses it.
@@ -106,7 +106,7 @@ async def fill_targets(project: Project, job: RemoteJob) -> Filled:
         late = Translate(translator, replace(scope, locales=[locale]), stale)
         await run_flow([late], _as_they_were(project, rows, locale), project.store)
     current = progress.tally.reused.total() + progress.tally.recycled.total()
-    return Filled(current, stale.reused.total(), tuple(progress.remarks))
+    return PullResult(current, stale.reused.total(), tuple(progress.remarks))
 
 
 def _as_they_were(project: Project, rows: list[int], locale: str) -> Iterator[Block]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from tabloc.model.runs import fingerprint
 from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.prices import Price
-from tabloc.remote.shapes import shaped
-from tabloc.store.journal import Ask, Outcome, Saved
+from tabloc.remote.typed_json import from_json
+from tabloc.store.journal import Ask, Outcome, SavedResult
 
 SECRET_HEADER = "tabloc-job-secret"
 LONGEST_CAUSE = 500
@@ -22,11 +22,11 @@ class Verb(StrEnum):
     SUBMIT = "submit"
     """Takes `TextBatch`. The first call's secret becomes the job's."""
     RUN = "run"
-    """Takes `Start`."""
+    """Takes `RunRequest`."""
     PAUSE = "pause"
     PROGRESS = "progress"
     RESULTS = "results"
-    """Takes `Since` and answers `ResultPage`. The others answer `Report`."""
+    """Takes `ResultsRequest` and answers `ResultPage`. The others answer `WorkerReport`."""
 
 
 class TextBatch(NamedTuple):
@@ -50,17 +50,17 @@ class Assignment(NamedTuple):
     concurrency: int | None = None
 
 
-class Start(NamedTuple):
+class RunRequest(NamedTuple):
     assignment: Assignment
     key: str = ""
     known: tuple[str, ...] = ()
     """The digests of texts that are not to be sent, because the caller has their results."""
 
     def __repr__(self) -> str:
-        return f"Start({self.assignment!r})"
+        return f"RunRequest({self.assignment!r})"
 
 
-class Phase(StrEnum):
+class WorkerPhase(StrEnum):
     WAITING = "waiting"
     """Not started, paused, or rebooted. Only `run` makes a worker send anything."""
     RUNNING = "running"
@@ -69,8 +69,8 @@ class Phase(StrEnum):
     OVER_BUDGET = "over budget"
 
 
-class Report(NamedTuple):
-    phase: Phase = Phase.WAITING
+class WorkerReport(NamedTuple):
+    phase: WorkerPhase = WorkerPhase.WAITING
     done: Mapping[str, int] = {}
     """Texts with a result, by language."""
     failed: int = 0
@@ -84,7 +84,7 @@ class Report(NamedTuple):
     """It sends nothing more, and is running only until its calls end."""
 
 
-class Since(NamedTuple):
+class ResultsRequest(NamedTuple):
     after: int = 0
 
 
@@ -95,7 +95,7 @@ class RemoteCall(NamedTuple):
     target_locale: str
     recipe: str
     asks: tuple[Ask, ...]
-    results: tuple[Saved | None, ...]
+    results: tuple[SavedResult | None, ...]
     outcome: Outcome
 
 
@@ -111,4 +111,4 @@ def digest_of(source_locale: str, target_locale: str, ask: Ask) -> str:
 
 def item_of(ask: Ask) -> Item:
     """The reverse of `ask_of`."""
-    return shaped(Item, {**json.loads(ask.context or "{}"), "text": ask.text})
+    return from_json(Item, {**json.loads(ask.context or "{}"), "text": ask.text})

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.project.project import Project
 from tabloc.remote import JOBS
-from tabloc.remote.messages import Assignment, Report
+from tabloc.remote.messages import Assignment, WorkerReport
 from tabloc.remote.proxy import Cluster
-from tabloc.remote.shapes import plain, shaped
+from tabloc.remote.typed_json import from_json, to_json
 
 
 class RemoteJob(NamedTuple):
@@ -33,7 +33,7 @@ class RemoteJob(NamedTuple):
     """Its provider needs one, or has been given one."""
     uid: str = ""
     """Empty until it is set up."""
-    report: Report = Report()
+    report: WorkerReport = WorkerReport()
     """As of the last thing that was done to it."""
     inherited: float = 0.0
     """The part of the report's spending that was its parent's."""
@@ -45,7 +45,7 @@ class RemoteJob(NamedTuple):
     """The snapshot, if any, that has no call in flight and no result left to pull."""
 
     def __repr__(self) -> str:
-        return f"Job({self.name!r})"
+        return f"RemoteJob({self.name!r})"
 
     @property
     def total(self) -> int:
@@ -71,7 +71,7 @@ class RemoteJob(NamedTuple):
 
 def jobs_of(project: Project) -> list[RemoteJob]:
     """Oldest first."""
-    return [shaped(RemoteJob, stored) for stored in project.database.setting(JOBS) or []]
+    return [from_json(RemoteJob, stored) for stored in project.database.setting(JOBS) or []]
 
 
 def job_named(project: Project, name: str) -> RemoteJob:
@@ -83,13 +83,13 @@ def job_named(project: Project, name: str) -> RemoteJob:
 
 def save_jobs(project: Project, *changed: RemoteJob) -> None:
     jobs = {job.name: job for job in (*jobs_of(project), *changed)}
-    project.database.set_setting(JOBS, plain(list(jobs.values())))
+    project.database.set_setting(JOBS, to_json(list(jobs.values())))
 
 
 def forget_job(project: Project, job: RemoteJob) -> None:
     kept = [other for other in jobs_of(project) if other.name != job.name]
     with project.database.transaction():
-        project.database.set_setting(JOBS, plain(kept))
+        project.database.set_setting(JOBS, to_json(kept))
         if all(other.family != job.family for other in kept):
             project.database.connection.execute(
                 "DELETE FROM settings WHERE name = ?", (_held_setting(job),)

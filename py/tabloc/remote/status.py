@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tabloc.remote.control import Actor, ActorState
-from tabloc.remote.messages import LONGEST_CAUSE, Phase
+from tabloc.remote.messages import LONGEST_CAUSE, WorkerPhase
 from tabloc.remote.records import RemoteJob
 
 
@@ -44,7 +44,7 @@ class JobStatus(NamedTuple):
         return self.actor.state if self.actor else None
 
     @property
-    def standing(self) -> JobStage:
+    def stage(self) -> JobStage:
         if not self.job.uid:
             return JobStage.NOT_SET_UP
         if self.state is ActorState.RUNNING:
@@ -53,7 +53,7 @@ class JobStatus(NamedTuple):
 
     @property
     def is_usable(self) -> bool:
-        return self.standing not in (JobStage.NOT_SET_UP, JobStage.CRASHED, JobStage.GONE)
+        return self.stage not in (JobStage.NOT_SET_UP, JobStage.CRASHED, JobStage.GONE)
 
     @property
     def is_settled(self) -> bool:
@@ -64,12 +64,12 @@ class JobStatus(NamedTuple):
 
     @property
     def is_sending(self) -> bool:
-        return self.state is ActorState.RUNNING and self.job.report.phase is Phase.RUNNING
+        return self.state is ActorState.RUNNING and self.job.report.phase is WorkerPhase.RUNNING
 
     @property
     def remark(self) -> str:
         """May quote the cluster or the worker, so it is to be shown as text."""
-        if self.actor and self.standing is JobStage.CRASHED:
+        if self.actor and self.stage is JobStage.CRASHED:
             cause = self.actor.crash[:LONGEST_CAUSE] or "The cluster gave no cause"
             return f"{cause.rstrip('.')}. Results that were not pulled cannot be had. Delete it."
-        return _ADVICE.get(self.standing) or self.job.report.problem
+        return _ADVICE.get(self.stage) or self.job.report.problem

@@ -7,18 +7,18 @@ from tabloc.errors import TablocError
 from tabloc.remote.messages import (
     LONGEST_CAUSE,
     SECRET_HEADER,
-    Phase,
-    Report,
     ResultPage,
-    Since,
-    Start,
+    ResultsRequest,
+    RunRequest,
     TextBatch,
     Verb,
+    WorkerPhase,
+    WorkerReport,
 )
 from tabloc.remote.proxy import Proxy
-from tabloc.remote.shapes import ShapeError, decode, encode
+from tabloc.remote.typed_json import JsonShapeError, decode, encode
 
-_Answer = TypeVar("_Answer", Report, ResultPage)
+_Answer = TypeVar("_Answer", WorkerReport, ResultPage)
 _TIMEOUT_SECONDS = 70
 
 
@@ -32,28 +32,28 @@ class Worker:
         self._name = name
         self._secret = secret
 
-    async def submit(self, texts: TextBatch) -> Report:
+    async def submit(self, texts: TextBatch) -> WorkerReport:
         return await self._report(Verb.SUBMIT, texts)
 
-    async def run(self, start: Start) -> Report:
+    async def run(self, start: RunRequest) -> WorkerReport:
         return await self._report(Verb.RUN, start)
 
-    async def pause(self, patience_seconds: float) -> Report:
+    async def pause(self, wait_seconds: float) -> WorkerReport:
         """It is still running if a call has been in flight for all that time."""
-        deadline = time.monotonic() + patience_seconds
+        deadline = time.monotonic() + wait_seconds
         while True:
             report = await self._report(Verb.PAUSE, {})
-            if report.phase is not Phase.RUNNING or time.monotonic() >= deadline:
+            if report.phase is not WorkerPhase.RUNNING or time.monotonic() >= deadline:
                 return report
 
-    async def progress(self) -> Report:
+    async def progress(self) -> WorkerReport:
         return await self._report(Verb.PROGRESS, {})
 
     async def results(self, after: int) -> ResultPage:
-        return await self._ask(Verb.RESULTS, Since(after), ResultPage)
+        return await self._ask(Verb.RESULTS, ResultsRequest(after), ResultPage)
 
-    async def _report(self, verb: Verb, message: object) -> Report:
-        report = await self._ask(verb, message, Report)
+    async def _report(self, verb: Verb, message: object) -> WorkerReport:
+        report = await self._ask(verb, message, WorkerReport)
         if min(report.failed, report.spent, report.last, *report.done.values()) < 0:
             raise WorkerError(f"{self._name} sent a report that makes no sense.")
         return report._replace(problem=report.problem[:LONGEST_CAUSE])
@@ -67,5 +67,5 @@ class Worker:
             raise WorkerError(f"{self._name}: {cause or f'HTTP {response.status}'}")
         try:
             return decode(answer, response.body)
-        except ShapeError as error:
+        except JsonShapeError as error:
             raise WorkerError(f"{self._name}: its {error}") from None

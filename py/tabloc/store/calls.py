@@ -7,7 +7,7 @@ import json
 from typing import NamedTuple
 
 from tabloc.store.database import Database
-from tabloc.store.journal import Channel, Ended, Outcome, channel_at
+from tabloc.store.journal import CallEnding, Channel, Outcome, channel_at
 
 NEWEST = 2**62
 """Above every record's number."""
@@ -19,7 +19,7 @@ _ENDED = (
 )
 
 
-class Call(NamedTuple):
+class ProviderCall(NamedTuple):
     number: int
     """Its outcome's; 0 while it has none."""
     first: int
@@ -33,14 +33,14 @@ class Call(NamedTuple):
     def model(self) -> str:
         return str(json.loads(self.channel.recipe).get("model", ""))
 
-    def fate_of(self, exchange: "Exchange") -> tuple[str, str]:
+    def ending_of(self, exchange: "Exchange") -> tuple[str, str]:
         """How one of its requests ended, and why. A call that is done may have failed some."""
         if self.outcome is None:
             return IN_FLIGHT, ""
         if exchange.result is not None:
-            return Ended.DONE, ""
+            return CallEnding.DONE, ""
         ended, cause = self.outcome[:2]
-        return Ended.FAILED if ended is Ended.DONE else ended, cause
+        return CallEnding.FAILED if ended is CallEnding.DONE else ended, cause
 
 
 class Exchange(NamedTuple):
@@ -53,7 +53,7 @@ class Exchange(NamedTuple):
     review: str | None
 
 
-class Totals(NamedTuple):
+class JournalTotals(NamedTuple):
     calls: int = 0
     failures: int = 0
     """The calls in which some text got no result."""
@@ -69,37 +69,40 @@ class Totals(NamedTuple):
 
 def calls_before(
     database: Database, number: int, limit: int, *, failures: bool = False
-) -> list[Call]:
+) -> list[ProviderCall]:
     """Newest first."""
     wanted = " AND o.cause != ''" if failures else ""
     return _ended(database, f"o.number < ?{wanted} ORDER BY o.number DESC", number, limit)
 
 
-def calls_after(database: Database, number: int, limit: int) -> list[Call]:
+def calls_after(database: Database, number: int, limit: int) -> list[ProviderCall]:
     """Oldest first."""
     return _ended(database, "o.number > ? ORDER BY o.number", number, limit)
 
 
-def _ended(database: Database, condition: str, number: int, limit: int) -> list[Call]:
+def _ended(database: Database, condition: str, number: int, limit: int) -> list[ProviderCall]:
     rows = database.connection.execute(f"{_ENDED} WHERE {condition} LIMIT ?", (number, limit))
     return [
-        Call(own, first, size, time, channel_at(database, label), Outcome(Ended(ended), *rest))
+        ProviderCall(
+            own, first, size, time, channel_at(database, label), Outcome(CallEnding(ended), *rest)
+        )
         for own, first, size, time, label, ended, *rest in rows
     ]
 
 
-def open_calls(database: Database) -> list[Call]:
+def open_calls(database: Database) -> list[ProviderCall]:
     """Those that wait to be sent or answered, newest first."""
     rows = database.connection.execute(
         "SELECT c.first, c.count, q.channel FROM open_calls c"
         " JOIN requests q ON q.number = c.first ORDER BY c.first DESC"
     )
     return [
-        Call(0, first, size, 0, channel_at(database, label), None) for first, size, label in rows
+        ProviderCall(0, first, size, 0, channel_at(database, label), None)
+        for first, size, label in rows
     ]
 
 
-def exchanges(database: Database, call: Call) -> list[Exchange]:
+def exchanges(database: Database, call: ProviderCall) -> list[Exchange]:
     execute = database.connection.execute
     # A call's results are numbered just below its outcome.
     answered = execute(
@@ -119,15 +122,15 @@ def exchanges(database: Database, call: Call) -> list[Exchange]:
     ]
 
 
-def totals(database: Database) -> Totals:
+def totals(database: Database) -> JournalTotals:
     """The journal only grows, so each record is added once."""
-    counted, known = database.cache.get(Totals, (0, Totals()))
+    counted, known = database.cache.get(JournalTotals, (0, JournalTotals()))
     last, *added = database.connection.execute(
         "SELECT max(number), count(*), sum(cause != ''), sum(count), sum(input_tokens),"
         " sum(output_tokens), sum(characters), total(cost), sum(cost IS NULL),"
         " (SELECT count(*) FROM results WHERE number > :n) FROM outcomes WHERE number > :n",
         {"n": counted},
     ).fetchone()
-    now = Totals(*(old + (new or 0) for old, new in zip(known, added, strict=True)))
-    database.cache[Totals] = last or counted, now
+    now = JournalTotals(*(old + (new or 0) for old, new in zip(known, added, strict=True)))
+    database.cache[JournalTotals] = last or counted, now
     return now

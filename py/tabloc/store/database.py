@@ -9,7 +9,7 @@ from typing import Any
 
 from tabloc.errors import InactiveError, StorageError, StorageFullError
 from tabloc.store import schema
-from tabloc.store.interning import Labels, TextTable
+from tabloc.store.interning import LabelTable, TextTable
 from tabloc.store.storage import Storage
 
 
@@ -18,7 +18,7 @@ class Database:
 
     connection: sqlite3.Connection
     texts: TextTable
-    labels: Labels
+    labels: LabelTable
 
     def __init__(self, storage: Storage) -> None:
         self.active = False
@@ -173,7 +173,7 @@ class Database:
     def _forget(self) -> None:
         self.cache.clear()
         self.texts = TextTable(self.connection)
-        self.labels = Labels(self.connection)
+        self.labels = LabelTable(self.connection)
 
     def _note_other_writer(self) -> None:
         self._outdated = True

@@ -41,7 +41,7 @@ class TextTable:
         return [self._connection.execute(statement, (text,)).lastrowid or 0 for text in texts]
 
 
-class Labels:
+class LabelTable:
     """The few strings that many rows share: locales, overlay kinds, authors and recipes."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:

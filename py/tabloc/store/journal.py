@@ -37,12 +37,12 @@ class Ask(NamedTuple):
     """What the provider is told about this text alone, as JSON."""
 
 
-class Saved(NamedTuple):
+class SavedResult(NamedTuple):
     text: str
     review: Review | None = None
 
 
-class Ended(StrEnum):
+class CallEnding(StrEnum):
     DONE = "done"
     FAILED = "failed"
     CUT_OFF = "cut off"
@@ -50,7 +50,7 @@ class Ended(StrEnum):
 
 
 class Outcome(NamedTuple):
-    ended: Ended
+    ended: CallEnding
     cause: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
@@ -59,7 +59,7 @@ class Outcome(NamedTuple):
     """In US dollars; None if it is unknown."""
 
 
-class Record(NamedTuple):
+class JournalRecord(NamedTuple):
     number: int
     type: str
     fields: dict[str, Any]
@@ -74,14 +74,14 @@ class Journal:
         self.database = database
         database.on_activation.append(self._mark_interrupted)
 
-    def look_up(self, channel: Channel, asks: Sequence[Ask]) -> list[Saved | None]:
+    def look_up(self, channel: Channel, asks: Sequence[Ask]) -> list[SavedResult | None]:
         """The newest result for each. Writes nothing."""
         label = self.database.labels.find(json.dumps(channel))
         if not label:
             return [None] * len(asks)
         ids = self.database.texts.ids
         execute = self.database.connection.execute
-        saved: list[Saved | None] = []
+        saved: list[SavedResult | None] = []
         for text, context in asks:
             row = execute(
                 "SELECT t.text, r.review FROM newest_results n"
@@ -89,7 +89,7 @@ class Journal:
                 " WHERE n.channel = ? AND n.text = ? AND n.context = ?",
                 (label, ids.get(text), ids.get(context)),
             ).fetchone()
-            saved.append(Saved(row[0], Review(row[1]) if row[1] else None) if row else None)
+            saved.append(SavedResult(row[0], Review(row[1]) if row[1] else None) if row else None)
         return saved
 
     def answered(self, provider: str, recipe: str) -> Iterator[tuple[Channel, Ask]]:
@@ -124,7 +124,9 @@ class Journal:
             connection.execute("INSERT INTO open_calls VALUES (?, ?)", (first, len(asks)))
         return numbers
 
-    def add_outcome(self, requests: range, outcome: Outcome, results: Mapping[int, Saved]) -> None:
+    def add_outcome(
+        self, requests: range, outcome: Outcome, results: Mapping[int, SavedResult]
+    ) -> None:
         """Record how a call ended, with its valid results by request number."""
         with self.database.transaction(journal_only=True) as connection:
             first = self.last_number() + 1
@@ -150,7 +152,9 @@ class Journal:
     def _mark_interrupted(self) -> None:
         with self.database.transaction() as connection:
             for first, count in connection.execute("SELECT * FROM open_calls").fetchall():
-                outcome = Outcome(Ended.INTERRUPTED, "Tabloc was closed before the call ended.")
+                outcome = Outcome(
+                    CallEnding.INTERRUPTED, "Tabloc was closed before the call ended."
+                )
                 self.add_outcome(range(first, first + count), outcome, {})
 
     def last_number(self) -> int:
@@ -160,12 +164,12 @@ class Journal:
         ).fetchone()
         return int(last)
 
-    def records(self, after: int = 0, limit: int | None = None) -> list[Record]:
+    def records(self, after: int = 0, limit: int | None = None) -> list[JournalRecord]:
         """In the order they were written."""
         merged = heapq.merge(self._requests(after), self._results(after), self._outcomes(after))
         return list(islice(merged, limit))
 
-    def _requests(self, after: int) -> Iterator[Record]:
+    def _requests(self, after: int) -> Iterator[JournalRecord]:
         for number, channel, text, context, metadata in self.database.connection.execute(
             "SELECT q.number, q.channel, t.text, c.text, q.metadata FROM requests q"
             " JOIN texts t ON t.id = q.text JOIN texts c ON c.id = q.context"
@@ -176,19 +180,23 @@ class Journal:
             fields |= {"text": text, "context": context}
             if metadata:
                 fields["metadata"] = json.loads(metadata)
-            yield Record(number, REQUEST, fields)
+            yield JournalRecord(number, REQUEST, fields)
 
-    def _results(self, after: int) -> Iterator[Record]:
+    def _results(self, after: int) -> Iterator[JournalRecord]:
         for number, request, text, review in self.database.connection.execute(
             "SELECT r.number, r.request, t.text, r.review FROM results r"
             " JOIN texts t ON t.id = r.text WHERE r.number > ? ORDER BY r.number",
             (after,),
         ):
-            yield Record(number, RESULT, {"request": request, "text": text, "review": review})
+            yield JournalRecord(
+                number, RESULT, {"request": request, "text": text, "review": review}
+            )
 
-    def _outcomes(self, after: int) -> Iterator[Record]:
+    def _outcomes(self, after: int) -> Iterator[JournalRecord]:
         for number, first, count, when, *rest in self.database.connection.execute(
             "SELECT * FROM outcomes WHERE number > ? ORDER BY number", (after,)
         ):
             fields = {"requests": list(range(first, first + count)), "time": when}
-            yield Record(number, OUTCOME, fields | dict(zip(Outcome._fields, rest, strict=True)))
+            yield JournalRecord(
+                number, OUTCOME, fields | dict(zip(Outcome._fields, rest, strict=True))
+            )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.model.locales import checked, same_language
 from tabloc.model.runs import Runs, walk
-from tabloc.terms.phrases import Phrases, folded
+from tabloc.terms.phrases import PhraseFinder, folded
 
 MAX_TERM_LENGTH = 200
 MAX_TERMS = 200_000
@@ -73,8 +73,8 @@ class Glossary:
 
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self.terms = tuple(terms)
-        self._sources = Phrases((term.source, term) for term in self.terms)
-        self._banned = Phrases((term.target, term) for term in self.terms if not term.source)
+        self._sources = PhraseFinder((term.source, term) for term in self.terms)
+        self._banned = PhraseFinder((term.target, term) for term in self.terms if not term.source)
         # A run asks about each text once for each language and step.
         self._occurrences = lru_cache(maxsize=4096)(self._find)
 
@@ -117,7 +117,7 @@ class Glossary:
             return []
         governing = self.terms_in(source, locale)
         # A forbidden word inside a required phrase is no fault.
-        wanted = Phrases((term.target, term) for term in governing)
+        wanted = PhraseFinder((term.target, term) for term in governing)
         used: set[Term] = set()
         for text in (run for run in walk(target) if isinstance(run, str)):
             found = [*wanted.find(text), *self._banned.find(text)]

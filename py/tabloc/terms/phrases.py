@@ -41,7 +41,7 @@ def folded(text: str) -> str:
     return "".join(map(_key, tokens(text.strip())))
 
 
-class Phrases(Generic[T]):
+class PhraseFinder(Generic[T]):
     """Matches whole words, whatever their case."""
 
     def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:

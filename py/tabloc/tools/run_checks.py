@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from tabloc.checks.base import Finding, Translation, language_of
 from tabloc.checks.consistency import INCONSISTENT, differences
-from tabloc.checks.judging import findings_of
 from tabloc.checks.registry import CHECKS
+from tabloc.checks.runner import findings_of
 from tabloc.checks.waivers import with_waivers
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.model.blocks import Block, Part

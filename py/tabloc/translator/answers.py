@@ -29,7 +29,7 @@ def channel_of(provider: Provider, source_locale: str, target_locale: str) -> Ch
     return Channel(provider.id, source_locale, target_locale, recipe)
 
 
-def as_told(provider: Provider, item: Item) -> Item:
+def as_sent(provider: Provider, item: Item) -> Item:
     """The item without what this provider is never told.
 
     The rules for its codes stay, because they decide which answers are valid.

@@ -23,7 +23,7 @@ def summed(first: Usage, second: Usage) -> Usage:
     )
 
 
-class Meter:
+class CostMeter:
     """Calls in flight count at the most that they can cost."""
 
     def __init__(self, provider: Provider, price: Price | None, budget: float | None) -> None:

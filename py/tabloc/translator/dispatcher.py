@@ -12,14 +12,14 @@ from contextlib import suppress
 from tabloc.errors import TablocError
 from tabloc.pace import stand_aside
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
-from tabloc.store.journal import Channel, Ended, Journal, Outcome, Saved
+from tabloc.store.journal import CallEnding, Channel, Journal, Outcome, SavedResult
 from tabloc.translator.answers import Failure, Result
-from tabloc.translator.budget import Meter
+from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ProviderClient, UnreachedError
-from tabloc.translator.judging import ECHOED, judge
-from tabloc.translator.queue import PendingText, Queue, batch_of
+from tabloc.translator.queue import PendingText, SendQueue, batch_of
 from tabloc.translator.throttle import RetryPolicy, Throttle
 from tabloc.translator.transport import Unreached
+from tabloc.translator.validation import ECHOED, judge
 
 # When this many texts are refused one by one and none has worked, the fault is not in the texts.
 _HOPELESS_REJECTIONS = 10
@@ -27,18 +27,18 @@ _HOPELESS_REJECTIONS = 10
 
 class Dispatcher:
     def __init__(
-        self, line: ProviderClient, journal: Journal | None, patience: RetryPolicy
+        self, client: ProviderClient, journal: Journal | None, retry_policy: RetryPolicy
     ) -> None:
-        self.line = line
-        self.queue = Queue(line.provider.limits)
-        self.throttle = Throttle(line.provider.limits.concurrency)
-        self.meter = Meter(line.provider, None, None)
+        self.client = client
+        self.queue = SendQueue(client.provider.limits)
+        self.throttle = Throttle(client.provider.limits.concurrency)
+        self.meter = CostMeter(client.provider, None, None)
         self.halted: Exception | None = None
         """Why nothing more is sent."""
         self.refused: dict[Channel, str] = {}
         """The pairs of languages that are not served, and why."""
         self._journal = journal
-        self._patience = patience
+        self._retry_policy = retry_policy
         self._tasks: set[asyncio.Task[None]] = set()
         self._good_calls = 0
         self._rejections = 0
@@ -108,7 +108,7 @@ class Dispatcher:
                 if not self._should_repeat(error, attempt, len(texts)):
                     self._give_up(texts, error, self._good_calls > good_calls_before)
                     return
-                await self._back_off(texts, self._patience.delay(attempt, error.retry_after))
+                await self._back_off(texts, self._retry_policy.delay(attempt, error.retry_after))
         except Exception as error:
             # Storage is full, say. Whatever it is, pay for nothing more, and leave nobody waiting.
             self.halt(error)
@@ -137,11 +137,11 @@ class Dispatcher:
         finally:
             cost = meter.settle(batch, held, reply)
         if reply is None:
-            unsent = Outcome(Ended.INTERRUPTED, "Stopped before it was sent.", cost=cost)
+            unsent = Outcome(CallEnding.INTERRUPTED, "Stopped before it was sent.", cost=cost)
             await self._close(requests, unsent)
             self.queue.put_back([texts])
         elif isinstance(reply, ProviderError):
-            ended = Ended.CUT_OFF if reply.fault is Fault.CUT_OFF else Ended.FAILED
+            ended = CallEnding.CUT_OFF if reply.fault is Fault.CUT_OFF else CallEnding.FAILED
             if reply.fault is Fault.FATAL:
                 self.halt(reply)
             await self._close(requests, Outcome(ended, str(reply), *reply.usage[:3], cost))
@@ -158,14 +158,14 @@ class Dispatcher:
         return requests
 
     async def _close(
-        self, requests: range, outcome: Outcome, results: dict[int, Saved] | None = None
+        self, requests: range, outcome: Outcome, results: dict[int, SavedResult] | None = None
     ) -> None:
         if self._journal:
             self._journal.add_outcome(requests, outcome, results or {})
             await self._journal.database.flush()
 
     async def _call(
-        self, texts: list[PendingText], batch: Batch, meter: Meter
+        self, texts: list[PendingText], batch: Batch, meter: CostMeter
     ) -> Reply | ProviderError | None:
         """None if the batch lost its purpose while it waited for a slot."""
         async with self.throttle.slot():
@@ -176,7 +176,7 @@ class Dispatcher:
                 return None
             started = time.monotonic()
             try:
-                reply = await self.line.call(batch)
+                reply = await self.client.call(batch)
             except ProviderError as error:
                 if error.fault is Fault.RATE_LIMIT or _timed_out(error):
                     self.throttle.narrow(started)
@@ -194,12 +194,14 @@ class Dispatcher:
     ) -> None:
         await stand_aside()
         verdicts = [judge(text, reply, index) for index, text in enumerate(texts)]
-        results = {n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, Saved)}
+        results = {
+            n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, SavedResult)
+        }
         causes = " ".join(dict.fromkeys(v.cause for v in verdicts if isinstance(v, Failure)))
-        ended = Ended.DONE if results else Ended.FAILED
+        ended = CallEnding.DONE if results else CallEnding.FAILED
         await self._close(requests, Outcome(ended, causes, *reply.usage[:3], cost), results)
         for text, verdict in zip(texts, verdicts, strict=True):
-            if isinstance(verdict, Saved):
+            if isinstance(verdict, SavedResult):
                 self.queue.settle(text, Result(*verdict))
             elif verdict is ECHOED:
                 # Its one retry is its own: failing now would have it paid for on every run.
@@ -220,16 +222,16 @@ class Dispatcher:
         self.queue.put_back([texts[:middle], texts[middle:]])
 
     def _should_repeat(self, error: ProviderError, attempt: int, size: int) -> bool:
-        patience = self._patience
-        if (error.retry_after or 0) > patience.longest_retry_after:
+        retry_policy = self._retry_policy
+        if (error.retry_after or 0) > retry_policy.longest_retry_after:
             return False
         if error.fault is Fault.RATE_LIMIT:
-            return attempt < patience.attempts_rate_limited
+            return attempt < retry_policy.attempts_rate_limited
         if _timed_out(error) and attempt > 1 and (size > 1 or not self._good_calls):
             return False
         if isinstance(error, UnreachedError) and not self._good_calls:
-            return error.fault is Fault.RETRY and attempt < patience.attempts_unreached
-        return error.fault is Fault.RETRY and attempt < patience.attempts
+            return error.fault is Fault.RETRY and attempt < retry_policy.attempts_unreached
+        return error.fault is Fault.RETRY and attempt < retry_policy.attempts
 
     def _give_up(self, texts: list[PendingText], error: ProviderError, others_worked: bool) -> None:
         failure = Failure(str(error))

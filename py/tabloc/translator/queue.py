@@ -67,7 +67,7 @@ def packed(
         yield batch
 
 
-class Queue:
+class SendQueue:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._open: dict[tuple[Channel, Ask], PendingText] = {}

@@ -8,8 +8,8 @@ from tabloc.model.locales import checked
 from tabloc.providers.base import Batch, Item, Provider, ProviderError
 from tabloc.providers.prices import Price
 from tabloc.store.journal import Channel, Journal
-from tabloc.translator.answers import Answer, Result, as_told, ask_of, channel_of
-from tabloc.translator.budget import Meter
+from tabloc.translator.answers import Answer, Result, as_sent, ask_of, channel_of
+from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.dispatcher import Dispatcher
 from tabloc.translator.queue import Order
@@ -21,20 +21,20 @@ class Translator:
 
     def __init__(
         self,
-        line: ProviderClient,
+        client: ProviderClient,
         journal: Journal | None = None,
-        patience: RetryPolicy | None = None,
+        retry_policy: RetryPolicy | None = None,
     ) -> None:
-        self.dispatcher = Dispatcher(line, journal, patience or RetryPolicy())
+        self.dispatcher = Dispatcher(client, journal, retry_policy or RetryPolicy())
         self._journal = journal
 
     @property
     def provider(self) -> Provider:
-        return self.dispatcher.line.provider
+        return self.dispatcher.client.provider
 
     def begin(
         self,
-        line: ProviderClient | None = None,
+        client: ProviderClient | None = None,
         *,
         price: Price | None = None,
         budget: float | None = None,
@@ -42,12 +42,12 @@ class Translator:
     ) -> None:
         """Start a run: forget why the last one stopped, and count its spending from zero.
 
-        Calls still in flight from the last run are awaited, not sent again. A new `line` is for
+        Calls still in flight from the last run are awaited, not sent again. A new `client` is for
         a changed key or restriction; its provider must have the same settings.
         """
         dispatcher = self.dispatcher
-        dispatcher.line = line or dispatcher.line
-        dispatcher.meter = Meter(self.provider, price, budget)
+        dispatcher.client = client or dispatcher.client
+        dispatcher.meter = CostMeter(self.provider, price, budget)
         most = concurrency or self.provider.limits.concurrency
         dispatcher.throttle.most = dispatcher.throttle.width = most
         dispatcher.resume()
@@ -56,7 +56,7 @@ class Translator:
         """Saved results. Needs no writer, key or network."""
         if not self._journal:
             return [None] * len(items)
-        asks = [ask_of(as_told(self.provider, item)) for item in items]
+        asks = [ask_of(as_sent(self.provider, item)) for item in items]
         found = self._journal.look_up(self._channel(source, target), asks)
         return [saved and Result(*saved, reused=True) for saved in found]
 
@@ -75,7 +75,7 @@ class Translator:
         anything is delivered or sent.
         """
         channel, queue = self._channel(source, target), self.dispatcher.queue
-        told = [as_told(self.provider, item) for item in items]
+        told = [as_sent(self.provider, item) for item in items]
         asks = [ask_of(item) for item in told]
         journal = self._journal
         saved = journal.look_up(channel, asks) if journal and not again else [None] * len(asks)
@@ -120,7 +120,7 @@ class Translator:
 
     def _check(self, channel: Channel) -> None:
         try:
-            self.dispatcher.line.check()
+            self.dispatcher.client.check()
         except TablocError as error:
             self.dispatcher.halt(error)
         try:

@@ -3,7 +3,7 @@
 import json
 
 from tabloc.checks.base import Translation, language_of
-from tabloc.checks.judging import findings_of
+from tabloc.checks.runner import findings_of
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
 

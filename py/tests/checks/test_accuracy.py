@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from tabloc.checks.base import Translation, language_of
-from tabloc.checks.judging import findings_of
+from tabloc.checks.runner import findings_of
 from tabloc.model.runs import spelled
 from tests.checks.corpus_pairs import human_pairs
 from tests.checks.judged import judged

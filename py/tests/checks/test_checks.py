@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tabloc.checks import registry
 from tabloc.checks.base import CODES, Check, Flaw, Translation, language_of
-from tabloc.checks.judging import findings_of
+from tabloc.checks.runner import findings_of
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.model.blocks import Block

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import find_format
-from tabloc.handoff.receiving import NotOursError, take_back
-from tabloc.handoff.recognising import looks_handed_off
+from tabloc.handoff.detection import looks_handed_off
+from tabloc.handoff.receiving import OtherProjectError, take_back
 from tabloc.handoff.sending import hand_off
 from tabloc.hosts.substrate import grpc_web
 from tabloc.inline.pseudo import pseudo
@@ -201,7 +201,7 @@ async def _hand_off():
 async def _hand_back(text):
     looks_handed_off(_bytes(text))
     project = await _handed_off()
-    with suppress(NotOursError):
+    with suppress(OtherProjectError):
         await take_back(project, "back.xlf", _bytes(text))
     await export_files(project)
     await project.close()

@@ -6,8 +6,8 @@ import pytest
 from lxml import etree
 
 from tabloc.errors import FormatError
-from tabloc.handoff.receiving import Fate, NotOursError, take_back
-from tabloc.handoff.recognising import looks_handed_off
+from tabloc.handoff.detection import looks_handed_off
+from tabloc.handoff.receiving import OtherProjectError, UnitOutcome, take_back
 from tabloc.handoff.sending import hand_off
 from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
@@ -97,9 +97,9 @@ async def test_plural_forms_are_those_of_the_target_language(project):
 
     for unit, word in zip(tool.units, ("jabłko", "jabłka"), strict=False):
         tool.write(unit, f'<x id="1"/> {word}')
-    assert (await back(project, tool)).counts == {Fate.BROKEN: 1}
+    assert (await back(project, tool)).counts == {UnitOutcome.BROKEN: 1}
     tool.write(tool.units[2], '<x id="1"/> jabłek')
-    assert (await back(project, tool)).counts == {Fate.APPLIED: 1}
+    assert (await back(project, tool)).counts == {UnitOutcome.APPLIED: 1}
     (written,) = (await downloads(project)).values()
     assert 'msgstr[1] "%d jabłka"\nmsgstr[2] "%d jabłek"' in written
 
@@ -117,7 +117,7 @@ async def test_plural_forms_are_those_of_the_target_language(project):
 async def test_other_spellings_come_back_the_same(project, tool, markup, encoding):
     tool.write("terms", markup)
     assert looks_handed_off(tool.saved(encoding))
-    assert (await back(project, tool, encoding=encoding)).counts[Fate.APPLIED] == 1
+    assert (await back(project, tool, encoding=encoding)).counts[UnitOutcome.APPLIED] == 1
     assert '"Lies <b>die AGB</b> früh"' in (await downloads(project))["de.json"]
     assert (await states(project))["terms"] == "human"
 
@@ -131,7 +131,7 @@ async def test_a_tool_may_segment_a_text(project):
         1, etree.fromstring(f'<seg-source xmlns="{X[1:-1]}">{cut}</seg-source>')
     )
     tool.write("two", segments.format("Es regnet.", "", ""))
-    assert (await back(project, tool)).counts == {Fate.BROKEN: 1}
+    assert (await back(project, tool)).counts == {UnitOutcome.BROKEN: 1}
     tool.write("two", segments.format("Es regnet.", "", "Bleib da."))
     await back(project, tool)
     assert await texts(project) == {"two": "Es regnet. Bleib da."}
@@ -146,11 +146,11 @@ async def test_an_untouched_machine_text_stays_a_machines(project, translate):
         target = unit.find(f"{X}target")
         target.set("state", "translated")
         target.text, target[:] = re.sub(r"\s+", " ", "".join(target.itertext())), []
-    assert (await back(project, tool)).counts == {Fate.UNCHANGED: 4}
+    assert (await back(project, tool)).counts == {UnitOutcome.UNCHANGED: 4}
     assert set((await states(project)).values()) == {"machine"}
 
     tool.unit("save").set("approved", "yes")
-    assert (await back(project, tool)).counts[Fate.SIGNED_OFF] == 1
+    assert (await back(project, tool)).counts[UnitOutcome.SIGNED_OFF] == 1
     assert (await states(project))["save"] == "confirmed"
 
 
@@ -158,10 +158,10 @@ async def test_a_changed_or_removed_source_is_reported_and_not_applied(project, 
     tool.write("save", "Datei speichern")
     tool.write("lines", "Zeilen")
     await add(project, {"en.json": {"hello": APP["hello"], "terms": APP["terms"], "save": "Quit"}})
-    receipt = await back(project, tool)
-    assert [(r.fate, r.label, r.text) for r in receipt.refusals] == [
-        (Fate.SOURCE_CHANGED, "save", "Datei speichern"),
-        (Fate.GONE, "lines", "Zeilen"),
+    report = await back(project, tool)
+    assert [(r.outcome, r.label, r.text) for r in report.refusals] == [
+        (UnitOutcome.SOURCE_CHANGED, "save", "Datei speichern"),
+        (UnitOutcome.GONE, "lines", "Zeilen"),
     ]
     assert not any((await texts(project)).values())
 
@@ -179,15 +179,15 @@ async def test_a_renamed_key_is_followed(project, tool):
 async def test_a_broken_text_is_refused_and_the_rest_taken(project, tool, markup):
     tool.write("hello", markup)
     tool.write("save", "Speichern")
-    receipt = await back(project, tool)
-    assert [(r.fate, r.label) for r in receipt.refusals] == [(Fate.BROKEN, "hello")]
+    report = await back(project, tool)
+    assert [(r.outcome, r.label) for r in report.refusals] == [(UnitOutcome.BROKEN, "hello")]
     assert {k: v for k, v in (await texts(project)).items() if v} == {"save": "Speichern"}
 
 
 async def test_a_placeholder_typed_as_text_is_the_placeholder(project, tool):
     tool.write("hello", "Hallo, {name}")
     tool.write("terms", "Lies &lt;b>die AGB&lt;/b>")
-    assert (await back(project, tool)).counts[Fate.APPLIED] == 2
+    assert (await back(project, tool)).counts[UnitOutcome.APPLIED] == 2
     assert '"Hallo, {name}"' in (await downloads(project))["de.json"]
 
 
@@ -195,14 +195,14 @@ async def test_an_edit_made_here_meanwhile_is_not_lost(project, tool):
     tool.write("save", "Theirs")
     await edit(project, "save", "Mine")
     await edit(project, "lines", "Only mine")
-    assert (await back(project, tool)).counts[Fate.CONFLICT] == 1
+    assert (await back(project, tool)).counts[UnitOutcome.CONFLICT] == 1
     found = await rows(project)
     assert (found["save"].target.runs, found["save"].target.alternative) == (("Theirs",), ("Mine",))
     assert found["save"].state == "review"
     assert found["lines"].target.runs == ("Only mine",)
 
     await edit(project, "save", "Settled")
-    assert (await back(project, tool)).counts == {Fate.UNCHANGED: 4}
+    assert (await back(project, tool)).counts == {UnitOutcome.UNCHANGED: 4}
     assert (await texts(project))["save"] == "Settled"
 
 
@@ -227,7 +227,7 @@ async def test_a_damaged_or_misdirected_file_changes_nothing(project, tool):
 async def test_the_colleague_may_use_tabloc(project, tool):
     theirs = await Project.open(SharedDisk().tab())
     await add(theirs, {"en.json": {"save": "Same key, other text"}})
-    with pytest.raises(NotOursError):
+    with pytest.raises(OtherProjectError):
         await back(theirs, tool)
     await add(theirs, {"job.de.xlf": tool.saved()})
     await edit(theirs, tool.unit("save").get("id"), "Speichern")
@@ -254,7 +254,10 @@ async def test_real_files_survive_the_round_trip(corpus):
                 target = etree.fromstring(etree.tostring(unit[0], with_tail=False))
                 target.tag, target.text = f"{X}target", f"ŵ{target.text or ''}"
                 unit.replace(unit[1], target)
-            receipt = await back(project, tool)
-            assert receipt.counts == {Fate.APPLIED: handoff.texts}, (path.name, receipt.refusals)
+            report = await back(project, tool)
+            assert report.counts == {UnitOutcome.APPLIED: handoff.texts}, (
+                path.name,
+                report.refusals,
+            )
             checked += 1
     assert checked > 30

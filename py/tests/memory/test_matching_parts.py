@@ -5,7 +5,7 @@ from rapidfuzz.distance import Levenshtein
 
 from tabloc.inline.sentences import split_text
 from tabloc.inline.strings import detect, parse, render
-from tabloc.memory.distance import Scorer
+from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import is_short, sentence_pairs
 from tabloc.memory.trigrams import TrigramIndex
@@ -14,11 +14,11 @@ from tabloc.model.runs import MARKUP, Code
 
 @given(st.text("abc 語", max_size=90), st.text("abc 語", max_size=90))
 def test_the_distance_is_levenshteins(one, other):
-    assert Scorer(one).distance(other) == Levenshtein.distance(one, other)
+    assert SimilarityScorer(one).distance(other) == Levenshtein.distance(one, other)
 
 
 def test_a_score_is_rounded_down_and_cut_at_the_floor():
-    assert [Scorer("abc").score("abd", floor) for floor in (66, 67)] == [66, 0]
+    assert [SimilarityScorer("abc").score("abd", floor) for floor in (66, 67)] == [66, 0]
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=12))

@@ -11,7 +11,7 @@ from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import clear_rows, confirm_rows, confirm_sentence, save_edit
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.editing.sentences import pieces_of
+from tabloc.project.editing.sentences import sentence_pairs_of
 from tabloc.project.editing.undo import undo
 from tabloc.project.memory import export_tmx, import_tmx, opened_memory, remove_import
 from tabloc.project.project import Project
@@ -100,7 +100,7 @@ async def test_a_machines_paragraph_waits_until_every_sentence_is_read(project, 
     await add(project, {"guide.md": source + "\n"})
     await translate()
     (row,) = (await rows(project)).values()
-    typed = [piece.target for piece in pieces_of(row)]
+    typed = [piece.target for piece in sentence_pairs_of(row)]
 
     await confirm_sentence(project, "de", row.id, 0)
     assert await matches(project, source) == await matches(project, "We pick it by hand.") == []

@@ -101,7 +101,7 @@ class Life(RuleBasedStateMachine):
     def open(self, disk):
         self.disk, self.line, self.job = disk, HeldLine(self.server), None
         self.project = self.wait(Project.open(disk.tab()))
-        self.project.patience = QUICK
+        self.project.retry_policy = QUICK
 
     def set_up(self):
         chosen = {"provider": provider(self.model), "local_only": self.confidential}

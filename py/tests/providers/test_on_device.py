@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from tabloc.errors import TablocError
 from tabloc.inline.wire import reply_problem
 from tabloc.providers.base import Batch, Fault, Item, ModelFacts, ProviderError, ProviderSettings
-from tabloc.providers.browser import Browser
+from tabloc.providers.browser import BrowserTranslator
 from tabloc.providers.http import HttpResponse
-from tabloc.providers.local import Local, Steering
+from tabloc.providers.local import LanguagePrompt, LocalModel
 from tabloc.providers.local_files import NoModelError, listed_files, needed_files
 from testkit.providers.hub import listing
 
@@ -34,7 +34,7 @@ class Engine:
 
 
 def local(model=""):
-    return Local(ProviderSettings("local", model))
+    return LocalModel(ProviderSettings("local", model))
 
 
 async def reply(engine, *items, to="de"):
@@ -167,16 +167,16 @@ T5 = ModelFacts("t5", {}, {"translation_en_to_de": "translate English to German:
 @pytest.mark.parametrize(
     ("facts", "target", "how"),
     [
-        (GERMAN, "de-CH", Steering()),
-        (CHINESE, "zh-CN", Steering(target_code=">>cmn_Hans<<")),
-        (CHINESE, "zh-TW", Steering(target_code=">>cmn_Hant<<")),
-        (M2M100, "nb", Steering("", "en", "no")),
-        (NLLB, "sr", Steering("", "eng_Latn", "srp_Cyrl")),
-        (T5, "de", Steering("translate English to German: ")),
+        (GERMAN, "de-CH", LanguagePrompt()),
+        (CHINESE, "zh-CN", LanguagePrompt(target_code=">>cmn_Hans<<")),
+        (CHINESE, "zh-TW", LanguagePrompt(target_code=">>cmn_Hant<<")),
+        (M2M100, "nb", LanguagePrompt("", "en", "no")),
+        (NLLB, "sr", LanguagePrompt("", "eng_Latn", "srp_Cyrl")),
+        (T5, "de", LanguagePrompt("translate English to German: ")),
     ],
 )
 def test_each_family_is_told_its_languages(facts, target, how):
-    assert local("a/b").steering(facts, "en", target) == how
+    assert local("a/b").language_prompt(facts, "en", target) == how
 
 
 @pytest.mark.parametrize(
@@ -192,12 +192,12 @@ def test_each_family_is_told_its_languages(facts, target, how):
 )
 def test_a_model_is_never_used_for_another_language(facts, source, target):
     with pytest.raises(ProviderError) as caught:
-        local("a/b").steering(facts, source, target)
+        local("a/b").language_prompt(facts, source, target)
     assert caught.value.fault is Fault.LANGUAGE
 
 
 async def test_the_browser_is_asked_in_its_own_codes():
-    engine, browser = Engine(), Browser(ProviderSettings("browser"))
+    engine, browser = Engine(), BrowserTranslator(ProviderSettings("browser"))
     await browser.translate(Batch("en", "zh-TW", [Item("Open")]), engine)
     assert engine.codes == ("en", "zh-Hant")
     for target in ("sr-Latn", "en-GB"):

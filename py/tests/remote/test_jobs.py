@@ -14,10 +14,10 @@ from tabloc.project.runs.planning import make_plan
 from tabloc.project.runs.selection import Selection
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.prices import Price
-from tabloc.remote.assigning import make_offer
+from tabloc.remote.assigning import propose_job
 from tabloc.remote.control import ControlError
 from tabloc.remote.jobs import RemoteJobs
-from tabloc.remote.merging import Filled
+from tabloc.remote.merging import PullResult
 from tabloc.remote.proxy import Cluster, Proxy
 from tabloc.remote.records import jobs_of
 from tabloc.remote.status import JobStage
@@ -46,21 +46,21 @@ class Desk:
     def __init__(self, project, cluster):
         transport = InProcessTransport(cluster)
 
-        async def dial(where):
+        async def connect(where):
             return link_through(Proxy(where, transport))
 
         self.project = project
-        self.jobs = RemoteJobs(project, dial)
+        self.jobs = RemoteJobs(project, connect)
 
     async def submit(self, **options):
-        offer = await make_offer(self.project, Selection())
+        offer = await propose_job(self.project, Selection())
         return (await self.jobs.submit(WHERE, offer, KEY, **options)).name
 
-    async def until(self, name, standing=JobStage.FINISHED):
+    async def until(self, name, stage=JobStage.FINISHED):
         async with asyncio.timeout(60):
-            while (status := await self.jobs.look(name)).standing is JobStage.RUNNING:
+            while (status := await self.jobs.status_of(name)).stage is JobStage.RUNNING:
                 await asyncio.sleep(0.02)
-        assert status.standing is standing, status.remark
+        assert status.stage is stage, status.remark
         return status.job
 
 
@@ -85,7 +85,7 @@ def desk(project, cluster):
 
 
 async def test_results_merge_once_and_local_changes_win(desk, project, cluster, server, disk):
-    outdated = await make_offer(project, Selection())
+    outdated = await propose_job(project, Selection())
     name = await desk.submit()
     with pytest.raises(TablocError, match="has some of these texts"):
         await desk.jobs.submit(WHERE, outdated, KEY)
@@ -95,7 +95,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
     await edit(project, "k0", "Von Hand.")
     await add(project, {"en.json": sentences(5) | {"k1": "It was rewritten in the meantime."}})
 
-    assert await desk.jobs.pull(name) == Filled(3, 1)
+    assert await desk.jobs.pull(name) == PullResult(3, 1)
     assert list((await states(project)).values()) == ["human", "stale", *["machine"] * 3]
     target = (await rows(project))["k2"].target
     assert (target.provider, target.origin.name) == ("openai", "m")
@@ -106,7 +106,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
 
     records = project.journal.records()
     reopened = Desk(await Project.open(disk.crash().tab()), cluster)
-    assert await reopened.jobs.pull(name) == Filled(0, 0)
+    assert await reopened.jobs.pull(name) == PullResult(0, 0)
     assert reopened.project.journal.records() == records
 
     await add(project, {"en.json": sentences(5), "copy/en.json": sentences(5)})
@@ -131,7 +131,7 @@ async def test_a_suspend_costs_only_the_call_in_flight(desk, project, cluster, s
     server.release()
 
     requests = len(cluster.router.requests)
-    assert (await desk.jobs.look(name)).standing is JobStage.SUSPENDED
+    assert (await desk.jobs.status_of(name)).stage is JobStage.SUSPENDED
     await desk.jobs.suspend(name)
     assert len(cluster.router.requests) == requests
     files = [path for path in cluster.folder.rglob("*") if path.is_file()]
@@ -173,8 +173,8 @@ async def test_forks_take_a_language_over_or_try_another_model(desk, project, cl
         await desk.jobs.fork(name, ["pl"], KEY)
     for job in (german, trial):
         await desk.until(job.name)
-    assert await desk.jobs.delete(german.name) == Filled(5, 0)
-    assert await desk.jobs.delete(trial.name) == Filled(0, 0)
+    assert await desk.jobs.delete(german.name) == PullResult(5, 0)
+    assert await desk.jobs.delete(trial.name) == PullResult(0, 0)
     assert (await rows(project))["k0"].target.origin.name == "m"
 
     # The parent's volume has no German, but the project has: it is not paid for again.
@@ -188,7 +188,7 @@ async def test_forks_take_a_language_over_or_try_another_model(desk, project, cl
     plan = await make_plan(project)
     assert (plan.to_send, plan.to_fill) == (0, 5)
     cluster.control.crash(again.name)
-    assert (await desk.jobs.look(again.name)).standing is JobStage.CRASHED
+    assert (await desk.jobs.status_of(again.name)).stage is JobStage.CRASHED
     for job in jobs_of(project):
         await desk.jobs.delete(job.name)
     assert not cluster.actors and not cluster.tags
@@ -213,7 +213,7 @@ async def test_forking_a_running_job_lets_it_go_on_with_the_rest(desk, project, 
     cluster.router.tamper, desk.jobs.pause_seconds = release_at_the_pause, 60
     (clone,) = await desk.jobs.fork(name, ["fr"], KEY)
     jobs = [await desk.until(name), await desk.until(clone.name)]
-    assert await desk.jobs.pull_all() == Filled(240, 0)
+    assert await desk.jobs.pull_all() == PullResult(240, 0)
     assert set(times_sent(server).values()) == {1}
     outcomes = [r.fields for r in project.journal.records() if r.type.endswith("outcome")]
     assert sum(outcome["ended"] == "done" for outcome in outcomes) == len(server.calls)
@@ -288,13 +288,13 @@ async def test_nothing_from_a_worker_is_saved_unchecked(desk, project, cluster):
         call["results"][1]["text"] = "Ein\x00fach"
 
     cluster.router.tamper = changing(break_two)
-    assert await desk.jobs.pull(name) == Filled(1, 0)
+    assert await desk.jobs.pull(name) == PullResult(1, 0)
     assert await states(project) == {"a": "missing", "b": "missing", "c": "machine"}
     assert jobs_of(project)[0].refused == 2 and (await make_plan(project)).to_send == 2
 
     cluster.router.tamper = lambda *_: b"<html>"
     with pytest.raises(WorkerError):
-        await desk.jobs.look(name)
+        await desk.jobs.status_of(name)
     await desk.jobs.delete(name, discard=True)
     assert not cluster.actors
 
@@ -309,7 +309,7 @@ async def test_a_submit_that_fails_leaves_nothing_unlisted(desk, project, cluste
     with pytest.raises(ControlError):
         await desk.submit()
     (job,) = jobs_of(project)
-    assert (await desk.jobs.look(job.name)).standing is JobStage.NOT_SET_UP
+    assert (await desk.jobs.status_of(job.name)).stage is JobStage.NOT_SET_UP
     await desk.jobs.delete(job.name)
     assert not cluster.actors and not jobs_of(project)
 

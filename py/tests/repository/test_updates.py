@@ -5,7 +5,7 @@ import pytest
 
 from tabloc.alignment.aligning import confirm_alignment, open_alignment
 from tabloc.model.targets import Maker, Review
-from tabloc.project.editing.edits import as_persons
+from tabloc.project.editing.edits import persons_edit
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.runs.running import run
 from tabloc.repository.folder import ChangedOnDiskError
@@ -40,7 +40,7 @@ def de(text):
 
 async def type_in(repo, key, text):
     row, _ = repo.stored(key)
-    await change_rows(repo.project, "de", [row], lambda r: as_persons(repo.project, r, (text,)))
+    await change_rows(repo.project, "de", [row], lambda r: persons_edit(repo.project, r, (text,)))
 
 
 def german(repo, path=DE):

@@ -23,11 +23,11 @@ class Bench:
         async with self.journal.database.writing() if activate else self.journal.database.reading():
             return self
 
-    def translator(self, provider="openai", *, items=None, line=None, **settings):
+    def translator(self, provider="openai", *, items=None, client=None, **settings):
         settings = {"model": "m", "base_url": self.server.base_url(provider), **settings}
         made = make_provider(ProviderSettings(provider, **settings))
         made.limits = made.limits._replace(items=items or made.limits.items, concurrency=3)
-        options = {"transport": self.transport, "key": KEY, **(line or {})}
+        options = {"transport": self.transport, "key": KEY, **(client or {})}
         return Translator(ProviderClient(made, **options), self.journal, QUICK)
 
     def records(self, kind):

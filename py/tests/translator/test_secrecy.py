@@ -38,18 +38,18 @@ async def test_a_key_that_is_echoed_in_an_error_or_an_answer_is_never_kept(bench
         translator = bench.translator(provider)
         (answer,) = await translator.translate("en", "de", items(1))
         assert isinstance(answer, Failure)
-        shown += [answer, translator.dispatcher.halted, translator.dispatcher.line]
+        shown += [answer, translator.dispatcher.halted, translator.dispatcher.client]
     assert KEY.encode() not in everything_kept(bench, *shown)
 
 
 async def test_a_stand_in_key_may_be_a_word_of_a_translation(bench):
     bench.server.translate = lambda *_: "Très secret <1/>"
-    translator = bench.translator(line={"key": "secret"})
+    translator = bench.translator(client={"key": "secret"})
     assert await translator.translate("en", "fr", items(1)) == [Result("Très secret <1/>")]
 
 
 async def test_an_unforeseen_error_is_not_quoted_and_its_call_gets_an_outcome(bench):
-    answers = await bench.translator(line={"transport": Broken()}).translate("en", "de", items(1))
+    answers = await bench.translator(client={"transport": Broken()}).translate("en", "de", items(1))
     assert answers == [Failure("Something went wrong (ValueError).", attempted=False)]
     assert [outcome["ended"] for outcome in bench.records(OUTCOME)] == ["failed"]
     assert KEY.encode() not in everything_kept(bench)
@@ -65,14 +65,14 @@ async def test_an_unforeseen_error_is_not_quoted_and_its_call_gets_an_outcome(be
     ],
 )
 async def test_confidentiality_is_judged_by_the_final_host(bench, provider, path, model, host):
-    line = {"transport": Broken(), "local_only": True}
+    client = {"transport": Broken(), "local_only": True}
     translator = bench.translator(
-        provider, base_url=bench.server.origin + path, model=model, line=line
+        provider, base_url=bench.server.origin + path, model=model, client=client
     )
     await translator.translate("en", "de", items(1))
     assert isinstance(translator.dispatcher.halted, ConfidentialError)
     assert f"is at {host}." in str(translator.dispatcher.halted)
-    assert line["transport"].calls == 0
+    assert client["transport"].calls == 0
 
 
 async def test_turning_confidential_stops_a_run_and_leaves_no_call_open(bench):
@@ -80,7 +80,7 @@ async def test_turning_confidential_stops_a_run_and_leaves_no_call_open(bench):
     translator = bench.translator(items=1, model="big:cloud")
     task = asyncio.create_task(translator.translate("en", "de", items(20)))
     await until(lambda: bench.server.held == 3)
-    translator.dispatcher.line.local_only = True
+    translator.dispatcher.client.local_only = True
     bench.server.release()
     await task
     await translator.dispatcher.drain()

@@ -60,7 +60,7 @@ async def test_a_cors_refusal_is_not_mistaken_for_a_spent_budget(bench):
         async def send(self, *_):
             raise TransportError(Unreached.CORS)
 
-    translator = bench.translator("libretranslate", line={"transport": Refusing()})
+    translator = bench.translator("libretranslate", client={"transport": Refusing()})
     translator.begin(price=DOLLAR_A_CHARACTER, budget=5)
     await translator.translate("en", "de", [Item("Hello")])
     assert "CORS" in str(translator.dispatcher.halted)

@@ -22,7 +22,7 @@ async def test_a_saved_result_needs_no_writer_key_or_network(bench):
     (first,) = await bench.translator().translate("en", "de", [Item("Hello")])
     bench.disk = bench.disk.crash()
     await bench.open(activate=False)
-    offline = bench.translator(line={"transport": None, "key": ""})
+    offline = bench.translator(client={"transport": None, "key": ""})
     assert await offline.translate("en", "de", [Item("Hello")]) == [Result(first.text, reused=True)]
     assert bench.disk.flushes == 0
     with pytest.raises(InactiveError):
@@ -220,21 +220,21 @@ async def test_a_budget_needs_a_price(bench):
 
 
 @pytest.mark.parametrize(
-    ("line", "error"), [({"local_only": True}, ConfidentialError), ({"key": ""}, MissingKeyError)]
+    ("client", "error"), [({"local_only": True}, ConfidentialError), ({"key": ""}, MissingKeyError)]
 )
-async def test_a_forbidden_or_keyless_call_never_reaches_the_transport(bench, line, error):
+async def test_a_forbidden_or_keyless_call_never_reaches_the_transport(bench, client, error):
     class Untouchable:
         async def send(self, *_):
             raise AssertionError("a request was made")
 
-    translator = bench.translator(base_url="", line={"transport": Untouchable(), **line})
+    translator = bench.translator(base_url="", client={"transport": Untouchable(), **client})
     await translator.translate("en", "de", items(3))
     assert isinstance(translator.dispatcher.halted, error)
     assert bench.records(REQUEST) == []
 
 
 async def test_a_confidential_project_may_use_loopback(bench):
-    (answer,) = await bench.translator(line={"local_only": True}).translate("en", "de", items(1))
+    (answer,) = await bench.translator(client={"local_only": True}).translate("en", "de", items(1))
     assert isinstance(answer, Result)
 
 

@@ -12,7 +12,7 @@ from tests.support import SharedDisk, as_bytes
 
 
 class Browser:
-    """A `Shelf`."""
+    """A `ProjectList`."""
 
     def __init__(self):
         self.disks = defaultdict(SharedDisk)

@@ -7,7 +7,7 @@ import { scoped } from "./site.js";
 /** @type {((database: Database) => void)[]} */
 const MIGRATIONS = [
   (database) => {
-    database.createObjectStore("entries"); // project id -> its shelf entry, as JSON
+    database.createObjectStore("entries"); // project id -> its summary, as JSON
     database.createObjectStore("heads"); // project id -> {size, generation}
     database.createObjectStore("chunks"); // [project id, index] -> bytes of its SQLite file
     database.createObjectStore("preferences"); // name -> text

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from tabloc.errors import TablocError
-from tabloc.hosts.browser.runtimes import load_optional
+from tabloc.hosts.browser.optional_libraries import load_optional
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution

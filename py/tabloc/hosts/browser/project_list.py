@@ -14,13 +14,13 @@ from tabloc.ui.core.project_list import ProjectSummary, StorageUsage
 class BrowserProjectList:
     async def entries(self) -> list[ProjectSummary]:
         with storage_failures("list the projects"):
-            stored = await host.shelf.entries()
+            stored = await host.projects.entries()
         entries = (ProjectSummary(**json.loads(text)) for text in stored)
         return sorted(entries, key=lambda entry: entry.updated, reverse=True)
 
     async def put(self, entry: ProjectSummary) -> None:
         with storage_failures("save the project"):
-            await host.shelf.putEntry(entry.id, json.dumps(asdict(entry)))
+            await host.projects.putEntry(entry.id, json.dumps(asdict(entry)))
 
     def storage(self, project_id: str) -> Storage:
         """A new copy each time, which contends for the lock as another tab's would."""
@@ -28,16 +28,16 @@ class BrowserProjectList:
 
     async def erase(self, project_id: str) -> None:
         with storage_failures("delete the project"):
-            await host.shelf.erase(project_id)
+            await host.projects.erase(project_id)
 
     async def usage(self) -> StorageUsage:
-        return StorageUsage(*await host.shelf.usage())
+        return StorageUsage(*await host.projects.usage())
 
     async def preference(self, name: str) -> str | None:
         with storage_failures("read a setting"):
-            value: str | None = await host.shelf.preference(name)
+            value: str | None = await host.projects.preference(name)
         return value
 
     async def set_preference(self, name: str, value: str | None) -> None:
         with storage_failures("save a setting"):
-            await host.shelf.setPreference(name, value)
+            await host.projects.setPreference(name, value)

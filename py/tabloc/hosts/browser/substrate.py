@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from pyscript.js_modules import host
 
-from tabloc.hosts.browser.runtimes import load_optional
+from tabloc.hosts.browser.optional_libraries import load_optional
 
 if TYPE_CHECKING:
-    from tabloc.remote.jobs import Link
+    from tabloc.remote.jobs import ClusterConnection
     from tabloc.remote.proxy import Proxy
 
 
@@ -16,7 +16,7 @@ class TabSubstrate:
     def site(self) -> str:
         return str(host.siteUrl).rstrip("/")
 
-    async def link(self, proxy: "Proxy") -> "Link":
+    async def link(self, proxy: "Proxy") -> "ClusterConnection":
         await load_optional("protobuf", "remote runs")
         from tabloc.hosts.substrate.link import link_through
 

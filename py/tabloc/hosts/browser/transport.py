@@ -11,7 +11,7 @@ from pyodide.ffi import JsException, to_js
 from pyscript.js_modules import host
 
 from tabloc.errors import TablocError
-from tabloc.hosts.relayed import GREETING, METHOD_HEADER, RELAYED_ORIGINS, UNREACHED_HEADER
+from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, RELAYED_ORIGINS, UNREACHED_HEADER
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.translator.transport import TransportError, Unreached
 

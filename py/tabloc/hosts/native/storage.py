@@ -12,7 +12,7 @@ from tabloc.store.schema import check_sound
 from tabloc.store.storage import ScratchStorage
 
 STORE_FOLDER = ".tabloc"
-_LOCK_PATIENCE_SECONDS = 1.0
+_LOCK_WAIT_SECONDS = 1.0
 
 
 class FileStorage:
@@ -37,7 +37,7 @@ class FileStorage:
             folder.mkdir(parents=True, exist_ok=True)
             if folder.name == STORE_FOLDER and not (folder / ".gitignore").exists():
                 (folder / ".gitignore").write_text("*\n")
-            self._lock.acquire(timeout=_LOCK_PATIENCE_SECONDS)
+            self._lock.acquire(timeout=_LOCK_WAIT_SECONDS)
         except Timeout:
             raise WriterBusyError(f"Another Tabloc is using {self.path}. Wait for it.") from None
         except OSError as error:

@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from tabloc.hosts.relayed import RELAYED_ORIGINS
+from tabloc.hosts.relay_protocol import RELAYED_ORIGINS
 from tabloc.hosts.server.guard import Guard
 from tabloc.hosts.server.relay import relay_routes
 

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from tabloc.hosts.relayed import GREETING, METHOD_HEADER, UNREACHED_HEADER
+from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, UNREACHED_HEADER
 from tabloc.translator.transport import Unreached
 
 _METHODS = ("GET", "POST")

@@ -2,10 +2,10 @@
 
 from tabloc.hosts.substrate.adapter import SubstrateClient
 from tabloc.remote.backend import ActorBackend
-from tabloc.remote.jobs import Link
+from tabloc.remote.jobs import ClusterConnection
 from tabloc.remote.proxy import Proxy
 
 
-def link_through(proxy: Proxy) -> Link:
+def link_through(proxy: Proxy) -> ClusterConnection:
     client = SubstrateClient(proxy)
-    return Link(proxy, ActorBackend(client, client))
+    return ClusterConnection(proxy, ActorBackend(client, client))

@@ -11,8 +11,16 @@ from tabloc.errors import TablocError
 from tabloc.hosts.server.guard import size_refusal
 from tabloc.hosts.worker.job import WorkerJob
 from tabloc.hosts.worker.volume import Volume
-from tabloc.remote.messages import SECRET_HEADER, Report, ResultPage, Since, Start, TextBatch, Verb
-from tabloc.remote.shapes import decode, encode
+from tabloc.remote.messages import (
+    SECRET_HEADER,
+    ResultPage,
+    ResultsRequest,
+    RunRequest,
+    TextBatch,
+    Verb,
+    WorkerReport,
+)
+from tabloc.remote.typed_json import decode, encode
 
 _SHORTEST_SECRET = 32
 
@@ -45,14 +53,14 @@ def create_worker(folder: Path) -> Starlette:
             return PlainTextResponse(str(error), 400)
         return Response(encode(answer), media_type="application/json")
 
-    async def act(verb: Verb, body: bytes) -> Report | ResultPage:
+    async def act(verb: Verb, body: bytes) -> WorkerReport | ResultPage:
         match verb:
             case Verb.RESULTS:
-                return volume.page(decode(Since, body).after)
+                return volume.page(decode(ResultsRequest, body).after)
             case Verb.SUBMIT:
                 volume.put_texts(decode(TextBatch, body))
             case Verb.RUN:
-                job.start(decode(Start, body))
+                job.start(decode(RunRequest, body))
             case Verb.PAUSE:
                 await job.pause()
         return job.report()

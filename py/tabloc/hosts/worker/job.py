@@ -14,7 +14,7 @@ from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.worker.volume import Volume
 from tabloc.pace import breathe
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import Assignment, Phase, Report, Start, digest_of
+from tabloc.remote.messages import Assignment, RunRequest, WorkerPhase, WorkerReport, digest_of
 from tabloc.translator.answers import Answer, Failure, ask_of, channel_of
 from tabloc.translator.budget import BudgetError
 from tabloc.translator.client import ProviderClient
@@ -33,13 +33,13 @@ class WorkerJob:
         self._volume = volume
         self._run: _Run | None = None
 
-    def report(self) -> Report:
+    def report(self) -> WorkerReport:
         volume = self._volume
         report = self._run.report() if self._run else volume.last_report()
         last = volume.journal.last_number()
         return report._replace(done=volume.done(), spent=volume.spent(), last=last)
 
-    def start(self, start: Start) -> None:
+    def start(self, start: RunRequest) -> None:
         """Asking again for the run that is under way changes nothing."""
         if self._run:
             if self._run.assignment != start.assignment or self._run.is_ending:
@@ -60,18 +60,18 @@ class WorkerJob:
 
 
 class _Run:
-    def __init__(self, volume: Volume, start: Start) -> None:
+    def __init__(self, volume: Volume, start: RunRequest) -> None:
         self.assignment = assignment = start.assignment
         self._volume = volume
         self._transport = HttpxTransport()
-        self._line = ProviderClient(
+        self._client = ProviderClient(
             make_provider(assignment.provider), self._transport, key=start.key
         )
-        self._line.check()
-        _check_recipe(self._line, assignment)
+        self._client.check()
+        _check_recipe(self._client, assignment)
         ceiling = assignment.ceiling
         budget = None if ceiling is None else max(ceiling - volume.spent(), 0.0)
-        self.translator = Translator(self._line, volume.journal)
+        self.translator = Translator(self._client, volume.journal)
         self.translator.begin(
             price=assignment.price, budget=budget, concurrency=assignment.concurrency
         )
@@ -86,8 +86,10 @@ class _Run:
     def is_ending(self) -> bool:
         return self.translator.dispatcher.halted is not None
 
-    def report(self) -> Report:
-        return Report(Phase.RUNNING, {}, self._failed, self._cause, is_pausing=self.is_ending)
+    def report(self) -> WorkerReport:
+        return WorkerReport(
+            WorkerPhase.RUNNING, {}, self._failed, self._cause, is_pausing=self.is_ending
+        )
 
     async def _work(self) -> None:
         dispatcher = self.translator.dispatcher
@@ -98,7 +100,7 @@ class _Run:
                 dispatcher.halt(error)
             dispatcher.pump()
             await dispatcher.drain()
-        self._line.key = ""
+        self._client.key = ""
         self._volume.save_report(self._ending(dispatcher.halted))
 
     async def _order(self) -> None:
@@ -124,21 +126,21 @@ class _Run:
         if answer.attempted:
             self._cause = self._cause or answer.cause
 
-    def _ending(self, halted: Exception | None) -> Report:
+    def _ending(self, halted: Exception | None) -> WorkerReport:
         report = self.report()._replace(is_pausing=False)
         if halted is None or (isinstance(halted, _Paused) and not self._unsent):
-            return report._replace(phase=Phase.FINISHED)
+            return report._replace(phase=WorkerPhase.FINISHED)
         if isinstance(halted, _Paused):
-            return report._replace(phase=Phase.WAITING)
+            return report._replace(phase=WorkerPhase.WAITING)
         if isinstance(halted, BudgetError):
-            return report._replace(phase=Phase.OVER_BUDGET)
+            return report._replace(phase=WorkerPhase.OVER_BUDGET)
         # An unforeseen error's text might hold the key.
         cause = str(halted) if isinstance(halted, TablocError) else type(halted).__name__
-        return report._replace(phase=Phase.STOPPED, problem=cause)
+        return report._replace(phase=WorkerPhase.STOPPED, problem=cause)
 
 
-def _check_recipe(line: ProviderClient, assignment: Assignment) -> None:
-    if channel_of(line.provider, "", "").recipe != assignment.recipe:
+def _check_recipe(client: ProviderClient, assignment: Assignment) -> None:
+    if channel_of(client.provider, "", "").recipe != assignment.recipe:
         raise TablocError(
             "The worker's image is another release of Tabloc, whose results would not serve"
             " this one. Use a template made from this release."

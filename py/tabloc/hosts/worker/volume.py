@@ -10,8 +10,15 @@ from tabloc.hosts.native.storage import FileStorage
 from tabloc.providers.base import Batch
 from tabloc.providers.prices import most_usage
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import Assignment, RemoteCall, Report, ResultPage, TextBatch, item_of
-from tabloc.remote.shapes import plain, shaped
+from tabloc.remote.messages import (
+    Assignment,
+    RemoteCall,
+    ResultPage,
+    TextBatch,
+    WorkerReport,
+    item_of,
+)
+from tabloc.remote.typed_json import from_json, to_json
 from tabloc.store.database import Database
 from tabloc.store.journal import (
     OUTCOME,
@@ -19,9 +26,9 @@ from tabloc.store.journal import (
     Ask,
     Channel,
     Journal,
+    JournalRecord,
     Outcome,
-    Record,
-    Saved,
+    SavedResult,
     channel_at,
 )
 
@@ -43,24 +50,24 @@ class Volume:
 
     def put_texts(self, texts: TextBatch) -> None:
         with self.database.transaction():
-            self.database.set_setting(f"texts {texts.number}", plain(texts))
+            self.database.set_setting(f"texts {texts.number}", to_json(texts))
             index = self.database.setting("index") or {}
             self.database.set_setting("index", {**index, str(texts.number): texts.target_locale})
 
     def texts(self, locales: tuple[str, ...]) -> Iterator[TextBatch]:
         for number, locale in (self.database.setting("index") or {}).items():
             if locale in locales:
-                yield shaped(TextBatch, self.database.setting(f"texts {number}"))
+                yield from_json(TextBatch, self.database.setting(f"texts {number}"))
 
     def assign(self, assignment: Assignment) -> None:
         with self.database.transaction():
-            self.database.set_setting("assignment", plain(assignment))
+            self.database.set_setting("assignment", to_json(assignment))
             self.save_skipped({})
-            self.save_report(Report())
+            self.save_report(WorkerReport())
 
     def _assignment(self) -> Assignment | None:
         stored = self.database.setting("assignment")
-        return shaped(Assignment, stored) if stored else None
+        return from_json(Assignment, stored) if stored else None
 
     def save_skipped(self, skipped: Mapping[str, int]) -> None:
         """By language, the texts whose results only the caller has."""
@@ -77,11 +84,11 @@ class Volume:
                     done[channel.target_locale] += count
         return dict(done)
 
-    def last_report(self) -> Report:
-        return shaped(Report, self.database.setting("report") or {})
+    def last_report(self) -> WorkerReport:
+        return from_json(WorkerReport, self.database.setting("report") or {})
 
-    def save_report(self, report: Report) -> None:
-        self.database.set_setting("report", plain(report))
+    def save_report(self, report: WorkerReport) -> None:
+        self.database.set_setting("report", to_json(report))
 
     def spent(self) -> float:
         (cost,) = self.database.connection.execute("SELECT total(cost) FROM outcomes").fetchone()
@@ -90,19 +97,19 @@ class Volume:
     def page(self, after: int) -> ResultPage:
         """A call's results come right before its outcome, and a page never parts them."""
         calls = []
-        results: dict[int, Saved] = {}
+        results: dict[int, SavedResult] = {}
         through = after
         for record in self.journal.records(after, _RECORDS_A_PAGE):
             if record.type == RESULT:
                 fields = record.fields
-                results[fields["request"]] = Saved(fields["text"], fields["review"])
+                results[fields["request"]] = SavedResult(fields["text"], fields["review"])
                 continue
             through = record.number
             if record.type == OUTCOME:
                 calls.append(self._call(record, results))
         return ResultPage(tuple(calls), through)
 
-    def _call(self, outcome: Record, results: dict[int, Saved]) -> RemoteCall:
+    def _call(self, outcome: JournalRecord, results: dict[int, SavedResult]) -> RemoteCall:
         numbers = outcome.fields["requests"]
         channel, asks = self._requests(numbers[0], len(numbers))
         return RemoteCall(

@@ -14,7 +14,7 @@ from tabloc.project.editing import sentences
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.sentences import SentencePair
 from tabloc.project.editing.typed import with_typed_codes
-from tabloc.project.editing.undo import BySentence, change_rows
+from tabloc.project.editing.undo import SentenceChange, change_rows
 from tabloc.project.guidance import context_of
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
@@ -41,7 +41,7 @@ def _set(project: Project, row: Row, runs: Runs, status: Status) -> SetTarget:
     return SetTarget(row.locale, Target(runs, _person(project, row), row.block.hash, status))
 
 
-def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> SetTarget:
+def persons_edit(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> SetTarget:
     """A broken text is kept as a draft, which is never exported. So is an unfinished paragraph."""
     if sentences.is_unfinished(row) and not sentences.lined_up(
         sentences.source_sentences(row), runs
@@ -50,7 +50,7 @@ def as_persons(project: Project, row: Row, runs: Runs, *, confirm: bool = False)
     return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
 
 
-def keeping_doubts(row: Row, change: SetTarget) -> SetTarget:
+def keeping_flags(row: Row, change: SetTarget) -> SetTarget:
     """For a change that reviews only a part: what was stale, flagged or unread still is."""
     if row.target is None:
         return change
@@ -85,24 +85,24 @@ async def save_edit(
     """
     found: list[Problem] = []
 
-    def change(row: Row) -> Change | BySentence:
+    def change(row: Row) -> Change | SentenceChange:
         is_by_sentence = 1 < len(texts) == len(sentences.source_sentences(row))
         if not is_by_sentence and len(texts) != len(row_layout(row).segments):
             raise TablocError(_CHANGED_MEANWHILE)
         if not any(map(_is_filled, texts)):
             return RemoveTarget(locale, _person(project, row))
         if is_by_sentence:
-            pieces = _typed_sentences(row, texts)
-            runs = sentences.assembled(pieces)
+            pairs = _typed_sentences(row, texts)
+            runs = sentences.assembled(pairs)
         else:
             forms = row_layout(row)
-            pairs = zip(texts, forms.segments, strict=True)
-            runs = forms.assemble([balanced(with_typed_codes(t, s.runs)) for t, s in pairs])
+            typed = zip(texts, forms.segments, strict=True)
+            runs = forms.assemble([balanced(with_typed_codes(t, s.runs)) for t, s in typed])
         found.extend(problems(row.block.source, runs, locale))
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
-        chosen = range(len(pieces)) if sentence is None else [sentence]
-        return _by_sentence(project, row, pieces, runs, chosen if confirm else ())
+        chosen = range(len(pairs)) if sentence is None else [sentence]
+        return _by_sentence(project, row, pairs, runs, chosen if confirm else ())
 
     if not await change_rows(project, locale, [row_id], change):
         raise TablocError("This text is no longer in the project.")
@@ -115,50 +115,50 @@ def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[SentencePair]:
         with_typed_codes(text, source) if _is_filled(text) else ()
         for text, source in zip(texts, sources, strict=True)
     ]
-    pieces = sentences.paired(sources, typed, row.locale)
+    pairs = sentences.paired(sources, typed, row.locale)
     return [
         old if old.target == new.target else new._replace(gap=old.gap)
-        for old, new in zip(sentences.pieces_of(row) or pieces, pieces, strict=True)
+        for old, new in zip(sentences.sentence_pairs_of(row) or pairs, pairs, strict=True)
     ]
 
 
 def _by_sentence(
-    project: Project, row: Row, pieces: list[SentencePair], runs: Runs, to_confirm: Sequence[int]
-) -> BySentence:
+    project: Project, row: Row, pairs: list[SentencePair], runs: Runs, to_confirm: Sequence[int]
+) -> SentenceChange:
     # A tag may have moved to another sentence, which is fine if the whole is.
     is_sound = not is_broken(project, row.block, row.locale, runs)
-    pieces = [
-        piece.as_confirmed()
+    pairs = [
+        pair.as_confirmed()
         if index in to_confirm
-        and piece.target
-        and (is_sound or not problems(piece.source, balanced(piece.target), row.locale))
-        else piece
-        for index, piece in enumerate(pieces)
+        and pair.target
+        and (is_sound or not problems(pair.source, balanced(pair.target), row.locale))
+        else pair
+        for index, pair in enumerate(pairs)
     ]
-    if not all(piece.target for piece in pieces):
+    if not all(pair.target for pair in pairs):
         status = Status.DRAFT
     else:
-        status = Status.CONFIRMED if all(p.confirmed for p in pieces) else Status.TRANSLATED
+        status = Status.CONFIRMED if all(p.confirmed for p in pairs) else Status.TRANSLATED
     change = _set(project, row, runs, status)
     # An edit completes a draft, but one sentence says nothing of a change to another's source.
     if status is not Status.CONFIRMED and row.target:
-        kept = keeping_doubts(row, change).target
-        kept = kept._replace(config=UNREAD if any(piece.unread for piece in pieces) else "")
+        kept = keeping_flags(row, change).target
+        kept = kept._replace(config=UNREAD if any(pair.unread for pair in pairs) else "")
         is_edited = runs != row.target.runs
         change = SetTarget(
             row.locale, kept._replace(status=change.target.status) if is_edited else kept
         )
-    return BySentence(change, sentences.overlay_of(row, pieces))
+    return SentenceChange(change, sentences.overlay_of(row, pairs))
 
 
 async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
     """The paragraph becomes a person's, and is confirmed once all of its sentences are."""
 
-    def change(row: Row) -> BySentence | None:
-        pieces = sentences.pieces_of(row)
-        if not (row.target and index < len(pieces)) or row.target.origin.maker is Maker.PSEUDO:
+    def change(row: Row) -> SentenceChange | None:
+        pairs = sentences.sentence_pairs_of(row)
+        if not (row.target and index < len(pairs)) or row.target.origin.maker is Maker.PSEUDO:
             return None
-        return _by_sentence(project, row, pieces, row.target.runs, [index])
+        return _by_sentence(project, row, pairs, row.target.runs, [index])
 
     return bool(await change_rows(project, locale, [row_id], change))
 
@@ -166,10 +166,10 @@ async def confirm_sentence(project: Project, locale: str, row_id: int, index: in
 async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool) -> None:
     """Edit a paragraph as one text, as merging or reordering its sentences needs."""
 
-    def change(row: Row) -> BySentence:
-        if not joined and not sentences.pieces_of(row._replace(sentences="")):
+    def change(row: Row) -> SentenceChange:
+        if not joined and not sentences.sentence_pairs_of(row._replace(sentences="")):
             raise TablocError("The translation's sentences do not line up with the source's.")
-        return BySentence(None, {"joined": True} if joined else None)
+        return SentenceChange(None, {"joined": True} if joined else None)
 
     await change_rows(project, locale, [row_id], change)
 
@@ -177,14 +177,14 @@ async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool
 async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int:
     """Make each valid, real, whole target a person's, against the source as it is now."""
 
-    def change(row: Row) -> Change | BySentence | None:
+    def change(row: Row) -> Change | SentenceChange | None:
         if row.target is None or row.target.origin.maker is Maker.PSEUDO:
             return None
-        pieces = [piece.as_confirmed() for piece in sentences.pieces_of(row)]
+        pairs = [pair.as_confirmed() for pair in sentences.sentence_pairs_of(row)]
         confirmed = _set(project, row, row.target.runs, Status.CONFIRMED)
-        if confirmed.target.status is Status.DRAFT or not all(piece.target for piece in pieces):
+        if confirmed.target.status is Status.DRAFT or not all(pair.target for pair in pairs):
             return None
-        return BySentence(confirmed, sentences.overlay_of(row, pieces)) if pieces else confirmed
+        return SentenceChange(confirmed, sentences.overlay_of(row, pairs)) if pairs else confirmed
 
     return await change_rows(project, locale, ids, change)
 

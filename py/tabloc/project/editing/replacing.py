@@ -12,12 +12,12 @@ from tabloc.model.blocks import Change
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe, pages
-from tabloc.project.editing.edits import as_persons, keeping_doubts
+from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.typed import with_invented_codes
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
-from tabloc.project.quality.checking import Gate
+from tabloc.project.quality.checking import ExportGate
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ async def find_hits(
 ) -> list[ReplaceHit]:
     hits = []
     async with project.reading():
-        gate = Gate(project, locale)
+        gate = ExportGate(project, locale)
         for page in pages(ids):
             targets = project.store.targets_at(locale, page)
             changed = {
@@ -88,7 +88,7 @@ async def find_hits(
     return hits
 
 
-def _refusal(gate: Gate, row: Row, new: Runs) -> str:
+def _refusal(gate: ExportGate, row: Row, new: Runs) -> str:
     if not new:
         return "The translation has no text."
     block, old = row.block, row.target
@@ -108,6 +108,6 @@ async def replace_hits(project: Project, locale: str, hits: Sequence[ReplaceHit]
         if target is None or target.runs != hit.old or hit.refusal:
             return None
         confirm = target.status is Status.CONFIRMED
-        return keeping_doubts(row, as_persons(project, row, hit.new, confirm=confirm))
+        return keeping_flags(row, persons_edit(project, row, hit.new, confirm=confirm))
 
     return await change_rows(project, locale, list(by_row), change)

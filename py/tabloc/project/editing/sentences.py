@@ -73,7 +73,7 @@ def is_joined(row: Row) -> bool:
     return bool(_stored(row).get("joined"))
 
 
-def pieces_of(row: Row) -> list[SentencePair]:
+def sentence_pairs_of(row: Row) -> list[SentencePair]:
     """Empty if the row is edited whole: it is one sentence, is joined, or does not line up."""
     sources = source_sentences(row)
     if len(sources) < 2 or is_joined(row):
@@ -86,11 +86,11 @@ def pieces_of(row: Row) -> list[SentencePair]:
     read = confirmed.union(stored.get("edited", ()))
     has_unread = row.target is not None and row.target.has_unread_text
     return [
-        piece._replace(
-            confirmed=row.state is State.CONFIRMED or piece.stamp in confirmed,
-            unread=has_unread and bool(piece.target) and piece.stamp not in read,
+        pair._replace(
+            confirmed=row.state is State.CONFIRMED or pair.stamp in confirmed,
+            unread=has_unread and bool(pair.target) and pair.stamp not in read,
         )
-        for piece in paired(sources, texts, row.locale)
+        for pair in paired(sources, texts, row.locale)
     ]
 
 
@@ -123,12 +123,12 @@ def lined_up(sources: Sequence[Runs], target: Runs) -> list[Runs]:
 
 def paired(sources: Sequence[Runs], texts: Sequence[Runs], locale: str) -> list[SentencePair]:
     """A text that ends in no white space gets what its language puts between sentences."""
-    pieces = []
+    pairs = []
     for source, text in zip(sources[:-1], texts[:-1], strict=True):
         (source, source_gap), (text, gap) = split_gap(source), split_gap(text)
         usual = source_gap if "\n" in source_gap else sentence_gap(locale)
-        pieces.append(SentencePair(source, text, gap or ("" if _ends_in_space(text) else usual)))
-    return [*pieces, SentencePair(sources[-1], texts[-1])]
+        pairs.append(SentencePair(source, text, gap or ("" if _ends_in_space(text) else usual)))
+    return [*pairs, SentencePair(sources[-1], texts[-1])]
 
 
 def _ends_in_space(runs: Runs) -> bool:
@@ -137,32 +137,30 @@ def _ends_in_space(runs: Runs) -> bool:
     return bool(inner) and isinstance(inner[-1], str) and inner[-1][-1].isspace()
 
 
-def _spaced(pieces: Sequence[SentencePair]) -> list[Runs]:
-    last = max((index for index, piece in enumerate(pieces) if piece.target), default=0)
+def _spaced(pairs: Sequence[SentencePair]) -> list[Runs]:
+    last = max((index for index, pair in enumerate(pairs) if pair.target), default=0)
     return [
-        joined((*piece.target, piece.gap)) if piece.target and index < last else piece.target
-        for index, piece in enumerate(pieces)
+        joined((*pair.target, pair.gap)) if pair.target and index < last else pair.target
+        for index, pair in enumerate(pairs)
     ]
 
 
-def assembled(pieces: Sequence[SentencePair]) -> Runs:
-    return balanced(chain(*_spaced(pieces)))
+def assembled(pairs: Sequence[SentencePair]) -> Runs:
+    return balanced(chain(*_spaced(pairs)))
 
 
-def overlay_of(row: Row, pieces: Sequence[SentencePair]) -> dict[str, object]:
-    overlay: dict[str, object] = {"confirmed": [piece.stamp for piece in pieces if piece.confirmed]}
-    if any(piece.unread for piece in pieces):
-        overlay["edited"] = [
-            piece.stamp for piece in pieces if not (piece.unread or piece.confirmed)
-        ]
-    if (texts := _spaced(pieces)) != lined_up(source_sentences(row), assembled(pieces)):
+def overlay_of(row: Row, pairs: Sequence[SentencePair]) -> dict[str, object]:
+    overlay: dict[str, object] = {"confirmed": [pair.stamp for pair in pairs if pair.confirmed]}
+    if any(pair.unread for pair in pairs):
+        overlay["edited"] = [pair.stamp for pair in pairs if not (pair.unread or pair.confirmed)]
+    if (texts := _spaced(pairs)) != lined_up(source_sentences(row), assembled(pairs)):
         overlay |= {"source": row.block.hash, "texts": list(map(runs_to_json, texts))}
     return overlay
 
 
 def is_unfinished(row: Row) -> bool:
     """Whether some sentences have a translation and others none."""
-    return row.target is not None and not all(piece.target for piece in pieces_of(row))
+    return row.target is not None and not all(pair.target for pair in sentence_pairs_of(row))
 
 
 async def count_sentences(project: Project, locale: str, file: int | None) -> tuple[int, int]:
@@ -181,5 +179,7 @@ async def count_sentences(project: Project, locale: str, file: int | None) -> tu
                 confirmed += sizes[source]
             elif is_cut:
                 begun.append(row)
-        pieces: Iterable[SentencePair] = chain(*map(pieces_of, rows_at(project, locale, begun)))
-        return confirmed + sum(piece.confirmed for piece in pieces), total
+        pairs: Iterable[SentencePair] = chain(
+            *map(sentence_pairs_of, rows_at(project, locale, begun))
+        )
+        return confirmed + sum(pair.confirmed for pair in pairs), total

@@ -21,7 +21,7 @@ UNDO = "undo"
 _MOST_STEPS = 100
 
 
-class BySentence(NamedTuple):
+class SentenceChange(NamedTuple):
     """A change to a paragraph, with what `sentences` is to remember of it."""
 
     change: Change | None
@@ -56,7 +56,7 @@ async def change_rows(
     project: Project,
     locale: str,
     ids: Sequence[int],
-    change: Callable[[Row], Change | BySentence | None],
+    change: Callable[[Row], Change | SentenceChange | None],
 ) -> int:
     """Apply a person's change to each row that `change` has one for, and return how many."""
     async with project.writing():
@@ -79,12 +79,12 @@ async def change_rows(
         return changed
 
 
-def _write(session: Session, row: Row, wanted: Change | BySentence) -> _Version:
+def _write(session: Session, row: Row, wanted: Change | SentenceChange) -> _Version:
     change, sentences, target = wanted, row.sentences, row.target
-    if isinstance(wanted, BySentence):
+    if isinstance(wanted, SentenceChange):
         sentences = json.dumps(wanted.overlay, separators=(",", ":")) if wanted.overlay else ""
         _put_sentences(session, row, sentences)
-    edit = change.change if isinstance(change, BySentence) else change
+    edit = change.change if isinstance(change, SentenceChange) else change
     if edit and session.write(row.block, FROM_EDITOR, edit):
         target = edit.target if isinstance(edit, SetTarget) else None
     return _Version(target, sentences)

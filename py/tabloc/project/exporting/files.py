@@ -16,7 +16,7 @@ from tabloc.project.importing.intake import last_seen
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
 from tabloc.project.project import Project
-from tabloc.project.quality.checking import Gate
+from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
 from tabloc.tools.pseudo_translate import PSEUDO
@@ -140,7 +140,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         afresh=existing is None,
         exists=on_file is not None,
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
-        gate=Gate(project, locale),
+        gate=ExportGate(project, locale),
         held_back=export.held_back,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from tabloc.formats.csv.formulas import guarded
 from tabloc.pace import breathe
 from tabloc.project.project import Project
-from tabloc.store.calls import Call, calls_after, exchanges, open_calls
+from tabloc.store.calls import ProviderCall, calls_after, exchanges, open_calls
 from tabloc.store.database import Database
 
 _CALLS_AT_ONCE = 200
@@ -34,7 +34,7 @@ async def journal_as_csv(project: Project) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _every_call(database: Database) -> Iterator[Call]:
+def _every_call(database: Database) -> Iterator[ProviderCall]:
     last = 0
     while calls := calls_after(database, last, _CALLS_AT_ONCE):
         yield from calls
@@ -42,7 +42,7 @@ def _every_call(database: Database) -> Iterator[Call]:
     yield from reversed(open_calls(database))
 
 
-def _rows(database: Database, call: Call) -> Iterator[list[object]]:
+def _rows(database: Database, call: ProviderCall) -> Iterator[list[object]]:
     outcome, channel = call.outcome, call.channel
     when = datetime.fromtimestamp(call.time, UTC).isoformat() if outcome else ""
     shared = (call.first, when, channel.provider, guarded(call.model, ""), *channel[1:3])
@@ -51,7 +51,7 @@ def _rows(database: Database, call: Call) -> Iterator[list[object]]:
     if outcome:
         usage = [*outcome[2:5], "unknown" if outcome.cost is None else f"{outcome.cost:.8f}"]
     for one in exchanges(database, call):
-        ended, cause = call.fate_of(one)
+        ended, cause = call.ending_of(one)
         texts = (one.text, one.context, one.result or "", one.review or "", ended, cause)
         yield [one.number, *shared, *(guarded(text, "") for text in texts), *usage]
         usage = blank

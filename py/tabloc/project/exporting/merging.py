@@ -9,7 +9,7 @@ from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 from tabloc.model.targets import Maker, Status, Target, came_from_file
-from tabloc.project.quality.checking import Gate
+from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
 
 
@@ -40,7 +40,7 @@ class TargetMerge:
     """The file is generated, not edited: what it held survives only if it is written again."""
     exists: bool
     allow_pseudo: bool
-    gate: Gate
+    gate: ExportGate
     held_back: list[tuple[str, Block]]
     """Gets the locale and block of the texts that are counted as invalid."""
 

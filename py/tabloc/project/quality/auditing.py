@@ -27,7 +27,7 @@ class AuditedText(NamedTuple):
     """Differs from the block's in a keyless translation."""
 
 
-class Flagged(NamedTuple):
+class LocatedFinding(NamedTuple):
     path: str
     line: int | None
     locale: str
@@ -37,7 +37,7 @@ class Flagged(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Translated:
+class TranslatedFile:
     """One language of one file."""
 
     path: str
@@ -50,7 +50,7 @@ class Translated:
     """None if it cannot be told which text translates which."""
 
 
-def translated_files(project: Project) -> Iterator[Translated]:
+def translated_files(project: Project) -> Iterator[TranslatedFile]:
     for source in project.files.sources():
         document = project.document(source)
         blocks = [s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN]
@@ -71,7 +71,7 @@ def translated_files(project: Project) -> Iterator[Translated]:
             # gettext never shows a fuzzy text, which is often another message's.
             hides_drafts = format_by_id(source.format).gettext
             shown = [text for text in texts if not (text.found.draft and hides_drafts)]
-            yield Translated(path, locale, source, document, data, shown)
+            yield TranslatedFile(path, locale, source, document, data, shown)
 
 
 def _outline(blocks: Sequence[Block]) -> list[object]:
@@ -80,7 +80,7 @@ def _outline(blocks: Sequence[Block]) -> list[object]:
 
 def _keyless(
     source: FileRecord, document: Document, blocks: list[Block], record: FileRecord, data: bytes
-) -> Translated:
+) -> TranslatedFile:
     """Without a known pairing, only the same outline or the same timings tell one."""
     theirs = keyless.read_as_translation(document, source.format, data, record.locale)
     ids = record.block_ids
@@ -91,7 +91,7 @@ def _keyless(
         by_id = {block.id: block for block in blocks}
         pairs = zip(ids, theirs.blocks, strict=True)
         texts = [AuditedText(by_id[i], Found(own.source), own.id) for i, own in pairs if i in by_id]
-    return Translated(record.path, record.locale, source, theirs, None, texts)
+    return TranslatedFile(record.path, record.locale, source, theirs, None, texts)
 
 
 def _as_target(text: AuditedText) -> tuple[Block, Target]:
@@ -104,7 +104,7 @@ def _as_target(text: AuditedText) -> tuple[Block, Target]:
     return block, Target(found.runs, Origin(maker), block.hash, status)
 
 
-def audit(project: Project, file: Translated) -> list[Flagged]:
+def audit(project: Project, file: TranslatedFile) -> list[LocatedFinding]:
     """In the order of the file's lines."""
     tool = checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
@@ -119,7 +119,9 @@ def audit(project: Project, file: Translated) -> list[Flagged]:
     has_lines = wanted and format_by_id(file.source.format).has_lines
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}
     flagged = [
-        Flagged(file.path, lines.get(texts[block.id].id_in_file), file.locale, block, runs, finding)
+        LocatedFinding(
+            file.path, lines.get(texts[block.id].id_in_file), file.locale, block, runs, finding
+        )
         for block, runs, finding in found
     ]
     return sorted(flagged, key=lambda each: each.line or 0)

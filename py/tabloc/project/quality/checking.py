@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from tabloc.checks.base import Finding
 from tabloc.checks.codes import broken_codes
 from tabloc.checks.consistency import INCONSISTENT
-from tabloc.checks.judging import error_checks, findings_of
 from tabloc.checks.registry import CHECKS, REVISION
+from tabloc.checks.runner import error_checks, findings_of
 from tabloc.checks.waivers import with_waivers
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
@@ -154,7 +154,7 @@ async def _compare(project: Tables, tool: Checks) -> None:
         await breathe()
 
 
-class Gate:
+class ExportGate:
     """Asked at each export, so that it never relies on stored findings."""
 
     def __init__(self, project: Tables, locale: str) -> None:
@@ -185,4 +185,4 @@ class Gate:
 def is_broken(project: Tables, block: Block, locale: str, runs: Runs) -> bool:
     """Whether the validator rejects this text, and no person has overridden that."""
     found = problems(block.source, runs, locale)
-    return bool(found) and Gate(project, locale).is_broken(block, runs)
+    return bool(found) and ExportGate(project, locale).is_broken(block, runs)

@@ -7,7 +7,7 @@ from tabloc.errors import TablocError
 from tabloc.model.blocks import Change, SetTarget
 from tabloc.model.runs import dump_runs, fingerprint
 from tabloc.model.targets import FROM_EDITOR, Status, came_from_file
-from tabloc.project.editing.edits import as_persons, keeping_doubts
+from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.sentences import is_unfinished
 from tabloc.project.editing.undo import change_rows
@@ -62,10 +62,10 @@ async def fix_finding(project: Project, locale: str, row_id: int, version: str, 
     def change(row: Row) -> Change:
         if (fix := _finding(project, row, version, check).fix) is None:
             raise TablocError("This finding has no automatic fix.")
-        fixed = as_persons(project, row, fix)
+        fixed = persons_edit(project, row, fix)
         if row.target and _is_draft_for_errors(project, row):
             row = row._replace(target=row.target._replace(status=Status.TRANSLATED))
-        return keeping_doubts(row, fixed)
+        return keeping_flags(row, fixed)
 
     await change_rows(project, locale, [row_id], change)
 

@@ -2,7 +2,7 @@
 
 from tabloc.errors import TablocError
 from tabloc.project.project import Project
-from tabloc.project.runs.running import Access, line_to
+from tabloc.project.runs.running import Access, client_for
 from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
@@ -21,7 +21,7 @@ async def try_connection(project: Project, settings: ProviderSettings, access: A
         return SAMPLE
     async with project.writing():
         once = RetryPolicy(attempts=1, attempts_unreached=1, attempts_rate_limited=1)
-        translator = Translator(line_to(project, provider, access), project.journal, once)
+        translator = Translator(client_for(project, provider, access), project.journal, once)
         translator.begin(price=price_of(provider, project.settings.price))
         locale = next((code for code in project.settings.locales if code[:2] != "en"), "es")
         (answer,) = await translator.translate("en", locale, [Item(SAMPLE)], again=True)
@@ -31,4 +31,4 @@ async def try_connection(project: Project, settings: ProviderSettings, access: A
 
 
 async def list_models(project: Project, settings: ProviderSettings, access: Access) -> list[str]:
-    return await line_to(project, make_provider(settings, need_model=False), access).models()
+    return await client_for(project, make_provider(settings, need_model=False), access).models()

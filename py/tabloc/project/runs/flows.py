@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from tabloc.errors import TablocError
 from tabloc.flow.tool import Tool
 from tabloc.plugins.kinds import ToolContext
-from tabloc.plugins.tools import TOOLS, PluggedTool
+from tabloc.plugins.tools import TOOLS, PluginTool
 from tabloc.tools.steps import BUILT_IN, Flow
 
 
@@ -23,7 +23,7 @@ def tools_of(flow: Flow, built_in: Mapping[str, Tool], context: ToolContext) -> 
     """A built-in step that `built_in` lacks has nothing to do in this run."""
     check_installed(flow)
     return [
-        built_in[name] if name in BUILT_IN else PluggedTool(name, context, options)
+        built_in[name] if name in BUILT_IN else PluginTool(name, context, options)
         for name, options in flow
         if name in built_in or name not in BUILT_IN
     ]

@@ -25,7 +25,7 @@ from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Need, Scope
-from tabloc.translator.answers import as_told
+from tabloc.translator.answers import as_sent
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.queue import packed
@@ -167,7 +167,7 @@ class _Planner:
                 self._plan.refused += 1
             elif misses:
                 self._plan.needs[need] += 1
-                told = (as_told(self._provider, item) for item in misses)
+                told = (as_sent(self._provider, item) for item in misses)
                 self._misses[source_locale].update(dict.fromkeys(told))
             else:
                 self._plan.saved += 1

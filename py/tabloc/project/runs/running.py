@@ -28,7 +28,7 @@ from tabloc.tools.recycle import Recycle
 from tabloc.tools.scope import Scope, Tally
 from tabloc.tools.term_lookup import TermLookup
 from tabloc.tools.translate import Translate
-from tabloc.translator.budget import Meter
+from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 from tabloc.translator.transport import Transport
@@ -50,7 +50,7 @@ class Progress:
     total: int = 0
     """Texts times languages, whether or not they need work."""
     tally: Tally = field(default_factory=Tally)
-    meter: Meter | None = None
+    meter: CostMeter | None = None
     halted: TablocError | None = None
     """Why the run stopped sending before the end: a bad key, the budget, being offline."""
     remarks: list[str] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Progress:
         return self.tally.handled + self.tally.kept.total() + self.tally.unsent.total()
 
 
-def line_to(project: Project, provider: Provider, access: Access) -> ProviderClient:
+def client_for(project: Project, provider: Provider, access: Access) -> ProviderClient:
     return ProviderClient(
         provider, access.transport, access.engine, access.key, project.settings.local_only
     )
@@ -69,15 +69,15 @@ def line_to(project: Project, provider: Provider, access: Access) -> ProviderCli
 
 def translator_for(project: Project, provider: Provider, access: Access) -> Translator:
     """Ready for a new run."""
-    line = line_to(project, provider, access)
+    client = client_for(project, provider, access)
     project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
     translator = next((t for known, t in project.translators if known == provider.settings), None)
     if translator is None:
-        translator = Translator(line, project.journal, project.patience)
+        translator = Translator(client, project.journal, project.retry_policy)
         project.translators.append((provider.settings, translator))
     settings = project.settings
     price = price_of(provider, settings.price)
-    translator.begin(line, price=price, budget=settings.budget, concurrency=settings.concurrency)
+    translator.begin(client, price=price, budget=settings.budget, concurrency=settings.concurrency)
     return translator
 
 
@@ -95,7 +95,7 @@ async def run(
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
         progress.total = len(rows) * len(scope.locales)
-        await let_twins_finish(project, provider)
+        await wait_for_same_recipe(project, provider)
         translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
         progress.meter = translator.dispatcher.meter if translator else None
         await run_steps(project, scope, rows, translator, progress)
@@ -135,7 +135,7 @@ async def run_steps(
         await catch_up(project, checks)
 
 
-async def let_twins_finish(project: Project, provider: Provider) -> None:
+async def wait_for_same_recipe(project: Project, provider: Provider) -> None:
     """Other settings may make the same recipe, whose calls in flight must not be paid for again."""
     for settings, translator in list(project.translators):
         if settings != provider.settings and translator.provider.recipe() == provider.recipe():

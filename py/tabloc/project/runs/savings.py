@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tabloc.project.project import Project
-from tabloc.translator.budget import Meter
+from tabloc.translator.budget import CostMeter
 
 _SETTING = "savings"
 
@@ -20,7 +20,7 @@ def savings_of(project: Project) -> Savings:
     return Savings(*project.database.setting(_SETTING) or ())
 
 
-def add_savings(project: Project, meter: Meter | None, reused: int) -> None:
+def add_savings(project: Project, meter: CostMeter | None, reused: int) -> None:
     if meter and reused:
         texts, cost, unpriced = savings_of(project)
         unpriced += reused if meter.price is None else 0

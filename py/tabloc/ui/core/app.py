@@ -27,7 +27,7 @@ from tabloc.pace import urgent
 from tabloc.ui.core.feature_state import FeatureState
 from tabloc.ui.core.handlers import FormData, HandlerKind, explain, find
 from tabloc.ui.core.host import Host, TabStorage
-from tabloc.ui.core.keys import Keys
+from tabloc.ui.core.keys import ApiKeys
 from tabloc.ui.core.painter import Painter
 from tabloc.ui.core.route import Route
 
@@ -41,7 +41,7 @@ class App(FeatureState):
         self.host = host
         self.route = Route()
         self.tab = TabStorage(host)
-        self.keys = Keys(host.shelf, self.tab)
+        self.keys = ApiKeys(host.projects, self.tab)
         self.painter = Painter(self)
         self.workspaces: dict[str, Workspace] = {}
         """The project on screen, and any that is still finishing a job."""

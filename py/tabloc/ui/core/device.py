@@ -10,7 +10,7 @@ from tabloc.providers.base import Engine, ProviderSettings
 from tabloc.providers.local_files import RemoteFile
 from tabloc.ui.core.project_list import ProjectList
 
-_PATIENCE_SECONDS = 2
+_WAIT_SECONDS = 2
 
 OnProgress = Callable[[float], None]
 """Told the share that is done, from 0 to 1."""
@@ -40,15 +40,15 @@ class Device(Engine, Protocol):
     async def remove(self, model: str) -> None: ...
 
 
-async def default_provider(device: Device | None, shelf: ProjectList) -> ProviderSettings | None:
+async def default_provider(device: Device | None, projects: ProjectList) -> ProviderSettings | None:
     """For a new project: one that needs no key, and sends no text anywhere."""
     if device is None:
         return None
-    if chosen := await shelf.preference("provider local"):
+    if chosen := await projects.preference("provider local"):
         return ProviderSettings("local", **json.loads(chosen))
     # Some browsers have the API and nothing behind it, so ask for a pair that all others serve.
     with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_WAIT_SECONDS):
             if await device.availability("en", "es") != "unavailable":
                 return ProviderSettings("browser")
     return ProviderSettings("local")

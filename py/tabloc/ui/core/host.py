@@ -13,7 +13,7 @@ from tabloc.ui.core.substrate import Substrate
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    shelf: ProjectList
+    projects: ProjectList
     push: Callable[[str, object], None]
     """Sends a topic, with a JSON value or bytes, to this tab's page."""
     has_writer: Callable[[str], Awaitable[bool]]

@@ -14,7 +14,7 @@ import htpy as h
 from tabloc.model.runs import Runs, runs_to_json
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import lined_up, paired, pieces_of, source_sentences
+from tabloc.project.editing.sentences import lined_up, paired, sentence_pairs_of, source_sentences
 from tabloc.ui.core.app import App
 
 Key: TypeAlias = Literal["match", "term"] | None
@@ -37,8 +37,8 @@ async def selected_row(app: App) -> Row | None:
 
 def selected_sentence(app: App, row: Row) -> Runs | None:
     """The source of the sentence that has the caret, if the row is edited by sentence."""
-    pieces, index = pieces_of(row), app.workspace.state(Caret).sentence
-    return pieces[index].source if index < len(pieces) else None
+    pairs, index = sentence_pairs_of(row), app.workspace.state(Caret).sentence
+    return pairs[index].source if index < len(pairs) else None
 
 
 def source_locale_of(app: App, row: Row) -> str:
@@ -61,8 +61,8 @@ def item(body: h.Node, details: h.Node = None, *actions: h.Node) -> h.Element:
 def use_text(row: Row, runs: Runs, key: Key = None) -> Attributes:
     """Replace the whole translation, with all its plural forms or sentences."""
     sources = source_sentences(row)
-    if pieces_of(row) and (cut := lined_up(sources, runs)):
-        texts = [piece.target for piece in paired(sources, cut, row.locale)]
+    if sentence_pairs_of(row) and (cut := lined_up(sources, runs)):
+        texts = [pair.target for pair in paired(sources, cut, row.locale)]
     else:
         texts = row_layout(row).split(runs)
     return _puts({"row": row.id, "texts": list(map(runs_to_json, texts))}, key)

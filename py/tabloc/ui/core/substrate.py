@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from tabloc.remote.jobs import Link
+    from tabloc.remote.jobs import ClusterConnection
     from tabloc.remote.proxy import Proxy
 
 CLUSTER = "remote cluster"
@@ -15,4 +15,4 @@ class Substrate(Protocol):
     def site(self) -> str:
         """The app's own address, which is also the proxy's under `tabloc serve --substrate`."""
 
-    async def link(self, proxy: "Proxy") -> "Link": ...
+    async def link(self, proxy: "Proxy") -> "ClusterConnection": ...

@@ -35,9 +35,9 @@ class Workspace(FeatureState):
     def __init__(self, host: Host, tab: TabStorage, project_id: str) -> None:
         super().__init__()
         self.id = project_id
-        self.storage = host.shelf.storage(project_id)
+        self.storage = host.projects.storage(project_id)
         self.project = Project(self.storage)
-        self.project.lenders.neighbours = host.shelf
+        self.project.lenders.projects = host.projects
         self.files: list[FileRecord] = []
         """As of the last repaint."""
         locale, file, states, *rest = tab.get(f"filter {project_id}") or ("", None, ())
@@ -66,7 +66,7 @@ class Workspace(FeatureState):
     async def open(
         cls, host: Host, tab: TabStorage, project_id: str, *, create: bool = False
     ) -> "Workspace":
-        entry = next((e for e in await host.shelf.entries() if e.id == project_id), None)
+        entry = next((e for e in await host.projects.entries() if e.id == project_id), None)
         if entry is None and not create:
             raise TablocError("That project is not in this browser.")
         workspace = cls(host, tab, project_id)
@@ -203,5 +203,5 @@ class Workspace(FeatureState):
         is_recent = old and entry.updated - old.updated < _SECONDS_BETWEEN_ENTRIES
         if not (old and is_recent and (old.name, old.summary) == (entry.name, summary)):
             with suppress(StorageError):  # Only the project's card would be out of date.
-                await self._host.shelf.put(entry)
+                await self._host.projects.put(entry)
                 self._entry = entry

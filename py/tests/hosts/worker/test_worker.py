@@ -9,17 +9,17 @@ from tabloc.hosts.server.guard import MAX_BODY_BYTES
 from tabloc.hosts.worker.app import create_worker
 from tabloc.providers.base import Batch, Item, ProviderSettings
 from tabloc.providers.registry import make_provider
-from tabloc.remote.assigning import parcels
+from tabloc.remote.assigning import joined_batches
 from tabloc.remote.messages import (
     SECRET_HEADER,
     Assignment,
-    Report,
     ResultPage,
-    Since,
-    Start,
+    ResultsRequest,
+    RunRequest,
     TextBatch,
+    WorkerReport,
 )
-from tabloc.remote.shapes import decode, encode
+from tabloc.remote.typed_json import decode, encode
 from tabloc.translator.answers import channel_of
 
 SECRET = "s" * 32
@@ -64,7 +64,7 @@ async def test_bad_requests_are_refused_without_quoting_them(ask, assignment, se
     assert (await ask("submit", "x" * MAX_BODY_BYTES)).status_code == 413
     refused = await ask("run", {"key": "sk-secret", "assignment": 1})
     assert refused.status_code == 400 and "sk-secret" not in refused.text
-    refused = await ask("run", Start(assignment._replace(recipe="{}"), "sk-secret"))
+    refused = await ask("run", RunRequest(assignment._replace(recipe="{}"), "sk-secret"))
     assert "another release" in refused.text and not server.calls
 
 
@@ -72,21 +72,23 @@ async def test_results_come_in_pages_that_never_part_a_call(ask, assignment, ser
     monkeypatch.setattr("tabloc.hosts.worker.volume._RECORDS_A_PAGE", 70)
     monkeypatch.setattr("tabloc.remote.assigning._CHARACTERS_A_REQUEST", 8000)
     items = [Item(f"Sentence number {n} of all") for n in range(150)]
-    sent = parcels([Batch("en", "de", items[n : n + 10]) for n in range(0, 150, 10)])
+    sent = joined_batches([Batch("en", "de", items[n : n + 10]) for n in range(0, 150, 10)])
     assert 1 < len(sent) < 15
     for parcel in [*sent, sent[0]]:
         await ask("submit", parcel)
-    await ask("run", Start(assignment, "sk-secret"))
-    report = decode(Report, (await ask("run", Start(assignment, "sk-secret"))).content)
+    await ask("run", RunRequest(assignment, "sk-secret"))
+    report = decode(WorkerReport, (await ask("run", RunRequest(assignment, "sk-secret"))).content)
     async with asyncio.timeout(30):
         while report.phase == "running":
             await asyncio.sleep(0.01)
-            report = decode(Report, (await ask("progress")).content)
+            report = decode(WorkerReport, (await ask("progress")).content)
     assert (report.phase, report.done, len(server.texts)) == ("finished", {"de": 150}, 150)
 
     pages = [ResultPage((), 0)]
     while pages[-1].through < report.last:
-        pages.append(decode(ResultPage, (await ask("results", Since(pages[-1].through))).content))
+        pages.append(
+            decode(ResultPage, (await ask("results", ResultsRequest(pages[-1].through))).content)
+        )
         assert pages[-1].through > pages[-2].through
     calls = [call for page in pages for call in page.calls]
     assert len(pages) > 3 and all(all(call.results) for call in calls)

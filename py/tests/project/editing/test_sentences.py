@@ -5,7 +5,13 @@ from tabloc.model.runs import Code, spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import confirm_rows, confirm_sentence, save_edit, set_joined
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.editing.sentences import assembled, count_sentences, lined_up, paired, pieces_of
+from tabloc.project.editing.sentences import (
+    assembled,
+    count_sentences,
+    lined_up,
+    paired,
+    sentence_pairs_of,
+)
 from tabloc.project.editing.undo import undo
 from tabloc.project.quality.findings import version_of, waive_finding
 from tests.support import add, downloads, rows
@@ -26,7 +32,7 @@ async def type_in(project, texts, locale="de", **options):
 
 
 def shown(row):
-    return [(spelled(piece.target), piece.confirmed) for piece in pieces_of(row)]
+    return [(spelled(piece.target), piece.confirmed) for piece in sentence_pairs_of(row)]
 
 
 @pytest.fixture(autouse=True)
@@ -114,7 +120,7 @@ def test_equal_numbers_of_sentences_are_not_enough():
 
 async def test_a_programs_message_is_not_cut(project):
     await add(project, {"en.json": {"a": SOURCE}})
-    assert pieces_of((await rows(project))["a"]) == []
+    assert sentence_pairs_of((await rows(project))["a"]) == []
     assert await count_sentences(project, "de", None) == (0, 3)
 
 

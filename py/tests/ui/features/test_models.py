@@ -9,7 +9,7 @@ from tabloc.errors import TablocError
 from tabloc.providers.base import ModelFacts
 from tabloc.providers.http import HttpResponse
 from tabloc.translator.transport import TransportError, Unreached
-from tabloc.ui.features.models.downloads import Models
+from tabloc.ui.features.models.downloads import ModelDownloads
 from testkit.providers.hub import listing
 from tests.support import downloads, until
 
@@ -87,7 +87,9 @@ async def begin(tab, locales="de, fr, pl"):
 
 
 def shown(tab):
-    return {o.target_locale: (o.status.name, o.problem) for o in tab.app.state(Models).offers}
+    return {
+        o.target_locale: (o.status.name, o.problem) for o in tab.app.state(ModelDownloads).offers
+    }
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ def shown(tab):
     ids=["built in", "absent", "never answers"],
 )
 async def test_a_new_project_needs_no_key(tab, device, hub, monkeypatch, built_in, default):
-    monkeypatch.setattr("tabloc.ui.core.device._PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr("tabloc.ui.core.device._WAIT_SECONDS", 0.01)
     device.built_in = built_in
     await begin(tab)
     assert tab.app.workspace.settings.provider.provider == default
@@ -120,7 +122,7 @@ async def test_languages_without_a_model_do_not_stop_the_others(tab, device, hub
     assert all(url.startswith("https://huggingface.co/api/models/Xenova/") for url in hub.urls)
 
     await tab.do("models.download", keys=[GERMAN, FRENCH])
-    await until(lambda: not tab.app.state(Models).downloads)
+    await until(lambda: not tab.app.state(ModelDownloads).downloads)
     assert shown(tab) == {
         "de": ("READY", ""),
         "fr": ("OFFERED", "The download broke off."),

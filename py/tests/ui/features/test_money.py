@@ -11,7 +11,7 @@ import pytest
 from tabloc.errors import TablocError
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
-from tabloc.store.journal import Ask, Channel, Ended, Outcome, Saved
+from tabloc.store.journal import Ask, CallEnding, Channel, Outcome, SavedResult
 from tabloc.ui.core.amounts import typed_amount
 from testkit.providers import translated
 from tests.support import QUICK, until
@@ -28,7 +28,7 @@ async def tab(browser, server):
         await tab.add({"en.json": ENGLISH})
         await tab.do("languages.add", locales="de")
         await use(tab, server)
-        tab.app.workspace.project.patience = QUICK
+        tab.app.workspace.project.retry_policy = QUICK
         yield tab
 
 
@@ -260,8 +260,8 @@ def fill(project, calls, size):
         for call in range(calls):
             asks = [Ask(f"Text {call}.{n}") for n in range(size)]
             numbers = project.journal.add_requests(channel, asks)
-            results = {number: Saved(f"Satz {number}") for number in numbers}
-            project.journal.add_outcome(numbers, Outcome(Ended.DONE, cost=0.5), results)
+            results = {number: SavedResult(f"Satz {number}") for number in numbers}
+            project.journal.add_outcome(numbers, Outcome(CallEnding.DONE, cost=0.5), results)
 
 
 async def test_pages_and_exports_cover_each_request_once(tab):

@@ -10,8 +10,8 @@ import pytest
 from tabloc.errors import StorageFullError, TablocError
 from tabloc.project.configuring import configure
 from tabloc.store.calls import totals
-from tabloc.ui.features.models.downloads import Models
-from tabloc.ui.features.reader.state import reading_of
+from tabloc.ui.features.models.downloads import ModelDownloads
+from tabloc.ui.features.reader.state import reader_state
 from testkit.providers import translated
 from tests.support import QUICK, until
 from tests.ui.features.test_models import GERMAN, Device, Hub
@@ -41,7 +41,7 @@ async def tab(browser, transport):
 
 async def paste(tab, messages):
     await tab.do("reader_opening.paste", text=json.dumps(messages))
-    tab.app.workspace.project.patience = QUICK
+    tab.app.workspace.project.retry_policy = QUICK
 
 
 async def use(tab, server, model="m", **more):
@@ -60,7 +60,7 @@ def host(server):
 
 
 async def settle(tab):
-    jobs = reading_of(tab.app).translations.jobs
+    jobs = reader_state(tab.app).translations.jobs
     await until(lambda: not any(job.is_working for job in jobs.values()))
     await tab.finish()
 
@@ -149,7 +149,7 @@ async def test_identical_paragraphs_share_a_request_that_outlives_one_fold(tab, 
     await tab.do("reader.unfold", key="1-0")
     await held(server, 1)
     await tab.do("reader.translate", key="1")
-    await until(lambda: reading_of(tab.app).translations.jobs["1"].waiting)
+    await until(lambda: reader_state(tab.app).translations.jobs["1"].waiting)
     await tab.do("reader.fold", key="1-0")
     server.release()
     await settle(tab)
@@ -351,7 +351,7 @@ async def test_a_missing_model_is_offered_and_then_reading_goes_on(tab):
     await ask(tab)
     assert ("On-device models" in tab.pushed["dialog"], device.asked) == (True, [])
     await tab.do("models.download", keys=[GERMAN])
-    await until(lambda: not tab.app.state(Models).downloads)
+    await until(lambda: not tab.app.state(ModelDownloads).downloads)
     await tab.do("models.start")
     await settle(tab)
     assert shown(tab)[:3] == [f"de {step}" for step in STEPS]

@@ -12,7 +12,7 @@ from tabloc.errors import FormatError
 from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import print_json, say
 from tabloc.model.runs import spelled
-from tabloc.project.quality.auditing import Flagged
+from tabloc.project.quality.auditing import LocatedFinding
 from tabloc.ui.core.words import counted
 
 _QUOTED = 60
@@ -23,7 +23,7 @@ _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 @dataclass(slots=True)
 class CheckResult:
     texts: int = 0
-    flagged: list[Flagged] = field(default_factory=list)
+    flagged: list[LocatedFinding] = field(default_factory=list)
     unreadable: list[FormatError] = field(default_factory=list)
 
     @property
@@ -51,19 +51,19 @@ def print_result(result: CheckResult, style: ReportStyle) -> None:
     say(f"Checked {counted(result.texts, 'text')}: {found}.")
 
 
-def _name(each: Flagged) -> str:
+def _name(each: LocatedFinding) -> str:
     name = " ".join((each.block.name or spelled(each.block.source)).split())
     return name if len(name) <= _QUOTED else f"{name[:_QUOTED]}…"
 
 
-def _as_line(each: Flagged) -> str:
+def _as_line(each: LocatedFinding) -> str:
     place = f"{each.path}:{each.line}" if each.line else each.path
     check, severity, message, *_ = each.finding
     line = f"{place}: {severity}: {message} [{check}] ({each.locale}: {_name(each)})"
     return " ".join(line.splitlines())
 
 
-def _as_json(each: Flagged) -> dict[str, object]:
+def _as_json(each: LocatedFinding) -> dict[str, object]:
     finding = each.finding
     return {
         "file": each.path,
@@ -79,7 +79,7 @@ def _as_json(each: Flagged) -> dict[str, object]:
     }
 
 
-def _as_annotation(each: Flagged) -> str:
+def _as_annotation(each: LocatedFinding) -> str:
     check, severity, message, *_ = each.finding
     return _command(
         severity,

@@ -19,18 +19,18 @@ from tabloc.project.project import Project
 from tabloc.project.runs.selection import Selection
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.registry import make_provider
-from tabloc.remote.assigning import check_may_leave, make_offer
-from tabloc.remote.jobs import Link, RemoteJobs
-from tabloc.remote.merging import Filled
+from tabloc.remote.assigning import check_may_leave, propose_job
+from tabloc.remote.jobs import ClusterConnection, RemoteJobs
+from tabloc.remote.merging import PullResult
 from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
 from tabloc.remote.records import RemoteJob, job_named, jobs_of
-from tabloc.remote.shapes import decode, encode
 from tabloc.remote.status import JobStage, JobStatus
+from tabloc.remote.typed_json import decode, encode
 from tabloc.translator.transport import Transport
 from tabloc.ui.core.words import small_money
 
-_SECONDS_BETWEEN_LOOKS = 2
-_SOUND = (JobStage.RUNNING, JobStage.FINISHED, JobStage.SUSPENDED, JobStage.BUSY)
+_POLL_SECONDS = 2
+_HEALTHY = (JobStage.RUNNING, JobStage.FINISHED, JobStage.SUSPENDED, JobStage.BUSY)
 
 
 def _cluster_file() -> Path:
@@ -44,14 +44,14 @@ def _cluster() -> Cluster:
     raise TablocError("No cluster is set. Run `tabloc remote setup` first.")
 
 
-def _link(cluster: Cluster, transport: Transport) -> Link:
+def _link(cluster: Cluster, transport: Transport) -> ClusterConnection:
     token = os.environ.get("TABLOC_ACCESS_TOKEN", "").strip()
     return link_through(Proxy(cluster, transport, token))
 
 
 @asynccontextmanager
 async def _remote(project: Project) -> AsyncIterator[RemoteJobs]:
-    async def dial(cluster: Cluster) -> Link:
+    async def connect(cluster: Cluster) -> ClusterConnection:
         # A repository can ship a store, with jobs in it.
         if cluster.proxy != _cluster().proxy:
             raise TablocError(
@@ -61,7 +61,7 @@ async def _remote(project: Project) -> AsyncIterator[RemoteJobs]:
         return _link(cluster, transport)
 
     async with aclosing(HttpxTransport()) as transport:
-        yield RemoteJobs(project, dial)
+        yield RemoteJobs(project, connect)
 
 
 @asynccontextmanager
@@ -92,7 +92,7 @@ async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
     cluster = _cluster()
     async with opened() as repository, _remote(repository.project) as jobs:
         selection = Selection(pairs=repository.reading.pairs, keep_machine=keep_machine)
-        offer = await make_offer(repository.project, selection)
+        offer = await propose_job(repository.project, selection)
         provider = make_provider(offer.assignment.provider)
         key = repository.key(provider)
         warn(
@@ -103,20 +103,20 @@ async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
         return Exit.BAD_INPUT if repository.reading.errors else Exit.OK
 
 
-async def _look(names: Sequence[str]) -> tuple[list[JobStatus], list[str]]:
+async def _statuses(names: Sequence[str]) -> tuple[list[JobStatus], list[str]]:
     """With the errors, so that one job's does not hide the rest."""
     statuses, errors = [], []
     async with _store_alone() as project, _remote(project) as jobs:
         for job in _named(project, names):
             try:
-                statuses.append(await jobs.look(job.name))
+                statuses.append(await jobs.status_of(job.name))
             except TablocError as error:
                 errors.append(f"{job.name}: {str(error).removeprefix(f'{job.name}: ')}")
     return statuses, errors
 
 
 async def show(names: Sequence[str], *, as_json: bool) -> Exit:
-    statuses, errors = await _look(names)
+    statuses, errors = await _statuses(names)
     for error in errors:
         complain(error)
     if as_json:
@@ -133,7 +133,7 @@ def _as_json(status: JobStatus) -> dict[str, object]:
     job = status.job
     return {
         "name": job.name,
-        "state": status.standing,
+        "state": status.stage,
         "parent": job.parent or None,
         "provider": job.assignment.provider.provider,
         "model": job.assignment.provider.model,
@@ -150,7 +150,7 @@ def _as_line(status: JobStatus) -> str:
     job, failed = status.job, status.job.report.failed + status.job.refused
     facts = [
         job.name,
-        status.standing,
+        status.stage,
         ",".join(job.assignment.locales) or "parent",
         job.assignment.provider.model,
         f"{job.done:,}/{job.total:,}",
@@ -163,20 +163,20 @@ def _as_line(status: JobStatus) -> str:
 
 async def pull(names: Sequence[str], *, wait: bool) -> Exit:
     # The store is let go between looks, so that another command can suspend a job.
-    while wait and any(status.is_sending for status in (await _look(names))[0]):
-        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    while wait and any(status.is_sending for status in (await _statuses(names))[0]):
+        await asyncio.sleep(_POLL_SECONDS)
     went_well = True
     async with opened() as repository, _remote(repository.project) as jobs:
         for job in _named(repository.project, names):
             try:
                 _tell(job.name, await jobs.pull(job.name))
-                status = await jobs.look(job.name)
+                status = await jobs.status_of(job.name)
             except TablocError as error:
                 complain(str(error))
                 went_well = False
                 continue
             has_failures = status.job.report.failed or status.job.refused
-            if status.standing not in _SOUND or has_failures or (wait and status.is_sending):
+            if status.stage not in _HEALTHY or has_failures or (wait and status.is_sending):
                 warn(_as_line(status))
                 went_well = False
         await _write(repository)
@@ -188,13 +188,13 @@ async def pull(names: Sequence[str], *, wait: bool) -> Exit:
 async def suspend(name: str) -> None:
     async with _store_alone() as project, _remote(project) as jobs:
         await jobs.suspend(name)
-        say(_as_line(await jobs.look(name)))
+        say(_as_line(await jobs.status_of(name)))
 
 
 async def resume(name: str) -> None:
     async with opened() as repository, _remote(repository.project) as jobs:
         await jobs.resume(name, _key(repository, name))
-        say(_as_line(await jobs.look(name)))
+        say(_as_line(await jobs.status_of(name)))
 
 
 async def fork(name: str, locales: Sequence[str], model: str) -> None:
@@ -214,7 +214,7 @@ async def delete(names: Sequence[str], *, discard: bool, forget: bool) -> None:
             await _write(repository)
 
 
-def _tell(name: str, filled: Filled) -> None:
+def _tell(name: str, filled: PullResult) -> None:
     stale = f", and {filled.stale:,} stale because their source has changed" if filled.stale else ""
     say(f"{name}: {filled.current:,} new{stale}.")
     for remark in filled.remarks:

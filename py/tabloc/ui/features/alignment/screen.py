@@ -20,24 +20,24 @@ _MOST_UNDONE = 200
 
 
 @dataclass(slots=True)
-class Desk:
+class AlignmentState:
     alignment: Alignment | None = None
     at: int = 0
     earlier: deque[Corrected] = field(default_factory=lambda: deque(maxlen=_MOST_UNDONE))
     dismissed: set[int] = field(default_factory=set)
 
 
-def _open(app: App) -> tuple[Desk, Alignment]:
-    desk = app.workspace.state(Desk)
-    if desk.alignment is None:
+def _open(app: App) -> tuple[AlignmentState, Alignment]:
+    state = app.workspace.state(AlignmentState)
+    if state.alignment is None:
         raise TablocError("No alignment is open.")
-    return desk, desk.alignment
+    return state, state.alignment
 
 
 @region
 async def waiting(app: App) -> h.Node:
     records = aligning.awaiting_alignment(app.workspace.files)
-    dismissed = app.workspace.state(Desk).dismissed
+    dismissed = app.workspace.state(AlignmentState).dismissed
     if app.route.screen == "aligning" or all(record.id in dismissed for record in records):
         return None
     if len(records) > 1:
@@ -58,15 +58,15 @@ async def waiting(app: App) -> h.Node:
 @action
 async def dismiss(app: App, form: FormData) -> None:
     records = aligning.awaiting_alignment(app.workspace.files)
-    app.workspace.state(Desk).dismissed.update(record.id for record in records)
+    app.workspace.state(AlignmentState).dismissed.update(record.id for record in records)
 
 
 @region
 async def screen(app: App) -> h.Node:
     workspace = app.workspace
-    desk = workspace.state(Desk)
-    if desk.alignment:
-        return views.sheet(desk.alignment, desk.at, can_undo=bool(desk.earlier))
+    state = workspace.state(AlignmentState)
+    if state.alignment:
+        return views.sheet(state.alignment, state.at, can_undo=bool(state.earlier))
     async with workspace.project.reading():
         aligned = aligning.aligned_files(workspace.project)
     return views.overview(aligning.awaiting_alignment(workspace.files), aligned)
@@ -80,49 +80,49 @@ async def show(app: App, form: FormData) -> None:
 @action
 async def start(app: App, form: FormData) -> None:
     """Corrections to the same two files are still there after a look at another screen."""
-    desk = app.workspace.state(Desk)
-    fresh, old = await aligning.open_alignment(app.workspace.project, form["file"]), desk.alignment
+    state = app.workspace.state(AlignmentState)
+    fresh, old = await aligning.open_alignment(app.workspace.project, form["file"]), state.alignment
     if not (old and old.is_of(fresh.record, fresh.data, fresh.source)):
-        desk.alignment, desk.at = fresh, 0
-        desk.earlier.clear()
+        state.alignment, state.at = fresh, 0
+        state.earlier.clear()
     app.close_dialog()
     await show(app, form)
 
 
 @action
 async def move(app: App, form: FormData) -> None:
-    desk, alignment = _open(app)
-    line = form["line"] if "line" in form.values else desk.at + form["by"]
-    desk.at = min(max(line, 0), max(len(alignment.lines) - 1, 0))
+    state, alignment = _open(app)
+    line = form["line"] if "line" in form.values else state.at + form["by"]
+    state.at = min(max(line, 0), max(len(alignment.lines) - 1, 0))
 
 
 @action
 async def next_doubt(app: App, form: FormData) -> None:
-    desk, alignment = _open(app)
-    desk.at = next_to_look_at(alignment.lines, desk.at)
+    state, alignment = _open(app)
+    state.at = next_to_look_at(alignment.lines, state.at)
 
 
 @action
 async def correct(app: App, form: FormData) -> None:
-    desk, alignment = _open(app)
+    state, alignment = _open(app)
     if not alignment.lines:
         return
-    lines, at = CORRECTIONS[form.text("how")](alignment.lines, desk.at)
+    lines, at = CORRECTIONS[form.text("how")](alignment.lines, state.at)
     if lines != alignment.lines:
-        desk.earlier.append((alignment.lines, desk.at))
-    alignment.lines, desk.at = lines, min(at, len(lines) - 1)
+        state.earlier.append((alignment.lines, state.at))
+    alignment.lines, state.at = lines, min(at, len(lines) - 1)
 
 
 @action
 async def undo(app: App, form: FormData) -> None:
-    desk, alignment = _open(app)
-    if desk.earlier:
-        alignment.lines, desk.at = desk.earlier.pop()
+    state, alignment = _open(app)
+    if state.earlier:
+        alignment.lines, state.at = state.earlier.pop()
 
 
 @action
 async def cancel(app: App, form: FormData) -> None:
-    app.workspace.state(Desk).alignment = None
+    app.workspace.state(AlignmentState).alignment = None
 
 
 @action
@@ -134,11 +134,11 @@ async def ask_to_confirm(app: App, form: FormData) -> None:
 @action
 async def confirm(app: App, form: FormData) -> None:
     workspace = app.workspace
-    desk, alignment = _open(app)
+    state, alignment = _open(app)
     adopted = await aligning.confirm_alignment(
         workspace.project, alignment, trust_doubtful=form.flag("trust")
     )
-    desk.alignment = None
+    state.alignment = None
     workspace.set_filter(file=alignment.record.source, locale=alignment.record.locale)
     workspace.relist()
     app.close_dialog()

@@ -23,7 +23,7 @@ _Scope = tuple[str, int | None]
 
 
 @dataclass(slots=True)
-class Figures:
+class DashboardState:
     findings: dict[_Scope, Counter[tuple[str, str]]] = field(default_factory=dict)
     findings_revision: int = -1
     quotes: dict[_Scope, tuple[int, Quote]] = field(default_factory=dict)
@@ -64,17 +64,17 @@ async def choose(app: App, form: FormData) -> None:
 @region
 async def languages(app: App) -> h.Node:
     workspace = app.workspace
-    figures, database = workspace.state(Figures), workspace.project.database
-    if figures.findings_revision != database.revision:
-        figures.findings, figures.findings_revision = {}, database.revision
+    state, database = workspace.state(DashboardState), workspace.project.database
+    if state.findings_revision != database.revision:
+        state.findings, state.findings_revision = {}, database.revision
     cards = []
     for locale in workspace.settings.locales:
         scope = locale, workspace.filter.file
-        if scope not in figures.findings:
+        if scope not in state.findings:
             async with workspace.project.reading():
-                figures.findings[scope] = count_findings(database, *scope)
+                state.findings[scope] = count_findings(database, *scope)
             await breathe()
-        cards.append(views.card(locale, await workspace.counts(*scope), figures.findings[scope]))
+        cards.append(views.card(locale, await workspace.counts(*scope), state.findings[scope]))
     return h.div(".language-cards")[cards]
 
 
@@ -82,16 +82,16 @@ async def languages(app: App) -> h.Node:
 async def words(app: App) -> h.Node:
     """Counting takes a look-up for each sentence, so it goes on behind the screen."""
     workspace = app.workspace
-    figures, scope = workspace.state(Figures), _scope(workspace)
+    state, scope = workspace.state(DashboardState), _scope(workspace)
     revision = workspace.project.database.revision
-    counted_at, finished = figures.quotes.get(scope, (None, None))
+    counted_at, finished = state.quotes.get(scope, (None, None))
     is_current = counted_at == revision
-    is_idle = figures.counting is None or figures.counting.done()
-    may_start = figures.failed != (scope, revision) and not (workspace.busy and finished)
+    is_idle = state.counting is None or state.counting.done()
+    may_start = state.failed != (scope, revision) and not (workspace.busy and finished)
     if not is_current and is_idle and may_start:
-        figures.growing = None
-        figures.counting = app.spawn(_count(app, workspace, scope, revision))
-    growing = figures.growing or Quote(0)
+        state.growing = None
+        state.counting = app.spawn(_count(app, workspace, scope, revision))
+    growing = state.growing or Quote(0)
     locales = locale_options(workspace.settings.locales)
     return h.section(".word-counts", aria_busy=str(not is_current).lower())[
         h.div(".screen-head")[
@@ -111,17 +111,17 @@ async def words(app: App) -> h.Node:
 
 
 async def _count(app: App, workspace: Workspace, scope: _Scope, revision: int) -> None:
-    figures = workspace.state(Figures)
+    state = workspace.state(DashboardState)
     try:
-        async for figures.growing in quote(workspace.project, *scope):
+        async for state.growing in quote(workspace.project, *scope):
             is_shown = (app.route.project, app.route.screen) == (workspace.id, "dashboard")
             if not is_shown or _scope(workspace) != scope:
                 return
             app.painter.soon()
-        if figures.growing:
-            figures.quotes[scope] = revision, figures.growing
+        if state.growing:
+            state.quotes[scope] = revision, state.growing
     except Exception:
-        figures.failed = scope, revision  # Or each repaint would fail again.
+        state.failed = scope, revision  # Or each repaint would fail again.
         raise
     finally:
         app.painter.soon()
@@ -130,7 +130,7 @@ async def _count(app: App, workspace: Workspace, scope: _Scope, revision: int) -
 @action
 async def download(app: App, form: FormData) -> None:
     workspace = app.workspace
-    _, finished = workspace.state(Figures).quotes.get(_scope(workspace), (None, None))
+    _, finished = workspace.state(DashboardState).quotes.get(_scope(workspace), (None, None))
     if finished is None:
         raise TablocError("The words are still being counted.")
     text = io.StringIO()

@@ -10,7 +10,7 @@ from tabloc.model.locales import locale_name
 from tabloc.project.exporting.quoting import Band, Quote
 from tabloc.store.grid import State
 from tabloc.ui.components import does, icon, table
-from tabloc.ui.core.states import LOOKS
+from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted, percent
 from tabloc.ui.core.workspace import done_and_total
 
@@ -51,7 +51,8 @@ def card(locale: str, counts: Counter[State], findings: Counter[tuple[str, str]]
         h.div(".legend")[
             (
                 _link(locale, state=state)[
-                    h.span(class_=f"swatch is-{state}"), f"{LOOKS[state].label} {counts[state]:,}"
+                    h.span(class_=f"swatch is-{state}"),
+                    f"{STATE_STYLES[state].label} {counts[state]:,}",
                 ]
                 for state in states
             )

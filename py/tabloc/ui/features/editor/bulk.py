@@ -13,7 +13,7 @@ from tabloc.store.grid import RowFilter, State
 from tabloc.ui.components import button, checkbox, dialog
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
-from tabloc.ui.core.states import LOOKS
+from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.runs import plan
@@ -55,7 +55,7 @@ async def _states(workspace: Workspace) -> dict[int, State]:
 
 
 def _listed(counts: Counter[State], states: tuple[State, ...]) -> str:
-    return ", ".join(f"{counts[s]:,} {LOOKS[s].label.lower()}" for s in states if counts[s])
+    return ", ".join(f"{counts[s]:,} {STATE_STYLES[s].label.lower()}" for s in states if counts[s])
 
 
 @action

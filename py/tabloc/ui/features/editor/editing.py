@@ -129,7 +129,7 @@ async def use_alternative(app: App, form: FormData) -> None:
 
     def change(row: Row) -> Change | None:
         other = row.target.alternative if row.target else ()
-        return edits.as_persons(project, row, other, confirm=True) if other else None
+        return edits.persons_edit(project, row, other, confirm=True) if other else None
 
     await changes.change_rows(project, form["locale"], [form["row"]], change)
 

@@ -14,14 +14,19 @@ from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.targets import Review
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import Row
-from tabloc.project.editing.sentences import SentencePair, is_joined, pieces_of, source_sentences
+from tabloc.project.editing.sentences import (
+    SentencePair,
+    is_joined,
+    sentence_pairs_of,
+    source_sentences,
+)
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
 from tabloc.store.grid import State
 from tabloc.ui.components import badge, button, icon, icon_button, runs_view
 from tabloc.ui.components.runs import direction_of
-from tabloc.ui.core.states import LOOKS
+from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 
 _REVIEWS = {
@@ -53,7 +58,7 @@ def row_version(row: Row, context: RowContext) -> str:
 def row_view(row: Row, context: RowContext) -> h.Renderable:
     block = row.block
     key = block.name or block.kind
-    pieces = pieces_of(row) if row.locale else []
+    pairs = sentence_pairs_of(row) if row.locale else []
     limit = block.max_length and f"At most {block.max_length} characters"
     notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
     return h.fragment[
@@ -62,16 +67,16 @@ def row_view(row: Row, context: RowContext) -> h.Renderable:
             context.names_file and h.span(".hint", title=block.path)[h.bdi[block.path]],
         ],
         _shell("cell-source", "cell")[
-            _source(row, pieces, context.source_locale), notes and _shell("below")[notes]
+            _source(row, pairs, context.source_locale), notes and _shell("below")[notes]
         ],
         _shell("cell-target", "cell")[
             row.locale
-            and [_editor(row, pieces, context), _shell("below")[_remarks(row, pieces, context)]]
+            and [_editor(row, pairs, context), _shell("below")[_remarks(row, pairs, context)]]
         ],
         _shell("cell-state", "cell")[
             _state_badge(row.state),
             _marker(context.findings),
-            _shell("row-actions")[row.locale and _actions(row, pieces)],
+            _shell("row-actions")[row.locale and _actions(row, pairs)],
         ],
     ]
 
@@ -84,8 +89,8 @@ def _shell(kind: str, role: str | None = None) -> h.Element:
 
 @cache
 def _state_badge(state: State) -> Markup:
-    look = LOOKS[state]
-    return Markup(badge(look.label, look.tone, look.meaning))
+    style = STATE_STYLES[state]
+    return Markup(badge(style.label, style.tone, style.meaning))
 
 
 @cache
@@ -93,23 +98,22 @@ def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Mar
     return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
 
 
-def _source(row: Row, pieces: Sequence[SentencePair], locale: str) -> h.Node:
-    if pieces:
-        return [h.div(".sentence")[runs_view(piece.source, locale)] for piece in pieces]
+def _source(row: Row, pairs: Sequence[SentencePair], locale: str) -> h.Node:
+    if pairs:
+        return [h.div(".sentence")[runs_view(pair.source, locale)] for pair in pairs]
     return [
         [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
         for segment in layout(row.block.source, locale, row.block.source).segments
     ]
 
 
-def _editor(row: Row, pieces: Sequence[SentencePair], context: RowContext) -> h.Element:
-    if pieces:
+def _editor(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Element:
+    if pairs:
         # Any sentence may take any of the paragraph's codes.
         codes = tuple(run for run in row.block.source if isinstance(run, Code))
         forms = [
-            _form(Segment(piece.source, optional=codes), piece.target)
-            | {"confirmed": piece.confirmed}
-            for piece in pieces
+            _form(Segment(pair.source, optional=codes), pair.target) | {"confirmed": pair.confirmed}
+            for pair in pairs
         ]
     else:
         shape = row_layout(row)
@@ -149,17 +153,17 @@ def _marker(findings: Sequence[OpenFinding]) -> h.Node:
     )[icon("alert"), len(findings)]
 
 
-def _remarks(row: Row, pieces: Sequence[SentencePair], context: RowContext) -> h.Node:
+def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Node:
     target = row.target
     if row.failure:
         return h.p(".remark.danger")[row.failure]
     if target is None:
         return row.skip in _SKIPS and h.p(".note")[_SKIPS[row.skip]]
-    if empty := sum(not piece.target for piece in pieces):
-        return h.p(".note")[f"{counted(empty, 'sentence')} of {len(pieces)} left to translate."]
+    if empty := sum(not pair.target for pair in pairs):
+        return h.p(".note")[f"{counted(empty, 'sentence')} of {len(pairs)} left to translate."]
     errors = [finding.message for finding in context.findings if finding.severity == "error"]
     remarks = [h.p(".remark.danger")[message] for message in errors]
-    if not pieces and len(source_sentences(row)) > 1 and not is_joined(row):
+    if not pairs and len(source_sentences(row)) > 1 and not is_joined(row):
         remarks.append(h.p(".note")["Shown whole: its sentences do not line up with the source's."])
     if target.source != row.block.hash:
         remarks.append(h.p(".remark")["The source has changed. Confirm this once it fits."])
@@ -185,7 +189,7 @@ def _address(row: Row) -> dict[str, object]:
     return {"row": row.id, "locale": row.locale}
 
 
-def _actions(row: Row, pieces: Sequence[SentencePair]) -> h.Node:
+def _actions(row: Row, pairs: Sequence[SentencePair]) -> h.Node:
     address = json.dumps(_address(row))
 
     def tool(symbol: str, label: str, action: str, key: str | None = None) -> Markup:
@@ -199,7 +203,7 @@ def _actions(row: Row, pieces: Sequence[SentencePair]) -> h.Node:
         row.skip is Skip.NO
         and not is_persons
         and tool("again", "Ask the provider", "bulk.translate_row", "provider"),
-        bool(pieces) and tool("join", "Edit as one paragraph", "editing.join", "join"),
+        bool(pairs) and tool("join", "Edit as one paragraph", "editing.join", "join"),
         is_joined(row) and tool("rows", "Edit by sentence", "editing.split", "join"),
         row.skip is Skip.NO and tool("exclude", "Exclude", "editing.exclude", "exclude"),
         row.skip is Skip.USER and tool("include", "Include", "editing.include", "exclude"),

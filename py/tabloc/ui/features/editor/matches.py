@@ -14,7 +14,7 @@ from tabloc.project.configuring import configure
 from tabloc.project.editing.rows import Row
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
-from tabloc.project.runs.running import line_to
+from tabloc.project.runs.running import client_for
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.project.runs.suggesting import can_suggest, saved_suggestion, suggest
 from tabloc.ui.components import badge, button, dialog, runs_view
@@ -30,7 +30,7 @@ from tabloc.ui.core.panel import (
     use_sentence,
     use_text,
 )
-from tabloc.ui.core.pending import SlowValue
+from tabloc.ui.core.slow_value import SlowValue
 from tabloc.ui.features.memory.screen import provenance
 from tabloc.ui.features.runs.provider import access_for
 
@@ -43,7 +43,7 @@ class MatchOffer(NamedTuple):
     """What was looked up: the row's text, or one of its sentences."""
 
 
-class Offers(SlowValue[list[MatchOffer]]):
+class MatchSearch(SlowValue[list[MatchOffer]]):
     pass
 
 
@@ -66,7 +66,7 @@ async def panel(app: App) -> h.Node:
     revision = None if workspace.busy else workspace.project.database.revision
     question = (row.id, row.locale, sentence, revision)
     work = partial(_offers, workspace.project, row, sentence, source_locale_of(app, row))
-    offers = await workspace.state(Offers).get(app, question, work)
+    offers = await workspace.state(MatchSearch).get(app, question, work)
     return section(
         "Memory",
         [_offer_view(row, offer) for offer in offers or ()]
@@ -118,15 +118,15 @@ async def ask(app: App, form: FormData) -> None:
     async with project.reading():
         provider = chosen_provider(project)
     access = await access_for(app, provider)
-    line = line_to(project, provider, access)
-    line.check()
-    if project.settings.is_new_host(line.host):
-        if form.text("host") != line.host:
-            body = h.p[f"This project has not sent any text to {line.host} before."]
-            args = {"row": form["row"], "locale": form["locale"], "host": line.host}
+    client = client_for(project, provider, access)
+    client.check()
+    if project.settings.is_new_host(client.host):
+        if form.text("host") != client.host:
+            body = h.p[f"This project has not sent any text to {client.host} before."]
+            args = {"row": form["row"], "locale": form["locale"], "host": client.host}
             title = "Send this text?"
             return app.show(dialog(title, body, action="matches.ask", args=args, submit="Send"))
-        await configure(project, approved_hosts=project.settings.hosts_with(line.host))
+        await configure(project, approved_hosts=project.settings.hosts_with(client.host))
         app.close_dialog()
     await suggest(project, access, form["locale"], form["row"])
     return None

@@ -20,7 +20,7 @@ _MOST_SHOWN = 100
 
 
 @dataclass(slots=True)
-class Preview:
+class ReplacePreview:
     replacement: Replacement | None = None
     hits: list[ReplaceHit] = field(default_factory=list)
     asked: int = 0
@@ -56,7 +56,11 @@ async def show(app: App, form: FormData) -> None:
 
 async def _search(app: App, replacement: Replacement) -> None:
     workspace = app.workspace
-    project, locale, shown = workspace.project, shown_locale(workspace), workspace.state(Preview)
+    project, locale, shown = (
+        workspace.project,
+        shown_locale(workspace),
+        workspace.state(ReplacePreview),
+    )
     asked = shown.asked = shown.asked + 1
     hits = []
     if replacement.find:
@@ -74,7 +78,7 @@ async def preview(app: App, form: FormData) -> None:
 
 
 def _preview_view(app: App) -> h.Element:
-    shown, locale = app.workspace.state(Preview), app.workspace.filter.locale
+    shown, locale = app.workspace.state(ReplacePreview), app.workspace.filter.locale
     hits = sorted(shown.hits, key=lambda hit: not hit.refusal)
     refused = sum(bool(hit.refusal) for hit in hits)
     said = "Placeholders and tags are never changed."
@@ -104,7 +108,7 @@ def _hit_view(hit: ReplaceHit, locale: str) -> h.Element:
 @action
 async def apply(app: App, form: FormData) -> None:
     workspace = app.workspace
-    shown = workspace.state(Preview)
+    shown = workspace.state(ReplacePreview)
     if shown.replacement != _replacement(form):
         await preview(app, form)
         return

@@ -20,7 +20,7 @@ from tabloc.ui.components.pickers import source_select
 from tabloc.ui.core import registry
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
-from tabloc.ui.core.states import LOOKS
+from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.bulk import actions_menu
 from tabloc.ui.features.editor.grid import PAGE_ROWS, Paging
@@ -50,8 +50,8 @@ async def filters(app: App) -> h.Node:
     wanted = workspace.filter
     counts = await workspace.counts(wanted.locale, wanted.file)
     states = [
-        (state.value, f"{look.label} ({counts[state]:,})")
-        for state, look in LOOKS.items()
+        (state.value, f"{style.label} ({counts[state]:,})")
+        for state, style in STATE_STYLES.items()
         if counts[state] or wanted.states == {state}
     ]
     unconfirmed = f"Not confirmed ({sum(counts[state] for state in _UNCONFIRMED):,})"

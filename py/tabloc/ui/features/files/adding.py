@@ -8,7 +8,7 @@ import htpy as h
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size, format_by_name
-from tabloc.handoff.recognising import looks_handed_off
+from tabloc.handoff.detection import looks_handed_off
 from tabloc.project.configuring import configure
 from tabloc.project.exporting import portable
 from tabloc.project.importing.adding import Added, Incoming, add_files
@@ -100,7 +100,7 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
 async def _create(app: App, name: str) -> None:
     workspace = await home.create(app, name)
     local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
-    provider = await default_provider(app.host.device, app.host.shelf)
+    provider = await default_provider(app.host.device, app.host.projects)
     await configure(workspace.project, name=name, local_only=local_only, provider=provider)
 
 

@@ -25,14 +25,14 @@ _FIRST_FEATURES = ("adding", "toolbar", "texts", "grid", "run", "download")
 async def navigate(app: App, form: FormData) -> None:
     """The first call of a page also brings what its tab has stored."""
     app.tab.values.update(form.values.get("stored") or {})
-    if "stored" in form.values and await app.host.shelf.preference("plugins"):
+    if "stored" in form.values and await app.host.projects.preference("plugins"):
         from tabloc.ui.features.plugins.stored import (
-            load_kept,  # Slow to import, and seldom needed.
+            load_stored,  # Slow to import, and seldom needed.
         )
 
-        await load_kept(app)
+        await load_stored(app)
     needed = [screen.needs for screen in registry.SCREENS if screen.needs]
-    app.unlocked = {name for name in needed if await app.host.shelf.preference(name)}
+    app.unlocked = {name for name in needed if await app.host.projects.preference(name)}
     try:
         await app.go(Route.parse(form.text("hash")))
     except TablocError:
@@ -55,7 +55,7 @@ async def _load_engine() -> None:
 async def refresh(app: App, form: FormData) -> None:
     """Every action ends in a repaint, which also tries again to save."""
     project_id = app.route.project
-    if project_id and all(entry.id != project_id for entry in await app.host.shelf.entries()):
+    if project_id and all(entry.id != project_id for entry in await app.host.projects.entries()):
         await app.go(Route())
         app.toast("That project was deleted in another tab.")
 

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 import htpy as h
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.handoff.receiving import Fate, NotOursError, Receipt, RefusedUnit, take_back
+from tabloc.handoff.receiving import (
+    OtherProjectError,
+    RefusedUnit,
+    ReturnReport,
+    UnitOutcome,
+    take_back,
+)
 from tabloc.handoff.sending import hand_off
 from tabloc.project.importing.adding import Incoming
 from tabloc.store.grid import State
@@ -19,17 +25,17 @@ from tabloc.ui.features.frame.shell import report
 
 _MOST_SHOWN = 200
 _OUTCOMES = {
-    Fate.APPLIED: "taken in",
-    Fate.SIGNED_OFF: "signed off",
-    Fate.CONFLICT: "also edited here, with both versions kept",
-    Fate.SOURCE_CHANGED: "not applied because the source has changed",
-    Fate.GONE: "no longer in the project",
-    Fate.BROKEN: "refused as broken",
-    Fate.UNCHANGED: "unchanged",
+    UnitOutcome.APPLIED: "taken in",
+    UnitOutcome.SIGNED_OFF: "signed off",
+    UnitOutcome.CONFLICT: "also edited here, with both versions kept",
+    UnitOutcome.SOURCE_CHANGED: "not applied because the source has changed",
+    UnitOutcome.GONE: "no longer in the project",
+    UnitOutcome.BROKEN: "refused as broken",
+    UnitOutcome.UNCHANGED: "unchanged",
 }
 
 
-class Refused(dict[str, list[RefusedUnit]]):
+class RefusedUnitsByFile(dict[str, list[RefusedUnit]]):
     """By the name of the file that came back."""
 
 
@@ -75,8 +81,8 @@ async def receive(app: App, files: Sequence[Incoming]) -> list[Incoming]:
     others = []
     for file in files:
         try:
-            _account(app, file.path, await take_back(workspace.project, file.path, file.data))
-        except NotOursError:
+            _report_return(app, file.path, await take_back(workspace.project, file.path, file.data))
+        except OtherProjectError:
             others.append(file)
         except FormatError as error:
             body: h.Node = [h.strong["Nothing was taken in. "], str(error)]
@@ -96,30 +102,32 @@ def welcome(app: App, files: Sequence[Incoming]) -> None:
         report(app.workspace, f"handoff {file.path}", body)
 
 
-def _account(app: App, path: str, receipt: Receipt) -> None:
-    counts = receipt.counts
-    facts = [f"{counts[fate]:,} {said}" for fate, said in _OUTCOMES.items() if counts[fate]]
-    if receipt.foreign:
-        facts.append(f"{receipt.foreign:,} ignored as not part of the hand-off")
-    app.workspace.state(Refused)[path] = receipt.refusals
-    conflicts = only_texts(locale=receipt.locales[0], state=State.REVIEW)
+def _report_return(app: App, path: str, returned: ReturnReport) -> None:
+    counts = returned.counts
+    facts = [
+        f"{counts[outcome]:,} {said}" for outcome, said in _OUTCOMES.items() if counts[outcome]
+    ]
+    if returned.foreign:
+        facts.append(f"{returned.foreign:,} ignored as not part of the hand-off")
+    app.workspace.state(RefusedUnitsByFile)[path] = returned.refusals
+    conflicts = only_texts(locale=returned.locales[0], state=State.REVIEW)
     report(
         app.workspace,
         f"handoff {path}",
         [h.strong[h.bdi[path], " is back: "], "; ".join(facts), "."],
         button("Review", "texts.set_filter", conflicts, kind="small")
-        if counts[Fate.CONFLICT]
+        if counts[UnitOutcome.CONFLICT]
         else None,
         button("Show what was left out", "handoff.show_refused", {"path": path}, kind="small")
-        if receipt.refusals
+        if returned.refusals
         else None,
-        tone="warning" if receipt.refusals or counts[Fate.CONFLICT] else "success",
+        tone="warning" if returned.refusals or counts[UnitOutcome.CONFLICT] else "success",
     )
 
 
 @action
 async def show_refused(app: App, form: FormData) -> None:
-    refusals = app.workspace.state(Refused).get(form["path"], [])
+    refusals = app.workspace.state(RefusedUnitsByFile).get(form["path"], [])
     rows = [
         ([h.bdi[each.label], h.p(".hint")[h.bdi[each.path]]], h.bdi[each.text], each.cause)
         for each in refusals[:_MOST_SHOWN]

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 import htpy as h
 
 from tabloc.project.runs.savings import savings_of
-from tabloc.store.calls import NEWEST, Call, Exchange, calls_before, exchanges, open_calls, totals
+from tabloc.store.calls import (
+    NEWEST,
+    Exchange,
+    ProviderCall,
+    calls_before,
+    exchanges,
+    open_calls,
+    totals,
+)
 from tabloc.store.database import Database
 from tabloc.ui.components import (
     button,
@@ -26,7 +34,7 @@ _VIEWS = (("calls", "Calls"), ("requests", "Requests and results"))
 
 
 @dataclass(slots=True)
-class Browsing:
+class JournalState:
     view: str = "calls"
     failures: bool = False
     starts: list[int] = field(default_factory=list)
@@ -35,14 +43,14 @@ class Browsing:
 
 @region
 async def screen(app: App) -> h.Node:
-    project, browsing = app.workspace.project, app.workspace.state(Browsing)
+    project, state = app.workspace.project, app.workspace.state(JournalState)
     async with project.reading():
         database = project.database
         sums, savings = totals(database), savings_of(project)
         if not project.journal.last_number():
             text = "Every request to a provider is listed here, with its result and its cost."
             return empty_state("Nothing has been sent", text)
-        listing, older = _page(database, browsing)
+        listing, older = _page(database, state)
     return h.div(".screen.journal")[
         screen_head(
             "Journal",
@@ -51,57 +59,55 @@ async def screen(app: App) -> h.Node:
             button("Export JSON Lines", "journal.export", {"kind": "jsonl"}, symbol="download"),
         ),
         views.totals_view(sums, savings),
-        _controls(browsing, older),
+        _controls(state, older),
         listing,
     ]
 
 
-def _controls(browsing: Browsing, older: int | None) -> h.Element:
+def _controls(state: JournalState, older: int | None) -> h.Element:
     return h.form(".actions.spread")[
-        select("view", _VIEWS, browsing.view, aria_label="Show", data_change="journal.choose"),
-        checkbox(
-            "failures", "Failures only", checked=browsing.failures, data_change="journal.choose"
-        ),
+        select("view", _VIEWS, state.view, aria_label="Show", data_change="journal.choose"),
+        checkbox("failures", "Failures only", checked=state.failures, data_change="journal.choose"),
         h.div(".actions")[
-            h.span(".hint")[f"Page {len(browsing.starts) + 1:,}"],
-            button("Newer", "journal.turn", kind="small", disabled=not browsing.starts),
+            h.span(".hint")[f"Page {len(state.starts) + 1:,}"],
+            button("Newer", "journal.turn", kind="small", disabled=not state.starts),
             button("Older", "journal.turn", {"below": older}, kind="small", disabled=older is None),
         ],
     ]
 
 
-def _page(database: Database, browsing: Browsing) -> tuple[h.Element, int | None]:
+def _page(database: Database, state: JournalState) -> tuple[h.Element, int | None]:
     """The table, and where the next page starts if there is one. A call is never split."""
-    start = browsing.starts[-1] if browsing.starts else NEWEST
-    ended = calls_before(database, start, _PAGE_ROWS + 1, failures=browsing.failures)
-    waiting = [] if browsing.starts or browsing.failures else open_calls(database)
+    start = state.starts[-1] if state.starts else NEWEST
+    ended = calls_before(database, start, _PAGE_ROWS + 1, failures=state.failures)
+    waiting = [] if state.starts or state.failures else open_calls(database)
     if not ended and not waiting:
         return empty_state("No failures"), None
     shown = ended[:_PAGE_ROWS]
-    if browsing.view == "calls":
+    if state.view == "calls":
         listing = views.calls_table(waiting + shown)
     else:
-        requests: list[tuple[Call, Exchange]] = []
+        requests: list[tuple[ProviderCall, Exchange]] = []
         for index, call in enumerate(shown):
             if len(requests) >= _PAGE_ROWS:
                 shown = shown[:index]
                 break
             found = exchanges(database, call)
-            requests += ((call, e) for e in found if e.result is None or not browsing.failures)
+            requests += ((call, e) for e in found if e.result is None or not state.failures)
         listing = views.requests_table(requests)
     return listing, shown[-1].number if len(shown) < len(ended) else None
 
 
 @action
 async def choose(app: App, form: FormData) -> None:
-    browsing = app.workspace.state(Browsing)
-    browsing.view, browsing.failures = form.text("view") or "calls", form.flag("failures")
-    browsing.starts.clear()
+    state = app.workspace.state(JournalState)
+    state.view, state.failures = form.text("view") or "calls", form.flag("failures")
+    state.starts.clear()
 
 
 @action
 async def turn(app: App, form: FormData) -> None:
-    starts = app.workspace.state(Browsing).starts
+    starts = app.workspace.state(JournalState).starts
     if below := form.number("below"):
         starts.append(below)
     elif starts:

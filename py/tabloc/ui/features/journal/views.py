@@ -7,15 +7,15 @@ from collections.abc import Iterable
 import htpy as h
 
 from tabloc.project.runs.savings import Savings
-from tabloc.store.calls import IN_FLIGHT, Call, Exchange, Totals
-from tabloc.store.journal import Ended, Outcome
+from tabloc.store.calls import IN_FLIGHT, Exchange, JournalTotals, ProviderCall
+from tabloc.store.journal import CallEnding, Outcome
 from tabloc.ui.components import badge, button, table
 from tabloc.ui.core.words import counted, provider_label, small_money
 
-_TONES = {Ended.DONE: "success", Ended.FAILED: "danger", IN_FLIGHT: "accent"}
+_TONES = {CallEnding.DONE: "success", CallEnding.FAILED: "danger", IN_FLIGHT: "accent"}
 
 
-def totals_view(totals: Totals, savings: Savings) -> h.Element:
+def totals_view(totals: JournalTotals, savings: Savings) -> h.Element:
     tokens = totals.input_tokens + totals.output_tokens
     usage = [
         counted(n, unit) for n, unit in ((tokens, "token"), (totals.characters, "character")) if n
@@ -60,7 +60,7 @@ def _sum(known: float, unpriced: int) -> str:
     return f"at least {small_money(known)}" if known >= 0.0001 else "unknown"
 
 
-def calls_table(calls: Iterable[Call]) -> h.Element:
+def calls_table(calls: Iterable[ProviderCall]) -> h.Element:
     rows = (
         (
             h.span(".journal-fact")[when(call)],
@@ -85,7 +85,7 @@ def calls_table(calls: Iterable[Call]) -> h.Element:
 
 
 def _outcome(outcome: Outcome | None) -> h.Node:
-    if outcome and outcome.ended is Ended.DONE and outcome.cause:
+    if outcome and outcome.ended is CallEnding.DONE and outcome.cause:
         return [badge("Partly done", "warning"), h.p(".hint")[outcome.cause]]
     return _fate(*outcome[:2]) if outcome else _fate(IN_FLIGHT, "")
 
@@ -94,13 +94,13 @@ def _fate(ended: str, cause: str) -> h.Node:
     return [badge(ended.capitalize(), _TONES.get(ended, "warning")), cause and h.p(".hint")[cause]]
 
 
-def requests_table(requests: Iterable[tuple[Call, Exchange]]) -> h.Element:
+def requests_table(requests: Iterable[tuple[ProviderCall, Exchange]]) -> h.Element:
     rows = (
         (
             f"{one.number}",
             languages(call),
             [_text(one.text, call.channel.source_locale), _told(one.context)],
-            _fate(*call.fate_of(one))
+            _fate(*call.ending_of(one))
             if one.result is None
             else [
                 _text(one.result, call.channel.target_locale),
@@ -127,11 +127,11 @@ def _told(context: str) -> h.Node:
     return bool(facts) and h.p(".hint.journal-text")[" · ".join(facts)]
 
 
-def when(call: Call) -> str:
+def when(call: ProviderCall) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(call.time)) if call.outcome else "Now"
 
 
-def languages(call: Call) -> str:
+def languages(call: ProviderCall) -> str:
     return f"{call.channel.source_locale}\u00a0→\u00a0{call.channel.target_locale}"
 
 

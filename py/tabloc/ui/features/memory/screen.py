@@ -8,7 +8,7 @@ from functools import partial
 import htpy as h
 
 from tabloc.inline.plurals import flattened
-from tabloc.memory.entries import Import, MemoryEntry, imports_of, own_counts
+from tabloc.memory.entries import ImportedMemory, MemoryEntry, imports_of, own_counts
 from tabloc.model.locales import locale_name, same_language
 from tabloc.model.runs import Runs, plain_text
 from tabloc.project import memory
@@ -29,7 +29,7 @@ from tabloc.ui.components.runs import run_view, text_view
 from tabloc.ui.components.upload import upload_button, uploaded
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
-from tabloc.ui.core.pending import SlowValue
+from tabloc.ui.core.slow_value import SlowValue
 from tabloc.ui.core.words import counted
 
 _MOST_HITS = 100
@@ -37,12 +37,12 @@ _MOST_LANGUAGES_NAMED = 6
 
 
 @dataclass(slots=True)
-class Search:
+class MemoryScreenState:
     phrase: str = ""
     locale: str = ""
 
 
-class Hits(SlowValue[list[MemoryEntry]]):
+class ConcordanceSearch(SlowValue[list[MemoryEntry]]):
     pass
 
 
@@ -88,7 +88,7 @@ def _search_box(phrase: str, handler: str) -> h.Element:
 
 @region
 async def concordance(app: App) -> h.Node:
-    workspace, search = app.workspace, app.workspace.state(Search)
+    workspace, search = app.workspace, app.workspace.state(MemoryScreenState)
     async with workspace.project.reading():
         locales = _locales(app)
     wanted = (search.locale, workspace.filter.locale, *locales)
@@ -97,7 +97,7 @@ async def concordance(app: App) -> h.Node:
     if search.phrase and locale:
         question = (search.phrase, locale, workspace.project.database.revision)
         work = partial(_hits, workspace.project, search.phrase, locale)
-        hits = await workspace.state(Hits).get(app, question, work)
+        hits = await workspace.state(ConcordanceSearch).get(app, question, work)
     options = locale_options(locales)
     return [
         h.div(".screen-search", role="search")[
@@ -113,7 +113,7 @@ async def concordance(app: App) -> h.Node:
 
 @action
 async def search(app: App, form: FormData) -> None:
-    state = app.workspace.state(Search)
+    state = app.workspace.state(MemoryScreenState)
     state.locale = form.text("locale") or state.locale
     if "phrase" in form.values:
         state.phrase = form.text("phrase")
@@ -162,14 +162,14 @@ def _marked(runs: Runs, locale: str, phrase: str) -> h.Element:
 @action
 async def show_search(app: App, form: FormData) -> None:
     """The same search in a dialog, so that the grid keeps its place."""
-    app.workspace.state(Search).phrase = ""
+    app.workspace.state(MemoryScreenState).phrase = ""
     body = [_search_box("", "memory.search_in_dialog"), h.div(id="memory-hits")]
     app.show(dialog("Search the memory", body, wide=True))
 
 
 @action
 async def search_in_dialog(app: App, form: FormData) -> None:
-    workspace, state = app.workspace, app.workspace.state(Search)
+    workspace, state = app.workspace, app.workspace.state(MemoryScreenState)
     phrase, locale = form.text("phrase"), workspace.filter.locale
     state.phrase = phrase
     hits = await _hits(workspace.project, phrase, locale) if phrase else []
@@ -182,7 +182,7 @@ def _languages(counts: dict[str, int]) -> str:
     return ", ".join(names) if len(names) <= _MOST_LANGUAGES_NAMED else f"{len(names)} languages"
 
 
-def _import_row(found: Import) -> list[h.Node]:
+def _import_row(found: ImportedMemory) -> list[h.Node]:
     args = {"id": found.id, "name": found.name}
     return [
         h.bdi[found.name],
@@ -236,7 +236,7 @@ async def export(app: App, form: FormData) -> None:
 @region
 async def lenders(app: App) -> h.Node:
     workspace = app.workspace
-    entries = await app.host.shelf.entries()
+    entries = await app.host.projects.entries()
     others = [e for e in entries if e.id != workspace.id and not e.summary.get("conversation")]
     async with workspace.project.reading():
         used = memory.lenders_of(workspace.project)

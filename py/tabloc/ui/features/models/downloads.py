@@ -14,7 +14,7 @@ from tabloc.project.runs.selection import Selection, chosen_provider
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider, ProviderSettings
 from tabloc.providers.device import SentenceProvider
-from tabloc.providers.local import Local
+from tabloc.providers.local import LocalModel
 from tabloc.providers.local_files import DEFAULT_HUB, needed_files
 from tabloc.providers.urls import canonical_url
 from tabloc.ui.core.app import App
@@ -27,7 +27,7 @@ _HUB = "model hub"
 
 
 @dataclass(slots=True)
-class Models:
+class ModelDownloads:
     """The tab's, not a project's: a download outlives the dialog."""
 
     offers: list[ModelOffer] = field(default_factory=list)
@@ -49,9 +49,9 @@ class Models:
         return list(dict.fromkeys(offer.target_locale for offer in ready))
 
 
-async def holds_up(app: App, provider: Provider, selection: Selection) -> bool:
+async def ask_for_missing_models(app: App, provider: Provider, selection: Selection) -> bool:
     """Whether the run lacks a model. If so, the dialog opens, and can start it."""
-    state = app.state(Models)
+    state = app.state(ModelDownloads)
     agreed, state.agreed = state.agreed, None
     if not isinstance(provider, SentenceProvider) or selection is agreed:
         return False
@@ -80,23 +80,23 @@ async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -
 
 
 async def offer_for_reading(app: App) -> None:
-    state = app.state(Models)
+    state = app.state(ModelDownloads)
     state.waiting, state.has_saved = Selection(), frozenset()
     await _open(app)
 
 
 @action
 async def show(app: App, form: FormData) -> None:
-    app.state(Models).waiting = None
+    app.state(ModelDownloads).waiting = None
     await _open(app)
 
 
 async def _open(app: App) -> None:
-    state, provider = app.state(Models), _provider(app)
+    state, provider = app.state(ModelDownloads), _provider(app)
     pairs = await _pairs(app, state.waiting or Selection())
     state.offers = await offers_here(provider, _device(app), pairs)
     # Even a model's name tells the hub the languages, so a confidential project waits to be asked.
-    asks = isinstance(provider, Local) and not app.workspace.settings.local_only
+    asks = isinstance(provider, LocalModel) and not app.workspace.settings.local_only
     state.asking = asks
     hub, stored = await _hub(app), await _stored(app)
     app.show(views.frame(provider, hub, *_changing_parts(state), stored))
@@ -106,7 +106,7 @@ async def _open(app: App) -> None:
 
 @action
 async def look_up(app: App, form: FormData) -> None:
-    state = app.state(Models)
+    state = app.state(ModelDownloads)
     offers, state.asking = state.offers, True
     _refresh(app)
     try:
@@ -120,7 +120,7 @@ async def look_up(app: App, form: FormData) -> None:
 
 @action
 async def download(app: App, form: FormData) -> None:
-    state = app.state(Models)
+    state = app.state(ModelDownloads)
     for offer in state.offers:
         is_wanted = offer.key in form["keys"] and offer.status is ModelStatus.OFFERED
         if is_wanted and offer.key not in state.downloads:
@@ -130,7 +130,7 @@ async def download(app: App, form: FormData) -> None:
 
 
 async def _download(app: App, provider: SentenceProvider, offer: ModelOffer) -> None:
-    state, problem = app.state(Models), ""
+    state, problem = app.state(ModelDownloads), ""
 
     def show_progress(share: float) -> None:
         state.shares[offer.key] = share
@@ -155,7 +155,7 @@ async def _download(app: App, provider: SentenceProvider, offer: ModelOffer) -> 
 
 @action
 async def cancel(app: App, form: FormData) -> None:
-    if task := app.state(Models).downloads.get(form.text("key")):
+    if task := app.state(ModelDownloads).downloads.get(form.text("key")):
         task.cancel()
 
 
@@ -170,14 +170,14 @@ async def use(app: App, form: FormData) -> None:
     old = app.workspace.settings.provider or ProviderSettings("")
     name, model = form.text("provider"), form.text("model")
     await configure(app.workspace.project, provider=replace(old, provider=name, model=model))
-    await app.host.shelf.set_preference(f"provider {name}", json.dumps({"model": model}))
+    await app.host.projects.set_preference(f"provider {name}", json.dumps({"model": model}))
     await _open(app)
 
 
 @action
 async def use_hub(app: App, form: FormData) -> None:
     """A setting of the device, so that no imported project can choose where models come from."""
-    await app.host.shelf.set_preference(_HUB, canonical_url(form.text("hub") or DEFAULT_HUB))
+    await app.host.projects.set_preference(_HUB, canonical_url(form.text("hub") or DEFAULT_HUB))
     await _open(app)
 
 
@@ -190,7 +190,7 @@ async def folder_files(app: App, form: FormData) -> dict[str, str]:
 async def start(app: App, form: FormData) -> None:
     from tabloc.ui.features.runs.plan import propose  # It imports this module.
 
-    state = app.state(Models)
+    state = app.state(ModelDownloads)
     locales = state.fillable()
     if state.waiting is None or not locales:
         return
@@ -207,11 +207,11 @@ async def start(app: App, form: FormData) -> None:
 
 
 def _refresh(app: App) -> None:
-    for part in _changing_parts(app.state(Models)):
+    for part in _changing_parts(app.state(ModelDownloads)):
         app.patch(part)
 
 
-def _changing_parts(state: Models) -> tuple[h.Element, h.Element]:
+def _changing_parts(state: ModelDownloads) -> tuple[h.Element, h.Element]:
     can_start = bool(state.waiting and state.fillable())
     return (
         views.offers(state.offers, state.shares, asking=state.asking),
@@ -238,7 +238,7 @@ async def _stored(app: App) -> h.Element:
 
 
 async def _hub(app: App) -> str:
-    return await app.host.shelf.preference(_HUB) or DEFAULT_HUB
+    return await app.host.projects.preference(_HUB) or DEFAULT_HUB
 
 
 def _provider(app: App) -> SentenceProvider:

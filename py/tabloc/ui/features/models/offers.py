@@ -9,7 +9,7 @@ from functools import partial
 from tabloc.errors import TablocError
 from tabloc.providers.browser import api_code
 from tabloc.providers.device import SentenceProvider
-from tabloc.providers.local import FOLDER, Local
+from tabloc.providers.local import FOLDER, LocalModel
 from tabloc.providers.local_files import (
     NoModelError,
     RemoteFile,
@@ -64,7 +64,7 @@ async def _offer(
     offer = ModelOffer(source, target, ModelStatus.READY)
     try:
         provider.check_languages(source, target)
-        if isinstance(provider, Local):
+        if isinstance(provider, LocalModel):
             await _look_in_store(offer, provider, device)
         else:
             await _ask_browser(offer, provider, device)
@@ -73,10 +73,10 @@ async def _offer(
     return offer
 
 
-async def _look_in_store(offer: ModelOffer, provider: Local, device: Device) -> None:
+async def _look_in_store(offer: ModelOffer, provider: LocalModel, device: Device) -> None:
     offer.model = provider.model_name(offer.source_locale, offer.target_locale)
     if facts := await device.facts(offer.model):
-        provider.steering(facts, offer.source_locale, offer.target_locale)
+        provider.language_prompt(facts, offer.source_locale, offer.target_locale)
         offer.size = facts.size
     elif offer.model.startswith(FOLDER):
         raise NoModelError("This model is not in this browser. Choose its folder again.")

@@ -6,7 +6,7 @@ import htpy as h
 
 from tabloc.model.locales import locale_name
 from tabloc.providers.base import ModelFacts, Provider
-from tabloc.providers.local import DEFAULT_MODEL, MULTILINGUAL_MODEL, Local
+from tabloc.providers.local import DEFAULT_MODEL, MULTILINGUAL_MODEL, LocalModel
 from tabloc.providers.urls import host_of
 from tabloc.ui.components import (
     badge,
@@ -31,7 +31,7 @@ _MODEL_HINT = (
 def frame(
     provider: Provider, hub: str, offers: h.Node, next_steps: h.Node, stored: h.Node
 ) -> h.Element:
-    if isinstance(provider, Local):
+    if isinstance(provider, LocalModel):
         origin = f"Each model is downloaded once from {host_of(hub)}, and then works offline."
         other = _other_models(provider, hub, stored)
     else:

@@ -7,8 +7,8 @@ from tabloc.formats.registry import check_size
 from tabloc.ui.components import checkbox, dialog, field, icon_button, notice, text_input
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
-from tabloc.ui.features.plugins import stored as plugin_shelf
-from tabloc.ui.features.plugins.stored import Kept, Loaded
+from tabloc.ui.features.plugins import stored
+from tabloc.ui.features.plugins.stored import LoadedPlugins, StoredPlugin
 
 _PYPI = "https://pypi.org/simple"
 _WARNING: h.Node = [
@@ -19,10 +19,10 @@ _WARNING: h.Node = [
 
 @action
 async def show(app: App, form: FormData) -> None:
-    kept = await plugin_shelf.kept_plugins(app)
+    entries = await stored.stored_plugins(app)
     body = [
         notice(_WARNING, tone="warning"),
-        bool(kept) and h.ul(".plugins")[(_item(app, plugin) for plugin in kept)],
+        bool(entries) and h.ul(".plugins")[(_item(app, entry) for entry in entries)],
         field("Wheel file", h.input(".input", type="file", name="wheel", accept=".whl")),
         field("Or a package's name", text_input("package")),
         field(
@@ -34,15 +34,15 @@ async def show(app: App, form: FormData) -> None:
     app.show(dialog("Plug-ins", body, action="plugins.install", submit="Install"))
 
 
-def _item(app: App, kept: Kept) -> h.Element:
-    loaded = app.state(Loaded).by_name.get(kept.name)
-    args = {"plugin": kept.name}
-    label: h.Node = [h.strong[kept.name], f" {kept.version}"]
-    about = ", ".join(loaded.provides) if loaded else kept.error and f"Switched off. {kept.error}"
+def _item(app: App, entry: StoredPlugin) -> h.Element:
+    loaded = app.state(LoadedPlugins).by_name.get(entry.name)
+    args = {"plugin": entry.name}
+    label: h.Node = [h.strong[entry.name], f" {entry.version}"]
+    about = ", ".join(loaded.provides) if loaded else entry.error and f"Switched off. {entry.error}"
     return h.li[
         h.div[
             checkbox(
-                f"on {kept.name}",
+                f"on {entry.name}",
                 label,
                 checked=bool(loaded),
                 role="switch",
@@ -50,7 +50,7 @@ def _item(app: App, kept: Kept) -> h.Element:
             ),
             about and h.p(".hint")[about],
         ],
-        icon_button("trash", f"Remove {kept.name}", "plugins.remove", args),
+        icon_button("trash", f"Remove {entry.name}", "plugins.remove", args),
     ]
 
 
@@ -67,22 +67,22 @@ async def install(app: App, form: FormData) -> None:
     if not wanted:
         raise TablocError("Choose a wheel, or give a package's name.")
     check_size(wanted, len(wheel or b""))
-    await plugin_shelf.install(app, wanted, wheel, form.text("index"))
+    await stored.install(app, wanted, wheel, form.text("index"))
     await show(app, form)
 
 
 @action
 async def switch(app: App, form: FormData) -> None:
     _require_idle(app)
-    for kept in await plugin_shelf.kept_plugins(app):
-        wanted = form.flag(f"on {kept.name}")
-        if wanted != (kept.name in app.state(Loaded).by_name):
-            await (plugin_shelf.switch_on if wanted else plugin_shelf.switch_off)(app, kept)
+    for entry in await stored.stored_plugins(app):
+        wanted = form.flag(f"on {entry.name}")
+        if wanted != (entry.name in app.state(LoadedPlugins).by_name):
+            await (stored.switch_on if wanted else stored.switch_off)(app, entry)
     await show(app, form)
 
 
 @action
 async def remove(app: App, form: FormData) -> None:
     _require_idle(app)
-    await plugin_shelf.remove(app, form.text("plugin"))
+    await stored.remove(app, form.text("plugin"))
     await show(app, form)

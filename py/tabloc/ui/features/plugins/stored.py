@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from importlib import metadata
 
 from tabloc.errors import TablocError
-from tabloc.plugins.faults import described
+from tabloc.plugins.faults import error_text
 from tabloc.plugins.loading import Plugin, entry_points, load, unload
 from tabloc.ui.core.app import App
 from tabloc.ui.core.installer import Installer
@@ -17,7 +17,7 @@ _LOADING = "plugin being loaded"
 
 
 @dataclass(slots=True)
-class Kept:
+class StoredPlugin:
     name: str
     version: str
     is_on: bool = True
@@ -26,18 +26,21 @@ class Kept:
 
 
 @dataclass(slots=True)
-class Loaded:
+class LoadedPlugins:
     by_name: dict[str, Plugin] = field(default_factory=dict)
 
 
-async def kept_plugins(app: App) -> list[Kept]:
-    return [Kept(**kept) for kept in json.loads(await app.host.shelf.preference(LISTED) or "[]")]
+async def stored_plugins(app: App) -> list[StoredPlugin]:
+    return [
+        StoredPlugin(**stored)
+        for stored in json.loads(await app.host.projects.preference(LISTED) or "[]")
+    ]
 
 
-async def _note(app: App, name: str, kept: Kept | None) -> None:
-    listed = [other for other in await kept_plugins(app) if other.name != name]
-    listed = sorted([*listed, kept] if kept else listed, key=lambda plugin: plugin.name)
-    await app.host.shelf.set_preference(LISTED, json.dumps([*map(asdict, listed)]))
+async def _save(app: App, name: str, stored: StoredPlugin | None) -> None:
+    listed = [other for other in await stored_plugins(app) if other.name != name]
+    listed = sorted([*listed, stored] if stored else listed, key=lambda plugin: plugin.name)
+    await app.host.projects.set_preference(LISTED, json.dumps([*map(asdict, listed)]))
 
 
 def _installer(app: App) -> Installer:
@@ -46,47 +49,49 @@ def _installer(app: App) -> Installer:
     return app.host.installer
 
 
-async def load_kept(app: App) -> None:
+async def load_stored(app: App) -> None:
     interrupted = app.tab.get(_LOADING)
     app.tab.set(_LOADING, None)
-    for kept in await kept_plugins(app):
-        if kept.name == interrupted:
-            await _give_up_on(app, kept, "Tabloc stopped while loading it")
-        elif kept.is_on:
-            await switch_on(app, kept)
+    for stored in await stored_plugins(app):
+        if stored.name == interrupted:
+            await _give_up_on(app, stored, "Tabloc stopped while loading it")
+        elif stored.is_on:
+            await switch_on(app, stored)
 
 
-async def switch_on(app: App, kept: Kept) -> None:
-    _unload(app, kept.name)
-    bundle = await app.host.shelf.preference(f"plugin {kept.name}")
+async def switch_on(app: App, stored: StoredPlugin) -> None:
+    _unload(app, stored.name)
+    bundle = await app.host.projects.preference(f"plugin {stored.name}")
     # The page keeps this over a reload, so a plug-in that hangs or ends the worker does so once.
-    app.tab.set(_LOADING, kept.name)
+    app.tab.set(_LOADING, stored.name)
     try:
         _installer(app).restore(base64.b64decode(bundle or ""))
-        plugin = load(metadata.distribution(kept.name))
+        plugin = load(metadata.distribution(stored.name))
     except Exception as error:
-        plugin = Plugin(kept.name, kept.version, error=described(error))
+        plugin = Plugin(stored.name, stored.version, error=error_text(error))
     app.tab.set(_LOADING, None)
     if plugin.error:
-        await _give_up_on(app, kept, plugin.error)
+        await _give_up_on(app, stored, plugin.error)
         return
-    app.state(Loaded).by_name[kept.name] = plugin
-    if not kept.is_on:
-        await _note(app, kept.name, Kept(kept.name, kept.version))
+    app.state(LoadedPlugins).by_name[stored.name] = plugin
+    if not stored.is_on:
+        await _save(app, stored.name, StoredPlugin(stored.name, stored.version))
 
 
-async def _give_up_on(app: App, kept: Kept, cause: str) -> None:
-    app.toast(f"The plug-in {kept.name} failed to load, and is switched off. {cause}", "danger")
-    await _note(app, kept.name, Kept(kept.name, kept.version, is_on=False, error=cause))
+async def _give_up_on(app: App, stored: StoredPlugin, cause: str) -> None:
+    app.toast(f"The plug-in {stored.name} failed to load, and is switched off. {cause}", "danger")
+    await _save(
+        app, stored.name, StoredPlugin(stored.name, stored.version, is_on=False, error=cause)
+    )
 
 
-async def switch_off(app: App, kept: Kept) -> None:
-    _unload(app, kept.name)
-    await _note(app, kept.name, Kept(kept.name, kept.version, is_on=False))
+async def switch_off(app: App, stored: StoredPlugin) -> None:
+    _unload(app, stored.name)
+    await _save(app, stored.name, StoredPlugin(stored.name, stored.version, is_on=False))
 
 
 def _unload(app: App, name: str) -> None:
-    if plugin := app.state(Loaded).by_name.pop(name, None):
+    if plugin := app.state(LoadedPlugins).by_name.pop(name, None):
         unload(plugin)
 
 
@@ -94,19 +99,19 @@ async def install(app: App, wanted: str, wheel: bytes | None, index: str) -> Non
     try:
         name, bundle = await _installer(app).install(wanted, wheel, index)
     except TablocError:
-        await load_kept(app)  # An older version may have been taken out to make way.
+        await load_stored(app)  # An older version may have been taken out to make way.
         raise
     distribution = metadata.distribution(name)
     if not entry_points(distribution):
         await _installer(app).uninstall(name)
         raise TablocError(f"{name} is not a plug-in: it has no entry points for Tabloc.")
-    kept = Kept(name, distribution.version)
-    await app.host.shelf.set_preference(f"plugin {name}", base64.b64encode(bundle).decode())
-    await _note(app, name, kept)
-    await switch_on(app, kept)
+    stored = StoredPlugin(name, distribution.version)
+    await app.host.projects.set_preference(f"plugin {name}", base64.b64encode(bundle).decode())
+    await _save(app, name, stored)
+    await switch_on(app, stored)
 
 
 async def remove(app: App, name: str) -> None:
     _unload(app, name)
-    await _note(app, name, None)
-    await app.host.shelf.set_preference(f"plugin {name}", None)
+    await _save(app, name, None)
+    await app.host.projects.set_preference(f"plugin {name}", None)

@@ -19,7 +19,7 @@ _REMIND_AFTER_SECONDS = 7 * 86400
 
 
 @dataclass(slots=True)
-class Reminder:
+class BackupReminder:
     is_due: bool | None = None
     """Worked out once, because the header is painted often."""
 
@@ -33,8 +33,8 @@ async def export(app: App, form: FormData) -> None:
     workspace = app.workspace
     app.download(file_name(workspace.settings.name, SUFFIX), await pack(workspace.project))
     with suppress(StorageError):  # Storage may be full, which is when an export matters most.
-        await app.host.shelf.set_preference(_last_backup(workspace.id), str(time.time()))
-    workspace.state(Reminder).is_due = False
+        await app.host.projects.set_preference(_last_backup(workspace.id), str(time.time()))
+    workspace.state(BackupReminder).is_due = False
     app.close_dialog()
     app.toast("Exported the project. It holds your texts, and no keys.", "success")
 
@@ -65,17 +65,17 @@ async def restore(app: App, path: str, data: bytes) -> None:
 async def reconsider(app: App, form: FormData) -> None:
     """The browser has answered the page's request to keep its data."""
     for workspace in app.workspaces.values():
-        workspace.state(Reminder).is_due = None
+        workspace.state(BackupReminder).is_due = None
 
 
 @region
 async def reminder(app: App) -> h.Node:
-    workspace, shelf = app.workspace, app.host.shelf
-    state = workspace.state(Reminder)
+    workspace, projects = app.workspace, app.host.projects
+    state = workspace.state(BackupReminder)
     if state.is_due is None:
-        last = float(await shelf.preference(_last_backup(workspace.id)) or 0)
+        last = float(await projects.preference(_last_backup(workspace.id)) or 0)
         is_old = time.time() - last > _REMIND_AFTER_SECONDS
-        state.is_due = is_old and not (await shelf.usage()).persistent
+        state.is_due = is_old and not (await projects.usage()).persistent
     return state.is_due and button(
         "Back up", "backup.show", kind="quiet small backup", symbol="alert", title=space.AT_RISK
     )
@@ -83,7 +83,7 @@ async def reminder(app: App) -> h.Node:
 
 @action
 async def show(app: App, form: FormData) -> None:
-    usage = await app.host.shelf.usage()
+    usage = await app.host.projects.usage()
     body = [
         h.p[
             "One file holds the whole project: its files, translations, history, terms and saved"

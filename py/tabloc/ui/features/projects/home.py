@@ -33,7 +33,7 @@ _MOST_LOCALES = 6
 
 @region
 async def screen(app: App) -> h.Node:
-    entries = await app.host.shelf.entries()
+    entries = await app.host.projects.entries()
     conversations = [entry for entry in entries if entry.summary.get("conversation")]
     projects = [entry for entry in entries if not entry.summary.get("conversation")]
     local_only = bool(app.tab.get(LOCAL_ONLY_CHOICE))
@@ -117,7 +117,7 @@ async def set_local(app: App, form: FormData) -> None:
 async def create(app: App, name: str, screen: str = Route().screen) -> "Workspace":
     project_id = secrets.token_hex(6)
     # Listed first, so that a crash cannot leave a database that nobody can find.
-    await app.host.shelf.put(ProjectSummary(project_id, name, time.time(), {}))
+    await app.host.projects.put(ProjectSummary(project_id, name, time.time(), {}))
     await app.go(Route(project_id, screen), create=True)
     return app.workspaces[project_id]
 
@@ -125,7 +125,7 @@ async def create(app: App, name: str, screen: str = Route().screen) -> "Workspac
 @action
 async def ask_to_delete(app: App, form: FormData) -> None:
     project_id = form.text("project") or app.route.project
-    entry = next((e for e in await app.host.shelf.entries() if e.id == project_id), None)
+    entry = next((e for e in await app.host.projects.entries() if e.id == project_id), None)
     warning = h.p[
         h.strong[h.bdi[entry.name if entry else ""]],
         " will be erased from this browser, with its translations and saved results."
@@ -162,11 +162,11 @@ async def erase(app: App, project_id: str) -> None:
         await workspace.idle()
     async with app.painter.lock:
         is_writer = workspace and workspace.project.database.active
-        storage = workspace.storage if workspace else app.host.shelf.storage(project_id)
+        storage = workspace.storage if workspace else app.host.projects.storage(project_id)
         if not is_writer:
             await storage.lock(_refuse)
         try:
-            await app.host.shelf.erase(project_id)
+            await app.host.projects.erase(project_id)
             app.workspaces.pop(project_id, None)
             app.tab.set(f"filter {project_id}", None)
             if app.route.project == project_id:

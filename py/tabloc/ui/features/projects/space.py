@@ -16,7 +16,7 @@ AT_RISK = (
 
 @region
 async def view(app: App) -> h.Node:
-    usage = await app.host.shelf.usage()
+    usage = await app.host.projects.usage()
     return [not usage.persistent and notice(AT_RISK, tone="warning"), h.p(".hint")[in_use(usage)]]
 
 

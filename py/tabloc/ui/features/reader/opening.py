@@ -25,7 +25,7 @@ from tabloc.ui.core.words import counted
 from tabloc.ui.features.projects import home
 from tabloc.ui.features.reader.home import FILE_TYPES
 from tabloc.ui.features.reader.sending import LAST_LANGUAGE, LAST_PROVIDER
-from tabloc.ui.features.reader.state import pages_of, reading_of
+from tabloc.ui.features.reader.state import pages_of, reader_state
 
 
 @action
@@ -70,10 +70,10 @@ async def open_conversation(app: App, conversation: Conversation) -> None:
 async def _find(app: App, messages: Messages) -> tuple[str, Messages] | None:
     """The stored conversation that shares the most with these messages, and what it holds."""
     opening, found = opening_of(messages), []
-    for entry in await app.host.shelf.entries():
+    for entry in await app.host.projects.entries():
         if entry.summary.get("conversation") == opening:
             with suppress(TablocError):  # A damaged one must not bar a fresh copy.
-                old = await _read(Project(app.host.shelf.storage(entry.id)))
+                old = await _read(Project(app.host.projects.storage(entry.id)))
                 if old and joined(old, messages):
                     found.append((entry.id, old))
     return max(found, key=lambda pair: min(len(pair[1]), len(messages)), default=None)
@@ -96,7 +96,7 @@ async def _continue(app: App, project_id: str, old: Messages, new: Messages) -> 
         app.toast("This conversation was here already.")
         return
     await stored.extend(workspace.project, new)
-    reading, added = reading_of(app), len(both) - len(old)
+    reading, added = reader_state(app), len(both) - len(old)
     if added:
         reading.view.page = next(n for n, page in enumerate(pages_of(both)) if len(old) in page)
         reading.keep_view()
@@ -109,7 +109,7 @@ async def _create(app: App, conversation: Conversation) -> None:
     local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE)) or bool(
         app.route.project and app.workspace.settings.local_only
     )
-    locale = await app.host.shelf.preference(LAST_LANGUAGE) or readers_locale(app.host.language)
+    locale = await app.host.projects.preference(LAST_LANGUAGE) or readers_locale(app.host.language)
     settings = ProjectSettings(
         title_of(conversation),
         source_locale(conversation.messages, locale),
@@ -127,10 +127,10 @@ async def _create(app: App, conversation: Conversation) -> None:
 
 async def _provider(app: App, *, local_only: bool) -> ProviderSettings | None:
     """The one last read with. Its host is still named before this conversation goes there."""
-    if last := await app.host.shelf.preference(LAST_PROVIDER):
+    if last := await app.host.projects.preference(LAST_PROVIDER):
         with suppress(TablocError):  # Its plug-in may be gone.
             provider = make_provider(ProviderSettings(**json.loads(last)))
             if not local_only or stays_on_device(provider):
                 return provider.settings
-    default = await default_provider(app.host.device, app.host.shelf)
+    default = await default_provider(app.host.device, app.host.projects)
     return make_provider(default, need_model=False).settings if default else None

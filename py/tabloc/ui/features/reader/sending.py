@@ -10,7 +10,7 @@ from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name, same_language
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
-from tabloc.project.runs.running import line_to
+from tabloc.project.runs.running import client_for
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
@@ -28,8 +28,8 @@ from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, explain
 from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
-from tabloc.ui.features.models import downloads as models
-from tabloc.ui.features.reader.state import ReaderState, reading_of
+from tabloc.ui.features.models import downloads
+from tabloc.ui.features.reader.state import ReaderState, reader_state
 from tabloc.ui.features.runs.provider import access_for
 
 LAST_LANGUAGE = "reader language"
@@ -40,7 +40,7 @@ _BUDGET = "Budget for this conversation, $"
 
 def ask_for(app: App, key: str) -> None:
     """In the background, so that folding can come between."""
-    reading = reading_of(app)
+    reading = reader_state(app)
     app.spawn(_start(app, app.workspace, reading, key, reading.translations.start(key)))
 
 
@@ -82,23 +82,23 @@ async def _send(
         raise TablocError(f"Both languages are {name}. Change one of them, above.")
     provider = chosen_provider(project)
     access = await access_for(app, provider)
-    line = line_to(project, provider, access)
-    line.check()
-    if await models.lacks_model(app, provider, settings):
+    client = client_for(project, provider, access)
+    client.check()
+    if await downloads.lacks_model(app, provider, settings):
         if not job.is_dropped:
             reading.held_up = key
-            await models.offer_for_reading(app)
+            await downloads.offer_for_reading(app)
         return False
-    if settings.is_new_host(line.host):
+    if settings.is_new_host(client.host):
         await translations.look_up(whole)
         misses = translations.misses(whole)
         count, cost = sum(map(len, misses)), translations.cost(provider, misses)
         if not job.is_dropped:
             reading.held_up = key
-            app.show(_consent(provider, settings, line.host, count, cost))
+            app.show(_consent(provider, settings, client.host, count, cost))
         return False
     await translations.send(job, misses, access)
-    await app.host.shelf.set_preference(LAST_PROVIDER, json.dumps(asdict(provider.settings)))
+    await app.host.projects.set_preference(LAST_PROVIDER, json.dumps(asdict(provider.settings)))
     return True
 
 
@@ -150,7 +150,7 @@ async def approve(app: App, form: FormData) -> None:
 
 @action
 async def resume(app: App, form: FormData) -> None:
-    reading = reading_of(app)
+    reading = reader_state(app)
     key, reading.held_up = reading.held_up, ""
     app.close_dialog()
     if key:

@@ -14,17 +14,17 @@ _PAGE_MESSAGES = 40
 _PAGE_CHARACTERS = 40_000
 
 
-class Mode(StrEnum):
+class ReaderMode(StrEnum):
     TRANSLATION = "Translation"
     BOTH = "Side by side"
     ORIGINAL = "Original"
 
 
 @dataclass(slots=True)
-class View:
+class ReaderView:
     """A key names a message's text, as "3", or one of its folded sections, as "3-0"."""
 
-    mode: str = Mode.TRANSLATION
+    mode: str = ReaderMode.TRANSLATION
     page: int = 0
     unfolded: list[str] = field(default_factory=list)
     originals: list[str] = field(default_factory=list)
@@ -36,7 +36,7 @@ class ReaderState:
         self.translations = Translations(workspace.project, app.painter.soon)
         self._name = f"reader {workspace.id}"
         self._tab: TabStorage = app.tab
-        self.view = View(**self._tab.get(self._name) or {})
+        self.view = ReaderView(**self._tab.get(self._name) or {})
         self.shown: dict[str, int] = {}
         """How many paragraphs of a long section were asked for, by key."""
         self.held_up = ""
@@ -60,7 +60,7 @@ class _Holder:
     reading: ReaderState | None = None
 
 
-def reading_of(app: App) -> ReaderState:
+def reader_state(app: App) -> ReaderState:
     holder = app.workspace.state(_Holder)
     holder.reading = holder.reading or ReaderState(app)
     return holder.reading

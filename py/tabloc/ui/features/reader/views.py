@@ -14,7 +14,7 @@ from tabloc.reader.translations import ReaderJob, Translations
 from tabloc.ui.components import button, does, icon, notice
 from tabloc.ui.components.runs import direction_of
 from tabloc.ui.core.words import counted
-from tabloc.ui.features.reader.state import PARAGRAPHS_AT_FIRST, Mode, ReaderState
+from tabloc.ui.features.reader.state import PARAGRAPHS_AT_FIRST, ReaderMode, ReaderState
 
 _MOST_CAUSES = 3
 _GARBLED = "Part of this stays in the original: its translation would break the formatting."
@@ -116,20 +116,20 @@ class MessageViews:
         elif job and any(text in job.failures for text in lacking):
             state = " failed"
         cells = []
-        wants_original = mode != Mode.TRANSLATION or prose.key in self._view.originals
+        wants_original = mode != ReaderMode.TRANSLATION or prose.key in self._view.originals
         if wants_original or translated is None:
             cells.append(_cell("original", self._source_locale, "auto", paragraph.html))
-        if translated and (mode == Mode.BOTH or not wants_original):
+        if translated and (mode == ReaderMode.BOTH or not wants_original):
             note = f'<p class="hint" lang="en">{_GARBLED}</p>' * paragraph.is_garbled
             direction = direction_of(self._locale)
             cells.append(_cell("translation", self._locale, direction, translated.html + note))
-        paired = " paired" * (mode == Mode.BOTH and bool(paragraph.texts))
+        paired = " paired" * (mode == ReaderMode.BOTH and bool(paragraph.texts))
         return f'<div class="paragraph{paired}{state}">{"".join(cells)}</div>'
 
     def _controls(self, prose: _Prose) -> h.Element:
         key, job, args = prose.key, prose.job, {"key": prose.key}
         is_working = bool(job and job.is_working)
-        can_flip = prose.has_translation and self._view.mode == Mode.TRANSLATION
+        can_flip = prose.has_translation and self._view.mode == ReaderMode.TRANSLATION
         label = "Show translation" if key in self._view.originals else "Show original"
         # One button in three roles, so that it keeps the focus.
         main = {"kind": "quiet small", "id": f"act-{key}"}

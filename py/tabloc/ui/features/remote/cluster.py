@@ -6,9 +6,9 @@ from contextlib import suppress
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.remote.jobs import Link
+from tabloc.remote.jobs import ClusterConnection
 from tabloc.remote.proxy import Cluster, Proxy, checked_cluster
-from tabloc.remote.shapes import decode, encode
+from tabloc.remote.typed_json import decode, encode
 from tabloc.ui.components import button, checkbox, dialog, field, text_input
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
@@ -18,11 +18,11 @@ _ASKING_SECONDS = 3
 
 
 async def chosen_cluster(app: App) -> Cluster | None:
-    stored = await app.host.shelf.preference(CLUSTER)
+    stored = await app.host.projects.preference(CLUSTER)
     return decode(Cluster, stored) if stored else None
 
 
-async def link_to(app: App, cluster: Cluster, typed_token: str = "") -> Link:
+async def link_to(app: App, cluster: Cluster, typed_token: str = "") -> ClusterConnection:
     substrate, transport = app.host.substrate, app.host.transport
     if not (substrate and transport):
         raise TablocError("Remote runs are not available here.")
@@ -82,7 +82,7 @@ async def save(app: App, form: FormData) -> None:
     await app.keys.set(
         _token_name(cluster), link.proxy.access_token, remember=form.flag("remember")
     )
-    await app.host.shelf.set_preference(CLUSTER, encode(cluster).decode())
+    await app.host.projects.set_preference(CLUSTER, encode(cluster).decode())
     app.unlocked.add(CLUSTER)
     app.close_dialog()
     await app.go(app.route._replace(screen="remote"))
@@ -93,6 +93,6 @@ async def turn_off(app: App, form: FormData) -> None:
     """Jobs remember their own cluster, and can still be seen through the notice about them."""
     if cluster := await chosen_cluster(app):
         await app.keys.set(_token_name(cluster), "", remember=False)
-    await app.host.shelf.set_preference(CLUSTER, None)
+    await app.host.projects.set_preference(CLUSTER, None)
     app.unlocked.discard(CLUSTER)
     app.close_dialog()

@@ -9,9 +9,9 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.project.runs.selection import Selection
-from tabloc.remote.assigning import JobProposal, check_may_leave, check_may_run, make_offer
+from tabloc.remote.assigning import JobProposal, check_may_leave, check_may_run, propose_job
 from tabloc.remote.jobs import RemoteJobs
-from tabloc.remote.merging import Filled
+from tabloc.remote.merging import PullResult
 from tabloc.remote.messages import Assignment
 from tabloc.remote.proxy import Cluster
 from tabloc.remote.records import RemoteJob, job_named, jobs_of
@@ -25,11 +25,11 @@ from tabloc.ui.features.frame.shell import report
 from tabloc.ui.features.remote import views
 from tabloc.ui.features.remote.cluster import chosen_cluster, link_to
 
-_SECONDS_BETWEEN_LOOKS = 2
+_POLL_SECONDS = 2
 
 
 @dataclass(slots=True)
-class Board:
+class RemoteJobsState:
     """What this tab knows of a project's jobs."""
 
     jobs: RemoteJobs | None = None
@@ -41,9 +41,9 @@ class Board:
 
 
 def _remote(app: App, workspace: Workspace) -> RemoteJobs:
-    board = workspace.state(Board)
-    board.jobs = board.jobs or RemoteJobs(workspace.project, partial(link_to, app))
-    return board.jobs
+    state = workspace.state(RemoteJobsState)
+    state.jobs = state.jobs or RemoteJobs(workspace.project, partial(link_to, app))
+    return state.jobs
 
 
 async def _jobs(workspace: Workspace) -> list[RemoteJob]:
@@ -59,14 +59,18 @@ async def _job(app: App, form: FormData) -> RemoteJob:
 @region
 async def screen(app: App) -> h.Node:
     workspace = app.workspace
-    board, jobs, cluster = workspace.state(Board), await _jobs(workspace), await chosen_cluster(app)
-    if jobs and (board.watcher is None or board.watcher.done()):
-        board.watcher = app.spawn(_watch(app, workspace))
+    state, jobs, cluster = (
+        workspace.state(RemoteJobsState),
+        await _jobs(workspace),
+        await chosen_cluster(app),
+    )
+    if jobs and (state.watcher is None or state.watcher.done()):
+        state.watcher = app.spawn(_watch(app, workspace))
     cards = []
     families = [job.family for job in jobs]
     roots = {job.name for job in jobs if not job.parent}
     for job in sorted(jobs, key=lambda job: families.index(job.family)):
-        status, error = board.statuses.get(job.name), board.errors.get(job.name, "")
+        status, error = state.statuses.get(job.name), state.errors.get(job.name, "")
         is_nested = bool(job.parent) and job.family in roots
         shown = job._replace(report=status.job.report) if status else job
         cards.append(views.card(shown, status, error, is_nested=is_nested, busy=workspace.busy))
@@ -86,7 +90,7 @@ async def screen(app: App) -> h.Node:
             "This project is set to “Nothing leaves this device”, so no job can start or resume.",
             tone="warning",
         ),
-        h.p(".job-doing", role="status")[board.doing and [h.span(".spinner"), board.doing]],
+        h.p(".job-doing", role="status")[state.doing and [h.span(".spinner"), state.doing]],
         h.ul(".jobs")[cards]
         if cards
         else empty_state(
@@ -98,50 +102,50 @@ async def screen(app: App) -> h.Node:
 
 async def _watch(app: App, workspace: Workspace) -> None:
     while app.route == (workspace.id, "remote"):
-        if not workspace.state(Board).doing:
-            await _look(app, workspace)
-        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+        if not workspace.state(RemoteJobsState).doing:
+            await _poll(app, workspace)
+        await asyncio.sleep(_POLL_SECONDS)
 
 
-async def _look(app: App, workspace: Workspace) -> None:
-    board = workspace.state(Board)
+async def _poll(app: App, workspace: Workspace) -> None:
+    state = workspace.state(RemoteJobsState)
     for job in await _jobs(workspace):
         if app.route.project != workspace.id:
             return
         try:
-            board.statuses[job.name] = await _remote(app, workspace).look(job.name)
-            board.errors.pop(job.name, None)
+            state.statuses[job.name] = await _remote(app, workspace).status_of(job.name)
+            state.errors.pop(job.name, None)
         except TablocError as error:
-            board.statuses.pop(job.name, None)
-            board.errors[job.name] = str(error)
+            state.statuses.pop(job.name, None)
+            state.errors[job.name] = str(error)
         app.painter.soon()
 
 
 def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]) -> None:
     """A cluster can take minutes, so the work outlives its action."""
     workspace = app.workspace
-    board = workspace.state(Board)
+    state = workspace.state(RemoteJobsState)
     workspace.require_idle()
 
     async def carry_out() -> None:
         try:
-            if isinstance(result := await work(_remote(app, workspace)), Filled):
+            if isinstance(result := await work(_remote(app, workspace)), PullResult):
                 report(workspace, "remote", _pulled(result), tone="success")
         except Exception as error:
             report(workspace, "remote", explain(error), tone="danger")
         try:
-            await _look(app, workspace)
+            await _poll(app, workspace)
         finally:
-            board.doing = ""
+            state.doing = ""
             workspace.relist()
 
-    board.doing = doing
+    state.doing = doing
     workspace.reports.pop("remote", None)
     app.start_job(workspace, carry_out())
     app.close_dialog()
 
 
-def _pulled(filled: Filled) -> h.Node:
+def _pulled(filled: PullResult) -> h.Node:
     stale = f" {filled.stale:,} more, for a source that has changed since, went in as stale."
     news = counted(filled.current, "new translation") if filled.current else "no new translations"
     return [f"Pulled {news}.", filled.stale > 0 and stale, [h.p[text] for text in filled.remarks]]
@@ -159,23 +163,23 @@ async def offer(app: App, form: FormData) -> None:
     workspace = app.workspace
     if not (cluster := await chosen_cluster(app)):
         raise TablocError("Set a cluster first.")
-    made = await make_offer(workspace.project, Selection())
-    workspace.state(Board).proposal = cluster, made
+    made = await propose_job(workspace.project, Selection())
+    workspace.state(RemoteJobsState).proposal = cluster, made
     key = await _key(app, made.assignment, form)
     app.show(views.offer_dialog(made, cluster, key, workspace.settings.budget))
 
 
 @action
 async def submit(app: App, form: FormData) -> None:
-    board = app.workspace.state(Board)
-    if not board.proposal:
+    state = app.workspace.state(RemoteJobsState)
+    if not state.proposal:
         raise TablocError("Press Run remotely again.")
-    cluster, made = board.proposal
+    cluster, made = state.proposal
     key, start = await _key(app, made.assignment, form), not form.flag("prepare")
     if start:
         check_may_run(app.workspace.project, made.assignment, key)
     _begin(app, "Sending the job…", lambda jobs: jobs.submit(cluster, made, key, start=start))
-    board.proposal = None
+    state.proposal = None
 
 
 @action
@@ -224,9 +228,9 @@ async def fork(app: App, form: FormData) -> None:
 
 @action
 async def ask_to_delete(app: App, form: FormData) -> None:
-    job, board = await _job(app, form), app.workspace.state(Board)
-    is_broken = job.name in board.statuses and not board.statuses[job.name].is_usable
-    app.show(views.delete_dialog(job, is_broken=is_broken, is_unreachable=job.name in board.errors))
+    job, state = await _job(app, form), app.workspace.state(RemoteJobsState)
+    is_broken = job.name in state.statuses and not state.statuses[job.name].is_usable
+    app.show(views.delete_dialog(job, is_broken=is_broken, is_unreachable=job.name in state.errors))
 
 
 @action

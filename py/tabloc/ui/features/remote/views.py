@@ -42,7 +42,7 @@ def card(
 ) -> h.Element:
     """Without a status, the job is shown as it was last saved."""
     if status:
-        label, tone = status.standing.capitalize(), _TONES.get(status.standing, "")
+        label, tone = status.stage.capitalize(), _TONES.get(status.stage, "")
     else:
         label, tone = ("Unreachable", "danger") if error else ("Checking…", "")
     languages = ", ".join(map(locale_name, job.assignment.locales)) or "Parent job"

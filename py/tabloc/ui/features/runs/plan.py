@@ -10,7 +10,7 @@ from tabloc.errors import TablocError
 from tabloc.pace import breathe
 from tabloc.project.configuring import configure
 from tabloc.project.runs.planning import Plan, make_plan, request_preview
-from tabloc.project.runs.running import line_to
+from tabloc.project.runs.running import client_for
 from tabloc.project.runs.selection import Selection, chosen_provider, scope_of
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.prices import Price, price_of
@@ -25,19 +25,18 @@ from tabloc.ui.core.amounts import typed_amount
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import small_money
-from tabloc.ui.features.models import downloads as models
-from tabloc.ui.features.runs import plan_views as views
+from tabloc.ui.features.models import downloads
+from tabloc.ui.features.runs import plan_views, run
 from tabloc.ui.features.runs import provider as provider_settings
-from tabloc.ui.features.runs import run
 
 
 @dataclass(slots=True)
-class Proposal:
+class RunProposal:
     """What the open dialog is about. Nothing in it is saved before Start."""
 
     selection: Selection
     plan: Plan
-    line: ProviderClient
+    client: ProviderClient
     opened_with: ProjectSettings
     price: Price | None
     budget: float | None
@@ -47,8 +46,8 @@ class Proposal:
 
 
 @dataclass(slots=True)
-class Planning:
-    proposal: Proposal | None = None
+class PlanDialogState:
+    proposal: RunProposal | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Leaving a field and pressing Start come as two actions, which must not overlap."""
 
@@ -72,18 +71,18 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     async with project.reading():
         scope_of(project, selection)
         provider = chosen_provider(project)
-    if await models.holds_up(app, provider, selection):
+    if await downloads.ask_for_missing_models(app, provider, selection):
         return None
     access = await provider_settings.access_for(app, provider)
     if provider.id == PSEUDO and not ask:
         return run.start(app, workspace, access, selection)
 
     plan = await make_plan(project, selection)
-    settings, line = project.settings, line_to(project, provider, access)
-    proposal = Proposal(selection, plan, line, settings, settings.price, settings.budget)
+    settings, client = project.settings, client_for(project, provider, access)
+    proposal = RunProposal(selection, plan, client, settings, settings.price, settings.budget)
     async with project.reading():
         proposal.has_remote_jobs = bool(project.database.setting(JOBS))
-    if not ask and plan.to_send and (obstacle := _obstacle(line)):
+    if not ask and plan.to_send and (obstacle := _obstacle(client)):
         if plan.to_fill > plan.to_send:
             # Saved results need no key, and the translator refuses to send the rest.
             return run.start(app, workspace, access, selection)
@@ -92,11 +91,11 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
         raise obstacle
     if not ask and not _needs_consent(proposal):
         return run.start(app, workspace, access, selection)
-    workspace.state(Planning).proposal = proposal
+    workspace.state(PlanDialogState).proposal = proposal
     body = [
         _summary(proposal),
         money_fields(provider, settings),
-        views.style_fields(provider),
+        plan_views.style_fields(provider),
         provider.id != PSEUDO and h.details[h.summary["What will be sent"], _request(proposal)],
     ]
     return app.show(
@@ -104,19 +103,19 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     )
 
 
-def _obstacle(line: ProviderClient) -> TablocError | None:
+def _obstacle(client: ProviderClient) -> TablocError | None:
     try:
-        line.check()
+        client.check()
     except TablocError as error:
         return error
     return None
 
 
-def _is_new_host(proposal: Proposal) -> bool:
-    return proposal.opened_with.is_new_host(proposal.line.host)
+def _is_new_host(proposal: RunProposal) -> bool:
+    return proposal.opened_with.is_new_host(proposal.client.host)
 
 
-def _needs_consent(proposal: Proposal) -> bool:
+def _needs_consent(proposal: RunProposal) -> bool:
     plan = proposal.plan
     if proposal.budget is not None and plan.price is None:
         return True
@@ -125,14 +124,14 @@ def _needs_consent(proposal: Proposal) -> bool:
     return plan.to_send > 0 and (plan.cost != 0 or _is_new_host(proposal) or replaces)
 
 
-def _summary(proposal: Proposal) -> h.Element:
+def _summary(proposal: RunProposal) -> h.Element:
     plan, budget = proposal.plan, proposal.budget
-    obstacle = _obstacle(proposal.line) if plan.to_send else None
+    obstacle = _obstacle(proposal.client) if plan.to_send else None
     warnings = []
     if obstacle:
         warnings.append(str(obstacle))
     elif plan.to_send and _is_new_host(proposal):
-        warnings.append(f"This project has not sent any text to {proposal.line.host} before.")
+        warnings.append(f"This project has not sent any text to {proposal.client.host} before.")
     if plan.to_send and proposal.has_remote_jobs:
         warnings.append("Remote jobs may have these texts. Pull first, or they are paid for twice.")
     if budget is not None and plan.cost is None:
@@ -141,22 +140,22 @@ def _summary(proposal: Proposal) -> h.Element:
         warnings.append(
             f"The run will stop before it spends {small_money(budget)}. The next one carries on."
         )
-    return views.summary(
+    return plan_views.summary(
         plan,
-        proposal.line.host,
+        proposal.client.host,
         warnings,
         keep_machine=proposal.selection.keep_machine,
         blocked=obstacle is not None,
     )
 
 
-def _request(proposal: Proposal) -> h.Element:
-    return views.request(proposal.plan, proposal.call, proposal.line.key)
+def _request(proposal: RunProposal) -> h.Element:
+    return plan_views.request(proposal.plan, proposal.call, proposal.client.key)
 
 
 @action
 async def revise(app: App, form: FormData) -> None:
-    planning = app.workspace.state(Planning)
+    planning = app.workspace.state(PlanDialogState)
     async with planning.lock:
         if proposal := planning.proposal:
             await _take_recipe(app, proposal, form)
@@ -165,13 +164,13 @@ async def revise(app: App, form: FormData) -> None:
             _redraw(app, proposal)
 
 
-def _redraw(app: App, proposal: Proposal) -> None:
+def _redraw(app: App, proposal: RunProposal) -> None:
     proposal.plan = proposal.plan.at(price_of(proposal.plan.provider, proposal.price))
     app.patch(_summary(proposal))
     app.patch(_request(proposal))
 
 
-async def _take_recipe(app: App, proposal: Proposal, form: FormData) -> None:
+async def _take_recipe(app: App, proposal: RunProposal, form: FormData) -> None:
     old = proposal.plan.provider.settings
     tone = form.values.get("tone", old.tone)
     instructions = form.values.get("instructions", old.instructions)
@@ -183,7 +182,7 @@ async def _take_recipe(app: App, proposal: Proposal, form: FormData) -> None:
         proposal.selection, proposal.call = selection, 0
 
 
-def _take_amounts(proposal: Proposal, form: FormData) -> None:
+def _take_amounts(proposal: RunProposal, form: FormData) -> None:
     if "budget" in form.values:
         proposal.budget = typed_amount(form.text("budget"), "The budget")
         proposal.price = typed_price(proposal.plan.provider, form)
@@ -191,25 +190,25 @@ def _take_amounts(proposal: Proposal, form: FormData) -> None:
 
 @action
 async def show_call(app: App, form: FormData) -> None:
-    if proposal := app.workspace.state(Planning).proposal:
+    if proposal := app.workspace.state(PlanDialogState).proposal:
         proposal.call = int(form["call"])
         app.patch(_request(proposal))
 
 
 @action
 async def save_calls(app: App, form: FormData) -> None:
-    if proposal := app.workspace.state(Planning).proposal:
+    if proposal := app.workspace.state(PlanDialogState).proposal:
         plan, previews = proposal.plan, []
         for one in plan.locales:
             for batch in one.batches:
-                previews.append(request_preview(plan.provider, batch, proposal.line.key))
+                previews.append(request_preview(plan.provider, batch, proposal.client.key))
                 await breathe()
         app.download("requests.txt", "\n\n".join(previews).encode())
 
 
 @action
 async def approve(app: App, form: FormData) -> None:
-    planning = app.workspace.state(Planning)
+    planning = app.workspace.state(PlanDialogState)
     async with planning.lock:
         if proposal := planning.proposal:
             await _take_recipe(app, proposal, form)
@@ -225,7 +224,7 @@ async def approve(app: App, form: FormData) -> None:
     app.close_dialog()
 
 
-async def _start(app: App, proposal: Proposal) -> None:
+async def _start(app: App, proposal: RunProposal) -> None:
     workspace = app.workspace
     project, provider = workspace.project, proposal.plan.provider
     await project.database.activate()
@@ -238,7 +237,7 @@ async def _start(app: App, proposal: Proposal) -> None:
         provider=provider.settings,
         price=proposal.price,
         budget=proposal.budget,
-        approved_hosts=now.hosts_with(proposal.line.host if proposal.plan.to_send else ""),
+        approved_hosts=now.hosts_with(proposal.client.host if proposal.plan.to_send else ""),
     )
     access = await provider_settings.access_for(app, provider)
     run.start(app, workspace, access, proposal.selection)

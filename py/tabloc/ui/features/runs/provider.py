@@ -31,7 +31,7 @@ async def choose(app: App, form: FormData) -> None:
     workspace, name = app.workspace, form.text("provider")
     if not name:
         return
-    last = await app.host.shelf.preference(f"provider {name}")
+    last = await app.host.projects.preference(f"provider {name}")
     settings = ProviderSettings(name, **json.loads(last or "{}"))
     if old := workspace.settings.provider:
         settings = replace(settings, tone=old.tone, instructions=old.instructions)
@@ -154,7 +154,7 @@ async def save(app: App, form: FormData) -> None:
         key = (await access_for(app, provider, form.text("key"))).key
         await app.keys.set(provider.base_url, key, remember=form.flag("remember"))
     last = {"model": settings.model, "base_url": settings.base_url, "options": settings.options}
-    await app.host.shelf.set_preference(f"provider {provider.id}", json.dumps(last))
+    await app.host.projects.set_preference(f"provider {provider.id}", json.dumps(last))
     app.close_dialog()
 
 

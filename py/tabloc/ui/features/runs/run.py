@@ -23,7 +23,7 @@ _MOST_CAUSES = 5
 
 
 @dataclass(slots=True)
-class Running:
+class RunState:
     progress: Progress | None = None
     work: asyncio.Task[Progress] | None = None
 
@@ -31,7 +31,7 @@ class Running:
 def start(app: App, workspace: Workspace, access: Access, selection: Selection) -> None:
     """For `plan`, which first makes sure that the user knows the host and the price."""
     workspace.require_idle()
-    running = workspace.state(Running)
+    running = workspace.state(RunState)
     running.progress = Progress()
     running.work = asyncio.create_task(run(workspace.project, access, selection, running.progress))
     workspace.reports.pop("run", None)
@@ -47,19 +47,19 @@ async def _watch(
         app.painter.soon()
     error = None if work.cancelled() else work.exception() or progress.halted
     _report(workspace, progress, explain(error) if error else "", stopped=work.cancelled())
-    workspace.state(Running).progress = None
+    workspace.state(RunState).progress = None
     workspace.relist()
 
 
 @action
 async def stop(app: App, form: FormData) -> None:
-    if work := app.workspace.state(Running).work:
+    if work := app.workspace.state(RunState).work:
         work.cancel()
 
 
 @region
 async def progress(app: App) -> h.Node:
-    now = app.workspace.state(Running).progress
+    now = app.workspace.state(RunState).progress
     if now is None:
         return None
     return h.div(".notice.run")[

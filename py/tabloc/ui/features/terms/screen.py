@@ -42,7 +42,7 @@ _RULES = {
 
 
 @dataclass(slots=True)
-class Listing:
+class TermsState:
     phrase: str = ""
 
 
@@ -69,7 +69,7 @@ def _term_row(term: Term) -> list[h.Node]:
 
 @region
 async def screen(app: App) -> h.Node:
-    terms, phrase = await list_terms(app.workspace.project), app.workspace.state(Listing).phrase
+    terms, phrase = await list_terms(app.workspace.project), app.workspace.state(TermsState).phrase
     return h.div(".screen")[
         screen_head(
             "Terms",
@@ -111,7 +111,7 @@ def _listing(terms: tuple[Term, ...], phrase: str) -> h.Node:
 
 @action
 async def search(app: App, form: FormData) -> None:
-    app.workspace.state(Listing).phrase = form.text("phrase")
+    app.workspace.state(TermsState).phrase = form.text("phrase")
 
 
 def _named(form: FormData) -> Term | None:

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from tabloc.ui.core.app import App
 
 _T = TypeVar("_T")
-_PATIENCE_SECONDS = 0.1
+_WAIT_SECONDS = 0.1
 
 
 class SlowValue(Generic[_T]):
@@ -23,6 +23,6 @@ class SlowValue(Generic[_T]):
         """None if it is not ready. A repaint follows when it is, or when the last one ends."""
         if self._task is None or (self._task.done() and question != self._question):
             self._question, self._task = question, asyncio.create_task(work())
-            if not (await asyncio.wait([self._task], timeout=_PATIENCE_SECONDS))[0]:
+            if not (await asyncio.wait([self._task], timeout=_WAIT_SECONDS))[0]:
                 self._task.add_done_callback(lambda _: app.painter.soon())
         return self._task.result() if self._task.done() else None

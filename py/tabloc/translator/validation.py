@@ -6,7 +6,7 @@ from tabloc.inline.wire import reply_problem, tidy_reply
 from tabloc.model.locales import language
 from tabloc.model.targets import Review
 from tabloc.providers.base import Reply
-from tabloc.store.journal import Saved
+from tabloc.store.journal import SavedResult
 from tabloc.translator.answers import Failure
 from tabloc.translator.queue import PendingText
 
@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}")
 
 
-def judge(text: PendingText, reply: Reply, index: int) -> Saved | Failure:
+def judge(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
     item = text.item
     if index not in reply.texts:
         return Failure("The provider's reply left this text out.")
@@ -24,8 +24,8 @@ def judge(text: PendingText, reply: Reply, index: int) -> Saved | Failure:
     if problem := reply_problem(item.text, answer, item.optional, item.ordered):
         return Failure(problem)
     if _is_echo(text, answer):
-        return Saved(answer, Review.ECHO) if text.echoed else ECHOED
-    return Saved(answer, Review.PIECEWISE if index in reply.piecewise else None)
+        return SavedResult(answer, Review.ECHO) if text.echoed else ECHOED
+    return SavedResult(answer, Review.PIECEWISE if index in reply.piecewise else None)
 
 
 def _is_echo(text: PendingText, answer: str) -> bool:

@@ -19,7 +19,7 @@ MOST_NESTING = 40
 _LONGEST_FORMULA = 10_000
 _WRAPPED_LINE_LENGTHS = range(60, 101)
 
-_KEPT = re.compile(
+_OPAQUE = re.compile(
     r"""(?P<formula>
           \$\$[^$]{1,5000}+\$\$
         | \\\((?:[^\\]|\\[^()]){1,2000}+\\\)
@@ -36,8 +36,8 @@ _KEPT = re.compile(
 _FORMULA_START = re.compile(r"\$\$|\\\[|\\begin\{(\w+\*?)\}")
 
 
-def _kept(state: StateInline, silent: bool) -> bool:
-    match = _KEPT.match(state.src, state.pos, state.posMax)
+def _opaque_span(state: StateInline, silent: bool) -> bool:
+    match = _OPAQUE.match(state.src, state.pos, state.posMax)
     if match is None or (match["line"] and _is_wrapped(state.src, *match.span())):
         return False
     if not silent:
@@ -101,7 +101,7 @@ def chat_markdown() -> MarkdownIt:
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     parser.block.ruler.before("table", "formula", _formula_lines, {"alt": interrupts})
     add_inline_rules(parser)
-    parser.inline.ruler.at("opaque", _kept)
+    parser.inline.ruler.at("opaque", _opaque_span)
     parser.inline.ruler2.before("balance_pairs", "bold_without_spaces", _bold_without_spaces)
     return parser
 

@@ -16,14 +16,14 @@ class Ollama(ChatCompletions):
     def dialect(self, limit: int) -> dict[str, object]:
         return {"max_tokens": limit, "reasoning_effort": self.effort or "none"}
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if status == 403 and not message:
             return FailureCause(Fault.FATAL, "refused this page", self.cors_advice())
         if status == 404:
             return failures.NOT_FOUND._replace(
                 advice="Fetch the model with `ollama pull`, or check its name and the base URL."
             )
-        return super().problem(status, data, message)
+        return super().cause_of(status, data, message)
 
     def cors_advice(self) -> str:
         return "Set OLLAMA_ORIGINS to this page's origin, and restart Ollama."
@@ -58,10 +58,10 @@ class OpenRouter(ChatCompletions):
         reasoning = {"effort": self.effort} if self.effort else None
         return {"max_completion_tokens": limit, "reasoning": reasoning}
 
-    def problem(self, status: int, data: object, message: str) -> FailureCause:
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
         if status == 403 and (dig(data, "error", "metadata", "reasons") or "flagged" in message):
             return failures.REFUSED
-        return super().problem(status, data, message)
+        return super().cause_of(status, data, message)
 
 
 class DeepSeek(ChatCompletions):
