@@ -111,11 +111,11 @@ class StringsDocument(PairDocument):
     # A key that a language's table lacks shows as the key, not as the source text.
     falls_back = False
 
-    def open(self, data: bytes, locale: str = "") -> PairFile:
+    def open(self, data: bytes) -> PairFile:
         if data.startswith((b"bplist", b"<?xml")):
             cause = "this is a compiled .strings file; use the one from the project's source"
             raise FormatError(cause, 1)
-        return StringsFile(TextFile(data, locale=locale))
+        return StringsFile(TextFile(data))
 
 
 read = StringsDocument

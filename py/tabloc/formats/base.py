@@ -5,15 +5,20 @@ writes a translation by replacing or inserting spans; it never serialises a tree
 `FormatError` with a line and a cause, and nothing else.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple
 
+from tabloc.formats.decoding import SETTING, Decoding, chosen_for, decoding
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs
+from tabloc.model.locales import is_locale, language
+from tabloc.model.runs import Choice, Runs
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_NESTING = 200
@@ -42,6 +47,19 @@ class ReadOptions:
     settings: Mapping[str, str] = field(default_factory=dict)
     """The user's choices that are particular to a format, such as a table's columns."""
 
+    def of_translation(self, locale: str) -> "ReadOptions":
+        """For reading a translation of this file by itself."""
+        chosen = chosen_for(self.settings.get(SETTING, ""), locale, is_translation=True)
+        return replace(self, source_locale=locale, settings={**self.settings, SETTING: chosen})
+
+    def decoding(self) -> AbstractContextManager[Decoding]:
+        """A file named `pl.json` may be in Polish, whatever the source language is said to be."""
+        words = re.split(r"[/._-]", self.path)[-4:-1]
+        named = [word for word in words if len(word) == 2 and word != "en" and is_locale(word)]
+        locale = self.source_locale
+        chosen = chosen_for(self.settings.get(SETTING, ""), locale, is_translation=False)
+        return decoding([locale, *named * (language(locale) == "en")], chosen)
+
 
 class Found(NamedTuple):
     """A translation that a file holds."""
@@ -53,6 +71,17 @@ class Found(NamedTuple):
     """Carries the mark that this format's writer gives to machine translations."""
     source: Runs | None = None
     """The source beside it in a bilingual file, where that differs from the block's."""
+
+    def against(self, source: Runs) -> "Found":
+        """A draft that only repeats the source, in any number of plural forms, is the source."""
+        is_copy = self.draft and _forms(self.runs) <= _forms(self.source or source)
+        return Found(source, draft=True) if is_copy else self
+
+
+def _forms(runs: Runs) -> set[Runs]:
+    if len(runs) == 1 and isinstance(runs[0], Choice) and not runs[0].syntax:
+        return {form for _, form in runs[0].variants}
+    return {runs}
 
 
 class Output(NamedTuple):
@@ -68,12 +97,33 @@ class Written(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
+def _decoding_as_told(method: Callable[..., Any], place: int) -> Callable[..., Any]:
+    """`place` is that of the locale among the method's arguments."""
+
+    @wraps(method)
+    def told(self: "Document", *args: Any, **named: Any) -> Any:
+        locale = args[place] if len(args) > place else named["locale"]
+        files = [value for value in (*args, *named.values()) if isinstance(value, bytes)]
+        is_own = files in ([], [self.data])
+        options = self.options if is_own else replace(self.options.of_translation(locale), path="")
+        with options.decoding():
+            return method(self, *args, **named)
+
+    return told
+
+
 class Document(ABC):
     """A file that has been read as a source."""
 
     shape: Shape
     falls_back: bool
     """Whether a text left out of a translation shows in the source language when it is used."""
+
+    def __init_subclass__(cls) -> None:
+        """So that no format has to hand a translation's language and encoding to its parser."""
+        for name, place in (("read_translation", 1), ("write", 0)):
+            if name in vars(cls):
+                setattr(cls, name, _decoding_as_told(vars(cls)[name], place))
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.data = data

@@ -71,12 +71,12 @@ class PairDocument(Document):
                 self.blocks.append(Block(key, parse(pair.value, syntax), name, pair.note))
 
     @abstractmethod
-    def open(self, data: bytes, locale: str = "") -> PairFile: ...
+    def open(self, data: bytes) -> PairFile: ...
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
         return {
             key: Found(parse(pair.value, self._syntaxes[key]))
-            for key, pair in self.open(data, locale).by_key.items()
+            for key, pair in self.open(data).by_key.items()
             if pair.value and key in self._syntaxes
         }
 
@@ -88,7 +88,7 @@ class PairDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        target = self.open(existing, locale) if existing else self._source
+        target = self.open(existing) if existing else self._source
         splices: list[Splice] = []
         removed: list[tuple[int, int]] = []
         for pair in target.pairs:

@@ -108,17 +108,17 @@ class PropertiesFile(PairFile):
         return self._encoded(super().adopt(text, source), source)
 
 
+_NOT_IN_CP1252 = re.compile(rb"[\x81\x8d\x8f\x90\x9d]")
+
+
 class PropertiesDocument(PairDocument):
     falls_back = True
     allowed_syntax = GENERAL | Syntax.JAVA
 
-    def open(self, data: bytes, locale: str = "") -> PairFile:
-        file = TextFile(data)
-        if not file.encoding.startswith("utf"):
-            # Java knows no other code page. Windows adds quotes and dashes to it.
-            is_windows = re.search(rb"[\x80-\x9f]", data) and file.encoding.startswith("cp125")
-            file = TextFile(data, "cp1252" if is_windows else "iso-8859-1")
-        return PropertiesFile(file)
+    def open(self, data: bytes) -> PairFile:
+        # Java knows no other code page. Windows adds quotes and dashes to it.
+        is_windows = re.search(rb"[\x80-\x9f]", data) and not _NOT_IN_CP1252.search(data)
+        return PropertiesFile(TextFile(data, legacy="cp1252" if is_windows else "iso-8859-1"))
 
 
 read = PropertiesDocument

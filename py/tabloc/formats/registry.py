@@ -8,6 +8,7 @@ from typing import Literal
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
+from tabloc.formats.text import TOO_DEEP
 
 _SNIFFED_BYTES = 8192
 
@@ -139,17 +140,14 @@ def check_size(path: str, size: int) -> None:
 
 
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
-    # Imported here so that listing the formats does not load the encoding detector.
-    from tabloc.formats.text import TOO_DEEP, guess_notices, noting_guesses
-
     check_size(options.path, len(data))
     try:
-        with noting_guesses() as code_pages:
+        with options.decoding() as decoded:
             document = find_format(options.path, data, chosen).reader()(data, options)
     except FormatError as error:
         error.path = options.path
         raise
     except RecursionError:
         raise FormatError(TOO_DEEP, path=options.path) from None
-    document.notices += guess_notices(code_pages)
+    document.notices += decoded.notices
     return document

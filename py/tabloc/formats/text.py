@@ -2,51 +2,20 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple
 
-from chardet import detect
-
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING, Written
-from tabloc.model.locales import language, script
+from tabloc.formats.decoding import Decoding, decoding, encoding_of
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
 
 _BOM = "\ufeff"
-
-# What editors and spreadsheets really save in. Rarer code pages only attract wrong guesses.
-_UNICODE = (
-    *("ascii", "utf-8", "utf-8-sig"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-)
-_CODE_PAGES = (
-    *(f"cp{number}" for number in range(1250, 1258)),
-    *("cp874", "cp932", "cp949", "euc-jp", "gb18030", "big5", "koi8-r"),
-)
-# By script, or else by language. A few accented letters tell less than the language does.
-_CODE_PAGES_OF = {
-    name: pages
-    for names, pages in {
-        "af ca da de en es eu fi fr ga gl id is it ms nb nl nn no pt sv": ("cp1252",),
-        "bs cs hr hu pl ro sk sl sq sr": ("cp1250", "iso8859-2"),
-        "az tr": ("cp1254",),
-        "et lt lv": ("cp1257",),
-        "Cyrl": ("cp1251", "koi8-r"),
-        "Grek": ("cp1253",),
-        "Hebr": ("cp1255",),
-        "Arab": ("cp1256",),
-        "Thai": ("cp874",),
-        "Jpan": ("cp932", "euc-jp"),
-        "Kore": ("cp949",),
-        "Hans Hant": ("gb18030", "big5"),
-    }.items()
-    for name in names.split()
-}
 
 # The codecs that leave a byte order mark in the text, so that it is written back as it was.
 _MARKS = (
@@ -56,18 +25,6 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-
-_guesses: ContextVar[set[str]] = ContextVar("guesses")
-
-
-@contextmanager
-def noting_guesses() -> Iterator[set[str]]:
-    """Collects the code pages that files were taken to be in, where nothing in them said so."""
-    token = _guesses.set(set())
-    try:
-        yield _guesses.get()
-    finally:
-        _guesses.reset(token)
 
 
 class Splice(NamedTuple):
@@ -135,9 +92,14 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 class TextFile:
     """`text` has no byte order mark, and its line ends are untouched."""
 
-    def __init__(self, data: bytes, declared_encoding: str | None = None, locale: str = "") -> None:
-        """`locale` is the file's one language, where that is certain."""
-        encoding = declared_encoding or _detect(data, locale)
+    def __init__(
+        self,
+        data: bytes,
+        declared_encoding: str | None = None,
+        locales: Collection[str] = (),
+        legacy: str = "",
+    ) -> None:
+        encoding = declared_encoding or encoding_of(data, locales, legacy)
         try:
             self.encoding = codecs.lookup(
                 next((codec for mark, codec in _MARKS if data.startswith(mark)), encoding)
@@ -148,8 +110,6 @@ class TextFile:
             raise FormatError(f"this is not valid {self.encoding} text", line) from None
         except (LookupError, ValueError):
             raise FormatError(f"the encoding {encoding!r} is unknown", 1) from None
-        if not declared_encoding and not self.encoding.startswith("utf"):
-            _guesses.get(set()).add(self.encoding)
         self.has_bom = text.startswith(_BOM)
         self.text = text.removeprefix(_BOM)
 
@@ -173,23 +133,11 @@ class TextFile:
             return Written(declare_utf8(text).encode(), (notice,))
 
 
-def guess_notices(code_pages: Iterable[str]) -> list[str]:
-    return [
-        f"This file does not name its encoding, and was read as {code_page}. "
-        "If letters look wrong, save it as UTF-8."
-        for code_page in sorted(code_pages)
-    ]
+@contextmanager
+def noting_guesses() -> Iterator[Decoding]:
+    with decoding() as decoded:
+        yield decoded
 
 
-def _detect(data: bytes, locale: str) -> str:
-    own = locale and (_CODE_PAGES_OF.get(script(locale)) or _CODE_PAGES_OF.get(language(locale)))
-    guess = detect(
-        data,
-        max_bytes=len(data) + 1,
-        include_encodings=(*_UNICODE, *(own or _CODE_PAGES)),
-        no_match_encoding=own[0] if own else "cp1252",
-        compat_names=False,
-    )
-    if guess["encoding"] is None:
-        raise FormatError("this is not a text file", 1)
-    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+def guess_notices(decoded: Decoding) -> list[str]:
+    return decoded.notices

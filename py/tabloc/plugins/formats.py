@@ -45,5 +45,5 @@ class _Document(PairDocument):
         self.falls_back = entry_format.falls_back
         super().__init__(data, options)
 
-    def open(self, data: bytes, locale: str = "") -> PairFile:
-        return _File(self._entry_format, TextFile(data, locale=locale))
+    def open(self, data: bytes) -> PairFile:
+        return _File(self._entry_format, TextFile(data))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.formats.base import Output
+from tabloc.formats.decoding import BEST_GUESS
 from tabloc.formats.registry import format_by_id
 from tabloc.formats.text import TextFile
 from tabloc.model.runs import Code, Runs
@@ -54,7 +55,10 @@ async def preview(project: Project, file_id: int, locale: str) -> PreviewPage:
             untranslated.add(old.row)
         outputs[block.id] = Output(marked(old.row, runs or block.source))
         await breathe()
-    text = TextFile(document.write(locale or record.locale, outputs).data).text
+    written = document.write(locale or record.locale, outputs).data
+    with document.options.decoding() as known:
+        known.chosen = known.chosen or BEST_GUESS
+        text = TextFile(written).text
     await breathe()
     if markup != "html":
         text = markdown_html(text, mdx=markup == "mdx")

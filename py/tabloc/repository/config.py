@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from tabloc.errors import FormatError, TablocError
+from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.model.locales import checked
 from tabloc.providers.base import ProviderSettings
@@ -39,6 +40,13 @@ class FileRule:
     """Empty for a file that holds every language itself."""
     format: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = ""
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """As in `ReadOptions`."""
+        settings = {f"{role}_column": column for role, column in self.columns.items()}
+        return settings | ({SETTING: self.encoding} if self.encoding else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +136,7 @@ def _rule(table: "_Table") -> FileRule:
         table.path("target"),
         table.get("format", str, ""),
         {role: column for role, column in chosen.items() if column},
+        table.get("encoding", str, ""),
     )
     table.refuse_others()
     columns.refuse_others()
@@ -135,6 +144,8 @@ def _rule(table: "_Table") -> FileRule:
         check_rule(replace(rule, target=""))
     with table.about("target"):
         check_rule(rule)
+    with table.about("encoding"):
+        read_choices(rule.encoding)
     with table.about("format"):
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
 

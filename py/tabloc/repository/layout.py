@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
+from tabloc.errors import FormatError
+from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import format_by_id, format_by_name
 from tabloc.model.locales import canonical, is_locale
 from tabloc.project.naming import spell
@@ -19,6 +22,8 @@ class SourceFile:
     rule: FileRule
     targets: Mapping[str, str]
     """By locale. Empty if the rule has no target."""
+    catalogues: tuple[str, ...] = ()
+    """Where it stands in for a gettext template: those of every other language on disk."""
 
 
 async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile], list[FileRule]]:
@@ -70,6 +75,12 @@ async def _files_of(tree: FolderTree, rule: FileRule, config: Config) -> list[So
                 locale: target.filled(own, existing[locale].get(own, spelling))
                 for locale, spelling in usual.items()
             },
+            tuple(
+                other
+                for spellings in existing.values()
+                if own in spellings and format_by_id(format_id).gettext and target.match(path)
+                if (other := target.filled(own, spellings[own])) != path
+            ),
         )
         for path, own in stars.items()
     ]
@@ -83,3 +94,26 @@ def _new_spelling(locale: str, seen: Mapping[str, str], format_id: str, pattern:
         return spelling
     spelling = spelling.replace("-", "_") if "_" in manner else spelling.replace("_", "-")
     return spelling.lower() if manner.islower() and not manner[-1].isdigit() else spelling
+
+
+async def current_source(
+    folder: Folder, file: SourceFile, data: bytes, source_locale: str
+) -> tuple[bytes, list[str]]:
+    """A source's data with the messages of the newest catalogue, and a notice if they differ.
+
+    It keeps its path whichever is the newest, so that its texts keep their history and makers.
+    """
+    if not file.catalogues:
+        return data, []
+    from tabloc.formats.po.newest import refreshed  # A format is loaded only when it is used.
+
+    others = {}
+    for path in file.catalogues:
+        with suppress(FormatError):
+            others[path] = await folder.read(path) or b""
+    options = ReadOptions(file.path, source_locale, file.rule.settings)
+    with suppress(FormatError), options.decoding():  # Reading it in earnest says what is wrong.
+        data, newest = refreshed(data, source_locale, others)
+        if newest:
+            return data, [f"{file.path} is out of date, so the messages are taken from {newest}."]
+    return data, []

@@ -85,6 +85,8 @@ MIGRATIONS: tuple[str, ...] = (
         PRIMARY KEY (channel, text, context)
     ) WITHOUT ROWID
     """,
+    # Files that are in a project already must not be refused for an unsure encoding.
+    "UPDATE files SET details = json_set(details, '$.settings.encoding', 'guess') WHERE role != ''",
 )
 
 

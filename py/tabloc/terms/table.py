@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.formats.csv.columns import heading
+from tabloc.formats.csv.columns import heading, named_locales
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Cell, Table, TableRow
 from tabloc.model.locales import locale_by_name, locale_name, nearest
@@ -83,7 +83,7 @@ def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[TableRow]]
 
 
 def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> list[Term]:
-    table = Table(data, path)
+    table = Table(data, path, named_locales(data))
     columns, rows = _layout(table, source_locale)
     assumed = Rule.KEEP if _is_list(table) else None
     terms: list[Term] = []
@@ -150,7 +150,7 @@ def extended(
     data: bytes, path: str, source_locale: str, locales: Sequence[str], terms: Sequence[Term]
 ) -> bytes:
     """With a row at the end for each of the terms that the table's own columns can express."""
-    table = Table(data, path)
+    table = Table(data, path, named_locales(data))
     columns, _ = _layout(table, source_locale)
     assumed = Rule.KEEP if _is_list(table) else None
     width = max((len(row.cells) for row in table.rows), default=1)

@@ -162,7 +162,7 @@ def test_new_entries_go_beside_their_neighbours():
     data = document.write("de", outputs, existing).data
     assert [(e.msgid, e.obsolete) for e in entries(data)] == [(key, False) for key in "AXBCD"]
     pruned = document.write("de", outputs, existing, prune=True).data
-    assert [entry.msgid for entry in entries(pruned)] == list("ABCD")
+    assert [entry.msgid for entry in entries(pruned) if not entry.obsolete] == list("ABCD")
     assert msgfmt_errors(data) == msgfmt_errors(pruned) == []
 
 

@@ -67,7 +67,7 @@ def test_a_guessed_code_page_is_reported():
         return read_document(text.encode(encoding), ReadOptions("a.tmx")).notices
 
     (notice,) = notices("", "cp1252")
-    assert "was read as cp125" in notice
+    assert "was read as cp1252" in notice
     assert notices('<?xml version="1.0" encoding="windows-1252"?>', "cp1252") == []
     assert notices("", "utf-8") == notices("", "utf-16") == []
 

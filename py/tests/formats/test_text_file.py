@@ -26,13 +26,6 @@ def test_overlapping_splices_are_a_fault():
         ("\ufeffa=é\n", "utf-16-be"),
         ("\ufeffa=é\n", "utf-32-le"),
         ("greeting=Hello there\n", "utf-16-le"),
-        pytest.param(
-            "title=Café déjà vu\n",
-            "cp1252",
-            marks=pytest.mark.xfail(
-                reason="with no language to go by, it is taken for Cyrillic; a notice says so"
-            ),
-        ),
         ("save=Änderungen übernehmen und schließen\n", "cp1252"),
         ("save=Zapisz zmiany i zamknij okno, jeśli już skończyłeś\n", "cp1250"),
         ("save=Сохранить изменения и закрыть окно\n", "cp1251"),

@@ -49,6 +49,15 @@ def _locale_named(text: str) -> str:
     return canonical(text) if is_locale(text) else locale_by_name(text) or ""
 
 
+def named_locales(data: bytes) -> list[str]:
+    """The languages in the header, as far as they can be told before the encoding is known."""
+    for line in data[:4096].decode("ascii", "replace").splitlines()[:10]:
+        headings = [heading(cell.strip(' "')) for cell in re.split(r"[,;\t|]", line)]
+        if sum(map(any, headings)) > 1:
+            return [one.locale for one in headings if one.locale]
+    return []
+
+
 @lru_cache(maxsize=256)
 def heading(cell: str) -> Heading:
     text = cell.strip()

@@ -15,7 +15,14 @@ from tabloc.formats.base import (
     Written,
     name_by_content,
 )
-from tabloc.formats.csv.columns import SETTINGS, Columns, ambiguity, find_columns, heading
+from tabloc.formats.csv.columns import (
+    SETTINGS,
+    Columns,
+    ambiguity,
+    find_columns,
+    heading,
+    named_locales,
+)
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Table, TableRow
 from tabloc.formats.placing import Placer, removals
@@ -48,7 +55,7 @@ class Sheet(NamedTuple):
 class TableDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        table = Table(data, options.path)
+        table = Table(data, options.path, named_locales(data))
         columns = find_columns(table, options.settings)
         self._sheet = _sheet(table, columns, self._source_column(table, columns))
         self.shape = _shape(self._sheet)
@@ -123,10 +130,10 @@ class TableDocument(Document):
         beside = self._held(key, sheet.rows[key], sheet.source)
         return beside if beside and beside != self._held(key, own.rows[key], own.source) else None
 
-    def _open(self, data: bytes, locale: str) -> Sheet:
+    def _open(self, data: bytes) -> Sheet:
         if data == self.data:
             return self._sheet
-        table = Table(data, self.options.path, "" if self.shape is Shape.MULTILINGUAL else locale)
+        table = Table(data, self.options.path, named_locales(data))
         has_header = self._sheet.columns.header is not None
         columns = find_columns(table, self.options.settings, has_header)
         roles = columns.roles
@@ -153,7 +160,7 @@ class TableDocument(Document):
         return column
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
-        sheet = self._open(data, locale)
+        sheet = self._open(data)
         column = self._target_column(sheet, locale)
         return {} if column is None else self._found_in(sheet, column)
 
@@ -165,7 +172,7 @@ class TableDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        sheet = self._open(existing, locale) if existing else self._sheet
+        sheet = self._open(existing) if existing else self._sheet
         if not sheet.table.rows:
             sheet, existing = self._sheet, None
         table, header = sheet.table, sheet.columns.header

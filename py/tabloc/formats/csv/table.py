@@ -5,7 +5,7 @@ The standard library's reader gives no offsets, and its sniffer is misled by pro
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -49,8 +49,8 @@ class TableRow(NamedTuple):
 
 
 class Table:
-    def __init__(self, data: bytes, path: str, locale: str = "") -> None:
-        self.file = TextFile(data, locale=locale)
+    def __init__(self, data: bytes, path: str, locales: Collection[str] = ()) -> None:
+        self.file = TextFile(data, locales=locales)
         declaration = _DECLARATION.match(self.file.text)
         self._start = declaration.end() if declaration else 0
         self.separator = declaration[1] if declaration else self._likely_separator(path)

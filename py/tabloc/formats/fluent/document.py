@@ -42,7 +42,7 @@ class FluentDocument(Document):
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
         return {
             slot.id: Found(runs)
-            for entry in Resource(data, locale).by_id.values()
+            for entry in Resource(data).by_id.values()
             for slot in entry.slots
             if slot.id in self._spellings and (runs := self._held(slot, locale))
         }
@@ -56,7 +56,7 @@ class FluentDocument(Document):
         prune: bool = False,
     ) -> Written:
         outputs = {key: output for key, output in outputs.items() if key in self._spellings}
-        target = Resource(existing, locale) if existing else self._source
+        target = Resource(existing) if existing else self._source
         wanted = self._wanted(outputs, everything_untranslatable=not existing)
         splices: list[Splice] = []
         removed: list[FluentEntry] = []

@@ -41,8 +41,8 @@ def span(node: ast.SyntaxNode) -> tuple[int, int]:
 
 
 class Resource:
-    def __init__(self, data: bytes, locale: str = "") -> None:
-        self.file = TextFile(data, locale=locale)
+    def __init__(self, data: bytes) -> None:
+        self.file = TextFile(data)
         if self.file.newline == "\r":
             raise FormatError("Fluent's lines must end with LF or CRLF, and these end with CR", 1)
         self.entries: list[FluentEntry] = []

@@ -25,7 +25,7 @@ _decode: Callable[[str, int], tuple[str, int]] = JSONDecoder(strict=False).raw_d
 
 def parse(data: bytes, locale: str = "") -> Tree:
     """A file that holds no value has a blank root at its end."""
-    return _JsonParser(TextFile(data, locale=locale)).tree()
+    return _JsonParser(TextFile(data, locales=[locale])).tree()
 
 
 class _JsonParser:

@@ -31,6 +31,7 @@ _FORM = re.compile(rf"\[\s*(\d+)\s*\](?:\s|#~)*+({STRING}(?:(?:\s|#~)*+{STRING})
 _FLAGS = re.compile(r"(?<![^\r\n])[ \t]*#,([^\r\n]*)(?:\r\n?|\n)")
 _PREVIOUS = re.compile(r"(?<![^\r\n])[ \t]*#~?\|[^\r\n]*(?:\r\n?|\n)")
 _CHARSET = re.compile(rb'"Content-Type:[^"\r\n]*charset=\s*(?!CHARSET\b)([\w.:-]+)', re.IGNORECASE)
+_LANGUAGE = re.compile(rb'"Language: *([a-z]{2,3})[_@\\-]')
 _KEYWORD = re.compile(r"(?:msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d+\s*\])?)(?!\w)")
 _SPACE = re.compile(r"\s*")
 
@@ -65,7 +66,8 @@ class PoEntry:
 class Catalog:
     def __init__(self, data: bytes) -> None:
         charset = _CHARSET.search(data)
-        self.file = TextFile(data, charset[1].decode() if charset else None)
+        named = [code.decode() for code in _LANGUAGE.findall(data[:4096])]
+        self.file = TextFile(data, charset[1].decode() if charset else None, named)
         self.header: PoEntry | None = None
         self.entries: list[PoEntry] = []
         """All but the header, with obsolete and repeated ones."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
-from tabloc.formats.po.catalog import Catalog
-from tabloc.formats.po.header import Header, declare_utf8
+from tabloc.formats.po.catalog import Catalog, PoEntry
+from tabloc.formats.po.header import NEVER, Header, declare_utf8
 from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
 from tabloc.formats.po.plurals import PluralForms, usual_forms
 from tabloc.formats.po.writer import Edits
@@ -15,6 +15,10 @@ from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name, same_language
 
 _LOCALE_IN_PATH = re.compile(r"([^/.]+)(?:/LC_MESSAGES/[^/]+)?\.po$", re.IGNORECASE)
+_NOT_PRUNED = (
+    "Nothing was pruned: its POT-Creation-Date is later than the source's, so the messages that"
+    " the source lacks are live. Extract the source again."
+)
 
 
 class PoDocument(Document):
@@ -30,6 +34,7 @@ class PoDocument(Document):
         locale = declared or _locale_in(options.path)
         self._holds_source = bool(locale and same_language(locale, options.source_locale))
         self._read_blocks()
+        self._sources = {block.id: block.source for block in self.blocks}
         if self._holds_source:
             self.source_locale = declared
         else:
@@ -40,7 +45,7 @@ class PoDocument(Document):
 
     def _read_blocks(self) -> None:
         forms = self._header.plural_forms(self.options.source_locale)
-        icu = "lingui" in self._header["X-Generator"] or any(
+        icu = self._header.is_lingui or any(
             is_icu(entry.msgid) or is_icu(entry.forms[0])
             for entry in self._catalog.entries
             if not entry.flags and ("{" in entry.msgid or self._holds_source)
@@ -68,7 +73,9 @@ class PoDocument(Document):
             message = self._messages.get(key) if any(entry.forms) else None
             if message and (runs := message.translation(entry, forms)):
                 source = None if entry.plural == message.entry.plural else message.original(entry)
-                found[key] = Found(runs, "fuzzy" in entry.flags, False, source)
+                found[key] = Found(runs, "fuzzy" in entry.flags, False, source).against(
+                    self._sources[key]
+                )
         return found
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
@@ -96,16 +103,25 @@ class PoDocument(Document):
             keeps_texts = header.allows(locale)
         forms = header.plural_forms(locale) if keeps_texts else usual_forms(locale)
         edits = Edits(catalog, forms)
-        self._edit_entries(catalog, edits, forms, outputs, keeps_texts, prune)
-        self._add_entries(catalog, edits, outputs)
+        surplus = self._surplus(catalog) if prune else []
+        notices: tuple[str, ...] = ()
+        if surplus and NEVER < self._header.extracted < header.extracted:
+            surplus, notices = [], (_NOT_PRUNED,)
+        self._edit_entries(catalog, edits, forms, outputs, keeps_texts, set(surplus))
+        self._add_entries(catalog, edits, forms, outputs)
+        edits.retire(surplus if keeps_texts else [])
         if existing is not None and keeps_texts and not edits.splices:
-            return Written(existing)
+            return Written(existing, notices)
         file = catalog.file
         splices = header.splices(locale, forms, self.options.path) + edits.splices
         if catalog.header is None:
             splices.append(Splice(0, 0, file.newline * 2))
         written = file.written(spliced(file.text, splices), declare_utf8)
-        return Written(written.data, written.notices + self._too_few_forms(forms, locale))
+        return Written(written.data, notices + written.notices + self._too_few_forms(forms, locale))
+
+    def _surplus(self, catalog: Catalog) -> list[PoEntry]:
+        live = (entry for entry in catalog.entries if entry.msgid and not entry.is_obsolete)
+        return [entry for entry in live if entry.key not in self._messages]
 
     def _edit_entries(
         self,
@@ -114,7 +130,7 @@ class PoDocument(Document):
         forms: PluralForms,
         outputs: Mapping[str, Output],
         keeps_texts: bool,
-        prune: bool,
+        surplus: set[PoEntry],
     ) -> None:
         for entry in catalog.entries:
             key = entry.key
@@ -128,12 +144,14 @@ class PoDocument(Document):
                     edits.mark(entry, output.draft)
                 else:
                     edits.fill(entry, message, output)
-            elif prune and not message and entry.msgid and not entry.is_obsolete:
+            elif not keeps_texts and entry in surplus:
                 edits.remove(entry)
             elif not keeps_texts:
                 edits.clear(entry)
 
-    def _add_entries(self, catalog: Catalog, edits: Edits, outputs: Mapping[str, Output]) -> None:
+    def _add_entries(
+        self, catalog: Catalog, edits: Edits, forms: PluralForms, outputs: Mapping[str, Output]
+    ) -> None:
         if catalog is self._catalog:
             return
         offset = catalog.header.match.end() if catalog.header else 0
@@ -141,8 +159,9 @@ class PoDocument(Document):
             entry = catalog.by_key.get(key)
             if entry and not entry.is_obsolete:
                 offset = entry.match.end()
-            elif key in outputs:
-                edits.insert(offset, message, outputs[key])
+            elif output := outputs.get(key):
+                strings = message.strings(output.runs, forms)
+                edits.insert(offset, message.entry, strings, output.draft, entry)
 
     def _too_few_forms(self, forms: PluralForms, locale: str) -> tuple[str, ...]:
         lacking = [name for name in forms.indexes if name not in forms.categories]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from tabloc.formats.po.catalog import Catalog, without_fuzzy
@@ -10,6 +11,9 @@ from tabloc.formats.po.plurals import PluralForms, declared_forms, usual_forms
 from tabloc.formats.text import Splice
 from tabloc.model.locales import canonical, is_locale, locale_name, same_language
 
+NEVER = datetime.min.replace(tzinfo=UTC)
+
+_EXTRACTED = "POT-Creation-Date"
 _FIELD = re.compile(r"^([\w-]+):[ \t]*(.*)$", re.MULTILINE)
 _CHARSET = re.compile(r'("Content-Type:[^"\r\n]*charset=\s*)[\w.:-]+', re.IGNORECASE)
 
@@ -26,6 +30,23 @@ class Header:
 
     def __getitem__(self, name: str) -> str:
         return self._fields.get(name.lower(), "")
+
+    @property
+    def is_lingui(self) -> bool:
+        return "lingui" in self["X-Generator"]
+
+    @property
+    def extracted(self) -> datetime:
+        """When its messages were taken from the code. Lingui dates only the file's creation."""
+        try:
+            date = datetime.fromisoformat(self[_EXTRACTED])
+        except ValueError:
+            return NEVER
+        return NEVER if self.is_lingui else date.replace(tzinfo=date.tzinfo or UTC)
+
+    def dated_like(self, other: "Header") -> list[Splice]:
+        entry = self._catalog.header
+        return list(self._replaced(entry.match, {_EXTRACTED: other[_EXTRACTED]})) if entry else []
 
     def allows(self, locale: str) -> bool:
         return self.locale is None or same_language(self.locale, locale)
@@ -63,7 +84,7 @@ class Header:
         # What xgettext leaves to be filled in. The date is not today's, so that output repeats.
         for name, placeholder, value in (
             ("Project-Id-Version", "PACKAGE VERSION", PurePosixPath(path).stem),
-            ("PO-Revision-Date", "YEAR-MO-DA", self["POT-Creation-Date"]),
+            ("PO-Revision-Date", "YEAR-MO-DA", self[_EXTRACTED]),
             ("Last-Translator", "FULL NAME", "Automatically generated"),
             ("Language-Team", "LANGUAGE", locale_name(locale)),
             ("Content-Transfer-Encoding", "ENCODING", "8bit"),

@@ -1,6 +1,7 @@
 """The edits that put translations into a catalog."""
 
 import re
+from collections.abc import Sequence
 
 from tabloc.formats.base import Output
 from tabloc.formats.po.catalog import Catalog, PoEntry, with_fuzzy, without_fuzzy
@@ -10,11 +11,13 @@ from tabloc.formats.po.plurals import PluralForms
 from tabloc.formats.text import LINE_END, Splice
 
 _TRANSLATOR_COMMENT = re.compile(r"(?<![^\r\n])#(?:[ \t][^\r\n]*)?(?:\r\n?|\n)")
+_EXTRACTED_COMMENT = re.compile(r"(?<![^\r\n])[ \t]*#[.:][^\r\n]*")
 
 
 class Edits:
     def __init__(self, catalog: Catalog, forms: PluralForms) -> None:
         self.splices: list[Splice] = []
+        self._catalog = catalog
         self._newline = catalog.file.newline
         self._forms = forms
 
@@ -43,15 +46,35 @@ class Edits:
     def remove(self, entry: PoEntry) -> None:
         self.splices.append(Splice(*entry.match.span(), ""))
 
-    def insert(self, offset: int, message: PoMessage, output: Output) -> None:
-        entry = message.entry
+    def retire(self, entries: Sequence[PoEntry]) -> None:
+        """As msgmerge does: what is translated goes to the end as `#~`, and the rest is dropped."""
+        catalog = self._catalog
+        kept = {e.key: e for e in entries if catalog.by_key[e.key] is e and any(e.forms)}
+        superseded = [e for e in catalog.entries if e.is_obsolete and e.key in kept]
+        for entry in dict.fromkeys([*entries, *superseded]):
+            self.remove(entry)
+        for entry in kept.values():
+            comments = LINE_END.split(_EXTRACTED_COMMENT.sub("", entry.comments))
+            body = LINE_END.split(
+                entry.match.string[entry.match.end("comments") : entry.match.end()]
+            )
+            lines = [re.sub(r"^#\|", "#~|", line.strip()) for line in comments if line.strip()]
+            lines += [f"#~ {line.strip()}" for line in body if line.strip()]
+            end = catalog.entries[-1].match.end()
+            self.splices.append(Splice(end, end, self._newline.join(["", "", *lines])))
+
+    def insert(
+        self, offset: int, entry: PoEntry, strings: list[str], draft: bool, old: PoEntry | None
+    ) -> None:
+        """`entry` is another file's. The translator's comments on an `old` one come along."""
         comments = _TRANSLATOR_COMMENT.sub("", without_fuzzy(entry.comments))
-        if output.draft:
+        if old:
+            comments = "".join(_TRANSLATOR_COMMENT.findall(old.comments)) + comments
+        if draft:
             comments = with_fuzzy(comments, self._newline)
         original = entry.match.string[entry.match.end("comments") : entry.match.end("msgid")]
         text = LINE_END.sub(self._newline, f"\n\n{comments}{original}")
-        text += self._after_msgid(entry.plural, message.strings(output.runs, self._forms))
-        self.splices.append(Splice(offset, offset, text))
+        self.splices.append(Splice(offset, offset, text + self._after_msgid(entry.plural, strings)))
 
     def _set_strings(self, entry: PoEntry, strings: list[str]) -> None:
         if entry.plural is None:

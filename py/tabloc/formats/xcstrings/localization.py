@@ -38,6 +38,10 @@ def _strings(node: Node | None) -> Iterator[str]:
         yield from _strings(member)
 
 
+def is_new(node: Node) -> bool:
+    return (node.key, node.text) == ("state", "new") or any(map(is_new, node.members))
+
+
 def read_localization(localization: Node) -> Found:
     reader = _LocalizationReader(localization)
     runs = reader.runs(localization, "")

@@ -82,7 +82,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def parse(data: bytes, locale: str = "") -> YamlTree:
-    file = TextFile(data, locale=locale)
+    file = TextFile(data, locales=[locale])
     try:
         return _YamlParser(file).tree()
     except yaml.MarkedYAMLError as error:

@@ -19,12 +19,13 @@ def extract(
     format_id: options.Format = None,
     source_locale: options.SourceLocale = None,
     columns: options.Columns = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Print a file's texts as JSON Lines: id, source, target and note."""
     from tabloc.inline.prose import is_prose  # Slow to import, and --help does without it.
 
     how = ReadOptions(
-        file.as_posix(), checked(source_locale or "en"), options.column_settings(columns)
+        file.as_posix(), checked(source_locale or "en"), options.column_settings(columns, encoding)
     )
     document = read_document(read_file(file), how, format_id)
     for notice in document.notices:

@@ -28,6 +28,14 @@ Columns = Annotated[
         help="A table's key, source, target or note column, by name or number.",
     ),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="Of files that are not Unicode and do not say, as in cp1252 or cp1252,ru=koi8-r.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _COLUMN_ROLES = ("key", "source", "target", "note")
@@ -49,11 +57,14 @@ def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:
     return values
 
 
-def column_settings(columns: Sequence[str] | None) -> dict[str, str]:
+def column_settings(columns: Sequence[str] | None, encoding: str | None = None) -> dict[str, str]:
+    from tabloc.formats.decoding import SETTING, read_choices  # --help does without it.
+
     chosen = named_values(columns, "--column")
     if unknown := chosen.keys() - _COLUMN_ROLES:
         raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
-    return {f"{role}_column": column for role, column in chosen.items()}
+    settings = {f"{role}_column": column for role, column in chosen.items()}
+    return settings | ({SETTING: encoding} if encoding and read_choices(encoding) else {})
 
 
 def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:

@@ -4,12 +4,29 @@ from collections.abc import Mapping
 
 import htpy as h
 
+from tabloc.formats.decoding import BEST_GUESS, SETTING
 from tabloc.formats.registry import FORMATS, format_by_id
 from tabloc.ui.components import field, select, text_input
 from tabloc.ui.core.handlers import FormData
 
 _COLUMNS = {
     f"{role}_column": f"{role.title()} column" for role in ("key", "source", "target", "note")
+}
+_ENCODINGS = {
+    "": "Automatic",
+    BEST_GUESS: "Best guess, even if unsure",
+    **{
+        name: f"{label} ({name})"
+        for name, label in (
+            *(("cp1256", "Arabic"), ("cp1257", "Baltic"), ("cp1250", "Central European")),
+            *(("iso8859-2", "Central European"), ("gb18030", "Chinese, Simplified")),
+            *(("big5hkscs", "Chinese, Traditional"), ("cp1251", "Cyrillic")),
+            *(("koi8-r", "Cyrillic"), ("koi8-u", "Cyrillic"), ("cp1253", "Greek")),
+            *(("cp1255", "Hebrew"), ("cp932", "Japanese"), ("euc_jis_2004", "Japanese")),
+            *(("cp949", "Korean"), ("cp874", "Thai"), ("cp1254", "Turkish")),
+            *(("cp1258", "Vietnamese"), ("cp1252", "Western"), ("mac-roman", "Western")),
+        )
+    },
 }
 
 
@@ -19,8 +36,15 @@ def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
         field(label, text_input(name, settings.get(name, ""), placeholder="Automatic"))
         for name, label in _COLUMNS.items()
     )
+    encoding = settings.get(SETTING, "")
+    encodings = _ENCODINGS | {encoding: _ENCODINGS.get(encoding, encoding)}
     return [
         field("Format", select("format", formats, format_id)),
+        field(
+            "Encoding",
+            select(SETTING, encodings.items(), encoding),
+            "For a file that is not Unicode and does not name its own.",
+        ),
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
             h.p(".hint")["Give a column's heading, or its number counting from 1."],
@@ -30,4 +54,5 @@ def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
 
 def chosen_settings(form: FormData) -> dict[str, str]:
     is_table = format_by_id(form.text("format")).has_columns
-    return {name: form.text(name) for name in _COLUMNS if is_table and form.text(name)}
+    names = [SETTING, *(_COLUMNS if is_table else ())]
+    return {name: form.text(name) for name in names if form.text(name)}

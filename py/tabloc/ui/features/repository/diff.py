@@ -6,7 +6,9 @@ from difflib import unified_diff
 import htpy as h
 
 from tabloc.errors import FormatError
+from tabloc.formats.decoding import BEST_GUESS, decoding
 from tabloc.formats.text import TextFile
+from tabloc.project.naming import marks
 from tabloc.repository.folder import LOCK, FileChange
 from tabloc.ui.components import badge
 
@@ -33,9 +35,10 @@ def changes_view(changes: Sequence[FileChange]) -> h.Element:
 def changed_lines(change: FileChange) -> list[str]:
     """Each starts with "+", "-", or " " for a neighbour; "@" is a gap. Empty for a binary file."""
     try:
-        now = TextFile(change.after)
-        # A file keeps its code page, and a second guess at that might differ from the first.
-        was = TextFile(change.before or b"", None if "utf" in now.encoding else now.encoding)
+        with decoding([mark.locale for mark in marks(change.path)], BEST_GUESS):
+            now = TextFile(change.after)
+            # A file keeps its code page, and a second guess at that might differ from the first.
+            was = TextFile(change.before or b"", None if "utf" in now.encoding else now.encoding)
     except FormatError:
         return []
     old, new = was.text.splitlines(), now.text.splitlines()
