@@ -8,7 +8,7 @@ writes a translation by replacing or inserting spans; it never serialises a tree
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -97,6 +97,10 @@ class Written(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
+ItemOrder = Sequence[int | None]
+"""For each place in a list, the translation's item that goes there, or None for the source's."""
+
+
 def _decoding_as_told(method: Callable[..., Any], place: int) -> Callable[..., Any]:
     """`place` is that of the locale among the method's arguments."""
 
@@ -121,7 +125,8 @@ class Document(ABC):
 
     def __init_subclass__(cls) -> None:
         """So that no format has to hand a translation's language and encoding to its parser."""
-        for name, place in (("read_translation", 1), ("write", 0)):
+        readers = ("read_translation", "read_lists", "reorder_lists", "drop_repeats")
+        for name, place in (*((reader, 1) for reader in readers), ("write", 0)):
             if name in vars(cls):
                 setattr(cls, name, _decoding_as_told(vars(cls)[name], place))
 
@@ -139,6 +144,9 @@ class Document(ABC):
         """The language of a bilingual file's targets, if it declares it."""
         self.notices: list[str] = []
         """Warnings for the user."""
+        self.lists: dict[str, int] = {}
+        """The length of each list whose items are known by position, by what its ids start with.
+        The index comes next in an id: `steps.` and `steps.0.title`, or `days[` and `days[0]`."""
 
     @abstractmethod
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
@@ -170,6 +178,26 @@ class Document(ABC):
         A block with no output and no text in the file is left out where the format falls back,
         and otherwise keeps its source. Whatever names the file's language is set.
         """
+
+    def read_lists(self, data: bytes, locale: str) -> dict[str, list[dict[str, Found]]]:
+        """A translation's `lists`: the texts of each item, by what follows the index in an id."""
+        return {}
+
+    def reorder_lists(self, data: bytes, locale: str, orders: Mapping[str, ItemOrder]) -> bytes:
+        """A translation with items moved, added and left out. Each keeps its bytes and comments.
+
+        None of the lists may be inside another of them.
+        """
+        return data
+
+    def drop_repeats(
+        self, data: bytes, locale: str, is_spare: Callable[[str, Found], bool]
+    ) -> bytes:
+        """Where a translation spells one key in several ways, take out the spare texts.
+
+        `is_spare` is given the block's id. One text always stays.
+        """
+        return data
 
 
 def name_by_content(blocks: Iterable[Block]) -> None:

@@ -34,6 +34,17 @@ class Placer:
         return [Splice(len(text), len(text), entries + newline if ends_line else newline + entries)]
 
 
+def refilled(spans: list[tuple[int, int]], texts: list[str], gap: str) -> list[Splice]:
+    """Put `texts`, of which there is at least one, in the places of a row of entries.
+
+    What is between the places stays. Further texts follow the last, each after `gap`.
+    """
+    shared = min(len(spans), len(texts))
+    splices = [Splice(*span, text) for span, text in zip(spans, texts, strict=False)]
+    further = "".join(gap + text for text in texts[shared:])
+    return [*splices, Splice(spans[shared - 1][1], spans[-1][1], further)]
+
+
 def removals(text: str, spans: list[tuple[int, int]]) -> list[Splice]:
     """Take out entries, each with its line end if it has its lines to itself."""
     splices = []

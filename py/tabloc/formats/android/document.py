@@ -15,7 +15,8 @@ from tabloc.formats.android.resources import (
     resources,
 )
 from tabloc.formats.android.values import AndroidSpelling, is_reference
-from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.base import Document, Found, ItemOrder, Output, ReadOptions, Shape, Written
+from tabloc.formats.placing import refilled
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form, own_plural
@@ -50,6 +51,8 @@ class AndroidDocument(Document):
         for key, element in self._resources.items():
             if not (is_translatable(xml.root) and is_translatable(element)):
                 continue
+            if key.kind == ARRAY:
+                self.lists[_prefix(key)] = len(element.find_all("item"))
             for position, name, values in self._values(key, element):
                 if all(is_reference(xml, value) for value in values):
                     continue
@@ -69,7 +72,7 @@ class AndroidDocument(Document):
         if key.kind == ARRAY:
             for position, item in enumerate(element.find_all("item")):
                 if is_translatable(item):
-                    yield position, f"{key.name}[{position}]", [item]
+                    yield position, f"{_prefix(key)}{position}]", [item]
         elif key.kind == PLURALS:
             yield 0, key.name, list(quantities(self._xml, element).values())
         else:
@@ -97,6 +100,35 @@ class AndroidDocument(Document):
                 if runs:
                     found[text.id] = Found(runs, draft=unsure)
         return found
+
+    def _arrays(self, xml: XmlFile) -> Iterator[tuple[Key, Element]]:
+        arrays = ((key, each) for key, each in resources(xml).items() if key.kind == ARRAY)
+        return ((key, array) for key, array in arrays if _prefix(key) in self.lists)
+
+    def read_lists(self, data: bytes, locale: str) -> dict[str, list[dict[str, Found]]]:
+        xml = XmlFile(data)
+        return {
+            _prefix(key): [_item_texts(xml, item) for item in array.find_all("item")]
+            for key, array in self._arrays(xml)
+        }
+
+    def reorder_lists(self, data: bytes, locale: str, orders: Mapping[str, ItemOrder]) -> bytes:
+        xml = XmlFile(data)
+        merge = XmlMerge(self._xml, xml, _VOCABULARY)
+        for key, array in self._arrays(xml):
+            if (order := orders.get(_prefix(key))) is None:
+                continue
+            items, sources = array.find_all("item"), self._resources[key].find_all("item")
+            spans = [xml.span_with_comments(item) for item in items]
+            texts = [
+                f"<item>{sources[at].inner}</item>" if old is None else xml.text[slice(*spans[old])]
+                for at, old in enumerate(order)
+            ]
+            if spans and texts:
+                merge.splices += refilled(spans, texts, xml.child_break(array))
+            else:
+                merge.splices += [xml.append(array, texts)] if texts else map(xml.remove, items)
+        return merge.written().data
 
     def write(
         self,
@@ -168,6 +200,15 @@ class AndroidDocument(Document):
         if added:
             splices.append(xml.append(array, added))
         return [*splices, *map(xml.remove, items[len(sources) :] if prune else ())]
+
+
+def _prefix(array: Key) -> str:
+    return f"{array.name}["
+
+
+def _item_texts(xml: XmlFile, item: Element) -> dict[str, Found]:
+    runs = () if is_reference(xml, item) else AndroidSpelling(xml, [item]).sources[0]
+    return {"]": Found(runs)} if runs else {}
 
 
 def _plural(variants: Iterator[tuple[str, Runs]]) -> Runs:

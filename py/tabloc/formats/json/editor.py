@@ -1,6 +1,7 @@
 """Writes into a JSON file with that file's own indentation, separators and escapes."""
 
 import re
+from collections.abc import Sequence
 from json.encoder import encode_basestring, encode_basestring_ascii
 
 from tabloc.formats.json.parser import COMMENT, STRING, SURROGATE
@@ -80,6 +81,13 @@ class JsonEditor(Editor):
     def rename(self, node: Node, key: str) -> None:
         if old := STRING.match(self._text, node.head):
             self.splices.append(Splice(*old.span(), self._string(key)))
+
+    def reorder(self, container: Node, items: Sequence[int | Node]) -> None:
+        if container.members:
+            layout = CommaLayout(self._text, self._newline, COMMENT, self._space)
+            self.splices.append(layout.reordered(container, items, self._spell))
+        else:
+            self.replace(container, [item for item in items if isinstance(item, Node)])
 
     def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         if container.members:

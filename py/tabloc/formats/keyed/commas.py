@@ -1,10 +1,10 @@
 """Adds and removes members where commas part them: JSON, and YAML's flow style."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from tabloc.formats.keyed.tree import Key, MemberChanges, Members, Node, Value
-from tabloc.formats.text import Splice, indent_at, space_before
+from tabloc.formats.text import LINE_END, Splice, indent_at, space_before
 
 _SPACES = re.compile(r"[ \t]*")
 
@@ -16,6 +16,7 @@ class CommaLayout:
         self._newline = newline
         self._space = space
         self._comma = re.compile(rf"(?:\s|{comment})*+,")
+        self._line_comments = re.compile(rf"(?:[ \t]*+(?:{comment}))++(?=[ \t]*[\r\n])")
         self._rest_of_line = re.compile(rf"[ \t]*+,?(?:[ \t]|{comment})*+(?=(\r\n|\r|\n))")
 
     def splices(
@@ -57,6 +58,46 @@ class CommaLayout:
             if after or member is last:
                 needs_comma = trailing or member is not last
                 yield from self._ending(member, gap + joined(after) if after else "", needs_comma)
+
+    def reordered(
+        self, container: Node, items: Sequence[int | Node], spell: Callable[[Node, str | None], str]
+    ) -> Splice:
+        """For a list that has members. Comments go with their item, and white space stays."""
+        text, members = self._text, container.members
+        starts = [container.start + 1, *(member.end for member in members)]
+        ends = [*(member.head for member in members), container.end - 1]
+        # Each gap has the comments that end a line, white space, and those above the next item.
+        after, spaces, above = [], [], []
+        for start, end in zip(starts, ends, strict=True):
+            comma = self._comma.match(text, start, end)
+            gap = (
+                text[start : comma.end() - 1] + text[comma.end() : end]
+                if comma
+                else text[start:end]
+            )
+            ending = self._line_comments.match(gap)
+            rest = gap[ending.end() :] if ending else gap
+            after.append(ending[0] if ending else "")
+            above.append(rest.lstrip())
+            spaces.append(rest[: len(rest) - len(above[-1])])
+        indent = indent_at(text, members[-1].head)
+        usual = self._space if indent is None else self._newline + indent
+        places = [*spaces[:-1], *[usual] * len(items)][: len(items)]
+        pieces, ending_comment = [], after[0]
+        for place, (space, item) in enumerate(zip(places, items, strict=True)):
+            pieces.append(self._ended(ending_comment, space))
+            if isinstance(item, int):
+                pieces += (above[item], text[members[item].head : members[item].end])
+            else:
+                pieces.append(spell(item, indent))
+            pieces.append("," * (place < len(items) - 1 or bool(comma)))
+            ending_comment = after[item + 1] if isinstance(item, int) else ""
+        pieces += (self._ended(ending_comment, spaces[-1]), above[-1])
+        return Splice(starts[0], ends[-1], "".join(pieces))
+
+    def _ended(self, comment: str, space: str) -> str:
+        needs_line_end = comment and not LINE_END.search(space)
+        return comment + self._newline * bool(needs_line_end) + space
 
     def _ending(self, member: Node, new: str, needs_comma: bool) -> Iterator[Splice]:
         comma = self._comma.match(self._text, member.end)

@@ -2,18 +2,23 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.errors import FormatError
+from tabloc.formats.base import Document, Found, ItemOrder, Output, ReadOptions, Shape, Written
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.holdings import texts_in
+from tabloc.formats.keyed.lists import item_texts, lists_in
 from tabloc.formats.keyed.merge import KeyedMerge
 from tabloc.formats.keyed.outline import Outline
 from tabloc.formats.keyed.plurals import PluralSpelling
-from tabloc.formats.keyed.tree import Editor, Node, Tree
+from tabloc.formats.keyed.spellings import Fit, fitted
+from tabloc.formats.keyed.tree import Editor, Key, Node, Tree
 from tabloc.model.locales import canonical, is_locale, same_language
 
 _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
+_BLOCKED = "Some texts were not written, because the file has another kind of value at"
+_REPEATED = "Some keys are there both flat and nested. Both stay, but only one is read:"
 
 
 class KeyedDocument(Document):
@@ -44,6 +49,8 @@ class KeyedDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._tree = self._parse(data)
+        self._last_read: tuple[bytes, str, Tree] | None = None
+        """One translation is asked several questions in a row."""
         self.notices += self._tree.notices
         roots = _language_roots(self._tree.root)
         self._root = _root_for(roots, options.source_locale)
@@ -56,6 +63,9 @@ class KeyedDocument(Document):
         outline = Outline(messages, self._dialect, self.source_locale or options.source_locale)
         self._messages = outline.root
         self.blocks = [entry.block for entry in outline.entries]
+        self.lists = {
+            prefix: len(node.members) for prefix, node, _ in lists_in(self._messages, messages)
+        }
         if any(entry.spelling is PluralSpelling.MAP for entry in outline.entries):
             self.usual_spelling = PluralSpelling.MAP
         if self._root and len(roots) > 1:
@@ -67,8 +77,11 @@ class KeyedDocument(Document):
         member = self._dialect.locale_member(root)
         return canonical(member.text) if member and member.text and is_locale(member.text) else None
 
+    def _fit(self, root: Node, locale: str) -> Fit:
+        return fitted(self._dialect, self._messages, root, locale)
+
     def _found(self, root: Node, locale: str) -> dict[str, Found]:
-        texts = texts_in(self._dialect, self._messages, root, locale)
+        texts = texts_in(self._dialect, self._fit(root, locale).group, root, locale)
         return {key: Found(runs) for key, runs in texts}
 
     def _roots_in(self, tree: Tree) -> list[Node]:
@@ -79,15 +92,63 @@ class KeyedDocument(Document):
     def _own_root(self, roots: list[Node], locale: str) -> Node | None:
         return _root_for(roots, locale, exact=self.shape is Shape.MULTILINGUAL)
 
-    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
-        tree = self._tree if data == self.data else self._parse_translation(data, locale)
+    def _opened(self, data: bytes, locale: str) -> tuple[Tree, Node | None]:
+        """A translation, and what holds its messages, unless they are in another language."""
+        if self._last_read is None or self._last_read[:2] != (data, locale):
+            tree = self._tree if data == self.data else self._parse_translation(data, locale)
+        else:
+            tree = self._last_read[2]
+        self._last_read = data, locale, tree
         roots = self._roots_in(tree)
         if root := self._own_root(roots, locale):
-            return self._found(root, locale)
+            return tree, root
         declared = self._declared(tree.root)
         if (roots and self._root) or (declared and not same_language(declared, locale)):
-            return {}
-        return self._found(tree.root, locale)
+            return tree, None
+        return tree, tree.root
+
+    def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
+        _, root = self._opened(data, locale)
+        return self._found(root, locale) if root else {}
+
+    def _lists_in(self, root: Node | None, locale: str) -> Iterator[tuple[str, Node, Node]]:
+        if root:
+            yield from lists_in(self._fit(root, locale).group, root)
+
+    def read_lists(self, data: bytes, locale: str) -> dict[str, list[dict[str, Found]]]:
+        lists = self._lists_in(self._opened(data, locale)[1], locale)
+        return {prefix: item_texts(self._dialect, held, locale) for prefix, _, held in lists}
+
+    def reorder_lists(self, data: bytes, locale: str, orders: Mapping[str, ItemOrder]) -> bytes:
+        tree, root = self._opened(data, locale)
+        editor = self._editor(tree)
+        for prefix, source, held in self._lists_in(root, locale):
+            if (order := orders.get(prefix)) is not None:
+                items = [source.members[at] if old is None else old for at, old in enumerate(order)]
+                editor.reorder(held, items)
+        data = tree.file.written(editor.result()).data
+        try:
+            self._opened(data, locale)
+        except FormatError as error:
+            cause = "a list's items have to move, but an alias would lose its anchor"
+            raise FormatError(f"{cause}; write the alias out", error.line) from None
+        return data
+
+    def drop_repeats(
+        self, data: bytes, locale: str, is_spare: Callable[[str, Found], bool]
+    ) -> bytes:
+        tree, root = self._opened(data, locale)
+        if not (root and (repeated := self._fit(root, locale).repeated)):
+            return data
+        gone: dict[Node, set[Key]] = {}
+        for block_id, spellings in repeated.items():
+            spare = [s for s in spellings if is_spare(block_id, Found(s.held.runs))]
+            for spelling in spare[len(spare) == len(spellings) :]:
+                spelling.remove(gone)
+        editor = self._editor(tree)
+        for container, keys in gone.items():
+            editor.changes[container].removed = keys
+        return tree.file.written(editor.result()).data
 
     def write(
         self,
@@ -111,13 +172,12 @@ class KeyedDocument(Document):
         else:
             self._merge(tree, merge)
         written = tree.file.written(editor.result())
-        if not merge.blocked:
-            return written
-        keys = ", ".join(map(repr, merge.blocked[:5]))
-        notice = (
-            f"Some texts were not written, because the file has another kind of value at {keys}."
-        )
-        return Written(written.data, (*written.notices, notice))
+        notices = [
+            f"{words} {', '.join(map(repr, keys[:5]))}."
+            for words, keys in ((_BLOCKED, merge.blocked), (_REPEATED, merge.repeated))
+            if keys
+        ]
+        return Written(written.data, (*written.notices, *notices))
 
     def _name_root(self, root: Node, locale: str, editor: Editor) -> None:
         if _locale_of(root) != locale:

@@ -8,6 +8,7 @@ from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.holdings import Holding, holding, lone_text, sole_message, texts_in
 from tabloc.formats.keyed.outline import Group, Item, KeyedEntry, Reference
 from tabloc.formats.keyed.plurals import PluralSpelling, form_keys
+from tabloc.formats.keyed.spellings import fitted
 from tabloc.formats.keyed.tree import Editor, Key, Members, Node, Value, opened
 from tabloc.inline.plurals import categories, variant
 from tabloc.inline.prose import is_prose
@@ -28,6 +29,8 @@ class KeyedMerge:
     prune: bool = False
     blocked: list[str] = field(default_factory=list)
     """Keys under which the file holds something of another kind, which is left alone."""
+    repeated: list[str] = field(default_factory=list)
+    """Keys that the file has both flat and nested."""
     _has_output: dict[Group, bool] = field(default_factory=dict)
     _is_wanted: dict[Group, bool] = field(default_factory=dict)
 
@@ -38,7 +41,10 @@ class KeyedMerge:
             if copy := self._unshared(group, root):
                 self.editor.replace(root, copy)
         elif root.members and root.is_list == group.node.is_list:
-            self._into(group, root, whole=False)
+            fit = fitted(self.dialect, group, root, self.locale)
+            self.blocked += (key for key in fit.blocked if key in self.outputs)
+            self.repeated += fit.repeated
+            self._into(fit.group, root, whole=False)
         elif not root.is_blank:
             self.blocked.append(str(root.key) or "the top level")
         elif self._translates(group):
@@ -150,6 +156,8 @@ class KeyedMerge:
                     self._update(item, held, output.runs, container, last)
             elif isinstance(item, Group):
                 self._descend(item, held.nodes[0], container, last, whole)
+            elif self.prune and isinstance(item, Node) and item.is_list and not item.children:
+                self._prune(Group(item.key, item), held.nodes[0], set())
             for node in held.nodes:
                 known.add(node.key)
                 if not node.inherited:
@@ -318,9 +326,16 @@ class KeyedMerge:
             for member in container.members
             if not (member.key in known or member.pinned or group.node.get(member.key))
             and not (prefix and str(member.key).startswith(prefix))
+            and not self._is_extra_form(group, member)
         ]
         if unknown:
             self._remove(container, unknown)
+
+    def _is_extra_form(self, group: Group, member: Node) -> bool:
+        """A flat source's `a.one` and `a.other` are two texts, but `a.few` belongs with them."""
+        base, dot, form = str(member.key).rpartition(".")
+        is_plural = all(group.node.get(f"{base}{dot}{each}") for each in ("one", "other"))
+        return is_plural and form in categories(self.locale)
 
 
 def _must_stay(item: Item, held: Holding) -> bool:

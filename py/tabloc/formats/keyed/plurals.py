@@ -28,6 +28,8 @@ _NUMBERED_FORMS = {
 class PluralSpelling(Enum):
     MAP = auto()
     """`key: {one: …, other: …}`"""
+    DOTTED = auto()
+    """`key.one`, `key.other`: a map, in a file whose keys are flat"""
     SUFFIX = auto()
     """`key_one`, `key_other`"""
     ORDINAL = auto()
@@ -40,6 +42,8 @@ def form_keys(spelling: PluralSpelling, base: Key, locale: str) -> list[tuple[st
     """Each key that a form may have, in order, with its category."""
     if spelling is PluralSpelling.MAP:
         return [(key, f"={key}" if key.isdigit() else key) for key in _MAP_KEYS]
+    if spelling is PluralSpelling.DOTTED:
+        return [(f"{base}.{key}", form) for key, form in form_keys(PluralSpelling.MAP, "", locale)]
     if spelling is PluralSpelling.NUMBERED:
         forms = _numbered_categories(locale)
         if len(forms) == 2:

@@ -100,6 +100,10 @@ class Editor(ABC):
     def rename(self, node: Node, key: str) -> None: ...
 
     @abstractmethod
+    def reorder(self, container: Node, items: Sequence[int | Node]) -> None:
+        """Make a list of its own items, by index, and of copies of nodes."""
+
+    @abstractmethod
     def _rearrange(self, container: Node, changes: MemberChanges) -> None: ...
 
     def _apply(self, text: str) -> str:

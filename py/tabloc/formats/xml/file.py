@@ -117,6 +117,13 @@ class XmlFile:
             comments += (token[2] for token in _TOKEN.finditer(rest[0]))
         return comments
 
+    def span_with_comments(self, element: Element) -> tuple[int, int]:
+        start = element.start
+        while above := self.comment_above(start):
+            start = above[0]
+        rest = _REST_OF_LINE.match(self.text, element.end)
+        return start, element.end + len(rest[0].rstrip() if rest else "")
+
     # Layout
 
     def space_start(self, offset: int, space: str = _SPACE) -> int:

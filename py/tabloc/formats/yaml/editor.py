@@ -1,16 +1,18 @@
 """Writes into a YAML file with that file's own indentation and quoting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Members, Node, Value, opened
+from tabloc.formats.placing import refilled
 from tabloc.formats.text import Splice, indent_at
 from tabloc.formats.yaml.parser import YamlNode, YamlTree
 from tabloc.formats.yaml.scalars import as_block, breaks_flow, on_one_line
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)?")
+_COMMENT = r"#[^\r\n]*+"
 _LONGEST_PLAIN_KEY = 1000
 
 
@@ -115,6 +117,37 @@ class YamlEditor(Editor):
         spelled = f":{key}" if first == ":" else on_one_line(key, style, node.in_flow)
         self.splices.append(Splice(node.key_start, node.key_end, spelled))
 
+    def reorder(self, container: Node, items: Sequence[int | Node]) -> None:
+        container = cast(YamlNode, container)
+        if not (container.members and items):
+            self.replace(container, [item for item in items if isinstance(item, Node)])
+        elif container.is_flow:
+            layout = CommaLayout(self._text, self._newline, _COMMENT, " ")
+            self.splices.append(
+                layout.reordered(container, items, lambda item, _: self._inline(item, True))
+            )
+        else:
+            self._reorder_block(cast(list[YamlNode], container.members), items)
+
+    def _reorder_block(self, members: list[YamlNode], items: Sequence[int | Node]) -> None:
+        first = members[0]
+        spans = [(member.top, self._next_line(member.end)) for member in members]
+        own = [self._text[start:end] for start, end in spans]
+        if shares_line := self._shares_line(first):
+            spans[0] = first.head, spans[0][1]
+            own[0] = " " * first.column + self._text[slice(*spans[0])]
+        texts = [
+            own[item]
+            if isinstance(item, int)
+            else self._newline.join((*self._lines([(0, item)], first.column), ""))
+            for item in items
+        ]
+        if shares_line:
+            texts[0] = texts[0].lstrip(" ")
+        self.splices += refilled(spans, texts, "")
+        # The item that now ends the file may be a block scalar, which needs its line end.
+        self._lacks_last_newline &= not (self._has_blocks and spans[-1][1] == len(self._text))
+
     def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         container = cast(YamlNode, container)
         if not container.members:
@@ -122,7 +155,7 @@ class YamlEditor(Editor):
                 new = dict(changes.first)
                 self.replace(container, list(new.values()) if container.is_list else new)
         elif container.is_flow:
-            layout = CommaLayout(self._text, self._newline, r"#[^\r\n]*+", " ")
+            layout = CommaLayout(self._text, self._newline, _COMMENT, " ")
             self.splices += layout.splices(
                 container,
                 changes,
