@@ -4,9 +4,9 @@ import functools
 import http.server
 import threading
 
-from tabloc.hosts.relay_protocol import RELAYED_ORIGINS
 from tabloc.hosts.server.app import create_app
 from tabloc.hosts.server.listen import create_server, listen
+from tabloc.providers.urls import RELAYED_ORIGINS
 
 
 class AppServer:

@@ -44,6 +44,13 @@ class StorageFullError(StorageError):
     """There is no room left to save in."""
 
 
+def safe_message(error: BaseException) -> str:
+    """Only a `TablocError` is quoted: another error's text might hold a key."""
+    if isinstance(error, TablocError):
+        return str(error)
+    return f"Something went wrong ({type(error).__name__})."
+
+
 @contextmanager
 def errors_named(path: str) -> Iterator[None]:
     try:

@@ -1,7 +1,5 @@
 """What the tab and the local server agree on about the relay."""
 
-from tabloc.providers.urls import RELAYED_ORIGINS as RELAYED_ORIGINS
-
 GREETING = b"tabloc relay 1"
 """The body of `GET relay`, by which a page tells `tabloc serve` from a static host."""
 

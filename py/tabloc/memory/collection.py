@@ -62,9 +62,9 @@ def _fuzzy_forms(stored: str) -> list[str]:
 
 
 class ProjectMemory:
-    def __init__(self, database: Database, lender: str = "") -> None:
+    def __init__(self, database: Database) -> None:
         self.database = database
-        self.lender = lender
+        self.lender = ""
         """The project's name, where another project is using it."""
         self.importing = asyncio.Lock()
         self._exact = _Index(lambda stored: [stored_shape(stored)])

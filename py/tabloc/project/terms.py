@@ -34,13 +34,6 @@ async def change_terms(
         return await _change(project, added, list(remove))
 
 
-async def set_terms(project: Project, terms: Iterable[Term]) -> None:
-    """Make these the whole glossary, as when a file is its master."""
-    wanted = [valid_term(term) for term in terms]
-    async with project.writing():
-        await _change(project, wanted, glossary_of(project).terms)
-
-
 async def import_terms(project: Project, path: str, data: bytes) -> tuple[int, int]:
     """Add a TBX or CSV file's terms. Returns how many it holds, and how many of them are new."""
     async with project.reading():

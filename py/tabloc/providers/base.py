@@ -97,17 +97,10 @@ class Fault(StrEnum):
 
 
 class ProviderError(TablocError):
-    def __init__(
-        self,
-        fault: Fault,
-        message: str,
-        *,
-        retry_after: float | None = None,
-        usage: Usage | None = None,
-    ) -> None:
+    def __init__(self, fault: Fault, message: str, *, usage: Usage | None = None) -> None:
         super().__init__(message)
         self.fault = fault
-        self.retry_after = retry_after
+        self.retry_after: float | None = None
         self.usage = usage or Usage()
         """What the failed call was billed for, as far as the provider said."""
         self.billed = usage is not None

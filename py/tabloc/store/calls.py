@@ -6,8 +6,9 @@ Every query follows a table's own numbering, so the journal needs no further ind
 import json
 from typing import NamedTuple
 
+from tabloc.model.targets import Review
 from tabloc.store.database import Database
-from tabloc.store.journal import CallEnding, Channel, Outcome, channel_at
+from tabloc.store.journal import Ask, CallEnding, Channel, Outcome, SavedResult, channel_at
 
 NEWEST = 2**62
 """Above every record's number."""
@@ -51,6 +52,15 @@ class Exchange(NamedTuple):
     context: str
     result: str | None
     review: str | None
+
+    @property
+    def ask(self) -> Ask:
+        return Ask(self.text, self.context)
+
+    @property
+    def saved(self) -> SavedResult | None:
+        review = Review(self.review) if self.review else None
+        return None if self.result is None else SavedResult(self.result, review)
 
 
 class JournalTotals(NamedTuple):

@@ -9,7 +9,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from tabloc.errors import TablocError
+from tabloc.errors import safe_message
 from tabloc.pace import stand_aside
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
 from tabloc.store.journal import CallEnding, Channel, Journal, Outcome, SavedResult
@@ -85,7 +85,7 @@ class Dispatcher:
     def _sendable(self, texts: list[PendingText]) -> list[PendingText]:
         texts = self.queue.still_wanted(texts)
         if texts and self.halted:
-            self._fail(texts, Failure(_in_words(self.halted), attempted=False))
+            self._fail(texts, Failure(safe_message(self.halted), attempted=False))
         elif texts and texts[0].channel in self.refused:
             self._fail(texts, Failure(self.refused[texts[0].channel]))
         else:
@@ -112,7 +112,7 @@ class Dispatcher:
         except Exception as error:
             # Storage is full, say. Whatever it is, pay for nothing more, and leave nobody waiting.
             self.halt(error)
-            self._fail(texts, Failure(_in_words(error), attempted=False))
+            self._fail(texts, Failure(safe_message(error), attempted=False))
 
     async def _back_off(self, texts: list[PendingText], delay: float) -> None:
         with suppress(TimeoutError):
@@ -184,7 +184,7 @@ class Dispatcher:
             except Exception as error:
                 # Such as the project turning confidential. The journal still gets an outcome.
                 self.halt(error)
-                return ProviderError(Fault.FATAL, _in_words(error))
+                return ProviderError(Fault.FATAL, safe_message(error))
         self._good_calls += 1
         self.throttle.note_good_call()
         return reply
@@ -254,13 +254,6 @@ class Dispatcher:
         else:
             self.halt(error)
             self._fail(texts, Failure(str(error), attempted=False))
-
-
-def _in_words(error: Exception) -> str:
-    """Only our own errors are quoted: another's text might hold the key."""
-    if isinstance(error, TablocError):
-        return str(error)
-    return f"Something went wrong ({type(error).__name__})."
 
 
 def _timed_out(error: ProviderError) -> bool:

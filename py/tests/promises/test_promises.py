@@ -6,7 +6,7 @@ import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tabloc.providers.openai_compatible import Ollama
+from tabloc.providers.presets import Ollama
 from tests.effort import EFFORT, SEED
 from tests.promises.desks import Checkout, Downloads
 from tests.promises.life import Life

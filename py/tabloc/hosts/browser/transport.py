@@ -11,8 +11,9 @@ from pyodide.ffi import JsException, to_js
 from pyscript.js_modules import host
 
 from tabloc.errors import TablocError
-from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, RELAYED_ORIGINS, UNREACHED_HEADER
+from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, UNREACHED_HEADER
 from tabloc.providers.http import HttpRequest, HttpResponse
+from tabloc.providers.urls import RELAYED_ORIGINS
 from tabloc.translator.transport import TransportError, Unreached
 
 _PROBE_SECONDS = 5

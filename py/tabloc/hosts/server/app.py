@@ -9,9 +9,9 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from tabloc.hosts.relay_protocol import RELAYED_ORIGINS
 from tabloc.hosts.server.guard import Guard
 from tabloc.hosts.server.relay import relay_routes
+from tabloc.providers.urls import RELAYED_ORIGINS
 
 # Some systems lack these or, like Windows, may have them wrong; a browser then refuses the file.
 _MEDIA_TYPES = {

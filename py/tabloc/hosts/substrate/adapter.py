@@ -58,17 +58,12 @@ class SubstrateClient:
         self._service = V0
         self._is_v05 = False
 
-    async def create_actor(self, name: str, template: str) -> Actor:
-        actor = {"metadata": self._ref(name), "actor_template": self._ref(template)}
+    async def create_actor(self, name: str, template: str, **more: object) -> Actor:
+        actor = {"metadata": self._ref(name), "actor_template": self._ref(template), **more}
         return _actor(await self._call("CreateActor", _ON_CREATE, actor=actor))
 
     async def create_actor_from_tag(self, name: str, template: str, tag: str) -> str:
-        actor = {
-            "metadata": self._ref(name),
-            "actor_template": self._ref(template),
-            "source_tag": self._ref(tag),
-        }
-        return _actor(await self._call("CreateActor", _ON_CREATE, actor=actor)).uid
+        return (await self.create_actor(name, template, source_tag=self._ref(tag))).uid
 
     async def get_actor(self, name: str) -> Actor:
         return _actor(await self._call("GetActor", _ON_ACTOR, actor=self._ref(name)))

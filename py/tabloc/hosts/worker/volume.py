@@ -19,20 +19,14 @@ from tabloc.remote.messages import (
     item_of,
 )
 from tabloc.remote.typed_json import from_json, to_json
+from tabloc.store.calls import ProviderCall, calls_after, exchanges, open_calls, totals
 from tabloc.store.database import Database
 from tabloc.store.journal import (
-    OUTCOME,
-    RESULT,
-    Ask,
-    Channel,
     Journal,
-    JournalRecord,
-    Outcome,
-    SavedResult,
     channel_at,
 )
 
-_RECORDS_A_PAGE = 4000
+_CALLS_A_PAGE = 50
 
 
 class Volume:
@@ -91,40 +85,21 @@ class Volume:
         self.database.set_setting("report", to_json(report))
 
     def spent(self) -> float:
-        (cost,) = self.database.connection.execute("SELECT total(cost) FROM outcomes").fetchone()
-        return float(cost + (self.database.setting("maybe billed") or 0.0))
+        return totals(self.database).cost + float(self.database.setting("maybe billed") or 0.0)
 
     def page(self, after: int) -> ResultPage:
-        """A call's results come right before its outcome, and a page never parts them."""
-        calls = []
-        results: dict[int, SavedResult] = {}
-        through = after
-        for record in self.journal.records(after, _RECORDS_A_PAGE):
-            if record.type == RESULT:
-                fields = record.fields
-                results[fields["request"]] = SavedResult(fields["text"], fields["review"])
-                continue
-            through = record.number
-            if record.type == OUTCOME:
-                calls.append(self._call(record, results))
-        return ResultPage(tuple(calls), through)
+        """The calls that ended after this record of the journal."""
+        calls = calls_after(self.database, after, _CALLS_A_PAGE)
+        through = calls[-1].number if len(calls) == _CALLS_A_PAGE else self.journal.last_number()
+        return ResultPage(tuple(map(self._remote_call, calls)), through)
 
-    def _call(self, outcome: JournalRecord, results: dict[int, SavedResult]) -> RemoteCall:
-        numbers = outcome.fields["requests"]
-        channel, asks = self._requests(numbers[0], len(numbers))
-        return RemoteCall(
-            channel.source_locale,
-            channel.target_locale,
-            channel.recipe,
-            asks,
-            tuple(results.get(number) for number in numbers),
-            Outcome(*(outcome.fields[name] for name in Outcome._fields)),
-        )
-
-    def _requests(self, first: int, count: int) -> tuple[Channel, tuple[Ask, ...]]:
-        requests = [record.fields for record in self.journal.records(first - 1, count)]
-        asks = tuple(Ask(fields["text"], fields["context"]) for fields in requests)
-        return Channel(*(requests[0][name] for name in Channel._fields)), asks
+    def _remote_call(self, call: ProviderCall) -> RemoteCall:
+        assert call.outcome
+        _, source, target, recipe = call.channel
+        found = exchanges(self.database, call)
+        asks = tuple(one.ask for one in found)
+        results = tuple(one.saved for one in found)
+        return RemoteCall(source, target, recipe, asks, results, call.outcome)
 
     def _count_interrupted(self) -> None:
         """Calls that a reboot cut off may have been billed, so a budget must allow for them."""
@@ -133,8 +108,8 @@ class Volume:
             return
         provider = make_provider(assignment.provider)
         most = self.database.setting("maybe billed") or 0.0
-        for first, count in self.database.connection.execute("SELECT * FROM open_calls").fetchall():
-            channel, asks = self._requests(first, count)
-            batch = Batch(channel.source_locale, channel.target_locale, list(map(item_of, asks)))
+        for call in open_calls(self.database):
+            items = [item_of(one.ask) for one in exchanges(self.database, call)]
+            batch = Batch(call.channel.source_locale, call.channel.target_locale, items)
             most += assignment.price.cost(most_usage(provider, batch))
         self.database.set_setting("maybe billed", most)

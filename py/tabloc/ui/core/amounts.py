@@ -29,8 +29,5 @@ def amount_text(amount: float | None) -> str:
     return "" if amount is None else f"{amount:.9f}".rstrip("0").rstrip(".")
 
 
-def amount_field(
-    label: str, name: str, amount: float | None, hint: str = "", **attributes: Any
-) -> h.Element:
-    control = text_input(name, amount_text(amount), inputmode="decimal", **attributes)
-    return field(label, control, hint or None)
+def amount_field(label: str, name: str, amount: float | None, **attributes: Any) -> h.Element:
+    return field(label, text_input(name, amount_text(amount), inputmode="decimal", **attributes))

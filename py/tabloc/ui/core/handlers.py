@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from tabloc.errors import TablocError
+from tabloc.errors import TablocError, safe_message
 from tabloc.ui.core import registry
 
 Handler = Callable[..., Awaitable[Any]]
@@ -66,8 +66,7 @@ class FormData:
 
 
 def explain(error: BaseException) -> str:
-    """Only a `TablocError` is quoted: another error's text might hold a key."""
-    if isinstance(error, TablocError):
-        return str(error)
-    print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
-    return f"Something went wrong ({type(error).__name__})."
+    """The message to show. An unforeseen error's traceback goes to the console."""
+    if not isinstance(error, TablocError):
+        print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
+    return safe_message(error)

@@ -103,8 +103,7 @@ class Workspace(FeatureState):
     async def idle(self) -> None:
         if self.job:
             await asyncio.wait([self.job])
-        for _, translator in self.project.translators:
-            await translator.dispatcher.drain()
+        await self.project.drain()
 
     def set_filter(self, **changes: Any) -> None:
         wanted = self.filter = replace(self.filter, **changes)

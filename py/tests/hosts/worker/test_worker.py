@@ -69,7 +69,7 @@ async def test_bad_requests_are_refused_without_quoting_them(ask, assignment, se
 
 
 async def test_results_come_in_pages_that_never_part_a_call(ask, assignment, server, monkeypatch):
-    monkeypatch.setattr("tabloc.hosts.worker.volume._RECORDS_A_PAGE", 70)
+    monkeypatch.setattr("tabloc.hosts.worker.volume._CALLS_A_PAGE", 1)
     monkeypatch.setattr("tabloc.remote.assigning._CHARACTERS_A_REQUEST", 8000)
     items = [Item(f"Sentence number {n} of all") for n in range(150)]
     sent = joined_batches([Batch("en", "de", items[n : n + 10]) for n in range(0, 150, 10)])

@@ -10,7 +10,7 @@ from tabloc.project.configuring import configure
 from tabloc.project.memory import import_tmx
 from tabloc.project.project import Project
 from tabloc.project.runs.running import Access, run
-from tabloc.project.terms import set_terms
+from tabloc.project.terms import change_terms
 from tabloc.providers.base import ProviderSettings
 from tabloc.store import schema
 from tabloc.store.storage import ScratchStorage
@@ -46,7 +46,7 @@ class ToStandIn(HttpxTransport):
 async def main():
     project = await Project.open(ScratchStorage())
     await configure(project, name="Shop", provider=ProviderSettings("openai", "m", URL))
-    await set_terms(project, [Term(Rule.REQUIRED, "cart", "Korb", "de")])
+    await change_terms(project, [Term(Rule.REQUIRED, "cart", "Korb", "de")])
     await import_tmx(project, "old.tmx", TMX)
     files = {"en.json": SOURCE, "de.json": {"cart": "In den Korb"}, "guide.md": "# Read this\n"}
     await add(project, files)

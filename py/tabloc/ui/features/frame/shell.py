@@ -26,9 +26,7 @@ async def navigate(app: App, form: FormData) -> None:
     """The first call of a page also brings what its tab has stored."""
     app.tab.values.update(form.values.get("stored") or {})
     if "stored" in form.values and await app.host.projects.preference("plugins"):
-        from tabloc.ui.features.plugins.stored import (
-            load_stored,  # Slow to import, and seldom needed.
-        )
+        from tabloc.ui.features.plugins.stored import load_stored  # Slow to import.
 
         await load_stored(app)
     needed = [screen.needs for screen in registry.SCREENS if screen.needs]
