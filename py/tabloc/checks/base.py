@@ -1,4 +1,4 @@
-"""What a check is given, and what it answers."""
+"""The types of a quality check: its input, its flaws and its findings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -91,4 +91,4 @@ class Check:
     unless: tuple[str, ...] = ()
     """More basic checks, registered before it, whose finding would explain this one's."""
     version: str = ""
-    """Its plug-in's. Stored findings are worked out again when that changes."""
+    """Its plug-in's version. Stored findings are worked out again when that changes."""

@@ -1,4 +1,4 @@
-"""Characters that are in a text by accident."""
+"""Checks for stray characters: invisible ones, wrong encodings, escapes and look-alikes."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Placeholders, tags and plural forms: what the validator finds, and what it cannot see."""
+"""Checks of placeholders, tags and plural forms, including the validator's problems."""
 
 import re
 from collections import Counter
@@ -74,7 +74,7 @@ def empty_branch(text: Translation) -> Flaw | None:
 
 
 def may_override(check: str, source: Runs, target: Runs) -> bool:
-    """Not where the message could not be parsed, or the file itself would be malformed."""
+    """Whether a person may override an error: not if the message or file would be malformed."""
     if check in ("syntax", "empty"):
         return False
     if check != "tags":

@@ -1,4 +1,4 @@
-"""One source, translated in more than one way."""
+"""The check for one source that is translated in more than one way."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator

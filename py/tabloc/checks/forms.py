@@ -1,4 +1,4 @@
-"""A translation as the flat pairs of strings that most checks read, and a fix as runs again."""
+"""Flattens a translation into the strings that checks read, and turns a fix back into runs."""
 
 import re
 from collections.abc import Mapping

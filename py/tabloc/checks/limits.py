@@ -1,4 +1,4 @@
-"""Room on the screen, and time to read."""
+"""Checks of length limits, and of subtitles' line length and reading speed."""
 
 from tabloc.checks.base import Flaw, Translation
 from tabloc.formats.subtitles.scripts import width

@@ -1,4 +1,4 @@
-"""Punctuation, as each language writes it."""
+"""Checks of punctuation, by each language's rules."""
 
 import re
 

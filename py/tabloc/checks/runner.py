@@ -53,7 +53,7 @@ def _of_forms(
 
 
 def error_checks() -> list[Check]:
-    """Those that an export runs, beside the validator."""
+    """The checks that an export runs, beside the validator."""
     return [
         check
         for check in CHECKS.values()

@@ -1,4 +1,4 @@
-"""Spaces and line breaks."""
+"""Checks of spaces and line breaks."""
 
 import re
 

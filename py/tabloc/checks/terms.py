@@ -1,4 +1,4 @@
-"""The glossary's rules."""
+"""Checks of the glossary's required, forbidden and do-not-translate terms."""
 
 from tabloc.checks.base import Flaw, Translation
 from tabloc.terms.glossary import Rule

@@ -1,4 +1,4 @@
-"""What must come through unchanged: numbers, addresses and keyboard shortcuts."""
+"""Checks that numbers, links, e-mail addresses and keyboard shortcuts are kept."""
 
 import re
 from unicodedata import decimal

@@ -1,4 +1,4 @@
-"""A person's word that a finding does not apply. It holds until source or target changes."""
+"""Waivers: findings that a person has dismissed, until the source or target changes."""
 
 from collections.abc import Sequence
 

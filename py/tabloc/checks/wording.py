@@ -1,4 +1,4 @@
-"""Signs that a text was not translated, or not all of it, or carelessly."""
+"""Checks for untranslated, cut-off or careless wording."""
 
 import re
 from operator import eq

@@ -1,0 +1,1 @@
+"""Flows: the `Tool` protocol, and the executor that streams parts through tools."""

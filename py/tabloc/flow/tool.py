@@ -1,4 +1,4 @@
-"""The steps that a flow is made of."""
+"""`Tool` and `SessionTool`, the steps of a flow."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator

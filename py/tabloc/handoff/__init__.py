@@ -1,1 +1,1 @@
-"""Any file and language as XLIFF 1.2 for a colleague's tool, and that file's return."""
+"""Hand-off: exports texts as XLIFF 1.2 for a colleague's tool, and imports the returned file."""

@@ -1,4 +1,4 @@
-"""Telling a hand-off from other files, without loading what reads one."""
+"""Detects a hand-off file, without importing the XLIFF reader."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Reading the XLIFF file back, however another tool has spelled or segmented it."""
+"""Reads a returned XLIFF file, however another tool has spelled or segmented it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class ReturnedText:
 
 
 async def read_returned(path: str, data: bytes) -> tuple[list[ReturnedText], int]:
-    """With the number of units that no hand-off held."""
+    """The returned texts, and the number of units that no hand-off held."""
     check_size(path, len(data))
     with errors_named(path):
         xliff = Xliff(data)

@@ -1,4 +1,4 @@
-"""Deciding what becomes of each text that a colleague sends back."""
+"""Applies a returned hand-off to the project, and reports each unit's outcome."""
 
 import re
 from collections import Counter

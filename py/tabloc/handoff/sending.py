@@ -1,4 +1,4 @@
-"""Writing the XLIFF file."""
+"""Writes the XLIFF file of a hand-off."""
 
 import re
 from collections.abc import Collection, Iterator

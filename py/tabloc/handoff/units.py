@@ -1,4 +1,4 @@
-"""What both directions agree on: a text as flat forms, and what a unit's id says about it."""
+"""A hand-off's XLIFF units: their ids, their stages, and a text as flat forms."""
 
 import re
 import unicodedata
@@ -30,7 +30,7 @@ class UnitStage(StrEnum):
 
 
 class SentUnit(NamedTuple):
-    """A text as it was sent. It travels in the id, the one thing that every tool gives back."""
+    """Fingerprints of a text as it was sent. They are the unit's id, which every tool keeps."""
 
     locale: str
     key: str

@@ -1,4 +1,4 @@
-"""What the tab and the local server agree on about the relay."""
+"""The headers and greeting of the relay, shared by the tab and the local server."""
 
 GREETING = b"tabloc relay 1"
 """The body of `GET relay`, by which a page tells `tabloc serve` from a static host."""

@@ -1,0 +1,1 @@
+"""Placeholders, tags and plurals inside a string, and the validator of translations."""

@@ -1,4 +1,4 @@
-"""What a code stands for, whatever its spelling, and which code is a plural's count."""
+"""A code's identity, whatever its spelling, and which code is a plural's count."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Whether a text is something that people read, or a value that only looks like one."""
+"""Tells translatable prose from values such as URLs, colours and date patterns."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A source as the flat texts that its translation into one language consists of."""
+"""Lays a source out as flat segments, one for each plural form that a language needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

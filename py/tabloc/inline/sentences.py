@@ -1,4 +1,4 @@
-"""Where sentences end. In doubt it does not split: half a sentence is worse than two."""
+"""Splits text into sentences. In doubt it does not: half a sentence is worse than two."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A segment as a provider sees it: its codes under numeric ids, which a reply must keep."""
+"""Masks a segment's codes as numeric ids for a provider, and checks and restores the reply."""
 
 import re
 from collections import Counter

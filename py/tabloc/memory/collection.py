@@ -1,4 +1,4 @@
-"""One project's entries, with the indexes that find them.
+"""One project's translation memory, with its exact and fuzzy indexes.
 
 An index is built on first use and only grows. It leads to references, and the entries are then read
 from the database, so what it still holds of a removed or changed text leads to nothing.
@@ -75,7 +75,7 @@ class ProjectMemory:
         return [entry._replace(lender=self.lender) for entry in found] if self.lender else found
 
     async def by_shape(self) -> dict[str, list[int]]:
-        """For every source, translated or not, so that all languages share it."""
+        """The exact index. It has every source, translated or not, so all languages share it."""
         index, database = self._exact, self.database
         async with index.lock:
             if index.edition is not (edition := Blocks(database).edition):
@@ -90,7 +90,7 @@ class ProjectMemory:
     async def by_similarity(
         self, source_locale: str, locale: str
     ) -> tuple[TrigramIndex, dict[str, list[int]]]:
-        """For the sources that are translated into this language, and for their sentences."""
+        """The fuzzy index of the sources translated into this language, and their sentences."""
         database, key = self.database, (source_locale, locale)
         index = self._fuzzy.pop(key, None) or _Index(_fuzzy_forms, TrigramIndex())
         self._fuzzy[key] = index

@@ -35,7 +35,7 @@ class MemoryEntry(NamedTuple):
     place: str
     """The path of its file, or the name of its TMX."""
     row: int = 0
-    """Its block's; 0 for an imported entry."""
+    """Its block's row; 0 for an imported entry."""
     flagged: bool = False
     """Its target waits for a review."""
     lender: str = ""
@@ -47,7 +47,7 @@ class ImportedMemory(NamedTuple):
     name: str
     source_locale: str
     counts: dict[str, int]
-    """Of translations, by locale."""
+    """The number of translations, by locale."""
 
 
 def imports_of(database: Database) -> list[ImportedMemory]:
@@ -170,7 +170,7 @@ class LanguagePair:
 
 
 def locale_labels(database: Database) -> list[int]:
-    """Of every locale that has targets, in the project or in an import."""
+    """The labels of every locale that has targets, in the project or in an import."""
     # One seek for each locale, where DISTINCT would read every target.
     own = database.connection.execute(
         "WITH RECURSIVE found (label) AS (SELECT min(locale) FROM targets UNION ALL"
@@ -193,7 +193,7 @@ def stored_sources(database: Database, references: Sequence[int]) -> list[tuple[
 
 
 def source_references(database: Database) -> list[int]:
-    """Of every block, even one that has left its file."""
+    """The reference of every block, even one that has left its file."""
     return [row for (row,) in database.connection.execute("SELECT id FROM blocks WHERE text")]
 
 
@@ -203,7 +203,7 @@ def unit_references(database: Database, imported: ImportedMemory) -> list[int]:
 
 
 def own_counts(database: Database) -> dict[tuple[str, str], int]:
-    """Of the project's own entries, by source and target locale."""
+    """The number of the project's own entries, by source and target locale."""
     query = f"SELECT f.locale, t.locale, count(*) {_REMEMBERED} GROUP BY 1, 2"
     names = database.labels.names
     return {(a, names[b]): count for a, b, count in database.connection.execute(query)}

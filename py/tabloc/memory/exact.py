@@ -1,4 +1,4 @@
-"""Which texts the memory may fill without anyone looking."""
+"""Exact matches: the texts that the memory may fill in without a review."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -21,7 +21,7 @@ _Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], No
 
 
 class Recycler:
-    """For one plan or run. It reads the entries of a much repeated source only once."""
+    """Finds exact matches for one plan or run. A repeated source's entries are read only once."""
 
     def __init__(self, collections: Sequence[ProjectMemory], glossary: Glossary = NO_TERMS) -> None:
         self._collections = collections

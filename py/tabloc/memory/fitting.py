@@ -1,4 +1,4 @@
-"""Moves a remembered translation onto a new source, whose codes may be spelled otherwise."""
+"""Adapts a match's translation to a new source, whose codes may be spelled otherwise."""
 
 from dataclasses import replace
 from operator import attrgetter
@@ -33,7 +33,7 @@ def fitted(old_source: Runs, target: Runs, source: Runs) -> FittedTarget:
 
 
 def _level_slots(runs: Runs) -> dict[int, _Slot]:
-    """By index."""
+    """The slots of one level, by their index in `runs`."""
     closes = partners(runs)
     named = (identity for identity, _ in identified(runs))
     slots = {}

@@ -14,7 +14,7 @@ from tabloc.store.database import Database
 
 
 async def store_tmx(database: Database, tmx: TmxContents) -> None:
-    """It takes the place of an earlier import of the same name and languages."""
+    """Store an import, in place of any earlier one of the same name and languages."""
     await _sweep(database)
     counts: Counter[str] = Counter()
     with database.transaction() as connection:

@@ -1,4 +1,4 @@
-"""What a translator asks of the memory: the matches for a text, and where a phrase occurs."""
+"""Searching the memory: fuzzy matches for a text, and concordance for a phrase."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Texts as the memory compares them: the words, and where codes stand, whatever they are."""
+"""Normalises texts for matching: their words, and the positions of their codes."""
 
 import re
 import unicodedata
@@ -58,7 +58,7 @@ def trimmed(runs: Runs) -> Runs:
 
 
 def sentences_of(runs: Runs) -> list[Runs]:
-    """Empty for a text of one sentence."""
+    """The text's sentences; empty if it is only one."""
     pieces = sentences(runs)
     return list(map(trimmed, pieces)) if len(pieces) > 1 else []
 

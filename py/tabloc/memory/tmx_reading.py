@@ -1,4 +1,4 @@
-"""A TMX file's translations by people.
+"""Reads a TMX file, leaving out machine translations.
 
 A format's reader cannot give way, so a large file is handed to it as many small ones: each has the
 file's own head and tail around a few of its units.

@@ -1,4 +1,4 @@
-"""The memory's entries as TMX."""
+"""Writes the memory's entries as TMX."""
 
 import html
 import re

@@ -1,4 +1,4 @@
-"""Finds the texts most like a given one, in a time that hardly grows with their number.
+"""The trigram index for fuzzy matches. A search's time hardly grows with its size.
 
 A text's rarest trigrams vote for the texts that hold them, until a fixed number of votes is cast.
 The index is a database of its own, in RAM: a project's file stays small, and one that may only be

@@ -1,4 +1,4 @@
-"""A plug-in's `Check`, made safe to run on every save."""
+"""Wraps a plug-in's `Check`, so that its failure becomes a finding."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A plug-in's failure is told as that, and never as a traceback."""
+"""Turns a plug-in's exception into a message that names it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""An `EntryFormat` as one of Tabloc's formats."""
+"""Adapts a plug-in's `EntryFormat` to Tabloc's `Format`."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""What a plug-in's entry points name. These are public: add to them, and never take away."""
+"""The public types that plug-ins implement. Add to them, and never take away."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A `Service` as one of Tabloc's providers."""
+"""Adapts a plug-in's `Service` to Tabloc's `Provider`."""
 
 from dataclasses import replace
 from functools import partial

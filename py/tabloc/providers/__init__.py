@@ -1,0 +1,1 @@
+"""Translation providers. Each builds a request and reads a reply, with no I/O."""

@@ -1,4 +1,4 @@
-"""What every provider provides: a request for a batch of texts, and a reading of the reply.
+"""The provider interface: a request for a batch of texts, and a reading of the reply.
 
 Texts travel with their codes under numeric ids: `<1/>` stands alone, `<2>…</2>` is a pair, and
 every other character is literal. A provider that wants HTML or XML converts both ways.
@@ -53,7 +53,7 @@ class Batch(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """For one call."""
+    """The limits of one call."""
 
     items: int
     tokens: int

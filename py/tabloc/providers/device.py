@@ -1,4 +1,4 @@
-"""What the on-device providers share: a sentence at a time, and no code lost."""
+"""The base of on-device providers, which translate a sentence at a time and keep its codes."""
 
 import re
 from abc import abstractmethod
@@ -25,7 +25,7 @@ class SentenceProvider(DeviceProvider):
 
     @abstractmethod
     async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
-        """Raises `Fault.LANGUAGE` if there is none on this device."""
+        """The model for this pair. Raises `Fault.LANGUAGE` if there is none on this device."""
 
     def check_languages(self, source_locale: str, target_locale: str) -> None:
         if language(source_locale) == language(target_locale):

@@ -1,4 +1,4 @@
-"""Stand-ins for a sentence's codes. Small models have no `<` in their vocabulary.
+"""Replaces a sentence's codes with markers for small models, which cannot spell `<`.
 
 A placeholder goes as `X1`, which they take for a name and build the grammar round. A tag or line
 break goes as `[2]`, which they take for a footnote and leave out of the grammar.

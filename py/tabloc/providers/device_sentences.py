@@ -1,4 +1,4 @@
-"""Cutting a text into what a small model can take: given two sentences, it tends to drop one."""
+"""Splits a text into sentences for small models, which tend to drop one of two."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def _line_starts(text: str) -> Iterator[int]:
 
 
 def _shortened(sentence: str, gap: str) -> Iterator[tuple[str, str]]:
-    """A model loses its way in a long input."""
+    """Cuts a long sentence at its clauses, because a model loses its way in a long input."""
     start = 0
     while len(sentence) - start > _LONGEST:
         window = sentence[start : start + _LONGEST]

@@ -1,4 +1,4 @@
-"""The ways a call fails, each with what the translator and the user should do about it."""
+"""The causes of a failed call, each with its retry rule and its advice to the user."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from tabloc.providers.base import Fault
 class FailureCause(NamedTuple):
     fault: Fault
     what: str
-    """Follows the provider's name."""
+    """What went wrong, worded to follow the provider's name."""
     advice: str
 
 

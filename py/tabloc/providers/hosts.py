@@ -1,4 +1,4 @@
-"""Who receives a project's text."""
+"""The host that receives a provider's text, and whether that is this device."""
 
 from urllib.parse import urlsplit
 

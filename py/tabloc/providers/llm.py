@@ -1,4 +1,4 @@
-"""What language models share, whichever API they sit behind."""
+"""The base class of language model (LLM) providers."""
 
 from typing import ClassVar
 

@@ -26,7 +26,7 @@ _T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
 
 
 class LanguagePrompt(NamedTuple):
-    """How one model is asked for one pair of languages."""
+    """The prefix or language codes that tell a model which pair to translate."""
 
     prefix: str = ""
     source_code: str = ""

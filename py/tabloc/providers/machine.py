@@ -1,4 +1,4 @@
-"""What machine-translation services share: markup in, a list of the same length out."""
+"""The base class of machine translation services, which take and return lists of markup."""
 
 from abc import abstractmethod
 from collections.abc import Sequence

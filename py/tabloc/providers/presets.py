@@ -1,4 +1,4 @@
-"""Servers that speak OpenAI's protocol, each with its own accent."""
+"""Presets for OpenAI-compatible servers: Ollama, llama.cpp, LM Studio, OpenRouter, DeepSeek."""
 
 from tabloc.providers import failures
 from tabloc.providers.base import Fault, Limits

@@ -1,4 +1,4 @@
-"""What a batch is likely to cost, and the most that it can."""
+"""Providers' prices, and a batch's expected and greatest usage."""
 
 import json
 import pkgutil
@@ -60,7 +60,7 @@ def price_of(provider: Provider, override: Price | None = None) -> Price | None:
 
 
 def bills_tokens(provider: Provider) -> bool:
-    """Or else characters."""
+    """Whether the provider bills by the token, rather than by the character."""
     return isinstance(provider, LanguageModel)
 
 

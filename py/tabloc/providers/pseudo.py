@@ -1,4 +1,4 @@
-"""The provider that calls nothing. The pseudo-translate tool does its work."""
+"""The pseudo-translation provider. It makes no calls: a tool does its work."""
 
 from tabloc.providers.base import Limits, Provider
 

@@ -1,4 +1,4 @@
-"""The providers there are, and the one way to make one. Each is imported when first used."""
+"""The registry of providers, and `make_provider`. Each is imported when first used."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace

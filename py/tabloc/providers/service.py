@@ -1,4 +1,4 @@
-"""What every provider reached over HTTP shares: keys, JSON, and errors that hold no key."""
+"""The base class of HTTP providers: API keys, JSON, and errors that never quote a key."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Base URLs: one spelling for each, and only ones that every HTTP client reads the same way."""
+"""Validates and normalises providers' base URLs."""
 
 import ipaddress
 import re

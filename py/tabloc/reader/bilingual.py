@@ -18,7 +18,7 @@ class BilingualExport(NamedTuple):
 
 
 async def bilingual(title: str, messages: Messages, translations: Translations) -> BilingualExport:
-    """Sends nothing."""
+    """Export with the saved translations alone; nothing is sent."""
     blocks, untranslated = [f"# {_literal(title)}"], 0
     for message in messages:
         blocks.append(f"## {_literal(message.speaker)}")

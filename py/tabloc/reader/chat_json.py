@@ -1,4 +1,4 @@
-"""Conversations as OpenAI's and Anthropic's APIs spell them, in JSON or JSON Lines."""
+"""Reads conversations in OpenAI's and Anthropic's JSON or JSON Lines."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Markdown as chat models write it: formulas in four spellings, real line breaks, and no HTML."""
+"""The parser for chat models' Markdown: formulas, real line breaks, and no HTML."""
 
 import re
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""First guesses at a conversation's language, and at its reader's."""
+"""Guesses a conversation's language, and its reader's."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""From a file or pasted text to a conversation."""
+"""Reads a file or pasted text as a conversation."""
 
 import re
 from contextlib import suppress

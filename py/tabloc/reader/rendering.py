@@ -1,4 +1,4 @@
-"""Markdown as HTML that is safe to show.
+"""Renders Markdown as safe HTML.
 
 Every tag and attribute is written here, and all else is escaped. Nothing loads from anywhere, and
 a link leads only to the web or to an e-mail address.

@@ -1,4 +1,4 @@
-"""A conversation in the project that holds it."""
+"""Saves and loads a conversation in its project."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _SETTING = "conversation"
 
 
 def messages_of(project: Project) -> Messages:
-    """Use it inside `reading` or `writing`."""
+    """The stored conversation. Use it inside `reading` or `writing`."""
     cache = project.database.cache
     if _SETTING not in cache:
         try:

@@ -1,4 +1,4 @@
-"""Markdown transcripts: who speaks where, and which parts are reasoning."""
+"""Reads Markdown transcripts: their speakers, messages and reasoning."""
 
 import re
 from collections import defaultdict

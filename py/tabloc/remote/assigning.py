@@ -1,4 +1,4 @@
-"""What a job is given to do: its texts, its provider, and what it may spend."""
+"""Prepares a remote job: its texts, its provider and its budget."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -41,7 +41,7 @@ class JobProposal:
 
 
 async def propose_job(project: Project, selection: Selection) -> JobProposal:
-    """Needs no key, network or writer."""
+    """Plan a new job. It needs no key, network or writer."""
     async with project.reading():
         check_may_leave(project)
         assignment_for(project, chosen_provider(project), ())

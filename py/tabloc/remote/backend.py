@@ -1,4 +1,4 @@
-"""An actor's life: place, checkpoint, fork and stop. Each can be repeated after a failure.
+"""An actor's life cycle: place, checkpoint, fork and stop. Each can be retried.
 
 Resume and Suspend take a name but no UID, so the UID is compared before and after each. A worker
 keeps all that matters on its volume, so a snapshot of any fidelity will do.

@@ -1,4 +1,4 @@
-"""The seam to a cluster's control plane: what remote runs ask of it, and how it can refuse.
+"""The protocol of a cluster's control plane, with its actors, snapshots and errors.
 
 A client is bound to one atespace. Its caller owns dialling and authentication.
 """

@@ -1,4 +1,4 @@
-"""What a user does with remote jobs: submit, look, suspend, resume, fork, pull and delete."""
+"""Remote jobs: submit, get the status, suspend, resume, fork, pull and delete."""
 
 import asyncio
 import secrets
@@ -23,7 +23,7 @@ from tabloc.remote.worker import Worker, WorkerError
 
 
 class ClusterConnection(NamedTuple):
-    """The way to one cluster."""
+    """A cluster's proxy, and the backend that controls its actors."""
 
     proxy: Proxy
     backend: ActorBackend
@@ -40,7 +40,7 @@ Connect = Callable[[Cluster], Awaitable[ClusterConnection]]
 
 
 class RemoteJobs:
-    """Does one thing at a time, so that a look at a job never undoes its suspension."""
+    """Does one thing at a time, so that asking a job's status never undoes its suspension."""
 
     def __init__(self, project: Project, connect: Connect) -> None:
         self.pause_seconds = 20.0
@@ -93,7 +93,7 @@ class RemoteJobs:
             return (await self._suspend(link, job))[0]
 
     async def status_of(self, name: str) -> JobStatus:
-        """Never wakes a job, and saves nothing."""
+        """A job's current status. It never wakes the job, and saves nothing."""
         async with self._turn:
             async with self._project.reading():
                 job = records.job_named(self._project, name)

@@ -1,4 +1,4 @@
-"""A worker's results into the journal, and from there into targets. A worker is not trusted."""
+"""Validates a worker's results, and merges them into the journal and the targets."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

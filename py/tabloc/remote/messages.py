@@ -1,4 +1,4 @@
-"""What a worker is sent, and what it answers. Each request is a POST of JSON to /job/<verb>.
+"""The messages to and from a worker. Each request is a POST of JSON to /job/<verb>.
 
 The texts are those that the local plan would send, so a worker needs no file, format or project.
 """

@@ -1,4 +1,4 @@
-"""Where the cluster is, and the one way to it: through the proxy."""
+"""A cluster's address, and the client of its proxy."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

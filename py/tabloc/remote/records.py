@@ -1,4 +1,4 @@
-"""What a project remembers about its remote jobs. Never a provider's key.
+"""The records of a project's remote jobs. They never hold a provider's key.
 
 A setting whose name starts with "device" stays out of an exported project. So a job's secret does
 not travel, and an imported project cannot name a proxy for a key to be sent to.
@@ -16,10 +16,10 @@ from tabloc.remote.typed_json import from_json, to_json
 
 
 class RemoteJob(NamedTuple):
-    """Saved before its actor is created, so that no actor is ever forgotten."""
+    """A job's record. It is saved before its actor is created, so no actor is ever forgotten."""
 
     name: str
-    """Also its actor's."""
+    """Also its actor's name."""
     cluster: Cluster
     assignment: Assignment
     texts: Mapping[str, int]

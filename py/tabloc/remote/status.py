@@ -1,4 +1,4 @@
-"""How a job stands: what its actor's state and its worker's report come to."""
+"""A remote job's status, from its actor's state and its worker's report."""
 
 from enum import StrEnum
 from typing import NamedTuple

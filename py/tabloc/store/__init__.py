@@ -1,0 +1,1 @@
+"""Block stores, sessions and the journal, and the SQLite database under them."""

@@ -1,4 +1,4 @@
-"""Inserting many rows."""
+"""Bulk inserts into SQLite."""
 
 import sqlite3
 from collections.abc import Sequence

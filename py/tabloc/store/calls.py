@@ -1,4 +1,4 @@
-"""The journal read back as calls to providers: in pages, and added up.
+"""Queries over the journal: calls to providers, their requests and their totals.
 
 Every query follows a table's own numbering, so the journal needs no further index.
 """
@@ -22,7 +22,7 @@ _ENDED = (
 
 class ProviderCall(NamedTuple):
     number: int
-    """Its outcome's; 0 while it has none."""
+    """The number of its outcome; 0 while it has none."""
     first: int
     """The number of its first request."""
     size: int
@@ -101,7 +101,7 @@ def _ended(database: Database, condition: str, number: int, limit: int) -> list[
 
 
 def open_calls(database: Database) -> list[ProviderCall]:
-    """Those that wait to be sent or answered, newest first."""
+    """The calls that wait to be sent or answered, newest first."""
     rows = database.connection.execute(
         "SELECT c.first, c.count, q.channel FROM open_calls c"
         " JOIN requests q ON q.number = c.first ORDER BY c.first DESC"
@@ -133,7 +133,7 @@ def exchanges(database: Database, call: ProviderCall) -> list[Exchange]:
 
 
 def totals(database: Database) -> JournalTotals:
-    """The journal only grows, so each record is added once."""
+    """The sums over all calls. The journal only grows, so each record is added once."""
     counted, known = database.cache.get(JournalTotals, (0, JournalTotals()))
     last, *added = database.connection.execute(
         "SELECT max(number), count(*), sum(cause != ''), sum(count), sum(input_tokens),"

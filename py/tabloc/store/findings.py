@@ -26,7 +26,7 @@ _OPEN = """
 
 
 class OpenFinding(NamedTuple):
-    """One that nobody has dismissed or overridden."""
+    """A finding that nobody has dismissed or overridden."""
 
     check: str
     severity: str
@@ -70,7 +70,7 @@ def count_findings(
 
 
 def rows_flagged_by(database: Database, locale: str, checks: Collection[str]) -> set[int]:
-    """With those whose finding is dismissed."""
+    """The rows that these checks flag, even where the finding is dismissed."""
     rows = database.connection.execute(
         "SELECT o.block, json_extract(f.value, '$.check')"
         " FROM overlays o CROSS JOIN json_each(o.payload, '$.findings') f"

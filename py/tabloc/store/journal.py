@@ -20,7 +20,7 @@ OUTCOME = "plugin:translator/outcome"
 
 
 class Channel(NamedTuple):
-    """The part of an identity that many texts share."""
+    """The part of a result's key that many texts share: provider, languages and recipe."""
 
     provider: str
     source_locale: str
@@ -30,7 +30,7 @@ class Channel(NamedTuple):
 
 
 class Ask(NamedTuple):
-    """The rest of an identity."""
+    """The part of a result's key that is one text's own."""
 
     text: str
     context: str = ""

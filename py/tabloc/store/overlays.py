@@ -1,4 +1,4 @@
-"""The conventions for what is stored beside a block.
+"""Overlays, the data stored beside a block: their kinds, schemas and encoding.
 
 | Kind | Payload |
 |---|---|

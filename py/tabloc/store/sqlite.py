@@ -44,7 +44,7 @@ def _author_label(producer: str, name: str, provider: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _origin(author_label: str, maker: str, context: str) -> tuple[Origin, str]:
-    """With the provider."""
+    """The origin, and the provider's id."""
     _, name, provider = json.loads(author_label)
     return Origin(Maker(maker), name, context), provider
 

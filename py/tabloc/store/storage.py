@@ -1,4 +1,4 @@
-"""Where a project's database lives. Hosts implement this; the store does no I/O of its own."""
+"""The `Storage` protocol, through which hosts load, lock and flush a project's database."""
 
 import sqlite3
 from collections.abc import Awaitable, Callable

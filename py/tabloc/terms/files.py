@@ -1,4 +1,4 @@
-"""A glossary's file, as TBX or as a table."""
+"""Reads a glossary file, TBX or CSV, and adds terms to one."""
 
 from collections.abc import Sequence
 from contextlib import suppress

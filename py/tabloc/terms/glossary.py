@@ -1,4 +1,4 @@
-"""Terms, and which of them govern a text."""
+"""The glossary: its terms and rules, and which of them apply to a text."""
 
 from collections.abc import Iterable
 from enum import StrEnum

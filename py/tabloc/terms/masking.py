@@ -1,4 +1,4 @@
-"""Words that must not change, such as do-not-translate terms, travel as codes."""
+"""Turns do-not-translate terms into codes for a provider, and back."""
 
 from collections.abc import Iterator
 

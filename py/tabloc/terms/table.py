@@ -62,7 +62,7 @@ def _columns(header: TableRow, source_locale: str) -> _Columns:
 
 
 def _is_list(table: Table) -> bool:
-    """Of terms that are not to be translated, one to a row."""
+    """Whether it only lists do-not-translate terms, one to a row."""
     return all(row.filled == 1 for row in table.rows)
 
 

@@ -1,0 +1,1 @@
+"""The translator: looks results up in the journal, and sends the rest to a provider in batches."""

@@ -1,4 +1,4 @@
-"""What the translator answers for a text, and the identity that it files the answer under."""
+"""A text's result or failure, and the journal key that it is saved under."""
 
 import json
 from typing import NamedTuple, TypeAlias

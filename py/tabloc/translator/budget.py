@@ -1,4 +1,4 @@
-"""What a run has spent, and whether it can afford the next call."""
+"""The cost of a run so far, and the budget that stops it."""
 
 import asyncio
 
@@ -24,7 +24,7 @@ def summed(first: Usage, second: Usage) -> Usage:
 
 
 class CostMeter:
-    """Calls in flight count at the most that they can cost."""
+    """Adds up a run's cost. Calls in flight count at the most that they can cost."""
 
     def __init__(self, provider: Provider, price: Price | None, budget: float | None) -> None:
         if budget is not None and price is None:

@@ -1,4 +1,4 @@
-"""One call to a provider: who may be called, and what a failure means in words."""
+"""The provider client: checks that sending is allowed, makes one call, and explains failures."""
 
 from dataclasses import dataclass, field
 
@@ -41,7 +41,7 @@ class UnreachedError(ProviderError):
 
 @dataclass(slots=True)
 class ProviderClient:
-    """The way to one provider. Every request to any provider goes through one of these."""
+    """Calls one provider. Every request to any provider goes through one of these."""
 
     provider: Provider
     transport: Transport | None = None

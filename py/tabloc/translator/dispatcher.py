@@ -1,4 +1,4 @@
-"""Sends queued texts: record, dispatch, validate, save, and decide what to try again.
+"""Sends queued texts: journals each call, validates and saves its results, and retries.
 
 A batch holds a place from before its request is recorded until its results are durable. There are
 twice as many places as concurrent calls, so flushes overlap with calls, and a crash costs no more

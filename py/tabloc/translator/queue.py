@@ -13,7 +13,7 @@ _Entry = TypeVar("_Entry")
 
 
 class Order:
-    """One caller's interest in some texts."""
+    """The texts that one caller waits for. Each answer goes to `deliver`."""
 
     def __init__(
         self, deliver: Callable[[int, Answer], None], on_cancel: Callable[[], None]

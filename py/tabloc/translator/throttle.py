@@ -1,4 +1,4 @@
-"""How many calls are made at once, and how long to wait after one fails."""
+"""Limits on concurrent calls, and the backoff between retries."""
 
 import asyncio
 import random
@@ -24,7 +24,7 @@ class RetryPolicy:
 
 
 class Throttle:
-    """Halves its width on a rate limit, and widens by one after each round of good calls."""
+    """Limits concurrent calls: half as many after a rate limit, one more after a good round."""
 
     def __init__(self, most: int) -> None:
         self.most = most

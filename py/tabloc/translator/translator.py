@@ -1,4 +1,4 @@
-"""The one door to every provider. It looks in the journal first, and pays only for a miss."""
+"""Translates texts: serves saved results from the journal, and queues the rest for a provider."""
 
 import asyncio
 from collections.abc import Callable, Sequence

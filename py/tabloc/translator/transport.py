@@ -1,4 +1,4 @@
-"""How requests leave. Hosts implement this; the translator does no I/O of its own."""
+"""The HTTP transport protocol. Hosts implement it; the translator does no I/O of its own."""
 
 from enum import StrEnum
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""Whether an answer may be saved."""
+"""Validates a provider's answer before it is saved."""
 
 import re
 
@@ -29,7 +29,7 @@ def judge(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
 
 
 def _is_echo(text: PendingText, answer: str) -> bool:
-    """Names and single words are often right unchanged; a sentence is not."""
+    """Whether a sentence came back unchanged. For names and single words that is often right."""
     source = text.item.text
     if answer.casefold() != source.casefold():
         return False

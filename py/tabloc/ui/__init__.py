@@ -1,0 +1,1 @@
+"""The user interface: views and actions, as HTML rendered in Python."""

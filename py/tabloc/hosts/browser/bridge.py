@@ -1,4 +1,4 @@
-"""Python's end of the line to the page. The other end is static/js/bridge.js."""
+"""The message bridge between Python and the page. The other end is static/js/bridge.js."""
 
 import asyncio
 import json

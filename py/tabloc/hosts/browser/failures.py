@@ -1,4 +1,4 @@
-"""Say what a failure of IndexedDB means to the user."""
+"""Turns IndexedDB's errors into messages for the user."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -60,7 +60,7 @@ def _name_in(requirement: str) -> str:
 
 
 def _installed(name: str) -> "Distribution | None":
-    """By micropip. The libraries that come with the app have no record of their files."""
+    """A distribution that micropip installed. The app's own have no record of their files."""
     from importlib import metadata
 
     return next((found for found in metadata.distributions(name=name) if found.files), None)

@@ -1,4 +1,4 @@
-"""A base URL that only tabloc.toml names gets no key or text until the user has agreed.
+"""Asks for consent before a key or text goes to a base URL that only tabloc.toml names.
 
 The answer is kept in the user's own settings, since a repository can ship a `.tabloc` folder too.
 """

@@ -1,4 +1,4 @@
-"""`tabloc extract`."""
+"""`tabloc extract`: prints a file's texts as JSON Lines."""
 
 from pathlib import Path
 from typing import Annotated

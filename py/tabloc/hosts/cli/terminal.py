@@ -1,4 +1,4 @@
-"""Printing. Messages hold file names and providers' words, so none is read as markup."""
+"""Terminal output and exit codes. Control characters in a message are never printed."""
 
 import json
 import re

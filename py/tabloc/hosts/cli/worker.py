@@ -1,4 +1,4 @@
-"""`tabloc worker`."""
+"""`tabloc worker`: serves one remote job."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Packages that are installed only on request."""
+"""The error for a missing `remote` extra."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

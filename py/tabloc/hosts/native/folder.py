@@ -1,4 +1,4 @@
-"""A folder on disk, of which no link leads out."""
+"""A repository's folder on disk. It refuses links that lead out of it."""
 
 import os
 from pathlib import Path

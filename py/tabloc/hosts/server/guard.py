@@ -1,4 +1,4 @@
-"""Keep other sites out. Any page that the user visits can send requests to a loopback port."""
+"""Middleware that checks Host and Origin, since any page can send requests to a loopback port."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, Response

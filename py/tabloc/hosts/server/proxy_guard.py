@@ -1,4 +1,4 @@
-"""Who may call the substrate proxy. It acts with the cluster's credentials."""
+"""Middleware that checks the substrate proxy's callers. It holds the cluster's credentials."""
 
 from collections.abc import Collection
 from hmac import compare_digest

@@ -1,4 +1,4 @@
-"""How the substrate proxy is set up."""
+"""The substrate proxy's options."""
 
 import re
 from collections.abc import Collection

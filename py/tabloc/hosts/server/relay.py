@@ -1,4 +1,4 @@
-"""Pass the page's calls on to the providers that refuse browsers."""
+"""The relay, which forwards the page's calls to providers that refuse browsers."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""All that a worker must remember, in one SQLite file on the actor's durable directory."""
+"""A worker's stored state, in one SQLite file on the actor's durable directory."""
 
 import hashlib
 from collections import Counter

@@ -1,1 +1,1 @@
-"""The grid's rows, and what a person does to them."""
+"""The grid's rows, and a person's edits to them."""

@@ -1,4 +1,4 @@
-"""What a person does to targets. Each function returns once its change is durable."""
+"""A person's edits: save, confirm, restore, clear and exclude. Each returns once durable."""
 
 from collections.abc import Sequence
 

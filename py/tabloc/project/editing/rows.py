@@ -25,7 +25,7 @@ class Row(NamedTuple):
     state: State
     failure: str = ""
     sentences: str = ""
-    """What `project.sentences` has stored."""
+    """The overlay that `editing.sentences` has stored, as JSON."""
 
 
 def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
@@ -74,7 +74,7 @@ async def count_states(project: Project, locale: str, file: int | None = None) -
 
 
 async def problem_rows(project: Project, locale: str, file: int | None = None) -> set[int]:
-    """Those that have a finding, or are in a state that asks for a person."""
+    """The rows that have a finding, or are in a state that asks for a person."""
     async with project.reading():
         doubtful = grid.find_rows(project.database, RowFilter(locale, file, DOUBTFUL))
         return {*doubtful, *rows_with_findings(project.database, locale)}
@@ -86,6 +86,6 @@ async def row_states(project: Project, locale: str, ids: Sequence[int]) -> dict[
 
 
 async def rows_by_machine(project: Project, locale: str, ids: Sequence[int]) -> list[int]:
-    """Those with a real translation that no person has made theirs."""
+    """The rows with a real translation that no person has made theirs."""
     async with project.reading():
         return grid.made_by_machine(project.database, locale, ids)

@@ -1,4 +1,4 @@
-"""Reading codes into what a person typed."""
+"""Recognises placeholders and tags in text that a person typed."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Applying a person's changes to rows, and taking them back."""
+"""Applies a person's changes to rows, with undo and redo."""
 
 import json
 from collections import deque

@@ -1,4 +1,4 @@
-"""Checking translation files as they stand, whoever wrote them. Nothing is stored or changed."""
+"""Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

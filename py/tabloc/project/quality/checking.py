@@ -55,7 +55,7 @@ async def catch_up(project: Tables, of_run: Checks | None = None) -> None:
 
 @contextmanager
 def paused(project: Tables) -> Iterator[None]:
-    """What is written meanwhile is checked by the first write after it."""
+    """Pause the checks. What is written meanwhile is checked by the first write after it."""
     project.database.cache[_PAUSED] = True
     try:
         yield
@@ -111,7 +111,7 @@ def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:
 
 
 async def _rows_with_terms(project: Tables, locale: str) -> set[int]:
-    """Those that a change to the glossary may concern."""
+    """The rows that a change to the glossary may concern."""
     glossary = glossary_of(project)
     rows = stored.rows_flagged_by(project.database, locale, _TERM_CHECKS)
     translated = sorted(stored.edited_since(project.database, locale, 0)) if glossary else []
@@ -155,7 +155,7 @@ async def _compare(project: Tables, tool: Checks) -> None:
 
 
 class ExportGate:
-    """Asked at each export, so that it never relies on stored findings."""
+    """Holds texts with errors out of an export. It never relies on stored findings."""
 
     def __init__(self, project: Tables, locale: str) -> None:
         self._tool = checks_of(project)
@@ -164,7 +164,7 @@ class ExportGate:
         self._locale = locale
 
     def has_errors(self, block: Block, target: Target) -> bool:
-        """Any that nobody has overridden."""
+        """Whether the target has an error that nobody has overridden."""
         text = self._tool.translation(block, self._locale, target)
         return self._is_any_open(block, target.runs, findings_of(text, self._checks))
 

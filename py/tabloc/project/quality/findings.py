@@ -1,4 +1,4 @@
-"""What a person does with a text's findings: see them, fix one, dismiss or override one."""
+"""A text's findings: list them, apply a fix, dismiss a warning or override an error."""
 
 from tabloc.checks.base import Finding, Severity
 from tabloc.checks.codes import may_override

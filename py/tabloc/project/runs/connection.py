@@ -1,4 +1,4 @@
-"""Trying a provider's settings before a run. No text of the project is sent."""
+"""Tests the connection to a provider, and lists its models. No text of the project is sent."""
 
 from tabloc.errors import TablocError
 from tabloc.project.project import Project

@@ -1,4 +1,4 @@
-"""What a run would do and cost, worked out with no key, network or writer."""
+"""The plan of a run: its texts and estimated cost. It needs no key, network or writer."""
 
 import json
 from collections import Counter, defaultdict

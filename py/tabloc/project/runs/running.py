@@ -1,4 +1,4 @@
-"""Translating a project."""
+"""Runs a project's translation flow."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ from tabloc.translator.transport import Transport
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """What the host lends for reaching providers."""
+    """The host's transport, on-device engine and API key, for reaching a provider."""
 
     transport: Transport | None = None
     engine: Engine | None = None
@@ -68,7 +68,7 @@ def client_for(project: Project, provider: Provider, access: Access) -> Provider
 
 
 def translator_for(project: Project, provider: Provider, access: Access) -> Translator:
-    """Ready for a new run."""
+    """The project's translator for this provider, reset for a new run."""
     client = client_for(project, provider, access)
     project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
     translator = next((t for known, t in project.translators if known == provider.settings), None)

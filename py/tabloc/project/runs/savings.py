@@ -1,4 +1,4 @@
-"""What saved results have spared a project from paying again."""
+"""The money that reusing saved results has spared a project."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The part of a project that a plan or a run is about."""
+"""The selection of files, languages and rows for a plan or a run."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass

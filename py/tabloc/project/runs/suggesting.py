@@ -1,4 +1,4 @@
-"""A machine's text for a person's outdated target. It is only shown: the journal alone keeps it."""
+"""Machine suggestions for a person's outdated target. They are shown, and never applied."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def can_suggest(project: Project, row: Row) -> bool:
 
 
 def saved_suggestion(project: Project, row: Row) -> Runs:
-    """() unless it has been asked for already."""
+    """The suggestion in the journal; () unless it has been asked for already."""
     translator = Translator(ProviderClient(chosen_provider(project)), project.journal)
     brief = _brief(project, translator, row)
     results = translator.look_up(project.source_locale_of(row.block), row.locale, brief.items)

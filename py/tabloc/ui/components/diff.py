@@ -1,4 +1,4 @@
-"""What changed between two texts, word by word."""
+"""A word-by-word diff of two texts."""
 
 import re
 from collections.abc import Sequence

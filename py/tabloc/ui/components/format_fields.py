@@ -1,4 +1,4 @@
-"""The fields that say how a file is to be read."""
+"""The form fields for a file's format and columns."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Sums of money, as they are typed."""
+"""Parses and shows amounts of money in form fields."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Getting models onto this device. The browser host implements this."""
+"""The `Device` protocol, for downloading on-device models. The browser host implements it."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Where a feature keeps what it remembers, for a tab or for a project."""
+"""Holds each feature's state, for a tab or for a project."""
 
 from typing import Any, TypeVar
 

@@ -1,4 +1,4 @@
-"""The functions that the page can reach by name, and the arguments that they get."""
+"""The `@region`, `@action` and `@query` handlers that the page calls, and their form data."""
 
 import traceback
 from collections.abc import Awaitable, Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What the interface needs from the browser."""
+"""`Host`, the browser's services for the interface, and the tab's session storage."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Host:
     substrate: Substrate | None = None
     installer: Installer | None = None
     language: str = "en"
-    """The browser's."""
+    """The browser's language."""
 
 
 class TabStorage:

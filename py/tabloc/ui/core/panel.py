@@ -1,4 +1,4 @@
-"""What the regions of the side panel are made from.
+"""Building blocks for the side panel's regions.
 
 A region in `registry.PANELS` reads `selected_row`, and returns a `section` or None. A button with
 the attributes of `use_text`, `use_sentence` or `insert_text` types into the editor, where the

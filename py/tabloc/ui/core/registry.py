@@ -1,4 +1,4 @@
-"""What the interface is made of, a line for each part. `app.py` says how to add one."""
+"""The registry of features, screens, panels and menus. `app.py` says how to add one."""
 
 from importlib import import_module
 from types import ModuleType

@@ -1,4 +1,4 @@
-"""What the URL's hash names: a project, and one of its screens."""
+"""The route in the URL's hash: a project, and one of its screens."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A value for a region that may take long to work out, while a repaint must not."""
+"""A value that is computed in the background, so that a repaint does not wait for it."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

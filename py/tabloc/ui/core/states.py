@@ -1,4 +1,4 @@
-"""How each state of a text is named and coloured."""
+"""The label and colour of each state of a text."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Numbers and languages, as the interface words them."""
+"""Formats numbers, money and sizes, and parses typed languages."""
 
 import re
 

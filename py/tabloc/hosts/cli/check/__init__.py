@@ -1,0 +1,1 @@
+"""The `tabloc check` command."""

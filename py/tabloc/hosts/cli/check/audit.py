@@ -1,4 +1,4 @@
-"""`tabloc check`: its work, on a repository or on the files that are named."""
+"""`tabloc check`: audits a repository, or the files that are named."""
 
 import os
 from collections.abc import Callable, Collection

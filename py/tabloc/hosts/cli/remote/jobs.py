@@ -1,4 +1,4 @@
-"""`tabloc remote`: its work, on the repository that it is run in."""
+"""`tabloc remote`: submits, shows, pulls and deletes a repository's remote jobs."""
 
 import asyncio
 import os
@@ -104,7 +104,7 @@ async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
 
 
 async def _statuses(names: Sequence[str]) -> tuple[list[JobStatus], list[str]]:
-    """With the errors, so that one job's does not hide the rest."""
+    """The jobs' statuses and errors. One job's error does not hide the rest."""
     statuses, errors = [], []
     async with _store_alone() as project, _remote(project) as jobs:
         for job in _named(project, names):

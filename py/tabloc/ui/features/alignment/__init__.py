@@ -1,0 +1,1 @@
+"""Aligning an existing translation with its source."""

@@ -1,4 +1,4 @@
-"""What the alignment screen shows. Its keys are in static/js/pairs.js."""
+"""The alignment screen's views. Its shortcuts are in static/js/pairs.js."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,1 @@
+"""The dashboard of progress, findings and word counts."""

@@ -1,4 +1,4 @@
-"""Where each language stands: its progress, its findings, and the words that are left."""
+"""The Dashboard screen: each language's progress, findings and word counts."""
 
 import asyncio
 import csv

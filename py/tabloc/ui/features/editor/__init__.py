@@ -1,0 +1,1 @@
+"""The editor: the grid of texts and its side panel."""

@@ -1,4 +1,4 @@
-"""What a person does to all the texts that the filter shows."""
+"""Bulk actions on the filtered texts: confirm, translate and exclude."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""What a person does to one row of the grid."""
+"""Actions on one row of the grid: save, confirm, join, exclude and undo."""
 
 import asyncio
 from dataclasses import dataclass

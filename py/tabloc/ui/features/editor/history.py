@@ -1,4 +1,4 @@
-"""The side panel's account of a text: its notes, how its source changed, and its versions."""
+"""The side panel's notes, source changes and history of a text."""
 
 import time
 from collections.abc import Sequence

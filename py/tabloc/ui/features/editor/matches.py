@@ -1,4 +1,4 @@
-"""The side panel's offers for a text: the memory's matches, and a machine's suggestion."""
+"""The side panel's memory matches and machine suggestion."""
 
 from functools import partial
 from typing import NamedTuple

@@ -1,0 +1,1 @@
+"""The frame around every screen: header, toolbar and languages."""

@@ -1,4 +1,4 @@
-"""The target languages, and how far each has come."""
+"""The sidebar of target languages, with their progress."""
 
 import htpy as h
 

@@ -1,4 +1,4 @@
-"""What surrounds every screen: the header, the notices, and moving between screens."""
+"""The app's shell: the header, the notices, and navigation between screens."""
 
 import asyncio
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The controls of the main job, in its order. They show on every screen of a project."""
+"""A project's toolbar: add files, languages, provider, Translate and Download."""
 
 import htpy as h
 

@@ -1,0 +1,1 @@
+"""Handing texts off to a colleague as XLIFF."""

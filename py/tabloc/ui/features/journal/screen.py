@@ -1,4 +1,4 @@
-"""What was sent to providers, what came back, and what it cost."""
+"""The Journal screen: requests to providers, their results and their cost."""
 
 import json
 from dataclasses import dataclass, field

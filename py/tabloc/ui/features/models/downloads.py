@@ -28,7 +28,7 @@ _HUB = "model hub"
 
 @dataclass(slots=True)
 class ModelDownloads:
-    """The tab's, not a project's: a download outlives the dialog."""
+    """The dialog's state. It is the tab's, not a project's, since a download outlives it."""
 
     offers: list[ModelOffer] = field(default_factory=list)
     waiting: Selection | None = None

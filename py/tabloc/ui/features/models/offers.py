@@ -54,7 +54,7 @@ class ModelOffer:
 async def offers_here(
     provider: SentenceProvider, device: Device, pairs: Iterable[tuple[str, str]]
 ) -> list[ModelOffer]:
-    """Makes no request."""
+    """Each pair's model, as far as this device knows. It makes no request."""
     return await asyncio.gather(*(_offer(provider, device, *pair) for pair in pairs))
 
 

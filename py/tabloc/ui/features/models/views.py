@@ -1,4 +1,4 @@
-"""The dialog of `features/models.py`. Parts with an id are patched while it is open."""
+"""The dialog of on-device models. Parts with an id are patched while it is open."""
 
 from collections.abc import Mapping, Sequence
 

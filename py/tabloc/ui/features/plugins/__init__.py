@@ -1,0 +1,1 @@
+"""Installing and loading plug-ins in the tab."""

@@ -1,4 +1,4 @@
-"""Keeping projects safe: `.tabloc` files, and a reminder to back up."""
+"""Backups: exporting and importing `.tabloc` files, and the reminder to do so."""
 
 import time
 from contextlib import closing, suppress

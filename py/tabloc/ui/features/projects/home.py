@@ -1,4 +1,4 @@
-"""The first screen: making a project, and the list of those there are."""
+"""The home screen: creating, listing and deleting projects."""
 
 import secrets
 import time

@@ -1,4 +1,4 @@
-"""A project's own settings."""
+"""The dialog of a project's settings."""
 
 import htpy as h
 

@@ -1,0 +1,1 @@
+"""The Reader's screens and dialogs."""

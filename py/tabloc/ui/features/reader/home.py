@@ -1,4 +1,4 @@
-"""The way into the Reader. The first screen shows this, so it loads the rest only on use."""
+"""The Reader's entry on the home screen. It imports the rest only on use."""
 
 import re
 from collections.abc import Sequence

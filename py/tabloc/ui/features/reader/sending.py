@@ -1,4 +1,4 @@
-"""What comes between asking for a part of a conversation and sending it, and its settings."""
+"""Sends a conversation's paragraphs for translation, with the consent and settings dialogs."""
 
 import json
 from dataclasses import asdict

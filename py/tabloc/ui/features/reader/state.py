@@ -1,4 +1,4 @@
-"""What a tab shows of a conversation. It lasts over a reload, and is not in the project."""
+"""The Reader's view state. It lasts over a reload, and is not in the project."""
 
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum

@@ -1,0 +1,1 @@
+"""The screen and dialogs of remote jobs."""

@@ -1,0 +1,1 @@
+"""Choosing a provider, confirming a plan, and running it."""

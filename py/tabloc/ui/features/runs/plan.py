@@ -1,4 +1,4 @@
-"""What comes between pressing Translate and a run: a question, if money or a new host is in it."""
+"""The plan dialog, which asks before a run that costs money or goes to a new host."""
 
 import asyncio
 from contextlib import suppress
@@ -41,7 +41,7 @@ class RunProposal:
     price: Price | None
     budget: float | None
     call: int = 0
-    """The one on view."""
+    """The index of the call on view."""
     has_remote_jobs: bool = False
 
 
