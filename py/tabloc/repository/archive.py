@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_UNPACKED_BYTES
 from tabloc.formats.registry import check_size
-from tabloc.repository.folder import CONFIG, FolderEntry, inside, is_inside
+from tabloc.repository.folder import CONFIG, FolderEntry, inside, is_inside, size_limit
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
@@ -51,7 +51,7 @@ class ZipFolder:
         member = self._members.get(path)
         if member is None:
             return None
-        check_size(path, member.file_size)
+        check_size(path, member.file_size, size_limit(path))
         if path not in self._unpacked:
             self._unpacked.add(path)
             self._unpacked_bytes += member.file_size

@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple, Protocol
 
 from tabloc.errors import FormatError
+from tabloc.formats.base import MAX_FILE_BYTES
 
 CONFIG = "tabloc.toml"
 LOCK = "tabloc.lock"
+MAX_LOCK_BYTES = 1000 * 1024 * 1024
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|^[A-Za-z]:|(^|/)(\.{0,2}|\.git[. ]*|git~1)(/|$)", re.I)
 
@@ -38,6 +40,11 @@ class Folder(Protocol):
 class ChangedOnDiskError(FormatError):
     def __init__(self, path: str) -> None:
         super().__init__("it has changed since it was read, so it was not overwritten", path=path)
+
+
+def size_limit(path: str) -> int:
+    """The lock covers every file, so it may be far larger than any one of them."""
+    return MAX_LOCK_BYTES if path == LOCK else MAX_FILE_BYTES
 
 
 def is_inside(path: str) -> bool:

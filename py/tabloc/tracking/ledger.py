@@ -27,6 +27,8 @@ class LedgerEntry(NamedTuple):
     """For a person, the fingerprint of the guidance that applied."""
     maker: str = FALLBACK
     flags: tuple[str, ...] = ()
+    details: str = ""
+    """From `details_of`, when the text was made; "" if that is not known."""
 
     @classmethod
     def of(cls, key: str, target: Target, stamp: str) -> "LedgerEntry":
@@ -73,7 +75,7 @@ Ledger = dict[Place, list[LedgerEntry]]
 def stamp_of(found: Found, *, keyless: bool = False) -> str:
     """Prose is the same text when a formatter has only wrapped it again."""
     text = spelled(found.runs)
-    return fingerprint((" ".join(text.split()) if keyless else text) + "\0draft" * found.draft)
+    return fingerprint((" ".join(text.split()) if keyless else text) + "\0draft" * found.draft)[:8]
 
 
 def likeliest(lines: Sequence[LedgerEntry], source_hash: str) -> LedgerEntry | None:

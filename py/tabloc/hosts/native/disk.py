@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 
 from tabloc.errors import FormatError
+from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        check_size(str(path), path.stat().st_size)
+        check_size(str(path), path.stat().st_size, limit)
         return path.read_bytes()
     except OSError as error:
         raise FormatError(error.strerror or "cannot be read", path=str(path)) from None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.hosts.native.disk import read_file, replace_file
-from tabloc.repository.folder import FolderEntry, inside, is_inside
+from tabloc.repository.folder import FolderEntry, inside, is_inside, size_limit
 
 
 class DiskFolder:
@@ -40,7 +40,7 @@ class DiskFolder:
         if not real.is_file():
             raise FormatError("it is not an ordinary file", path=path)
         with errors_named(path):
-            return read_file(real)
+            return read_file(real, size_limit(path))
 
     async def write(self, path: str, data: bytes) -> None:
         with errors_named(path):

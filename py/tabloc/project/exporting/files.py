@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
 from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.formats.registry import check_size_to_write
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
@@ -145,6 +146,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
+    check_size_to_write(export.path, len(export.data))
     export.notices += [notice for notice in notices if notice not in export.notices]
 
     if is_keyless:

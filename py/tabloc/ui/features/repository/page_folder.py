@@ -6,9 +6,8 @@ from itertools import count
 from typing import Any
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES
 from tabloc.formats.registry import check_size
-from tabloc.repository.folder import FolderEntry, inside
+from tabloc.repository.folder import FolderEntry, inside, size_limit
 
 
 class FolderCalls:
@@ -51,8 +50,8 @@ class PageFolder:
         return [FolderEntry(*entry) for entry in listed]
 
     async def read(self, path: str) -> bytes | None:
-        size, blobs = await self._ask("read", path=inside(path), most=MAX_FILE_BYTES)
-        check_size(path, size or 0)
+        size, blobs = await self._ask("read", path=inside(path), most=size_limit(path))
+        check_size(path, size or 0, size_limit(path))
         return blobs[0] if blobs else None
 
     async def write(self, path: str, data: bytes) -> None:

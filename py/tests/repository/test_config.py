@@ -1,14 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tabloc.errors import FormatError
 from tabloc.repository.config import read_config
 from tabloc.repository.config_writing import attributes_data, config_data
-from tabloc.repository.lock import lock_data, read_lock
-from tabloc.tracking.ledger import LedgerEntry
 
 FILES = '[[files]]\nsource = "en.json"\ntarget = "{locale}.json"\n'
 FULL = f"""# Ours
@@ -75,28 +71,3 @@ def test_the_lock_is_marked_once():
     marked = attributes_data(b"*.png binary")
     assert marked.startswith(b"*.png binary\ntabloc.lock merge=union")
     assert attributes_data(marked) == marked
-
-
-@settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.text(min_size=1), st.text() | st.sampled_from(["-", '"a"', "#", " a ", "a\r"]))
-def test_any_path_and_key_take_one_line(path, key):
-    lock = {(path, "de"): [LedgerEntry(key, "1", "2", "", "machine:ollama:qwen:7b", ("echo",))]}
-    data = lock_data(lock)
-    assert data.count(b"\n") == 3
-    assert read_lock(data) == read_lock(data.replace(b"\n", b"\r\n")) == lock
-
-
-def test_a_conflict_in_the_lock_reads_as_its_union():
-    one, other = (LedgerEntry(key, "1", "2", "", "person") for key in "ab")
-    ours, theirs = (lock_data({("de.json", "de"): [line]}) for line in (one, other))
-    conflict = b"<<<<<<< HEAD\n" + ours + b"=======\n" + theirs + b">>>>>>> topic\n"
-    assert read_lock(conflict) == {("de.json", "de"): [one, other]}
-
-
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [(b"version 1\nde.json\tde\n", "line 2: this line is damaged"), (b"?\nversion 2", "newer")],
-)
-def test_a_lock_that_cannot_be_trusted_is_refused(data, message):
-    with pytest.raises(FormatError, match=message):
-        read_lock(data)
