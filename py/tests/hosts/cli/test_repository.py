@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tabloc.repository.lock import read_lock
 from testkit.repository.checkout import Checkout
 
 FILES = {
@@ -95,7 +96,8 @@ def test_flags_override_the_config(tabloc, repo, llm, server):
     config = repo.read("tabloc.toml")
     assert tabloc("translate", "locales/en.json", "--to", "fr", "--model", "other").status == 0
     assert {(call.target, call.model) for call in server.calls} == {("fr", "other")}
-    assert "locales/fr.json" in repo.read("tabloc.lock") and repo.read("tabloc.toml") == config
+    assert ("locales/fr.json", "fr") in read_lock(repo.read("tabloc.lock").encode())
+    assert repo.read("tabloc.toml") == config
     assert not (repo.root / "locales/pl.json").exists()
 
 
