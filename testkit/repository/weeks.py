@@ -6,6 +6,7 @@ translates and writes. A checkout that the user has not seen has no database.
 
 import json
 
+from tabloc.repository.lock import lock_data, read_lock
 from testkit.providers import translated
 from testkit.repository.checkout import Checkout
 
@@ -106,17 +107,19 @@ class Weeks:
         self.peoples = list(PEOPLES)
 
     def update(self, sent, **options):
-        """Commits, updates, commits. Returns the diff, with the lock's lines cut down to keys."""
+        """Commits, updates, commits. Returns the diff, with the lock's as entries in brief."""
         repo = self.repo
         repo.commit()
+        before = _locked(repo)
         self.server.reset()
         self.user.update(repo, **options)
         received = [(call.target, text) for call in self.server.calls for text in call.texts]
         assert sorted(received) == sorted(sent), received
         diff = repo.diff()
         if "tabloc.lock" in diff:
-            fields = (line.split("\t") for line in diff["tabloc.lock"])
-            diff["tabloc.lock"] = sorted(_brief(*line) for line in fields)
+            after = _locked(repo)
+            signs = (("+" if held in after else "-", *held) for held in before ^ after)
+            diff["tabloc.lock"] = sorted(_brief(*change) for change in signs)
         everything = "".join(map(repo.read, repo.git("ls-files").split()))
         assert [text for text in self.peoples if text not in everything] == []
         repo.commit()
@@ -295,8 +298,10 @@ class Weeks:
         self.update(both("Add a day", "Have a good trip."))
 
         repo.git("merge", "budget", "-m", "Merge")
-        merged = repo.read("tabloc.lock").splitlines()[2:]
-        assert merged != sorted(set(merged)), "git was meant to leave the lock untidy"
+        merged = repo.read("tabloc.lock").encode()
+        assert merged != lock_data(read_lock(merged), merged), (
+            "git was meant to leave the lock untidy"
+        )
         assert self.update([]).keys() == {"tabloc.lock"}
         assert self.update([]) == {}
 
@@ -327,8 +332,14 @@ def _each(*lines):
     return [line.format(code) for line in lines for code in ("de", "pl")]
 
 
-def _brief(path, locale, key, source, target, recipe, maker, flags=""):
-    name = path.rpartition("/")[2]
-    states = [flag for flag in flags.split() if "=" not in flag]
-    words = [path[0], name, locale, "" if name.endswith(".md") else key, maker.partition(":")[0]]
-    return " ".join(filter(None, [*words, *states]))
+def _locked(repo):
+    lock = read_lock(repo.read("tabloc.lock").encode())
+    return {(place, entry) for place, entries in lock.items() for entry in entries}
+
+
+def _brief(sign, place, entry):
+    path, locale = place
+    key = "" if path.endswith(".md") else entry.key
+    flags = (flag for flag in entry.flags if "=" not in flag)
+    words = [sign, path.rpartition("/")[2], locale, key, entry.maker.partition(":")[0], *flags]
+    return " ".join(filter(None, words))
