@@ -20,7 +20,6 @@ CLI_PHASES = [
             ("export", "tabloc.repository.writing:write_update"),
             ("run", "tabloc.project.runs.running:run"),
             ("import", "tabloc.hosts.cli.loose_files:LooseFiles.read"),
-            ("export", "tabloc.hosts.cli.loose_files:LooseFiles.write"),
         ]
     ),
 ]

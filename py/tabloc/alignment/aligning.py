@@ -6,16 +6,21 @@ from dataclasses import dataclass, replace
 from tabloc.alignment.proposal import propose
 from tabloc.alignment.sheet import AlignedRow, lines_of
 from tabloc.errors import TablocError, errors_named
-from tabloc.formats.base import Found, Shape
+from tabloc.formats.base import Found, Output, Shape
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import KEY_SEPARATOR, Block
 from tabloc.model.runs import spelled
+from tabloc.model.targets import Review, came_from_file
 from tabloc.pace import breathe
-from tabloc.project.importing.adoption import adopt
-from tabloc.project.importing.intake import last_seen, source_blocks
+from tabloc.project.guidance import context_of
+from tabloc.project.importing.sources import source_blocks, stored_source
+from tabloc.project.importing.translations import overrule
+from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord
 from tabloc.tracking import keyless
+from tabloc.tracking.recording import as_written
+from tabloc.tracking.texts import identified
 
 # With a locale after them. They are filed under the source, so that they go when it does.
 _ORIGINAL = "alignment.original/"
@@ -113,10 +118,7 @@ async def confirm_alignment(
                 if line.runs == alignment.theirs[place].source:
                     ids[place] = block_id
         with project.database.transaction():
-            seen = last_seen(project, project.document(source), record)
-            # A text that is not paired now is not known to have been deleted.
-            before = {block_id: seen[block_id] for block_id in found.keys() & seen.keys()}
-            adopted = adopt(project, blocks, record.locale, found, before)
+            adopted = _adopt(project, source, record, found, ids)
             project.files.save(replace(record, block_ids=ids, problem=""))
             kept = dict.fromkeys([*unpaired_texts(project, record), *alignment.unpaired])
             session = project.store.begin()
@@ -124,6 +126,38 @@ async def confirm_alignment(
             session.put_overlay(_UNPAIRED + record.locale, _key(source), list(kept))
             session.apply()
         return adopted
+
+
+def _adopt(
+    project: Project,
+    source: FileRecord,
+    record: FileRecord,
+    found: dict[str, Found],
+    ids: list[str | None],
+) -> int:
+    """Takes the pairs as targets, and records the file as if it had been written from them."""
+    locale, session = record.locale, project.store.begin()
+    translation = stored_translation(project, stored_source(project, source), locale, record.path)
+    stored = translation.source.stored
+    olds = project.store.targets_at(locale, [entry.row for entry in stored.values()])
+    targets, outputs, adopted = {}, {}, 0
+    for key, (row, _, block) in stored.items():
+        text = found.get(block.id)
+        if text and not (entry := identified(block, text, "", ()).entry).is_fallback:
+            old = olds.get(row)
+            new = entry._replace(recipe=context_of(project, block, locale)).as_target(text.runs)
+            if old and old.runs == new.runs:
+                new = old
+            else:
+                if old and old.by_person and not came_from_file(old):
+                    new = new._replace(review=Review.CONFLICT, alternative=old.runs)
+                overrule(session, block, locale, old, new)
+                adopted += 1
+            targets[row], outputs[key] = new, Output(new.runs)
+    session.apply()
+    recorded = as_written(translation, project.files.data(record), outputs, targets, ids)
+    note_ledger(project, translation, recorded.entries, recorded.seen)
+    return adopted
 
 
 def _key(source: FileRecord) -> str:

@@ -11,12 +11,12 @@ from tabloc.formats.xml.escaping import UNFIT
 from tabloc.handoff.units import CODE_ID, FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
 from tabloc.inline.wire import Masked
 from tabloc.model.runs import Runs
+from tabloc.model.states import State
 from tabloc.model.targets import Maker
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord
-from tabloc.store.grid import State
 
 _ROWS_AT_ONCE = 200
 _STAGES = {
@@ -24,6 +24,7 @@ _STAGES = {
     State.MEMORY: UnitStage.REVIEW,
     State.REVIEW: UnitStage.REVIEW,
     State.DRAFT: UnitStage.REVIEW,
+    State.PARTIAL: UnitStage.REVIEW,
     State.COPIED: UnitStage.REVIEW,
     State.HUMAN: UnitStage.TRANSLATED,
     State.CONFIRMED: UnitStage.SIGNED_OFF,

@@ -22,6 +22,8 @@ class Maker(StrEnum):
 class Status(StrEnum):
     DRAFT = "draft"
     """A person's unfinished text: protected, but not done."""
+    PARTIAL = "partial"
+    """A person's plural that lacks some forms. A run adds those, and keeps theirs."""
     COPIED = "copied"
     """Found in a file, and the same as the source. Nobody has said whether that is right."""
     TRANSLATED = "translated"
@@ -39,6 +41,8 @@ class Review(StrEnum):
     """The model dropped the codes, so the text between them was translated piece by piece."""
     CONTEXT = "context"
     """The note, terms or instructions changed after a person wrote it."""
+    UNVERIFIED = "unverified"
+    """The lock was lost, so it is not known who wrote it, or for which source."""
 
 
 class Origin(NamedTuple):

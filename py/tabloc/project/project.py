@@ -11,6 +11,7 @@ from tabloc.project.tables import Tables
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.files import FileRecord
 from tabloc.store.findings import last_edits
+from tabloc.store.schema import LACKS_LEDGERS
 from tabloc.store.storage import Storage
 from tabloc.translator.throttle import RetryPolicy
 from tabloc.translator.translator import Translator
@@ -59,11 +60,19 @@ class Project(Tables):
         """Ends by checking what has changed, so that no writer needs to think of findings."""
         async with self.database.writing():
             self._load_settings()
+            await self.finish_upgrade()
             yield
             if last_edits(self.database):
                 from tabloc.project.quality.checking import catch_up  # Slow to import.
 
                 await catch_up(self)
+
+    async def finish_upgrade(self) -> None:
+        """The writer's part of a migration that SQL alone cannot do."""
+        if self.database.setting(LACKS_LEDGERS):
+            from tabloc.project.importing.upgrade import add_ledgers  # Slow to import.
+
+            await add_ledgers(self)
 
     def document(self, record: FileRecord, data: bytes | None = None) -> Document:
         """The file read as a source. The last one is kept, because it is often wanted again."""

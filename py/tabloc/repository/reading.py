@@ -1,99 +1,89 @@
 """Bringing a project up to date with its folder. Nothing in the folder is changed."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError, errors_named
+from tabloc.formats.base import Document, Shape
+from tabloc.formats.registry import find_format
+from tabloc.model.targets import came_from_file
 from tabloc.pace import breathe
-from tabloc.project.guidance import flag_changed_guidance
+from tabloc.project.importing.sources import SourceIntake
+from tabloc.project.importing.translations import Intake, take_translations
+from tabloc.project.ledgers import translation_file
 from tabloc.project.project import Project
 from tabloc.repository.config import Config
+from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, source_files
 from tabloc.repository.lock import read_lock
-from tabloc.repository.sources import Sources, take_sources
 from tabloc.repository.state import known_sources, note_sources
-from tabloc.repository.translations import record_of, set_aside, take_texts
-from tabloc.repository.unfinished import restore_orphans
-from tabloc.tracking.changes import Named, TextChanges, since_lock
+from tabloc.store.files import FileRecord, Role
+from tabloc.tracking.changes import since_ledger
 from tabloc.tracking.ledger import Ledger
-from tabloc.tracking.obsolete import ObsoleteEntries
 from tabloc.tracking.texts import Source, TranslationFile
-
-HOMELESS = (
-    "A person's translation in it is of a text that has left the source, so it is left untouched."
-    " Prune to drop that text, or delete it from the file."
-)
 
 
 @dataclass(slots=True)
-class Reading:
-    config: Config
+class Reading(Intake):
+    config: Config = field(default_factory=Config)
     contents: dict[str, bytes | None] = field(default_factory=dict)
     """Every file that was read, as it was then."""
-    lock: Ledger = field(default_factory=dict)
-    sources: list[Source] = field(default_factory=list)
-    translations: list[TranslationFile] = field(default_factory=list)
+    lock: Ledger | None = None
+    """None for loose files, whose ledger is the database."""
     abandoned: Ledger = field(default_factory=dict)
-    """The lines of the files that no source is translated into any more."""
-    changes: TextChanges = field(default_factory=TextChanges)
-    adopted: int = 0
-    """People's texts that were new to the project."""
-    errors: list[FormatError] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-
-    @property
-    def pairs(self) -> set[tuple[str, str]]:
-        """Each source and locale that can be written, and so is worth translating."""
-        return {(t.source.record.path, t.locale) for t in self.translations if not t.problem}
+    """The entries of the files that no source is translated into any more."""
 
 
 async def read_repository(
-    project: Project, folder: Folder, config: Config, *, prune: bool = False
+    project: Project, folder: Folder, config: Config, *, prune: bool = False, afresh: bool = False
 ) -> Reading:
-    """The project must have the config's settings. A bad file is reported, and stops no other."""
-    reading = Reading(config)
+    """The project must have the config's settings. A bad file is reported, and stops no other.
+
+    `afresh` takes the texts as they are found, even if the repository has had a lock and lost it.
+    """
+    reading = Reading(config=config)
     reading.contents[LOCK] = await folder.read(LOCK)
-    reading.lock = read_lock(reading.contents[LOCK])
+    lock = reading.lock = read_lock(reading.contents[LOCK])
     files, idle = await source_files(folder, config)
     if not files:  # Or a slip in a pattern would pass for a repository with nothing to do.
         patterns = ", ".join(rule.source for rule in config.files)
         raise FormatError(f"no file matches {patterns}; correct the source's path", path=CONFIG)
     reading.notices += (f"{CONFIG}: no file matches {rule.source}." for rule in idle)
     named = {path for file in files for path in (file.path, *file.targets.values())}
-    reading.abandoned = {
-        (path, locale): lines
-        for (path, locale), lines in reading.lock.items()
-        if locale in config.locales and path not in named
-    }
-    await _load(folder, reading, {*named, *(path for path, _ in reading.abandoned)})
-    reading.abandoned = {p: n for p, n in reading.abandoned.items() if p[0] in reading.contents}
+    abandoned = [place for place in lock if place[1] in config.locales and place[0] not in named]
+    await _load(folder, reading, {*named, *(path for path, _ in abandoned)})
+    reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
+    is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
 
     async with project.writing():
         known = known_sources(project)
-        departed = set(known or ()) - {file.path for file in files}
-        readable = [file for file in files if file.path in reading.contents]
-        sources = await take_sources(project, readable, reading.contents, departed)
-        reading.sources = list(sources.by_path.values())
-        reading.errors += sources.errors
-        reading.notices += sources.notices
-        paths = {file.path for file in files} | (departed if sources.errors else set())
-        note_sources(project, paths)
-
-        strays = await _take_translations(project, reading, files, sources)
-        _hold_back_homeless(project, reading, prune)
-        if known is None:
-            reading.changes = since_lock(reading.sources, reading.translations, strays.lines)
-        else:
-            reading.changes = sources.changes
-            reading.changes.note_reworded(reading.translations)
-        for source in reading.sources:
-            flag_changed_guidance(project, [entry.block for entry in source.stored.values()])
+        sources = await _take_sources(project, reading, files, known or ())
+        planned = _planned(project, reading, files, sources)
+        for _ in take_translations(
+            project,
+            reading,
+            planned,
+            reading.abandoned,
+            reading.contents,
+            prune=prune,
+            doubt=is_lost,
+        ):
             await breathe()
-    reading.notices += _remarks(reading)
+        if known is None:
+            reading.changes = since_ledger(reading.sources, reading.translations, reading.abandoned)
+    reading.notices += (
+        f"{path} is no longer the translation of any source. Delete it if nothing uses it."
+        for path in sorted({path for path, _ in reading.abandoned if reading.contents[path]})
+    )
     return reading
+
+
+async def _has_had_a_lock(folder: Folder) -> bool:
+    attributes = await folder.read(ATTRIBUTES)
+    return attributes_data(attributes) == attributes
 
 
 async def _load(folder: Folder, reading: Reading, paths: Iterable[str]) -> None:
@@ -104,13 +94,78 @@ async def _load(folder: Folder, reading: Reading, paths: Iterable[str]) -> None:
             reading.errors.append(error)
 
 
+async def _take_sources(
+    project: Project, reading: Reading, files: Sequence[SourceFile], known: Iterable[str]
+) -> Mapping[str, Source]:
+    paths = {file.path for file in files}
+    departed = set(known) - paths
+    intake, is_whole = SourceIntake(project, departed), True
+    ids = {record.path: record.id for record in project.files.sources()}
+    for file in (file for file in files if file.path in reading.contents):
+        try:
+            with errors_named(file.path):
+                record, document = _read_source(project, file, reading.contents[file.path])
+                record.id = ids.get(file.path, 0)
+                intake.take(record, document)
+            reading.notices += (f"{file.path}: {notice}" for notice in document.notices)
+        except FormatError as error:
+            reading.errors.append(error)
+            is_whole = False
+        await breathe()
+    intake.finish()
+    for file_id in intake.departed if is_whole else ():
+        reading.notices += _retire(project, file_id)
+    note_sources(project, paths if is_whole else paths | departed)
+    reading.sources, reading.changes = list(intake.sources.values()), intake.changes
+    return intake.sources
+
+
+def _read_source(
+    project: Project, file: SourceFile, data: bytes | None
+) -> tuple[FileRecord, Document]:
+    if data is None:
+        raise FormatError(f"there is no such file; correct its path in {CONFIG}")
+    format_id = find_format(file.path, data, file.rule.format).id
+    record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
+    record.settings = file.rule.settings
+    document = project.document(record, data)
+    if not file.rule.target and document.shape is not Shape.MULTILINGUAL:
+        raise FormatError(f"its translations are other files, so give it a target in {CONFIG}")
+    own = [locale for locale, path in file.targets.items() if path == file.path]
+    if own and document.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
+        raise FormatError(f"it is a source, and its {own[0]} translation would overwrite it")
+    if not file.rule.target:
+        own = [locale for locale in project.settings.locales if locale != record.locale]
+    record.held_locales, record.notices = own, document.notices
+    return record, document
+
+
+def _retire(project: Project, file_id: int) -> list[str]:
+    """A source that has left the folder leaves the project, or else a notice says why not."""
+    record = project.files.get(file_id)
+    assert record
+    rows = [entry.row for entry in project.blocks.of_file(record.id)]
+    if any(
+        target.by_person and not came_from_file(target)
+        for locale in project.settings.locales
+        for target in project.store.targets_at(locale, rows).values()
+    ):
+        return [
+            f"{record.path} has left the folder. It stays in the project, as it was edited here."
+        ]
+    with project.database.transaction():
+        for old in (*project.files.translations(record), record):
+            project.files.delete(old)
+    return []
+
+
 def _planned(
-    reading: Reading, files: Sequence[SourceFile], sources: Sources
+    project: Project, reading: Reading, files: Sequence[SourceFile], sources: Mapping[str, Source]
 ) -> list[TranslationFile]:
-    translations = []
+    planned = []
     owners: dict[str, tuple[str, str]] = {}
     for file in files:
-        if source := sources.by_path.get(file.path):
+        if source := sources.get(file.path):
             targets = file.targets or dict.fromkeys(source.record.held_locales, file.path)
             for locale, path in targets.items():
                 owner = file.path, locale if file.targets else ""
@@ -118,64 +173,13 @@ def _planned(
                     cause = f"two translations would be written to it; correct {CONFIG}"
                     reading.errors.append(FormatError(cause, path=path))
                 elif path in reading.contents:
-                    data, lines = reading.contents[path], reading.lock.get((path, locale), [])
-                    translations.append(TranslationFile(source, path, locale, data, lines, data))
-    return translations
-
-
-async def _take_translations(
-    project: Project, reading: Reading, files: Sequence[SourceFile], sources: Sources
-) -> ObsoleteEntries:
-    planned = _planned(reading, files, sources)
-    for translation in planned:
-        restore_orphans(project, translation)
-    strays = ObsoleteEntries(planned, reading.abandoned, reading.contents)
-    for translation in planned:
-        if not translation.lines and reading.abandoned:
-            strays.inherit_file(translation)
-        try:
-            with errors_named(translation.path), project.database.transaction():
-                arrived = sources.arrived[translation.source.record.path]
-                reading.adopted += take_texts(project, translation, strays, arrived)
-            reading.translations.append(translation)
-        except FormatError as error:
-            reading.errors.append(error)
-            set_aside(project, translation, error)
-        await breathe()
-    return strays
-
-
-def _hold_back_homeless(project: Project, reading: Reading, prune: bool) -> None:
-    """Prose is written afresh, which would drop a person's text that nobody asked to prune."""
-    carried = {
-        (text.donor[0], text.donor[1].target)
-        for translation in reading.translations
-        for text in translation.texts.values()
-        if text.donor
-    }
-    for translation in reading.translations:
-        place = translation.former or translation.path, translation.locale
-        loses = any((place, line.target) not in carried for line in translation.homeless)
-        record = record_of(project, translation)
-        if loses and record and not prune and not translation.problem:
-            translation.problem = HOMELESS
-            project.files.save(replace(record, problem=HOMELESS))
-
-
-def _remarks(reading: Reading) -> list[str]:
-    remarks = [
-        f"{path} is no longer the translation of any source. Delete it if nothing uses it."
-        for path in sorted({path for path, _ in reading.abandoned if reading.contents[path]})
-    ]
-    for translation in reading.translations:
-        made_from = {(line.key, line.source) for line in translation.lines}
-        keys = {line.key for line in translation.lines}
-        for key, text in translation.texts.items():
-            block = translation.source.stored[key].block
-            is_edited = not text.vouched and text.line.by_person and not text.found.draft
-            if is_edited and key in keys and (key, block.hash) not in made_from:
-                remarks.append(
-                    f"{translation.path}: {Named.of('', block).key} was edited by hand, and its"
-                    " source changed too. The edit is kept; see that it fits the new source."
-                )
-    return remarks
+                    data, last = (
+                        reading.contents[path],
+                        project.files.translation(source.record, locale),
+                    )
+                    planned.append(
+                        translation_file(
+                            project, source, locale, path, data, reading.lock, previous=last
+                        )
+                    )
+    return planned

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+from typing import TYPE_CHECKING
 
 from tabloc.errors import FormatError
 from tabloc.pace import breathe
 from tabloc.repository.folder import Folder, FolderEntry, is_inside, joined
 from tabloc.repository.patterns import Pattern
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _PACKAGES = {"node_modules", "bower_components", "site-packages", "Pods", "Carthage", "vendor"}
 
-_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+_Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]
 """Each with the folder that it is in, the innermost first."""
 
 
@@ -91,8 +92,12 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _spec(lines: Sequence[str]) -> GitIgnoreSpec:
+def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
     """Like git, passes over a line that is no pattern."""
+    # Slow to import, and loose files need none.
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
     patterns: list[GitIgnoreSpecPattern] = []
     for line in lines:
         with suppress(ValueError):

@@ -1,22 +1,22 @@
-"""Working out what has to change in the folder, and then changing just that."""
+"""Working out what has to change on disk, and then changing just that."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
-from tabloc.project.exporting.files import Export, note_written, render
+from tabloc.project.exporting.files import Export, note_written, recorded_in, render
+from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
-from tabloc.repository import unfinished
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data, config_data
-from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError, FileChange, Folder, inside
+from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError, FileChange, Folder
 from tabloc.repository.lock import lock_data
-from tabloc.repository.locking import Locked, as_rendered, new_lock
 from tabloc.repository.reading import Reading
-from tabloc.repository.reconciling import note_saved
 from tabloc.tracking import prose
+from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.recording import Recorded, new_ledger
 from tabloc.tracking.texts import TranslationFile
 
 
@@ -24,12 +24,16 @@ from tabloc.tracking.texts import TranslationFile
 class Rendered:
     export: Export
     before: bytes | None
-    locked: list[Locked] = field(default_factory=list)
+    recorded: list[Recorded] = field(default_factory=list)
     """Empty if the file is not to be written."""
 
     @property
     def is_changed(self) -> bool:
-        return bool(self.locked) and self.export.data != self.before
+        return bool(self.recorded) and self.export.data != self.before
+
+    @property
+    def change(self) -> FileChange:
+        return FileChange(self.export.path, self.before, self.export.data)
 
 
 @dataclass(slots=True)
@@ -43,17 +47,24 @@ class Update:
     """The lock too, once it is saved."""
 
     def changes(self) -> list[FileChange]:
-        return [*self._translations(), *self.others, *self.lock_change()]
+        translations = [file.change for file in self.files if file.is_changed]
+        return [*translations, *self.others, *_lock_change(self.reading, self.ledger())]
 
-    def _translations(self) -> Iterator[FileChange]:
-        changed = (file for file in self.files if file.is_changed)
-        return (FileChange(file.export.path, file.before, file.export.data) for file in changed)
+    def ledger(self) -> Ledger:
+        reading = self.reading
+        old = dict(reading.lock or {})
+        if not reading.errors:  # Otherwise the file that they moved to may be the unreadable one.
+            old |= {place: [] for place in reading.abandoned if reading.contents[place[0]] is None}
+        written = (recorded for file in self.files for recorded in file.recorded)
+        return new_ledger(old, reading.translations, written, is_whole=not reading.errors)
 
-    def lock_change(self) -> list[FileChange]:
-        before = self.reading.contents[LOCK]
-        lock = new_lock(self.reading, (locked for file in self.files for locked in file.locked))
-        after = lock_data(lock, before)
-        return [] if after == before else [FileChange(LOCK, before, after)]
+
+def _lock_change(reading: Reading, ledger: Ledger) -> list[FileChange]:
+    if reading.lock is None:
+        return []
+    before = reading.contents[LOCK]
+    after = lock_data(ledger, before)
+    return [] if after == before else [FileChange(LOCK, before, after)]
 
 
 async def prepare(
@@ -62,6 +73,7 @@ async def prepare(
     *,
     prune: bool = False,
     only: Collection[tuple[str, str]] | None = None,
+    even_if_empty: bool = False,
 ) -> Update:
     """Changes nothing. `only` names the sources and locales to be written."""
     update = Update(reading)
@@ -73,20 +85,22 @@ async def prepare(
         for path, translations in by_path.items():
             try:
                 with errors_named(path):
-                    update.files.append(_render(project, translations, prune))
+                    update.files.append(_render(project, translations, prune, even_if_empty))
             except FormatError as error:
                 update.errors.append(error)
             await breathe()
     return update
 
 
-def _render(project: Project, translations: Sequence[TranslationFile], prune: bool) -> Rendered:
+def _render(
+    project: Project, translations: Sequence[TranslationFile], prune: bool, even_if_empty: bool
+) -> Rendered:
     first = translations[0]
     locales = [translation.locale for translation in translations]
     export = render(project, first.source.record, locales, first.path, prune=prune)
     rendered = Rendered(export, first.data)
     has_text = export.counts.translated or (first.base and first.base.strip())
-    if export.problem or not has_text:
+    if export.problem or not (has_text or even_if_empty):
         return rendered
     if (
         first.source.is_keyless
@@ -94,7 +108,7 @@ def _render(project: Project, translations: Sequence[TranslationFile], prune: bo
         and prose.is_only_rewrapped(first, first.data, export.data)
     ):
         export.data = first.data
-    rendered.locked = [as_rendered(project, translation, export) for translation in translations]
+    rendered.recorded = [recorded_in(project, export, translation) for translation in translations]
     return rendered
 
 
@@ -112,45 +126,74 @@ async def setup_changes(
 async def write_update(project: Project, folder: Folder, update: Update) -> list[str]:
     """Returns the paths that changed. Raises, writing nothing, if one has changed on disk.
 
-    A translation that cannot be written goes into `update.errors`, and keeps its old lines.
+    A translation that cannot be written goes into `update.errors`, and keeps its old entries.
     """
-    changes = update.changes()
-    for change in changes:
+    reading, ledger = update.reading, update.ledger()
+    changed = [file for file in update.files if file.is_changed]
+    lock = _lock_change(reading, ledger)
+    for change in (*(file.change for file in changed), *update.others, *lock):
         await _check(folder, change)
     written = []
     async with project.writing():
-        for lock in (change for change in changes if change.path == LOCK):
-            unfinished.begin_write(project, lock.before, lock.after)
-            await project.database.flush()
-        for file in update.files:
-            export = file.export
+        announced = await _announce(project, folder, reading, changed, ledger) if changed else []
+        for file in changed:
             try:
-                if file.is_changed:
-                    await _write_file(folder, FileChange(export.path, file.before, export.data))
-                    written.append(export.path)
+                await _write_file(folder, file.change)
+                written.append(file.export.path)
             except FormatError as error:
                 update.errors.append(error)
-                file.locked = []
-            if file.locked:
-                _note(project, file)
-        for change in (*update.lock_change(), *update.others):
-            await _write_file(folder, change)
+                file.recorded = []
+        if len(written) < len(changed):
+            ledger = update.ledger()
+            lock = _lock_change(reading, ledger)
+        _note(project, update, ledger)
+        for first in announced:
+            lock = [FileChange(LOCK, first.after, lock[0].after if lock else first.before or b"")]
+        for change in (*lock, *update.others):
+            if change.before != change.after:
+                await _write_file(folder, change)
             update.others_written.append(change.path)
-        unfinished.end_write(project)
     return written + update.others_written
 
 
-def _note(project: Project, file: Rendered) -> None:
+async def _announce(
+    project: Project, folder: Folder, reading: Reading, changed: Sequence[Rendered], ledger: Ledger
+) -> list[FileChange]:
+    """The ledgers learn of the new texts first, so that files and ledger agree wherever it stops.
+
+    As after a merge, they have both entries for a while, and the one that matches the file holds.
+    """
+    both = dict(reading.lock or {})
+    translations = [recorded.translation for file in changed for recorded in file.recorded]
+    both |= {t.place: t.stored.entries for t in reading.translations}
     with project.database.transaction():
-        source = project.files.get(file.export.source.id)
-        if source:  # It may have been removed while the diff was shown.
-            note_written(project, replace(file.export, source=source), on_disk=True)
-            for locked in file.locked:
-                note_saved(project, locked.translation, locked.saved)
+        for translation in translations:
+            old, new = translation.stored.entries, ledger[translation.place]
+            note_ledger(project, translation, old, intended=new)
+            known = {(entry.key, entry.target) for entry in old}
+            both[translation.place] = [*old, *(n for n in new if (n.key, n.target) not in known)]
+    await project.database.flush()
+    changes = _lock_change(reading, both)
+    for change in changes:
+        await _write_file(folder, change)
+    return changes
+
+
+def _note(project: Project, update: Update, ledger: Ledger) -> None:
+    seen = {r.translation.place: r.seen for file in update.files for r in file.recorded}
+    with project.database.transaction():
+        for file in update.files:
+            # Its source may have been removed while the diff was shown.
+            if file.recorded and project.files.get(file.export.source.id):
+                note_written(project, file.export, on_disk=True)
+        for translation in update.reading.translations:
+            note_ledger(
+                project, translation, ledger[translation.place], seen.get(translation.place)
+            )
 
 
 async def _check(folder: Folder, change: FileChange) -> None:
-    if await folder.read(inside(change.path)) != change.before:
+    if await folder.read(change.path) != change.before:
         raise ChangedOnDiskError(change.path)
 
 

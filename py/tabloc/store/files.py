@@ -127,6 +127,10 @@ class Files:
                 index.update(dict.fromkeys(_index_keys(record), record))
                 self._by_source().setdefault(record.source, {})[record.id] = record
 
+    def save_if_changed(self, record: FileRecord, data: bytes | None) -> None:
+        if record != self.get(record.id) or (data is not None and data != self.data(record)):
+            self.save(record, data)
+
     def delete(self, record: FileRecord) -> None:
         """Takes its blocks and all that is stored beside them. The journal keeps its results."""
         with self._database.transaction() as connection:
@@ -137,6 +141,10 @@ class Files:
                 )
             connection.execute("DELETE FROM blocks WHERE file = ?", (record.id,))
             connection.execute("DELETE FROM contents WHERE file = ?", (record.id,))
+            connection.execute(
+                "DELETE FROM ledgers WHERE file IN (SELECT id FROM files WHERE ? IN (id, source))",
+                (record.id,),
+            )
             connection.execute("UPDATE files SET source = NULL WHERE source = ?", (record.id,))
             connection.execute("DELETE FROM files WHERE id = ?", (record.id,))
             self._database.cache.clear()

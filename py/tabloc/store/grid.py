@@ -4,36 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from tabloc.model.runs import load_runs, spelled
+from tabloc.model.states import TABLE, Fact, State
+from tabloc.model.targets import Maker, Review, Status
 from tabloc.store.database import Database
 from tabloc.store.findings import rows_with_findings
 from tabloc.store.overlays import FAILURES
-
-
-class State(StrEnum):
-    """Where one text stands in one language."""
-
-    MISSING = "missing"
-    FAILED = "failed"
-    PSEUDO = "pseudo"
-    STALE = "stale"
-    """A machine's text for an older source. The next run replaces it."""
-    MACHINE = "machine"
-    MEMORY = "memory"
-    REVIEW = "review"
-    """Flagged, or a person's text for an older source."""
-    DRAFT = "draft"
-    COPIED = "copied"
-    HUMAN = "human"
-    CONFIRMED = "confirmed"
-    SKIPPED = "skipped"
-
-
-DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED})
-
-DOUBTFUL = frozenset({State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.COPIED})
 
 ANY_FINDING = "any"
 
@@ -43,24 +20,25 @@ SENTENCES = "sentences/"
 NOT_PROSE = ("", "cue")
 """The kinds of block that are not cut into sentences: a program's messages, and subtitles."""
 
-_STATE = """
-    CASE
-        WHEN t.maker = 'person' THEN CASE
-            WHEN t.status = 'draft' THEN 'draft'
-            WHEN t.source != b.hash OR t.review NOT NULL THEN 'review'
-            WHEN t.status = 'translated' THEN 'human'
-            ELSE t.status END
-        WHEN b.skip != '' THEN 'skipped'
-        WHEN t.source = b.hash AND t.maker != 'pseudo'
-            THEN iif(t.review NOT NULL, 'review', t.maker)
-        WHEN :failures AND b.hash = (
-            SELECT json_extract(payload, '$.source') FROM overlays
-            WHERE kind = :failures AND block = b.id
-        ) THEN 'failed'
-        WHEN t.maker IS NULL THEN 'missing'
-        WHEN t.source != b.hash THEN 'stale'
-        ELSE 'pseudo' END
-"""
+_FACTS = {
+    Fact.ABSENT: "t.maker IS NULL",
+    **{Fact[maker.name]: f"t.maker = '{maker}'" for maker in Maker},
+    **{Fact[s.name]: f"t.status = '{s}'" for s in Status if s is not Status.TRANSLATED},
+    Fact.CURRENT: "t.source = b.hash",
+    Fact.STALE: "t.source != b.hash",
+    Fact.FLAGGED: "t.review NOT NULL",
+    # Only a plan works out recipes.
+    Fact.OUTDATED: f"t.review = '{Review.UNVERIFIED}'",
+    Fact.SKIPPED: "b.skip != ''",
+    Fact.FAILED: ":failures AND b.hash = (SELECT json_extract(payload, '$.source') FROM overlays"
+    " WHERE kind = :failures AND block = b.id)",
+}
+_STATE = "CASE {} END".format(
+    " ".join(
+        f"WHEN {' AND '.join(_FACTS[fact] for fact in facts)} THEN '{verdict.state}'"
+        for facts, verdict in TABLE
+    )
+)
 
 _TEXTS = """
     FROM files f CROSS JOIN blocks b ON b.file = f.id AND b.position NOT NULL

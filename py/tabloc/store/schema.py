@@ -12,6 +12,7 @@ from contextlib import closing
 from tabloc.errors import StorageError
 
 APPLICATION_ID = int.from_bytes(b"TBLC", "big")
+LACKS_LEDGERS = "lacks ledgers"
 
 # Never change a released entry: append one. SQLite 3.39, which Pyodide has, must accept it.
 MIGRATIONS: tuple[str, ...] = (
@@ -86,7 +87,16 @@ MIGRATIONS: tuple[str, ...] = (
     ) WITHOUT ROWID
     """,
     # Files that are in a project already must not be refused for an unsure encoding.
-    "UPDATE files SET details = json_set(details, '$.settings.encoding', 'guess') WHERE role != ''",
+    # `project.importing.upgrade` fills the ledgers, which takes parsing the stored files.
+    """
+    UPDATE files SET details = json_set(details, '$.settings.encoding', 'guess') WHERE role != '';
+    CREATE TABLE ledgers (
+        file INTEGER, locale TEXT, data BLOB NOT NULL, PRIMARY KEY (file, locale)
+    );
+    DELETE FROM overlays WHERE kind IN (SELECT id FROM labels WHERE label LIKE 'repository/%');
+    DELETE FROM settings WHERE name = 'repository unfinished';
+    INSERT INTO settings SELECT 'lacks ledgers', 'true' FROM files LIMIT 1
+    """,
 )
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from tabloc.errors import ReadOnlyError
 from tabloc.model.blocks import Block, Change, Edit, RemoveTarget, SetTarget, write_as
 from tabloc.model.locales import canonical
-from tabloc.model.targets import Target, may_replace
+from tabloc.model.targets import Status, Target, may_replace
 from tabloc.store.overlays import (
     Payload,
     decode_payload,
@@ -20,6 +20,9 @@ from tabloc.store.overlays import (
     target_locale,
     target_payload,
 )
+
+COMPLETION = "complete"
+"""The producer of the forms that a machine adds to a person's plural, unless they edit it first."""
 
 
 class Capabilities(NamedTuple):
@@ -69,6 +72,8 @@ def edited_target(edit: Edit) -> Target | None:
 
 
 def _admits(old: Target | None, edit: Edit) -> bool:
+    if edit.producer == COMPLETION:
+        return old is not None and old.status is Status.PARTIAL
     return old is None or may_replace(old, edited_target(edit) or Target((), edit.origin))
 
 

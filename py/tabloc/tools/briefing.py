@@ -14,6 +14,7 @@ from tabloc.inline.segments import Layout, Segment, layout
 from tabloc.inline.wire import Masked, mask
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint, plain_text, spelled
+from tabloc.model.targets import Target
 from tabloc.providers.base import Item, Provider
 from tabloc.terms.glossary import NO_TERMS, Glossary, Rule, Term
 from tabloc.terms.masking import KEPT, with_kept_as_codes, with_kept_as_text
@@ -87,9 +88,13 @@ class Briefing:
         incidental = fingerprint(f"{self._prompt}:{key}")[:8]
         return f"{fingerprint(self._settings + told)}-{incidental}"
 
-    def brief(self, block: Block, locale: str) -> Brief:
-        forms = layout(block.source, locale)
+    def brief(self, block: Block, locale: str, partial: Target | None = None) -> Brief:
+        """The forms that a `partial` target has are kept, and not asked for."""
+        forms = layout(block.source, locale, partial.runs if partial else ())
         masks = [self._mask(segment, locale) for segment in forms.segments]
+        for index, text in enumerate(forms.split(partial.runs) if partial else ()):
+            if text:
+                forms.segments[index], masks[index] = Segment(text), None
         key = _key(block)
         items = [
             Item(

@@ -5,9 +5,10 @@ from collections.abc import AsyncGenerator
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.inline.pseudo import pseudo
 from tabloc.model.blocks import Block, Part, SetTarget
+from tabloc.model.states import Need
 from tabloc.model.targets import Maker, Origin, Target
 from tabloc.store.session import Session
-from tabloc.tools.scope import Need, Scope, Tally, load_targets, prose_blocks
+from tabloc.tools.scope import Scope, Tally, load_targets, prose_blocks
 
 PSEUDO = "pseudo"
 _ORIGIN = Origin(Maker.PSEUDO)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
-from functools import partial
 
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.memory.exact import Recycler
@@ -12,7 +11,7 @@ from tabloc.model.targets import Maker, Origin, Target
 from tabloc.pace import breathe
 from tabloc.store.session import Session
 from tabloc.tools.briefing import Briefing
-from tabloc.tools.scope import Scope, Tally, load_targets, prose_blocks
+from tabloc.tools.scope import Scope, Tally, load_targets, may_recycle, prose_blocks
 
 RECYCLE = "recycle"
 
@@ -57,8 +56,8 @@ class Recycle(SessionTool):
         return fills
 
     def _is_needed(self, block: Block, locale: str) -> bool:
-        config = partial(self._briefing.config, block, locale)
-        return self._scope.need(block, block.targets.get(locale), config) is not None
+        target = block.targets.get(locale)
+        return may_recycle(self._scope.need(block, locale, target, self._briefing), target)
 
 
 def was_recycled(block: Block, locale: str) -> bool:

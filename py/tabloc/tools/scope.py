@@ -3,22 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple
 
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
+from tabloc.model.states import Need, verdict
 from tabloc.model.targets import Maker, Target
 from tabloc.store.session import Session
 from tabloc.terms.glossary import NO_TERMS, Glossary
-from tabloc.tools.briefing import same_recipe
-
-
-class Need(StrEnum):
-    MISSING = "missing"
-    SOURCE_CHANGED = "changed source"
-    RECIPE_CHANGED = "changed recipe"
-    ASKED_AGAIN = "asked again"
+from tabloc.tools.briefing import Briefing, same_recipe
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,23 +25,40 @@ class Scope:
     again: bool = False
     """Ask the provider again, even where a result is saved."""
     glossary: Glossary = NO_TERMS
+    redo: Collection[tuple[str, str]] = ()
+    """The (key, locale) pairs to replace, whoever made them."""
 
     def covers(self, block: Block, locale: str) -> bool:
         return locale != self.source_locale(block) and (block.path, locale) not in self.excluded
 
-    def need(self, block: Block, target: Target | None, config: Callable[[], str]) -> Need | None:
+    def need(
+        self, block: Block, locale: str, target: Target | None, briefing: Briefing
+    ) -> Need | None:
         """Why a real provider should translate the block, if it should."""
-        if target is None or target.origin.maker is Maker.PSEUDO:
-            return Need.MISSING
-        if target.by_person:
-            return None
-        if target.source != block.hash:
-            return Need.SOURCE_CHANGED
+        if self.redo and (block.key, locale) in self.redo:
+            return Need.ASKED_AGAIN
+        need = verdict(target, block.hash).need
+        if need or target is None or target.by_person:
+            return need
         if self.again:
             return Need.ASKED_AGAIN
         if target.origin.maker is Maker.MEMORY or self.keep_machine:
             return None
-        return None if same_recipe(target.config, config()) else Need.RECIPE_CHANGED
+        outdated = not same_recipe(target.config, briefing.config(block, locale))
+        return verdict(target, block.hash, outdated=outdated).need
+
+    def asks_again(self, need: Need, target: Target | None) -> bool:
+        """Whether a saved result would only bring the same text back."""
+        return self.again or (need is Need.ASKED_AGAIN and not (target and target.by_person))
+
+
+def to_complete(need: Need, target: Target | None) -> Target | None:
+    """A person's target is wanting only if it lacks some plural forms."""
+    return target if need is Need.MISSING and target and target.by_person else None
+
+
+def may_recycle(need: Need | None, target: Target | None) -> bool:
+    return need not in (None, Need.ASKED_AGAIN) and not (target and target.by_person)
 
 
 class Failed(NamedTuple):

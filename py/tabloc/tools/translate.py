@@ -10,14 +10,14 @@ from functools import partial
 from tabloc.errors import ReadOnlyError
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.inline.validate import problems
-from tabloc.model.blocks import Block, Part, SetTarget
-from tabloc.model.targets import Maker, Origin, Target
+from tabloc.model.blocks import Block, Part, RemoveTarget, SetTarget
+from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
 from tabloc.pace import breathe
 from tabloc.store.overlays import FAILURES
-from tabloc.store.session import Session
+from tabloc.store.session import COMPLETION, Session
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.recycle import was_recycled
-from tabloc.tools.scope import Failed, Scope, Tally, load_targets, prose_blocks
+from tabloc.tools.scope import Failed, Scope, Tally, load_targets, prose_blocks, to_complete
 from tabloc.translator.answers import Answer, Failure, Result
 from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
@@ -34,6 +34,8 @@ class _Job:
     locale: str
     brief: Brief
     failed_before: bool
+    partial: Target | None
+    """A person's plural, to which it adds the missing forms."""
     answers: dict[int, Answer] = field(default_factory=dict)
 
 
@@ -105,23 +107,27 @@ class _OpenJobs:
         blocks = [block for block in prose_blocks(chunk) if scope.covers(block, locale)]
         load_targets(self._session, blocks, locale)
         failed = self._session.list_overlays(FAILURES + locale, [block.key for block in blocks])
-        slots: dict[str, list[tuple[_Job, int]]] = defaultdict(list)
+        slots: dict[tuple[str, bool], list[tuple[_Job, int]]] = defaultdict(list)
         for block in blocks:
-            config = partial(tool.briefing.config, block, locale)
-            if not scope.need(block, block.targets.get(locale), config):
+            target = block.targets.get(locale)
+            if not (need := scope.need(block, locale, target, tool.briefing)):
                 tool.tally.kept[locale] += not (tool.tally.recycled and was_recycled(block, locale))
                 continue
-            job = _Job(block, locale, tool.briefing.brief(block, locale), block.key in failed)
+            begun = to_complete(need, target)
+            brief = tool.briefing.brief(block, locale, begun)
+            job = _Job(block, locale, brief, block.key in failed, begun)
             self._open_jobs[block] += 1
-            slots[scope.source_locale(block)] += ((job, n) for n in range(len(job.brief.items)))
+            slots[scope.source_locale(block), scope.asks_again(need, target)] += (
+                (job, n) for n in range(len(job.brief.items))
+            )
             if not job.brief.items:
                 self._answered.append(job)
-        for source_locale, group in slots.items():
+        for (source_locale, again), group in slots.items():
             items = [job.brief.items[index] for job, index in group]
             self._unanswered += len(items)
             deliver = partial(self._receive, group)
             self._orders.append(
-                tool.translator.order(source_locale, locale, items, deliver, again=scope.again)
+                tool.translator.order(source_locale, locale, items, deliver, again=again)
             )
 
     def _receive(self, slots: list[tuple[_Job, int]], position: int, answer: Answer) -> None:
@@ -164,7 +170,18 @@ class _OpenJobs:
             config=tool.briefing.config(block, locale),
             review=next((result.review for result in results if result.review), None),
         )
-        self._session.write(block, "translate", SetTarget(locale, target))
+        if job.partial:
+            whole = job.partial._replace(runs=runs, status=Status.TRANSLATED, config=UNREAD)
+            self._session.write(block, COMPLETION, SetTarget(locale, whole))
+        else:
+            if (
+                block.key,
+                locale,
+            ) in tool.scope.redo:  # Only now that there is a text to replace it.
+                self._session.write(
+                    block, "redo", RemoveTarget(locale, Origin(Maker.PERSON, FROM_EDITOR))
+                )
+            self._session.write(block, "translate", SetTarget(locale, target))
         if job.failed_before:
             with suppress(ReadOnlyError):
                 self._session.delete_overlay(FAILURES + locale, block.key)

@@ -57,26 +57,27 @@ class TextChanges:
         self.removed = [name for name in self.removed if name not in gone]
 
 
-def since_lock(
-    sources: Sequence[Source], translations: Sequence[TranslationFile], strays: Ledger
+def since_ledger(
+    sources: Sequence[Source], translations: Sequence[TranslationFile], abandoned: Ledger
 ) -> TextChanges:
     """For a project that has not seen the repository before."""
     fates: dict[tuple[str, str], set[str]] = defaultdict(set)
     found_again = set()
-    paths = {}
+    paths, obsolete = {}, dict(abandoned)
     for translation in translations:
         source, locale = translation.source, translation.locale
         path = paths[translation.place] = source.record.path
+        obsolete[translation.place] = [n for n in translation.entries if n.key not in source.stored]
         made_from = defaultdict(set)
-        for line in translation.lines:
-            made_from[line.key].add(line.source)
+        for entry in translation.entries:
+            made_from[entry.key].add(entry.source)
         for block_id, (_, _, block) in source.stored.items():
             text = translation.texts.get(block_id)
             donor = text and text.donor
             hashes = {donor[1].source} if donor else made_from.get(block_id, set())
             if text and text.vouched and not donor:
-                hashes = {text.line.source}
-                found_again.add((translation.former or translation.path, locale, text.line.source))
+                hashes = {text.entry.source}
+                found_again.add((translation.former or translation.path, locale, text.entry.source))
             if donor:
                 found_again.add((*donor[0], donor[1].source))
             if hashes and block.hash not in hashes:
@@ -95,10 +96,10 @@ def since_lock(
             if fate in kinds and not skip:
                 kinds[fate].append(Named.of(path, block))
     removed = {
-        (line.key, line.source): Named(paths.get(place, place[0]), line.key)
-        for place, lines in sorted(strays.items(), reverse=True)
-        for line in lines
-        if not line.is_moved and (*place, line.source) not in found_again
+        (entry.key, entry.source): Named(paths.get(place, place[0]), entry.key)
+        for place, entries in sorted(obsolete.items(), reverse=True)
+        for entry in entries
+        if not entry.is_moved and (*place, entry.source) not in found_again
     }
     changes.removed = sorted(removed.values())
     return changes

@@ -6,11 +6,11 @@ The project knows that only for a file that it wrote, or whose alignment a perso
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabloc.formats.base import Document, Found, Output
+from tabloc.formats.base import Document, Found
 from tabloc.formats.registry import read_document
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.runs import Runs, spelled
-from tabloc.tracking.matching import align, gaps
+from tabloc.tracking.matching import align
 
 NOT_OURS = (
     "Tabloc did not write this file, so it cannot tell which text translates which, and leaves it"
@@ -19,6 +19,10 @@ NOT_OURS = (
 RESHAPED = (
     "More than the wording of this file was edited by hand, and writing it again would undo that,"
     " so it is left untouched. The new wording is saved; move the file away to have it rewritten."
+)
+HOMELESS = (
+    "A person's translation in it is of a text that has left the source, so it is left untouched."
+    " Prune to drop that text, or delete it from the file."
 )
 
 
@@ -36,40 +40,15 @@ def pair_written(written: Document, expected: Sequence[tuple[str, Runs]]) -> lis
     """The block behind each text of a file that was just written with the `expected` texts."""
     if len(written.blocks) == len(expected):
         return [block_id for block_id, _ in expected]
-    pairs = align([spelled(runs) for _, runs in expected], _spellings(written))
+    pairs = align(
+        [spelled(runs) for _, runs in expected], [spelled(b.source) for b in written.blocks]
+    )
     return [None if place is None else expected[place][0] for place in pairs]
 
 
-def pair_edited(before: Document, ids: Sequence[str | None], now: Document) -> list[str | None]:
-    """The same, after a person has edited the file."""
-    pairs = align(_spellings(before), _spellings(now))
-    is_same_file = 2 * sum(place is not None for place in pairs) >= len(pairs) - 1
-    if not is_same_file:
-        return [None] * len(pairs)
-    for new_gap, old_gap in list(gaps(pairs, len(before.blocks))):
-        # One text rewritten from scratch, between neighbours that are known.
-        if len(new_gap) == len(old_gap) == 1:
-            pairs[new_gap[0]] = old_gap[0]
-    return [None if place is None else ids[place] for place in pairs]
-
-
-def same_but_for_wording(before: Document, now: Document, locale: str) -> bool:
-    def skeleton(document: Document) -> bytes:
-        blank = {block.id: Output(("x",)) for block in document.blocks}
-        return b"".join(document.write(locale, blank).data.split())
-
-    return len(before.blocks) == len(now.blocks) and skeleton(before) == skeleton(now)
-
-
 def holds_no_translation(source: Document, document: Document) -> bool:
-    """Empty, a copy of the source, or pseudo output: nothing in it is a person's work."""
-    if not document.data.strip():
-        return True
+    """A copy of the source, or pseudo output: nothing in it is a person's work."""
     return len(source.blocks) == len(document.blocks) and all(
         theirs.source == ours.source or looks_pseudo(ours.source, theirs.source)
         for ours, theirs in zip(source.blocks, document.blocks, strict=True)
     )
-
-
-def _spellings(document: Document) -> list[str]:
-    return [spelled(block.source) for block in document.blocks]

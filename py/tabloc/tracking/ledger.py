@@ -1,19 +1,28 @@
-"""The ledger: a stamp of each text in a translation file, with its maker and its source."""
+"""The ledger: a stamp of each text in a translation file, with its maker and its source.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+In a repository it is `tabloc.lock`, and otherwise the database. The database also remembers the
+stamps that were superseded, so that an old text is known again when it comes back.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from tabloc.formats.base import Found
+from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint, spelled
-from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target
+from tabloc.model.targets import FROM_FILE, UNREAD, Maker, Origin, Review, Status, Target
 
 FALLBACK = "source"
 """The maker of a text that only stands in for a translation, or needs none."""
 MOVED = "moved"
 """The flag of a text that was carried to another key or file, and is left behind until pruned."""
+REMOVED = "removed"
+"""The flag of a text whose key left the source with no successor."""
 
-_STATUSES = (Status.DRAFT, Status.COPIED, Status.CONFIRMED)
-_REVIEWS = (Review.ECHO, Review.PIECEWISE)
+_STATUSES = (Status.DRAFT, Status.PARTIAL, Status.COPIED, Status.CONFIRMED)
+_REVIEWS = (Review.ECHO, Review.PIECEWISE, Review.UNVERIFIED)
 
 Place = tuple[str, str]
 """A translation's path and locale."""
@@ -32,10 +41,12 @@ class LedgerEntry(NamedTuple):
 
     @classmethod
     def of(cls, key: str, target: Target, stamp: str) -> "LedgerEntry":
-        states = (target.status, target.review)
-        flags = tuple(str(state) for state in (*_STATUSES, *_REVIEWS) if state in states)
+        flags: tuple[str, ...] = (target.status.value,) * (target.status in _STATUSES)
+        if target.review and target.review in _REVIEWS:
+            flags += (target.review.value,)
         if target.by_person:
-            return cls(key, target.source, stamp, target.origin.context, str(Maker.PERSON), flags)
+            flags += (UNREAD,) * (target.config == UNREAD)
+            return cls(key, target.source, stamp, target.origin.context, "person", flags)
         maker = f"{target.origin.maker}:{target.provider}:{target.origin.name}".rstrip(":")
         return cls(key, target.source, stamp, target.config, maker, flags)
 
@@ -51,19 +62,30 @@ class LedgerEntry(NamedTuple):
     def is_moved(self) -> bool:
         return MOVED in self.flags
 
-    def marked_moved(self, moved: bool = True) -> "LedgerEntry":
-        return self._replace(flags=(*(f for f in self.flags if f != MOVED), *[MOVED] * moved))
+    def left_behind(self, how: str = "") -> "LedgerEntry":
+        """Flagged as `MOVED` or `REMOVED`, or by default as neither."""
+        if not (how or self.flags):
+            return self
+        others = (flag for flag in self.flags if flag not in (MOVED, REMOVED))
+        return self._replace(flags=(*others, how) if how else tuple(others))
 
     def value(self, name: str) -> str:
         """Of a flag that is written `name=value`."""
         return next((f.partition("=")[2] for f in self.flags if f.startswith(f"{name}=")), "")
+
+    @property
+    def signature(self) -> str:
+        """Of all that it says about the text, wherever that stands."""
+        flags = [flag for flag in self.left_behind().flags if "=" not in flag]
+        return fingerprint(" ".join([*self[1:5], *flags]))[:8]
 
     def as_target(self, runs: Runs) -> Target:
         status = next((s for s in _STATUSES if s in self.flags), Status.TRANSLATED)
         review = next((r for r in _REVIEWS if r in self.flags), None)
         if self.by_person:
             origin = Origin(Maker.PERSON, FROM_FILE, self.recipe)
-            return Target(runs, origin, self.source, status, review=review)
+            config = UNREAD * (UNREAD in self.flags)
+            return Target(runs, origin, self.source, status, "", config, review)
         maker, provider, model, *_ = (*self.maker.split(":", 2), "", "")
         origin = Origin(Maker(maker), model)
         return Target(runs, origin, self.source, status, provider, self.recipe, review)
@@ -72,22 +94,68 @@ class LedgerEntry(NamedTuple):
 Ledger = dict[Place, list[LedgerEntry]]
 
 
+@dataclass(slots=True)
+class StoredLedger:
+    """The database's ledger of one file in one language."""
+
+    entries: list[LedgerEntry] = field(default_factory=list)
+    """As the file was last read or written."""
+    others: list[LedgerEntry] = field(default_factory=list)
+    """What it held before, and what was about to be written to it."""
+    seen: dict[str, str] = field(default_factory=dict)
+    """By the block's row, what `reconciling` last took from the file."""
+
+    @classmethod
+    def from_json(cls, stored: Any) -> "StoredLedger":
+        def read(rows: Any) -> list[LedgerEntry]:
+            return [LedgerEntry._make((*row[:5], tuple(row[5]), row[6])) for row in rows]
+
+        return cls(read(stored[0]), read(stored[1]), stored[2]) if stored else cls()
+
+    def to_json(self) -> object:
+        return self.entries, self.others, self.seen
+
+    def updated(
+        self, entries: list[LedgerEntry], intended: Iterable[LedgerEntry] = ()
+    ) -> "StoredLedger":
+        """A fallback is forgotten: a person may well type the source's words later."""
+        known = {(n.key, n.target): n for n in (*self.others, *self.entries, *intended)}
+        for entry in entries if known else ():
+            known.pop((entry.key, entry.target), None)
+        others = [entry for entry in known.values() if not entry.is_fallback]
+        return StoredLedger(entries, others, dict(self.seen))
+
+
 def stamp_of(found: Found, *, keyless: bool = False) -> str:
     """Prose is the same text when a formatter has only wrapped it again."""
     text = spelled(found.runs)
     return fingerprint((" ".join(text.split()) if keyless else text) + "\0draft" * found.draft)[:8]
 
 
-def likeliest(lines: Sequence[LedgerEntry], source_hash: str) -> LedgerEntry | None:
-    """Of lines that a merge left for one and the same text."""
+def details_of(block: Block, *, by_person: bool) -> str:
+    """A stamp of what the source's entry says besides the text. A limit governs only a machine."""
+    limit = "" if by_person else block.max_length or ""
+    return fingerprint(f"{limit}:{block.note}")[:4] if limit or block.note else "0000"
+
+
+def by_key(entries: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
+    grouped = defaultdict(list)
+    for entry in entries:
+        grouped[entry.key].append(entry)
+    return dict(grouped)
+
+
+def likeliest(entries: Sequence[LedgerEntry], source_hash: str) -> LedgerEntry | None:
+    """Of entries that a merge left for one and the same text."""
+    if len(entries) < 2:
+        return entries[0] if entries else None
     return max(
-        lines,
-        key=lambda line: (
-            line.by_person,
-            line.source == source_hash,
-            Status.CONFIRMED in line.flags,
-            line.is_moved,
-            line,
+        entries,
+        key=lambda entry: (
+            entry.by_person,
+            entry.source == source_hash,
+            Status.CONFIRMED in entry.flags,
+            entry.is_moved,
+            entry,
         ),
-        default=None,
     )

@@ -27,6 +27,17 @@ def align(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     return pairs
 
 
+def align_rewritten(
+    old: Sequence[str], new: Sequence[str], old_kinds: Sequence[str], new_kinds: Sequence[str]
+) -> list[int | None]:
+    """Also pairs texts that were rewritten from scratch, where the outline around them is kept."""
+    pairs = align(old, new)
+    for new_gap, old_gap in list(gaps(pairs, len(old))):
+        if [new_kinds[n] for n in new_gap] == [old_kinds[n] for n in old_gap]:
+            pairs[new_gap.start : new_gap.stop] = old_gap
+    return pairs
+
+
 def _pair_equal(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     places: dict[str, deque[int]] = defaultdict(deque)
     for place, text in enumerate(old):

@@ -11,9 +11,10 @@ from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status
-from tabloc.tracking.ledger import Ledger, LedgerEntry, Place, stamp_of
+from tabloc.tracking.ledger import REMOVED, Ledger, LedgerEntry, Place, by_key, stamp_of
 from tabloc.tracking.matching import align
-from tabloc.tracking.texts import FileText, Source, TranslationFile, by_key, identified
+from tabloc.tracking.renames import groups_in, may_succeed
+from tabloc.tracking.texts import FileText, Source, TranslationFile, identified
 
 
 def read_alone(source: Source, data: bytes, locale: str) -> tuple[Document, dict[str, Found]]:
@@ -41,25 +42,30 @@ class ObsoleteEntries:
         abandoned: Ledger,
         contents: Mapping[str, bytes | None],
     ) -> None:
-        """`abandoned` has the lines of the files that no source is translated into any more."""
-        self.lines: Ledger = dict(abandoned)
+        """`abandoned` has the entries of the files that no source is translated into any more."""
+        obsolete = dict(abandoned)
         self._abandoned = abandoned
         self._contents = contents
+        self._files = {translation.place: translation for translation in translations}
+        self._groups: dict[Place, set[str]] = {}
+        self._versions: dict[Place, dict[str, list[LedgerEntry]]] = {}
         for translation in translations:
             stored = translation.source.stored
-            self.lines[translation.place] = [n for n in translation.lines if n.key not in stored]
+            obsolete[translation.place] = [n for n in translation.entries if n.key not in stored]
         self._by_source: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
         self._by_target: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
-        for place, lines in sorted(self.lines.items()):
-            for line in lines:
-                if not line.is_moved:
-                    self._by_source[place[1], line.source].append((place, line))
-                    self._by_target[place[1], line.target].append((place, line))
+        for place, entries in sorted(obsolete.items()):
+            for entry in entries:
+                if not entry.is_moved:
+                    self._by_source[place[1], entry.source].append((place, entry))
+                    self._by_target[place[1], entry.target].append((place, entry))
         self._held: dict[Place, dict[str, Found]] = {}
         self._inherited: set[Place] = set()
 
     def inherit_file(self, translation: TranslationFile) -> None:
         """A source that moved takes its translation along, whether or not that was moved too."""
+        if not self._abandoned:
+            return
         shared = Counter(
             place
             for source_hash in {block.hash for block in translation.source.document.blocks}
@@ -69,49 +75,69 @@ class ObsoleteEntries:
         )
         name = translation.path.rpartition("/")[2]
         for place in sorted(shared, key=lambda p: (-shared[p], not p[0].endswith(name), p))[:1]:
-            lines = self._abandoned[place]
-            if 2 * shared[place] >= len({line.source for line in lines}):
+            entries = self._abandoned[place]
+            if 2 * shared[place] >= len({entry.source for entry in entries}):
                 self._inherited.add(place)
-                translation.former, translation.lines = place[0], lines
+                translation.former, translation.entries = place[0], entries
                 if translation.data is None:
                     translation.base = self._contents[place[0]]
 
     def carry(self, translation: TranslationFile) -> None:
         """Gives each text that is new under its key what it had under another."""
-        own = by_key(line for line in translation.lines if not line.is_moved)
-        for block in translation.source.document.blocks:
+        own = by_key(entry for entry in translation.entries if not entry.is_moved)
+        for block in translation.source.document.blocks if self._by_source else ():
             text = translation.texts.get(block.id)
-            if block.id in own or (text and text.vouched and not text.line.is_moved):
+            if text and (block.id in own or (text.vouched and not text.entry.is_moved)):
                 continue
             if text and not text.vouched:
                 carried = self._came_along(translation, block, text)
             else:
                 carried = self._left_behind(translation, block)
-            if carried:
+            # An entry with no text is of a deleted translation, or of a write that was cut short.
+            if carried and all(n.target == carried.entry.target for n in own.get(block.id, ())):
                 translation.texts[block.id] = carried
+
+    def _may_succeed(self, block: Block, place: Place, entry: LedgerEntry) -> bool:
+        if place not in self._groups:
+            file = self._files.get(place)
+            self._groups[place] = groups_in(file.source.stored if file else ())
+        left_earlier = REMOVED in entry.flags
+        return may_succeed(block, entry.key, self._groups[place], left_earlier=left_earlier)
 
     def _came_along(
         self, translation: TranslationFile, block: Block, text: FileText
     ) -> FileText | None:
-        for place, line in self._by_target.get((translation.locale, text.line.target), ()):
-            if line.source == block.hash or line.key == block.id:
-                return FileText(text.found, line._replace(key=block.id), donor=(place, line))
+        for place, entry in self._by_target.get((translation.locale, text.entry.target), ()):
+            if entry.source == block.hash or entry.key == block.id:
+                return FileText(text.found, entry._replace(key=block.id), donor=(place, entry))
         return None
 
     def _left_behind(self, translation: TranslationFile, block: Block) -> FileText | None:
         source, locale = translation.source, translation.locale
         options = []
-        for place, line in self._by_source.get((locale, block.hash), ()):
+        for place, entry in self._by_source.get((locale, block.hash), ()):
+            if not self._may_succeed(block, place, entry):
+                continue
             held = self._texts_at(place, source)
-            found = held.get(line.target if source.is_keyless else line.key)
+            found = held.get(entry.target if source.is_keyless else entry.key)
             if found and not problems(block.source, found.runs, locale):
-                text = identified(block, found, stamp_of(found, keyless=source.is_keyless), [line])
-                options.append(text._replace(vouched=True, donor=(place, line), is_there=False))
+                stamp = stamp_of(found, keyless=source.is_keyless)
+                text = identified(block, found, stamp, self._versions_of(place, entry, stamp))
+                options.append(text._replace(vouched=True, donor=(place, entry), is_there=False))
         return max(
-            (text for text in options if not text.line.is_fallback),
+            (text for text in options if not text.entry.is_fallback),
             key=lambda text: _closeness(text, translation.path, block.id),
             default=None,
         )
+
+    def _versions_of(self, place: Place, entry: LedgerEntry, stamp: str) -> list[LedgerEntry]:
+        """After a merge or a crash, another entry of the key may be the one that the file holds."""
+        if entry.target == stamp:
+            return [entry]
+        if place not in self._versions:
+            file = self._files.get(place)
+            self._versions[place] = by_key(file.known_entries if file else self._abandoned[place])
+        return self._versions[place].get(entry.key, [])
 
     def _texts_at(self, place: Place, like: Source) -> dict[str, Found]:
         """By key, or for prose by stamp."""
@@ -135,7 +161,7 @@ def _closeness(text: FileText, path: str, key: str) -> tuple[bool, bool, bool, i
     return (
         old.key == key,
         old_path == path,
-        old.target != text.line.target,
+        old.target != text.entry.target,
         shared_end,
         old.by_person,
     )
@@ -147,9 +173,9 @@ def offer_reworded(translation: TranslationFile) -> None:
     A person's translation of the old wording becomes a draft, and a machine's is stale.
     """
     source, locale, texts = translation.source, translation.locale, translation.texts
-    lines = by_key(translation.lines)
+    entries = by_key(translation.entries)
     blocks = source.document.blocks
-    wanting = {b.id for b in blocks if b.id not in texts and b.id not in lines}
+    wanting = {b.id for b in blocks if b.id not in texts and b.id not in entries}
     if source.document.shape is not Shape.BILINGUAL or not wanting or not translation.base:
         return
     old, held = read_alone(source, translation.base, locale)
@@ -160,12 +186,17 @@ def offer_reworded(translation: TranslationFile) -> None:
             continue
         before = old.blocks[place]
         found = held.get(before.id)
-        if not found or before.id in source.stored or before.id in taken:
+        if (
+            not found
+            or before.id in source.stored
+            or before.id in taken
+            or before.hash == block.hash
+        ):
             continue
-        given = identified(before, found, stamp_of(found), lines.get(before.id, ())).line
+        given = identified(before, found, stamp_of(found), entries.get(before.id, ())).entry
         if given.is_moved or given.is_fallback or problems(block.source, found.runs, locale):
             continue
-        line = given._replace(key=block.id)
+        entry = given._replace(key=block.id)
         if given.by_person:
-            line = line._replace(source=block.hash, flags=(str(Status.DRAFT),))
-        texts[block.id] = FileText(found, line, donor=(translation.place, given), is_there=False)
+            entry = entry._replace(source=block.hash, flags=(str(Status.DRAFT),))
+        texts[block.id] = FileText(found, entry, donor=(translation.place, given), is_there=False)

@@ -213,7 +213,7 @@ async def test_someone_elses_page_is_never_paired_by_position(project, translate
 )
 async def test_real_documents_that_do_not_line_up_are_not_paired(project, corpus, pair):
     added = await add(project, {path: (corpus / path).read_bytes() for path in pair})
-    assert [(f.record.problem, f.adopted) for f in added.files] == [("", 0), (keyless.NOT_OURS, 0)]
+    assert ([file.problem for file in added.files], added.adopted) == (["", keyless.NOT_OURS], 0)
 
 
 async def test_a_table_has_all_its_languages_adopted_and_written_at_once(project, translate):

@@ -343,7 +343,7 @@ class Life(RuleBasedStateMachine):
         self.audit_file(before)
 
     @precondition(lambda self: self.desk.keeps_files)
-    @rule(writes=st.integers(1, 2))
+    @rule(writes=st.integers(1, 3))
     def crash_while_writing(self, writes):
         self.finish()
         before = self.desk.files.get(self.output)
@@ -351,7 +351,9 @@ class Life(RuleBasedStateMachine):
         with suppress(Crash):
             self.wait(self.desk.export(self.project))
         self.desk.writes_before_crash = None
-        self.audit_file(before)
+        # The first write is the lock's, which announces the new texts.
+        if writes > 1 or self.desk.files.get(self.output) != before:
+            self.audit_file(before)
         self.crash(answer=False, ticks=0)
 
     @precondition(lambda self: self.desk.keeps_files)

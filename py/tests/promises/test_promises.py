@@ -45,17 +45,17 @@ def lives(server):
         yield begin
 
 
-def test_a_crash_before_the_lock_is_written_leaves_a_machines_text_a_machines(lives):
+def test_a_crash_before_the_lock_is_tidied_leaves_a_machines_text_a_machines(lives):
     life = lives(Checkout)
     life.translate_everything()
-    life.crash_while_writing(writes=1)
+    life.crash_while_writing(writes=2)
     life.change_settings("model-b", confidential=False)
     life.translate_everything()
     life.export()
     assert [by_person for _, by_person in life.shown().values()] == [False, False]
 
 
-@pytest.mark.parametrize("writes", [1, 2])
+@pytest.mark.parametrize("writes", [1, 2, 3])
 def test_a_write_that_was_cut_short_does_not_displace_a_later_edit(lives, writes):
     life = lives(Checkout)
     life.edit(0, breaks_it=False)
@@ -69,7 +69,7 @@ def test_a_write_that_was_cut_short_does_not_displace_a_later_edit(lives, writes
 def test_a_key_that_leaves_after_a_crash_keeps_its_maker(lives, extension):
     life = lives(Checkout, extension)
     life.translate_everything()
-    life.crash_while_writing(writes=1)
+    life.crash_while_writing(writes=2)
     life.remove(0)
     life.export()
     ((key, text),) = life.removed

@@ -9,10 +9,10 @@ from tabloc.project.editing.edits import persons_edit
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.runs.running import run
 from tabloc.repository.folder import ChangedOnDiskError
-from tabloc.repository.reading import HOMELESS
-from tabloc.repository.status import confirm_reviewed
+from tabloc.repository.settling import confirm_named
 from tabloc.repository.writing import prepare, write_update
 from tabloc.tracking import keyless
+from tabloc.tracking.keyless import HOMELESS
 from testkit.providers import translated
 
 EN, DE = "locales/en/a.json", "locales/de/a.json"
@@ -115,7 +115,7 @@ async def test_a_removed_key_that_comes_back_is_still_a_machines(repo, next_week
     await repo.start({EN: TEXTS})
     repo.write({EN: '{"open": "Open it"}'})
     await next_week()
-    assert await repo.update() == [] and repo.written == []
+    assert await repo.update() == [] and repo.written == ["tabloc.lock"]
     assert repo.reading.changes.summary == "1 removed"
     repo.write({EN: TEXTS.replace("Save it", "Save all")})
     await next_week()
@@ -384,6 +384,6 @@ async def test_confirming_the_draft_of_a_reworded_msgid_clears_its_flag(repo, ne
     assert repo.reading.changes.summary == "1 changed" and "fuzzy" in repo.read("po/de.po")
     await next_week()
     reading = await repo.look()
-    await confirm_reviewed(repo.project, reading, reading.pairs, ["Save*"])
+    await confirm_named(repo.project, reading, reading.pairs, ["Save*"])
     await repo.update()
     assert "fuzzy" not in repo.read("po/de.po") and await repo.undone() == {}

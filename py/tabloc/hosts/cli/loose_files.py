@@ -1,20 +1,25 @@
-"""The files named on the command line: reading them in, and writing their translations."""
+"""The files named on the command line: reading them in, and placing their translations."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tabloc.errors import FormatError, TablocError
-from tabloc.formats.base import Shape
+from tabloc.errors import FormatError, TablocError, errors_named
+from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
-from tabloc.hosts.native.disk import read_file, read_if_present, replace_file
+from tabloc.hosts.native.disk import read_file
+from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
-from tabloc.project.exporting.files import Export, default_path, note_written, render
-from tabloc.project.importing.intake import note_absent, take_source, take_translation
+from tabloc.project.exporting.files import default_path
+from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.roles import families
+from tabloc.project.importing.sources import SourceIntake
+from tabloc.project.importing.translations import take_translations
+from tabloc.project.ledgers import translation_file
 from tabloc.project.naming import marks, own_mark, spell
 from tabloc.project.project import Project
+from tabloc.repository.reading import Reading
 from tabloc.store.files import FileRecord, Role
 
 
@@ -26,96 +31,121 @@ class FileChoices:
     settings: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class Destination:
-    source: FileRecord
-    path: str
-    locales: list[str] = field(default_factory=list)
-    problem: str = ""
+class _AnyFolder(DiskFolder):
+    """The user named these files, so they may be anywhere."""
+
+    def locate(self, path: str) -> Path:
+        return self.root / path
 
 
 class LooseFiles:
-    """Project paths are relative to `root`. Use inside `project.writing()`."""
+    """Project paths are relative to `root`. The project's database is their ledger."""
 
     def __init__(self, project: Project, root: Path, choices: FileChoices) -> None:
+        self.folder = _AnyFolder(root)
         self._project = project
         self._root = root
         self._choices = choices
-        self.destinations: list[Destination] = []
-        self.errors: list[FormatError] = []
-        self.notices: list[str] = []
-        self.adopted = 0
 
-    def read(self, files: Sequence[Path]) -> None:
+    async def read(self, files: Sequence[Path], *, prune: bool = False) -> Reading:
         """A file that cannot be read is reported, and the others go on."""
-        planned: dict[str, Destination] = {}
+        project, reading = self._project, Reading()
+        async with project.writing():
+            intake = SourceIntake(project)
+            outputs = self._take_sources(files, intake, reading)
+            intake.finish()
+            reading.sources = list(intake.sources.values())
+            # What a source holds itself is taken in too, and first, wherever the output goes.
+            held = {
+                (s.record.path, c): s.record.path
+                for s in reading.sources
+                for c in s.record.held_locales
+            }
+            only_read = [pair for pair in held.items() if pair not in outputs.items()]
+            planned = []
+            for (source, locale), path in (*only_read, *outputs.items()):
+                try:
+                    if path not in reading.contents:
+                        reading.contents[path] = await self.folder.read(path)
+                    data = reading.contents[path]
+                    planned.append(
+                        translation_file(project, intake.sources[source], locale, path, data)
+                    )
+                except FormatError as error:
+                    reading.errors.append(error)
+            for _ in take_translations(
+                project, reading, planned, {}, reading.contents, prune=prune
+            ):
+                pass
+        reading.translations = [
+            one
+            for one in reading.translations
+            if outputs.get((one.source.record.path, one.locale)) == one.path
+        ]
+        return reading
+
+    def _take_sources(
+        self, files: Sequence[Path], intake: SourceIntake, reading: Reading
+    ) -> dict[tuple[str, str], str]:
+        """Returns the path of each source's translation into each locale."""
+        outputs: dict[tuple[str, str], str] = {}
+        owners: dict[str, str] = {}
         source_families: set[str] = set()
         # Sources first, so that `*.json` takes de.json as the translation of en.json.
-        locale = self._project.settings.source_locale
-        for file in sorted(dict.fromkeys(files), key=lambda f: _seems_translated(f, locale)):
+        settings = self._project.settings
+        for file in sorted(
+            dict.fromkeys(files), key=lambda f: _seems_translated(f, settings.source_locale)
+        ):
             path = self._project_path(file)
-            is_sibling = _seems_translated(file, locale) and families(path) & source_families
-            if path not in planned and not is_sibling:
-                try:
-                    self._plan(self._read_source(file), planned)
-                    source_families |= families(path)
-                except FormatError as error:
-                    self.errors.append(error)
-        for destination in planned.values():
+            is_sibling = (
+                _seems_translated(file, settings.source_locale) and families(path) & source_families
+            )
+            if path in owners or is_sibling:
+                continue
             try:
-                self._read_destination(destination)
-                self.destinations.append(destination)
+                data = reading.contents[path] = read_file(file)
+                with errors_named(path):
+                    source = self._take_source(path, data, intake)
             except FormatError as error:
-                self.errors.append(error)
+                reading.errors.append(error)
+                continue
+            source_families |= families(path)
+            reading.notices += (f"{path}: {notice}" for notice in source.notices)
+            for locale in settings.locales:
+                if locale == source.locale:
+                    reading.notices.append(f"{path}: it is already in {locale}.")
+                else:
+                    outputs[path, locale] = self._claimed(source, locale, owners)
+        return outputs
 
     def _project_path(self, file: Path | str) -> str:
         return Path(os.path.relpath(file, self._root)).as_posix()
 
-    def _read_source(self, file: Path) -> FileRecord:
-        project, choices = self._project, self._choices
-        path, data = self._project_path(file), read_file(file)
+    def _take_source(self, path: str, data: bytes, intake: SourceIntake) -> FileRecord:
+        project, choices, locales = self._project, self._choices, self._project.settings.locales
         format_id = find_format(path, data, choices.format).id
         record = FileRecord(path, Role.SOURCE, project.settings.source_locale, format_id)
-        known = next((source for source in project.files.sources() if source.path == path), None)
-        if known:
+        if known := next((s for s in project.files.sources() if s.path == path), None):
             record = replace(known, locale=record.locale, format=format_id)
         record.settings = choices.settings
         if not choices.source_locale:
-            record.locale = self._language_of(record, data)
-        locales = project.settings.locales
-        intake = take_source(project, record, data, locales[0] if len(locales) == 1 else None)
-        self.adopted += intake.adopted
-        self.notices += [f"{path}: {notice}" for notice in intake.record.notices]
-        return intake.record
+            record.locale = _language_of(record, project.document(record, data))
+        document = project.document(record, data)
+        record = with_held_locales(record, document, locales, None if locales[1:] else locales[0])
+        intake.take(record, document)
+        return record
 
-    def _language_of(self, record: FileRecord, data: bytes) -> str:
-        document = self._project.document(record, data)
-        if document.source_locale:
-            # Keep en where the file says en-US, so that saved results still serve.
-            is_default = same_language(document.source_locale, record.locale)
-            return record.locale if is_default else document.source_locale
-        if document.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
-            named = (mark.locale for mark in marks(record.path) if mark.certain)
-            locale = next(named, record.locale)
-            return record.locale if same_language(locale, record.locale) else locale
-        return record.locale
-
-    def _plan(self, source: FileRecord, planned: dict[str, Destination]) -> None:
-        for locale in self._project.settings.locales:
-            if locale == source.locale:
-                self.notices.append(f"{source.path}: it is already in {locale}.")
-                continue
-            path = self._output_path(source, locale)
-            destination = planned.setdefault(path, Destination(source, path))
-            shares_file = destination.locales and source.shape != Shape.MULTILINGUAL
-            if destination.source.id != source.id or shares_file:
-                raise TablocError(
-                    f"Two translations would be written to {path}. Put {{locale}} in -o, end it"
-                    " with / to name a folder, or name fewer files."
-                )
-            if path == source.path and not _can_hold(source, locale):
-                raise TablocError(f"{path} is the source, and would be overwritten. Change -o.")
-            destination.locales.append(locale)
+    def _claimed(self, source: FileRecord, locale: str, owners: dict[str, str]) -> str:
+        path = self._output_path(source, locale)
+        if path in owners and (owners[path] != source.path or source.shape != Shape.MULTILINGUAL):
+            raise TablocError(
+                f"Two translations would be written to {path}. Put {{locale}} in -o, end it"
+                " with / to name a folder, or name fewer files."
+            )
+        if path == source.path and not _can_hold(source, locale):
+            raise TablocError(f"{path} is the source, and would be overwritten. Change -o.")
+        owners[path] = source.path
+        return path
 
     def _output_path(self, source: FileRecord, locale: str) -> str:
         output = self._choices.output
@@ -141,41 +171,13 @@ class LooseFiles:
         paths = (pattern.replace("{locale}", spelling) for spelling in spellings)
         return next((path for path in paths if (self._root / path).exists()), None)
 
-    def _read_destination(self, destination: Destination) -> bytes | None:
-        project, path = self._project, destination.path
-        data = read_if_present(self._root / path)
-        source = destination.source = project.files.get(destination.source.id) or destination.source
-        if path == source.path:
-            if data is not None and data != project.files.data(source):
-                destination.source = take_source(project, source, data).record
-            return data
-        for locale in destination.locales:
-            previous = project.files.translation(source, locale, path)
-            if data is not None:
-                intake = take_translation(project, source, locale, path, data, previous)
-                self.adopted += intake.adopted
-                destination.problem = intake.record.problem
-            elif previous:
-                note_absent(project, previous)
-        return data
 
-    def write(
-        self, destination: Destination, *, even_if_empty: bool, prune: bool = False
-    ) -> tuple[Export, bool]:
-        """Merge into the file as it is now, which may have been edited during the run.
-
-        Also answers whether the file changed.
-        """
-        before = self._read_destination(destination)
-        export = render(
-            self._project, destination.source, destination.locales, destination.path, prune=prune
-        )
-        if export.problem or not (export.counts.translated or even_if_empty):
-            return export, False
-        if export.data != before:
-            replace_file(self._root / destination.path, export.data)
-        note_written(self._project, export, on_disk=True)
-        return export, export.data != before
+def _language_of(record: FileRecord, document: Document) -> str:
+    """Keeps en where the file says en-US, so that saved results still serve."""
+    locale = document.source_locale
+    if not locale and document.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
+        locale = next((mark.locale for mark in marks(record.path) if mark.certain), None)
+    return locale if locale and not same_language(locale, record.locale) else record.locale
 
 
 def _seems_translated(file: Path, source_locale: str) -> bool:

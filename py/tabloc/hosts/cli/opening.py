@@ -40,7 +40,7 @@ async def project_at(
     atexit.register(gc.freeze)
     storage: Storage = ScratchStorage()
     if not stateless:
-        path = store or _default_store(root)
+        path = store or default_store(root)
         storage = scratch_copy(path) if scratch else FileStorage(path)
     project = await Project.open(storage)
     try:
@@ -49,7 +49,7 @@ async def project_at(
         await project.close()
 
 
-def _default_store(root: Path) -> Path:
+def default_store(root: Path) -> Path:
     """A repository could commit any of these as a link to a file of the user's."""
     folder = root / STORE_FOLDER
     if (root / CONFIG).exists():

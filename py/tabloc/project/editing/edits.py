@@ -9,6 +9,7 @@ from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem, problems
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
+from tabloc.model.states import State
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
 from tabloc.project.editing import sentences
 from tabloc.project.editing.rows import Row, rows_at
@@ -21,7 +22,6 @@ from tabloc.project.project import Project
 from tabloc.project.quality.checking import is_broken
 from tabloc.store import grid
 from tabloc.store.blocks import Skip
-from tabloc.store.grid import State
 
 _CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
 

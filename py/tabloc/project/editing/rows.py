@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from tabloc.errors import StorageError
 from tabloc.model.blocks import Block
+from tabloc.model.states import DOUBTFUL, State
 from tabloc.model.targets import Target
 from tabloc.project.project import Project
 from tabloc.store import grid
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import rows_with_findings
-from tabloc.store.grid import DOUBTFUL, RowFilter, State
+from tabloc.store.grid import RowFilter
 from tabloc.store.overlays import FAILURES
 
 

@@ -25,11 +25,11 @@ from tabloc.model.runs import (
     runs_to_json,
     split_gap,
 )
+from tabloc.model.states import State
 from tabloc.pace import breathe, tired
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.project import Project
 from tabloc.store import grid
-from tabloc.store.grid import State
 
 _SHORT = 20
 _MOST_DISPROPORTION = 2.0

@@ -13,8 +13,8 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
 from tabloc.project.exporting.merging import Counts, TargetMerge
-from tabloc.project.importing.intake import last_seen
-from tabloc.project.importing.sources import counterparts
+from tabloc.project.importing.sources import counterparts, stored_source
+from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
@@ -22,6 +22,9 @@ from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking import keyless
+from tabloc.tracking.deciding import Tracker
+from tabloc.tracking.recording import Recorded, as_written, new_ledger
+from tabloc.tracking.texts import TranslationFile, held_in
 
 _MOST_NAMED = 3
 _LONGEST_NAME = 40
@@ -54,6 +57,9 @@ class Export:
         parts = [f"{counts.missing} untranslated and {fate}"] if counts.missing else []
         others = {"stale": counts.stale, "draft": counts.drafts}
         parts += [f"{count} {name} and not updated" for name, count in others.items() if count]
+        if counts.faulty:
+            have = "text has" if counts.faulty == 1 else "texts have"
+            parts.append(f"{counts.faulty} existing {have} errors, which a check lists")
         if self.held_back:
             names = [b.name or spelled(b.source) for _, b in self.held_back[:_MOST_NAMED]]
             named = ", ".join(" ".join(name.split())[:_LONGEST_NAME] for name in names)
@@ -104,7 +110,7 @@ def _read_existing(
     from tabloc.formats.text import guess_notices, noting_guesses
 
     with noting_guesses() as code_pages:
-        held = document.read_translation(data, locale)
+        held = held_in(document, data, locale)
     if document.shape is not Shape.MULTILINGUAL:
         export.notices += guess_notices(code_pages)
     return held
@@ -120,7 +126,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         existing = document.data
     if is_keyless or existing is None:
         existing = None
-        held = last_seen(project, document, record) if record else {}
+        held = last_seen(project, document, record, locale) if record else {}
     else:
         held = _read_existing(document, existing, locale, export)
 
@@ -157,8 +163,29 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         written = keyless.read_as_translation(document, source.format, export.data, locale)
         export.block_ids = keyless.pair_written(written, expected)
         # A file that is just what would be written is ours, whatever the project remembers.
-        if record and record.problem and export.data != on_file:
-            export.problem, export.data = record.problem, b""
+        problem = record.problem if record and export.data != on_file else ""
+        if problem and not (prune and problem == keyless.HOMELESS):
+            export.problem, export.data = problem, b""
+
+
+def last_seen(
+    project: Project, source: Document, record: FileRecord, locale: str
+) -> dict[str, Found]:
+    """The texts of a translation as the project last read or wrote it, by the project's ids."""
+    data = project.files.data(record)
+    if source.shape is not Shape.KEYLESS:
+        return held_in(source, data, locale)
+    if record.block_ids is None or not data.strip():
+        return {}
+    written = keyless.read_as_translation(source, record.format, data, locale)
+    return keyless.texts_by_id(written, record.block_ids)
+
+
+def recorded_in(project: Project, export: Export, translation: TranslationFile) -> Recorded:
+    """What the ledger is to say of one language of an export."""
+    locale, rows = translation.locale, [entry.row for entry in translation.source.stored.values()]
+    targets = project.store.targets_at(locale, rows)
+    return as_written(translation, export.data, export.outputs[locale], targets, export.block_ids)
 
 
 def note_written(project: Project, export: Export, *, on_disk: bool) -> None:
@@ -168,7 +195,7 @@ def note_written(project: Project, export: Export, *, on_disk: bool) -> None:
         if export.path == source.path:
             held = list(dict.fromkeys([*source.held_locales, *export.locales]))
             current = project.files.get(source.id) or source
-            _save_if_changed(project, replace(current, held_locales=held), export.data)
+            project.files.save_if_changed(replace(current, held_locales=held), export.data)
             return
         for locale in export.locales:
             record = project.files.translation(source, locale, export.path) or FileRecord(
@@ -176,12 +203,25 @@ def note_written(project: Project, export: Export, *, on_disk: bool) -> None:
             )
             generated = record.generated and not on_disk
             record = replace(record, generated=generated, block_ids=export.block_ids, problem="")
-            _save_if_changed(project, record, export.data)
+            project.files.save_if_changed(record, export.data)
 
 
-def _save_if_changed(project: Project, record: FileRecord, data: bytes) -> None:
-    if record != project.files.get(record.id) or data != project.files.data(record):
-        project.files.save(record, data)
+def _note_download(project: Project, export: Export) -> None:
+    source = stored_source(project, export.source)
+    translations = [
+        stored_translation(project, source, code, export.path) for code in export.locales
+    ]
+    tracker = Tracker(translations, {}, {export.path: translations[0].data})
+    for translation in translations:
+        tracker.identify(translation)
+    written = [recorded_in(project, export, translation) for translation in translations]
+    ledger = new_ledger({}, translations, written, is_whole=True)
+    with project.database.transaction():
+        note_written(project, export, on_disk=False)
+        for recorded in written:
+            note_ledger(
+                project, recorded.translation, ledger[recorded.translation.place], recorded.seen
+            )
 
 
 def planned_exports(
@@ -199,13 +239,19 @@ def planned_exports(
 
 
 async def export_files(
-    project: Project, file_ids: Collection[int] = (), locales: Collection[str] = ()
+    project: Project,
+    file_ids: Collection[int] = (),
+    locales: Collection[str] = (),
+    *,
+    prune: bool = False,
 ) -> list[Export]:
     """For download. It works when nothing can be saved: another tab is busy, or storage is full."""
     with suppress(WriterBusyError):
         await project.database.activate()
     exports = []
     async with project.reading():
+        if project.database.active:
+            await project.finish_upgrade()
         taken = {record.path: record.source or record.id for record in project.files.all()}
         for planned in planned_exports(project, file_ids, locales):
             export = planned
@@ -213,12 +259,14 @@ async def export_files(
                 export.problem = "Another file of the project has this name. Rename one source."
             else:
                 try:
-                    export = render(project, planned.source, planned.locales, planned.path)
+                    export = render(
+                        project, planned.source, planned.locales, planned.path, prune=prune
+                    )
                 except FormatError as error:
                     export.problem = error.cause
             exports.append(export)
             if project.database.active and not export.problem:
-                note_written(project, export, on_disk=False)
+                _note_download(project, export)
             await breathe()
         with suppress(StorageError):
             await project.database.flush()

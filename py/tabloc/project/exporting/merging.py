@@ -8,7 +8,8 @@ from tabloc.inline.segments import layout
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
-from tabloc.model.targets import Maker, Status, Target, came_from_file
+from tabloc.model.states import Handover, verdict
+from tabloc.model.targets import Maker, Target, came_from_file
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
 
@@ -20,11 +21,13 @@ class Counts:
     stale: int = 0
     invalid: int = 0
     drafts: int = 0
+    faulty: int = 0
+    """Broken texts that the file has already, and keeps."""
 
     @property
     def left_over(self) -> int:
         """Texts with no valid target: left out, or left as the file had them."""
-        return self.missing + self.stale + self.invalid + self.drafts
+        return self.missing + self.stale + self.invalid + self.drafts + self.faulty
 
 
 @dataclass(slots=True)
@@ -58,32 +61,38 @@ class TargetMerge:
         self, block: Block, skip: Skip, target: Target | None, held: Found | None
     ) -> Output | None:
         counts = self.counts
-        if target is None or not self._counts_as_text(target, skip):
+        handover = verdict(target, block.hash, skipped=bool(skip)).handover
+        is_unwanted = target and target.origin.maker is Maker.PSEUDO and not self.allow_pseudo
+        if target is None or is_unwanted or (handover is Handover.NOTHING and not target.by_person):
             if skip is Skip.NOT_PROSE and self.document.shape is Shape.MONOLINGUAL:
                 return self._unless_held(Output(_copy(block.source, self.locale)), held)
             counts.missing += not skip
             return None
 
         keep = self.afresh and (self.exists or target.by_person)
-        if target.source != block.hash:
+        is_there = held is not None and held.runs == target.runs
+        if handover is Handover.NOTHING:
+            counts.missing += 1
+        elif handover is Handover.STALE:
             counts.stale += 1
-        elif self._is_held_back(block, target, held):
+        elif is_there and handover is Handover.TEXT and self.gate.is_broken(block, target.runs):
+            counts.faulty += 1
+        elif not is_there and self._is_held_back(block, target):
             counts.invalid += 1
             self.held_back.append((self.locale, block))
             # The text that was last handed over stays, as it would in a file on disk.
             keep = keep or bool(
                 self.afresh and held and held.runs != block.source and self._was_fine(block, held)
             )
-        elif target.status is Status.DRAFT:
+        elif handover is Handover.DRAFT:
             counts.drafts += 1
             if self.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL) and not held:
                 return Output(target.runs, draft=True)
         else:
             counts.translated += 1
-            output = Output(
-                target.runs, machine=target.origin.maker in (Maker.MACHINE, Maker.PSEUDO)
-            )
-            clears_flag = held and (held.draft or held.machine) and target.by_person
+            is_machines = target.origin.maker in (Maker.MACHINE, Maker.PSEUDO)
+            output = Output(target.runs, machine=is_machines)
+            clears_flag = held and (held.draft or (held.machine and target.by_person))
             if clears_flag and not came_from_file(target):
                 return output
             return self._unless_held(output, held)
@@ -94,20 +103,14 @@ class TargetMerge:
             return Output(target.runs)  # An alignment cut it out of, or joined it from, the file's.
         return None
 
-    def _is_held_back(self, block: Block, target: Target, held: Found | None) -> bool:
+    def _is_held_back(self, block: Block, target: Target) -> bool:
         """A limit or a term holds back only new text. Pseudo text is meant to break them."""
-        is_exempt = target.origin.maker is Maker.PSEUDO or (held and held.runs == target.runs)
-        if is_exempt:
+        if target.origin.maker is Maker.PSEUDO:
             return self.gate.is_broken(block, target.runs)
         return self.gate.has_errors(block, target)
 
     def _was_fine(self, block: Block, held: Found) -> bool:
         return not problems(block.source, held.runs, self.locale)
-
-    def _counts_as_text(self, target: Target, skip: Skip) -> bool:
-        if target.origin.maker is Maker.PSEUDO and not self.allow_pseudo:
-            return False
-        return target.by_person or not skip
 
     def _unless_held(self, output: Output, held: Found | None) -> Output | None:
         return None if held and held.runs == output.runs and not self.afresh else output

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tabloc.model.runs import Runs, runs_hash, split_gap
+from tabloc.model.states import State
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.editing.sentences import source_sentences
 from tabloc.project.exporting.wordcount import size_of
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
-from tabloc.store.grid import State
 
 _ROWS_AT_ONCE = 100
 _BY_PERSON = (State.HUMAN, State.CONFIRMED)
-_WITH_DRAFT = (State.MACHINE, State.MEMORY, State.REVIEW, State.DRAFT)
+_WITH_DRAFT = (State.MACHINE, State.MEMORY, State.REVIEW, State.DRAFT, State.PARTIAL)
 
 
 class Band(StrEnum):

@@ -1,22 +1,27 @@
 """Adding files whose roles have to be guessed, correcting a guess, and removing a file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tabloc.errors import FormatError, TablocError
+from tabloc.errors import FormatError, TablocError, errors_named
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import check_size, find_format
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
-from tabloc.model.locales import checked, is_known
+from tabloc.model.locales import checked, is_known, locale_name
 from tabloc.model.targets import FROM_EDITOR, Review, Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.importing import roles
-from tabloc.project.importing.intake import Intake, source_blocks, take_source, take_translation
+from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.source_matcher import SourceMatcher
+from tabloc.project.importing.sources import SourceIntake, source_blocks, stored_source
+from tabloc.project.importing.translations import Intake, take_translations
+from tabloc.project.ledgers import stored_translation, translation_file
 from tabloc.project.naming import safe_path
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
+from tabloc.store.ledgers import save_ledger
+from tabloc.tracking.texts import Source, TranslationFile
 
 
 class Incoming(NamedTuple):
@@ -27,15 +32,114 @@ class Incoming(NamedTuple):
 
 
 @dataclass(slots=True)
-class Added:
-    files: list[Intake] = field(default_factory=list)
-    errors: list[FormatError] = field(default_factory=list)
+class Added(Intake):
+    files: list[FileRecord] = field(default_factory=list)
+
+
+class _Drop:
+    """Files that arrive together. Sources are stored at once, and translations at the end."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.added = Added()
+        self._sources = SourceIntake(project)
+        self._translations: list[tuple[FileRecord, bytes]] = []
+        self._paths: list[str] = []
+
+    def take(self, record: FileRecord, data: bytes, held_locale: str | None = None) -> FileRecord:
+        project = self.project
+        with errors_named(record.path):
+            check_size(record.path, len(data))
+            if record.role is Role.SOURCE:
+                document = project.document(record, data)
+                record = with_held_locales(record, document, project.settings.locales, held_locale)
+                self._sources.take(record, document)
+            elif project.files.get(record.source):
+                self._translations.append((record, data))
+            else:
+                project.document(record, data)  # A bad file must not replace one that can be read.
+                project.files.save(record, data)
+        self._paths.append(record.path)
+        return record
+
+    def reassign(self, record: FileRecord, role: Role, locale: str, source: int | None) -> None:
+        with self.project.database.transaction():
+            data = self.project.files.data(record)
+            _remove(self.project, record)
+            fresh = FileRecord(record.path, role, locale, record.format, source)
+            self.take(replace(fresh, settings=record.settings), data)
+
+    def finish(self) -> Iterator[None]:
+        """Yields between files."""
+        project, added = self.project, self.added
+        _attach_waiting(self)
+        self._sources.finish()
+        added.sources, added.changes = list(self._sources.sources.values()), self._sources.changes
+        waiting, sources = self._translations, added.sources
+        while waiting or sources:  # A second file for one language is read after the first.
+            firsts = {(r.source, r.locale): (r, data) for r, data in reversed(waiting)}
+            waiting = [
+                pair for pair in waiting if pair[0] is not firsts[pair[0].source, pair[0].locale][0]
+            ]
+            planned = self._planned(sources, list(firsts.values())[::-1])
+            contents = {translation.path: translation.data for translation in planned}
+            yield from take_translations(project, added, planned, {}, contents, on_disk=False)
+            sources = []
+        added.notices += (
+            f"{one.path} is now the {locale_name(one.locale)} translation of"
+            f" {one.source.record.path}, in place of {one.displaces}. The texts of both are kept;"
+            " where they differ, choose one."
+            for one in added.translations
+            if one.displaces
+        )
+        failed = {error.path for error in added.errors}
+        records = map(project.files.at, dict.fromkeys(self._paths))
+        added.files = [record for record in records if record and record.path not in failed]
+        _offer_locales(project, added.files)
+
+    def _planned(
+        self, sources: list[Source], dropped: list[tuple[FileRecord, bytes]]
+    ) -> list[TranslationFile]:
+        """The files that were dropped, and the stored translations of each source that was."""
+        project, by_id = self.project, {source.record.id: source for source in sources}
+        planned = []
+        for record, data in dropped:
+            if parent := project.files.get(record.source):
+                source = by_id[parent.id] = by_id.get(parent.id) or stored_source(project, parent)
+                last = project.files.translation(parent, record.locale)
+                one = translation_file(
+                    project, source, record.locale, record.path, data, previous=last
+                )
+                if (
+                    last
+                    and last.id == one.record.id
+                    and last.path != one.path
+                    and not last.generated
+                ):
+                    one.displaces = last.path
+                planned.append(one)
+        given = {(one.source.record.id, one.locale) for one in planned}
+        stored = [
+            stored_translation(project, source, locale, path)
+            for source in sources
+            for locale, path in _places_of(project, source.record)
+            if path == source.record.path or (source.record.id, locale) not in given
+        ]
+        return stored + planned
+
+
+def _places_of(project: Project, source: FileRecord) -> list[tuple[str, str]]:
+    others = (r for r in project.files.translations(source) if r.format == source.format)
+    return [(code, source.path) for code in source.held_locales] + [
+        (r.locale, r.path) for r in others
+    ]
 
 
 async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
     """A path that the project knows is read again in its role. A bad file stops no other."""
-    added = Added()
     async with project.writing():
+        drop = _Drop(project)
+        added = drop.added
         arrivals: list[roles.Arrival] = []
         known: list[tuple[FileRecord, Incoming]] = []
         chosen: dict[str, dict[str, str]] = {}
@@ -62,19 +166,19 @@ async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
             *arrivals,
             *(pair for pair in known if pair[0].role is not Role.SOURCE),
         ]
-        kinship = SourceMatcher(project)
+        matcher = SourceMatcher(project)
         for step in steps:
             try:
                 with project.database.transaction():
                     if isinstance(step, roles.Arrival):
-                        added.files.append(_place(project, kinship, step, chosen[step.path]))
+                        _place(drop, matcher, step, chosen[step.path])
                     else:
-                        added.files.append(_take(project, step[0], step[1].data))
+                        drop.take(step[0], step[1].data)
             except FormatError as error:
                 added.errors.append(error)
             await breathe()
-        added.files += _attach_waiting(project)
-        _offer_locales(project, added.files)
+        for _ in drop.finish():
+            await breathe()
     return added
 
 
@@ -94,33 +198,34 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
 
 
 def _place(
-    project: Project, kinship: SourceMatcher, arrival: roles.Arrival, settings: dict[str, str]
-) -> Intake:
+    drop: _Drop, matcher: SourceMatcher, arrival: roles.Arrival, settings: dict[str, str]
+) -> None:
+    project = drop.project
     default = project.settings.source_locale
     rank = roles.source_rank(arrival, default)
     record = FileRecord(arrival.path, Role.TRANSLATION, arrival.locale or default, arrival.format)
     record.settings = settings
 
     if rank > 1:
-        sibling = next(iter(kinship.siblings(record)), None)
+        sibling = next(iter(matcher.siblings(record)), None)
         source = sibling if sibling and sibling.locale != record.locale else None
         if rank > 2 and not source:
-            source = kinship.source_by_keys(record, arrival.data)
+            source = matcher.source_by_keys(record, arrival.data)
         stands_alone = arrival.shape is Shape.BILINGUAL or rank == 2
-        if source or (not stands_alone and kinship.has_source_not_in(record.locale)):
+        if source or (not stands_alone and matcher.has_source_not_in(record.locale)):
             record.source = source.id if source else None
-            return _take(project, record, arrival.data)
+            drop.take(record, arrival.data)
+            return
 
     if arrival.shape is Shape.BILINGUAL:
         record.locale = arrival.source_locale or default
-    intake = take_source(project, replace(record, role=Role.SOURCE), arrival.data)
-    kinship.add(intake.record)
+    record = drop.take(replace(record, role=Role.SOURCE), arrival.data)
+    matcher.add(record)
     if rank <= 2:
         # A de.json counts as a source only until its en.json arrives.
-        for other, locale in kinship.translations_of(intake.record):
+        for other, locale in matcher.translations_of(record):
             if _holds_no_work(project, other):
-                _reassign(project, other, Role.TRANSLATION, locale, intake.record.id)
-    return intake
+                drop.reassign(other, Role.TRANSLATION, locale, record.id)
 
 
 def _holds_no_work(project: Project, source: FileRecord) -> bool:
@@ -132,56 +237,27 @@ def _holds_no_work(project: Project, source: FileRecord) -> bool:
     )
 
 
-def _take(project: Project, record: FileRecord, data: bytes) -> Intake:
-    if record.role is Role.SOURCE:
-        return take_source(project, record, data)
-    source = project.files.get(record.source)
-    if source is None:
-        project.document(record, data)  # A file that cannot be read must not replace one that can.
-        project.files.save(record, data)
-        return Intake(record)
-    previous = project.files.translation(source, record.locale)
-    if previous and previous.path != record.path and not previous.generated:
-        project.files.delete(previous)
-        previous = None
-    return take_translation(project, source, record.locale, record.path, data, previous)
-
-
-def _attach_waiting(project: Project) -> list[Intake]:
+def _attach_waiting(drop: _Drop) -> None:
     """Translations that came before their source."""
-    attached = []
-    kinship = SourceMatcher(project)
+    project, matcher = drop.project, SourceMatcher(drop.project)
     for record in project.files.all():
         if record.role is Role.TRANSLATION and record.source is None:
-            source = next((s for s in kinship.siblings(record) if s.locale != record.locale), None)
-            source = source or kinship.source_by_keys(record, project.files.data(record))
+            source = next((s for s in matcher.siblings(record) if s.locale != record.locale), None)
+            source = source or matcher.source_by_keys(record, project.files.data(record))
             if source:
-                attached.append(_reassign(project, record, record.role, record.locale, source.id))
-    return attached
+                drop.reassign(record, record.role, record.locale, source.id)
 
 
-def _offer_locales(project: Project, intakes: Sequence[Intake]) -> None:
+def _offer_locales(project: Project, files: Sequence[FileRecord]) -> None:
     """A language that a file brings becomes a target language."""
     locales = dict.fromkeys(project.settings.locales)
-    for intake in intakes:
-        locales.update(dict.fromkeys(intake.record.held_locales))
-    taken = {intake.record.id for intake in intakes}
+    locales.update((locale, None) for record in files for locale in record.held_locales)
+    taken = {record.id for record in files}
     for record in project.files.all():
         is_new = record.id in taken or record.source in taken
         if is_new and record.source and not record.generated:
             locales[record.locale] = None
     project.save_settings(replace(project.settings, locales=tuple(locales)))
-
-
-def _reassign(
-    project: Project, record: FileRecord, role: Role, locale: str, source: int | None
-) -> Intake:
-    with project.database.transaction():
-        data = project.files.data(record)
-        _remove(project, record)
-        fresh = FileRecord(record.path, role, locale, record.format, source)
-        fresh.settings = record.settings
-        return _take(project, fresh, data)
 
 
 async def correct_file(
@@ -194,7 +270,7 @@ async def correct_file(
     format_id: str | None = None,
     settings: Mapping[str, str] | None = None,
     held_locale: str | None = None,
-) -> Intake:
+) -> Added:
     """Read a file again with a corrected guess. `held_locale` names a source's own targets.
 
     A source that becomes a translation loses its targets, except the results in the journal.
@@ -208,23 +284,27 @@ async def correct_file(
             format=find_format(record.path, b"", format_id or record.format).id,
             settings=record.settings if settings is None else dict(settings),
         )
+        drop = _Drop(project)
         with project.database.transaction():
             if record.role is corrected.role is Role.SOURCE:
                 data = project.files.data(record)
                 if held_locale:
                     for old in record.held_locales:
                         _drop_adopted(project, record, old)
-                    project.files.save(replace(record, held_locales=[]))
-                intake = take_source(project, corrected, data, held_locale and checked(held_locale))
+                        save_ledger(project.database, record.id, old, None)
+                    corrected.held_locales = []
+                drop.take(corrected, data, held_locale and checked(held_locale))
             else:
                 parent = (source or record.source) if corrected.role is Role.TRANSLATION else None
                 if parent and (parent == file_id or _existing(project, parent).source):
                     raise TablocError("A translation can only belong to a source file.")
                 corrected = replace(corrected, role=record.role, locale=record.locale)
                 locale = checked(locale) if locale else record.locale
-                intake = _reassign(project, corrected, role or record.role, locale, parent)
-            _offer_locales(project, [intake, *_attach_waiting(project)])
-        return intake
+                drop.reassign(corrected, role or record.role, locale, parent)
+            for _ in drop.finish():
+                if drop.added.errors:
+                    raise drop.added.errors[0]
+        return drop.added
 
 
 async def remove_file(project: Project, file_id: int) -> None:

@@ -6,6 +6,7 @@ from tabloc.checks.waivers import set_waived, with_waivers
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Change, SetTarget
 from tabloc.model.runs import dump_runs, fingerprint
+from tabloc.model.states import State
 from tabloc.model.targets import FROM_EDITOR, Status, came_from_file
 from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row, rows_at
@@ -13,7 +14,6 @@ from tabloc.project.editing.sentences import is_unfinished
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of, is_broken, recheck
-from tabloc.store.grid import State
 
 _CHANGED = "This text has changed, and so have its findings."
 

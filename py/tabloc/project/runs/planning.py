@@ -4,11 +4,11 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import islice
 
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
+from tabloc.model.states import Need
 from tabloc.pace import breathe
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
@@ -24,7 +24,7 @@ from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderE
 from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
-from tabloc.tools.scope import Need, Scope
+from tabloc.tools.scope import Scope, may_recycle, to_complete
 from tabloc.translator.answers import as_sent
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
@@ -138,7 +138,7 @@ class _Planner:
             if self._provider.id == PSEUDO:
                 need = pseudo_need(block, target)
             else:
-                need = scope.need(block, target, partial(self._briefing.config, block, plan.locale))
+                need = scope.need(block, plan.locale, target, self._briefing)
             if need is None:
                 plan.done += 1
             elif self._provider.id == PSEUDO:
@@ -147,21 +147,24 @@ class _Planner:
                 wanting[scope.source_locale(block)][block] = need
         for source_locale, needs in wanting.items():
             recyclable = [] if scope.again or "recycle" not in self._steps else list(needs)
+            recyclable = [b for b in recyclable if may_recycle(needs[b], targets.get(b.key))]
             fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
             plan.recycled += len(fills)
             entries = [
-                (need, self._briefing.brief(block, plan.locale).items)
+                (need, scope.asks_again(need, target), brief.items)
                 for block, need in needs.items()
                 if block not in fills and "translate" in self._steps
+                for target in [targets.get(block.key)]
+                for brief in [self._briefing.brief(block, plan.locale, to_complete(need, target))]
             ]
             self._look_up(source_locale, entries)
 
-    def _look_up(self, source_locale: str, entries: list[tuple[Need, list[Item]]]) -> None:
-        everything = [item for _, items in entries for item in items]
+    def _look_up(self, source_locale: str, entries: list[tuple[Need, bool, list[Item]]]) -> None:
+        everything = [item for _, _, items in entries for item in items]
         results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
         refusal = self._refusal(source_locale)
-        for need, items in entries:
-            misses = [item for item in items if not next(results) or self._scope.again]
+        for need, again, items in entries:
+            misses = [item for item in items if not next(results) or again]
             if misses and refusal:
                 self._plan.refusal = refusal
                 self._plan.refused += 1

@@ -31,6 +31,8 @@ class Selection:
     keep_machine: bool = False
     again: bool = False
     """Retranslate: ask the provider even where a result is saved."""
+    redo: Collection[tuple[str, str]] = ()
+    """Blocks' keys, each with a locale, that a person has named to be replaced, even a person's."""
 
 
 def chosen_provider(project: Project) -> Provider:
@@ -60,6 +62,7 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         selection.keep_machine or translating.get("keep_machine", False),
         selection.again,
         glossary_of(project),
+        selection.redo,
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tabloc.store.grid import State
+from tabloc.model.states import State
 
 
 class StateStyle(NamedTuple):
@@ -19,6 +19,9 @@ STATE_STYLES = {
     ),
     State.REVIEW: StateStyle("To review", "warning", "A person should look at it"),
     State.DRAFT: StateStyle("Draft", "warning", "Unfinished, and not exported as done"),
+    State.PARTIAL: StateStyle(
+        "Lacks forms", "warning", "The next run adds the missing plural forms"
+    ),
     State.COPIED: StateStyle("Same as source", "warning", "The file held the source text here"),
     State.PSEUDO: StateStyle("Pseudo", "", "Not a real translation"),
     State.MACHINE: StateStyle("Machine", "info", "Translated by the provider"),

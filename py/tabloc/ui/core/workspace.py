@@ -11,13 +11,14 @@ from typing import Any, TypeAlias, TypeVar
 from markupsafe import Markup
 
 from tabloc.errors import StorageError, TablocError, WriterBusyError
+from tabloc.model.states import DONE, State
 from tabloc.pace import breathe
 from tabloc.project.editing.rows import count_states, find_rows
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.remote import JOBS
 from tabloc.store.files import FileRecord, Role
-from tabloc.store.grid import DONE, RowFilter, State
+from tabloc.store.grid import RowFilter
 from tabloc.ui.core.feature_state import FeatureState
 from tabloc.ui.core.host import Host, TabStorage
 from tabloc.ui.core.project_list import ProjectSummary

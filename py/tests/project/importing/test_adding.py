@@ -90,10 +90,9 @@ async def test_removing_a_translation_keeps_the_edits_made_here(project):
 
 async def test_reading_again_reports_what_changed_and_a_text_can_come_back(project):
     await add(project, {"en.json": ENGLISH | {"c": "Cherry"}, "de.json": {"c": "Kirsche"}})
-    (intake,) = (await add(project, {"en.json": {"a": "Apples", "z": "Banana", "d": "Date"}})).files
-    changes = intake.changes
-    assert (changes.changed, changes.moved, changes.new) == (["a"], ["z"], ["d"])
-    assert changes.removed == ["c"]
+    added = await add(project, {"en.json": {"a": "Apples", "z": "Banana", "d": "Date"}})
+    changes = {kind: [text.key for text in texts] for kind, texts in added.changes.kinds().items()}
+    assert changes == {"changed": ["a"], "moved": ["z"], "new": ["d"], "removed": ["c"]}
     await add(project, {"en.json": {"c": "Cherry"}})
     assert await states(project) == {"c": "human"}
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tabloc.model.states import Need
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import set_excluded
 from tabloc.project.runs.planning import make_plan
@@ -10,7 +11,6 @@ from tabloc.project.runs.running import Access, Progress, run
 from tabloc.project.runs.selection import Selection
 from tabloc.providers import prompt
 from tabloc.providers.base import ProviderSettings
-from tabloc.tools.scope import Need
 from testkit.providers import translated
 from tests.support import add, downloads, edit, rows, states, until
 

@@ -1,6 +1,7 @@
 """`tabloc init`: finding the files, asking about them, and writing the config."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -8,8 +9,8 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.opening import find_root, project_at, settings_of
-from tabloc.hosts.cli.repository import Repository
 from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say, warn
+from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import checked
 from tabloc.project.configuring import configure
@@ -19,6 +20,7 @@ from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.config import Config, read_config
 from tabloc.repository.discovery import discover
 from tabloc.repository.folder import CONFIG
+from tabloc.repository.reading import read_repository
 from tabloc.repository.writing import Update, setup_changes, write_update
 
 _NOTHING_FOUND = """\
@@ -65,7 +67,8 @@ async def set_up(
     async with project_at(root, scratch=True) as project:
         await configure(project, **settings_of(config))
         with paused(project):
-            reading = (await Repository.read(project, root, config)).reading
+            reader = partial(read_repository, project, folder, config, afresh=True)
+            reading = (await WorkingFiles.read(project, folder, reader)).reading
             update = Update(reading, others=await setup_changes(folder, config, existing, new=True))
             written = await write_update(project, folder, update)
     if provider and consent.needs_consent(chosen := make_provider(provider)):

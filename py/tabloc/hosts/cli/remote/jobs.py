@@ -10,8 +10,8 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.opening import project_at
-from tabloc.hosts.cli.repository import Repository, opened, required_root
 from tabloc.hosts.cli.terminal import Exit, complain, print_json, say, warn
+from tabloc.hosts.cli.working_files import WorkingFiles, opened, required_root
 from tabloc.hosts.native.disk import read_if_present, replace_file
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.substrate.link import link_through
@@ -75,7 +75,7 @@ def _named(project: Project, names: Sequence[str]) -> list[RemoteJob]:
     return [job_named(project, name) for name in dict.fromkeys(names)] or jobs_of(project)
 
 
-def _key(repository: Repository, name: str) -> str:
+def _key(repository: WorkingFiles, name: str) -> str:
     check_may_leave(repository.project)
     return repository.key(make_provider(job_named(repository.project, name).assignment.provider))
 
@@ -221,7 +221,7 @@ def _tell(name: str, filled: PullResult) -> None:
         say(remark)
 
 
-async def _write(repository: Repository) -> None:
+async def _write(repository: WorkingFiles) -> None:
     for file in (await repository.write()).files:
         if file.export.problem:
             warn(f"{file.export.path}: {file.export.problem}")

@@ -1,27 +1,52 @@
 """`tabloc status`: its work, and what it prints."""
 
-from tabloc.errors import TablocError
-from tabloc.hosts.cli.repository import opened
+from contextlib import suppress
+
+from tabloc.errors import StorageError, TablocError
+from tabloc.hosts.cli.opening import default_store, project_at, settings_of
 from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say, warn
-from tabloc.hosts.cli.translate.report import changes_json, print_changes
-from tabloc.repository.status import UNDONE, RepositoryStatus, Standing, status_of
+from tabloc.hosts.cli.translate.report import (
+    changes_json,
+    obsolete_json,
+    print_changes,
+    print_obsolete,
+)
+from tabloc.hosts.cli.working_files import opened, required_root
+from tabloc.model.states import UNDONE, Standing
+from tabloc.project.configuring import configure
+from tabloc.project.quality.checking import paused
+from tabloc.repository.folder import LOCK
+from tabloc.repository.reading import read_repository
+from tabloc.repository.status import RepositoryStatus, status_of
+from tabloc.tracking.pruning import prunable
 
 _MOST_LISTED = 20
 
 
 async def show_status(frozen: bool, as_json: bool) -> Exit:
-    async with opened(stateless=True, checks=False) as repository:
-        reading = repository.reading
+    async with opened(stateless=True, checks=False) as files:
+        reading = files.reading
     if not reading.config.locales:
         raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
-    found = status_of(reading)
+    found, root = status_of(reading), required_root()
+    is_unsure = found.edited or found.unrecorded or any(t.problem for t in reading.translations)
+    if is_unsure and default_store(root).exists():
+        # The lock may be older than the files. As in a run, the database then knows their texts.
+        with suppress(StorageError):
+            async with project_at(root, scratch=True) as project:
+                await configure(project, **settings_of(reading.config))
+                with paused(project):
+                    again = await read_repository(project, files.folder, reading.config)
+            reading.translations = again.translations
+            found = status_of(reading)
+    obsolete = prunable(reading.translations)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
     for path, problem in untouched.items():
         warn(f"{path}: {problem}")
     if as_json:
         print_json(
             {
-                "up_to_date": not (found.undone or reading.errors),
+                "up_to_date": found.is_up_to_date and not reading.errors,
                 "locales": [
                     {"locale": locale, **{state: counts[state] for state in Standing}}
                     for locale, counts in found.locales.items()
@@ -29,6 +54,7 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
                 **changes_json(reading.changes),
                 "undone": [text._asdict() for text in found.undone],
                 "edited": [text._asdict() for text in found.edited],
+                "obsolete": obsolete_json(obsolete),
                 "untouched": [{"path": p, "problem": why} for p, why in untouched.items()],
                 "errors": [str(error) for error in reading.errors],
             }
@@ -36,11 +62,12 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
     else:
         print_changes(reading.changes)
         _print_table(found)
-        if found.undone or not reading.errors:
+        print_obsolete(obsolete, "`tabloc translate --prune` would remove")
+        if not (found.is_up_to_date and reading.errors):
             _print_verdict(found)
     if reading.errors:
         return Exit.BAD_INPUT
-    return Exit.FAILED if frozen and found.undone else Exit.OK
+    return Exit.FAILED if frozen and not found.is_up_to_date else Exit.OK
 
 
 def _print_table(found: RepositoryStatus) -> None:
@@ -63,8 +90,16 @@ def _print_verdict(found: RepositoryStatus) -> None:
         say(f"Missing or stale: {len(others):,}. Run `tabloc translate`.")
     if reviews:
         say(
-            f"For a person to review: {len(reviews):,}. Edit each in its file, or keep it as it is"
-            " with `tabloc translate --confirm KEY`."
+            f"For a person to review: {len(reviews):,}. Edit each in its file, keep it with"
+            " `tabloc translate --confirm KEY`, or replace it with `--redo KEY`."
         )
-    if not found.undone:
+    if found.held_back:
+        say(f"Files held back until you decide: {len(found.held_back):,}.")
+    if found.unrecorded:
+        say(
+            f"There is no {LOCK}, so it cannot be known who wrote {found.unrecorded:,} of the"
+            " texts, or whether they fit their sources. Restore it from git, or run `tabloc init`"
+            " to take them as people's."
+        )
+    if found.is_up_to_date:
         say("Everything is up to date.")

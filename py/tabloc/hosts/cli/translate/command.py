@@ -64,7 +64,17 @@ def translate(
     ] = False,
     confirm: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="Keep a person's text that awaits review. May hold *."),
+        typer.Option(
+            metavar="KEY", help="Keep a text that awaits review. May hold *, or be copies."
+        ),
+    ] = None,
+    redo: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="Translate again, even a person's text: copies, drafts, review, broken, or a"
+            " key, which may hold *.",
+        ),
     ] = None,
     budget: Annotated[
         float | None,
@@ -122,6 +132,7 @@ def translate(
         concurrency=concurrency,
         prune=prune,
         confirm=confirm or (),
+        redo=redo or (),
         store=store,
         stateless=no_store,
         keep_machine=keep_machine,

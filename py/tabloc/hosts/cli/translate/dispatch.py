@@ -1,16 +1,23 @@
-"""`tabloc translate`: settling what the job is about."""
+"""`tabloc translate`: settling which files the job is about."""
 
+import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tabloc.errors import TablocError
+from tabloc.hosts.cli.loose_files import LooseFiles
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
-from tabloc.hosts.cli.translate.job import TranslateJob
-from tabloc.hosts.cli.translate.loose_job import loose_job
+from tabloc.hosts.cli.translate.job import TranslateJob, do_job
+from tabloc.hosts.cli.working_files import WorkingFiles
+from tabloc.hosts.native.folder import DiskFolder
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.config import Config
 from tabloc.repository.folder import CONFIG
+from tabloc.repository.glossary import take_glossary
+from tabloc.repository.layout import source_files
+from tabloc.repository.reading import read_repository
 
 
 async def run_job(job: TranslateJob) -> Exit:
@@ -20,26 +27,38 @@ async def run_job(job: TranslateJob) -> Exit:
     written = await load_config(root) if root else Config()
     config = job.flags.over(written)
     _check(config)
-    if root and (status := await _as_repository(root, written, config, job)) is not None:
-        return status
-    if job.confirm:
-        raise TablocError(f"--confirm is for the files that {CONFIG} lists.")
-    return await loose_job(root or Path.cwd(), config, job)
-
-
-async def _as_repository(
-    root: Path, written: Config, config: Config, job: TranslateJob
-) -> Exit | None:
-    """None if the job is about other files."""
-    # Imported here, so that a job outside a repository does not wait for it.
-    from tabloc.hosts.cli.translate.repository_job import repository_job, sources_named
-
     # Reading every language, whatever --to says, keeps the whole lock in step with the files.
     everything = replace(config, locales=tuple(dict.fromkeys(written.locales + config.locales)))
-    if (sources := await sources_named(job, root, everything)) is None:
+    if root and (sources := await _sources_named(job, root, everything)) is not None:
+        async with job.project(root, everything) as project:
+            folder = DiskFolder(root)
+            reader = partial(read_repository, project, folder, everything, prune=job.prune)
+            wanted = {(source, locale) for source in sources for locale in config.locales}
+            return await do_job(job, await WorkingFiles.read(project, folder, reader), wanted)
+    async with job.project(root or Path.cwd(), config) as project:
+        if root:
+            await take_glossary(project, DiskFolder(root), config)
+        loose = LooseFiles(project, root or Path.cwd(), job.choices)
+        reader = partial(loose.read, job.files, prune=job.prune)
+        files = await WorkingFiles.read(project, loose.folder, reader)
+        wanted = {(one.source.record.path, one.locale) for one in files.reading.translations}
+        return await do_job(job, files, wanted)
+
+
+async def _sources_named(job: TranslateJob, root: Path, config: Config) -> set[str] | None:
+    """The config's sources that the job is about; None if it is about other files."""
+    is_custom = job.choices.output or job.choices.format or job.choices.settings
+    if is_custom and not job.files:
+        raise TablocError(f"-o, --format and --column need a FILE. Otherwise {CONFIG} says these.")
+    if is_custom:
         return None
-    wanted = {(source, locale) for source in sources for locale in config.locales}
-    return await repository_job(root, everything, wanted, job)
+    files, _ = await source_files(DiskFolder(root), config)
+    owners = {path: file.path for file in files for path in (*file.targets.values(), file.path)}
+    named = [Path(os.path.relpath(file, root)).as_posix() for file in job.files]
+    strangers = [path for path in named if path not in owners]
+    if strangers and len(strangers) < len(named):
+        raise TablocError(f"{CONFIG} does not list {strangers[0]}. Translate it apart, or list it.")
+    return None if strangers else {owners[path] for path in named or owners}
 
 
 def _check(config: Config) -> None:

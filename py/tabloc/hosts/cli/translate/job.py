@@ -17,6 +17,7 @@ from tabloc.hosts.cli.progress import progress_bar
 from tabloc.hosts.cli.terminal import Exit, warn
 from tabloc.hosts.cli.translate import report
 from tabloc.hosts.cli.translate.overrides import Overrides
+from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
@@ -28,6 +29,9 @@ from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
 from tabloc.remote import JOBS
 from tabloc.repository.config import Config
+from tabloc.repository.settling import confirm_named, texts_to_redo
+from tabloc.tools.pseudo_translate import PSEUDO
+from tabloc.tracking.keyless import NOT_OURS
 from tabloc.translator.client import ConfidentialError, MissingKeyError
 
 
@@ -43,6 +47,7 @@ class TranslateJob:
     keep_machine: bool = False
     prune: bool = False
     confirm: Sequence[str] = ()
+    redo: Sequence[str] = ()
     dry_run: bool = False
     show_requests: bool = False
     as_json: bool = False
@@ -68,19 +73,46 @@ def parse_price(text: str) -> Price:
     raise TablocError(f"--price takes INPUT,OUTPUT or CHARACTERS as numbers, not {text!r}.")
 
 
-async def dry_run(
-    project: Project,
-    selection: Selection,
-    account: report.Account,
-    problems: dict[str, str],
-    job: TranslateJob,
-) -> Exit:
-    plan = await make_plan(project, selection)
-    for path, problem in problems.items():
-        if problem:
-            warn(f"{path}: {problem}")
-    report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
-    return Exit.BAD_INPUT if account.errors else Exit.OK
+async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, str]]) -> Exit:
+    """`wanted` are the sources, each with a locale, that it is about."""
+    project, reading = files.project, files.reading
+    if reading.errors and not reading.translations:
+        return Exit.BAD_INPUT
+    if job.confirm:
+        await confirm_named(project, reading, wanted, job.confirm)
+    pairs = wanted & reading.pairs
+    chosen = [t for t in reading.translations if (t.source.record.path, t.locale) in wanted]
+    redo = await texts_to_redo(project, reading, pairs, job.redo) if job.redo else []
+    if job.redo and not redo:
+        warn(f"No translation is named by --redo {' '.join(job.redo)}.")
+    selection = Selection(
+        [code for code in project.settings.locales if any(code == w for _, w in wanted)],
+        pairs=pairs,
+        keep_machine=job.keep_machine,
+        redo={(text.block.key, text.locale) for text in redo},
+    )
+    account = report.Account(reading, chosen, redo, job.prune)
+    if job.dry_run:
+        plan = await make_plan(project, selection)
+        report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
+        return Exit.BAD_INPUT if reading.errors else Exit.OK
+
+    progress = await run_with_progress(project, selection, job)
+    tally, went_well = progress.tally, not (progress.halted or progress.tally.failed)
+    has_waited = chosen_provider(project).id != PSEUDO and (tally.translated or not went_well)
+    update = await files.write(
+        prune=job.prune,
+        only=wanted,
+        reread=bool(has_waited),
+        even_if_empty=went_well and reading.lock is None,
+    )
+    report.print_result(progress, update, account, as_json=job.as_json)
+    if reading.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
+        return Exit.BAD_INPUT
+    # A repository's page that has always been somebody else's is no reason to fail every week.
+    harmless = ("",) if reading.lock is None else ("", NOT_OURS)
+    is_held_up = any(file.export.problem not in harmless for file in update.files)
+    return Exit.OK if went_well and not is_held_up else Exit.FAILED
 
 
 async def run_with_progress(project: Project, selection: Selection, job: TranslateJob) -> Progress:
@@ -108,16 +140,6 @@ async def run_with_progress(project: Project, selection: Selection, job: Transla
         finally:
             await project.drain()
     return progress
-
-
-def has_gone_well(progress: Progress) -> bool:
-    return not (progress.halted or progress.tally.failed)
-
-
-def exit_status(progress: Progress, account: report.Account, *, is_held_up: bool) -> Exit:
-    if account.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
-        return Exit.BAD_INPUT
-    return Exit.OK if has_gone_well(progress) and not is_held_up else Exit.FAILED
 
 
 async def _name_the_host(project: Project, provider: Provider, key: str) -> None:

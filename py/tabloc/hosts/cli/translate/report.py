@@ -1,32 +1,116 @@
 """What `tabloc translate` prints: the plan of a dry run, or the result of a real one."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from textwrap import shorten
 
-from tabloc.errors import FormatError
 from tabloc.hosts.cli.terminal import complain, print_json, print_table, say, warn
+from tabloc.model.runs import spelled
+from tabloc.model.states import Need
+from tabloc.model.targets import Status
 from tabloc.project.exporting.files import Export
+from tabloc.project.importing.translations import unrecorded
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
 from tabloc.project.runs.running import Progress
 from tabloc.providers.hosts import receiving_host
-from tabloc.tools.scope import Need
+from tabloc.repository.folder import LOCK
+from tabloc.repository.reading import Reading
+from tabloc.repository.settling import NamedText
+from tabloc.repository.writing import Update
 from tabloc.tracking.changes import TextChanges
+from tabloc.tracking.pruning import Prunable, prunable
+from tabloc.tracking.texts import TranslationFile
 from tabloc.ui.core.words import counted, small_money
 
-_FAILURES_LISTED = 20
+_MOST_LISTED = 20
+_LONGEST_LINE = 160
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Account:
-    """What reading and writing the files came to."""
+    """What reading the files came to."""
 
-    outputs: Sequence[str]
-    errors: Sequence[FormatError]
-    adopted: int
-    changes: TextChanges | None = None
-    """Only of a repository."""
-    others: Sequence[str] = field(default_factory=list)
-    """What was written besides translations."""
+    reading: Reading
+    translations: list[TranslationFile]
+    """Those that the job is about."""
+    redo: Sequence[NamedText]
+    prune: bool
+
+    @property
+    def changes(self) -> TextChanges | None:
+        return None if self.reading.lock is None else self.reading.changes
+
+    @cached_property
+    def obsolete(self) -> list[Prunable]:
+        return prunable(self.translations)
+
+    @cached_property
+    def unrecorded(self) -> Counter[str]:
+        """By path, the texts that would pass for done, though no ledger says anything of them."""
+        counts: Counter[str] = Counter()
+        for one in self.translations if self.reading.contents.get(LOCK) is None else ():
+            if not one.entries:
+                texts = (t for t in unrecorded(one) if not one.source.stored[t.entry.key].skip)
+                counts[one.path] += sum(Status.PARTIAL not in t.entry.flags for t in texts)
+        redone = Counter(text.path for text in self.redo)
+        return counts - redone
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "unknown": self.unrecorded.total(),
+            "pruned" if self.prune else "obsolete": obsolete_json(self.obsolete),
+            "redo": [_redo_json(text) for text in self.redo],
+            "errors": [str(error) for error in self.reading.errors],
+            **changes_json(self.changes),
+        }
+
+
+def _redo_json(text: NamedText) -> dict[str, object]:
+    was = {"text": spelled(text.target.runs), "by_person": text.target.by_person}
+    return {"path": text.path, "locale": text.locale, "key": text.key, **was}
+
+
+def obsolete_json(obsolete: Sequence[Prunable]) -> list[dict[str, object]]:
+    return [text._asdict() for text in obsolete]
+
+
+def _print_some(lines: Sequence[str]) -> None:
+    for line in lines[:_MOST_LISTED]:
+        say(f"  {shorten(line, _LONGEST_LINE, placeholder='…')}")
+    if len(lines) > _MOST_LISTED:
+        say(f"  and {len(lines) - _MOST_LISTED:,} more; --json lists them all.")
+
+
+def print_obsolete(obsolete: Sequence[Prunable], fate: str, *, with_list: bool = True) -> None:
+    theirs = [f"{text.path}: {text.key} = {text.text}" for text in obsolete if text.by_person]
+    if obsolete:
+        say(
+            f"{fate} {counted(len(obsolete), 'text')} that the source no longer has,"
+            f" {len(theirs):,} of them written by people{':' if theirs and with_list else '.'}"
+        )
+        _print_some(theirs if with_list else ())
+
+
+def _print_account(account: Account, *, is_done: bool) -> None:
+    for path, count in account.unrecorded.items():
+        warn(
+            f"{path}: nothing records who wrote {count:,} of its texts, so it cannot be known"
+            " whether they fit their sources. They are kept as a person's."
+        )
+    print_changes(account.changes)
+    if not account.prune:
+        print_obsolete(account.obsolete, "--prune would remove", with_list=False)
+    else:
+        print_obsolete(account.obsolete, "Pruned" if is_done else "Pruning removes")
+    if account.redo:
+        theirs = [text for text in account.redo if text.target.by_person]
+        say(
+            f"To redo: {counted(len(account.redo), 'text')}, {len(theirs):,} of them written by"
+            f" people{':' if theirs else '.'}"
+        )
+        _print_some([f"{t.path}: {t.key} = {spelled(t.target.runs)}" for t in theirs])
 
 
 def changes_json(changes: TextChanges | None) -> dict[str, object]:
@@ -39,8 +123,6 @@ def changes_json(changes: TextChanges | None) -> dict[str, object]:
 def print_changes(changes: TextChanges | None) -> None:
     if changes and changes.summary:
         say(f"Source texts: {changes.summary}.")
-    if changes and changes.removed:
-        say("Removed texts stay in the translations until `tabloc translate --prune`.")
 
 
 def _plan_line(plan: LocalePlan) -> dict[str, object]:
@@ -52,6 +134,7 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
         "missing": plan.needs[Need.MISSING],
         "changed_source": plan.needs[Need.SOURCE_CHANGED],
         "changed_recipe": plan.needs[Need.RECIPE_CHANGED],
+        "asked_again": plan.needs[Need.ASKED_AGAIN],
         "input_tokens": plan.usage.input_tokens,
         "output_tokens": plan.usage.output_tokens,
         "characters": plan.usage.characters,
@@ -63,6 +146,9 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
     host = receiving_host(plan.provider)
     batches = [batch for line in plan.locales for batch in line.batches] if with_requests else []
     requests = [request_preview(plan.provider, batch) for batch in batches]
+    for path, problem in {one.path: one.problem for one in files.translations}.items():
+        if problem:
+            warn(f"{path}: {problem}")
     if as_json:
         summary = {
             "provider": plan.provider.id,
@@ -72,16 +158,15 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
             "to_send": plan.to_send,
             "cost": plan.cost,
             "price": plan.price._asdict() if plan.price else None,
-            "outputs": list(files.outputs),
-            "errors": [str(error) for error in files.errors],
-            **changes_json(files.changes),
+            "outputs": list(dict.fromkeys(one.path for one in files.translations)),
+            **files.to_json(),
         }
         print_json(summary | ({"requests": requests} if with_requests else {}))
         return
     for request in requests:
         say(request)
-    print_changes(files.changes)
-    _print_table(plan)
+    _print_account(files, is_done=False)
+    _print_table(plan, files)
     place = f"at {host}" if host else "on this device"
     say(f"{counted(plan.to_send, 'text')} to translate {place}.")
     if plan.cost is None:
@@ -92,31 +177,43 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
         say(f"Price: {'about ' * bool(plan.cost)}{small_money(plan.cost)}.")
 
 
-def _print_table(plan: Plan) -> None:
+def _print_table(plan: Plan, files: Account) -> None:
     by_tokens = any(line.usage.input_tokens for line in plan.locales)
-    headings = ["Done", "Saved", "From\nmemory", "Missing", "Changed\nsource", "Changed\nrecipe"]
+    causes = [Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED]
+    headings = [
+        "Kept" if files.unrecorded else "Done",
+        "Saved",
+        "From\nmemory",
+        "Missing",
+        "Changed\nsource",
+        "Changed\nrecipe",
+    ]
+    if files.redo:
+        causes.append(Need.ASKED_AGAIN)
+        headings.append("Redo")
     headings += ["Tokens" if by_tokens else "Characters", "Price"]
     rows = []
     for line in plan.locales:
-        causes = (Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED)
         size = sum(line.usage[:2]) if by_tokens else line.usage.characters
         numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
         rows.append((line.locale, *(f"{number:,}" for number in numbers), small_money(line.cost)))
     print_table(["Language", *headings], rows)
 
 
-def print_result(
-    progress: Progress, written: Sequence[tuple[Export, bool]], files: Account, *, as_json: bool
-) -> None:
+def print_result(progress: Progress, update: Update, files: Account, *, as_json: bool) -> None:
+    written = [(file.export, file.is_changed) for file in update.files]
+    if files.prune:
+        paths = {export.path for export, changed in written if changed}
+        files.obsolete[:] = [text for text in files.obsolete if text.path in paths]
     tally, meter = progress.tally, progress.meter
     cost = meter.cost if meter else 0.0
     for export, _ in written:
         for notice in filter(None, (*export.notices, export.problem)):
             warn(f"{export.path}: {notice}")
-    for failed in tally.failed[:_FAILURES_LISTED]:
+    for failed in tally.failed[:_MOST_LISTED]:
         complain(f"{failed.path}: {failed.id} ({failed.locale}): {failed.cause}")
-    if len(tally.failed) > _FAILURES_LISTED:
-        complain(f"and {len(tally.failed) - _FAILURES_LISTED} more; --json lists them all.")
+    if len(tally.failed) > _MOST_LISTED:
+        complain(f"and {len(tally.failed) - _MOST_LISTED} more; --json lists them all.")
     for remark in progress.remarks:
         warn(str(remark))
     if progress.halted:
@@ -129,29 +226,29 @@ def print_result(
                 "reused": tally.reused.total(),
                 "from_memory": tally.recycled.total(),
                 "kept": tally.kept.total(),
-                "adopted": files.adopted,
+                "adopted": files.reading.adopted,
                 "unsent": tally.unsent.total(),
                 "failed": [failed._asdict() for failed in tally.failed],
                 "cost": cost,
                 "stopped": str(progress.halted) if progress.halted else None,
                 "files": [_file_line(export, changed) for export, changed in written],
-                "errors": [str(error) for error in files.errors],
-                **changes_json(files.changes),
+                **files.to_json(),
             }
         )
         return
-    print_changes(files.changes)
+    _print_account(files, is_done=True)
     for export, changed in written:
         rest = f" ({export.summary})" if export.summary and not export.problem else ""
         if changed or rest or files.changes is None:
             say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
-    for path in files.others:
+    for path in update.others_written:
         say(f"Wrote {path}")
     numbers = {
         "translated": tally.translated.total(),
         "from saved results": tally.reused.total(),
         "from memory": tally.recycled.total(),
-        "already done": tally.kept.total(),
+        "already done": max(tally.kept.total() - files.unrecorded.total(), 0),
+        "kept as found": files.unrecorded.total(),
         "failed": len(tally.failed),
         "not sent": tally.unsent.total(),
     }

@@ -7,8 +7,8 @@ import htpy as h
 
 from tabloc.checks.registry import title_of
 from tabloc.model.locales import locale_name
+from tabloc.model.states import State
 from tabloc.project.exporting.quoting import Band, Quote
-from tabloc.store.grid import State
 from tabloc.ui.components import does, icon, table
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted, percent
@@ -18,7 +18,7 @@ WORD_HEADINGS = ("Band", "Segments", "Words", "Characters", "Words with a draft"
 _MOST_CHECKS = 5
 _FURTHEST_FIRST = (
     *(State.CONFIRMED, State.HUMAN, State.MEMORY, State.MACHINE),
-    *(State.REVIEW, State.DRAFT, State.COPIED, State.STALE),
+    *(State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED, State.STALE),
     *(State.FAILED, State.PSEUDO, State.MISSING),
 )
 

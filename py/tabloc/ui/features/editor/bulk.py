@@ -6,10 +6,11 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
+from tabloc.model.states import State
 from tabloc.project.editing.edits import clear_rows, confirm_rows, set_excluded
 from tabloc.project.editing.rows import find_rows, row_states, rows_by_machine
 from tabloc.project.runs.selection import Selection, chosen_provider
-from tabloc.store.grid import RowFilter, State
+from tabloc.store.grid import RowFilter
 from tabloc.ui.components import button, checkbox, dialog
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
@@ -19,7 +20,7 @@ from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.runs import plan
 
 _READY = (State.MACHINE, State.MEMORY, State.HUMAN)
-_IN_DOUBT = (State.STALE, State.REVIEW, State.DRAFT, State.COPIED)
+_IN_DOUBT = (State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED)
 _UNTRANSLATED = (State.MISSING, State.FAILED, State.PSEUDO)
 
 

@@ -8,10 +8,10 @@ import htpy as h
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Change
 from tabloc.model.runs import joined, runs_from_json, spelled
+from tabloc.model.states import State
 from tabloc.project.editing import edits
 from tabloc.project.editing import undo as changes
 from tabloc.project.editing.rows import Row, load_rows
-from tabloc.store.grid import State
 from tabloc.ui.components import button, icon_button
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, query, region

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import htpy as h
 
 from tabloc.model.locales import locale_name
+from tabloc.model.states import State
 from tabloc.project.editing.rows import load_rows, problem_rows
 from tabloc.project.editing.sentences import count_sentences
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import State
 from tabloc.ui.components import button, empty_state, slot
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, query, region

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from tabloc.inline.segments import Segment, layout
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
+from tabloc.model.states import State
 from tabloc.model.targets import Review
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import Row
@@ -23,7 +24,6 @@ from tabloc.project.editing.sentences import (
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
-from tabloc.store.grid import State
 from tabloc.ui.components import badge, button, icon, icon_button, runs_view
 from tabloc.ui.components.runs import direction_of
 from tabloc.ui.core.states import STATE_STYLES
@@ -33,6 +33,7 @@ _REVIEWS = {
     Review.CONFLICT: "Edited both in the file and here. Above is the file's text; below, yours.",
     Review.ECHO: "The provider twice answered with the source text.",
     Review.PIECEWISE: "Translated in pieces, between its placeholders.",
+    Review.UNVERIFIED: "The lock was lost, so this may have been made for an older source.",
     Review.CONTEXT: "The note, terms or instructions changed after this was written.",
 }
 _SKIPS = {

@@ -6,9 +6,10 @@ import htpy as h
 
 from tabloc.checks.registry import title_of
 from tabloc.model.locales import locale_name
+from tabloc.model.states import State
 from tabloc.project.project import Project
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import ANY_FINDING, State
+from tabloc.store.grid import ANY_FINDING
 from tabloc.ui.components import (
     button,
     notice,

@@ -70,7 +70,7 @@ async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
 
     foreign = await handoff.receive(app, handed_off)
     if others := [file for file in incoming if file in foreign or file not in handed_off]:
-        read = {intake.record.path for intake in (await _add(app, others)).files}
+        read = {record.path for record in (await _add(app, others)).files}
         handoff.welcome(app, [file for file in foreign if file.path in read])
 
 
@@ -112,12 +112,12 @@ def _name_for(incoming: Sequence[Incoming]) -> str:
 
 
 def _summary(added: Added) -> str:
-    summary = f"Read {counted(len({intake.record.path for intake in added.files}), 'file')}"
+    summary = f"Read {counted(len(added.files), 'file')}"
     facts = (
-        (sum(len(intake.changes.new) for intake in added.files), "new text"),
-        (sum(len(intake.changes.changed) for intake in added.files), "changed text"),
-        (sum(len(intake.changes.removed) for intake in added.files), "removed text"),
-        (sum(intake.adopted for intake in added.files), "existing translation"),
+        (len(added.changes.new), "new text"),
+        (len(added.changes.changed), "changed text"),
+        (len(added.changes.removed), "removed text"),
+        (added.adopted, "existing translation"),
     )
     details = ", ".join(counted(*fact) for fact in facts if fact[0])
     return f"{summary}: {details}." if details else f"{summary}."

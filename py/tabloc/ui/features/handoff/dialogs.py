@@ -13,8 +13,8 @@ from tabloc.handoff.receiving import (
     take_back,
 )
 from tabloc.handoff.sending import hand_off
+from tabloc.model.states import State
 from tabloc.project.importing.adding import Incoming
-from tabloc.store.grid import State
 from tabloc.ui.components import button, checkbox, dialog, field, select, table
 from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.core.app import App

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.model.states import Need
 from tabloc.pace import breathe
 from tabloc.project.configuring import configure
 from tabloc.project.runs.planning import Plan, make_plan, request_preview
@@ -17,7 +18,6 @@ from tabloc.providers.prices import Price, price_of
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.remote import JOBS
 from tabloc.tools.pseudo_translate import PSEUDO
-from tabloc.tools.scope import Need
 from tabloc.translator.client import MissingKeyError, ProviderClient
 from tabloc.ui.components import dialog
 from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, money_fields, typed_price

@@ -3,11 +3,11 @@
 import htpy as h
 
 from tabloc.model.locales import locale_name
+from tabloc.model.states import Need
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
 from tabloc.providers.base import Batch, Provider
 from tabloc.providers.prices import bills_tokens
 from tabloc.providers.registry import PROVIDERS
-from tabloc.tools.scope import Need
 from tabloc.ui.components import button, checkbox, field, notice, select, table, text_input
 from tabloc.ui.components.money import estimate
 from tabloc.ui.core.words import counted, small_money

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import htpy as h
 
+from tabloc.model.states import State
 from tabloc.project.runs.running import Access, Progress, run
 from tabloc.project.runs.selection import Selection
-from tabloc.store.grid import State
 from tabloc.translator.budget import BudgetError
 from tabloc.ui.components import button, progress_bar
 from tabloc.ui.core.app import App

@@ -1,8 +1,9 @@
-"""The repository that a command is run in: reading it, and writing it back."""
+"""The files that a command works on, a repository's or loose ones: reading and writing them."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tabloc.errors import TablocError
@@ -14,29 +15,28 @@ from tabloc.project.configuring import configure
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import paused
 from tabloc.providers.base import Provider
-from tabloc.repository.config import Config
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.writing import Update, prepare, write_update
 
 
 @dataclass(slots=True)
-class Repository:
-    root: Path
-    config: Config
+class WorkingFiles:
     project: Project
+    folder: DiskFolder
+    reader: Callable[[], Awaitable[Reading]]
     reading: Reading
 
     @classmethod
     async def read(
-        cls, project: Project, root: Path, config: Config, *, prune: bool = False
-    ) -> "Repository":
-        """The project has the config's settings already. Prints the notices and errors."""
-        reading = await read_repository(project, DiskFolder(root), config, prune=prune)
+        cls, project: Project, folder: DiskFolder, reader: Callable[[], Awaitable[Reading]]
+    ) -> "WorkingFiles":
+        """Prints the notices and errors."""
+        reading = await reader()
         for notice in reading.notices:
             warn(notice)
         for error in reading.errors:
             complain(str(error))
-        return cls(root, config, project, reading)
+        return cls(project, folder, reader, reading)
 
     def key(self, provider: Provider) -> str:
         if consent.needs_consent(provider):
@@ -49,13 +49,14 @@ class Repository:
         prune: bool = False,
         only: Collection[tuple[str, str]] | None = None,
         reread: bool = True,
+        even_if_empty: bool = False,
     ) -> Update:
         """`reread` takes in the edits that were made on disk while a run went on."""
-        folder, reading = DiskFolder(self.root), self.reading
-        if reread:
-            reading = await read_repository(self.project, folder, self.config, prune=prune)
-        update = await prepare(self.project, reading, prune=prune, only=only)
-        await write_update(self.project, folder, update)
+        reading = await self.reader() if reread else self.reading
+        update = await prepare(
+            self.project, reading, prune=prune, only=only, even_if_empty=even_if_empty
+        )
+        await write_update(self.project, self.folder, update)
         known = {str(error) for error in self.reading.errors}
         for error in (*reading.errors, *update.errors):
             if str(error) not in known:
@@ -77,11 +78,13 @@ async def opened(
     scratch: bool = False,
     stateless: bool = False,
     checks: bool = True,
-) -> AsyncIterator[Repository]:
+) -> AsyncIterator[WorkingFiles]:
     """`stateless` is the files and the lock alone; `scratch` changes only a copy of the store."""
     root = required_root()
-    config = await load_config(root)
+    config, folder = await load_config(root), DiskFolder(root)
     async with project_at(root, store, scratch=scratch, stateless=stateless) as project:
         await configure(project, **settings_of(config))
         with nullcontext() if checks else paused(project):
-            yield await Repository.read(project, root, config)
+            yield await WorkingFiles.read(
+                project, folder, partial(read_repository, project, folder, config)
+            )

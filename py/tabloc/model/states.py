@@ -1,0 +1,156 @@
+"""Where a text stands in one language, as one table.
+
+The grid, the quote, the plan, the run, the export and `tabloc status` each read a column of it.
+"""
+
+from enum import Enum, Flag, StrEnum, auto
+from functools import cache
+from typing import NamedTuple
+
+from tabloc.model.targets import Maker, Review, Status, Target
+
+
+class Fact(Flag):
+    ABSENT = auto()
+    PERSON = auto()
+    MACHINE = auto()
+    MEMORY = auto()
+    PSEUDO = auto()
+    DRAFT = auto()
+    PARTIAL = auto()
+    COPIED = auto()
+    CONFIRMED = auto()
+    CURRENT = auto()
+    """Made from the source as it is now."""
+    STALE = auto()
+    FLAGGED = auto()
+    OUTDATED = auto()
+    """Its recipe, note or length limit has changed, or nothing records what it was made from."""
+    SKIPPED = auto()
+    FAILED = auto()
+
+
+class State(StrEnum):
+    MISSING = "missing"
+    FAILED = "failed"
+    PSEUDO = "pseudo"
+    STALE = "stale"
+    MACHINE = "machine"
+    MEMORY = "memory"
+    REVIEW = "review"
+    DRAFT = "draft"
+    PARTIAL = "partial"
+    COPIED = "copied"
+    HUMAN = "human"
+    CONFIRMED = "confirmed"
+    SKIPPED = "skipped"
+
+
+class Need(StrEnum):
+    """Why a run translates a text."""
+
+    MISSING = "missing"
+    SOURCE_CHANGED = "changed source"
+    RECIPE_CHANGED = "changed recipe"
+    ASKED_AGAIN = "asked again"
+
+
+class Handover(Enum):
+    """What an export has to write."""
+
+    TEXT = auto()
+    DRAFT = auto()
+    STALE = auto()
+    NOTHING = auto()
+
+
+class Standing(StrEnum):
+    """What `tabloc status` counts a text as."""
+
+    MACHINE = "machine"
+    PERSON = "person"
+    COPIED = "copied"
+    MISSING = "missing"
+    STALE = "stale"
+    REVIEW = "review"
+    UNKNOWN = "unknown"
+    """In a page that could not be paired with its source."""
+
+
+class Verdict(NamedTuple):
+    state: State
+    need: Need | None
+    handover: Handover
+    standing: Standing
+
+
+_F, _H, _S = Fact, Handover, Standing
+
+# The first row whose facts all hold applies.
+# fmt: off
+TABLE: tuple[tuple[Fact, Verdict], ...] = (
+    (_F.PERSON | _F.DRAFT | _F.STALE,       Verdict(State.DRAFT, None, _H.STALE, _S.REVIEW)),
+    (_F.PERSON | _F.DRAFT,                  Verdict(State.DRAFT, None, _H.DRAFT, _S.REVIEW)),
+    (_F.PERSON | _F.STALE,                  Verdict(State.REVIEW, None, _H.STALE, _S.REVIEW)),
+    (_F.PERSON | _F.PARTIAL,     Verdict(State.PARTIAL, Need.MISSING, _H.NOTHING, _S.MISSING)),
+    (_F.PERSON | _F.OUTDATED,               Verdict(State.REVIEW, None, _H.TEXT, _S.REVIEW)),
+    (_F.PERSON | _F.FLAGGED,                Verdict(State.REVIEW, None, _H.TEXT, _S.PERSON)),
+    (_F.PERSON | _F.COPIED,                 Verdict(State.COPIED, None, _H.TEXT, _S.COPIED)),
+    (_F.PERSON | _F.CONFIRMED,              Verdict(State.CONFIRMED, None, _H.TEXT, _S.PERSON)),
+    (_F.PERSON,                             Verdict(State.HUMAN, None, _H.TEXT, _S.PERSON)),
+    (_F.SKIPPED,                            Verdict(State.SKIPPED, None, _H.NOTHING, _S.MISSING)),
+    (_F.MACHINE | _F.CURRENT | _F.OUTDATED,
+                                 Verdict(State.STALE, Need.RECIPE_CHANGED, _H.TEXT, _S.STALE)),
+    (_F.MACHINE | _F.CURRENT | _F.FLAGGED,  Verdict(State.REVIEW, None, _H.TEXT, _S.MACHINE)),
+    (_F.MACHINE | _F.CURRENT,               Verdict(State.MACHINE, None, _H.TEXT, _S.MACHINE)),
+    (_F.MEMORY | _F.CURRENT | _F.FLAGGED,   Verdict(State.REVIEW, None, _H.TEXT, _S.MACHINE)),
+    (_F.MEMORY | _F.CURRENT,                Verdict(State.MEMORY, None, _H.TEXT, _S.MACHINE)),
+    (_F.FAILED,                  Verdict(State.FAILED, Need.MISSING, _H.NOTHING, _S.MISSING)),
+    (_F.ABSENT,                  Verdict(State.MISSING, Need.MISSING, _H.NOTHING, _S.MISSING)),
+    (_F.PSEUDO | _F.STALE,       Verdict(State.STALE, Need.MISSING, _H.STALE, _S.MISSING)),
+    (_F.PSEUDO,                  Verdict(State.PSEUDO, Need.MISSING, _H.TEXT, _S.MISSING)),
+    (_F.STALE,                   Verdict(State.STALE, Need.SOURCE_CHANGED, _H.STALE, _S.STALE)),
+)
+# fmt: on
+
+DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED})
+DOUBTFUL = frozenset(
+    {State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED}
+)
+UNDONE = (Standing.MISSING, Standing.STALE, Standing.REVIEW)
+
+
+def verdict(
+    target: Target | None, source_hash: str, *, skipped: bool = False, outdated: bool = False
+) -> Verdict:
+    if target is None:
+        return _look_up(None, None, False, None, skipped, False)
+    is_current = target.source == source_hash
+    return _look_up(
+        target.origin.maker, target.status, is_current, target.review, skipped, outdated
+    )
+
+
+@cache
+def _look_up(
+    maker: Maker | None,
+    status: Status | None,
+    is_current: bool,
+    review: Review | None,
+    skipped: bool,
+    outdated: bool,
+) -> Verdict:
+    holding = {
+        Fact.ABSENT: maker is None,
+        Fact.CURRENT: is_current,
+        Fact.STALE: maker is not None and not is_current,
+        Fact.FLAGGED: review is not None,
+        Fact.OUTDATED: outdated or review is Review.UNVERIFIED,
+        Fact.SKIPPED: skipped,
+    }
+    names = {named.name for named in (maker, status) if named}
+    return next(
+        found
+        for facts, found in TABLE
+        if all(holding.get(fact) or fact.name in names for fact in facts)
+    )

@@ -1,0 +1,64 @@
+"""Gives ledgers to a project of database version 1, which kept only a copy of each file."""
+
+from contextlib import suppress
+
+from tabloc.errors import FormatError
+from tabloc.formats.base import Found, Output
+from tabloc.model.targets import Target
+from tabloc.pace import breathe
+from tabloc.project.exporting.files import last_seen
+from tabloc.project.importing.sources import stored_source
+from tabloc.project.ledgers import note_ledger, stored_translation
+from tabloc.project.project import Project
+from tabloc.store.schema import LACKS_LEDGERS
+from tabloc.tracking.ledger import stamp_of
+from tabloc.tracking.recording import as_written
+from tabloc.tracking.texts import TranslationFile
+
+
+async def add_ledgers(project: Project) -> None:
+    for record in project.files.sources():
+        places = [(locale, record.path) for locale in record.held_locales]
+        places += ((other.locale, other.path) for other in project.files.translations(record))
+        for locale, path in places:
+            with suppress(FormatError):  # Reading it in earnest will say what is wrong with it.
+                source = stored_source(project, record)
+                _add_ledger(project, stored_translation(project, source, locale, path))
+            await breathe()
+    project.database.set_setting(LACKS_LEDGERS, False)
+
+
+def _add_ledger(project: Project, translation: TranslationFile) -> None:
+    source, record, locale = translation.source, translation.record, translation.locale
+    held = last_seen(project, source.document, record, locale)
+    if not held or translation.stored.entries:
+        return
+    targets, outputs = {}, {}
+    for key, (row, _, block) in source.stored.items():
+        found = held.get(block.id)
+        if found and (target := _behind(project, translation, row, found)):
+            targets[row], outputs[key] = target, Output(target.runs)
+        elif found and found.runs != block.source:
+            # A format may have respelled what it was given.
+            targets |= project.store.targets_at(locale, [row])
+            outputs |= {key: Output(targets[row].runs)} if row in targets else {}
+    recorded = as_written(translation, translation.data or b"", outputs, targets, record.block_ids)
+    note_ledger(project, translation, recorded.entries, recorded.seen)
+
+
+def _behind(
+    project: Project, translation: TranslationFile, row: int, found: Found
+) -> Target | None:
+    """The newest version of a text that reads as the file has it."""
+    store, locale = project.store, translation.locale
+
+    def is_same(target: Target) -> bool:
+        keyless = translation.source.is_keyless
+        return len({stamp_of(Found(t.runs), keyless=keyless) for t in (target, found)}) == 1
+
+    current = store.targets_at(locale, [row]).get(row)
+    if current and is_same(current):
+        return current
+    return next(
+        (e.target for e in store.history(row, locale) if e.target and is_same(e.target)), None
+    )

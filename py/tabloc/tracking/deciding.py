@@ -1,0 +1,84 @@
+"""The one way from files and a ledger to decisions: which text is which, and whose."""
+
+from collections.abc import Mapping, Sequence
+
+from tabloc.errors import FormatError, errors_named
+from tabloc.tracking import keyless, prose
+from tabloc.tracking.ledger import Ledger, LedgerEntry
+from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
+from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
+
+
+class Tracker:
+    """Decides about translation files that were read together, as a text may move among them."""
+
+    def __init__(
+        self,
+        translations: Sequence[TranslationFile],
+        abandoned: Ledger,
+        contents: Mapping[str, bytes | None],
+    ) -> None:
+        """`abandoned` has the entries of the files that no source is translated into any more."""
+        self._obsolete = ObsoleteEntries(translations, abandoned, contents)
+        self._translations = translations
+
+    def identify(self, translation: TranslationFile) -> FormatError | None:
+        """Fills in its texts and its problem, or answers why it cannot be read."""
+        if not translation.entries:
+            self._obsolete.inherit_file(translation)
+        try:
+            with errors_named(translation.path):
+                if not translation.source.is_keyless:
+                    translation.texts = keyed_texts(translation)
+                elif translation.base and translation.base.strip():
+                    _pair_page(translation)
+                if not translation.problem:
+                    self._obsolete.carry(translation)
+                    offer_reworded(translation)
+                    mark_partial(translation)
+        except FormatError as error:
+            return error
+        return None
+
+    def hold_back_homeless(self) -> None:
+        """Prose is written afresh, which would drop a person's text that nobody asked to prune."""
+        carried = {
+            (text.donor[0], text.donor[1].target)
+            for translation in self._translations
+            for text in translation.texts.values()
+            if text.donor
+        }
+        for translation in self._translations:
+            place = translation.former or translation.path, translation.locale
+            translation.homeless = [
+                entry for entry in translation.homeless if (place, entry.target) not in carried
+            ]
+            if translation.homeless and not (translation.problem or translation.record.generated):
+                translation.problem = keyless.HOMELESS
+
+
+def _pair_page(translation: TranslationFile) -> None:
+    """By the ledger, or else by the database, which may know of a later write or an alignment."""
+    written = prose.as_document(translation, translation.base or b"")
+    stamps, stored = set(prose.stamps_of(written)), translation.stored
+
+    def pair(entries: list[LedgerEntry]) -> None:
+        unknown = stamps - {entry.target for entry in entries}
+        recalled = [n for n in (*stored.entries, *stored.others) if n.target in unknown]
+        translation.entries = entries + recalled
+        translation.texts, translation.homeless, translation.problem = {}, [], ""
+        prose.pair(translation, written)
+        for key, text in translation.texts.items():
+            if text.vouched and text.entry.target in unknown:
+                translation.texts[key] = text._replace(recalled=True)
+
+    own = translation.entries
+    pair(own)
+    if translation.problem and stored.entries not in ([], own):
+        pair(stored.entries)
+        if translation.problem:
+            pair(own)
+    if translation.problem == keyless.NOT_OURS:
+        translation.entries = own
+        if keyless.holds_no_translation(translation.source.document, written):
+            translation.problem = ""
