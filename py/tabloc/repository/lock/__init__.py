@@ -16,7 +16,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size_to_write
@@ -33,17 +32,9 @@ _VERSION_LINE = re.compile(r"^version (\d{1,9})\r*$", re.MULTILINE)
 # GitHub merges without `merge=union`. Both sides of its conflict are the same union.
 _IGNORED = re.compile(r"#|\s*$|version \d{1,9}$|([<=>|])\1{6}( |$)")
 _ESTABLISHED, _ADDED = "@", "+"
+_HEADING = re.compile(r"[@+](?P<name>[^\t]*)\t(?P<pattern>[^\t]*)\t(?P<languages>[^\t]*)\t[^\t]*$")
 _KEYS_FOR_A_HEADING = 16
 _ESTABLISHED_FOR_ONE_ADDED = 4
-
-
-class _Row(NamedTuple):
-    number: int
-    fields: list[str]
-
-    @property
-    def is_heading(self) -> bool:
-        return len(self.fields) == 4 and self.fields[0].startswith((_ESTABLISHED, _ADDED))
 
 
 def read_lock(data: bytes | None) -> Ledger:
@@ -53,54 +44,49 @@ def read_lock(data: bytes | None) -> Ledger:
         if int(version[1]) > VERSION:
             number = text.count("\n", 0, version.start()) + 1
             raise FormatError("a newer Tabloc wrote it; update Tabloc to use it", number, LOCK)
-    headings = _headings(text)
+    lines = text.split("\n")
+    headings = _headings(lines)
     lock: dict[Place, dict[LedgerEntry, None]] = defaultdict(dict)
-    for row in _rows(text):
+    for number, line in enumerate(lines, 1):
+        if _IGNORED.match(line := line.rstrip("\r")) or _HEADING.match(line):
+            continue
         try:
-            for place, entry in _entries_of(row, headings):
+            for place, entry in _entries_of(line.split("\t"), headings):
                 lock[place][entry] = None
+        except KeyError:
+            cause = "this line is damaged, or its heading is gone; restore the file from git"
+            raise FormatError(cause, number, LOCK) from None
         except ValueError:
-            raise _damaged(row) from None
+            raise _damaged(number) from None
     return {place: list(entries) for place, entries in lock.items()}
 
 
-def _rows(text: str) -> Iterator[_Row]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if not _IGNORED.match(line := line.rstrip("\r")):
-            yield _Row(number, line.split("\t"))
-
-
-def _damaged(row: _Row) -> FormatError:
+def _damaged(number: int) -> FormatError:
     cause = "this line is damaged; restore the file from git, or delete the line"
-    return FormatError(cause, row.number, LOCK)
+    return FormatError(cause, number, LOCK)
 
 
-def _headings(text: str) -> dict[str, list[Place]]:
+def _headings(lines: Sequence[str]) -> dict[str, list[Place]]:
     """The places that each name lists."""
     headings: dict[str, list[Place]] = {}
-    listed: dict[str, list[str]] = {}
-    for row in _rows(text):
-        if row.is_heading:
-            name, fields = row.fields[0][1:], row.fields[1:3]
+    listed: dict[str, tuple[str, ...]] = {}
+    for number, heading in enumerate(map(_HEADING.match, lines), 1):
+        if heading:
+            name, fields = heading["name"], heading.group("pattern", "languages")
             if name not in headings:
                 with suppress(ValueError):
                     headings[name], listed[name] = read_places(*fields), fields
             if listed.get(name) != fields:
-                raise _damaged(row)
+                raise _damaged(number)
     return headings
 
 
 def _entries_of(
-    row: _Row, headings: Mapping[str, Sequence[Place]]
+    fields: Sequence[str], headings: Mapping[str, Sequence[Place]]
 ) -> list[tuple[Place, LedgerEntry]]:
-    if row.is_heading:
-        return []
-    if len(row.fields) != 3:
-        return [read_version_1_line(row.fields)]
-    name, key, entries = row.fields
-    if name not in headings:
-        cause = "this line is damaged, or its heading is gone; restore the file from git"
-        raise FormatError(cause, row.number, LOCK)
+    if len(fields) != 3:
+        return [read_version_1_line(fields)]
+    name, key, entries = fields
     return read_entries(entries, unescaped(key), headings[name])
 
 
@@ -118,11 +104,12 @@ def lock_data(lock: Mapping[Place, Sequence[LedgerEntry]], existing: bytes | Non
 
 
 def _established(existing: bytes) -> set[Place]:
-    listed = re.findall(rb"\n@[^\t\n]*\t([^\t\n]*)\t([^\t\n]*)\t[^\t\n]*(?=\n)", existing)
+    lines = (line for line in existing.split(b"\n") if line.startswith(_ESTABLISHED.encode()))
+    headings = filter(None, (_HEADING.match(line.decode(errors="replace")) for line in lines))
     places: set[Place] = set()
-    for pattern, languages in set(listed):
+    for listed in {heading.group("pattern", "languages") for heading in headings}:
         with suppress(ValueError):
-            places.update(read_places(pattern.decode(), languages.decode()))
+            places.update(read_places(*listed))
     return places
 
 

@@ -1,17 +1,20 @@
 """One key's entries on a line of the lock. Those that differ only in their stamp form a group."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from tabloc.model.targets import Maker
 from tabloc.repository.lock.fields import (
     LITERAL,
     literal,
     packed,
+    packed_stamps,
     quoted,
     unescaped,
     unpacked,
+    unpacked_stamps,
     unquoted,
 )
 from tabloc.tracking.ledger import FALLBACK, LedgerEntry, Place
@@ -21,7 +24,7 @@ _BEFORE_THE_FIRST = (LITERAL, LITERAL, str(Maker.PERSON), LITERAL, LITERAL)
 """Source, details, maker, recipe and flags. A group leaves out what the one before it has said."""
 _FLAG_START = "'"
 _STAMP_DIGITS = 8
-_HEX_DIGITS = "0123456789abcdef"
+_STAMP = re.compile("[0-9a-f]{8}")
 
 _Shared = tuple[str, str, str, str, tuple[str, ...]]
 _Stamps = dict[int, str]
@@ -31,27 +34,35 @@ _Stamps = dict[int, str]
 def entries_field(entries: Iterable[tuple[int, LedgerEntry]], languages: int) -> str:
     """Each entry comes with the number of its language in the heading."""
     alike: dict[_Shared, set[tuple[int, str]]] = defaultdict(set)
-    for index, entry in entries:
-        shared = entry.source, entry.details, entry.maker, entry.recipe, entry.flags
-        alike[shared].add((index, entry.target))
+    for index, (_, source, target, recipe, maker, flags, details) in entries:
+        alike[source, details, maker, recipe, flags].add((index, target))
     groups = []
     before: Sequence[str] = _BEFORE_THE_FIRST
-    for (source, details, maker, recipe, flags), members in sorted(alike.items()):
-        words = "".join(_FLAG_START + quoted(flag, "=") for flag in flags) or LITERAL
-        now = packed(source), packed(details), quoted(maker), packed(recipe), words
-        for stamps, indexes in _stamp_fields(members):
-            news = (new if new != old else "" for new, old in zip(now, before, strict=True))
-            groups.append(",".join([stamps, _mask(indexes, languages), *news]).rstrip(","))
+    for shared in sorted(alike):
+        source, details, maker, recipe, flags = shared
+        now = packed(source), packed(details), quoted(maker), packed(recipe), _flags_field(flags)
+        for stamps, indexes in _stamp_fields(alike[shared]):
+            mask = "" if len(indexes) == languages else _mask(indexes)
+            groups.append(f"{stamps},{mask},{_news(now, before)}".rstrip(","))
             before = now
     return " ".join(groups)
 
 
-def _stamp_fields(members: set[tuple[int, str]]) -> Iterator[tuple[str, list[int]]]:
+def _news(now: Sequence[str], before: Sequence[str]) -> str:
+    return ",".join([new if new != old else "" for new, old in zip(now, before, strict=True)])
+
+
+def _flags_field(flags: Sequence[str]) -> str:
+    return "".join([_FLAG_START + quoted(flag, "=") for flag in flags]) if flags else LITERAL
+
+
+def _stamp_fields(members: set[tuple[int, str]]) -> list[tuple[str, Collection[int]]]:
     """More than one only where a merge has left a language several stamps, or one is unusual."""
+    fields: list[tuple[str, Collection[int]]] = []
     layers: list[_Stamps] = []
     for index, stamp in sorted(members):
-        if len(stamp) != _STAMP_DIGITS or stamp.strip(_HEX_DIGITS):
-            yield literal(stamp), [index]
+        if not _STAMP.fullmatch(stamp):
+            fields.append((literal(stamp), [index]))
             continue
         for layer in layers:
             if index not in layer:
@@ -59,13 +70,10 @@ def _stamp_fields(members: set[tuple[int, str]]) -> Iterator[tuple[str, list[int
                 break
         else:
             layers.append({index: stamp})
-    for layer in layers:
-        yield packed("".join(layer.values())), list(layer)
+    return fields + [(packed_stamps(layer.values()), layer) for layer in layers]
 
 
-def _mask(indexes: Sequence[int], languages: int) -> str:
-    if len(indexes) == languages:
-        return ""
+def _mask(indexes: Collection[int]) -> str:
     bits = sum(1 << index for index in indexes)
     return packed(bits.to_bytes((bits.bit_length() + 7) // 8).hex())
 
@@ -78,37 +86,27 @@ def read_entries(field: str, key: str, places: Sequence[Place]) -> list[tuple[Pl
         stamps, mask, *news = group.split(",") if "," in group else (group, "")
         if len(news) > len(shared):
             raise ValueError(group)
-        shared[: len(news)] = (new or old for new, old in zip(news, shared, strict=False))
-        source, details, recipe = map(unpacked, (*shared[:2], shared[3]))
+        for index, new in enumerate(news):
+            shared[index] = new or shared[index]
+        source, details, recipe = unpacked(shared[0]), unpacked(shared[1]), unpacked(shared[3])
         maker, flags = unquoted(shared[2]), _read_flags(shared[4])
         _check(source, maker)
-        entries += (
-            (place, LedgerEntry(key, source, stamp, recipe, maker, flags, details))
-            for place, stamp in zip(_masked(places, mask), _read_stamps(stamps), strict=True)
-        )
+        targets = [unpacked(stamps)] if stamps.startswith(LITERAL) else unpacked_stamps(stamps)
+        for place, stamp in zip(_masked(places, mask) if mask else places, targets, strict=True):
+            entries.append((place, LedgerEntry(key, source, stamp, recipe, maker, flags, details)))
     return entries
 
 
+@lru_cache(maxsize=256)
 def _read_flags(field: str) -> tuple[str, ...]:
     return tuple(unquoted(flag) for flag in field.split(_FLAG_START) if flag)
 
 
 def _masked(places: Sequence[Place], mask: str) -> Sequence[Place]:
-    if not mask:
-        return places
     bits = int(unpacked(mask), 16)
-    if bits >> len(places):
+    if not 0 < bits < 1 << len(places):
         raise ValueError(mask)
-    return list(compress(places, (bits >> index & 1 for index in count())))
-
-
-def _read_stamps(field: str) -> list[str]:
-    digits = unpacked(field)
-    if field.startswith(LITERAL):
-        return [digits]
-    if len(digits) % _STAMP_DIGITS:
-        raise ValueError(field)
-    return [digits[start : start + _STAMP_DIGITS] for start in range(0, len(digits), _STAMP_DIGITS)]
+    return [place for index, place in enumerate(places) if bits >> index & 1]
 
 
 def _check(source: str, maker: str) -> None:
