@@ -1,0 +1,246 @@
+"""Writes version-1.zip: what commit 978c159 stores, made by that commit's own code.
+
+Check that commit out in a folder, build its site there, and run this file from that folder:
+
+    PYTHONPATH=py:. python PATH/TO/make.py
+"""
+
+# isort: skip_file
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+from playwright.sync_api import sync_playwright
+
+from e2e.app.tab import Tab
+from e2e.harness.chromium import Chromium
+from e2e.harness.sites import SiteServer
+from e2e.servers import ProviderServer
+from tabloc.hosts.cli import main as cli
+from tabloc.hosts.native.folder import DiskFolder
+from tabloc.hosts.native.storage import FileStorage
+from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.project.configuring import configure
+from tabloc.project.portable import pack
+from tabloc.project.project import Project
+from tabloc.project.running import Access, run
+from tabloc.providers.base import ProviderSettings
+from tabloc.store.storage import ScratchStorage
+from tests.support import add, as_bytes, downloads, edit
+
+SITE = Path("py/tabloc/site").resolve()
+URL = "https://models.example/v1"
+PROVIDER = ("--provider", "openai", "--model", "m", "--base-url", URL)
+ENGLISH = {
+    "machine": "Add this to the cart",
+    "person": "Thank you for your order",
+    "copied": "Online shop",
+    "confirmed": "Your parcel is on its way",
+    "before": "Keep shopping with us",
+    "stale": "Your data is kept",
+    "review": "Returns are free",
+    "unwritten": "Pay for it now",
+}
+GERMAN = {
+    "person": "Danke für Ihre Bestellung",
+    "copied": "Online shop",
+    "confirmed": "Ihr Paket ist unterwegs",
+    "before": "Weiter einkaufen",
+    "review": "Rücksendungen sind kostenlos",
+}
+SECOND = {"after" if key == "before" else key: text for key, text in ENGLISH.items()}
+SECOND["confirmed"] = "Your parcel is now on its way"
+THIRD = SECOND | {"stale": "Your data is erased", "review": "Returns cost a little"}
+PO_HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+TEMPLATE = PO_HEADER + (
+    'msgid "Open the door"\nmsgstr ""\n\n'
+    'msgid "Close the window"\nmsgstr ""\n\n'
+    '#. On a button\nmsgid "Ring the bell"\nmsgstr ""\n'
+)
+CATALOGUE = PO_HEADER + (
+    'msgid "Open the door"\nmsgstr "Tür öffnen"\n\n'
+    '#, fuzzy\nmsgid "Close the window"\nmsgstr "Fenster zu"\n'
+)
+GUIDE = "# Read this first\n\nOrders leave the same day.\n\nWrite to us with any question.\n"
+SOURCES = ("locales/en.json", "po/app.pot", "docs/en/guide.md")
+FILES = dict(zip(SOURCES, (ENGLISH, TEMPLATE, GUIDE), strict=True))
+FILES |= {"locales/de.json": GERMAN, "po/app.de.po": CATALOGUE}
+CONFIG = f"""version = 1
+source_locale = "en"
+locales = ["de"]
+ignore = ["debug.*"]
+exclude = ["docs/en/drafts/"]
+glossary = "terms.csv"
+local_only = false
+
+[provider]
+name = "openai"
+model = "m"
+base_url = "{URL}"
+tone = "formal"
+instructions = "A shop."
+
+[[files]]
+source = "locales/en.json"
+target = "locales/{{locale}}.json"
+
+[[files]]
+source = "po/app.pot"
+target = "po/app.{{locale}}.po"
+
+[[files]]
+source = "docs/en/**/*.md"
+target = "docs/{{locale}}/**/*.md"
+"""
+RECORDS = """async () => {
+    const done = request => new Promise(give => request.onsuccess = () => give(request.result));
+    const database = await done(indexedDB.open("tabloc /"));
+    const stores = {};
+    for (const name of database.objectStoreNames) {
+        const store = database.transaction(name).objectStore(name);
+        const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
+        stores[name] = keys.map((key, n) => [key, name === "chunks" ? [...values[n]] : values[n]]);
+    }
+    return {name: database.name, version: database.version, stores};
+}"""
+
+
+class Killed(BaseException):
+    pass
+
+
+def tabloc(*arguments):
+    with patch.object(sys, "argv", ["tabloc", *arguments]):
+        try:
+            cli()
+        except SystemExit as ended:
+            assert not ended.code, arguments
+
+
+def write(files):
+    for path, content in files.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_bytes(as_bytes(content))
+
+
+def edited(guide):
+    return guide.rpartition("\n\n")[0] + "\n\nSchreiben Sie uns bei Fragen.\n"
+
+
+async def edit_stored(*confirmed):
+    project = await Project.open(FileStorage(Path(".tabloc/store.db")))
+    for key in confirmed:
+        await edit(project, key, GERMAN[key], confirm=True)
+    await edit(project, "unwritten", "Jetzt bezahlen")
+    await project.close()
+
+
+def repository():
+    write(FILES | {"tabloc.toml": CONFIG, "terms.csv": "source,target,language\ncart,Korb,de\n"})
+    tabloc("translate")
+    write({SOURCES[0]: SECOND, "docs/de/guide.md": edited(Path("docs/de/guide.md").read_text())})
+    tabloc("translate", "--confirm", "confirmed")
+    asyncio.run(edit_stored())
+    write({SOURCES[0]: THIRD})
+
+
+def interrupted():
+    """Killed after the translation was written, and before the lock."""
+    write({SOURCES[0]: ENGLISH, "locales/de.json": GERMAN})
+    tabloc("init", *PROVIDER)
+    really_write = DiskFolder.write
+
+    async def write_until_lock(folder, path, data):
+        if path == "tabloc.lock":
+            raise Killed
+        await really_write(folder, path, data)
+
+    with patch.object(DiskFolder, "write", write_until_lock), suppress(Killed):
+        tabloc("translate")
+    assert "machine:" not in Path("tabloc.lock").read_text()
+    assert "unwritten" in Path("locales/de.json").read_text()
+
+
+def loose():
+    command = ("translate", *SOURCES, "--to", "de", *PROVIDER)
+    write(FILES)
+    tabloc(*command)
+    write({SOURCES[0]: SECOND, "docs/de/guide.md": edited(Path("docs/de/guide.md").read_text())})
+    tabloc(*command)
+    asyncio.run(edit_stored("confirmed"))
+    write({SOURCES[0]: THIRD})
+
+
+async def exported():
+    """As in the tab. Beside the project are its last downloads."""
+    project = await Project.open(ScratchStorage())
+    await configure(project, name="Shop", provider=ProviderSettings("openai", "m", URL))
+    await add(project, FILES)
+    async with aclosing(HttpxTransport()) as transport:
+        await run(project, Access(transport, key="key"))
+    guide = edited((await downloads(project))["docs/de/guide.md"])
+    await add(project, {SOURCES[0]: SECOND, "docs/de/guide.md": guide})
+    await edit(project, "confirmed", GERMAN["confirmed"], confirm=True)
+    write(await downloads(project))
+    await edit(project, "unwritten", "Jetzt bezahlen")
+    await add(project, {SOURCES[0]: THIRD})
+    write({"shop.tabloc": await pack(project)})
+
+
+def browser(server):
+    site = SiteServer(SITE)
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        chromium = Chromium(playwright, Path(profile))
+        tab = Tab(chromium.open(site.url))
+        tab.add({"en.json": as_bytes(ENGLISH), "de.json": as_bytes(GERMAN)})
+        tab.use(server, "ollama", "m")
+        tab.translate()
+        write(tab.download())
+        tab.edit(ENGLISH["unwritten"], "Jetzt bezahlen")
+        tab.add({"en.json": as_bytes(ENGLISH | {"review": THIRD["review"]})})
+        tab.wait_until_saved()
+        write({"indexeddb.json": json.dumps(tab.page.evaluate(RECORDS))})
+        chromium.close()
+    site.stop()
+
+
+def main():
+    archive = Path(__file__).resolve().with_name("version-1")
+    os.environ |= {"OPENAI_API_KEY": "key", "TABLOC_TRUSTED_URLS": URL}
+    really_send = HttpxTransport.send
+
+    async def send(transport, request, *arguments, **options):
+        """So that the stored recipes name no port of this run."""
+        moved = replace(request, url=request.url.replace(URL, server.base_url()))
+        assert moved.url.startswith(server.base_url())
+        return await really_send(transport, moved, *arguments, **options)
+
+    makers = {
+        "repository": repository,
+        "interrupted": interrupted,
+        "loose": loose,
+        "exported": lambda: asyncio.run(exported()),
+        "browser": lambda: browser(server),
+    }
+    with (
+        tempfile.TemporaryDirectory() as root,
+        ProviderServer() as server,
+        patch.object(HttpxTransport, "send", send),
+    ):
+        for name, make in makers.items():
+            Path(root, name).mkdir()
+            os.chdir(Path(root, name))
+            make()
+        shutil.make_archive(archive, "zip", root)
+
+
+if __name__ == "__main__":
+    main()
