@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from urllib.parse import urlsplit
 
@@ -38,34 +39,15 @@ _CHAT = {
     **_OUTPUT,
 }
 
-
-def _llm(
-    name: str,
-    label: str,
-    factory: str,
-    base_url: str,
-    default_model: str = "",
-    key_variable: str = "",
-    *,
-    needs_key: bool = True,
-    options: Mapping[str, str] = _CHAT,
-    endings: tuple[str, ...] = ("/chat/completions",),
-) -> ProviderInfo:
-    return ProviderInfo(
-        name,
-        label,
-        factory,
-        base_url,
-        default_model,
-        key_variable,
-        needs_key,
-        takes_model=True,
-        takes_instructions=True,
-        takes_tone=True,
-        options=options,
-        endings=endings,
-    )
-
+_llm = partial(
+    ProviderInfo,
+    needs_key=True,
+    takes_model=True,
+    takes_instructions=True,
+    takes_tone=True,
+    options=_CHAT,
+    endings=("/chat/completions",),
+)
 
 _ALL = (
     ProviderInfo("browser", "Browser's translator", "browser:BrowserTranslator", on_device=True),
