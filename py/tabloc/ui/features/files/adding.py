@@ -47,7 +47,7 @@ async def add(app: App, form: FormData) -> None:
     incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
-    if others and not await reader_home.takes(app, others):
+    if others and not await reader_home.open_if_conversations(app, others):
         await _add_or_take_back(app, others)
     for project in projects:
         await backup.restore(app, project.path, project.data)
@@ -71,7 +71,7 @@ async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
     foreign = await handoff.receive(app, handed_off)
     if others := [file for file in incoming if file in foreign or file not in handed_off]:
         read = {record.path for record in (await _add(app, others)).files}
-        handoff.welcome(app, [file for file in foreign if file.path in read])
+        handoff.report_foreign(app, [file for file in foreign if file.path in read])
 
 
 async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:

@@ -91,8 +91,8 @@ async def receive(app: App, files: Sequence[Incoming]) -> list[Incoming]:
     return others
 
 
-def welcome(app: App, files: Sequence[Incoming]) -> None:
-    """For hand-offs that were added as files: the user is the colleague, or has lost their way."""
+def report_foreign(app: App, files: Sequence[Incoming]) -> None:
+    """Explain that these hand-offs come from another project, and were added as plain files."""
     for file in files:
         body: h.Node = [
             h.strong[h.bdi[file.path]],

@@ -35,7 +35,7 @@ async def invitation(app: App) -> h.Node:
     ]
 
 
-async def takes(app: App, incoming: Sequence["Incoming"]) -> bool:
+async def open_if_conversations(app: App, incoming: Sequence["Incoming"]) -> bool:
     """Opens dropped files as conversations, if they can be nothing else."""
     if not incoming or not (app.is_reading or (not app.route.project and _are_chats(incoming))):
         return False
