@@ -28,7 +28,7 @@ class _Slot(NamedTuple):
 def fitted(old_source: Runs, target: Runs, source: Runs) -> FittedTarget:
     if Choice not in map(type, source) and Choice in map(type, old_source):
         old_source, target = flattened(old_source), flattened(target)
-    fitter = _Fitter(old_source, source)
+    fitter = _CodeFitter(old_source, source)
     return FittedTarget(fitter.level(target), fitter.whole)
 
 
@@ -69,7 +69,7 @@ def _paired_loosely(old: list[_Slot], new: list[_Slot]) -> list[tuple[_Slot, _Sl
     return [(old[index], found[index]) for index in sorted(found)]
 
 
-class _Fitter:
+class _CodeFitter:
     def __init__(self, old_source: Runs, source: Runs) -> None:
         old, new = _slots(old_source), _slots(source)
         is_exact = shape(old_source) == shape(source) and len(old) == len(new)
