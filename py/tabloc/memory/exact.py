@@ -16,8 +16,11 @@ from tabloc.terms.glossary import NO_TERMS, Glossary
 
 _REPEATED = 4
 
-_Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], None]]
-"""The distinct sources and targets of one shape: by key and note, and all of them under None."""
+_Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], set[str]]]
+"""The distinct sources and targets of one shape: by key and note, and all of them under None.
+
+Each has the extensions of the project's own files that hold it, or "" if it is from elsewhere.
+"""
 
 
 class Recycler:
@@ -93,17 +96,26 @@ def _may_fill(entry: MemoryEntry, locale: str) -> bool:
 def _precedents(entries: Sequence[MemoryEntry], locale: str) -> _Precedents:
     grouped: _Precedents = {}
     for entry in [entry for entry in entries if entry.locale == locale] or entries:
+        kind = _extension(entry.place) if entry.row and not entry.lender else ""
         for context in (None, (entry.key, entry.note)):
-            grouped.setdefault(context, {})[entry.source, entry.target] = None
+            grouped.setdefault(context, {}).setdefault((entry.source, entry.target), set()).add(
+                kind
+            )
     return grouped
+
+
+def _extension(path: str) -> str:
+    return "." + path.rpartition(".")[2].lower()
 
 
 def _agreed(block: Block, source: Runs, precedents: _Precedents) -> Runs:
     """The one translation that they all come to, or ()."""
     agreed: Runs = ()
-    for old_source, target in precedents.get(
-        (block.name, block.note) if is_short(source) else None, ()
-    ):
+    context = (block.name, block.note) if is_short(source) else None
+    for (old_source, target), kinds in precedents.get(context, {}).items():
+        # `open` in states.json is not `open` in buttons.json, but it is on another platform.
+        if context and block.name and kinds == {_extension(block.path)}:
+            continue
         runs, whole = fitted(old_source, target, source)
         if not whole or (agreed and runs != agreed):
             return ()

@@ -25,7 +25,7 @@ def may_succeed(block: Block, old_key: str, live_groups: set[str], *, left_earli
     A long text means the same anywhere, but "Open" may be a state or a button. It is the same text
     only if its old key leaves as the new one comes, and not from a group that stays behind.
     """
-    if block.kind or block.id == old_key or not is_short(block.source):
+    if block.kind or not is_short(block.source):
         return True
     old, new = group_of(old_key), group_of(block.id)
     return not left_earlier and (old == new or not (old and new) or old not in live_groups)

@@ -1,9 +1,13 @@
-"""The two ways in which files reach a project and leave it."""
+"""The three ways in which files reach a project and leave it."""
 
+from pathlib import Path
+
+from tabloc.hosts.cli.loose_files import FileChoices, LooseFiles
+from tabloc.project.exporting.files import export_files
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.reading import read_repository
 from tabloc.repository.writing import prepare, write_update
-from tests.support import add, downloads
+from tests.support import add
 
 
 class Downloads:
@@ -18,8 +22,9 @@ class Downloads:
     async def take(self, project, path):
         await add(project, {path: self.files[path]})
 
-    async def export(self, project):
-        self.files |= await downloads(project)
+    async def export(self, project, prune=False):
+        exports = await export_files(project, prune=prune)
+        self.files |= {export.path: export.data.decode() for export in exports}
 
 
 class Crash(BaseException):
@@ -44,8 +49,8 @@ class Checkout:
         assert not reading.errors
         return reading
 
-    async def export(self, project):
-        update = await prepare(project, await self.take(project))
+    async def export(self, project, prune=False):
+        update = await prepare(project, await self.take(project), prune=prune)
         await write_update(project, self, update)
         assert not update.errors
 
@@ -61,3 +66,14 @@ class Checkout:
             self.writes_before_crash -= 1
             if not self.writes_before_crash:
                 raise Crash
+
+
+class NamedFiles(Checkout):
+    """Files that are named on the command line. The database is their ledger."""
+
+    async def take(self, project, path=None):
+        loose = LooseFiles(project, Path("nowhere"), FileChoices())
+        loose.folder = self
+        reading = await loose.read([Path("nowhere", self.kind.path("en"))])
+        assert not reading.errors
+        return reading

@@ -20,6 +20,7 @@ from tabloc.project.editing.edits import clear_rows, confirm_rows, set_excluded
 from tabloc.project.project import Project
 from tabloc.project.runs.running import Access, run
 from tabloc.providers.base import ProviderSettings
+from tabloc.repository.folder import LOCK
 from testkit.providers import translated
 from tests.promises.desks import Crash
 from tests.promises.files import KINDS
@@ -78,6 +79,9 @@ class Life(RuleBasedStateMachine):
         self.ever_in_file = set()
         self.handed_over = {}
         """The file's texts as of the last export or edit by hand."""
+        self.machines_in_file = {}
+        """By key, each machine's text that the database has seen in the file."""
+        self.locks, self.has_confirmed = [], False
         self.paid = []
         """For each good answer that arrived: its model, and its texts."""
         self.may_send = set()
@@ -195,6 +199,7 @@ class Life(RuleBasedStateMachine):
         key = self.key_at(position)
         row = self.rows()[key]
         if self.wait(confirm_rows(self.project, "de", [row.id])):
+            self.has_confirmed = True
             self.note_person(key, self.shown()[key][0])
             assert is_sound(self.source[key], self.persons[key].text), "a broken text is done"
 
@@ -226,6 +231,31 @@ class Life(RuleBasedStateMachine):
             assert spelled(self.rows()[key].target.alternative) == earlier.text, "an edit is lost"
         self.note_person(key, text)
         self.ever_in_file.add(text)
+
+    def may_return(self):
+        keys = self.machines_in_file.keys() & self.source.keys() & self.handed_over.keys()
+        return [] if self.has_confirmed else sorted(keys - self.persons.keys())
+
+    @precondition(may_return)
+    @rule(position=positions, age=positions)
+    def put_back_an_older_text(self, position, age):
+        key = self.key_at(position, self.may_return())
+        text = self.handed_over[key] = self.key_at(age, self.machines_in_file[key])
+        files = self.desk.files
+        files[self.output] = self.kind.with_text(files[self.output], key, text)
+        self.finish()
+        self.wait(self.desk.take(self.project, self.output))
+
+    # A lock from before a confirmation is another branch's, on which the text is a machine's.
+    @precondition(lambda self: self.locks and not self.has_confirmed)
+    @rule(age=positions)
+    def put_back_an_older_lock(self, age):
+        self.desk.files[LOCK] = self.key_at(age, self.locks)
+
+    @precondition(lambda self: LOCK in self.desk.files)
+    @rule()
+    def lose_the_lock(self):
+        del self.desk.files[LOCK]
 
     @rule(model=st.sampled_from(list(HOSTS)), confidential=st.sampled_from([False] * 3 + [True]))
     def change_settings(self, model, confidential):
@@ -342,6 +372,14 @@ class Life(RuleBasedStateMachine):
         self.wait(self.desk.export(self.project))
         self.audit_file(before)
 
+    @rule()
+    def prune(self):
+        self.export()
+        self.wait(self.desk.export(self.project, prune=True))
+        kept = {key: text for key, text in self.handed_over.items() if key in self.source}
+        self.handed_over = self.kind.texts(self.desk.files.get(self.output, ""))
+        assert self.handed_over == kept, "pruning takes just what the source lacks"
+
     @precondition(lambda self: self.desk.keeps_files)
     @rule(writes=st.integers(1, 3))
     def crash_while_writing(self, writes):
@@ -356,7 +394,7 @@ class Life(RuleBasedStateMachine):
             self.audit_file(before)
         self.crash(answer=False, ticks=0)
 
-    @precondition(lambda self: self.desk.keeps_files)
+    @precondition(lambda self: LOCK in self.desk.files)
     @rule()
     def clone_afresh(self):
         """The files and the lock alone say whose each text is."""
@@ -369,7 +407,7 @@ class Life(RuleBasedStateMachine):
         shown = self.shown()
         assert {key: shown.get(key) for key in written} == written
         self.paid, self.excluded, self.removed = [], set(), []
-        self.persons = {}
+        self.persons, self.machines_in_file, self.locks = {}, {}, []
         for key, (text, by_person) in shown.items():
             if by_person:
                 self.persons[key] = Written(text, "")
@@ -392,6 +430,10 @@ class Life(RuleBasedStateMachine):
             template = self.kind.source(self.source)
             kept = is_subsequence(self.kind.skeleton(template), self.kind.skeleton(content))
             assert kept, f"more than the text changed:\n{template}\n{content}"
+        for key, (text, by_person) in self.shown().items():
+            if new.get(key) == text and not by_person:
+                self.machines_in_file.setdefault(key, []).append(text)
+        self.locks += filter(None, [self.desk.files.get(LOCK)])
         self.handed_over = new
         self.ever_in_file |= set(new.values())
 

@@ -8,7 +8,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from tabloc.providers.presets import Ollama
 from tests.effort import EFFORT, SEED
-from tests.promises.desks import Checkout, Downloads
+from tests.promises.desks import Checkout, Downloads, NamedFiles
 from tests.promises.life import Life
 
 LIVES = 30 * EFFORT
@@ -20,7 +20,7 @@ def server(server, monkeypatch):
     return server
 
 
-@pytest.mark.parametrize("desk", [Downloads, Checkout])
+@pytest.mark.parametrize("desk", [Downloads, Checkout, NamedFiles])
 def test_the_five_promises_hold(server, desk):
     @seed(SEED)
     def life():

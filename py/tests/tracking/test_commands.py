@@ -70,6 +70,13 @@ def test_a_run_with_no_store_says_what_it_cannot_know(begin):
     assert "cannot be known" in ran.err and "1 kept as found" in ran.out and "done" not in ran.out
 
 
+def test_a_short_text_is_not_taken_from_the_same_key_of_another_file(repository):
+    files = {"en/states.json": {"open": "Open"}, "de/states.json": {"open": "Offen"}}
+    repository.start("en/*.json", "{locale}/*.json", files)
+    repository.write({"en/buttons.json": {"open": "Open"}})
+    assert repository.translate() == ["Open"]
+
+
 class Killed(BaseException):
     pass
 

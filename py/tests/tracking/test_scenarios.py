@@ -7,6 +7,8 @@ import subprocess
 import polib
 import pytest
 
+from tests.support import edit, rows
+
 JSON = ("en.json", "{locale}.json")
 PAGE = ("docs/en/a.md", "docs/{locale}/a.md")
 CATALOG = ("app.pot", "{locale}.po")
@@ -117,6 +119,26 @@ def test_a_message_does_not_inherit_from_another_context(mode, keeps_the_first):
     assert mode.translate() == ["Open"]
     (entry,) = (entry for entry in polib.pofile(mode.read()) if entry.msgctxt == "button")
     assert (entry.msgstr, entry.fuzzy) == (mode.machine("Open"), False)
+
+
+def test_an_edit_that_no_file_holds_becomes_the_draft_of_a_reworded_msgid(remembering):
+    mode = remembering
+    mode.start(*CATALOG, {"app.pot": catalog(message("Save the trip"), message(KEPT))})
+    mode.in_project(lambda project: edit(project, "Save the trip", "Reise sichern"))
+    mode.edit("app.pot", "the trip", "this trip")
+    assert mode.translate() == []
+    assert messages(mode)["Save this trip"] == ("Reise sichern", True)
+
+
+def test_an_edit_that_no_file_holds_survives_a_rewrite_of_its_paragraph(remembering):
+    mode = remembering
+    mode.start(*PAGE, {PAGE[0]: PROSE})
+    key = list(mode.in_project(rows))[1]
+    mode.in_project(lambda project: edit(project, key, "Plant zusammen."))
+    mode.edit(PAGE[0], PLAN, "Everyone can now see where money goes.")
+    assert mode.translate() == []
+    row = mode.in_project(rows)[key]
+    assert (row.state, row.target.runs) == ("review", ("Plant zusammen.",))
 
 
 def test_a_machines_text_is_known_again_in_an_older_file(remembering):

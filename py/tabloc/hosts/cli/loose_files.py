@@ -8,7 +8,6 @@ from pathlib import Path
 from tabloc.errors import FormatError, TablocError, errors_named
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
-from tabloc.hosts.native.disk import read_file
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
 from tabloc.project.exporting.files import default_path
@@ -52,7 +51,7 @@ class LooseFiles:
         project, reading = self._project, Reading()
         async with project.writing():
             intake = SourceIntake(project)
-            outputs = self._take_sources(files, intake, reading)
+            outputs = await self._take_sources(files, intake, reading)
             intake.finish()
             reading.sources = list(intake.sources.values())
             # What a source holds itself is taken in too, and first, wherever the output goes.
@@ -84,7 +83,7 @@ class LooseFiles:
         ]
         return reading
 
-    def _take_sources(
+    async def _take_sources(
         self, files: Sequence[Path], intake: SourceIntake, reading: Reading
     ) -> dict[tuple[str, str], str]:
         """Returns the path of each source's translation into each locale."""
@@ -103,7 +102,9 @@ class LooseFiles:
             if path in owners or is_sibling:
                 continue
             try:
-                data = reading.contents[path] = read_file(file)
+                data = reading.contents[path] = await self.folder.read(path)
+                if data is None:
+                    raise FormatError("there is no such file", path=path)
                 with errors_named(path):
                     source = self._take_source(path, data, intake)
             except FormatError as error:
