@@ -144,6 +144,7 @@ class Document(ABC):
         """The language of a bilingual file's targets, if it declares it."""
         self.notices: list[str] = []
         """Warnings for the user."""
+        self.encoding_is_guessed = False
         self.lists: dict[str, int] = {}
         """The length of each list whose items are known by position, by what its ids start with.
         The index comes next in an id: `steps.` and `steps.0.title`, or `days[` and `days[0]`."""

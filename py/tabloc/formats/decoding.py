@@ -77,6 +77,11 @@ def read_choices(setting: str) -> dict[str, str]:
     return choices
 
 
+def with_choice(setting: str, locale: str, name: str) -> str:
+    choices = read_choices(setting) | {locale: name}
+    return ", ".join(f"{code}={name}".removeprefix("=") for code, name in choices.items())
+
+
 def chosen_for(setting: str, locale: str, *, is_translation: bool) -> str:
     """The source's cp1252 is not meant for its Russian translation."""
     choices = read_choices(setting)

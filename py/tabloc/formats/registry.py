@@ -157,4 +157,5 @@ def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) 
     except RecursionError:
         raise FormatError(TOO_DEEP, path=options.path) from None
     document.notices += decoded.notices
+    document.encoding_is_guessed = bool(decoded.guesses)
     return document

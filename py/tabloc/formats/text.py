@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING, Written
-from tabloc.formats.decoding import Decoding, decoding, encoding_of
+from tabloc.formats.decoding import encoding_of
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
@@ -131,13 +131,3 @@ class TextFile:
         except UnicodeEncodeError:
             notice = f"Saved as UTF-8, because {self.encoding} cannot hold the translation."
             return Written(declare_utf8(text).encode(), (notice,))
-
-
-@contextmanager
-def noting_guesses() -> Iterator[Decoding]:
-    with decoding() as decoded:
-        yield decoded
-
-
-def guess_notices(decoded: Decoding) -> list[str]:
-    return decoded.notices

@@ -64,6 +64,11 @@ class Config:
     local_only: bool = False
     flow: Flow = DEFAULT_FLOW
 
+    def in_encoding(self, encoding: str) -> "Config":
+        """With `encoding`, unless it is empty, in place of each rule's own."""
+        files = (replace(rule, encoding=encoding or rule.encoding) for rule in self.files)
+        return replace(self, files=tuple(files))
+
     def settings(self) -> dict[str, Any]:
         """As fields of `ProjectSettings`."""
         return {name: getattr(self, name) for name in SETTINGS}

@@ -16,7 +16,7 @@ from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
-from tabloc.repository.layout import SourceFile, source_files
+from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.store.files import FileRecord, Role
@@ -57,10 +57,17 @@ async def read_repository(
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
+    current = {}
+    for file in files:
+        if data := reading.contents.get(file.path):
+            current[file.path], notices = await current_source(
+                folder, file, data, config.source_locale
+            )
+            reading.notices += notices
 
     async with project.writing():
         known = known_sources(project)
-        sources = await _take_sources(project, reading, files, known or ())
+        sources = await _take_sources(project, reading, files, current, known or ())
         planned = _planned(project, reading, files, sources)
         for _ in take_translations(
             project,
@@ -95,7 +102,11 @@ async def _load(folder: Folder, reading: Reading, paths: Iterable[str]) -> None:
 
 
 async def _take_sources(
-    project: Project, reading: Reading, files: Sequence[SourceFile], known: Iterable[str]
+    project: Project,
+    reading: Reading,
+    files: Sequence[SourceFile],
+    current: Mapping[str, bytes],
+    known: Iterable[str],
 ) -> Mapping[str, Source]:
     paths = {file.path for file in files}
     departed = set(known) - paths
@@ -104,7 +115,8 @@ async def _take_sources(
     for file in (file for file in files if file.path in reading.contents):
         try:
             with errors_named(file.path):
-                record, document = _read_source(project, file, reading.contents[file.path])
+                data = current.get(file.path, reading.contents[file.path])
+                record, document = _read_source(project, file, data)
                 record.id = ids.get(file.path, 0)
                 intake.take(record, document)
             reading.notices += (f"{file.path}: {notice}" for notice in document.notices)

@@ -4,7 +4,6 @@ The project knows that only for a file that it wrote, or whose alignment a perso
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tabloc.formats.base import Document, Found
 from tabloc.formats.registry import read_document
@@ -27,7 +26,7 @@ HOMELESS = (
 
 
 def read_as_translation(source: Document, format_id: str, data: bytes, locale: str) -> Document:
-    return read_document(data, replace(source.options, source_locale=locale), format_id)
+    return read_document(data, source.options.of_translation(locale), format_id)
 
 
 def texts_by_id(document: Document, ids: Sequence[str | None] | None) -> dict[str, Found]:

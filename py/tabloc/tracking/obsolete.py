@@ -21,9 +21,11 @@ def read_alone(source: Source, data: bytes, locale: str) -> tuple[Document, dict
     """A translation by its own keys, of which the source may lack some."""
     options, format_id = source.document.options, source.record.format
     if source.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL):
-        document = read_document(data, replace(options, path=""), format_id)
+        own = options if data == source.document.data else options.of_translation(locale)
+        own = replace(own, path="", source_locale=options.source_locale)
+        document = read_document(data, own, format_id)
         return document, document.read_translation(data, locale)
-    document = read_document(data, replace(options, source_locale=locale), format_id)
+    document = read_document(data, options.of_translation(locale), format_id)
     return document, {block.id: Found(block.source) for block in document.blocks}
 
 

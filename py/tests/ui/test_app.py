@@ -14,6 +14,7 @@ from tabloc.ui.core import registry
 from tabloc.ui.core.handlers import HandlerKind, find
 from tabloc.ui.core.words import typed_locales
 from tabloc.ui.features.editor import grid, texts
+from tests.support import rows
 
 ENGLISH = {"open": "Open the door", "hotel": "Grand hotel", "taxi": "Yellow taxi"}
 GERMAN = {"open": "Tür auf", "hotel": "Grand hotel", "taxi": "Yellow taxi"}
@@ -199,3 +200,15 @@ async def test_a_download_leads_to_the_texts_that_a_check_held_back(tab):
     (link,) = notices.xpath("//button[. = 'Show errors']")
     await tab.do(link.get("data-action"), **json.loads(link.get("data-args")))
     assert list(await tab.rows()) == ["open"]
+
+
+async def test_an_unsure_translation_is_read_in_the_chosen_encoding(tab):
+    await tab.add({"en.json": ENGLISH, "pl.json": '{"open": "Wyślij"}'.encode("iso8859-2")})
+    assert tab.app.workspace.settings.locales == ()
+    await tab.do("adding.retry", path="pl.json", format="json", encoding="iso8859-2")
+    assert (await rows(tab.app.workspace.project, "pl"))["open"].target.runs == ("Wyślij",)
+
+
+async def test_a_dropped_translations_language_settles_its_encoding(tab):
+    await tab.add({"en.json": ENGLISH, "pl.json": '{"open": "Wyślij"}'.encode("cp1250")})
+    assert (await rows(tab.app.workspace.project, "pl"))["open"].target.runs == ("Wyślij",)

@@ -25,7 +25,7 @@ def extract(
     from tabloc.inline.prose import is_prose  # Slow to import, and --help does without it.
 
     how = ReadOptions(
-        file.as_posix(), checked(source_locale or "en"), options.column_settings(columns, encoding)
+        file.as_posix(), checked(source_locale or "en"), options.file_settings(columns, encoding)
     )
     document = read_document(read_file(file), how, format_id)
     for notice in document.notices:

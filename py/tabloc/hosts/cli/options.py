@@ -57,7 +57,7 @@ def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:
     return values
 
 
-def column_settings(columns: Sequence[str] | None, encoding: str | None = None) -> dict[str, str]:
+def file_settings(columns: Sequence[str] | None, encoding: str | None = None) -> dict[str, str]:
     from tabloc.formats.decoding import SETTING, read_choices  # --help does without it.
 
     chosen = named_values(columns, "--column")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
 from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.formats.decoding import decoding
 from tabloc.formats.registry import check_size_to_write
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
@@ -106,13 +107,10 @@ def render(
 def _read_existing(
     document: Document, data: bytes, locale: str, export: Export
 ) -> dict[str, Found]:
-    # Imported here so that starting up does not load the encoding detector.
-    from tabloc.formats.text import guess_notices, noting_guesses
-
-    with noting_guesses() as code_pages:
+    with decoding() as decoded:
         held = held_in(document, data, locale)
     if document.shape is not Shape.MULTILINGUAL:
-        export.notices += guess_notices(code_pages)
+        export.notices += decoded.notices
     return held
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError, TablocError, errors_named
 from tabloc.formats.base import Shape
+from tabloc.formats.decoding import BEST_GUESS, SETTING, with_choice
 from tabloc.formats.registry import check_size, find_format
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.locales import checked, is_known, locale_name
@@ -54,7 +55,12 @@ class _Drop:
                 document = project.document(record, data)
                 record = with_held_locales(record, document, project.settings.locales, held_locale)
                 self._sources.take(record, document)
-            elif project.files.get(record.source):
+            elif source := project.files.get(record.source):
+                if name := record.settings.get(SETTING):  # It is read by its source's settings.
+                    choices = with_choice(source.settings.get(SETTING, ""), record.locale, name)
+                    project.files.save(
+                        replace(source, settings=source.settings | {SETTING: choices})
+                    )
                 self._translations.append((record, data))
             else:
                 project.document(record, data)  # A bad file must not replace one that can be read.
@@ -151,7 +157,8 @@ async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
                     raise FormatError(cause, path=file.path)
                 chosen[file.path] = dict(file.settings or {})
                 if record := project.files.at(file.path):
-                    known.append((record, file))
+                    settings = record.settings | chosen[file.path]
+                    known.append((replace(record, settings=settings), file))
                 else:
                     arrivals.append(_arrival(project, file))
             except FormatError as error:
@@ -187,7 +194,11 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
     format_id = find_format(file.path, file.data, file.format).id
     record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
     record.settings = dict(file.settings or {})
-    document = project.document(record, file.data)
+    try:
+        document = project.document(record, file.data)
+    except FormatError:  # Its language, which is not known yet, may settle its encoding.
+        record.settings.setdefault(SETTING, BEST_GUESS)
+        document = project.document(record, file.data)
     declared = document.source_locale, document.target_locale
     source, target = (code if code and is_known(code) else None for code in declared)
     if document.target_locale and not target and document.found.get(document.target_locale):

@@ -4,10 +4,13 @@ from contextlib import suppress
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
-from tabloc.model.targets import Target
+from tabloc.formats.decoding import decoding
+from tabloc.model.blocks import Block
+from tabloc.model.targets import Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import last_seen
 from tabloc.project.importing.sources import stored_source
+from tabloc.project.importing.translations import overrule
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
 from tabloc.store.schema import LACKS_LEDGERS
@@ -30,12 +33,16 @@ async def add_ledgers(project: Project) -> None:
 
 def _add_ledger(project: Project, translation: TranslationFile) -> None:
     source, record, locale = translation.source, translation.record, translation.locale
-    held = last_seen(project, source.document, record, locale)
+    with decoding() as decoded:
+        held = last_seen(project, source.document, record, locale)
     if not held or translation.stored.entries:
         return
     targets, outputs = {}, {}
+    is_guessed = decoded.guesses or source.document.encoding_is_guessed
     for key, (row, _, block) in source.stored.items():
         found = held.get(block.id)
+        if found and is_guessed and not source.is_keyless:
+            _correct_misreading(project, translation, row, block, found)
         if found and (target := _behind(project, translation, row, found)):
             targets[row], outputs[key] = target, Output(target.runs)
         elif found and found.runs != block.source:
@@ -44,6 +51,18 @@ def _add_ledger(project: Project, translation: TranslationFile) -> None:
             outputs |= {key: Output(targets[row].runs)} if row in targets else {}
     recorded = as_written(translation, translation.data or b"", outputs, targets, record.block_ids)
     note_ledger(project, translation, recorded.entries, recorded.seen)
+
+
+def _correct_misreading(
+    project: Project, translation: TranslationFile, row: int, block: Block, found: Found
+) -> None:
+    """A text adopted in a wrongly guessed code page must not be written over the file's."""
+    locale = translation.locale
+    target = project.store.targets_at(locale, [row]).get(row)
+    if target and came_from_file(target) and target.runs != found.runs:
+        session = project.store.begin()
+        overrule(session, block, locale, target, target._replace(runs=found.runs))
+        session.apply()
 
 
 def _behind(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from tabloc.errors import FormatError, TablocError
+from tabloc.formats.decoding import SETTING
 from tabloc.hosts.cli.check.named_files import NamedFiles
 from tabloc.hosts.cli.check.report import CheckResult
 from tabloc.hosts.cli.loose_files import FileChoices
@@ -26,24 +27,25 @@ async def run_checks(
     files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
 ) -> CheckResult:
     root = find_root()
-    describes_files = choices != FileChoices() or locale
+    encoding = choices.settings.get(SETTING, "")
+    describes_files = (
+        choices != FileChoices(settings={SETTING: encoding} if encoding else {}) or locale
+    )
     if not files and root is None:
         raise TablocError(f"{NO_CONFIG}, or name the files to check.")
     if not files and describes_files:
-        raise TablocError(
-            "--from, --to, --format, --column and --encoding are for files that you name."
-        )
+        raise TablocError("--from, --to, --format and --column are for files that you name.")
     result = None
     if root and not describes_files:
-        result = await _of_repository(root, files, glossary)
+        result = await _of_repository(root, files, glossary, encoding)
     return result or await _of_files(files, choices, locale, glossary)
 
 
 async def _of_repository(
-    root: Path, files: list[Path], glossary: Path | None
+    root: Path, files: list[Path], glossary: Path | None, encoding: str
 ) -> CheckResult | None:
     """None if one of the files is not the repository's."""
-    config = await load_config(root)
+    config = (await load_config(root)).in_encoding(encoding)
     wanted = {Path(os.path.relpath(file, root)).as_posix() for file in files}
 
     def shown(path: str) -> str:

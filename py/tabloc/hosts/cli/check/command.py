@@ -54,9 +54,7 @@ def check(
     ignored = set(options.comma_separated(ignore))
     if unknown := ignored - CHECKS.keys():
         raise TablocError(f"There is no check {min(unknown)!r}. `tabloc check --list` names them.")
-    choices = FileChoices(
-        None, source_locale, format_id, options.column_settings(columns, encoding)
-    )
+    choices = FileChoices(None, source_locale, format_id, options.file_settings(columns, encoding))
     result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
     for error in result.unreadable:

@@ -44,6 +44,7 @@ def translate(
     no_store: Annotated[bool, typer.Option("--no-store", help="Remember nothing.")] = False,
     format_id: options.Format = None,
     columns: options.Columns = None,
+    encoding: options.Encoding = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
     ] = None,
@@ -126,7 +127,7 @@ def translate(
     )
     job = TranslateJob(
         files or (),
-        FileChoices(output, source_locale, format_id, options.column_settings(columns)),
+        FileChoices(output, source_locale, format_id, options.file_settings(columns, encoding)),
         flags,
         price=parse_price(price) if price else None,
         concurrency=concurrency,

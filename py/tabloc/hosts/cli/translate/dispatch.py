@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tabloc.errors import TablocError
+from tabloc.formats.decoding import SETTING
 from tabloc.hosts.cli.loose_files import LooseFiles
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
@@ -26,6 +27,7 @@ async def run_job(job: TranslateJob) -> Exit:
         raise TablocError(f"{NO_CONFIG}, or name the files to translate.")
     written = await load_config(root) if root else Config()
     config = job.flags.over(written)
+    config = config.in_encoding(job.choices.settings.get(SETTING, ""))
     _check(config)
     # Reading every language, whatever --to says, keeps the whole lock in step with the files.
     everything = replace(config, locales=tuple(dict.fromkeys(written.locales + config.locales)))
@@ -47,7 +49,7 @@ async def run_job(job: TranslateJob) -> Exit:
 
 async def _sources_named(job: TranslateJob, root: Path, config: Config) -> set[str] | None:
     """The config's sources that the job is about; None if it is about other files."""
-    is_custom = job.choices.output or job.choices.format or job.choices.settings
+    is_custom = job.choices.output or job.choices.format or job.choices.settings.keys() - {SETTING}
     if is_custom and not job.files:
         raise TablocError(f"-o, --format and --column need a FILE. Otherwise {CONFIG} says these.")
     if is_custom:
