@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
-from tabloc.model.states import Need, verdict
+from tabloc.model.states import Need, Standing, verdict
 from tabloc.model.targets import Maker, Target
 from tabloc.store.session import Session
 from tabloc.terms.glossary import NO_TERMS, Glossary
@@ -52,6 +52,10 @@ class Scope:
         return self.again or (need is Need.ASKED_AGAIN and not (target and target.by_person))
 
 
+def awaits_review(block: Block, target: Target | None) -> bool:
+    return verdict(target, block.hash).standing is Standing.REVIEW
+
+
 def to_complete(need: Need, target: Target | None) -> Target | None:
     """A person's target is wanting only if it lacks some plural forms."""
     return target if need is Need.MISSING and target and target.by_person else None
@@ -78,6 +82,8 @@ class Tally:
     recycled: Counter[str] = field(default_factory=Counter)
     """Filled from the translation memory, at no cost."""
     kept: Counter[str] = field(default_factory=Counter)
+    for_review: Counter[str] = field(default_factory=Counter)
+    """Those of `kept` that are not done, but are left to a person."""
     unsent: Counter[str] = field(default_factory=Counter)
     """Left for the next run, because this one stopped."""
     failed: list[Failed] = field(default_factory=list)

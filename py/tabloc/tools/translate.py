@@ -17,7 +17,15 @@ from tabloc.store.overlays import FAILURES
 from tabloc.store.session import COMPLETION, Session
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.recycle import was_recycled
-from tabloc.tools.scope import Failed, Scope, Tally, load_targets, prose_blocks, to_complete
+from tabloc.tools.scope import (
+    Failed,
+    Scope,
+    Tally,
+    awaits_review,
+    load_targets,
+    prose_blocks,
+    to_complete,
+)
 from tabloc.translator.answers import Answer, Failure, Result
 from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
@@ -112,6 +120,7 @@ class _OpenJobs:
             target = block.targets.get(locale)
             if not (need := scope.need(block, locale, target, tool.briefing)):
                 tool.tally.kept[locale] += not (tool.tally.recycled and was_recycled(block, locale))
+                tool.tally.for_review[locale] += awaits_review(block, target)
                 continue
             begun = to_complete(need, target)
             brief = tool.briefing.brief(block, locale, begun)

@@ -162,6 +162,12 @@ def test_what_pruning_removes_is_counted_and_listed_with_peoples_texts_apart(cli
     assert "Pruned" not in cli.command(prune=True).out
 
 
+def test_a_text_that_awaits_review_is_not_counted_as_done(cli):
+    cli.start(*JSON, {"en.json": {"a": "Apple", "b": "Pear"}, "de.json": {"a": "Apfel"}})
+    cli.edit("en.json", "Apple", "Apples")
+    assert "1 already done, 1 for a person to review." in cli.command().out
+
+
 def test_held_back_is_not_said_of_a_text_that_stays_in_its_file(cli):
     cli.start(*JSON, {"en.json": {"hi": "Hi {name}", "a": "Apple"}, "de.json": {"hi": "Hallo"}})
     assert "1 existing text has errors" in cli.ran.out and "held back" not in cli.ran.out

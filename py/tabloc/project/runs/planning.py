@@ -24,7 +24,7 @@ from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderE
 from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
-from tabloc.tools.scope import Scope, may_recycle, to_complete
+from tabloc.tools.scope import Scope, awaits_review, may_recycle, to_complete
 from tabloc.translator.answers import as_sent
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
@@ -37,6 +37,8 @@ class LocalePlan:
     locale: str
     done: int = 0
     """Up to date, or a person's."""
+    for_review: int = 0
+    """Those of `done` that are left to a person."""
     saved: int = 0
     """To be filled from saved results, at no cost."""
     recycled: int = 0
@@ -141,6 +143,7 @@ class _Planner:
                 need = scope.need(block, plan.locale, target, self._briefing)
             if need is None:
                 plan.done += 1
+                plan.for_review += awaits_review(block, target)
             elif self._provider.id == PSEUDO:
                 plan.needs[need] += "translate" in self._steps
             else:

@@ -129,6 +129,7 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
     return {
         "locale": plan.locale,
         "done": plan.done,
+        "for_review": plan.for_review,
         "saved": plan.saved,
         "from_memory": plan.recycled,
         "missing": plan.needs[Need.MISSING],
@@ -179,9 +180,10 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
 
 def _print_table(plan: Plan, files: Account) -> None:
     by_tokens = any(line.usage.input_tokens for line in plan.locales)
+    is_done = not (files.unrecorded or any(line.for_review for line in plan.locales))
     causes = [Need.MISSING, Need.SOURCE_CHANGED, Need.RECIPE_CHANGED]
     headings = [
-        "Kept" if files.unrecorded else "Done",
+        "Done" if is_done else "Kept",
         "Saved",
         "From\nmemory",
         "Missing",
@@ -226,6 +228,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
                 "reused": tally.reused.total(),
                 "from_memory": tally.recycled.total(),
                 "kept": tally.kept.total(),
+                "for_review": tally.for_review.total(),
                 "adopted": files.reading.adopted,
                 "unsent": tally.unsent.total(),
                 "failed": [failed._asdict() for failed in tally.failed],
@@ -243,11 +246,13 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
             say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
     for path in update.others_written:
         say(f"Wrote {path}")
+    for_review = max(tally.for_review.total() - files.unrecorded.total(), 0)
     numbers = {
         "translated": tally.translated.total(),
         "from saved results": tally.reused.total(),
         "from memory": tally.recycled.total(),
-        "already done": max(tally.kept.total() - files.unrecorded.total(), 0),
+        "already done": max(tally.kept.total() - files.unrecorded.total() - for_review, 0),
+        "for a person to review": for_review,
         "kept as found": files.unrecorded.total(),
         "failed": len(tally.failed),
         "not sent": tally.unsent.total(),
