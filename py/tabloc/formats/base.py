@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from tabloc.formats.decoding import SETTING, Decoding, chosen_for, decoding
 from tabloc.model.blocks import Block
 from tabloc.model.locales import is_locale, language
-from tabloc.model.runs import Choice, Runs
+from tabloc.model.runs import Runs
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_NESTING = 200
@@ -71,17 +71,6 @@ class Found(NamedTuple):
     """Carries the mark that this format's writer gives to machine translations."""
     source: Runs | None = None
     """The source beside it in a bilingual file, where that differs from the block's."""
-
-    def against(self, source: Runs) -> "Found":
-        """A draft that only repeats the source, in any number of plural forms, is the source."""
-        is_copy = self.draft and _forms(self.runs) <= _forms(self.source or source)
-        return Found(source, draft=True) if is_copy else self
-
-
-def _forms(runs: Runs) -> set[Runs]:
-    if len(runs) == 1 and isinstance(runs[0], Choice) and not runs[0].syntax:
-        return {form for _, form in runs[0].variants}
-    return {runs}
 
 
 class Output(NamedTuple):

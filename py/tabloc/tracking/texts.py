@@ -92,9 +92,12 @@ class TranslationFile:
 
 def identified(block: Block, found: Found, stamp: str, entries: Sequence[LedgerEntry]) -> FileText:
     """A text that no entry's stamp matches is a person's, written for the source as it is now."""
-    if found.draft and _forms(found.runs) <= _forms(block.source):
+    entry = likeliest([entry for entry in entries if entry.target == stamp], block.hash)
+    is_flagged_copy = found.draft and _forms(found.runs) <= _forms(block.source)
+    # In a string catalog a machine's text is flagged too, and may rightly equal its source.
+    if is_flagged_copy and (entry is None or entry.by_person):
         return FileText(found, LedgerEntry(block.id, block.hash, stamp))
-    if entry := likeliest([entry for entry in entries if entry.target == stamp], block.hash):
+    if entry:
         return FileText(found, entry if entry.key == block.id else entry._replace(key=block.id))
     if not _is_translation(block, found):
         return FileText(found, LedgerEntry(block.id, block.hash, stamp), vouched=False)

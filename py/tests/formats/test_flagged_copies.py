@@ -6,6 +6,8 @@ import pytest
 
 from tabloc.formats.base import Output, ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.tracking.ledger import LedgerEntry
+from tabloc.tracking.texts import identified
 
 PO = 'msgid ""\nmsgstr "Language: ru\\n"\n\n#, fuzzy\n'
 QT = '<TS language="ru"><context><name>A</name><message%s</translation></message></context></TS>'
@@ -68,12 +70,18 @@ def test_it_is_missing_until_a_translation_clears_its_flag(name, text, flag, mac
     document = read_document(data, ReadOptions(name))
     (block,) = document.blocks
     for held in (document.read_translation(data, "ru"), document.found.get("ru", {})):
-        assert [(found.runs, found.draft) for found in held.values()] in (
-            [],
-            [(block.source, True)],
-        )
+        assert all(identified(block, found, "", ()).entry.is_fallback for found in held.values())
 
     # The hardest case: the translation is the same as the source, too.
     written = document.write("ru", {block.id: Output(block.source, machine=machine)}, data).data
     assert flag not in written.decode()
     assert block.id in document.read_translation(written, "ru")
+
+
+def test_a_machines_own_flagged_copy_is_not_missing_for_ever():
+    document = read_document(catalog(DONE, NEW).encode(), ReadOptions("a.xcstrings"))
+    (block,) = document.blocks
+    written = document.write("ru", {"a": Output(block.source, machine=True)}).data
+    entry = LedgerEntry("a", block.hash, "stamp", "recipe", "machine:openai:m")
+    found = document.read_translation(written, "ru")["a"]
+    assert identified(block, found, "stamp", [entry]).entry == entry

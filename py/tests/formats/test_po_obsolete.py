@@ -77,6 +77,7 @@ def test_a_pruned_entry_replaces_an_older_obsolete_one_and_comes_back_once():
     assert [(e.msgstr, e.obsolete, e.tcomment) for e in entries(back)[1:]] == [
         ("neu", False, "Mine")
     ]
+    assert document.write("de", {}, data).data == back
     assert msgfmt_errors(data) == msgfmt_errors(back) == []
 
 

@@ -58,3 +58,16 @@ async def test_a_source_that_is_a_translation_too_follows_a_newer_one(repo):
     assert list(now) == ["Open the shed", "Water every tomato"]
     assert (now["Open the shed"], [e.msgstr for e in obsolete]) == ("Öffnen", ["Weg"])
     assert await repo.undone() == {}
+
+
+async def test_a_pruned_message_comes_back_live_and_free(repo, next_week):
+    both = {"Open the shed": "", "Paint the fence": ""}
+    await repo.start(catalogue("en", 2021, both) | catalogue("de", 2021, both))
+    before = german(repo)
+    repo.write(catalogue("en", 2022, {"Open the shed": ""}))
+    await repo.update(prune=True)
+    assert len(german(repo)[1]) == 1
+    await next_week()
+    repo.write(catalogue("en", 2023, both))
+    assert await repo.update() == []
+    assert german(repo) == before

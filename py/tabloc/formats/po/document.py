@@ -34,7 +34,6 @@ class PoDocument(Document):
         locale = declared or _locale_in(options.path)
         self._holds_source = bool(locale and same_language(locale, options.source_locale))
         self._read_blocks()
-        self._sources = {block.id: block.source for block in self.blocks}
         if self._holds_source:
             self.source_locale = declared
         else:
@@ -73,9 +72,7 @@ class PoDocument(Document):
             message = self._messages.get(key) if any(entry.forms) else None
             if message and (runs := message.translation(entry, forms)):
                 source = None if entry.plural == message.entry.plural else message.original(entry)
-                found[key] = Found(runs, "fuzzy" in entry.flags, False, source).against(
-                    self._sources[key]
-                )
+                found[key] = Found(runs, "fuzzy" in entry.flags, False, source)
         return found
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
@@ -108,7 +105,7 @@ class PoDocument(Document):
         if surplus and NEVER < self._header.extracted < header.extracted:
             surplus, notices = [], (_NOT_PRUNED,)
         self._edit_entries(catalog, edits, forms, outputs, keeps_texts, set(surplus))
-        self._add_entries(catalog, edits, forms, outputs)
+        self._add_entries(catalog, edits, forms, outputs, revives=keeps_texts)
         edits.retire(surplus if keeps_texts else [])
         if existing is not None and keeps_texts and not edits.splices:
             return Written(existing, notices)
@@ -150,7 +147,12 @@ class PoDocument(Document):
                 edits.clear(entry)
 
     def _add_entries(
-        self, catalog: Catalog, edits: Edits, forms: PluralForms, outputs: Mapping[str, Output]
+        self,
+        catalog: Catalog,
+        edits: Edits,
+        forms: PluralForms,
+        outputs: Mapping[str, Output],
+        revives: bool,
     ) -> None:
         if catalog is self._catalog:
             return
@@ -162,6 +164,10 @@ class PoDocument(Document):
             elif output := outputs.get(key):
                 strings = message.strings(output.runs, forms)
                 edits.insert(offset, message.entry, strings, output.draft, entry)
+            elif entry and revives and any(entry.forms) and entry.plural == message.entry.plural:
+                # It counts as translated, but no program shows it while it is obsolete.
+                edits.remove(entry)
+                edits.insert(offset, message.entry, entry.forms, "fuzzy" in entry.flags, entry)
 
     def _too_few_forms(self, forms: PluralForms, locale: str) -> tuple[str, ...]:
         lacking = [name for name in forms.indexes if name not in forms.categories]

@@ -51,7 +51,6 @@ class QtDocument(Document):
         for key, message in catalogue.messages.items():
             if not message.is_obsolete:
                 self._read(key, message, own if in_source_language else None)
-        self._sources = {block.id: block.source for block in self.blocks}
         if not in_source_language and (found := self._targets(catalogue, own)):
             self.found[own or UNDECLARED] = found
 
@@ -89,7 +88,7 @@ class QtDocument(Document):
             return None
         changed = message.source and message.source != self._catalogue.messages[key].source
         source = parse(message.source, self._syntaxes[key]) if changed else None
-        return Found(runs, draft=bool(message.type), source=source).against(self._sources[key])
+        return Found(runs, draft=bool(message.type), source=source)
 
     def _targets(self, catalogue: Catalogue, locale: str | None) -> dict[str, Found]:
         return {k: found for k in self._syntaxes if (found := self._found(catalogue, k, locale))}

@@ -31,7 +31,6 @@ class StringCatalog(Document):
         self.source_locale = self._language
         for entry in _translatable(self._strings):
             self._add(entry)
-        self._sources = {block.id: block.source for block in self.blocks}
 
     def _add(self, entry: Node) -> None:
         key = str(entry.key)
@@ -44,7 +43,7 @@ class StringCatalog(Document):
         self.blocks.append(Block(key, source, name, entry.text_at("comment")))
         for locale, found in held.items():
             if found.runs:
-                self.found.setdefault(locale, {})[key] = found.against(source)
+                self.found.setdefault(locale, {})[key] = found
 
     def _tree_of(self, data: bytes | None) -> Tree:
         tree = self._tree if data is None or data == self.data else parse(data)
@@ -55,9 +54,9 @@ class StringCatalog(Document):
         if tree.root.is_blank:
             return {}
         strings = _strings_of(tree)
-        nodes = ((b, _localizations(strings.get(b.id)).get(locale)) for b in self.blocks)
-        held = ((block, read_localization(node)) for block, node in nodes if node)
-        return {block.id: found.against(block.source) for block, found in held if found.runs}
+        nodes = ((b.id, _localizations(strings.get(b.id)).get(locale)) for b in self.blocks)
+        held = ((key, read_localization(node)) for key, node in nodes if node)
+        return {key: found for key, found in held if found.runs}
 
     def write(
         self,
@@ -101,7 +100,7 @@ class StringCatalog(Document):
     def _update(self, editor: Editor, entry: Node, source: Node, code: str, output: Output) -> None:
         held = _localizations(entry).get(canonical(code))
         if held:
-            found = read_localization(held).against(self._sources[str(source.key)])
+            found = read_localization(held)
             wanted = output.runs, output.draft or output.machine
             if (found.runs, found.draft) != wanted or (not output.draft and is_new(held)):
                 _make_equal(editor, held, self._spelled(source, held, output))
