@@ -111,6 +111,8 @@ class Document(ABC):
     shape: Shape
     falls_back: bool
     """Whether a text left out of a translation shows in the source language when it is used."""
+    has_whole_lists = False
+    """Whether a translation's list replaces the source's, so that another length is suspect."""
 
     def __init_subclass__(cls) -> None:
         """So that no format has to hand a translation's language and encoding to its parser."""

@@ -33,10 +33,12 @@ class RepositoryStatus:
     """Texts of which nothing is known, because there is no lock."""
     held_back: list[str] = field(default_factory=list)
     """The files that a run would leave untouched, until a person decides."""
+    out_of_step: list[str] = field(default_factory=list)
+    """The files in which a run would move list items, or drop a key's second spelling."""
 
     @property
     def is_up_to_date(self) -> bool:
-        return not (self.undone or self.unrecorded or self.held_back)
+        return not (self.undone or self.unrecorded or self.held_back or self.out_of_step)
 
 
 def status_of(reading: Reading) -> RepositoryStatus:
@@ -46,6 +48,8 @@ def status_of(reading: Reading) -> RepositoryStatus:
         path, locale = translation.place
         if translation.problem not in ("", NOT_OURS):
             status.held_back.append(path)
+        if translation.is_out_of_step and path not in status.out_of_step:
+            status.out_of_step.append(path)
         for block_id, (_, skip, block) in translation.source.stored.items():
             if skip:
                 continue

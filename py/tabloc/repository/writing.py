@@ -165,11 +165,11 @@ async def _announce(
     """
     both = dict(reading.lock or {})
     translations = [recorded.translation for file in changed for recorded in file.recorded]
-    both |= {t.place: t.stored.entries for t in reading.translations}
+    both |= {t.place: t.stored.entries for t in reading.translations if not t.is_out_of_step}
     with project.database.transaction():
         for translation in translations:
-            old, new = translation.stored.entries, ledger[translation.place]
-            note_ledger(project, translation, old, intended=new)
+            old, new = both.get(translation.place, []), ledger[translation.place]
+            note_ledger(project, translation, translation.stored.entries, intended=new)
             known = {(entry.key, entry.target) for entry in old}
             both[translation.place] = [*old, *(n for n in new if (n.key, n.target) not in known)]
     await project.database.flush()

@@ -1,10 +1,12 @@
 """The one way from files and a ledger to decisions: which text is which, and whose."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from tabloc.errors import FormatError, errors_named
-from tabloc.tracking import keyless, prose
-from tabloc.tracking.ledger import Ledger, LedgerEntry
+from tabloc.formats.base import Found
+from tabloc.tracking import keyless, lists, prose
+from tabloc.tracking.ledger import Ledger, LedgerEntry, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
 from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
 
@@ -21,6 +23,8 @@ class Tracker:
         """`abandoned` has the entries of the files that no source is translated into any more."""
         self._obsolete = ObsoleteEntries(translations, abandoned, contents)
         self._translations = translations
+        self._arranged: dict[str, bytes] = {}
+        """By path, since one file may hold several languages."""
 
     def identify(self, translation: TranslationFile) -> FormatError | None:
         """Fills in its texts and its problem, or answers why it cannot be read."""
@@ -29,6 +33,7 @@ class Tracker:
         try:
             with errors_named(translation.path):
                 if not translation.source.is_keyless:
+                    self._bring_into_step(translation)
                     translation.texts = keyed_texts(translation)
                 elif translation.base and translation.base.strip():
                     _pair_page(translation)
@@ -39,6 +44,30 @@ class Tracker:
         except FormatError as error:
             return error
         return None
+
+    def _bring_into_step(self, translation: TranslationFile) -> None:
+        document, locale = translation.source.document, translation.locale
+        data = self._arranged.get(translation.path, translation.base)
+        if not (data and data.strip()):
+            return
+
+        @cache
+        def makers() -> dict[tuple[str, str], bool]:
+            entries = sorted(translation.known_entries, key=lambda entry: entry.by_person)
+            return {(entry.key, entry.target): entry.by_person for entry in entries}
+
+        def is_machines(key: str, found: Found) -> bool:
+            return not makers().get((key, stamp_of(found)), True)
+
+        # A machine's text under one spelling of a key would hide a person's under the other.
+        single = document.drop_repeats(data, locale, is_machines)
+        remembered = [*translation.stored.entries, *translation.stored.others]
+        outcome = lists.arranged(document, single, locale, translation.entries, remembered)
+        translation.base, translation.entries = outcome.data, outcome.entries
+        if outcome.data != data or outcome.is_rekeyed:
+            self._arranged[translation.path] = outcome.data
+            self._obsolete.note_arranged(translation, outcome.dropped)
+        translation.is_out_of_step = outcome.data != data
 
     def hold_back_homeless(self) -> None:
         """Prose is written afresh, which would drop a person's text that nobody asked to prune."""

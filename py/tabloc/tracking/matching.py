@@ -15,7 +15,7 @@ def align(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
 
     Equal texts are paired first, wherever they moved; then similar ones with the same neighbours.
     """
-    pairs = _pair_equal(old, new)
+    pairs = pair_equal(old, new)
     for new_gap, old_gap in list(gaps(pairs, len(old))):
         start = 0
         for index in new_gap:
@@ -38,7 +38,7 @@ def align_rewritten(
     return pairs
 
 
-def _pair_equal(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
+def pair_equal(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
     places: dict[str, deque[int]] = defaultdict(deque)
     for place, text in enumerate(old):
         places[text].append(place)

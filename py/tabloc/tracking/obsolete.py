@@ -56,13 +56,33 @@ class ObsoleteEntries:
             obsolete[translation.place] = [n for n in translation.entries if n.key not in stored]
         self._by_source: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
         self._by_target: dict[tuple[str, str], list[tuple[Place, LedgerEntry]]] = defaultdict(list)
-        for place, entries in sorted(obsolete.items()):
-            for entry in entries:
-                if not entry.is_moved:
-                    self._by_source[place[1], entry.source].append((place, entry))
-                    self._by_target[place[1], entry.target].append((place, entry))
+        self._obsolete = obsolete
+        for place in sorted(obsolete):
+            self._index(place)
         self._held: dict[Place, dict[str, Found]] = {}
         self._inherited: set[Place] = set()
+
+    def _index(self, place: Place) -> None:
+        for entry in self._obsolete[place]:
+            if not entry.is_moved:
+                self._by_source[place[1], entry.source].append((place, entry))
+                self._by_target[place[1], entry.target].append((place, entry))
+
+    def note_arranged(
+        self, translation: TranslationFile, dropped: Sequence[tuple[LedgerEntry, Found]]
+    ) -> None:
+        """List items have new keys. Those that were dropped may still be wanted under another."""
+        place, source = translation.place, translation.source
+        for entry in (entry for entry in self._obsolete[place] if not entry.is_moved):
+            self._by_source[place[1], entry.source].remove((place, entry))
+            self._by_target[place[1], entry.target].remove((place, entry))
+        # Their own keys now belong to other items.
+        gone = [(entry._replace(key=f"{entry.key}~"), found) for entry, found in dropped]
+        left = [entry for entry in translation.entries if entry.key not in source.stored]
+        self._obsolete[place] = left + [entry for entry, _ in gone]
+        self._index(place)
+        held = readable_texts(source, translation.base or b"", place[1]) if left else {}
+        self._held[place] = held | {entry.key: found for entry, found in gone}
 
     def inherit_file(self, translation: TranslationFile) -> None:
         """A source that moved takes its translation along, whether or not that was moved too."""
@@ -86,9 +106,11 @@ class ObsoleteEntries:
 
     def carry(self, translation: TranslationFile) -> None:
         """Gives each text that is new under its key what it had under another."""
-        own = by_key(entry for entry in translation.entries if not entry.is_moved)
+        own = by_key(n for n in translation.entries if not (n.is_moved or n.is_fallback))
         for block in translation.source.document.blocks if self._by_source else ():
             text = translation.texts.get(block.id)
+            if text and text.vouched and text.entry.is_fallback and translation.is_out_of_step:
+                text = None  # It only holds an item's place.
             if text and (block.id in own or (text.vouched and not text.entry.is_moved)):
                 continue
             if text and not text.vouched:

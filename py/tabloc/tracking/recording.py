@@ -7,7 +7,7 @@ from tabloc.formats.base import Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
-from tabloc.tracking import prose
+from tabloc.tracking import lists, prose
 from tabloc.tracking.ledger import (
     MOVED,
     REMOVED,
@@ -43,7 +43,18 @@ def as_read(translation: TranslationFile) -> list[LedgerEntry]:
         for key, text in translation.texts.items()
         if text.is_there
     ]
-    return entries + _unpruned(translation, translation.data)
+    data = translation.base if translation.is_out_of_step else translation.data
+    return _with_places(translation, entries) + _unpruned(translation, data or b"")
+
+
+def _with_places(translation: TranslationFile, entries: list[LedgerEntry]) -> list[LedgerEntry]:
+    source = translation.source
+    return [
+        lists.with_place(entry, source.stored[entry.key].block)
+        if lists.is_listed(entry.key, source.document.lists)
+        else entry
+        for entry in entries
+    ]
 
 
 def _with_details(entry: LedgerEntry, block: Block) -> LedgerEntry:
@@ -84,8 +95,8 @@ def as_written(
         recorded.entries = _prose_entries(translation, data, outputs, block_ids or (), entry_of)
     else:
         held = held_in(source.document, data, translation.locale)
-        recorded.entries = [entry_of(b, held[b.id]) for b in source.document.blocks if b.id in held]
-        recorded.entries += _unpruned(translation, data)
+        entries = [entry_of(b, held[b.id]) for b in source.document.blocks if b.id in held]
+        recorded.entries = _with_places(translation, entries) + _unpruned(translation, data)
     return recorded
 
 
@@ -150,6 +161,11 @@ def new_ledger(
     """
     ledger = dict(old)
     done = {recorded.translation.place: recorded.entries for recorded in written}
+    # Until a file's items have really moved, its old entries are the ones that describe it.
+    paths = {path for path, _ in done}
+    translations = [
+        t for t in translations if t.path in paths or not (t.is_out_of_step and t.place in old)
+    ]
     marks: dict[tuple[Place, str], str] = {}
     for translation in translations:
         place = translation.place

@@ -73,6 +73,8 @@ class TranslationFile:
     homeless: list[LedgerEntry] = field(default_factory=list)
     """Of prose: a person's texts whose source is gone."""
     problem: str = ""
+    is_out_of_step: bool = False
+    """List items had to move, or a repeated key to go. `base` and `entries` show the outcome."""
     displaces: str = ""
     """The path of another file that was this source's translation until now."""
 

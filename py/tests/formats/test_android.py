@@ -89,9 +89,8 @@ def test_plural_items_are_added_in_order_and_removed(document):
         assert re.findall(r'quantity="(\w+)"', written(document, locale, {"cups": output})) == names
 
 
-def test_a_short_array_is_a_draft_and_is_completed(document):
+def test_a_short_array_is_completed(document):
     existing = resources('<string-array name="sizes"><item>Klein</item></string-array>')
-    assert document.read_translation(existing.encode(), "de")["sizes[0]"].draft
     text = written(document, "de", {"sizes[2]": "Groß"}, existing)
     assert re.findall("<item>(.*?)</item>", text) == ["Klein", "@string/title", "Groß"]
 

@@ -38,6 +38,7 @@ class _Text(NamedTuple):
 class AndroidDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = True
+    has_whole_lists = True
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
@@ -87,8 +88,6 @@ class AndroidDocument(Document):
             if key not in self._texts:
                 continue
             values = element.find_all("item") if key.kind == ARRAY else [element]
-            # An array of another length may no longer line up with its source.
-            unsure = key.kind == ARRAY and len(values) != len(self._resources[key].find_all("item"))
             for position, text in self._texts[key].items():
                 if key.kind == PLURALS:
                     items = quantities(xml, element).items()
@@ -98,7 +97,7 @@ class AndroidDocument(Document):
                         text.spelling.read(xml, values[position]) if position < len(values) else ()
                     )
                 if runs:
-                    found[text.id] = Found(runs, draft=unsure)
+                    found[text.id] = Found(runs)
         return found
 
     def _arrays(self, xml: XmlFile) -> Iterator[tuple[Key, Element]]:

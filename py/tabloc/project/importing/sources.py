@@ -15,6 +15,7 @@ from tabloc.store.blocks import Skip, StoredBlock
 from tabloc.store.files import FileRecord
 from tabloc.store.findings import note_changed_sources
 from tabloc.tracking.changes import Named, TextChanges
+from tabloc.tracking.lists import followed_ids, is_listed
 from tabloc.tracking.matching import align, align_rewritten
 from tabloc.tracking.renames import groups_in, may_succeed
 from tabloc.tracking.texts import Source
@@ -46,6 +47,18 @@ def counterparts(stored: Sequence[StoredBlock], document: Document) -> list[Stor
         *([block.kind for block in side] for side in sides),
     )
     return [None if place is None else stored[place] for place in pairs]
+
+
+def _successions(
+    earlier: Sequence[StoredBlock], present: Sequence[StoredBlock], document: Document
+) -> list[StoredBlock | None]:
+    """As `counterparts`, for a new version of a source, where an index says little of an item."""
+    if not document.lists:
+        return counterparts([*earlier, *present], document)
+    by_id = {old.block.id: old for old in earlier if not is_listed(old.block.id, document.lists)}
+    ids = followed_ids([old.block for old in present], document)
+    by_id |= {key: old for key, old in zip(ids, present, strict=True) if key is not None}
+    return [by_id.get(block.id) for block in document.blocks]
 
 
 def source_blocks(project: Project, source: FileRecord) -> list[Block]:
@@ -105,7 +118,7 @@ class SourceIntake:
         present = {old.row: old for old in project.blocks.of_file(record.id)}
         removed = project.blocks.removed_from(record.id)
         earlier = [] if source.is_keyless else removed
-        olds = counterparts([*earlier, *present.values()], document)
+        olds = _successions(earlier, list(present.values()), document)
         if present or removed:
             self._groups[record.path] = groups_in(block.id for block in document.blocks)
             paired = {old.row for old in olds if old}

@@ -134,6 +134,8 @@ def overrule(
 def _keep_copy(project: Project, translation: TranslationFile) -> None:
     record, data = translation.record, translation.base
     if record.id == translation.source.record.id:
+        if translation.is_out_of_step:
+            project.files.save_if_changed(project.files.get(record.id) or record, data)
         return
     if data is None:
         # Even a file that is not there yet has a record, so that a download gets its path.

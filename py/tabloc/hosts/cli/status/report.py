@@ -52,6 +52,7 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
                     for locale, counts in found.locales.items()
                 ],
                 **changes_json(reading.changes),
+                "out_of_step": found.out_of_step,
                 "undone": [text._asdict() for text in found.undone],
                 "edited": [text._asdict() for text in found.edited],
                 "obsolete": obsolete_json(obsolete),
@@ -93,6 +94,8 @@ def _print_verdict(found: RepositoryStatus) -> None:
             f"For a person to review: {len(reviews):,}. Edit each in its file, keep it with"
             " `tabloc translate --confirm KEY`, or replace it with `--redo KEY`."
         )
+    for path in found.out_of_step:
+        say(f"{path} is out of step with its source's lists or keys; `tabloc translate` mends it.")
     if found.held_back:
         say(f"Files held back until you decide: {len(found.held_back):,}.")
     if found.unrecorded:
