@@ -67,7 +67,7 @@ LOCK = """version 1
 de.json\tde\tsave\t0a1b2c3d\t4e5f6a7b\t8c9d-0e1f\tmachine:openai:model-a
 de.json\tde\t"tab\\tkey"\t0a1b2c3d\t4e5f6a7b\t-\tperson\tconfirmed moved
 version 2
-@u3KA48e\tlocales/*.json\tde pt-BR=pt_BR\tk0LgS
+@u3KA48e\tpublic/locales/*/part0.json\tde pt-BR=pt_BR
 u3KA48e\topen\tjn$zP,0R,m7?0XctEpY,000,machine:openai:m,ngrjwlGB@P:m7?0X 6y&G^,0s,,,person,','draft
 """
 TERMS = "source,target,language,rule,note\nfolder,Ordner,de,required,A noun\nTabloc,,,keep,\n"

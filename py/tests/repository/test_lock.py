@@ -98,7 +98,7 @@ def test_the_format_stays_as_it_is():
     assert lock_data(lock).decode().splitlines() == [
         "# Written by Tabloc; commit it.",
         "version 2",
-        "@u3KA48e\tpublic/locales/*/part0.json\tde pt-BR=pt_BR\tk0LgS",
+        "@u3KA48e\tpublic/locales/*/part0.json\tde pt-BR=pt_BR",
         "u3KA48e\tapp.key0\t90+JLx&$w&,,7aZS+DuQwY,000",
         "u3KA48e\tapp.key1\tjn$zP,0R,m7?0XctEpY,000,machine:openai:gpt-6-luna,ngrjwlGB@P:m7?0X"
         " 6y&G^,0s,,,person,'",
@@ -141,11 +141,11 @@ def test_the_lock_is_at_most_a_fifth_of_files_with_short_texts(files, maker):
         {"key": "app.key70", "source": "reworded"},
     ],
 )
-def test_a_small_change_touches_a_line_and_its_heading(change):
+def test_a_small_change_touches_one_line(change):
     lock = ledger(200)
     before = lock_data(lock)
     changed = changed_lines(before, lock_data(with_entries(lock, **change), before))
-    assert len(changed) <= 4 and sum(map(len, changed)) < 1200
+    assert len(changed) <= 2 and sum(map(len, changed)) < 700
 
 
 def test_a_new_language_leaves_the_lines_of_the_others():
@@ -274,7 +274,7 @@ def test_branches_merge(git, languages):
     added = base | ledger(60, ["fr"], maker=MACHINE)
     for ours, theirs in [
         (added, base | ledger(60, ["it"])),
-        (added, with_entries(base, "app.key7b")),
+        *((added, with_entries(base, key)) for key in ("a first key", "app.key7b", "the last")),
         (ledger(60, locales[1:]), with_entries(base, "app.key7b")),
         (ledger(0, locales), with_entries(base, "app.key7", text="x")),
         tuple(with_entries(base, "app.key7", [locale], text="x") for locale in locales[:2]),
@@ -310,8 +310,8 @@ def test_a_commit_can_be_picked_onto_a_branch_with_other_languages(git):
     assert pairs(base) | (pairs(picked) - pairs(later)) <= git.held
 
 
-def test_changes_to_distant_keys_do_not_conflict(git):
+def test_changes_to_keys_that_are_not_neighbours_do_not_conflict(git):
     base = ledger(200, LOCALES[:3])
-    ours, theirs = (with_entries(base, key, text="x") for key in ("app.key10", "app.key90"))
-    assert git.merged(base, ours, theirs) == pairs(with_entries(ours, "app.key90", text="x"))
+    ours, theirs = (with_entries(base, key, text="x") for key in ("app.key10", "app.key101"))
+    assert git.merged(base, ours, theirs) == pairs(with_entries(ours, "app.key101", text="x"))
     assert git.git("log", "-1", "--format=%s") == "Merge\n"

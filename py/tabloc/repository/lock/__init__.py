@@ -4,13 +4,11 @@ A key's line holds its entries in all languages, and names a heading that lists 
 Git must be able to mix two branches' lines at will, so:
 
 - No line depends on its position, and a heading is named by a hash of what it lists.
-- A heading ends in a checksum of the lines below it. A commit that adds a line therefore adds its
-  heading too, and a merge or a cherry-pick cannot bring the one without the other.
-- A heading is repeated every few keys, so that changes to distant keys do not conflict.
+- A heading leaves the file only with all of its lines, which stand together below it. If another
+  branch has added a line there, git sees a conflict, and the union keeps the heading too.
 """
 
 import re
-import zlib
 from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,8 +30,7 @@ _VERSION_LINE = re.compile(r"^version (\d{1,9})\r*$", re.MULTILINE)
 # GitHub merges without `merge=union`. Both sides of its conflict are the same union.
 _IGNORED = re.compile(r"#|\s*$|version \d{1,9}$|([<=>|])\1{6}( |$)")
 _ESTABLISHED, _ADDED = "@", "+"
-_HEADING = re.compile(r"[@+](?P<name>[^\t]*)\t(?P<pattern>[^\t]*)\t(?P<languages>[^\t]*)\t[^\t]*$")
-_KEYS_FOR_A_HEADING = 16
+_HEADING = re.compile(r"[@+](?P<name>[^\t]*)\t(?P<listed>[^\t]*\t[^\t\r]*)\r*$")
 _ESTABLISHED_FOR_ONE_ADDED = 4
 
 
@@ -62,23 +59,26 @@ def read_lock(data: bytes | None) -> Ledger:
 
 
 def _damaged(number: int) -> FormatError:
-    cause = "this line is damaged; restore the file from git, or delete the line"
+    cause = "this line is damaged; restore the file from git"
     return FormatError(cause, number, LOCK)
 
 
 def _headings(lines: Sequence[str]) -> dict[str, list[Place]]:
     """The places that each name lists."""
     headings: dict[str, list[Place]] = {}
-    listed: dict[str, tuple[str, ...]] = {}
     for number, heading in enumerate(map(_HEADING.match, lines), 1):
         if heading:
-            name, fields = heading["name"], heading.group("pattern", "languages")
-            if name not in headings:
-                with suppress(ValueError):
-                    headings[name], listed[name] = read_places(*fields), fields
-            if listed.get(name) != fields:
-                raise _damaged(number)
+            try:
+                headings[heading["name"]] = _places_of(heading)
+            except ValueError:
+                raise _damaged(number) from None
     return headings
+
+
+def _places_of(heading: re.Match[str]) -> list[Place]:
+    if heading["name"] != _name_of(heading["listed"]):
+        raise ValueError(heading[0])
+    return read_places(*heading["listed"].split("\t"))
 
 
 def _entries_of(
@@ -107,9 +107,9 @@ def _established(existing: bytes) -> set[Place]:
     lines = (line for line in existing.split(b"\n") if line.startswith(_ESTABLISHED.encode()))
     headings = filter(None, (_HEADING.match(line.decode(errors="replace")) for line in lines))
     places: set[Place] = set()
-    for listed in {heading.group("pattern", "languages") for heading in headings}:
+    for heading in headings:
         with suppress(ValueError):
-            places.update(read_places(*listed))
+            places.update(_places_of(heading))
     return places
 
 
@@ -128,21 +128,15 @@ def _lines(
     mark: str, pattern: str, places: PlacesByLanguage, lock: Mapping[Place, Sequence[LedgerEntry]]
 ) -> Iterator[str]:
     listed = f"{pattern}\t{' '.join(places)}"
-    name = _digest(listed)[:7]
+    name = _name_of(listed)
     by_key: dict[str, list[tuple[int, LedgerEntry]]] = defaultdict(list)
     for index, place in enumerate(places.values()):
         for entry in lock[place]:
             by_key[entry.key].append((index, entry))
-    sections: list[list[str]] = []
+    yield f"{mark}{name}\t{listed}"
     for key in sorted(by_key):
-        field = escaped(key)
-        if not sections or zlib.crc32(field.encode()) % _KEYS_FOR_A_HEADING == 0:
-            sections.append([])
-        sections[-1].append(f"{name}\t{field}\t{entries_field(by_key[key], len(places))}")
-    for section in sections:
-        yield f"{mark}{name}\t{listed}\t{_digest(''.join(section))[:5]}"
-        yield from section
+        yield f"{name}\t{escaped(key)}\t{entries_field(by_key[key], len(places))}"
 
 
-def _digest(text: str) -> str:
-    return urlsafe_b64encode(sha256(text.encode()).digest()).decode()
+def _name_of(listed: str) -> str:
+    return urlsafe_b64encode(sha256(listed.encode()).digest()).decode()[:7]
