@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, errors_named
+from tabloc.formats.decoding import decoding
 from tabloc.model.blocks import Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
 from tabloc.project.guidance import context_of, flag_changed_guidance
@@ -56,7 +57,11 @@ def take_translations(
     """Yields between files. With `doubt`, a text that nothing records awaits a review."""
     tracker = Tracker(planned, abandoned, contents)
     for translation in planned:
-        if error := tracker.identify(translation):
+        with decoding() as decoded:
+            error = tracker.identify(translation)
+        if translation.path != translation.source.record.path:
+            intake.notices += (f"{translation.path}: {notice}" for notice in decoded.notices)
+        if error:
             intake.errors.append(error)
             if on_disk:
                 _set_aside(project, translation, error)
