@@ -24,6 +24,13 @@ class FormatError(TablocError):
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
+class UnsureEncodingError(FormatError):
+    def __init__(self, cause: str, line: int, readings: dict[str, str]) -> None:
+        super().__init__(cause, line)
+        self.readings = readings
+        """A passage as each of the likely encodings reads it."""
+
+
 class ReadOnlyError(TablocError):
     """A write was asked of a store that cannot take one."""
 

@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from tabloc.errors import FormatError, TablocError
+from tabloc.errors import FormatError, TablocError, UnsureEncodingError
 from tabloc.model.locales import canonical, checked, language, same_language
 
 SETTING = "encoding"
@@ -168,8 +168,9 @@ def _refuse_if_different(data: bytes, one: str, other: str, *, can_choose: bool)
         start = max(at - 12, ours.rfind("\n", 0, at) + 1)
         first, second = (text[start : at + 12].splitlines()[0] for text in (ours, theirs))
         advice = ", or name its encoding (--encoding, tabloc.toml or the file's settings)"
-        raise FormatError(
+        raise UnsureEncodingError(
             f"it does not name its encoding, and may read “{first}” ({one}) or “{second}”"
             f" ({other}); save it as UTF-8{advice * can_choose}",
             ours.count("\n", 0, at) + 1,
+            {one: first, other: second},
         )
