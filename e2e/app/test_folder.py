@@ -106,6 +106,7 @@ class InTheTab:
             self.press("Read again")
         else:
             self.open(checkout)
+            self.press("Make a second project")  # So that only the lock knows the texts.
         expect(self.tab.page.locator(".project-name")).to_have_text(checkout.root.name)
         expect(self.tab.notices).to_contain_text("Read 4 source files.")
         self.tab.translate()
@@ -179,4 +180,13 @@ def test_without_the_picker_an_upload_gives_a_zip(site, chromium, server, tmp_pa
     assert translate_and_unpack() == changed
     assert server.texts == ["Save everything"]
     assert repo.diff()[WEB.format("de")][1:] == [f'+    "save": "{de("Save everything")}",']
+
+    # A zip is never made from an upload that an earlier zip has outdated.
+    repo.edit(WEB.format("de"), de("Save everything"), "Alles sichern")
+    tab.button("Write changes…").click()
+    expect(tab.dialog).to_contain_text("as they are now")
+    tab.field("Upload the folder").set_input_files(repo.root)
+    with tab.page.expect_download() as pending:
+        tab.submit("Download zip")
+    assert zipfile.ZipFile(pending.value.path()).namelist() == ["tabloc.lock"]
     assert chromium.errors == []

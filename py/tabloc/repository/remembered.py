@@ -1,11 +1,13 @@
 """A project that stays open between reads, so that its settings may change on either side."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from tabloc.errors import TablocError
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
+from tabloc.project.settings import ProjectSettings
 from tabloc.repository.config import SETTINGS, Config, FileRule, read_config
 from tabloc.repository.folder import CONFIG, Folder, as_text
 
@@ -29,13 +31,10 @@ async def current_config(project: Project, folder: Folder) -> tuple[Config, byte
     old = read_config(last.encode()) if last else None
     new = read_config(data) if data is not None else old or Config()
     if data is not None and new != old:
-        was: dict[str, Any] = old.settings() if old else {}
-        changes = {n: value for n, value in new.settings().items() if not old or was[n] != value}
-        if not changes.get("local_only"):
-            changes.pop("local_only", None)  # Only the user lifts that promise.
-        await configure(project, **changes)
-        if not old or old.files != new.files:
-            chosen = None
+        await configure(project, **_changed_settings(project.settings, old, new))
+        if chosen:
+            ours = [FileRule(**rule) for rule in chosen]
+            chosen = [asdict(rule) for rule in _merged_rules(old.files if old else (), ours, new)]
         async with project.writing():
             project.database.set_setting(_RULES_CHOSEN, chosen)
         await note_config(project, data)
@@ -44,6 +43,46 @@ async def current_config(project: Project, folder: Folder) -> tuple[Config, byte
         raise TablocError(f"This folder has no {CONFIG}. Open it as a new project.")
     settings = {name: getattr(project.settings, name) for name in SETTINGS}
     return replace(new, files=rules, **settings), data
+
+
+def _changed_settings(ours: ProjectSettings, old: Config | None, new: Config) -> dict[str, Any]:
+    was = old or Config()
+    changes = {name: now for name, now in new.settings().items() if getattr(was, name) != now}
+    if not old:
+        changes["source_locale"] = new.source_locale
+    if not changes.get("local_only"):
+        changes.pop("local_only", None)  # Only the user lifts that promise.
+    for name in changes.keys() & {"locales", "ignore"}:
+        changes[name] = _merged(getattr(was, name), getattr(ours, name), changes[name])
+    here, before, now = ours.provider, was.provider, changes.get("provider")
+    is_same_service = here and before and now and here.provider == before.provider == now.provider
+    if here and is_same_service:
+        changes["provider"] = _with_edits(here, before, now)
+    return changes
+
+
+def _merged(before: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...]:
+    """What either side added, less what either side removed."""
+    both = dict.fromkeys([*theirs, *ours])
+    return tuple(item for item in both if item not in before or (item in ours and item in theirs))
+
+
+def _merged_rules(
+    before: Sequence[FileRule], ours: Sequence[FileRule], new: Config
+) -> list[FileRule]:
+    was, here, now = ({r.source: r for r in rules} for rules in (before, ours, new.files))
+    return [
+        _with_edits(here[source], was[source], now[source])
+        if source in was
+        else now.get(source) or here[source]
+        for source in _merged([*was], [*here], [*now])
+    ]
+
+
+def _with_edits(ours: Any, before: Any, now: Any) -> Any:
+    """A dataclass of ours, with the fields that the file has changed."""
+    was = asdict(before)
+    return replace(ours, **{name: new for name, new in asdict(now).items() if was[name] != new})
 
 
 async def note_config(project: Project, data: bytes) -> None:

@@ -30,11 +30,22 @@ class Incoming(NamedTuple):
     data: bytes
     format: str | None = None
     settings: Mapping[str, str] | None = None
+    may_displace: bool = True
+    """Whether it may take the place of another file in its language."""
+
+
+class Displacement(NamedTuple):
+    path: str
+    displaces: str
+    source: str
+    locale: str
 
 
 @dataclass(slots=True)
 class Added(Intake):
     files: list[FileRecord] = field(default_factory=list)
+    withheld: list[Displacement] = field(default_factory=list)
+    """The files that were not read, because they may not displace another."""
 
 
 class _Drop:
@@ -43,6 +54,7 @@ class _Drop:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.added = Added()
+        self.may_not_displace: set[str] = set()
         self._sources = SourceIntake(project)
         self._translations: list[tuple[FileRecord, bytes]] = []
         self._paths: list[str] = []
@@ -122,6 +134,10 @@ class _Drop:
                     and last.path != one.path
                     and not last.generated
                 ):
+                    if one.path in self.may_not_displace:
+                        withheld = Displacement(one.path, last.path, parent.path, one.locale)
+                        self.added.withheld.append(withheld)
+                        continue
                     one.displaces = last.path
                 planned.append(one)
         given = {(one.source.record.id, one.locale) for one in planned}
@@ -156,6 +172,8 @@ async def add_files(project: Project, files: Sequence[Incoming]) -> Added:
                     cause = "two files have this name; add the folder that holds them"
                     raise FormatError(cause, path=file.path)
                 chosen[file.path] = dict(file.settings or {})
+                if not file.may_displace:
+                    drop.may_not_displace.add(file.path)
                 if record := project.files.at(file.path):
                     settings = record.settings | chosen[file.path]
                     known.append((replace(record, settings=settings), file))

@@ -30,21 +30,25 @@ _ENCODINGS = {
 }
 
 
-def format_fields(format_id: str, settings: Mapping[str, str]) -> h.Node:
+def encoding_field(chosen: str, readings: Mapping[str, str] | None = None) -> h.Element:
+    """`readings` has a passage of the file in each of its likely encodings, which come first."""
+    likely = {name: f"“{passage}” ({name})" for name, passage in (readings or {}).items()}
+    options = likely | _ENCODINGS | {chosen: _ENCODINGS.get(chosen, chosen)} | likely
+    hint = "For a file that is not Unicode and does not name its own."
+    return field("Encoding", select(SETTING, options.items(), chosen), hint)
+
+
+def format_fields(
+    format_id: str, settings: Mapping[str, str], readings: Mapping[str, str] | None = None
+) -> h.Node:
     formats = sorted(((f.id, f.label) for f in FORMATS.values()), key=lambda f: f[1].casefold())
     columns = (
         field(label, text_input(name, settings.get(name, ""), placeholder="Automatic"))
         for name, label in _COLUMNS.items()
     )
-    encoding = settings.get(SETTING, "")
-    encodings = _ENCODINGS | {encoding: _ENCODINGS.get(encoding, encoding)}
     return [
         field("Format", select("format", formats, format_id)),
-        field(
-            "Encoding",
-            select(SETTING, encodings.items(), encoding),
-            "For a file that is not Unicode and does not name its own.",
-        ),
+        encoding_field(settings.get(SETTING) or next(iter(readings or ()), ""), readings),
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
             h.p(".hint")["Give a column's heading, or its number counting from 1."],

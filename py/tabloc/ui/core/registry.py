@@ -43,6 +43,7 @@ FEATURES = {
     "remote_notice": "remote/notice",
     "remote": "remote/screen",
     "folder_bar": "repository/bar",
+    "folder_encoding": "repository/encoding",
     "folder": "repository/folder",
     "folder_writing": "repository/writing",
     "plan": "runs/plan",

@@ -17,6 +17,7 @@ from tabloc.project.editing.rows import count_states, find_rows
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.remote import JOBS
+from tabloc.repository.state import known_sources
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import RowFilter
 from tabloc.ui.core.feature_state import FeatureState
@@ -26,6 +27,7 @@ from tabloc.ui.core.project_list import ProjectSummary
 _T = TypeVar("_T")
 _Count: TypeAlias = Callable[[Project, str, int | None], Awaitable[_T]]
 _SECONDS_BETWEEN_ENTRIES = 30
+_SOURCES_IN_ENTRY = 10
 
 
 def done_and_total(counts: Counter[State]) -> tuple[int, int]:
@@ -192,6 +194,7 @@ class Workspace(FeatureState):
             "total": sum(total for _, total in progress),
             "local_only": self.settings.local_only,
             "has_remote_jobs": bool(self.project.database.setting(JOBS)),
+            "repository_sources": (known_sources(self.project) or [])[:_SOURCES_IN_ENTRY],
         }
         if self.settings.conversation:
             summary["conversation"] = self.settings.conversation

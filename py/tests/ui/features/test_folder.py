@@ -32,9 +32,9 @@ class TabWithoutHandles(Tab):
         if topic == "folder-call":
             self.app.spawn(self.do("folder.answer", id=value["id"]))
 
-    async def upload(self, files):
+    async def upload(self, files, name="trips.zip"):
         data = zip_of({path: text.encode() for path, text in files.items()})
-        await self.do("folder.unzip", [data], name="trips.zip")
+        await self.do("folder.unzip", [data], name=name)
 
     async def changes(self):
         await self.do("folder_writing.show")

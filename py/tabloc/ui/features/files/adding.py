@@ -1,28 +1,41 @@
 """Adding files, to the open project or a new one, and a second try for those that were refused."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import PurePosixPath
 
 import htpy as h
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, UnsureEncodingError
 from tabloc.formats.registry import check_size, format_by_name
 from tabloc.handoff.detection import looks_handed_off
 from tabloc.project.configuring import configure
 from tabloc.project.exporting import portable
 from tabloc.project.importing.adding import Added, Incoming, add_files
-from tabloc.ui.components import dialog
+from tabloc.project.importing.translations import unrecorded
+from tabloc.project.naming import safe_path
+from tabloc.repository.state import is_repository
+from tabloc.ui.components import button, dialog, listed
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
 from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.files.displacing import ask_to_displace
+from tabloc.ui.features.files.intake_remarks import TAKEN_AS_PEOPLES, report_intake
 from tabloc.ui.features.files.refusals import Refusals, RefusedFile, refusals_of
 from tabloc.ui.features.projects import backup, home
 from tabloc.ui.features.reader import home as reader_home
 
 _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
+
+
+@dataclass(slots=True)
+class Withheld:
+    """The files that wait for an answer, as they would displace others."""
+
+    files: list[Incoming] = field(default_factory=list)
 
 
 @query
@@ -44,7 +57,8 @@ async def wanted(app: App, form: FormData) -> list[int]:
 
 @action
 async def add(app: App, form: FormData) -> None:
-    incoming = [Incoming(*pair) for pair in zip(form["paths"], form.blobs, strict=True)]
+    pairs = zip(form["paths"], form.blobs, strict=True)
+    incoming = [Incoming(path, data, may_displace=False) for path, data in pairs]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
     if others and not await reader_home.open_if_conversations(app, others):
@@ -80,8 +94,13 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
     if is_new:
         await _create(app, name or _name_for(incoming))
     workspace = app.workspace
+    async with workspace.project.reading():
+        if is_repository(workspace.project):
+            app.show(_only_from_the_folder(incoming))
+            return Added()
     added = await add_files(workspace.project, incoming)
     workspace.relist()
+    report_intake(workspace, added)
 
     by_path = {file.path: file for file in incoming}
     refused = {path: old for path, old in refused.items() if path not in by_path}
@@ -94,7 +113,36 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
     (app if stays_home else workspace).state(Refusals).by_path = refused
     if added.files:
         app.toast(_summary(added), "success")
+    if added.withheld:
+        given = {safe_path(file.path): file for file in incoming if file.path not in refused}
+        workspace.state(Withheld).files = [given[one.path] for one in added.withheld]
+        app.show(ask_to_displace(added.withheld, "adding.displace"))
     return added
+
+
+def _only_from_the_folder(incoming: Sequence[Incoming]) -> h.Element:
+    body = [
+        h.p["This project is a repository, and writes only its folder's files. Not added:"],
+        listed([h.bdi[file.path] for file in incoming], 10),
+        h.p[
+            "Put a file in the folder and press Read again. If it is not found, name it in the"
+            " layout. To translate it on its own, add it on the first screen."
+        ],
+    ]
+    actions: h.Node = [
+        button("Layout…", "folder.correct"),
+        " ",
+        button("Read again", "folder.again"),
+    ]
+    return dialog("Add it to the folder", body, extra=actions)
+
+
+@action
+async def displace(app: App, form: FormData) -> None:
+    withheld = app.workspace.state(Withheld)
+    agreed, withheld.files = withheld.files, []
+    app.close_dialog()
+    await _add(app, [file._replace(may_displace=True) for file in agreed])
 
 
 async def _create(app: App, name: str) -> None:
@@ -120,16 +168,20 @@ def _summary(added: Added) -> str:
         (added.adopted, "existing translation"),
     )
     details = ", ".join(counted(*fact) for fact in facts if fact[0])
-    return f"{summary}: {details}." if details else f"{summary}."
+    summary = f"{summary}: {details}." if details else f"{summary}."
+    is_assumed = added.adopted and any(map(unrecorded, added.translations))
+    return f"{summary} {TAKEN_AS_PEOPLES}" if is_assumed else summary
 
 
 @action
 async def ask_how(app: App, form: FormData) -> None:
     path = form["path"]
     guess = format_by_name(path)
+    error = refusals_of(app)[path].error
+    readings = error.readings if isinstance(error, UnsureEncodingError) else None
     body = [
-        h.p[str(refusals_of(app)[path].error)],
-        format_fields(guess.id if guess else "text", {}),
+        h.p[f"{path} does not name its encoding. Which reads right?" if readings else str(error)],
+        format_fields(guess.id if guess else "text", {}, readings),
     ]
     app.show(dialog("Read it as…", body, action="adding.retry", args={"path": path}, submit="Read"))
 
@@ -138,6 +190,9 @@ async def ask_how(app: App, form: FormData) -> None:
 async def retry(app: App, form: FormData) -> None:
     if file := refusals_of(app)[form["path"]].file:
         again = file._replace(format=form.text("format"), settings=chosen_settings(form))
-        if errors := (await _add(app, [again])).errors:
-            raise errors[0]
+        added = await _add(app, [again])
+        if added.errors:
+            raise added.errors[0]
+        if added.withheld:
+            return
     app.close_dialog()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import htpy as h
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, UnsureEncodingError
 from tabloc.ui.components import button, listed, notice
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
@@ -31,6 +31,11 @@ def refusals_of(app: App) -> dict[str, RefusedFile]:
     return (app.workspace if app.route.project else app).state(Refusals).by_path
 
 
+def _offer(refusal: RefusedFile) -> str:
+    is_unsure = isinstance(refusal.error, UnsureEncodingError)
+    return "Choose its encoding…" if is_unsure else "Read it as…"
+
+
 @region
 async def view(app: App) -> h.Node:
     refused = list(refusals_of(app).items())
@@ -40,7 +45,7 @@ async def view(app: App) -> h.Node:
         [
             str(refusal.error),
             " ",
-            refusal.file and button("Read it as…", "adding.ask_how", {"path": path}, kind="link"),
+            refusal.file and button(_offer(refusal), "adding.ask_how", {"path": path}, kind="link"),
         ]
         for path, refusal in refused
     ]

@@ -7,7 +7,7 @@ from tabloc.errors import TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import format_by_id
 from tabloc.model.locales import locale_name
-from tabloc.project.importing.adding import correct_file, remove_file
+from tabloc.project.importing.adding import Displacement, correct_file, remove_file
 from tabloc.store.files import FileRecord, Role
 from tabloc.ui.components import (
     button,
@@ -27,6 +27,8 @@ from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import typed_locale
 from tabloc.ui.core.workspace import Workspace
+from tabloc.ui.features.files.displacing import ask_to_displace
+from tabloc.ui.features.files.intake_remarks import report_intake
 
 _MOST_IN_SIDEBAR = 40
 _NO_SOURCE = "Its source file is not in the project. Add that, or correct this one."
@@ -178,16 +180,29 @@ async def correct(app: App, form: FormData) -> None:
     workspace = app.workspace
     record = _record(workspace, form)
     held = typed_locale(form.text("held")) if form.text("held") else None
-    await correct_file(
+    role, locale = Role(form.text("role")), typed_locale(form.text("locale"))
+    source = form.number("source")
+    if role is Role.TRANSLATION and source and not form.flag("displace"):
+        paths = {other.id: other.path for other in workspace.files}
+        if displaced := [
+            Displacement(record.path, other.path, paths[source], locale)
+            for other in _given(workspace)
+            if (other.source, other.locale) == (source, locale) and other.id != record.id
+        ]:
+            agreed = {**form.values, "displace": True}
+            app.show(ask_to_displace(displaced, "files.correct", agreed))
+            return
+    added = await correct_file(
         workspace.project,
         record.id,
-        role=Role(form.text("role")),
-        locale=typed_locale(form.text("locale")),
-        source=form.number("source"),
+        role=role,
+        locale=locale,
+        source=source,
         format_id=form.text("format"),
         settings=chosen_settings(form),
         held_locale=None if held in record.held_locales else held,
     )
+    report_intake(workspace, added)
     workspace.relist()
     app.close_dialog()
 

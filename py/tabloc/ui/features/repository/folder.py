@@ -1,6 +1,8 @@
 """A repository: opening its folder, correcting what was found, and reading it again."""
 
 import asyncio
+import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import TablocError
@@ -13,17 +15,23 @@ from tabloc.repository.folder import CONFIG, Folder
 from tabloc.repository.layout import source_files
 from tabloc.repository.patterns import Pattern
 from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.recognising import is_its_folder
 from tabloc.repository.remembered import choose_layout, current_config
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.tree import FolderTree
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, query
+from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import typed_locale, typed_locales
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
 from tabloc.ui.features.projects import home
 from tabloc.ui.features.repository import views
+from tabloc.ui.features.repository.existing import existing_project
 from tabloc.ui.features.repository.page_folder import FolderCalls, PageFolder
+
+_UPLOAD_LIFE_SECONDS = 10 * 60
+_Step = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,17 +39,25 @@ class Opened:
     folder: Folder
     name: str
     in_place: bool = False
+    since: float = field(default_factory=time.time)
+
+    @property
+    def is_outdated(self) -> bool:
+        """An upload shows the folder as it was, and the folder may have been edited since."""
+        return not self.in_place and time.time() - self.since > _UPLOAD_LIFE_SECONDS
 
 
 @dataclass(slots=True)
 class Attachment:
     opened: Opened | None = None
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    then: _Step | None = None
+    """What the user was doing when they were asked for the folder."""
 
 
 @dataclass(slots=True)
 class Draft:
-    """What the open dialog of files is about."""
+    """What the open dialog is about."""
 
     opened: Opened | None = None
     config: Config = field(default_factory=Config)
@@ -64,8 +80,13 @@ def _from_page(app: App, form: FormData) -> Opened:
 
 @action
 async def choose(app: App, form: FormData) -> None:
-    again = "Open this project's folder again"
-    app.show(views.choosing(again if app.route.project else "Open a repository"))
+    app.show(views.choosing("Open a repository"))
+
+
+def ask_for_folder(app: App, then: _Step | None = None) -> None:
+    app.workspace.state(Attachment).then = then
+    why = "Tabloc needs the files as they are now, so that it undoes no change made on disk."
+    app.show(views.choosing("Open this project's folder again", why))
 
 
 @action
@@ -83,28 +104,66 @@ async def unzip(app: App, form: FormData) -> None:
 
 
 async def _open(app: App, opened: Opened) -> None:
-    if app.route.project:
-        await _check_same(app.workspace, opened)
-    elif (data := await opened.folder.read(CONFIG)) is not None:
-        read_config(data)  # A config that cannot be read makes no project.
-        await _create(app, opened)
+    app.state(Draft).opened = opened
+    if not app.route.project:
+        if entry := await existing_project(app.host.projects, opened.folder, opened.name):
+            app.show(views.offer_existing(opened.name, entry))
+        else:
+            await _start(app, opened)
+    elif await _is_expected(app.workspace, opened):
+        await _resume(app, opened)
     else:
-        await _show_layout(app, opened, (await discover(opened.folder)).config)
-        return
-    await _attach(app, app.workspace, opened)
-    await _read_and_report(app, opened)
+        app.show(views.ask_if_same(opened.name, app.workspace.settings.name))
 
 
-async def _check_same(workspace: Workspace, opened: Opened) -> None:
-    """Reading the wrong folder would look as if every file had been removed."""
+async def _is_expected(workspace: Workspace, opened: Opened) -> bool:
+    """Reading the wrong folder would look as if every text had been removed."""
     async with workspace.project.reading():
         paths = known_sources(workspace.project) or []
+    if not paths or await is_its_folder(workspace.project, opened.folder, opened.name):
+        return True
     has_its_name = opened.name == workspace.settings.name
     for path in [*paths, CONFIG] if has_its_name else paths:
         if await opened.folder.read(path) is not None:
-            return
-    if paths:
-        raise TablocError(f"{opened.name} has none of this project's files. Choose another folder.")
+            return False
+    raise TablocError(f"{opened.name} has none of this project's files. Choose another folder.")
+
+
+def _drafted(app: App) -> Opened:
+    if (opened := app.state(Draft).opened) is None:
+        raise TablocError("Open the folder again.")
+    return opened
+
+
+@action
+async def use_project(app: App, form: FormData) -> None:
+    opened = _drafted(app)
+    if project := form.text("project"):
+        await app.go(Route(project))
+    await _resume(app, opened)
+
+
+@action
+async def new_project(app: App, form: FormData) -> None:
+    opened = _drafted(app)
+    await app.go(Route())
+    await _start(app, opened)
+
+
+async def _start(app: App, opened: Opened) -> None:
+    if (data := await opened.folder.read(CONFIG)) is None:
+        await _show_layout(app, opened, (await discover(opened.folder)).config)
+        return
+    read_config(data)  # A config that cannot be read makes no project.
+    await _create(app, opened)
+    await _resume(app, opened)
+
+
+async def _resume(app: App, opened: Opened) -> None:
+    attachment = app.workspace.state(Attachment)
+    then, attachment.then = attachment.then, None
+    await _attach(app, app.workspace, opened)
+    await (then() if then else read_and_report(app, opened))
 
 
 async def _create(app: App, opened: Opened) -> None:
@@ -121,16 +180,16 @@ async def _attach(app: App, workspace: Workspace, opened: Opened) -> None:
     await _ask(app, "remember", project=workspace.id, token=token)
 
 
-async def reach(app: App) -> Opened | None:
-    """The project's folder. If this browser no longer has it, the user is asked for it."""
+async def reach(app: App, then: _Step | None = None) -> Opened | None:
+    """The project's folder as it is now. If the user has to be asked for it, `then` follows."""
     workspace = app.workspace
     opened = workspace.state(Attachment).opened
-    if opened is None or opened.in_place:
+    if opened is None or opened.in_place or opened.is_outdated:
         found = await _ask(app, "recall", project=workspace.id)
         opened = _from_page(app, FormData(found)) if found else None
         workspace.state(Attachment).opened = opened
     if opened is None:
-        await choose(app, FormData({}))
+        ask_for_folder(app, then)
     return opened
 
 
@@ -154,7 +213,7 @@ def report_reading(workspace: Workspace, reading: Reading) -> None:
     report(workspace, "folder", views.account(reading), tone=tone)
 
 
-async def _read_and_report(app: App, opened: Opened) -> None:
+async def read_and_report(app: App, opened: Opened) -> None:
     workspace = app.workspace
     reading, _ = await read(workspace, opened)
     workspace.reports.pop("run", None)
@@ -166,12 +225,15 @@ async def _read_and_report(app: App, opened: Opened) -> None:
 async def again(app: App, form: FormData) -> None:
     """An upload shows the folder as it was, so only a new one can show it as it is."""
     if opened := await reach(app):
-        await (_read_and_report(app, opened) if opened.in_place else choose(app, form))
+        if opened.in_place:
+            await read_and_report(app, opened)
+        else:
+            ask_for_folder(app)
 
 
 @action
 async def correct(app: App, form: FormData) -> None:
-    if opened := await reach(app):
+    if opened := await reach(app, lambda: correct(app, form)):
         config, _ = await current_config(app.workspace.project, opened.folder)
         await _show_layout(app, opened, config)
 
@@ -190,16 +252,14 @@ async def _show_layout(app: App, opened: Opened, config: Config) -> None:
 
 
 def _entered(app: App, form: FormData) -> tuple[Opened, Config]:
-    draft = app.state(Draft)
-    if draft.opened is None:
-        raise TablocError("Open the folder again.")
+    draft, opened = app.state(Draft), _drafted(app)
     rules = []
     for number, old in enumerate((*draft.config.files, FileRule(""))):
         source, target = (form.text(f"{side}{number}") for side in ("source", "target"))
         if form.flag(f"use{number}") and (source or target):
             rules.append(replace(old, source=source, target=target))
             check_rule(rules[-1])
-    return draft.opened, replace(
+    return opened, replace(
         draft.config,
         files=tuple(rules),
         source_locale=typed_locale(form.text("source")),
@@ -233,4 +293,4 @@ async def settle(app: App, form: FormData) -> None:
         await _create(app, opened)
         await _attach(app, app.workspace, opened)
     await choose_layout(app.workspace.project, config)
-    await _read_and_report(app, opened)
+    await read_and_report(app, opened)

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import htpy as h
 
+from tabloc.errors import FormatError, UnsureEncodingError
 from tabloc.formats.base import MAX_UNPACKED_BYTES
+from tabloc.project.importing.translations import unrecorded
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import CONFIG, LOCK
 from tabloc.repository.layout import SourceFile
@@ -12,12 +14,16 @@ from tabloc.repository.reading import Reading
 from tabloc.ui.components import button, checkbox, dialog, field, listed, notice, text_input
 from tabloc.ui.components.pickers import LOCALE_LIST, picker
 from tabloc.ui.components.upload import upload_button
+from tabloc.ui.core.project_list import ProjectSummary
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.files.intake_remarks import TAKEN_AS_PEOPLES, intake_remarks
 
 
-def choosing(title: str) -> h.Element:
+def choosing(title: str, why: str = "") -> h.Element:
     body = [
-        h.p[
+        h.p[why]
+        if why
+        else h.p[
             "Tabloc finds the source files and their translations, and keeps them in step with ",
             h.code[CONFIG],
             " and ",
@@ -35,6 +41,41 @@ def choosing(title: str) -> h.Element:
         ],
     ]
     return dialog(title, body)
+
+
+def offer_existing(name: str, entry: ProjectSummary) -> h.Element:
+    body = h.p[
+        h.strong[h.bdi[name]],
+        " has the texts of your project ",
+        h.strong[h.bdi[entry.name]],
+        ". Continue there to keep your edits and saved results. A second project would pay again"
+        " for whatever has not been written to the folder.",
+    ]
+    return dialog(
+        "This repository has a project",
+        body,
+        action="folder.use_project",
+        args={"project": entry.id},
+        submit="Continue there",
+        extra=button("Make a second project", "folder.new_project"),
+    )
+
+
+def ask_if_same(name: str, project: str) -> h.Element:
+    body = h.p[
+        h.strong[h.bdi[name]],
+        " lacks many source texts of the project ",
+        h.strong[h.bdi[project]],
+        ", and may be a different repository. If it is read here, its texts and settings replace"
+        " the project's.",
+    ]
+    return dialog(
+        "A different repository?",
+        body,
+        action="folder.new_project",
+        submit="Open as a new project",
+        extra=button("Read it here", "folder.use_project"),
+    )
 
 
 def layout(
@@ -89,9 +130,23 @@ def _rule(
     ]
 
 
-def remarks(reading: Reading) -> list[str]:
+def error_view(error: FormatError) -> h.Node:
+    if not isinstance(error, UnsureEncodingError):
+        return str(error)
+    args = {"path": error.path, "readings": list(error.readings.items())}
+    offer = button("Choose its encoding…", "folder_encoding.ask", args, kind="link")
+    return [str(error), " ", offer]
+
+
+def remarks(reading: Reading) -> list[h.Node]:
     untouched = {f"{one.path}: {one.problem}": None for one in reading.translations if one.problem}
-    return [*map(str, reading.errors), *untouched, *reading.notices]
+    return [*map(error_view, reading.errors), *untouched, *intake_remarks(reading)]
+
+
+def _taken_in(reading: Reading) -> str:
+    taken = f" Took in {counted(reading.adopted, 'translation')}"
+    is_assumed = reading.contents[LOCK] is None and any(map(unrecorded, reading.translations))
+    return f"{taken}. {TAKEN_AS_PEOPLES}" if is_assumed else f"{taken} by people."
 
 
 def account(reading: Reading) -> h.Node:
@@ -104,7 +159,7 @@ def account(reading: Reading) -> h.Node:
     return [
         h.strong[f"Read {counted(len(reading.sources), 'source file')}."],
         f" Source texts: {changes.summary}." if texts else " No source text has changed.",
-        bool(reading.adopted) and f" Took in {counted(reading.adopted, 'translation')} by people.",
+        bool(reading.adopted) and _taken_in(reading),
         bool(texts) and h.details(".folder-changes")[h.summary["Which texts"], listed(texts)],
         listed(remarks(reading)),
     ]
