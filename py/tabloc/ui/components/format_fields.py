@@ -33,9 +33,12 @@ _ENCODINGS = {
 def encoding_field(chosen: str, readings: Mapping[str, str] | None = None) -> h.Element:
     """`readings` has a passage of the file in each of its likely encodings, which come first."""
     likely = {name: f"“{passage}” ({name})" for name, passage in (readings or {}).items()}
-    options = likely | _ENCODINGS | {chosen: _ENCODINGS.get(chosen, chosen)} | likely
+    options = _ENCODINGS | {chosen: _ENCODINGS.get(chosen, chosen)}
+    if likely:  # None is chosen beforehand: the first is as likely to be wrong.
+        others = {name: label for name, label in options.items() if name and name not in likely}
+        options = {"": "Choose…"} | likely | others
     hint = "For a file that is not Unicode and does not name its own."
-    return field("Encoding", select(SETTING, options.items(), chosen), hint)
+    return field("Encoding", select(SETTING, options.items(), chosen, required=bool(likely)), hint)
 
 
 def format_fields(
@@ -48,7 +51,7 @@ def format_fields(
     )
     return [
         field("Format", select("format", formats, format_id)),
-        encoding_field(settings.get(SETTING) or next(iter(readings or ()), ""), readings),
+        encoding_field(settings.get(SETTING, ""), readings),
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
             h.p(".hint")["Give a column's heading, or its number counting from 1."],

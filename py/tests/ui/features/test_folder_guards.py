@@ -115,7 +115,7 @@ async def test_pseudo_text_is_warned_of_until_it_is_there(tab):
 
 async def test_the_write_dialog_lists_what_pruning_removes(tab):
     await tab.upload(FILES | {GERMAN: '{"open": "Öffnen", "gone": "Längst fort"}'})
-    assert "Nothing records who made them" in reports(tab)
+    assert "whose maker is not recorded" in reports(tab)
     await tab.do("folder_writing.show")
     assert "1 text that the source no longer has (1 by people)" in tab.pushed["dialog"]
     assert "Längst fort" in tab.pushed["dialog"]
@@ -187,3 +187,12 @@ async def test_an_unsure_encoding_in_a_repository_can_be_chosen(tab):
     await tab.do("folder_encoding.choose", path="locales/pl.json", encoding="iso8859-2")
     assert (await rows(tab.app.workspace.project, "pl"))["open"].target.runs == ("Wyślij",)
     assert 'encoding = "pl=iso8859-2"' in (await tab.changes())["tabloc.toml"]
+
+
+async def test_a_repository_is_known_after_its_source_has_moved(tab):
+    await tab.upload(FILES)
+    moved = {
+        p.replace("locales/", "i18n/"): t.replace("locales/", "i18n/") for p, t in FILES.items()
+    }
+    await tab.upload(moved, "clone.zip")
+    assert tab.pushed["dialog"] == "" and "i18n/en.json" in tab.text("files.sidebar")

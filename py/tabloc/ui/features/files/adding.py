@@ -16,7 +16,7 @@ from tabloc.project.importing.adding import Added, Incoming, add_files
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.naming import safe_path
 from tabloc.repository.state import is_repository
-from tabloc.ui.components import button, dialog, listed
+from tabloc.ui.components import button, dialog, listed, notice
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
@@ -122,8 +122,10 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
 
 def _only_from_the_folder(incoming: Sequence[Incoming]) -> h.Element:
     body = [
-        h.p["This project is a repository, and writes only its folder's files. Not added:"],
-        listed([h.bdi[file.path] for file in incoming], 10),
+        h.p["This project is a repository, and writes only its folder's files."],
+        notice(
+            [h.strong["Not added"], listed([h.bdi[f.path] for f in incoming], 10)], tone="warning"
+        ),
         h.p[
             "Put a file in the folder and press Read again. If it is not found, name it in the"
             " layout. To translate it on its own, add it on the first screen."

@@ -11,7 +11,7 @@ from tabloc.ui.core.words import counted
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
 
-TAKEN_AS_PEOPLES = "Nothing records who made them, so they are kept as people's."
+TAKEN_AS_PEOPLES = "A text whose maker is not recorded is kept as a person's."
 
 
 def intake_remarks(intake: Intake) -> list[str]:

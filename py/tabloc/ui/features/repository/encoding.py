@@ -22,7 +22,7 @@ async def ask(app: App, form: FormData) -> None:
         path, readings = form["path"], dict(form["readings"])
         body = [
             h.p[h.strong[h.bdi[path]], " does not name its encoding. Which reads right?"],
-            encoding_field(next(iter(readings)), readings),
+            encoding_field("", readings),
             h.p(".hint")[f"The choice goes into {CONFIG} when you write the changes."],
         ]
         args = {"path": path}

@@ -6,7 +6,7 @@ from typing import Any
 from tabloc.errors import TablocError
 from tabloc.project.project import Project
 from tabloc.repository.folder import Folder
-from tabloc.repository.recognising import is_its_folder
+from tabloc.repository.recognising import LIKELY, likeness
 from tabloc.ui.core.project_list import ProjectList, ProjectSummary
 
 
@@ -19,7 +19,7 @@ async def existing_project(
             if await _is_worth_loading(entry, folder):
                 project = Project(projects.storage(entry.id))
                 try:
-                    if await is_its_folder(project, folder, name):
+                    if await likeness(project, folder) >= LIKELY:
                         return entry
                 finally:
                     await project.close()

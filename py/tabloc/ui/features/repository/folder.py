@@ -15,7 +15,7 @@ from tabloc.repository.folder import CONFIG, Folder
 from tabloc.repository.layout import source_files
 from tabloc.repository.patterns import Pattern
 from tabloc.repository.reading import Reading, read_repository
-from tabloc.repository.recognising import is_its_folder
+from tabloc.repository.recognising import CERTAIN, LIKELY, likeness
 from tabloc.repository.remembered import choose_layout, current_config
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.tree import FolderTree
@@ -120,9 +120,10 @@ async def _is_expected(workspace: Workspace, opened: Opened) -> bool:
     """Reading the wrong folder would look as if every text had been removed."""
     async with workspace.project.reading():
         paths = known_sources(workspace.project) or []
-    if not paths or await is_its_folder(workspace.project, opened.folder, opened.name):
-        return True
     has_its_name = opened.name == workspace.settings.name
+    needed = LIKELY if has_its_name else CERTAIN
+    if not paths or await likeness(workspace.project, opened.folder) >= needed:
+        return True
     for path in [*paths, CONFIG] if has_its_name else paths:
         if await opened.folder.read(path) is not None:
             return False
