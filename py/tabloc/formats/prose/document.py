@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from tabloc.formats.base import Output, ReadOptions, name_by_content
@@ -54,6 +55,19 @@ class ProseDocument(KeylessDocument):
         self._passages = sorted(passages, key=lambda p: p.excerpt.in_file(p.start))
         self.blocks = [passage.block for passage in self._passages]
         name_by_content(self.blocks)
+
+    @property
+    def text(self) -> str:
+        return self._file.text
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each block is in `text`."""
+        return [(p.excerpt.in_file(p.start), p.excerpt.in_file(p.end)) for p in self._passages]
+
+    def encoded(self, text: str) -> bytes:
+        """Another version of `text`, saved as this one is."""
+        return self._file.written(text).data
 
     def _edits(self, outputs: Mapping[str, Output]) -> tuple[list[ProseEdit], tuple[str, ...]]:
         """The edits that write `outputs`, and a notice for each one that cannot be written."""
