@@ -3,28 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tabloc.alignment.proposal import propose
 from tabloc.alignment.sheet import AlignedRow, lines_of
 from tabloc.errors import TablocError, errors_named
 from tabloc.formats.base import Found, Output, Shape
 from tabloc.inline.validate import problems
-from tabloc.model.blocks import KEY_SEPARATOR, Block
+from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Review, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.guidance import context_of
+from tabloc.project.importing.originals import ORIGINAL, UNPAIRED, keep_original, kept
 from tabloc.project.importing.sources import source_blocks, stored_source
 from tabloc.project.importing.translations import overrule
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord
 from tabloc.tracking import keyless
+from tabloc.tracking.proposal import proposing
 from tabloc.tracking.recording import as_written
 from tabloc.tracking.texts import identified
-
-# With a locale after them. They are filed under the source, so that they go when it does.
-_ORIGINAL = "alignment.original/"
-_UNPAIRED = "alignment.unpaired/"
 
 
 @dataclass(slots=True)
@@ -76,7 +73,9 @@ async def open_alignment(project: Project, file_id: int) -> Alignment:
         with errors_named(record.path):
             document = project.document(source)
             theirs = keyless.read_as_translation(document, record.format, data, record.locale)
-    lines = lines_of(await propose(ours, theirs.blocks), ours, theirs.blocks)
+    for beads in proposing(ours, theirs.blocks):
+        lines = lines_of(beads or (), ours, theirs.blocks)
+        await breathe()
     return Alignment(record, source.locale, data, ours, theirs.blocks, lines)
 
 
@@ -120,11 +119,7 @@ async def confirm_alignment(
         with project.database.transaction():
             adopted = _adopt(project, source, record, found, ids)
             project.files.save(replace(record, block_ids=ids, problem=""))
-            kept = dict.fromkeys([*unpaired_texts(project, record), *alignment.unpaired])
-            session = project.store.begin()
-            session.put_overlay(_ORIGINAL + record.locale, _key(source), alignment.data)
-            session.put_overlay(_UNPAIRED + record.locale, _key(source), list(kept))
-            session.apply()
+            keep_original(project, source, record.locale, alignment.data, alignment.unpaired)
         return adopted
 
 
@@ -160,33 +155,29 @@ def _adopt(
     return adopted
 
 
-def _key(source: FileRecord) -> str:
-    return f"{source.path}{KEY_SEPARATOR}(file)"
-
-
 def aligned_files(project: Project) -> list[tuple[FileRecord, list[str]]]:
     """Each with the texts that its alignment left over."""
     return [
         (record, unpaired)
         for record in project.files.all()
-        if isinstance(unpaired := _kept(project, record, _UNPAIRED), list)
+        if isinstance(unpaired := _kept(project, record, UNPAIRED), list)
     ]
 
 
 def unpaired_texts(project: Project, record: FileRecord) -> list[str]:
-    kept = _kept(project, record, _UNPAIRED)
-    return kept if isinstance(kept, list) else []
+    texts = _kept(project, record, UNPAIRED)
+    return texts if isinstance(texts, list) else []
 
 
 def original_of(project: Project, file_id: int) -> tuple[str, bytes]:
     """The path and bytes of a translation as it was when it was aligned."""
     record = project.files.get(file_id)
-    kept = record and _kept(project, record, _ORIGINAL)
-    if record is None or not isinstance(kept, bytes):
+    data = record and _kept(project, record, ORIGINAL)
+    if record is None or not isinstance(data, bytes):
         raise TablocError("That file is no longer in the project.")
-    return record.path, kept
+    return record.path, data
 
 
 def _kept(project: Project, record: FileRecord, kind: str) -> object:
     source = _source_of(project, record)
-    return source and project.store.begin().get_overlay(kind + record.locale, _key(source))
+    return source and kept(project, source, record.locale, kind)

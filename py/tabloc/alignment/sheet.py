@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tabloc.alignment.proposal import Bead
 from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import balanced
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Code, Run, Runs, joined, plain_text, split_gap
+from tabloc.tracking.proposal import Bead
 
 _BREAK = re.compile(r"(?P<stop>[.!?…؟।]\s+|[。！？]\s*)|(?P<pause>[,;:،]\s+|[，；：、]\s*)|\s+")
 _BREAK_COSTS = {"stop": 0.0, "pause": 0.15, None: 0.3}

@@ -12,6 +12,7 @@ from tabloc.model.targets import Maker, Target
 from tabloc.project.editing.edits import confirm_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
+from tabloc.repository.pages import is_named, named_pages
 from tabloc.repository.reading import Reading
 from tabloc.tracking.changes import Named
 
@@ -33,7 +34,7 @@ class NamedText(NamedTuple):
 def _named(
     project: Project, reading: Reading, pairs: Collection[tuple[str, str]], words: Sequence[str]
 ) -> Iterator[NamedText]:
-    """Each word is a kind of text, or else a pattern for keys."""
+    """Each word is a kind of text, a page's path, or else a pattern for keys."""
     words = [
         part
         for word in words
@@ -46,14 +47,14 @@ def _named(
             continue
         stored, locale = translation.source.stored.values(), translation.locale
         targets = project.store.targets_at(locale, [entry.row for entry in stored])
-        gate = ExportGate(project, locale)
+        gate, is_whole = ExportGate(project, locale), is_named(translation, words)
         for row, skip, block in stored:
             target = targets.get(row)
             if skip or target is None or target.origin.maker is Maker.PSEUDO:
                 continue
             key, state = Named.of("", block).key, verdict(target, block.hash).state
             is_by_kind = state in states or (_BROKEN in words and gate.has_errors(block, target))
-            if is_by_kind or any(key == p or fnmatchcase(key, p) for p in patterns):
+            if is_by_kind or is_whole or any(key == p or fnmatchcase(key, p) for p in patterns):
                 yield NamedText(*translation.place, key, row, block, target, state, is_by_kind)
 
 
@@ -66,7 +67,7 @@ async def confirm_named(
         for text in _named(project, reading, pairs, words):
             if text.is_by_kind or text.state in (State.REVIEW, State.DRAFT):
                 rows[text.locale].append(text.row)
-    if not rows:
+    if not (rows or named_pages(reading, pairs, words)):
         raise TablocError("No text that awaits review has such a key. `tabloc status` lists them.")
     for locale, chosen in rows.items():
         await confirm_rows(project, locale, chosen)

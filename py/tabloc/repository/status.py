@@ -11,7 +11,7 @@ from tabloc.providers.registry import PROVIDERS
 from tabloc.repository.folder import LOCK
 from tabloc.repository.reading import Reading
 from tabloc.tracking.changes import Named
-from tabloc.tracking.keyless import NOT_OURS
+from tabloc.tracking.keyless import NOT_OURS, UNPAIRED
 from tabloc.tracking.ledger import details_of
 from tabloc.tracking.texts import FileText
 
@@ -36,9 +36,13 @@ class RepositoryStatus:
     out_of_step: list[str] = field(default_factory=list)
     """The files in which a run would move list items, or drop a key's second spelling."""
 
+    lagging: list[str] = field(default_factory=list)
+    """The pages in which a run would change more than wording."""
+
     @property
     def is_up_to_date(self) -> bool:
-        return not (self.undone or self.unrecorded or self.held_back or self.out_of_step)
+        files = self.held_back or self.out_of_step or self.lagging
+        return not (self.undone or self.unrecorded or files)
 
 
 def status_of(reading: Reading) -> RepositoryStatus:
@@ -48,6 +52,8 @@ def status_of(reading: Reading) -> RepositoryStatus:
         path, locale = translation.place
         if translation.problem not in ("", NOT_OURS):
             status.held_back.append(path)
+        if translation.lags and not translation.problem:
+            status.lagging.append(path)
         if translation.is_out_of_step and path not in status.out_of_step:
             status.out_of_step.append(path)
         for block_id, (_, skip, block) in translation.source.stored.items():
@@ -56,7 +62,7 @@ def status_of(reading: Reading) -> RepositoryStatus:
             text = translation.texts.get(block_id)
             standing = _standing(block, text)
             is_new = text and not text.vouched and text.entry.by_person
-            if translation.problem == NOT_OURS:
+            if translation.problem in UNPAIRED:
                 standing = Standing.UNKNOWN
             elif translation.data is None:
                 standing = Standing.MISSING

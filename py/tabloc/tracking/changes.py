@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.prose import REGROUPED
 from tabloc.tracking.texts import Source, TranslationFile
 
 _NAME_LENGTH = 60
@@ -99,6 +100,7 @@ def since_ledger(
         (entry.key, entry.source): Named(paths.get(place, place[0]), entry.key)
         for place, entries in sorted(obsolete.items(), reverse=True)
         for entry in entries
+        if not entry.key.startswith(REGROUPED)
         if not entry.is_moved and (*place, entry.source) not in found_again
     }
     changes.removed = sorted(removed.values())

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from tabloc.errors import FormatError, errors_named
-from tabloc.formats.base import Found
-from tabloc.tracking import keyless, lists, prose
-from tabloc.tracking.ledger import Ledger, LedgerEntry, stamp_of
+from tabloc.formats.base import Document, Found
+from tabloc.formats.prose.document import ProseDocument
+from tabloc.tracking import keyless, lists, own_pages, prose
+from tabloc.tracking.ledger import PAGE, Ledger, LedgerEntry, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
 from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
 
@@ -96,18 +97,34 @@ def _pair_page(translation: TranslationFile) -> None:
         recalled = [n for n in (*stored.entries, *stored.others) if n.target in unknown]
         translation.entries = entries + recalled
         translation.texts, translation.homeless, translation.problem = {}, [], ""
-        prose.pair(translation, written)
+        translation.page = translation.mark = translation.block_ids = None
+        (own_pages.follow if own_pages.is_paired(entries) else prose.pair)(translation, written)
         for key, text in translation.texts.items():
             if text.vouched and text.entry.target in unknown:
                 translation.texts[key] = text._replace(recalled=True)
 
     own = translation.entries
+    if not own and own_pages.marks_in(stored.entries):
+        own = stored.entries
     pair(own)
-    if translation.problem and stored.entries not in ([], own):
+    may_know_more = stored.entries not in ([], own) and not own_pages.marks_in(stored.entries)
+    if translation.problem and may_know_more:
         pair(stored.entries)
         if translation.problem:
             pair(own)
     if translation.problem == keyless.NOT_OURS:
         translation.entries = own
-        if keyless.holds_no_translation(translation.source.document, written):
+        if _is_nobodys(translation, written):
+            translation.entries = [entry for entry in own if entry.key != PAGE]
             translation.problem = ""
+        else:
+            own_pages.adopt(translation, written, own_pages.marks_in(own))
+
+
+def _is_nobodys(translation: TranslationFile, written: Document) -> bool:
+    """Even a page that is not translated yet may have front matter or code of its own."""
+    source, locale = translation.source.document, translation.locale
+    return keyless.holds_no_translation(source, written) and (
+        not isinstance(written, ProseDocument)
+        or prose.layout_of(written, locale) == prose.layout_of(source, locale)
+    )

@@ -1,6 +1,6 @@
 """Translations of prose and subtitles, whose texts have no key to say what they translate.
 
-The project knows that only for a file that it wrote, or whose alignment a person confirmed.
+The project knows that only for a file that it wrote or paired, or that a person aligned.
 """
 
 from collections.abc import Sequence
@@ -12,9 +12,24 @@ from tabloc.model.runs import Runs, spelled
 from tabloc.tracking.matching import align
 
 NOT_OURS = (
-    "Tabloc did not write this file, so it cannot tell which text translates which, and leaves it"
-    " untouched. Align it with its source in the app, or move it away to have a new one written."
+    "Tabloc did not write this file and cannot tell which text translates which, so it leaves it"
+    " untouched. Align it with its source in the app, or replace it with `translate --redo PATH`."
 )
+_SETTLE = (
+    " Update the page, keep it with `translate --confirm PATH`, or replace it with `--redo PATH`."
+)
+OUTDATED = (
+    "Its source has changed, and it is not paired with it, so it is left untouched." + _SETTLE
+)
+BEHIND = (
+    "More than the wording of its source has changed, such as a code block or the order, so it is"
+    " left untouched." + _SETTLE
+)
+NO_PLACE = (
+    "The source's texts cannot be added to it or taken out without disturbing its own, so it is"
+    " left untouched. Bring its paragraphs into step, or replace it with `translate --redo PATH`."
+)
+UNPAIRED = (NOT_OURS, OUTDATED)
 RESHAPED = (
     "More than the wording of this file was edited by hand, and writing it again would undo that,"
     " so it is left untouched. The new wording is saved; move the file away to have it rewritten."

@@ -20,6 +20,8 @@ MOVED = "moved"
 """The flag of a text that was carried to another key or file, and is left behind until pruned."""
 REMOVED = "removed"
 """The flag of a text whose key left the source with no successor."""
+PAGE = "~page"
+"""The key of the entry that a person's page has for itself."""
 
 _STATUSES = (Status.DRAFT, Status.PARTIAL, Status.COPIED, Status.CONFIRMED)
 _REVIEWS = (Review.ECHO, Review.PIECEWISE, Review.UNVERIFIED)

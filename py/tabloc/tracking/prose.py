@@ -12,11 +12,13 @@ from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from tabloc.formats.base import Document, Found, Output
+from tabloc.formats.prose.document import ProseDocument
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
 from tabloc.tracking import keyless
-from tabloc.tracking.ledger import LedgerEntry, by_key, likeliest, stamp_of
+from tabloc.tracking.ledger import PAGE, LedgerEntry, by_key, likeliest, stamp_of
 from tabloc.tracking.matching import align_rewritten
+from tabloc.tracking.outline import frame_stamp
 from tabloc.tracking.texts import FileText, TranslationFile, identified
 
 REGROUPED = "~"
@@ -76,13 +78,21 @@ def placed(
         around = layout[index : None if index == len(entries) - 1 else index + 1]
         values = {
             "after": entries[index - 1].key if index else "",
-            "like": sketch_of(block) if block else "",
+            "like": sketch_of(block) if block else entry.value("like"),
             "layout": ",".join(filter(None, around)),
         }
         flags = [flag for flag in entry.flags if "=" not in flag]
         flags += (f"{name}={value}" for name, value in values.items() if value)
         result.append(entry._replace(flags=tuple(flags)))
     return result
+
+
+def with_frame(entries: list[LedgerEntry], source: Document) -> list[LedgerEntry]:
+    """The first entry of a generated page says what stood between the texts of its source."""
+    if not (entries and isinstance(source, ProseDocument)):
+        return entries
+    flags = (*entries[0].flags, f"frame={frame_stamp(source)}")
+    return [entries[0]._replace(flags=flags), *entries[1:]]
 
 
 def with_text(entry: LedgerEntry, runs: Runs) -> LedgerEntry:
@@ -105,10 +115,11 @@ def pair(translation: TranslationFile, written: Document) -> None:
     """Fills in the translation's texts, their blocks, and its problem."""
     source, locale = translation.source.document, translation.locale
     stamps = stamps_of(written)
-    ledger = [entry for entry in translation.entries if not entry.value("text")]
-    entries = _entries_by_stamp(stamps, ledger, source)
-    _fill_edited(entries, ledger, source)
-    places = _places_in_source(entries, written, source)
+    ledger = [
+        entry for entry in translation.entries if not entry.value("text") and entry.key != PAGE
+    ]
+    entries = entries_of(stamps, ledger, source)
+    places = places_in_source(entries, written.blocks, source)
 
     same_key = by_key(ledger)
     is_beyond_pairing = None in entries
@@ -136,8 +147,21 @@ def pair(translation: TranslationFile, written: Document) -> None:
             translation.texts.clear()
             translation.homeless.clear()
             return
+    frames = {entry.value("frame") for entry in ledger} - {""}
+    kept = [p for n, p in zip(entries, places, strict=True) if n and n.key[:1] != REGROUPED]
+    translation.lags = kept != sorted({place for place in kept if place is not None}) or (
+        bool(frames) and isinstance(source, ProseDocument) and frame_stamp(source) not in frames
+    )
     stored = [translation.source.stored[block.id].block.id for block in source.blocks]
     translation.block_ids = [None if place is None else stored[place] for place in places]
+
+
+def entries_of(
+    stamps: Sequence[str], ledger: Sequence[LedgerEntry], source: Document
+) -> list[LedgerEntry | None]:
+    entries = _entries_by_stamp(stamps, ledger, source)
+    _fill_edited(entries, ledger, source)
+    return entries
 
 
 def _entries_by_stamp(
@@ -186,8 +210,8 @@ def _stretches_of_none(entries: Sequence[LedgerEntry | None]) -> Iterator[range]
     return (range(start + 1, end) for start, end in pairwise(known) if end > start + 1)
 
 
-def _places_in_source(
-    entries: Sequence[LedgerEntry | None], written: Document, source: Document
+def places_in_source(
+    entries: Sequence[LedgerEntry | None], written: Sequence[Block], source: Document
 ) -> list[int | None]:
     """Equal sources first, wherever they moved; then reworded ones between the same neighbours."""
     places: list[int | None] = [None] * len(entries)
@@ -196,7 +220,7 @@ def _places_in_source(
     old = [_words(entry.key, entry.value("like")) if entry else "?" for entry in entries]
     sketches = {entry.key: entry.value("like") for entry in entries if entry}
     new = [_words(b.id, sketches.get(b.id) or sketch_of(b)) for b in source.blocks]
-    pairs = align_rewritten(old, new, *([b.kind for b in d.blocks] for d in (written, source)))
+    pairs = align_rewritten(old, new, *([b.kind for b in d] for d in (written, source.blocks)))
     for place, index in enumerate(pairs):
         if index is not None and (entry := entries[index]) and not entry.key.startswith(REGROUPED):
             places[index] = place

@@ -7,7 +7,7 @@ from tabloc.formats.base import Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
-from tabloc.tracking import lists, prose
+from tabloc.tracking import lists, own_pages, prose
 from tabloc.tracking.ledger import (
     MOVED,
     REMOVED,
@@ -35,6 +35,8 @@ class Recorded:
 def as_read(translation: TranslationFile) -> list[LedgerEntry]:
     if translation.data is None:
         return []
+    if translation.page and not translation.problem:
+        return own_pages.entries_as_read(translation, translation.page)
     if translation.source.is_keyless:
         return translation.entries
     stored = translation.source.stored
@@ -109,7 +111,7 @@ def _prose_entries(
 ) -> list[LedgerEntry]:
     source, written = translation.source, prose.as_document(translation, data)
     unplaced = {source.stored[block.id].block.id: block for block in source.document.blocks}
-    is_as_long = len(written.blocks) == len(unplaced)
+    is_as_long = bool(translation.page) or len(written.blocks) == len(unplaced)
     entries: list[LedgerEntry] = []
     behind: list[Block | None] = []
     for theirs, stored_id in zip(written.blocks, block_ids, strict=True):
@@ -121,7 +123,13 @@ def _prose_entries(
             stamp = stamp_of(Found(theirs.source), keyless=True)
             entries.append(LedgerEntry(prose.REGROUPED + theirs.id, stamp, stamp))
             behind.append(None)
+    if translation.page:
+        numbers = {block.id: place for place, block in enumerate(source.document.blocks)}
+        places = [numbers[block.id] if block else None for block in behind]
+        mark = own_pages.paired_mark(source.document, written, places)
+        return [*prose.placed(entries, behind, []), mark]
     entries = prose.placed(entries, behind, prose.layout_of(written, translation.locale))
+    entries = prose.with_frame(entries, source.document)
     for block in unplaced.values():
         if output := outputs.get(block.id):
             entries.append(prose.with_text(entry_of(block, Found(output.runs)), output.runs))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
+from tabloc.formats.prose.document import ProseDocument
 from tabloc.inline.completion import lacks_forms
 from tabloc.inline.prose import has_text, is_prose
 from tabloc.inline.pseudo import looks_pseudo
@@ -50,6 +51,16 @@ class FileText(NamedTuple):
     """Only the database knows it: the file and the ledger are of different ages."""
 
 
+class OwnPage(NamedTuple):
+    """A person's page that is paired with its source."""
+
+    document: ProseDocument
+    places: list[int | None]
+    """For each of its texts, the source's."""
+    gone: dict[int, LedgerEntry]
+    """Its texts whose source has left. Others that have no place are the page's own."""
+
+
 @dataclass(slots=True)
 class TranslationFile:
     """One source in one language."""
@@ -72,6 +83,13 @@ class TranslationFile:
     """Of prose: the project's block behind each of the file's texts, if that is known."""
     homeless: list[LedgerEntry] = field(default_factory=list)
     """Of prose: a person's texts whose source is gone."""
+    page: OwnPage | None = None
+    mark: LedgerEntry | None = None
+    """Of a person's page: its own entry, if it were taken to fit the source as that is now."""
+    mismatch: str = ""
+    """Why a person's page is not paired."""
+    lags: bool = False
+    """Of prose: a run would drop or move texts, or change what stands between them."""
     problem: str = ""
     is_out_of_step: bool = False
     """List items had to move, or a repeated key to go. `base` and `entries` show the outcome."""

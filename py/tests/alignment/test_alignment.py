@@ -126,7 +126,8 @@ async def test_a_long_stretch_that_one_file_lacks_does_not_shift_the_rest(projec
     kept = [n for n in range(300) if not 100 <= n < 160]
     source = "\n\n".join(f"Step {n + 10}: {'word ' * lengths[n]}" for n in range(300))
     german = "\n\n".join(f"Schritt {n + 10}: {'Vokabel ' * lengths[n]}" for n in kept)
-    alignment = await opened(project, {"a.md": source, "a.de.md": german})
+    await add(project, {"a.md": source, "a.de.md": german})
+    alignment = await aligning.open_alignment(project, project.files.at("a.de.md").id)
     pairs = [(line.source, line.pieces[0].place) for line in alignment.lines if line.is_pair]
     assert pairs == [(n, place) for place, n in enumerate(kept)]
 

@@ -196,7 +196,7 @@ async def test_a_page_is_not_rewritten_over_other_hand_changes(project, translat
 
 
 async def test_someone_elses_page_is_never_paired_by_position(project, translate):
-    theirs = "# Geräte\n\nÖle die Schere.\n\n```\ncode\n```\n\nHalte den Spaten sauber.\n"
+    theirs = "# Geräte\n\nÖle die Schere.\n\nHalte den Spaten sauber.\n\n```\ncode\n```\n"
     await add(project, {"page.md": PAGE, "page.de.md": theirs})
     assert await translate() == []
     assert set((await states(project)).values()) == {"missing"}

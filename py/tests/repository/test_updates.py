@@ -324,13 +324,13 @@ async def test_a_paragraph_that_moves_to_another_page_is_carried(repo, next_week
 
 
 async def test_prose_that_somebody_else_wrote_is_never_paired_by_position(repo):
-    assert await repo.start({PAGE: "# Trips\n\nPlan one.\n", SEITE: "# Reisen\n\nPlane.\n"}) == []
+    assert await repo.start({PAGE: "# Trips\n\nPlan one.\n", SEITE: "## Reisen\n\nPlane.\n"}) == []
     assert repo.written == ["tabloc.lock"]
     assert [one.problem for one in repo.reading.translations] == [keyless.NOT_OURS]
 
     alignment = await open_alignment(repo.project, repo.project.files.at(SEITE).id)
     await confirm_alignment(repo.project, alignment, trust_doubtful=True)
-    assert await repo.update() == [] and repo.written == ["tabloc.lock"]
+    assert await repo.update() == [] and repo.written == [SEITE, "tabloc.lock"]
     repo.edit(PAGE, "Plan one.", "Go now.\n\nPlan one.")
     await repo.forget()
     assert await repo.update() == ["Go now."]

@@ -50,9 +50,12 @@ class WorkingFiles:
         only: Collection[tuple[str, str]] | None = None,
         reread: bool = True,
         even_if_empty: bool = False,
+        settle: Callable[[Reading], Awaitable[None]] | None = None,
     ) -> Update:
         """`reread` takes in the edits that were made on disk while a run went on."""
         reading = await self.reader() if reread else self.reading
+        if settle:
+            await settle(reading)
         update = await prepare(
             self.project, reading, prune=prune, only=only, even_if_empty=even_if_empty
         )

@@ -21,10 +21,13 @@ from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
+from tabloc.store.ledgers import load_ledger
 from tabloc.tools.pseudo_translate import PSEUDO
-from tabloc.tracking import keyless
+from tabloc.tracking import keyless, own_pages
 from tabloc.tracking.deciding import Tracker
+from tabloc.tracking.ledger import StoredLedger
 from tabloc.tracking.recording import Recorded, as_written, new_ledger
+from tabloc.tracking.splicing import spliced
 from tabloc.tracking.texts import TranslationFile, held_in
 
 _MOST_NAMED = 3
@@ -149,6 +152,8 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         held_back=export.held_back,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
+    if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
+        return
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
     check_size_to_write(export.path, len(export.data))
     export.notices += [notice for notice in notices if notice not in export.notices]
@@ -164,6 +169,27 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         problem = record.problem if record and export.data != on_file else ""
         if problem and not (prune and problem == keyless.HOMELESS):
             export.problem, export.data = problem, b""
+
+
+def _edit_own_page(project: Project, export: Export, record: FileRecord, prune: bool) -> bool:
+    """Answers whether it is a person's page, which is never generated from its source."""
+    ledger = StoredLedger.from_json(load_ledger(project.database, record.id, record.locale))
+    if not own_pages.is_paired(ledger.entries):
+        return False
+    source = stored_source(project, export.source)
+    translation = stored_translation(project, source, record.locale, export.path)
+    Tracker([translation], {}, {}).identify(translation)
+    problem = "" if prune and record.problem == keyless.HOMELESS else record.problem
+    export.problem = problem or translation.problem
+    if not export.problem:
+        page = translation.page
+        if edited := page and spliced(translation, page, export.outputs[record.locale]):
+            check_size_to_write(export.path, len(edited.data))
+            export.data = edited.data
+            export.block_ids = own_pages.stored_ids(translation, edited.places)
+        else:
+            export.problem = keyless.NO_PLACE
+    return True
 
 
 def last_seen(

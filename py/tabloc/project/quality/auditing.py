@@ -13,11 +13,13 @@ from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Origin, Status, Target
+from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tracking import keyless
+from tabloc.tracking.pairing import pair_texts
 
 
 class AuditedText(NamedTuple):
@@ -60,7 +62,7 @@ def translated_files(project: Project) -> Iterator[TranslatedFile]:
             if record.generated or not data.strip():
                 continue
             if document.shape is Shape.KEYLESS:
-                yield _keyless(source, document, blocks, record, data)
+                yield _keyless(project, source, document, blocks, record)
             else:
                 held.append((record.path, record.locale, data))
         for path, locale, data in held:
@@ -74,18 +76,20 @@ def translated_files(project: Project) -> Iterator[TranslatedFile]:
             yield TranslatedFile(path, locale, source, document, data, shown)
 
 
-def _outline(blocks: Sequence[Block]) -> list[object]:
-    return [(block.kind, block.properties.get("times")) for block in blocks]
-
-
 def _keyless(
-    source: FileRecord, document: Document, blocks: list[Block], record: FileRecord, data: bytes
+    project: Project,
+    source: FileRecord,
+    document: Document,
+    blocks: list[Block],
+    record: FileRecord,
 ) -> TranslatedFile:
-    """Without a known pairing, only the same outline or the same timings tell one."""
+    data = project.files.data(record)
     theirs = keyless.read_as_translation(document, source.format, data, record.locale)
     ids = record.block_ids
-    if ids is None and _outline(blocks) == _outline(theirs.blocks):
-        ids = [block.id for block in blocks]
+    if ids is None and not (pairing := pair_texts(document, theirs)).mismatch:
+        stored = counterparts(project.blocks.of_file(source.id), document)
+        known = {place: entry.block.id for place, entry in enumerate(stored) if entry}
+        ids = [None if place is None else known.get(place) for place in pairing.places]
     texts = None
     if ids is not None and len(ids) == len(theirs.blocks):
         by_id = {block.id: block for block in blocks}

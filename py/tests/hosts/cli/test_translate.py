@@ -90,7 +90,7 @@ def test_someone_elses_document_is_left_untouched_and_reported(tabloc, llm, serv
     save("page.de.md", "Etwas anderes.\n")
     ran = tabloc("translate", "page.md", "--to", "de", *llm)
     assert (ran.status, server.texts) == (1, [])
-    assert "page.de.md: Tabloc did not write" in ran.err
+    assert "page.de.md: it has too few texts to tell" in ran.out
     assert Path("page.de.md").read_text() == "Etwas anderes.\n"
 
 

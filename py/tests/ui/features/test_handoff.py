@@ -36,7 +36,7 @@ async def test_a_long_alignment_shows_a_page_and_keeps_its_corrections(tab):
     source, german = (
         "\n\n".join(f"{word} {n} {n * 7}." for n in range(250)) for word in ("Step", "Schritt")
     )
-    await tab.add({"a.md": source, "a.de.md": german})
+    await tab.add({"a.md": source, "a.de.md": f"# {german}"})  # Its outline differs.
     assert "a.de.md is left untouched" in tab.text("aligning.waiting")
     file = tab.app.workspace.files[1].id
     await tab.do("aligning.start", file=file)

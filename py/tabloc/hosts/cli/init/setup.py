@@ -10,6 +10,7 @@ from tabloc.errors import TablocError
 from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.opening import find_root, project_at, settings_of
 from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say, warn
+from tabloc.hosts.cli.translate.report import print_unpaired, unpaired_json
 from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import checked
@@ -22,6 +23,7 @@ from tabloc.repository.discovery import discover
 from tabloc.repository.folder import CONFIG
 from tabloc.repository.reading import read_repository
 from tabloc.repository.writing import Update, setup_changes, write_update
+from tabloc.ui.core.words import counted
 
 _NOTHING_FOUND = """\
 No files in the language {locale} were found in a usual layout. If the sources are in another \
@@ -74,6 +76,7 @@ async def set_up(
     if provider and consent.needs_consent(chosen := make_provider(provider)):
         consent.remember_consent(chosen)  # The user has just typed this address.
 
+    paired = [one.path for one in reading.translations if one.page]
     if as_json:
         print_json(
             {
@@ -81,11 +84,16 @@ async def set_up(
                 "locales": config.locales,
                 "files": [asdict(rule) for rule in config.files],
                 "sources": [source.record.path for source in reading.sources],
+                "paired": paired,
+                "unpaired": unpaired_json(reading.translations),
                 "written": written,
                 "errors": [str(error) for error in reading.errors],
             }
         )
     else:
+        if paired:
+            say(f"Paired {counted(len(paired), 'translated page')}, paragraph by paragraph.")
+        print_unpaired(reading.translations)
         say(f"Wrote {', '.join(written)}." if written else "Everything was set up already.")
         say(_next_step(config))
     return Exit.BAD_INPUT if reading.errors else Exit.OK

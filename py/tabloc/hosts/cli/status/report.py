@@ -4,12 +4,15 @@ from contextlib import suppress
 
 from tabloc.errors import StorageError, TablocError
 from tabloc.hosts.cli.opening import default_store, project_at, settings_of
-from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say, warn
+from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say
 from tabloc.hosts.cli.translate.report import (
     changes_json,
     obsolete_json,
     print_changes,
     print_obsolete,
+    print_unpaired,
+    unpaired_json,
+    warn_of,
 )
 from tabloc.hosts.cli.working_files import opened, required_root
 from tabloc.model.states import UNDONE, Standing
@@ -42,7 +45,7 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
     obsolete = prunable(reading.translations)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
     for path, problem in untouched.items():
-        warn(f"{path}: {problem}")
+        warn_of(path, problem)
     if as_json:
         print_json(
             {
@@ -52,17 +55,19 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
                     for locale, counts in found.locales.items()
                 ],
                 **changes_json(reading.changes),
-                "out_of_step": found.out_of_step,
+                "out_of_step": found.out_of_step + found.lagging,
                 "undone": [text._asdict() for text in found.undone],
                 "edited": [text._asdict() for text in found.edited],
                 "obsolete": obsolete_json(obsolete),
                 "untouched": [{"path": p, "problem": why} for p, why in untouched.items()],
+                "unpaired": unpaired_json(reading.translations),
                 "errors": [str(error) for error in reading.errors],
             }
         )
     else:
         print_changes(reading.changes)
         _print_table(found)
+        print_unpaired(reading.translations)
         print_obsolete(obsolete, "`tabloc translate --prune` would remove")
         if not (found.is_up_to_date and reading.errors):
             _print_verdict(found)
@@ -96,6 +101,8 @@ def _print_verdict(found: RepositoryStatus) -> None:
         )
     for path in found.out_of_step:
         say(f"{path} is out of step with its source's lists or keys; `tabloc translate` mends it.")
+    for path in found.lagging:
+        say(f"{path} is out of step with its source; `tabloc translate` mends it.")
     if found.held_back:
         say(f"Files held back until you decide: {len(found.held_back):,}.")
     if found.unrecorded:

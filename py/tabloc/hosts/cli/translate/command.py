@@ -66,15 +66,16 @@ def translate(
     confirm: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="KEY", help="Keep a text that awaits review. May hold *, or be copies."
+            metavar="KEY",
+            help="Keep a text that awaits review: a key, which may hold *, copies, or a page.",
         ),
     ] = None,
     redo: Annotated[
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="Translate again, even a person's text: copies, drafts, review, broken, or a"
-            " key, which may hold *.",
+            help="Translate again, even a person's text: copies, drafts, review, broken, a"
+            " page's path, or a key, which may hold *.",
         ),
     ] = None,
     budget: Annotated[

@@ -29,6 +29,8 @@ from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
 from tabloc.remote import JOBS
 from tabloc.repository.config import Config
+from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
+from tabloc.repository.reading import Reading
 from tabloc.repository.settling import confirm_named, texts_to_redo
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking.keyless import NOT_OURS
@@ -79,11 +81,13 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     if reading.errors and not reading.translations:
         return Exit.BAD_INPUT
     if job.confirm:
+        await confirm_pages(project, named_pages(reading, wanted, job.confirm))
         await confirm_named(project, reading, wanted, job.confirm)
-    pairs = wanted & reading.pairs
+    replaced = named_pages(reading, wanted, job.redo)
+    pairs = wanted & reading.pairs | {(page.source.record.path, page.locale) for page in replaced}
     chosen = [t for t in reading.translations if (t.source.record.path, t.locale) in wanted]
     redo = await texts_to_redo(project, reading, pairs, job.redo) if job.redo else []
-    if job.redo and not redo:
+    if job.redo and not (redo or replaced):
         warn(f"No translation is named by --redo {' '.join(job.redo)}.")
     selection = Selection(
         [code for code in project.settings.locales if any(code == w for _, w in wanted)],
@@ -91,7 +95,7 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
         keep_machine=job.keep_machine,
         redo={(text.block.key, text.locale) for text in redo},
     )
-    account = report.Account(reading, chosen, redo, job.prune)
+    account = report.Account(reading, chosen, redo, job.prune, [page.path for page in replaced])
     if job.dry_run:
         plan = await make_plan(project, selection)
         report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
@@ -100,7 +104,14 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     progress = await run_with_progress(project, selection, job)
     tally, went_well = progress.tally, not (progress.halted or progress.tally.failed)
     has_waited = chosen_provider(project).id != PSEUDO and (tally.translated or not went_well)
+
+    async def settle(latest: Reading) -> None:
+        await confirm_pages(project, named_pages(latest, wanted, job.confirm))
+        if went_well:  # A person's page never gives way to half a translation.
+            await give_up_pages(project, named_pages(latest, wanted, job.redo))
+
     update = await files.write(
+        settle=settle if job.confirm or job.redo else None,
         prune=job.prune,
         only=wanted,
         reread=bool(has_waited),

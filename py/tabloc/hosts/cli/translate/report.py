@@ -20,6 +20,7 @@ from tabloc.repository.reading import Reading
 from tabloc.repository.settling import NamedText
 from tabloc.repository.writing import Update
 from tabloc.tracking.changes import TextChanges
+from tabloc.tracking.keyless import NOT_OURS
 from tabloc.tracking.pruning import Prunable, prunable
 from tabloc.tracking.texts import TranslationFile
 from tabloc.ui.core.words import counted, small_money
@@ -37,6 +38,8 @@ class Account:
     """Those that the job is about."""
     redo: Sequence[NamedText]
     prune: bool
+    replaced: Sequence[str]
+    """The paths of the pages that are to be written afresh."""
 
     @property
     def changes(self) -> TextChanges | None:
@@ -57,11 +60,17 @@ class Account:
         redone = Counter(text.path for text in self.redo)
         return counts - redone
 
+    @property
+    def unpaired(self) -> list[TranslationFile]:
+        return [one for one in self.translations if one.path not in self.replaced]
+
     def to_json(self) -> dict[str, object]:
         return {
             "unknown": self.unrecorded.total(),
             "pruned" if self.prune else "obsolete": obsolete_json(self.obsolete),
             "redo": [_redo_json(text) for text in self.redo],
+            "replaced": self.replaced,
+            "unpaired": unpaired_json(self.unpaired),
             "errors": [str(error) for error in self.reading.errors],
             **changes_json(self.changes),
         }
@@ -93,7 +102,28 @@ def print_obsolete(obsolete: Sequence[Prunable], fate: str, *, with_list: bool =
         _print_some(theirs if with_list else ())
 
 
+def unpaired_json(translations: Sequence[TranslationFile]) -> list[dict[str, str]]:
+    return [{"path": one.path, "cause": one.mismatch} for one in translations if one.mismatch]
+
+
+def print_unpaired(translations: Sequence[TranslationFile]) -> None:
+    if lines := [f"{one.path}: {one.mismatch}" for one in translations if one.mismatch]:
+        say(f"Left untouched, as Tabloc cannot pair the texts of {counted(len(lines), 'page')}:")
+        _print_some(lines)
+        say("Align each in the app, or replace it with `tabloc translate --redo PATH`.")
+
+
+def warn_of(path: str, problem: str) -> None:
+    """Pages that are merely not paired are listed together instead."""
+    if problem not in ("", NOT_OURS):
+        warn(f"{path}: {problem}")
+
+
 def _print_account(account: Account, *, is_done: bool) -> None:
+    print_unpaired(account.unpaired)
+    if account.replaced:
+        say(f"To replace as a whole: {counted(len(account.replaced), 'page')}:")
+        _print_some(account.replaced)
     for path, count in account.unrecorded.items():
         warn(
             f"{path}: nothing records who wrote {count:,} of its texts, so it cannot be known"
@@ -148,8 +178,8 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
     batches = [batch for line in plan.locales for batch in line.batches] if with_requests else []
     requests = [request_preview(plan.provider, batch) for batch in batches]
     for path, problem in {one.path: one.problem for one in files.translations}.items():
-        if problem:
-            warn(f"{path}: {problem}")
+        if path not in files.replaced:
+            warn_of(path, problem)
     if as_json:
         summary = {
             "provider": plan.provider.id,
@@ -210,8 +240,8 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
     tally, meter = progress.tally, progress.meter
     cost = meter.cost if meter else 0.0
     for export, _ in written:
-        for notice in filter(None, (*export.notices, export.problem)):
-            warn(f"{export.path}: {notice}")
+        for notice in (*export.notices, export.problem):
+            warn_of(export.path, notice)
     for failed in tally.failed[:_MOST_LISTED]:
         complain(f"{failed.path}: {failed.id} ({failed.locale}): {failed.cause}")
     if len(tally.failed) > _MOST_LISTED:

@@ -2,13 +2,12 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabloc.alignment.evidence import Judge, TextSpan, merged, span_of
 from tabloc.model.blocks import Block
-from tabloc.pace import breathe
+from tabloc.tracking.evidence import Judge, TextSpan, merged, span_of
 
 _NARROW_HALF_BAND = 4
 _HALF_BAND = 12
@@ -31,8 +30,14 @@ class Bead(NamedTuple):
     doubtful: bool = False
 
 
-async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list[Bead]:
-    ours, theirs = await _spans(source), await _spans(translation)
+def propose(source: Sequence[Block], translation: Sequence[Block]) -> list[Bead]:
+    return [bead for beads in proposing(source, translation) for bead in beads or ()]
+
+
+def proposing(source: Sequence[Block], translation: Sequence[Block]) -> Iterator[list[Bead] | None]:
+    """Yields None wherever the work may pause, and at last the beads."""
+    ours = yield from _spans(source)
+    theirs = yield from _spans(translation)
     ones, others = [spans[0] for spans in ours], [spans[0] for spans in theirs]
     judge = Judge(ones, others)
     points = _shared_times(ones, others)
@@ -44,15 +49,15 @@ async def propose(source: Sequence[Block], translation: Sequence[Block]) -> list
     landmarks = _landmarks(points, (len(ours), len(theirs)))
     while True:
         band = _band(landmarks, half)
-        beads = await _best_path(judge, ours, theirs, band)
+        beads = yield from _best_path(judge, ours, theirs, band)
         if half >= _WIDEST_HALF_BAND or not _touches_edge(beads, band, len(theirs)):
             break
         half *= 3
     pairs = [(b.ours.start, b.theirs.start) for b in beads if len(b.ours) == len(b.theirs) == 1]
     judge.learn([(ones[i], others[j]) for i, j in pairs])
     path = [(0, 0), *((bead.ours.stop, bead.theirs.stop) for bead in beads)]
-    beads = await _best_path(judge, ours, theirs, _band(path, _NARROW_HALF_BAND))
-    return _with_rivals_weighed(judge, beads, ones, others)
+    beads = yield from _best_path(judge, ours, theirs, _band(path, _NARROW_HALF_BAND))
+    yield _with_rivals_weighed(judge, beads, ones, others)
 
 
 def _with_rivals_weighed(
@@ -80,14 +85,14 @@ def _with_rivals_weighed(
     return beads
 
 
-async def _spans(blocks: Sequence[Block]) -> list[list[TextSpan]]:
+def _spans(blocks: Sequence[Block]) -> Generator[None, None, list[list[TextSpan]]]:
     """For each text: itself, then itself with the one before, and so on while they can merge."""
     spans: list[list[TextSpan]] = []
     for block in blocks:
         own = span_of(block)
         earlier = spans[-1][: _LONGEST_MERGE - 1] if spans else []
         spans.append([own, *filter(None, (merged(span, own) for span in earlier))])
-        await breathe()
+        yield
     return spans
 
 
@@ -147,12 +152,12 @@ def _touches_edge(beads: Sequence[Bead], band: Sequence[range], columns: int) ->
     return False
 
 
-async def _best_path(
+def _best_path(
     judge: Judge,
     ours: Sequence[Sequence[TextSpan]],
     theirs: Sequence[Sequence[TextSpan]],
     band: Sequence[range],
-) -> list[Bead]:
+) -> Generator[None, None, list[Bead]]:
     totals: list[dict[int, float]] = []
     steps: list[list[tuple[int, int]]] = []
     for i, columns in enumerate(band):
@@ -173,7 +178,7 @@ async def _best_path(
                         best, step = total, shape
             row[j] = best
             steps[i].append(step)
-        await breathe()
+        yield
 
     beads: list[Bead] = []
     i, j = len(ours), len(theirs)
