@@ -149,9 +149,11 @@ def pair(translation: TranslationFile, written: Document) -> None:
             return
     frames = {entry.value("frame") for entry in ledger} - {""}
     kept = [p for n, p in zip(entries, places, strict=True) if n and n.key[:1] != REGROUPED]
-    translation.lags = kept != sorted({place for place in kept if place is not None}) or (
-        bool(frames) and isinstance(source, ProseDocument) and frame_stamp(source) not in frames
-    )
+    translation.lags = kept != sorted({place for place in kept if place is not None})
+    if isinstance(source, ProseDocument) and frames:
+        translation.lags |= frame_stamp(source) not in frames
+    elif isinstance(source, ProseDocument):  # The first release recorded only the page's layout.
+        translation.lags |= bool(known.symmetric_difference(layout_of(source, locale)) - {""})
     stored = [translation.source.stored[block.id].block.id for block in source.blocks]
     translation.block_ids = [None if place is None else stored[place] for place in places]
 

@@ -129,7 +129,9 @@ def _prose_entries(
         mark = own_pages.paired_mark(source.document, written, places)
         return [*prose.placed(entries, behind, []), mark]
     entries = prose.placed(entries, behind, prose.layout_of(written, translation.locale))
-    entries = prose.with_frame(entries, source.document)
+    has_frame = any(entry.value("frame") for entry in translation.entries)
+    if has_frame or translation.lags or data != translation.data:
+        entries = prose.with_frame(entries, source.document)
     for block in unplaced.values():
         if output := outputs.get(block.id):
             entries.append(prose.with_text(entry_of(block, Found(output.runs)), output.runs))
