@@ -6,9 +6,9 @@ from tabloc.formats.json import JsonDocument
 from tabloc.formats.json.dialects import PlainJson
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.tree import Node, Path, Tree
-from tabloc.inline.strings import Syntax
+from tabloc.inline.strings import Tokens
 
-_SYNTAX = Syntax.ICU | Syntax.TAGS | Syntax.PRINTF
+_SYNTAX = Tokens.ICU | Tokens.TAGS | Tokens.PRINTF
 # Flutter reads apostrophes as quotes only with `use-escaping`, which shows in the messages.
 _shows_escaping = re.compile(r"\w''\w|'[{}]'").search
 
@@ -35,7 +35,7 @@ class ArbDocument(JsonDocument):
 
     def _dialect_of(self, messages: Node) -> Dialect:
         escapes = any(_shows_escaping(member.text or "") for member in messages.members)
-        return _Arb("", _SYNTAX if escapes else _SYNTAX | Syntax.NO_QUOTING, is_icu=True)
+        return _Arb("", _SYNTAX if escapes else _SYNTAX | Tokens.NO_QUOTING, is_icu=True)
 
 
 read = ArbDocument

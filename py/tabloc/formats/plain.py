@@ -7,7 +7,7 @@ from itertools import pairwise
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 
@@ -60,7 +60,7 @@ class PlainText(KeylessDocument):
             if lines := _unwrapped(paragraph):
                 self._lines += [[line] for line in lines] if len(lines) > _MAX_LINES else [lines]
         for lines in self._lines:
-            source = parse("\n".join(line.text for line in lines), Syntax(0))
+            source = parse("\n".join(line.text for line in lines), Tokens(0))
             self.blocks.append(Block("", source, kind="paragraph"))
         name_by_content(self.blocks)
 

@@ -9,11 +9,11 @@ from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
 from tabloc.model.blocks import Block
 
 _VOCABULARY = Vocabulary(containers=(), entries=("data",), texts=("value", "comment"))
-_SYNTAXES = GENERAL & ~Syntax.REFERENCES
+_SYNTAXES = GENERAL & ~Tokens.REFERENCES
 
 # Properties of a control that are stored as strings, and are not text.
 _SETTING = re.compile(
@@ -51,7 +51,7 @@ class ResxDocument(Document):
         super().__init__(data, options)
         self._xml = xml = XmlFile(data)
         self._entries = _strings(xml)
-        self._syntaxes: dict[str, Syntax] = {}
+        self._syntaxes: dict[str, Tokens] = {}
         names = (entry.attributes.get("name", "") for entry in xml.root.children)
         has_controls = options.path.lower().endswith(".resw") or any(
             name.startswith((">>", "$this.")) for name in names

@@ -14,12 +14,12 @@ from tabloc.formats.parallel import (
 )
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element
-from tabloc.inline.strings import Syntax, balanced, detect, parse, render
+from tabloc.inline.strings import Tokens, balanced, detect, parse, render
 from tabloc.model.runs import MARKUP, Code, Role, Run, Runs
 
 # The author that translation tools give to a machine's work, and rank below a person's.
 _MACHINE = "MT!"
-_SYNTAXES = Syntax.PRINTF | Syntax.BRACES | Syntax.DOUBLE_BRACES | Syntax.RUBY | Syntax.TAGS
+_SYNTAXES = Tokens.PRINTF | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.RUBY | Tokens.TAGS
 _ROLES: dict[str, Role] = {"bpt": "open", "ept": "close"}
 
 
@@ -45,7 +45,7 @@ class TmxDocument(ParallelDocument):
         notes = entry.element.find_all("note") + source.holder.find_all("note")
         return "\n".join(filter(None, (self.xml.text_of(note).strip() for note in notes)))
 
-    def _syntax(self, source: Element | None) -> Syntax:
+    def _syntax(self, source: Element | None) -> Tokens:
         assert source
         if not source.children:
             return detect(self.xml.text_of(source), _SYNTAXES)
@@ -55,7 +55,7 @@ class TmxDocument(ParallelDocument):
     def _source_runs(self, text: Element) -> Runs:
         return self._runs(text, self._syntax(text), {})
 
-    def _runs(self, segment: Element, syntax: Syntax, same: dict[Code, Code]) -> Runs:
+    def _runs(self, segment: Element, syntax: Tokens, same: dict[Code, Code]) -> Runs:
         if not segment.children:
             return parse(self.xml.text_of(segment), syntax)
         runs: list[Run] = []

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, cast
 
-from tabloc.inline import syntax
-from tabloc.inline.syntax import BROKEN, MalformedError
+from tabloc.inline import kinds
+from tabloc.inline.kinds import BROKEN, MalformedError
 from tabloc.inline.tags import TAG, balanced, tag_code
 from tabloc.inline.tokens import escaped, scan
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
@@ -36,7 +36,7 @@ _MAX_SIBLINGS = 50
 """Choices side by side in one sentence. Each is validated against all the others."""
 
 _Kind = Literal["plural", "selectordinal", "select"]
-_OWN_BRACES = syntax.BRACES | syntax.DOUBLE_BRACES | syntax.RUBY
+_OWN_BRACES = kinds.BRACES | kinds.DOUBLE_BRACES | kinds.RUBY
 
 
 class _IcuParser:
@@ -82,8 +82,8 @@ class _IcuParser:
         if text[start] == "#":
             return NUMBER_SIGN if counted else "#"
         if text[start] == "'":
-            return "'" if self.flags & syntax.NO_QUOTING else self.quotation(start, parent)
-        if self.flags & syntax.TAGS and (tag := _tag(text, start)):
+            return "'" if self.flags & kinds.NO_QUOTING else self.quotation(start, parent)
+        if self.flags & kinds.TAGS and (tag := _tag(text, start)):
             self.position = tag.end()
             return tag_code(tag[0])
         return "<"
@@ -99,7 +99,7 @@ class _IcuParser:
         opens = (
             following in ("{", "}")
             or (following == "#" and parent in ("plural", "selectordinal"))
-            or (self.flags & syntax.TAGS and _quoted_angle(self.text, start))
+            or (self.flags & kinds.TAGS and _quoted_angle(self.text, start))
         )
         if opens and (match := _quoted(self.text, start)):
             self.position = match.end()
@@ -109,7 +109,7 @@ class _IcuParser:
     def argument(self, depth: int, counted: bool) -> Run:
         start = self.position
         head = _argument(self.text, start)
-        if not head or depth >= syntax.MAX_DEPTH:
+        if not head or depth >= kinds.MAX_DEPTH:
             raise MalformedError
         name, kind, end = head.groups()
         self.position = head.end()
@@ -149,11 +149,9 @@ def parse(text: str, flags: int) -> Runs:
             return (Code("placeholder", BROKEN, text, "broken ICU"),)
     # Without a choice there are no keywords to protect, so the words can still be translated.
     runs: list[Run] = []
-    for run in scan(text, flags | syntax.BRACES | syntax.DOUBLE_BRACES):
+    for run in scan(text, flags | kinds.BRACES | kinds.DOUBLE_BRACES):
         if isinstance(run, str):
-            parts = re.split(
-                r"([{}])", run if flags & syntax.NO_QUOTING else run.replace("''", "'")
-            )
+            parts = re.split(r"([{}])", run if flags & kinds.NO_QUOTING else run.replace("''", "'"))
             runs += [Code("placeholder", BROKEN, p) if p in ("{", "}") else p for p in parts]
         else:
             runs.append(run)
@@ -177,7 +175,7 @@ def _quote(match: re.Match[str]) -> str:
 
 
 def render(runs: Runs, flags: int, parent: str = "") -> str:
-    escaper = _ESCAPERS[parent in ("plural", "selectordinal"), bool(flags & syntax.TAGS)]
+    escaper = _ESCAPERS[parent in ("plural", "selectordinal"), bool(flags & kinds.TAGS)]
     parts: list[str] = []
     # A URL or an entity may hold a "#", which ICU would take for the number.
     for run in joined(
@@ -185,7 +183,7 @@ def render(runs: Runs, flags: int, parent: str = "") -> str:
         for run in escaped(runs, flags)
     ):
         if isinstance(run, str):
-            parts.append(run if flags & syntax.NO_QUOTING else escaper.sub(_quote, run))
+            parts.append(run if flags & kinds.NO_QUOTING else escaper.sub(_quote, run))
         elif isinstance(run, Code):
             parts.append(run.data)
         else:
@@ -195,5 +193,5 @@ def render(runs: Runs, flags: int, parent: str = "") -> str:
             parts.append(f"{{{run.selector or 'count'}, {run.kind}, {' '.join(branches)}}}")
     text = "".join(parts)
     if not parent and runs and isinstance(runs[-1], str) and re.search(r"[^'{}]''\Z", text):
-        return text if flags & syntax.NO_QUOTING else text[:-1]
+        return text if flags & kinds.NO_QUOTING else text[:-1]
     return text

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from tabloc.inline.kinds import BROKEN, GENERAL, TAGS
 from tabloc.inline.plurals import variant
-from tabloc.inline.syntax import BROKEN, GENERAL, TAGS
 from tabloc.inline.tags import is_bracketed_word, tag_name
 from tabloc.inline.tokens import ENTITY, scan
 from tabloc.model.runs import MARKUP, Choice, Code, Runs

@@ -2,8 +2,8 @@
 
 import re
 
-from tabloc.inline import syntax
-from tabloc.inline.syntax import BROKEN, MalformedError
+from tabloc.inline import kinds
+from tabloc.inline.kinds import BROKEN, MalformedError
 from tabloc.inline.tags import TAG, balanced, tag_code
 from tabloc.inline.tokens import scan
 from tabloc.model.runs import Choice, Code, Run, Runs
@@ -22,7 +22,7 @@ _token = re.compile(
 ).search
 _structure = re.compile(r"'[^']*+'|[{}|]")
 _limit = re.compile(r"\s*+(-?(?:[0-9.]++|∞)\s*+[#<≤])").match
-_OWN = syntax.BRACES | syntax.DOUBLE_BRACES | syntax.RUBY | syntax.PRINTF
+_OWN = kinds.BRACES | kinds.DOUBLE_BRACES | kinds.RUBY | kinds.PRINTF
 _MAX_DEPTH = 8
 """Each level doubles the apostrophes, so a deep choice would grow without bound."""
 
@@ -49,7 +49,7 @@ def _message(text: str, flags: int, depth: int) -> Runs:
             variants = tuple(_variant(branch, flags, depth + 1) for branch in branches)
             runs.append(Choice("select", match["selector"], variants, "java"))
         elif match["tag"]:
-            runs.append(tag_code(match[0]) if flags & syntax.TAGS or "{" in match[0] else match[0])
+            runs.append(tag_code(match[0]) if flags & kinds.TAGS or "{" in match[0] else match[0])
         elif match["argument"] or match["stray"]:
             runs.append(Code("placeholder", BROKEN if match["stray"] else "java", match[0]))
         else:

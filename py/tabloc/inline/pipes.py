@@ -2,7 +2,7 @@
 
 import re
 
-from tabloc.inline.syntax import POLYGLOT
+from tabloc.inline.kinds import POLYGLOT
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
 from tabloc.model.runs import Choice, Code, Runs

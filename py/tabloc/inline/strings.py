@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from tabloc.inline import icu, java, pipes
-from tabloc.inline.syntax import (
+from tabloc.inline.kinds import (
     BRACES,
     COLON,
     DOLLAR,
@@ -18,7 +18,7 @@ from tabloc.inline.syntax import (
     QT,
     RUBY,
     UNDERSCORES,
-    Syntax,
+    Tokens,
 )
 from tabloc.inline.tags import balanced, is_bracketed_word
 from tabloc.inline.tokens import (
@@ -32,7 +32,7 @@ from tabloc.inline.tokens import (
 )
 from tabloc.model.runs import Choice, Runs, spelled
 
-__all__ = ["GENERAL", "Syntax", "balanced", "detect", "is_icu", "parse", "render"]
+__all__ = ["GENERAL", "Tokens", "balanced", "detect", "is_icu", "parse", "render"]
 
 _has_sign = re.compile(r"[%{}<&$@|'\]]").search
 _may_need_escapes = re.compile(r"[{}<$|']").search
@@ -44,8 +44,8 @@ _has_dollar = re.compile(rf"{DOLLAR_CODE}|\$\$").search
 
 
 @cache
-def _syntax(flags: int) -> Syntax:
-    return Syntax(flags)
+def _syntax(flags: int) -> Tokens:
+    return Tokens(flags)
 
 
 def is_icu(text: str) -> bool:
@@ -53,7 +53,7 @@ def is_icu(text: str) -> bool:
     return "{" in text and bool(icu.has_choice(text) or icu.has_typed_argument(text))
 
 
-def detect(text: str, allowed: Syntax = GENERAL) -> Syntax:
+def detect(text: str, allowed: Tokens = GENERAL) -> Tokens:
     """The part of `allowed` to read this source, and its translations, with.
 
     `{name}` alone counts as BRACES where that is allowed, and as ICU where it is not.
@@ -92,7 +92,7 @@ def _is_java(text: str, flags: int) -> bool:
     return not (flags & BRACES and java.has_lone_apostrophe(text))
 
 
-def parse(text: str, syntax: Syntax) -> Runs:
+def parse(text: str, syntax: Tokens) -> Runs:
     """Never raises: malformed syntax is kept as a code."""
     flags = syntax._value_
     if not (_has_sign(text) or "://" in text or "www." in text or flags & UNSIGNALLED):
@@ -113,7 +113,7 @@ def parse(text: str, syntax: Syntax) -> Runs:
     return balanced(runs) if is_untidy else tuple(runs)
 
 
-def render(runs: Runs, syntax: Syntax) -> str:
+def render(runs: Runs, syntax: Tokens) -> str:
     """The inverse of `parse`: text is escaped as the syntax needs, and codes are as they were."""
     if len(runs) == 1 and isinstance(runs[0], str) and not _may_need_escapes(runs[0]):
         return runs[0]

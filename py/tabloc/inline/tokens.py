@@ -8,7 +8,7 @@ import re
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from tabloc.inline import syntax
+from tabloc.inline import kinds
 from tabloc.inline.tags import TAG, tag_code
 from tabloc.model.runs import Code, Run, Runs
 
@@ -63,26 +63,26 @@ _BBCODE_NAMES = "b|i|u|s|url|color|size|font|font_size|code|center|right|quote|w
 _BBCODE = rf"\[/?(?:{_BBCODE_NAMES})(?:[= ][^\[\]]{{0,200}}+)?\](?!\()"
 
 _PATTERNS = (
-    (syntax.TAGS, "comment", _UNSEEN),
-    (syntax.TAGS, "tag", TAG),
-    (syntax.TAGS, "entity", ENTITY),
-    (syntax.TAGS, "template", r"<%[=-][^%<>]{1,200}+%>"),
-    (syntax.PRINTF, "inflection", _INFLECTION),
-    (syntax.REFERENCES, "reference", _REFERENCE),
-    (syntax.RUBY, "ruby", rf"%\{{[\w.-]++\}}|%<\w++>{_FORMAT}[A-Za-z]"),
-    (syntax.DOUBLE_BRACES, "mustache", r"\{\{\{[^{}]++\}\}\}|\{\{[^{}]++\}\}|\{%[^{}%]++%\}"),
-    (syntax.BRACES, "escape", r"\{'[^'{}]{1,8}'\}"),
-    (syntax.BRACES, "brace", _BRACE),
-    (syntax.DOLLAR, "dollars", r"\$\$"),
-    (syntax.DOLLAR, "dollar", DOLLAR_CODE),
-    (syntax.QT, "qt", QT_CODE),
-    (syntax.SHELL, "shell", r"\$[A-Za-z_][A-Za-z0-9_]*+"),
-    (syntax.WIKI, "wiki", r"\$[1-9][0-9]?"),
-    (syntax.COLON, "colon", COLON_CODE),
-    (syntax.UNDERSCORES, "underscores", UNDERSCORES_CODE),
+    (kinds.TAGS, "comment", _UNSEEN),
+    (kinds.TAGS, "tag", TAG),
+    (kinds.TAGS, "entity", ENTITY),
+    (kinds.TAGS, "template", r"<%[=-][^%<>]{1,200}+%>"),
+    (kinds.PRINTF, "inflection", _INFLECTION),
+    (kinds.REFERENCES, "reference", _REFERENCE),
+    (kinds.RUBY, "ruby", rf"%\{{[\w.-]++\}}|%<\w++>{_FORMAT}[A-Za-z]"),
+    (kinds.DOUBLE_BRACES, "mustache", r"\{\{\{[^{}]++\}\}\}|\{\{[^{}]++\}\}|\{%[^{}%]++%\}"),
+    (kinds.BRACES, "escape", r"\{'[^'{}]{1,8}'\}"),
+    (kinds.BRACES, "brace", _BRACE),
+    (kinds.DOLLAR, "dollars", r"\$\$"),
+    (kinds.DOLLAR, "dollar", DOLLAR_CODE),
+    (kinds.QT, "qt", QT_CODE),
+    (kinds.SHELL, "shell", r"\$[A-Za-z_][A-Za-z0-9_]*+"),
+    (kinds.WIKI, "wiki", r"\$[1-9][0-9]?"),
+    (kinds.COLON, "colon", COLON_CODE),
+    (kinds.UNDERSCORES, "underscores", UNDERSCORES_CODE),
 )
 
-UNSIGNALLED = syntax.COLON | syntax.UNDERSCORES
+UNSIGNALLED = kinds.COLON | kinds.UNDERSCORES
 """Syntaxes whose codes start with a character that is too common to search for."""
 
 _has_sign = re.compile(r"[%{}<&$@\]]").search
@@ -91,15 +91,15 @@ _has_sign = re.compile(r"[%{}<&$@\]]").search
 @cache
 def _scanner(flags: int, dates: bool, urls: bool, bbcode: bool) -> re.Pattern[str]:
     patterns = [(name, pattern) for flag, name, pattern in _PATTERNS if flags & flag]
-    if bbcode and flags & syntax.TAGS:
+    if bbcode and flags & kinds.TAGS:
         patterns.append(("bbcode", _BBCODE))
-    if flags & syntax.BRACES and not flags & syntax.DOUBLE_BRACES:
+    if flags & kinds.BRACES and not flags & kinds.DOUBLE_BRACES:
         patterns.insert(0, ("doubled", r"\{\{|\}\}"))
     if dates:
         patterns += [("strftime", _STRFTIME), ("percent", "%%")]
-    elif flags & syntax.PRINTF:
+    elif flags & kinds.PRINTF:
         patterns += [("symfony", _GUARDED_PERCENT_NAME), ("printf", _PRINTF), ("percent", _PERCENT)]
-    elif flags & syntax.SYMFONY:
+    elif flags & kinds.SYMFONY:
         patterns.append(("symfony", _PERCENT_NAME))
     groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns) or "(?!)"
     codes = f"(?=[%{{}}<&$@:_^\\[\\]])(?:{groups})"
@@ -124,7 +124,7 @@ def scan(text: str, flags: int) -> list[Run]:
     urls = "://" in text or "@" in text or "www." in text
     if not (urls or _has_sign(text) or flags & UNSIGNALLED):
         return [text] if text else []
-    percents = flags & syntax.PRINTF and "%" in text
+    percents = flags & kinds.PRINTF and "%" in text
     dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(text))
     runs: list[Run] = []
     position = 0
@@ -152,9 +152,9 @@ def _settle_percents(runs: list[Run]) -> list[Run]:
 
 def escaped(runs: Runs, flags: int) -> Runs:
     """With the percent and dollar signs of the text doubled, where the syntax needs it."""
-    if flags & syntax.DOLLAR:
+    if flags & kinds.DOLLAR:
         runs = tuple(run.replace("$", "$$") if isinstance(run, str) else run for run in runs)
-    if flags & syntax.PRINTF and any(isinstance(run, str) and "%" in run for run in runs):
+    if flags & kinds.PRINTF and any(isinstance(run, str) and "%" in run for run in runs):
         codes = [run for run in runs if isinstance(run, Code)]
         formatted = any(code.type == "printf" or code.data == "%%" for code in codes)
         # Ruby would take the sign and the start of the code after it for one escape.

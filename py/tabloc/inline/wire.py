@@ -8,8 +8,8 @@ from types import MappingProxyType
 
 from tabloc.inline import icu
 from tabloc.inline.identity import identified, identities, is_unnumbered
+from tabloc.inline.kinds import GENERAL
 from tabloc.inline.segments import Segment
-from tabloc.inline.syntax import GENERAL
 from tabloc.inline.tags import balanced, partners
 from tabloc.inline.tokens import scan
 from tabloc.model.runs import Code, Run, Runs, as_codes, spelled

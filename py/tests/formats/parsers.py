@@ -14,11 +14,11 @@ from tabloc.handoff.detection import looks_handed_off
 from tabloc.handoff.receiving import OtherProjectError, take_back
 from tabloc.handoff.sending import hand_off
 from tabloc.hosts.substrate import grpc_web
+from tabloc.inline.kinds import GENERAL, Tokens
 from tabloc.inline.pseudo import pseudo
 from tabloc.inline.segments import layout
 from tabloc.inline.sentences import sentences
 from tabloc.inline.strings import detect, parse, render
-from tabloc.inline.syntax import GENERAL, Syntax
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import mask, reply_problem, tidy_reply
 from tabloc.project.configuring import configure
@@ -77,13 +77,13 @@ STRINGS = {
         "Hi <b>{name}</b>, %1$s has {{count}} of %{all}. See $t(a) or @:b &amp; c",
     ),
     "icu": (
-        Syntax.ICU | Syntax.TAGS,
+        Tokens.ICU | Tokens.TAGS,
         "{g, select, f {She} other {They}} had {n, plural, offset:1 =0 {none} one {# '{'cat'}'}"
         " other {# <i>cats</i>}} on {d, date, ::yMd}",
     ),
-    "java": (Syntax.JAVA, "It''s {0,choice,0#no files|1#one file|1<{0,number} files} in '{'{1}"),
-    "pipes": (GENERAL | Syntax.PIPES | Syntax.SYMFONY, "{0} None|]0,1] One %name%|[2,*] %count% x"),
-    "others": (GENERAL | Syntax.QT | Syntax.DOLLAR, "Copy %1 of %L2, %n to $PLACE$ for $$5 or $1"),
+    "java": (Tokens.JAVA, "It''s {0,choice,0#no files|1#one file|1<{0,number} files} in '{'{1}"),
+    "pipes": (GENERAL | Tokens.PIPES | Tokens.SYMFONY, "{0} None|]0,1] One %name%|[2,*] %count% x"),
+    "others": (GENERAL | Tokens.QT | Tokens.DOLLAR, "Copy %1 of %L2, %n to $PLACE$ for $$5 or $1"),
 }
 
 

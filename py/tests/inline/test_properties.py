@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from tabloc.inline.pseudo import pseudo
 from tabloc.inline.segments import layout
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import mask, reply_problem
 from tabloc.model.runs import Choice, joined
 
-ICU = Syntax.ICU | Syntax.TAGS
+ICU = Tokens.ICU | Tokens.TAGS
 LOCALES = st.sampled_from(["de", "fr", "ru", "pl", "ar", "ja", "lv", "cy", "tr"])
 KEYS = {
     "plural": [("one", "other"), ("=0", "one", "other"), ("=1", "other"), ("other",)],

@@ -2,13 +2,13 @@ import pytest
 
 from tabloc.inline.pseudo import pseudo
 from tabloc.inline.segments import layout
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
 from tabloc.inline.validate import problems
 from tabloc.model.runs import Choice, spelled
 
 
 def read(text):
-    return parse(text, detect(text, GENERAL | Syntax.PIPES))
+    return parse(text, detect(text, GENERAL | Tokens.PIPES))
 
 
 def entries(counting="cldr", **variants):
@@ -92,7 +92,7 @@ def test_pipes(source, locale, expected):
     plan = layout(read(source), locale)
     written = [segment.runs for segment in plan.segments]
     target = plan.assemble(written)
-    assert render(target, GENERAL | Syntax.PIPES) == expected
+    assert render(target, GENERAL | Tokens.PIPES) == expected
     assert target == read(expected)
     assert plan.split(target) == written
     assert problems(read(source), target, locale) == []

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tabloc.inline.strings import GENERAL, Syntax, balanced, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, balanced, detect, parse, render
 from tabloc.model.runs import MARKUP, Choice, Code, plain_text, walk
 
-EVERYTHING = ~Syntax.NO_QUOTING
-ICU = Syntax.ICU | Syntax.TAGS
+EVERYTHING = ~Tokens.NO_QUOTING
+ICU = Tokens.ICU | Tokens.TAGS
 
 
 def codes(text, allowed=GENERAL):
@@ -20,10 +20,10 @@ SPELLINGS = {
         "%{name} %<n>d <br/> <br> &nbsp; &#39; $t(a.b) @:a.b @.lower:key "
         "https://example.com/a%20b?c=1&d=2 me@example.com"
     ),
-    Syntax.DOLLAR: "$NAME$ $1",
-    Syntax.QT: "%1 %L1 %n %Ln",
-    Syntax.SYMFONY: "%name%",
-    Syntax.JAVA: "{0} {1,number,#.##} '{0}'",
+    Tokens.DOLLAR: "$NAME$ $1",
+    Tokens.QT: "%1 %L1 %n %Ln",
+    Tokens.SYMFONY: "%name%",
+    Tokens.JAVA: "{0} {1,number,#.##} '{0}'",
 }
 
 
@@ -57,7 +57,7 @@ def test_a_code_is_found_and_written_back(allowed, code):
     ],
 )
 def test_prose_has_no_codes(text):
-    syntax = detect(text, GENERAL | Syntax.PIPES | Syntax.JAVA)
+    syntax = detect(text, GENERAL | Tokens.PIPES | Tokens.JAVA)
     assert parse(text, syntax) == (text,)
     assert render((text,), syntax) == text
 
@@ -102,8 +102,8 @@ def test_apostrophes_are_doubled_only_where_they_would_quote():
     runs = ("l'", *parse("{name}", ICU), " n'est")
     assert render(runs, detect("Open {name}")) == "l'{name} n'est"
     assert render(runs, detect("Open {name}", ICU)) == "l''{name} n'est"
-    assert render(runs, ICU | Syntax.NO_QUOTING) == "l'{name} n'est"
-    assert render(("l'", *parse("{0}", Syntax.JAVA), " n'est"), Syntax.JAVA) == "l''{0} n''est"
+    assert render(runs, ICU | Tokens.NO_QUOTING) == "l'{name} n'est"
+    assert render(("l'", *parse("{0}", Tokens.JAVA), " n'est"), Tokens.JAVA) == "l''{0} n''est"
 
 
 def test_a_target_may_be_icu_where_its_source_is_not():
@@ -137,29 +137,29 @@ def test_broken_icu_is_kept_and_none_of_it_is_text(text):
 
 def test_java_choice():
     text = "{0,choice,0#it''s empty|1#one file|1<{0} files, it''''s '#'1}"
-    (choice,) = parse(text, Syntax.JAVA)
+    (choice,) = parse(text, Tokens.JAVA)
     assert [key for key, _ in choice.variants] == ["0#", "1#", "1<"]
     assert plain_text((choice,)) == "it's empty\none file\n files, it's #1"
-    assert render((choice,), Syntax.JAVA) == text
+    assert render((choice,), Tokens.JAVA) == text
 
 
 @given(st.text("{}'#|< a", min_size=1))
 def test_literal_text_survives_in_a_java_choice(text):
-    branches = (("0#", (text,)), ("1<", (text, *parse("{0}", Syntax.JAVA), text)))
+    branches = (("0#", (text,)), ("1<", (text, *parse("{0}", Tokens.JAVA), text)))
     runs = (Choice("select", "0", branches, "java"),)
-    assert parse(render(runs, Syntax.JAVA), Syntax.JAVA) == runs
+    assert parse(render(runs, Tokens.JAVA), Tokens.JAVA) == runs
 
 
 def test_a_lone_apostrophe_rules_out_java_quoting():
-    assert Syntax.JAVA in detect("Can''t open {0}", GENERAL | Syntax.JAVA)
-    assert Syntax.JAVA not in detect("Can't open {0}", GENERAL | Syntax.JAVA)
+    assert Tokens.JAVA in detect("Can''t open {0}", GENERAL | Tokens.JAVA)
+    assert Tokens.JAVA not in detect("Can't open {0}", GENERAL | Tokens.JAVA)
 
 
 @pytest.mark.parametrize(
     "text", ["One apple|%count% apples", "{0} None|{1} One|]1,Inf] a||b", "car | cars"]
 )
 def test_pipes(text):
-    syntax = detect(text, GENERAL | Syntax.PIPES)
+    syntax = detect(text, GENERAL | Tokens.PIPES)
     assert isinstance(parse(text, syntax)[0], Choice)
     assert render(parse(text, syntax), syntax) == text
 
@@ -185,6 +185,6 @@ def test_any_text_parses_into_joined_runs(text, allowed):
 
 
 @settings(max_examples=300)
-@given(st.text("{}'#|% a\n", min_size=1), st.sampled_from([ICU, Syntax.JAVA]))
+@given(st.text("{}'#|% a\n", min_size=1), st.sampled_from([ICU, Tokens.JAVA]))
 def test_literal_text_survives_quoting(text, syntax):
     assert parse(render((text,), syntax), syntax) == (text,)

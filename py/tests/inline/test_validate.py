@@ -1,6 +1,6 @@
 import pytest
 
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse
 from tabloc.inline.validate import problems
 from tabloc.model.runs import MARKUP, Choice, Code
 
@@ -9,7 +9,7 @@ GENDER = "{g, select, f {her} m {him} other {them}}"
 
 
 def kinds(source, target, locale="de"):
-    syntax = detect(source, GENERAL | Syntax.PIPES | Syntax.JAVA)
+    syntax = detect(source, GENERAL | Tokens.PIPES | Tokens.JAVA)
     return {p.kind for p in problems(parse(source, syntax), parse(target, syntax), locale)}
 
 

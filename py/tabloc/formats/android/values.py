@@ -8,10 +8,10 @@ from dataclasses import replace
 from tabloc.formats.android import escapes
 from tabloc.formats.xml import Element, XmlFile, cdata, escape, escape_attribute
 from tabloc.formats.xml.marked import XmlText, marked, rendered
-from tabloc.inline.strings import Syntax, detect, parse
+from tabloc.inline.strings import Tokens, detect, parse
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs
 
-_SYNTAXES = Syntax.PRINTF | Syntax.TAGS | Syntax.BRACES | Syntax.DOUBLE_BRACES | Syntax.ICU
+_SYNTAXES = Tokens.PRINTF | Tokens.TAGS | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.ICU
 _REFERENCE = re.compile(r"@null|@empty|@[*+]?(?:[\w.]+:)?\w+/[\w.]+|\?(?:[\w.]+:)?(?:\w+/)?[\w.]+")
 
 
@@ -72,7 +72,7 @@ class AndroidSpelling:
         text = xml.text_of(element)
         if not is_source:
             return self._protected.get(text.strip(), text)
-        runs = parse(text.strip(), _SYNTAXES & ~Syntax.ICU)
+        runs = parse(text.strip(), _SYNTAXES & ~Tokens.ICU)
         if len(runs) == 1 and isinstance(runs[0], Code) and not element.children:
             wrapper = (element.start_tag.replace("\r\n", "\n"), element.end_tag)
             self._wrappers.setdefault(runs[0].data, []).append(wrapper)

@@ -27,7 +27,7 @@ from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Table, TableRow
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import Splice, spliced
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name
 from tabloc.model.runs import Runs
@@ -60,7 +60,7 @@ class TableDocument(Document):
         self._sheet = _sheet(table, columns, self._source_column(table, columns))
         self.shape = _shape(self._sheet)
         self.falls_back = self.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL)
-        self._syntaxes: dict[str, Syntax] = {}
+        self._syntaxes: dict[str, Tokens] = {}
         self._read_blocks()
         source = self._sheet.source
         for locale, column in columns.locales.items():
@@ -89,7 +89,7 @@ class TableDocument(Document):
 
     def _read_blocks(self) -> None:
         sheet, roles = self._sheet, self._sheet.columns.roles
-        read: list[tuple[TableRow, Syntax]] = []
+        read: list[tuple[TableRow, Tokens]] = []
         for key, row in sheet.rows.items():
             text = unguarded(row.text(sheet.source))
             if not text.strip():
@@ -243,9 +243,9 @@ def _sheet(table: Table, columns: Columns, source: int) -> Sheet:
     return Sheet(table, columns, source, rows)
 
 
-def _syntax_of(text: str) -> Syntax:
+def _syntax_of(text: str) -> Tokens:
     """Magento numbers its arguments as Qt does. Turkish "%50" is no such thing."""
-    return detect(text, GENERAL | Syntax.QT if _has_first_argument(text) else GENERAL)
+    return detect(text, GENERAL | Tokens.QT if _has_first_argument(text) else GENERAL)
 
 
 def _shape(sheet: Sheet) -> Shape:

@@ -12,7 +12,7 @@ from tabloc.formats.docx.edits import Markup, MarkupSpan, Rewrite
 from tabloc.formats.docx.items import MARK, Item, Object, RunGroup, RunStyle, WordText, markup_of
 from tabloc.formats.docx.language import LanguageMarker
 from tabloc.formats.xml import Element
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
 
 # A translator may want these anywhere in the sentence. Other objects at its edges stay there.
@@ -24,7 +24,7 @@ _STYLE_NAMES = {"b": "b", "i": "i", "u": "u", "strike": "s", "vertAlign": "sup",
 
 
 def read_text(text: str) -> Runs:
-    return parse(text, Syntax.DOUBLE_BRACES)
+    return parse(text, Tokens.DOUBLE_BRACES)
 
 
 class WordParagraph:

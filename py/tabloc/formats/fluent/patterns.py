@@ -12,7 +12,7 @@ from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.fluent.resource import INDENT, Slot, span
 from tabloc.formats.text import TOO_DEEP
 from tabloc.inline.plurals import CATEGORIES, categories
-from tabloc.inline.strings import Syntax, balanced, parse
+from tabloc.inline.strings import Tokens, balanced, parse
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 SYNTAX = "fluent"
@@ -121,7 +121,7 @@ def _with_tags(parts: Runs) -> Runs:
             if piece:
                 yield Code("placeholder", run.type, piece) if isinstance(run, Code) else piece
 
-    return balanced(part for run in parse(text, Syntax.TAGS) for part in filled(run))
+    return balanced(part for run in parse(text, Tokens.TAGS) for part in filled(run))
 
 
 def spell(runs: Runs, slot: Slot, spelling: FluentSpelling) -> str:

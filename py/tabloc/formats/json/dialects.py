@@ -4,7 +4,7 @@ import re
 
 from tabloc.formats.keyed.dialect import NO_CONTEXT, TEXT_KEYS, Context, Dialect
 from tabloc.formats.keyed.tree import Node, Path
-from tabloc.inline.strings import GENERAL, Syntax
+from tabloc.inline.strings import GENERAL, Tokens
 from tabloc.model.locales import is_locale
 
 _NOTE_KEYS = ("description", "developer_comment", "comment", "note", "meaning", "context")
@@ -66,10 +66,10 @@ class DescribedMessages(PlainJson):
     has_plural_keys = False
 
     def __init__(self, file_text: str, text_key: str) -> None:
-        syntax = GENERAL | Syntax.DOLLAR if text_key == "message" else GENERAL
+        syntax = GENERAL | Tokens.DOLLAR if text_key == "message" else GENERAL
         # Docusaurus has Chrome's layout, but `{count}` for a placeholder and pipes for plurals.
         if text_key == "message" and _has_named_field(file_text):
-            syntax |= Syntax.PIPES
+            syntax |= Tokens.PIPES
         super().__init__(file_text, syntax, is_icu=text_key == "defaultMessage")
         self._text_key = text_key
 
@@ -78,8 +78,8 @@ class DescribedMessages(PlainJson):
 
 
 def dialect_of(root: Node, file_text: str) -> Dialect:
-    syntax = GENERAL | Syntax.PIPES | Syntax.COLON | Syntax.UNDERSCORES
-    plain = PlainJson(file_text, syntax | Syntax.WIKI if root.get("@metadata") else syntax)
+    syntax = GENERAL | Tokens.PIPES | Tokens.COLON | Tokens.UNDERSCORES
+    plain = PlainJson(file_text, syntax | Tokens.WIKI if root.get("@metadata") else syntax)
     for text_key in TEXT_KEYS:
         entries = (m for m in root.members if not plain.is_setting(root, (), str(m.key)))
         if root.members and all(_is_described(entry, text_key) for entry in entries):

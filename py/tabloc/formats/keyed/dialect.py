@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tabloc.formats.keyed.tree import Node, Path
-from tabloc.inline.strings import GENERAL, Syntax, detect
+from tabloc.inline.strings import GENERAL, Tokens, detect
 
 TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
 
@@ -31,10 +31,10 @@ class Dialect:
     metadata_prefix = ""
     """Makes, of a key, the key of the entry that describes it."""
 
-    def __init__(self, file_text: str, syntax: Syntax = GENERAL, is_icu: bool = False) -> None:
+    def __init__(self, file_text: str, syntax: Tokens = GENERAL, is_icu: bool = False) -> None:
         self._syntax = syntax
         # One ICU message shows that every `{name}` in its file follows ICU's rules for quoting.
-        self._icu_syntax = syntax & ~Syntax.BRACES if is_icu or _has_icu(file_text) else None
+        self._icu_syntax = syntax & ~Tokens.BRACES if is_icu or _has_icu(file_text) else None
 
     def is_setting(self, container: Node, path: Path, key: str) -> bool:
         """Whether a member is there for the program, with nothing in it to translate."""
@@ -55,7 +55,7 @@ class Dialect:
     def spell_locale(self, locale: str) -> str:
         return locale
 
-    def detect(self, text: str) -> Syntax:
+    def detect(self, text: str) -> Tokens:
         if self._icu_syntax is None or _has_other_braces(text):
             return detect(text, self._syntax)
         return detect(text, self._icu_syntax)

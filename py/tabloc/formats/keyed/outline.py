@@ -8,7 +8,7 @@ from typing import TypeAlias
 from tabloc.formats.keyed.dialect import Context, Dialect
 from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Key, Node, Path
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 
@@ -20,7 +20,7 @@ class KeyedEntry:
     key: Key
     nodes: tuple[Node, ...]
     block: Block
-    syntax: Syntax
+    syntax: Tokens
     spelling: PluralSpelling | None = None
 
 
@@ -49,7 +49,7 @@ Item: TypeAlias = KeyedEntry | Group | Reference | Node
 """A bare node holds nothing to translate."""
 
 
-def own_plural(syntax: Syntax, spelling: PluralSpelling, forms: dict[str, Node]) -> Runs:
+def own_plural(syntax: Tokens, spelling: PluralSpelling, forms: dict[str, Node]) -> Runs:
     variants = tuple((form, parse(node.text, syntax)) for form, node in forms.items() if node.text)
     if not variants:
         return ()

@@ -7,7 +7,7 @@ from functools import lru_cache
 from tabloc.formats.po.catalog import PoEntry
 from tabloc.formats.po.plurals import PluralForms
 from tabloc.inline.plurals import variant
-from tabloc.inline.strings import GENERAL, Syntax, detect, parse, render
+from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 _PRINTF_LANGUAGES = (
@@ -15,14 +15,14 @@ _PRINTF_LANGUAGES = (
     *("go", "d", "elisp", "boost", "gcc-internal", "gfc-internal", "object-pascal"),
 )
 _SYNTAXES = {
-    **dict.fromkeys(_PRINTF_LANGUAGES, Syntax.PRINTF),
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), Syntax.BRACES),
-    "sh": Syntax.BRACES | Syntax.SHELL,
-    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), Syntax.QT),
-    "java": Syntax.JAVA,
-    "ruby": Syntax.RUBY | Syntax.PRINTF,
-    "elixir": Syntax.RUBY,
-    "icu-message": Syntax.ICU,
+    **dict.fromkeys(_PRINTF_LANGUAGES, Tokens.PRINTF),
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), Tokens.BRACES),
+    "sh": Tokens.BRACES | Tokens.SHELL,
+    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), Tokens.QT),
+    "java": Tokens.JAVA,
+    "ruby": Tokens.RUBY | Tokens.PRINTF,
+    "elixir": Tokens.RUBY,
+    "icu-message": Tokens.ICU,
 }
 _NOTE = re.compile(r"(?<![^\r\n])[ \t]*#\.(?![ \t]*js-lingui)[ \t]*([^\r\n]*)")
 _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
@@ -30,15 +30,15 @@ _LINGUI_COUNT = Code("placeholder", "icu", "#")
 
 
 @lru_cache(maxsize=256)
-def allowed_syntax(flags: tuple[str, ...], is_icu: bool) -> Syntax:
-    named, denied = Syntax(0), Syntax.BRACES if is_icu else Syntax(0)
+def allowed_syntax(flags: tuple[str, ...], is_icu: bool) -> Tokens:
+    named, denied = Tokens(0), Tokens.BRACES if is_icu else Tokens(0)
     for flag in flags:
         language = flag.removesuffix("-format")
         if language.startswith("no-"):
-            denied |= _SYNTAXES.get(language[3:], Syntax(0))
+            denied |= _SYNTAXES.get(language[3:], Tokens(0))
         else:
-            named |= _SYNTAXES.get(language, Syntax(0))
-    return named | Syntax.TAGS if named else GENERAL & ~denied
+            named |= _SYNTAXES.get(language, Tokens(0))
+    return named | Tokens.TAGS if named else GENERAL & ~denied
 
 
 def note_of(entry: PoEntry) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from tabloc.formats.prose.pieces import SPACE, Excerpt, ProsePiece, collapsed
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
 
@@ -33,7 +33,7 @@ class Passage:
         runs: list[Run] = []
         for is_text, group in groupby(pieces, lambda piece: piece.role == "text"):
             if is_text:
-                runs += parse(collapsed("".join(piece.text for piece in group)), Syntax(0))
+                runs += parse(collapsed("".join(piece.text for piece in group)), Tokens(0))
             else:
                 runs += map(self._code, group)
         self.block = Block("", joined(runs), kind=kind)

@@ -12,7 +12,7 @@ from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge
 from tabloc.inline.plurals import CATEGORIES
-from tabloc.inline.strings import Syntax, detect, parse, render
+from tabloc.inline.strings import Tokens, detect, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, same_language
 from tabloc.model.runs import Choice, Runs
@@ -28,7 +28,7 @@ _VOCABULARY = Vocabulary(
         "\\w*comment",
     ),
 )
-_SYNTAXES = Syntax.QT | Syntax.TAGS | Syntax.PRINTF | Syntax.BRACES
+_SYNTAXES = Tokens.QT | Tokens.TAGS | Tokens.PRINTF | Tokens.BRACES
 
 
 class QtDocument(Document):
@@ -38,7 +38,7 @@ class QtDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._catalogue = catalogue = Catalogue(data)
-        self._syntaxes: dict[str, Syntax] = {}
+        self._syntaxes: dict[str, Tokens] = {}
         own = catalogue.locale
         self.source_locale = declared(catalogue.xml.root.attributes.get("sourcelanguage"))
         # A file in the source language holds that language's plural forms, or the text of ids.

@@ -7,7 +7,7 @@ from itertools import count
 from tabloc.errors import FormatError
 from tabloc.formats.stringsdict.plist import Table
 from tabloc.inline.plurals import CATEGORIES, categories, is_single_number
-from tabloc.inline.strings import Syntax, parse, render
+from tabloc.inline.strings import Tokens, parse, render
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 _FORMAT = "NSStringLocalizedFormatKey"
@@ -43,12 +43,12 @@ def _references(entry: Table) -> dict[str, str]:
 def _parse(text: str) -> Runs:
     """Every text is a format, so `%%` is a percent sign even where there is no argument."""
     if "%%" not in text:
-        return parse(text, Syntax.PRINTF)
-    return parse("%@" + text, Syntax.PRINTF)[1:]
+        return parse(text, Tokens.PRINTF)
+    return parse("%@" + text, Tokens.PRINTF)[1:]
 
 
 def _render(runs: Sequence[Run]) -> str:
-    return render((_ARGUMENT, *runs), Syntax.PRINTF).removeprefix(_ARGUMENT.data)
+    return render((_ARGUMENT, *runs), Tokens.PRINTF).removeprefix(_ARGUMENT.data)
 
 
 class VariableReader:

@@ -7,7 +7,7 @@ from html import unescape
 
 from tabloc.formats.subtitles.cues import Cue, CueLine
 from tabloc.formats.subtitles.scripts import ends_sentence, joiner
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, plain_text
 
 _TAG_PATTERN = r"</?[A-Za-z][^<>\r\n]*>|<\d+:[\d:.]+>|\{(?:\\|[A-Za-z]:)[^{}\r\n]*\}"
@@ -203,5 +203,5 @@ def sentence_runs(lines: Iterable[Runs]) -> Runs:
     return joined(
         part
         for run in stripped(runs)
-        for part in (parse(run, Syntax(0)) if isinstance(run, str) else (run,))
+        for part in (parse(run, Tokens(0)) if isinstance(run, str) else (run,))
     )

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from tabloc.formats.base import Found
 from tabloc.formats.keyed.tree import Key, Node, Value
 from tabloc.inline.plurals import CATEGORIES
-from tabloc.inline.strings import Syntax, parse, render
+from tabloc.inline.strings import Tokens, parse, render
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 SUBSTITUTION = "stringsdict"
 """The syntax of a choice that a string refers to as `%#@name@`."""
 
-_SYNTAX = Syntax.PRINTF | Syntax.TAGS
+_SYNTAX = Tokens.PRINTF | Tokens.TAGS
 _REFERENCE = re.compile(r"%(?:\d+\$)?#@([^@]+)@")
 _ARGUMENT = re.compile(r"%%|%arg")
 _SPECIFIER = re.compile(r"%(?:(\d+)\$)?((?:hh|ll|[hlqzt])?[diuf])")

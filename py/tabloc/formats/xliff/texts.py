@@ -10,13 +10,13 @@ from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.marked import XmlText, rendered
-from tabloc.inline.strings import GENERAL, Syntax, detect
+from tabloc.inline.strings import GENERAL, Tokens, detect
 from tabloc.model.runs import Run, Runs, joined
 
-_SYNTAXES = GENERAL | Syntax.SYMFONY | Syntax.QT
-_WITH_PIPES = _SYNTAXES | Syntax.PIPES
-_ALL_ICU = Syntax.ICU | Syntax.TAGS
-_ANGULAR = Syntax.ICU | Syntax.NO_QUOTING
+_SYNTAXES = GENERAL | Tokens.SYMFONY | Tokens.QT
+_WITH_PIPES = _SYNTAXES | Tokens.PIPES
+_ALL_ICU = Tokens.ICU | Tokens.TAGS
+_ANGULAR = Tokens.ICU | Tokens.NO_QUOTING
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +25,7 @@ class XliffText:
     key: XmlText
     """What <source> holds. In a source-language file the text is in <target> instead."""
     marked: XmlText
-    syntax: Syntax
+    syntax: Tokens
     runs: Runs
     in_cdata: bool
 

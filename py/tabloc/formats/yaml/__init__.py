@@ -8,7 +8,7 @@ from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.tree import Editor, Node, Path, Tree
 from tabloc.formats.yaml.editor import YamlEditor
 from tabloc.formats.yaml.parser import YamlTree, parse
-from tabloc.inline.strings import GENERAL, Syntax
+from tabloc.inline.strings import GENERAL, Tokens
 from tabloc.model.locales import language
 
 _RAILS_SETTINGS = {("date", "order"), ("i18n", "plural"), ("i18n", "transliterate")}
@@ -37,9 +37,9 @@ class YamlDocument(KeyedDocument):
 
     def _dialect_of(self, messages: Node) -> Dialect:
         is_rails = messages is not self._tree.root
-        syntax = GENERAL if is_rails else GENERAL | Syntax.SYMFONY
+        syntax = GENERAL if is_rails else GENERAL | Tokens.SYMFONY
         text = self._tree.file.text
-        return _Yaml(text, syntax if "%{" in text else syntax | Syntax.PIPES)
+        return _Yaml(text, syntax if "%{" in text else syntax | Tokens.PIPES)
 
     def _could_be_language(self, key: str) -> bool:
         # Many short words, such as "nav", are also the three-letter code of some language.

@@ -1,6 +1,6 @@
 import pytest
 
-from tabloc.inline.strings import Syntax, parse
+from tabloc.inline.strings import Tokens, parse
 from tabloc.project.exporting.quoting import Band, quote
 from tabloc.project.exporting.wordcount import size_of
 from tests.support import add
@@ -21,7 +21,7 @@ from tests.support import add
     ],
 )
 def test_words(text, locale, words):
-    assert size_of(parse(text, ~Syntax(0)), locale).words == pytest.approx(words)
+    assert size_of(parse(text, ~Tokens(0)), locale).words == pytest.approx(words)
 
 
 async def finished(project, **options):

@@ -1,9 +1,9 @@
-"""The syntaxes that a string may be written in, and the types of code that they give."""
+"""The kinds of token that a string may hold."""
 
 from enum import Flag, auto
 
 
-class Syntax(Flag):
+class Tokens(Flag):
     PRINTF = auto()
     """C, Python's `%(name)s`, Java, Apple's `%@`, and strftime."""
     BRACES = auto()
@@ -38,35 +38,35 @@ class Syntax(Flag):
 
 
 GENERAL = (
-    Syntax.PRINTF
-    | Syntax.BRACES
-    | Syntax.DOUBLE_BRACES
-    | Syntax.RUBY
-    | Syntax.ICU
-    | Syntax.TAGS
-    | Syntax.REFERENCES
+    Tokens.PRINTF
+    | Tokens.BRACES
+    | Tokens.DOUBLE_BRACES
+    | Tokens.RUBY
+    | Tokens.ICU
+    | Tokens.TAGS
+    | Tokens.REFERENCES
 )
 """What a key-value file of unknown origin may hold."""
 
 # The same flags as integers, because arithmetic on a Flag costs more than parsing a short string.
-PRINTF = Syntax.PRINTF.value
-BRACES = Syntax.BRACES.value
-DOUBLE_BRACES = Syntax.DOUBLE_BRACES.value
-RUBY = Syntax.RUBY.value
-ICU = Syntax.ICU.value
-JAVA = Syntax.JAVA.value
-TAGS = Syntax.TAGS.value
-REFERENCES = Syntax.REFERENCES.value
-DOLLAR = Syntax.DOLLAR.value
-QT = Syntax.QT.value
-SYMFONY = Syntax.SYMFONY.value
-PIPES = Syntax.PIPES.value
-NO_QUOTING = Syntax.NO_QUOTING.value
-COLON = Syntax.COLON.value
-UNDERSCORES = Syntax.UNDERSCORES.value
-WIKI = Syntax.WIKI.value
-SHELL = Syntax.SHELL.value
-POLYGLOT = Syntax.POLYGLOT.value
+PRINTF = Tokens.PRINTF.value
+BRACES = Tokens.BRACES.value
+DOUBLE_BRACES = Tokens.DOUBLE_BRACES.value
+RUBY = Tokens.RUBY.value
+ICU = Tokens.ICU.value
+JAVA = Tokens.JAVA.value
+TAGS = Tokens.TAGS.value
+REFERENCES = Tokens.REFERENCES.value
+DOLLAR = Tokens.DOLLAR.value
+QT = Tokens.QT.value
+SYMFONY = Tokens.SYMFONY.value
+PIPES = Tokens.PIPES.value
+NO_QUOTING = Tokens.NO_QUOTING.value
+COLON = Tokens.COLON.value
+UNDERSCORES = Tokens.UNDERSCORES.value
+WIKI = Tokens.WIKI.value
+SHELL = Tokens.SHELL.value
+POLYGLOT = Tokens.POLYGLOT.value
 
 BROKEN = "broken"
 """The type of a code that holds malformed syntax, kept as it was found."""
