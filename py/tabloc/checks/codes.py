@@ -14,7 +14,7 @@ _UNCLOSED = re.compile(r"[%$]?\{+ ?\$?[A-Za-z_]\w*+(?![^{}]*\})")
 
 
 def broken_codes(text: Translation) -> dict[str, Finding]:
-    found = problems(text.block.source, text.target, text.language.locale)
+    found = problems(text.block.source, text.target, text.language.locale, text.block.syntax)
     if not found:
         return {}
     messages: dict[str, list[str]] = {}
@@ -42,7 +42,7 @@ def _with_source_codes(text: Translation) -> Runs | None:
         return None
     swaps = wanted | dict(zip(invented, lost, strict=True))
     fixed = balanced([swaps[run.data] if isinstance(run, Code) else run for run in target])
-    return None if problems(source, fixed, text.language.locale) else fixed
+    return None if problems(source, fixed, text.language.locale, text.block.syntax) else fixed
 
 
 def unclosed_placeholder(text: Translation) -> Flaw | None:

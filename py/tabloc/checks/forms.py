@@ -32,7 +32,7 @@ def forms_of(text: Translation) -> list[tuple[Form, Runs, str]]:
     languages = text.source_language, text.language
     if Choice not in map(type, source + target):
         return [(Form(flat(source), flat(target), *languages), target, "")]
-    forms = layout(source, text.language.locale, target)
+    forms = layout(source, text.language.locale, target, text.block.syntax)
     return [
         (Form(flat(segment.runs), flat(runs), *languages, is_plural=True), runs, segment.label)
         for segment, runs in zip(forms.segments, forms.split(target), strict=True)

@@ -110,6 +110,7 @@ def _comment_text(comment: str) -> str:
 class StringsDocument(PairDocument):
     # A key that a language's table lacks shows as the key, not as the source text.
     falls_back = False
+    usual_syntax = "apple"
 
     def open(self, data: bytes) -> PairFile:
         if data.startswith((b"bplist", b"<?xml")):

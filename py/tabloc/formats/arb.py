@@ -1,16 +1,9 @@
 """Flutter's ARB: ICU messages in flat JSON, each described by the entry `@key`."""
 
-import re
-
 from tabloc.formats.json import JsonDocument
 from tabloc.formats.json.dialects import PlainJson
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.tree import Node, Path, Tree
-from tabloc.inline.strings import Tokens
-
-_SYNTAX = Tokens.ICU | Tokens.TAGS | Tokens.PRINTF
-# Flutter reads apostrophes as quotes only with `use-escaping`, which shows in the messages.
-_shows_escaping = re.compile(r"\w''\w|'[{}]'").search
 
 
 class _Arb(PlainJson):
@@ -27,6 +20,9 @@ class _Arb(PlainJson):
 
 
 class ArbDocument(JsonDocument):
+    usual_syntax = "arb"
+    container = ""
+
     def _parse(self, data: bytes, locale: str = "") -> Tree:
         tree = super()._parse(data, locale)
         if tree.root.is_list:
@@ -34,8 +30,7 @@ class ArbDocument(JsonDocument):
         return tree
 
     def _dialect_of(self, messages: Node) -> Dialect:
-        escapes = any(_shows_escaping(member.text or "") for member in messages.members)
-        return _Arb("", _SYNTAX if escapes else _SYNTAX | Tokens.NO_QUOTING, is_icu=True)
+        return _Arb("")
 
 
 read = ArbDocument

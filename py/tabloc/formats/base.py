@@ -15,7 +15,9 @@ from enum import StrEnum
 from functools import wraps
 from typing import Any, NamedTuple
 
+from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING, Decoding, chosen_for, decoding
+from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, detected, syntax_named
 from tabloc.model.blocks import Block
 from tabloc.model.locales import is_locale, language
 from tabloc.model.runs import Runs
@@ -51,6 +53,10 @@ class ReadOptions:
         """For reading a translation of this file by itself."""
         chosen = chosen_for(self.settings.get(SETTING, ""), locale, is_translation=True)
         return replace(self, source_locale=locale, settings={**self.settings, SETTING: chosen})
+
+    def in_syntax(self, name: str) -> "ReadOptions":
+        """With "" it is detected."""
+        return replace(self, settings={**self.settings, SYNTAX_SETTING: name})
 
     def decoding(self) -> AbstractContextManager[Decoding]:
         """A file named `pl.json` may be in Polish, whatever the source language is said to be."""
@@ -113,6 +119,10 @@ class Document(ABC):
     """Whether a text left out of a translation shows in the source language when it is used."""
     has_whole_lists = False
     """Whether a translation's list replaces the source's, so that another length is suspect."""
+    usual_syntax = GENERAL
+    """Where the user names none, and none is detected."""
+    container = ""
+    """Says which syntaxes are looked for in it, as in `Syntax.found_in`."""
 
     def __init_subclass__(cls) -> None:
         """So that no format has to hand a translation's language and encoding to its parser."""
@@ -139,6 +149,20 @@ class Document(ABC):
         self.lists: dict[str, int] = {}
         """The length of each list whose items are known by position, by what its ids start with.
         The index comes next in an id: `steps.` and `steps.0.title`, or `days[` and `days[0]`."""
+        self.syntax = syntax_named(self.usual_syntax)
+
+    def settle_syntax(self, texts: Iterable[str], *hints: str) -> None:
+        """Once, before any string is parsed. `hints` are the syntaxes that the layout suggests."""
+        settings = self.options.settings
+        try:
+            chosen = syntax_named(name) if (name := settings.get(SYNTAX_SETTING)) else None
+        except TablocError as error:
+            raise FormatError(str(error)) from None
+        text = "\n".join(texts)
+        if chosen is None:
+            hints += tuple(settings.get(FRAMEWORKS, "").split())
+            chosen = detected(self.container, hints, text)
+        self.syntax = (chosen if chosen and chosen.name != GENERAL else self.syntax).for_file(text)
 
     @abstractmethod
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:

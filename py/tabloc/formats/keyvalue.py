@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
-from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
+from tabloc.inline.strings import GENERAL, Grammar, parse, render
 from tabloc.model.blocks import Block
 
 
@@ -58,15 +58,15 @@ class PairFile(ABC):
 
 class PairDocument(Document):
     shape = Shape.MONOLINGUAL
-    allowed_syntax: Tokens = GENERAL
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._source = self.open(data)
-        self._syntaxes: dict[str, Tokens] = {}
+        self.settle_syntax(pair.value for pair in self._source.pairs)
+        self._syntaxes: dict[str, Grammar] = {}
         for key, pair in self._source.by_key.items():
             if key and pair.value:
-                syntax = self._syntaxes[key] = detect(pair.value, self.allowed_syntax)
+                syntax = self._syntaxes[key] = self.syntax.grammar(pair.value, GENERAL)
                 name = "" if key == pair.value else key
                 self.blocks.append(Block(key, parse(pair.value, syntax), name, pair.note))
 

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from tabloc.formats.keyvalue import KeyValue, PairDocument, PairFile
 from tabloc.formats.text import TextFile, whole_characters
-from tabloc.inline.strings import GENERAL, Tokens
 
 _SPACE = r"(?:[ \t\f]|\\(?:\r\n?|\n))*+"
 _ESCAPED = r"\\(?:(?:\r\n?|\n)[ \t\f]*+|.)"
@@ -113,7 +112,8 @@ _NOT_IN_CP1252 = re.compile(rb"[\x81\x8d\x8f\x90\x9d]")
 
 class PropertiesDocument(PairDocument):
     falls_back = True
-    allowed_syntax = GENERAL | Tokens.JAVA
+    usual_syntax = "java"
+    container = "properties"
 
     def open(self, data: bytes) -> PairFile:
         # Java knows no other code page. Windows adds quotes and dashes to it.

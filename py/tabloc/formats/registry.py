@@ -9,6 +9,8 @@ from typing import Literal
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
 from tabloc.formats.text import TOO_DEEP
+from tabloc.inline.validate import malformation
+from tabloc.model.blocks import FileSyntax
 
 _SNIFFED_BYTES = 8192
 
@@ -157,5 +159,10 @@ def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) 
     except RecursionError:
         raise FormatError(TOO_DEEP, path=options.path) from None
     document.notices += decoded.notices
+    syntax = FileSyntax(document.syntax.name)
+    for block in document.blocks:
+        block.syntax = syntax
+        if cause := malformation(block.source):
+            document.notices.append(f"The source of {block.id!r} is malformed. {cause}")
     document.encoding_is_guessed = bool(decoded.guesses)
     return document

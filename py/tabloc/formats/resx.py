@@ -9,11 +9,10 @@ from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge
-from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
+from tabloc.inline.strings import GENERAL, Grammar, parse, render
 from tabloc.model.blocks import Block
 
 _VOCABULARY = Vocabulary(containers=(), entries=("data",), texts=("value", "comment"))
-_SYNTAXES = GENERAL & ~Tokens.REFERENCES
 
 # Properties of a control that are stored as strings, and are not text.
 _SETTING = re.compile(
@@ -46,12 +45,14 @@ def _value(entry: Element) -> Element | None:
 class ResxDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = True
+    usual_syntax = "dotnet"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._xml = xml = XmlFile(data)
         self._entries = _strings(xml)
-        self._syntaxes: dict[str, Tokens] = {}
+        self.settle_syntax(())
+        self._syntaxes: dict[str, Grammar] = {}
         names = (entry.attributes.get("name", "") for entry in xml.root.children)
         has_controls = options.path.lower().endswith(".resw") or any(
             name.startswith((">>", "$this.")) for name in names
@@ -60,7 +61,7 @@ class ResxDocument(Document):
             text, note = xml.text_of(_value(entry)), xml.text_of(entry.find("comment")).strip()
             if not text.strip() or _LOCKED.search(note) or (has_controls and _SETTING.search(name)):
                 continue
-            self._syntaxes[name] = syntax = detect(text, _SYNTAXES)
+            self._syntaxes[name] = syntax = self.syntax.grammar(text, GENERAL)
             limit = int(match[1]) if (match := _MAX_LENGTH.search(note)) else None
             self.blocks.append(Block(name, parse(text, syntax), name, note, limit))
 

@@ -65,7 +65,8 @@ class FlatForms:
     """A block and one of its targets as flat texts, with codes as `<1/>` and `<2>…</2>`."""
 
     def __init__(self, block: Block, locale: str, target: Runs) -> None:
-        self._layout = layout(block.source, locale, target)
+        self._block = block
+        self._layout = layout(block.source, locale, target, block.syntax)
         self.segments = self._layout.segments
         texts = [as_codes(text, _unfit_characters) for text in self._layout.split(target)]
         self.sources = [
@@ -80,7 +81,7 @@ class FlatForms:
         restored = (m.restore(t) if t else () for m, t in zip(self.sources, texts, strict=True))
         return self._layout.assemble(
             [
-                balanced(with_typed_codes(as_text(text, _CHARACTER), segment.runs))
+                balanced(with_typed_codes(as_text(text, _CHARACTER), segment.runs, self._block))
                 for text, segment in zip(restored, self.segments, strict=True)
             ]
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tabloc.inline.kinds import BROKEN, GENERAL, TAGS
+from tabloc.inline.kinds import BROKEN, DOUBLE_BRACES, GENERAL, TAGS, WIKI
 from tabloc.inline.plurals import variant
 from tabloc.inline.tags import is_bracketed_word, tag_name
 from tabloc.inline.tokens import ENTITY, scan
@@ -53,6 +53,10 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
         return ()
     if kind == BROKEN:
         return (MALFORMED + data,)
+    if kind in ("reference", "wikitext"):
+        # A link may stand for words, and words for a link. Only what it is given must stay.
+        inner = scan(data[2:], DOUBLE_BRACES if kind == "reference" else WIKI)
+        return tuple(i for run in inner if isinstance(run, Code) for i in identities(run))
     if kind == "tag":
         return () if role == "placeholder" and is_bracketed_word(data) else _tag_identities(data)
     if kind == "printf" and data != "%n" and (match := _printf(data)):

@@ -1,12 +1,15 @@
-"""Symfony's plurals: forms between pipes, picked by an explicit interval or else by position."""
+"""Plurals between pipes, whose forms are picked by an explicit interval or else by position."""
 
 import re
+from collections.abc import Callable, Sequence
 
 from tabloc.inline.kinds import POLYGLOT
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
-from tabloc.model.runs import Choice, Code, Runs
+from tabloc.model.runs import Choice, Runs, spelled
 
+PIPES = "pipes"
+"""The syntax of such a choice."""
 FOUR = "||||"
 """What parts the forms in Polyglot, which has no escape."""
 
@@ -20,6 +23,31 @@ _counted = re.compile(r"(?i)%count%|\{\{? ?(?:count|n|limit) ?\}|:count\b|%d").s
 
 def is_interval(key: str) -> bool:
     return key.startswith(("{", "[", "]"))
+
+
+def is_explicit(key: str) -> bool:
+    """An interval, or MediaWiki's `12=`. Such a form takes no position."""
+    return is_interval(key) or key.endswith("=")
+
+
+def covers(key: str, number: int) -> bool:
+    """Of an explicit key."""
+    try:
+        bounds = [float(b.replace("*", "inf")) for b in key.strip("{}[]=").split(",")]
+    except ValueError:
+        return False
+    if key[0] not in "[]":
+        return number in bounds or (bounds[1:] == [float("inf")] and number >= bounds[0])
+    low, high = -bounds[0] if bounds[0] == float("inf") else bounds[0], bounds[1]
+    is_above = number >= low if key[0] == "[" else number > low
+    return is_above and (number <= high if key[-1] == "]" else number < high)
+
+
+def without_intervals(text: str) -> str:
+    if "|" not in text:
+        return text
+    forms = text.split("|")
+    return "|".join(f[match.end() :] if (match := _interval(f)) else f for f in forms)
 
 
 def position_keys(count: int) -> list[str]:
@@ -41,30 +69,33 @@ def is_plural(text: str) -> bool:
     return len(forms) <= 6 and 2 * len(first & last) > max(len(first), len(last))
 
 
-def parse(text: str, flags: int) -> Runs:
-    forms = text.split(FOUR) if flags & POLYGLOT else _FORM.findall(text)
-    if len(forms) < 2:
-        return _form(text, flags)
-    intervals = [_interval(form) for form in forms]
-    keys = iter(position_keys(intervals.count(None)))
+def choice_of(forms: Sequence[str], read: Callable[[str], Runs], *, intervals: bool = True) -> Runs:
+    if len(forms) == 1:
+        return read(forms[0])
+    found = [_interval(form) if intervals else None for form in forms]
+    keys = iter(position_keys(found.count(None)))
     variants = tuple(
-        (match[1], _form(form[match.end() :], flags)) if match else (next(keys), _form(form, flags))
-        for form, match in zip(forms, intervals, strict=True)
+        (match[1], read(form[match.end() :])) if match else (next(keys), read(form))
+        for form, match in zip(forms, found, strict=True)
     )
-    return (Choice("plural", "", variants, "pipes", "integer"),)
+    return (Choice("plural", "", variants, PIPES, "integer"),)
 
 
-def _form(text: str, flags: int) -> Runs:
-    return balanced(scan(text if flags & POLYGLOT else text.replace("||", "|"), flags))
+def spell(runs: Runs, write: Callable[[Runs], str], separator: str = "|") -> str:
+    choice = runs[0] if len(runs) == 1 else None
+    if not isinstance(choice, Choice):
+        return write(runs)
+    return separator.join(key * is_interval(key) + write(form) for key, form in choice.variants)
+
+
+def parse(text: str, flags: int) -> Runs:
+    def read(form: str) -> Runs:
+        return balanced(scan(form if flags & POLYGLOT else form.replace("||", "|"), flags))
+
+    forms = text.split(FOUR) if flags & POLYGLOT else _FORM.findall(text)
+    return choice_of(forms, read) if forms[1:] else read(text)
 
 
 def render(runs: Runs, flags: int) -> str:
     separator, pipe = (FOUR, "|") if flags & POLYGLOT else ("|", "||")
-    parts: list[str] = []
-    for run in escaped(runs, flags):
-        if isinstance(run, Choice):
-            forms = (key * is_interval(key) + render(form, flags) for key, form in run.variants)
-            parts.append(separator.join(forms))
-        else:
-            parts.append((run.data if isinstance(run, Code) else run).replace("|", pipe))
-    return "".join(parts)
+    return spell(runs, lambda form: spelled(escaped(form, flags)).replace("|", pipe), separator)

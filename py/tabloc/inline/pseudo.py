@@ -3,8 +3,11 @@
 import re
 from codecs import charmap_decode
 
+from tabloc.inline.embedded import embedded
 from tabloc.inline.segments import layout
-from tabloc.model.runs import Choice, Runs, plain_text
+from tabloc.inline.syntaxes import syntax_named
+from tabloc.model.blocks import NO_SYNTAX, FileSyntax
+from tabloc.model.runs import Choice, Code, Runs, plain_text
 
 _PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ACCENTED = "áƀçðéƒĝĥíĵķĺɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĹṀÑÓÞǪŔŠŢÚṼŴẊÝŽ"
@@ -18,7 +21,8 @@ _ALPHABETS = [set(letters) for letters in ("áðéíóþúý", "áéíóúýšž
 
 
 def _accented(runs: Runs) -> Runs:
-    return tuple([_with_accents(run) if isinstance(run, str) else run for run in runs])
+    found = embedded(runs)
+    return found.restored([_with_accents(r) if isinstance(r, str) else r for r in found.runs])
 
 
 def _with_accents(text: str) -> str:
@@ -27,21 +31,30 @@ def _with_accents(text: str) -> str:
     return text.translate(_ACCENTS)
 
 
-def pseudo(source: Runs, locale: str) -> Runs:
-    if len(source) == 1 and isinstance(source[0], str):
-        return (_with_accents(source[0]),)
+def pseudo(source: Runs, locale: str, syntax: FileSyntax = NO_SYNTAX) -> Runs:
     if Choice not in map(type, source):
         return _accented(source)
-    plan = layout(source, locale)
-    return plan.assemble([_accented(segment.runs) for segment in plan.segments])
+    plan = layout(source, locale, (), syntax)
+    runs = plan.assemble([_accented(segment.runs) for segment in plan.segments])
+    return syntax_named(syntax.name).tidied(runs)
+
+
+def _own_words(runs: Runs) -> str:
+    return "".join(
+        "\n".join(_own_words(form) for _, form in run.variants) if isinstance(run, Choice) else run
+        for run in embedded(runs).runs
+        if not isinstance(run, Code)
+    )
 
 
 def looks_pseudo(source: Runs, target: Runs) -> bool:
     """Also true of pseudo text that was made from an older source."""
     text = plain_text(target)
-    if _has_plain_letter(text) or not _has_accent(text):
+    if not _has_accent(text):
         return False
-    original = plain_text(source)
+    if _has_plain_letter(text := _own_words(target)) or not _has_accent(text):
+        return False
+    original = _own_words(source)
     if text == original:
         return False
     if set(text.split("\n")) <= set(original.translate(_ACCENTS).split("\n")):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tabloc.inline import forms, pipes
+from tabloc.inline import forms, pipes, positions
 from tabloc.inline.hoisting import hoisted
 from tabloc.inline.identity import (
     all_identified,
@@ -15,8 +15,10 @@ from tabloc.inline.identity import (
     selector_identity,
     subject,
 )
-from tabloc.inline.plurals import CATEGORIES, flattened, samples
+from tabloc.inline.plurals import flattened
 from tabloc.inline.prose import has_text
+from tabloc.inline.tokens import has_printf, with_percent_codes
+from tabloc.model.blocks import NO_SYNTAX, FileSyntax
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 CHOICE = "choice"
@@ -105,20 +107,19 @@ def _assemble(level: _Level, texts: Sequence[Runs]) -> Runs:
             runs.append(run)
             continue
         choice, levels = level.branches[run]
-        variants = [(key, _assemble(inner, texts)) for key, inner in levels.items()]
-        if choice.syntax == "pipes":
-            variants = list(zip(_pipe_keys(levels), (form for _, form in variants), strict=True))
-        if choice.syntax == "pipes" and len(variants) == 1:
+        keyed = zip(_stored_keys(choice, list(levels)), levels.values(), strict=True)
+        variants = [(key, _assemble(inner, texts)) for key, inner in keyed]
+        if not choice.syntax and has_printf((choice,)):
+            variants = [(key, with_percent_codes(form)) for key, form in variants]
+        if choice.syntax == pipes.PIPES and len(variants) == 1:
             runs += variants[0][1]
         else:
             runs.append(replace(choice, variants=tuple(variants)))
     return joined(runs)
 
 
-def _pipe_keys(levels: dict[str, _Level]) -> list[str]:
-    """The keys that these forms get when they are read back from a file."""
-    names = iter(pipes.position_keys(sum(not pipes.is_interval(key) for key in levels)))
-    return [key if pipes.is_interval(key) else next(names) for key in levels]
+def _stored_keys(choice: Choice, keys: Sequence[str]) -> Sequence[str]:
+    return positions.stored_keys(keys) if positions.is_positional(choice) else keys
 
 
 def _split(level: _Level, target: Runs, texts: list[Runs]) -> None:
@@ -130,7 +131,7 @@ def _split(level: _Level, target: Runs, texts: list[Runs]) -> None:
         if counterpart:
             stand_ins[id(counterpart)] = code
             variants = dict(counterpart.variants)
-            keys = _pipe_keys(levels) if choice.syntax == "pipes" else list(levels)
+            keys = _stored_keys(choice, list(levels))
             for key, inner in zip(keys, levels.values(), strict=True):
                 _split(inner, variants.get(key, ()), texts)
         elif level.index is None and len(found) == 1 and levels:
@@ -140,8 +141,9 @@ def _split(level: _Level, target: Runs, texts: list[Runs]) -> None:
 
 
 class _Builder:
-    def __init__(self, locale: str, editing: bool) -> None:
+    def __init__(self, locale: str, syntax: FileSyntax, editing: bool) -> None:
         self.locale = locale
+        self.syntax = syntax
         self.editing = editing
         self.segments: list[Segment] = []
 
@@ -177,38 +179,28 @@ class _Builder:
         self, choice: Choice, bare: Choice, existing: Choice | None, path: _Path
     ) -> _Branches:
         """`bare` is the choice before any text was moved into it, and decides what is the count."""
-        keys = forms.target_keys(choice, self.locale, existing)
+        keys = forms.target_keys(choice, self.locale, self.syntax, existing)
         if choice.kind != "select" and _nested_plurals(choice) > MAX_NESTED_PLURALS:
             keys = [key for key in keys if key in dict(choice.variants)] or keys
         whole = {
             id(old): new for (_, old), (_, new) in zip(bare.variants, choice.variants, strict=True)
         }
+        if positions.is_positional(bare):
+            bare = positions.as_source(bare, self.syntax)
         own = dict(existing.variants) if existing else {}
         counter = counter_within(choice, path.counter)
         levels: dict[str, _Level] = {}
-        for key in keys:
+        for key, stored in zip(keys, _stored_keys(choice, keys), strict=True):
             source = whole[id(forms.source_form(bare, key, self.locale))]
-            if choice.syntax == "pipes" and forms.is_spaced(choice) and keys[1:]:
+            if choice.syntax == pipes.PIPES and forms.is_spaced(choice):
                 source = _spaced(source, key == keys[0], key == keys[-1])
             optional = path.optional
             if forms.is_one_number(choice, key, self.locale):
                 optional += (count_of(bare), selector_identity(choice))
-            inner = _Path(
-                (*path.labels, key), self.hint(choice, key) or path.plural, counter, optional
-            )
-            levels[key] = self.level(source, own.get(key, ()), inner)
+            hint = forms.hint(choice, key, keys, self.locale) or path.plural
+            inner = _Path((*path.labels, key), hint, counter, optional)
+            levels[key] = self.level(source, own.get(stored, ()), inner)
         return _Branches(choice, levels)
-
-    def hint(self, choice: Choice, key: str) -> str:
-        if choice.kind == "select" or (
-            choice.syntax == "pipes" and not forms.is_positional(choice)
-        ):
-            return ""
-        if key not in CATEGORIES:
-            return f"exactly: {key.lstrip('=')}" if forms.is_exact(key) else ""
-        ordinal = forms.is_ordinal(choice)
-        numbers = samples(self.locale, key, ordinal) or ("0",) * (key == "zero")
-        return f"{'ordinal ' * ordinal}{key}: {', '.join(numbers)}" if numbers else ""
 
     def optional(self, runs: Runs, like: Runs, path: _Path) -> tuple[Code, ...]:
         if not path.optional:
@@ -248,11 +240,11 @@ def _reshaped(source: Runs, like: Runs) -> Runs:
     return (replace(choice, variants=tuple((key, source) for key, _ in choice.variants)),)
 
 
-def layout(source: Runs, locale: str, like: Runs = ()) -> Layout:
+def layout(source: Runs, locale: str, like: Runs = (), syntax: FileSyntax = NO_SYNTAX) -> Layout:
     """`like` is an existing target, whose own branches and choices are kept."""
     for run in source + like:
         if isinstance(run, Choice):
-            builder = _Builder(locale, bool(like))
+            builder = _Builder(locale, syntax, bool(like))
             root = builder.level(source, like, _Path())
             return Layout(builder.segments, root)
     return Layout([Segment(source)])

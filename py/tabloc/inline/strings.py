@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Protocol, TypeAlias
 
 from tabloc.inline import icu, java, pipes
 from tabloc.inline.kinds import (
@@ -32,7 +33,7 @@ from tabloc.inline.tokens import (
 )
 from tabloc.model.runs import Choice, Runs, spelled
 
-__all__ = ["GENERAL", "Tokens", "balanced", "detect", "is_icu", "parse", "render"]
+__all__ = ["GENERAL", "Grammar", "Tokens", "balanced", "detect", "is_icu", "parse", "render"]
 
 _has_sign = re.compile(r"[%{}<&$@|'\]]").search
 _may_need_escapes = re.compile(r"[{}<$|']").search
@@ -43,8 +44,20 @@ _has_underscores = re.compile(UNDERSCORES_CODE).search
 _has_dollar = re.compile(rf"{DOLLAR_CODE}|\$\$").search
 
 
+class OwnGrammar(Protocol):
+    """For a syntax that no choice of tokens describes."""
+
+    def parse(self, text: str) -> Runs: ...
+
+    def render(self, runs: Runs) -> str: ...
+
+
+Grammar: TypeAlias = Tokens | OwnGrammar
+"""How one source and its translations are read and written. A file's `Syntax` gives it."""
+
+
 @cache
-def _syntax(flags: int) -> Tokens:
+def _tokens(flags: int) -> Tokens:
     return Tokens(flags)
 
 
@@ -72,15 +85,15 @@ def detect(text: str, allowed: Tokens = GENERAL) -> Tokens:
     if flags & DOLLAR and not _has_dollar(text):
         flags &= ~DOLLAR
     if "{" not in text:
-        return _syntax(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
+        return _tokens(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
     if "%{" not in text and "%<" not in text:
         # Turkish puts the percent sign first, and its "%{n}" is not Ruby.
         flags &= ~RUBY
     if flags & JAVA and not flags & PIPES and _is_java(text, flags):
-        return _syntax(flags & ~(ICU | BRACES | DOUBLE_BRACES | RUBY | PRINTF))
+        return _tokens(flags & ~(ICU | BRACES | DOUBLE_BRACES | RUBY | PRINTF))
     if flags & ICU and is_icu(text):
-        return _syntax(flags & ~(JAVA | BRACES | DOUBLE_BRACES | RUBY))
-    return _syntax(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
+        return _tokens(flags & ~(JAVA | BRACES | DOUBLE_BRACES | RUBY))
+    return _tokens(flags & ~(JAVA | ICU if flags & (BRACES | PIPES) else JAVA))
 
 
 def _is_java(text: str, flags: int) -> bool:
@@ -92,9 +105,11 @@ def _is_java(text: str, flags: int) -> bool:
     return not (flags & BRACES and java.has_lone_apostrophe(text))
 
 
-def parse(text: str, syntax: Tokens) -> Runs:
+def parse(text: str, grammar: Grammar) -> Runs:
     """Never raises: malformed syntax is kept as a code."""
-    flags = syntax._value_
+    if not isinstance(grammar, Tokens):
+        return grammar.parse(text)
+    flags = grammar._value_
     if not (_has_sign(text) or "://" in text or "www." in text or flags & UNSIGNALLED):
         return (text,) if text else ()
     if flags & PIPES and "|" in text:
@@ -113,11 +128,13 @@ def parse(text: str, syntax: Tokens) -> Runs:
     return balanced(runs) if is_untidy else tuple(runs)
 
 
-def render(runs: Runs, syntax: Tokens) -> str:
+def render(runs: Runs, grammar: Grammar) -> str:
     """The inverse of `parse`: text is escaped as the syntax needs, and codes are as they were."""
+    if not isinstance(grammar, Tokens):
+        return grammar.render(runs)
     if len(runs) == 1 and isinstance(runs[0], str) and not _may_need_escapes(runs[0]):
         return runs[0]
-    flags = syntax._value_
+    flags = grammar._value_
     for run in runs:
         if isinstance(run, Choice):
             if run.syntax == "pipes":

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from tabloc.inline import kinds
 from tabloc.inline.tags import TAG, tag_code
-from tabloc.model.runs import Code, Run, Runs
+from tabloc.model.runs import Code, Run, Runs, joined, walk
 
 _FORMAT = r"[-+#0,']{0,4}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?"
 _LENGTH = r"(?:hh|ll|[hlLqzjt]|I64)"
@@ -165,3 +165,16 @@ def escaped(runs: Runs, flags: int) -> Runs:
         if formatted and all(code.data != "%" for code in codes):
             return tuple(run.replace("%", "%%") if isinstance(run, str) else run for run in runs)
     return runs
+
+
+def has_printf(runs: Runs) -> bool:
+    return any(isinstance(run, Code) and run.type == "printf" for run in walk(runs))
+
+
+def with_percent_codes(form: Runs) -> Runs:
+    """A plural is formatted even in a form with no argument, where `escaped` doubles nothing."""
+    if has_printf(form):
+        return form
+    sign = Code("placeholder", "percent", "%%")
+    pieces = (re.split("(%)", run) if isinstance(run, str) else [run] for run in form)
+    return joined(sign if piece == "%" else piece for some in pieces for piece in some)

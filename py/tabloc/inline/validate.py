@@ -1,10 +1,11 @@
 """The one validator: would this translation break the program that shows it?"""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tabloc.inline import forms, pipes
+from tabloc.inline import forms, pipes, positions
 from tabloc.inline.identity import (
     ARGUMENT,
     MALFORMED,
@@ -18,9 +19,14 @@ from tabloc.inline.identity import (
     selector_identity,
     subject,
 )
+from tabloc.inline.kinds import BROKEN
+from tabloc.inline.lookalikes import lookalikes
 from tabloc.inline.plurals import CATEGORIES, categories, integers, variant
 from tabloc.inline.prose import has_text
+from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.inline.tags import partners
+from tabloc.inline.tokens import has_printf
+from tabloc.model.blocks import NO_SYNTAX, FileSyntax
 from tabloc.model.locales import language, locale_name
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, walk
 
@@ -30,6 +36,7 @@ _UNINFLECTED = {"am", "az", "bn", "eu", "fa", "fil", "hu", "hy", "ka", "kk", "ky
 _UNINFLECTED |= {"uz", "vi"}
 """Languages whose nouns stay singular after a number, so that one form will often do."""
 
+_ATTRIBUTE = ("%{attribute}", ":attribute")
 _FALLS_BACK = ("icu", "fluent")
 """Syntaxes that pick the default variant for a category that has none."""
 
@@ -43,7 +50,20 @@ _Path = dict[tuple[str, str], tuple[tuple[Choice, str], ...]]
 """The key taken at each choice of the target, by subject, the outermost first."""
 
 
-def problems(source: Runs, target: Runs, locale: str) -> list[Problem]:
+def problems(
+    source: Runs, target: Runs, locale: str, syntax: FileSyntax = NO_SYNTAX
+) -> list[Problem]:
+    return _structure_problems(source, target, locale, syntax) + [
+        Problem("syntax", "This text cannot hold a plural or select.")
+        if code.type == BROKEN
+        else Problem("placeholder", f"{code.data} is not one of the source's placeholders.")
+        for code in lookalikes(source, target, syntax)
+    ]
+
+
+def _structure_problems(
+    source: Runs, target: Runs, locale: str, syntax: FileSyntax
+) -> list[Problem]:
     if len(source) == 1 == len(target) and type(source[0]) is str and type(target[0]) is str:
         return [_EMPTY] if target[0].isspace() and not source[0].isspace() else []
     if _is_blank(target) and _always_has_text(source):
@@ -51,10 +71,34 @@ def problems(source: Runs, target: Runs, locale: str) -> list[Problem]:
     codes = [run for run in source if type(run) is not str]
     if codes == [run for run in target if type(run) is not str] and Choice not in map(type, codes):
         return []
-    return list(dict.fromkeys(_Comparison(source, target, locale).problems()))
+    return list(dict.fromkeys(_Comparison(source, target, locale, syntax).problems()))
 
 
+def malformation(source: Runs) -> str:
+    """What is wrong with a source message itself, or ""."""
+    if len(source) == 1 and type(source[0]) is str:
+        return ""
+    broken = (run for run in walk(source) if isinstance(run, Code) and run.type == BROKEN)
+    return next((_malformed(code).message for code in broken), "")
+
+
+def undecided(source: Runs, locale: str, syntax: FileSyntax) -> str:
+    """Why it cannot be known how to write a translation, or ""."""
+    choice = positions.sole_plural(source)
+    if not choice or syntax_named(syntax.name).name != GENERAL or locale in syntax.plural_forms:
+        return ""
+    count = positions.position_count(choice)
+    if count < len(choice.variants) or (count == 2 and len(categories(locale, "integer")) <= 2):
+        return ""
+    return (
+        "Frameworks order the forms between pipes differently. Name this file's syntax, such as"
+        " vue-i18n, symfony or laravel: in tabloc.toml, with --syntax, or in the file's settings."
+    )
+
+
+_has_lone_percent = re.compile(r"(?<!%)(?:%%)*+%(?!%)").search
 _EMPTY = Problem("empty", "The translation has no text.")
+_PERCENT = Problem("syntax", "A percent sign must be written %% here.")
 
 
 def _is_blank(runs: Runs) -> bool:
@@ -87,8 +131,8 @@ def _spellings(runs: Runs) -> dict[str, Code]:
 
 
 def _is_always_there(identity: str, code: Code) -> bool:
-    """Any Fluent message may use a term, and Rails gives any validation message its attribute."""
-    return identity[0] != ARGUMENT if code.type == "fluent" else code.data == "%{attribute}"
+    """Any Fluent message may use a term, and any validation message is given its attribute."""
+    return identity[0] != ARGUMENT if code.type == "fluent" else code.data.lower() in _ATTRIBUTE
 
 
 def _malformed(code: Code) -> Problem:
@@ -120,10 +164,14 @@ def _unpaired(runs: Runs) -> dict[str, Code]:
 
 
 class _Comparison:
-    def __init__(self, source: Runs, target: Runs, locale: str) -> None:
-        self.source = source
-        self.target = target
+    def __init__(self, source: Runs, target: Runs, locale: str, syntax: FileSyntax) -> None:
         self.locale = locale
+        self.rules = syntax_named(syntax.name)
+        sole = positions.sole_plural(source)
+        count = positions.position_count(sole) if sole and self.rules.needs_every_form else 0
+        self.positions_needed = len(positions.order(syntax, locale, count)) if count else 0
+        self.target = target = forms.as_loaded(target, locale, syntax, source)
+        self.source = source = forms.as_loaded(source, locale, syntax)
         self.source_choices = _all_choices(source)
         self.target_choices = _all_choices(target)
         self.invariant = {subject(c) for c in self.source_choices if len(c.variants) == 1}
@@ -215,12 +263,10 @@ class _Comparison:
         """The source's variant that a form of the target answers to, or () if none does."""
         if taken is None:
             return () if subject(choice) in self.target_keys else variant(choice, "other")
-        theirs, key = taken
+        key = taken[1]
         if choice.kind == "select":
             return variant(choice, key)
-        if choice.syntax == "pipes" and forms.is_positional(choice) and not pipes.is_interval(key):
-            key = self.pipe_category(theirs, key)
-        elif choice.syntax == "pipes" and key in dict(choice.variants):
+        if pipes.is_interval(key) and key in dict(choice.variants):
             return variant(choice, key)
         if forms.is_one_number(choice, key, self.locale):
             spared.add(count_of(choice))
@@ -228,15 +274,16 @@ class _Comparison:
             return ()
         return forms.source_form(choice, key, self.locale)
 
-    def pipe_category(self, choice: Choice, key: str) -> str:
-        keys = [name for name, _ in choice.variants if not pipes.is_interval(name)]
-        names = categories(self.locale, "integer")
-        return names[keys.index(key)] if len(keys) == len(names) else key
-
     def structure_problems(self, choice: Choice) -> Iterator[Problem]:
         """What the target lacks of one of the source's choices."""
         keys = self.target_keys.get(subject(choice))
-        if choice.kind == "select":
+        if choice.syntax == positions.WIKI:
+            return
+        if choice.syntax == pipes.PIPES:
+            is_inflected = language(self.locale) not in _UNINFLECTED
+            if keys is None and self.positions_needed > 1 and is_inflected:
+                yield Problem("plural", f"The translation needs {self.name}'s plural forms.")
+        elif choice.kind == "select":
             # In Fluent a language is free to do without a selector, and in Java to set its limits.
             if keys is None if choice.syntax == "fluent" else keys and choice.syntax == "java":
                 return
@@ -254,10 +301,10 @@ class _Comparison:
         ordinal = forms.is_ordinal(choice)
         needed = list(categories(self.locale, "integer", ordinal))
         code = language(self.locale)
-        invariant = (code in _UNINFLECTED and not ordinal) or (
-            keys == {"other"} and subject(choice) in self.invariant
-        )
-        if code == "vi" or (choice.syntax in _FALLS_BACK and invariant):
+        is_invariant = keys == {"other"} and subject(choice) in self.invariant
+        is_uninflected = code in _UNINFLECTED and not ordinal and choice.syntax in _FALLS_BACK
+        # gettext and Qt have no general form: theirs is only the source's way to spell a plural.
+        if code == "vi" or is_uninflected or (is_invariant and choice.counting == "cldr"):
             needed = ["other"]
         if choice.syntax in _FALLS_BACK:
             if "other" in keys and "other" not in needed:
@@ -277,12 +324,13 @@ class _Comparison:
 
     def form_problems(self, choice: Choice) -> Iterator[Problem]:
         keys = set(dict(choice.variants))
-        if choice.syntax == "pipes":
-            count = len(categories(self.locale, "integer"))
-            plain = [key for key in keys if not pipes.is_interval(key)]
-            fixed = any(not forms.is_positional(c) for c in self.source_choices)
-            if len(plain) == len(keys) < count and not fixed:
-                yield Problem("plural", f"{self.name} needs {count} plural forms.")
+        if choice.syntax in (pipes.PIPES, positions.WIKI):
+            if 0 < positions.position_count(choice) < self.positions_needed:
+                yield Problem("plural", f"{self.name} needs {self.positions_needed} plural forms.")
+            separator = self.rules.form_separator
+            for _, branch in choice.variants if separator else ():
+                if any(isinstance(run, str) and separator in run for run in branch):
+                    yield Problem("syntax", f"A form cannot hold {separator}.")
         elif choice.kind != "select":
             for name in self.missing_forms(choice, keys):
                 yield Problem("plural", f'The plural form "{name}" is missing.')
@@ -321,9 +369,13 @@ class _Comparison:
 
     def percent_problems(self) -> Iterator[Problem]:
         stray = Code("placeholder", "percent", "%")
+        # The writer doubles a sign only beside an argument, but a plural is always formatted.
+        for choice in self.target_choices if has_printf(self.source) else ():
+            for _, form in choice.variants:
+                is_bare = not has_printf(form) and not choice.syntax
+                if is_bare and any(isinstance(r, str) and _has_lone_percent(r) for r in form):
+                    yield _PERCENT
         if stray in walk(self.target) and stray not in walk(self.source):
-            runs = list(walk(self.source))
-            if any(isinstance(run, str) and "%" in run for run in runs) and any(
-                isinstance(run, Code) and run.type == "printf" for run in runs
-            ):
-                yield Problem("syntax", "A percent sign must be written %% here.")
+            has_sign = any(isinstance(run, str) and "%" in run for run in walk(self.source))
+            if has_sign and has_printf(self.source):
+                yield _PERCENT

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from tabloc.inline import icu
+from tabloc.inline.embedded import FILTER
 from tabloc.inline.identity import identified, identities, is_unnumbered
 from tabloc.inline.kinds import GENERAL
+from tabloc.inline.numbering import numbered
 from tabloc.inline.segments import Segment
 from tabloc.inline.tags import balanced, partners
 from tabloc.inline.tokens import scan
@@ -37,6 +39,8 @@ class Masked:
     """Ids that must keep their order, because the program fills them in by position."""
     leading: str = ""
     trailing: str = ""
+    numberable: tuple[int, ...] = ()
+    """Ids that are filled in by position, and get numbers if a reply reorders them."""
 
     def restore(self, reply: str) -> Runs:
         """Puts back the codes and the edge white space. An unknown id stays as text."""
@@ -45,9 +49,13 @@ class Masked:
             return (text,) if text else ()
         runs: list[Run] = []
         position = 0
+        ids = (int(match[2]) for match in _ID.finditer(text) if self.numberable)
+        is_reordered = tuple(n for n in ids if n in self.numberable) != self.numberable
         for match in _ID.finditer(text):
             if codes := self.codes.get(int(match[2])):
                 code = codes[-1 if match[1] else 0]
+                if is_reordered and int(match[2]) in self.numberable:
+                    code = numbered(code, self.numberable.index(int(match[2])) + 1)
                 runs += text[position : match.start()], code.data if code.type == _LITERAL else code
                 position = match.end()
         runs.append(text[position:])
@@ -118,7 +126,7 @@ def _trimmed(text: str, codes: Mapping[int, Codes]) -> Masked:
     return Masked(core, codes, leading=text[:start], trailing=text[start + len(core) :])
 
 
-def mask(segment: Segment, like: Runs = ()) -> Masked:
+def mask(segment: Segment, like: Runs = (), *, may_number: bool = False) -> Masked:
     """`like` is an existing text for the editor: codes that only it has get optional ids too."""
     runs = segment.runs
     if len(runs) == 1 and isinstance(runs[0], str) and not like and not _LOOSE_ID.search(runs[0]):
@@ -130,7 +138,11 @@ def mask(segment: Segment, like: Runs = ()) -> Masked:
     parts = [run if isinstance(run, str) else "" for run in runs]
     masked = _trimmed(_with_ids(parts, pairs, zip(groups, codes, strict=True)), codes)
     unnumbered = tuple(number for number, group in codes.items() if is_unnumbered(group[0]))
-    masked.ordered = unnumbered if len(unnumbered) > 1 else ()
+    # With one left out, C could not find those after it.
+    if may_number and unnumbered[1:] and not segment.optional:
+        masked.numberable, unnumbered = unnumbered, ()
+    fixed = sorted({*unnumbered, *(n for n, group in codes.items() if group[0].type == FILTER)})
+    masked.ordered = tuple(fixed) if fixed[1:] else ()
     own = len(codes)
     if like or segment.optional:
         like = _with_literals(like)

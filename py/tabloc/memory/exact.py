@@ -80,7 +80,7 @@ class Recycler:
 
     def _is_fit(self, block: Block, runs: Runs, locale: str) -> bool:
         return not (
-            problems(block.source, runs, locale)
+            problems(block.source, runs, locale, block.syntax)
             or (block.max_length and longest_length(runs) > block.max_length)
             or self._glossary.forbidden_in(block.source, runs, locale)
             or self._glossary.missing_from(block.source, runs, locale)

@@ -1,6 +1,6 @@
 """The parts that a file is read into, and the one path by which a block changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple, TypeAlias
@@ -12,6 +12,18 @@ KEY_SEPARATOR = "\x1f"
 """Between the path and the id in an overlay's key. No path may hold it."""
 
 NO_PROPERTIES: Mapping[str, str] = MappingProxyType({})
+
+
+class FileSyntax(NamedTuple):
+    """What a file's strings mean to the program that loads them."""
+
+    name: str = ""
+    """Of a syntax in `inline/syntaxes`."""
+    plural_forms: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """By locale, what the positions of a plural mean, where the app has a rule of its own."""
+
+
+NO_SYNTAX = FileSyntax()
 
 
 class SetTarget(NamedTuple):
@@ -62,6 +74,7 @@ class Block:
     _history: list[Edit] = field(default_factory=list, init=False, repr=False)
     known_hash: str = field(default="", repr=False)
     """Spares working out `hash` again for a block that was stored with it."""
+    syntax: FileSyntax = field(default_factory=lambda: NO_SYNTAX, repr=False)
 
     @property
     def key(self) -> str:
@@ -84,7 +97,7 @@ class Block:
         """The edits made to this object. The store keeps those that were saved."""
         return tuple(self._history)
 
-    def fresh_copy(self, path: str | None = None) -> "Block":
+    def fresh_copy(self, path: str | None = None, syntax: FileSyntax | None = None) -> "Block":
         """The same source, with no targets and no history."""
         return Block(
             self.id,
@@ -96,6 +109,7 @@ class Block:
             self.properties,
             self.path if path is None else path,
             self.known_hash,
+            syntax or self.syntax,
         )
 
 

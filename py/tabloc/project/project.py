@@ -5,11 +5,12 @@ from contextlib import asynccontextmanager
 
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.inline.syntaxes import GENERAL
 from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.lending import BorrowedMemories
 from tabloc.project.tables import Tables
 from tabloc.providers.base import ProviderSettings
-from tabloc.store.files import FileRecord
+from tabloc.store.files import FileRecord, Role
 from tabloc.store.findings import last_edits
 from tabloc.store.schema import LACKS_LEDGERS
 from tabloc.store.storage import Storage
@@ -75,9 +76,21 @@ class Project(Tables):
             await add_ledgers(self)
 
     def document(self, record: FileRecord, data: bytes | None = None) -> Document:
-        """The file read as a source. The last one is kept, because it is often wanted again."""
+        """The file read as a source. The last one is kept, because it is often wanted again.
+
+        Without `data` it is the stored file, read in the syntax of its stored blocks.
+        """
         options = ReadOptions(record.path, record.locale, dict(record.settings))
         wanted = (record.format, options, self.files.data(record) if data is None else data)
-        if self._parsed is None or self._parsed[0] != wanted:
-            self._parsed = wanted, read_document(wanted[2], options, record.format)
+        if self._parsed and self._parsed[0] == wanted:
+            document = self._parsed[1]
+            is_pinned = document.options != options
+            is_as_stored = record.syntax == document.syntax.name or (
+                is_pinned and not record.syntax
+            )
+            if is_as_stored if data is None else not is_pinned:
+                return document
+        if data is None and record.role is Role.SOURCE:
+            options = options.in_syntax(record.syntax or GENERAL)
+        self._parsed = wanted, read_document(wanted[2], options, record.format)
         return self._parsed[1]

@@ -11,6 +11,7 @@ from typing import Any
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
+from tabloc.inline.syntaxes import SYNTAX_SETTING, syntax_named
 from tabloc.model.locales import checked
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
@@ -41,12 +42,14 @@ class FileRule:
     format: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str = ""
+    syntax: str = ""
 
     @property
     def settings(self) -> dict[str, str]:
         """As in `ReadOptions`."""
         settings = {f"{role}_column": column for role, column in self.columns.items()}
-        return settings | ({SETTING: self.encoding} if self.encoding else {})
+        chosen = {SETTING: self.encoding, SYNTAX_SETTING: self.syntax}
+        return settings | {name: value for name, value in chosen.items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +145,7 @@ def _rule(table: "_Table") -> FileRule:
         table.get("format", str, ""),
         {role: column for role, column in chosen.items() if column},
         table.get("encoding", str, ""),
+        table.get("syntax", str, ""),
     )
     table.refuse_others()
     columns.refuse_others()
@@ -151,6 +155,8 @@ def _rule(table: "_Table") -> FileRule:
         check_rule(rule)
     with table.about("encoding"):
         read_choices(rule.encoding)
+    with table.about("syntax"):
+        syntax_named(rule.syntax)
     with table.about("format"):
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
 

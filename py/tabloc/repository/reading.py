@@ -18,6 +18,7 @@ from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
+from tabloc.repository.manifests import Manifests
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import since_ledger
@@ -57,7 +58,8 @@ async def read_repository(
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
-    current = {}
+    current, manifests = {}, Manifests(folder)
+    settings = {file.path: await manifests.settings_for(file.path, file.rule) for file in files}
     for file in files:
         if data := reading.contents.get(file.path):
             current[file.path], notices = await current_source(
@@ -67,7 +69,7 @@ async def read_repository(
 
     async with project.writing():
         known = known_sources(project)
-        sources = await _take_sources(project, reading, files, current, known or ())
+        sources = await _take_sources(project, reading, files, current, settings, known or ())
         planned = _planned(project, reading, files, sources)
         for _ in take_translations(
             project,
@@ -106,6 +108,7 @@ async def _take_sources(
     reading: Reading,
     files: Sequence[SourceFile],
     current: Mapping[str, bytes],
+    settings: Mapping[str, dict[str, str]],
     known: Iterable[str],
 ) -> Mapping[str, Source]:
     paths = {file.path for file in files}
@@ -116,7 +119,7 @@ async def _take_sources(
         try:
             with errors_named(file.path):
                 data = current.get(file.path, reading.contents[file.path])
-                record, document = _read_source(project, file, data)
+                record, document = _read_source(project, file, data, settings[file.path])
                 record.id = ids.get(file.path, 0)
                 intake.take(record, document)
             reading.notices += (f"{file.path}: {notice}" for notice in document.notices)
@@ -133,13 +136,13 @@ async def _take_sources(
 
 
 def _read_source(
-    project: Project, file: SourceFile, data: bytes | None
+    project: Project, file: SourceFile, data: bytes | None, settings: dict[str, str]
 ) -> tuple[FileRecord, Document]:
     if data is None:
         raise FormatError(f"there is no such file; correct its path in {CONFIG}")
     format_id = find_format(file.path, data, file.rule.format).id
     record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
-    record.settings = file.rule.settings
+    record.settings = settings
     document = project.document(record, data)
     if not file.rule.target and document.shape is not Shape.MULTILINGUAL:
         raise FormatError(f"its translations are other files, so give it a target in {CONFIG}")

@@ -7,12 +7,14 @@ are there if it comes back.
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
-from tabloc.model.blocks import KEY_SEPARATOR, NO_PROPERTIES, Block
+from tabloc.model.blocks import KEY_SEPARATOR, NO_PROPERTIES, NO_SYNTAX, Block, FileSyntax
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs
 from tabloc.store.bulk import insert
 from tabloc.store.database import Database
+from tabloc.store.files import Files
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -49,10 +51,10 @@ class _Newest(NamedTuple):
     path: str
     blocks: dict[int, StoredBlock]
 
-    def at_rows(self, rows: Iterable[int]) -> list[StoredBlock]:
+    def at_rows(self, rows: Iterable[int], syntax: FileSyntax) -> list[StoredBlock]:
         """Copies, because tools write on blocks."""
         return [
-            StoredBlock(row, skip, block.fresh_copy(self.path))
+            StoredBlock(row, skip, block.fresh_copy(self.path, syntax))
             for row in rows
             for _, skip, block in (self.blocks[row],)
         ]
@@ -77,7 +79,7 @@ class Blocks:
 
     def of_file(self, file_id: int) -> list[StoredBlock]:
         if (newest := self._newest) and newest.file_id == file_id:
-            return newest.at_rows(newest.blocks)
+            return newest.at_rows(newest.blocks, self._syntax_of(newest.path))
         return self._select("b.file = ? AND b.position NOT NULL ORDER BY b.position", file_id)
 
     def removed_from(self, file_id: int) -> list[StoredBlock]:
@@ -96,7 +98,7 @@ class Blocks:
     def at_rows(self, rows: Sequence[int]) -> list[StoredBlock]:
         """In the order given, leaving out rows that no longer exist."""
         if (newest := self._newest) and all(map(newest.blocks.__contains__, rows)):
-            return newest.at_rows(rows)
+            return newest.at_rows(rows, self._syntax_of(newest.path))
         found = self._select("b.id IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
         by_row = {stored.row: stored for stored in found}
         return [by_row[row] for row in rows if row in by_row]
@@ -124,10 +126,17 @@ class Blocks:
 
     def _select(self, condition: str, argument: object) -> list[StoredBlock]:
         rows = self._database.connection.execute(f"{_SELECT_BLOCKS} WHERE {condition}", (argument,))
+        syntax_of = cache(self._syntax_of)
         return [
-            StoredBlock(row, _SKIPS[skip], _block(path, name, text, source_hash, details))
+            StoredBlock(
+                row, _SKIPS[skip], _block(path, name, text, source_hash, details, syntax_of(path))
+            )
             for row, skip, path, name, text, source_hash, details in rows
         ]
+
+    def _syntax_of(self, path: str) -> FileSyntax:
+        record = Files(self._database).at(path)
+        return record.file_syntax if record else NO_SYNTAX
 
     def past_source(self, row: int, source_hash: str) -> Runs | None:
         """The text that a stale target was made from."""
@@ -268,11 +277,15 @@ def _details(block: Block) -> str:
     return _to_json([name, block.note, block.max_length, block.kind, dict(block.properties)])
 
 
-def _block(path: str, block_id: str, text: str, source_hash: str, details: str) -> Block:
+def _block(
+    path: str, block_id: str, text: str, source_hash: str, details: str, syntax: FileSyntax
+) -> Block:
     runs = load_runs(text)
     if len(details) <= 1:
         name = block_id if details else ""
-        return Block(block_id, runs, name, "", None, "", NO_PROPERTIES, path, source_hash)
+        return Block(block_id, runs, name, "", None, "", NO_PROPERTIES, path, source_hash, syntax)
     name, note, max_length, kind, properties = json.loads(details)
     name = block_id if name is None else name
-    return Block(block_id, runs, name, note, max_length, kind, properties, path, source_hash)
+    return Block(
+        block_id, runs, name, note, max_length, kind, properties, path, source_hash, syntax
+    )

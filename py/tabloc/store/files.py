@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tabloc.model.blocks import FileSyntax
 from tabloc.store.database import Database
 
 
@@ -36,9 +37,20 @@ class FileRecord:
     problem: str = ""
     """Why a translation must be left untouched."""
     notices: list[str] = field(default_factory=list)
+    syntax: str = ""
+    """Of a source: the one in which its stored blocks were read."""
+    plural_forms: dict[str, list[str]] = field(default_factory=dict)
+    """Of a source: as in `FileSyntax`."""
+
+    @property
+    def file_syntax(self) -> FileSyntax:
+        return FileSyntax(self.syntax, self.plural_forms)
 
 
-_DETAILS = ("shape", "settings", "held_locales", "generated", "block_ids", "problem", "notices")
+_DETAILS = (
+    *("shape", "settings", "held_locales", "generated", "block_ids", "problem", "notices"),
+    *("syntax", "plural_forms"),
+)
 
 
 class Files:

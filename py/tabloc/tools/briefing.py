@@ -9,10 +9,14 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tabloc.inline.embedded import Embedded, embedded
+from tabloc.inline.numbering import may_number
+from tabloc.inline.positions import sole_plural
 from tabloc.inline.prose import is_prose
 from tabloc.inline.segments import Layout, Segment, layout
+from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.wire import Masked, mask
-from tabloc.model.blocks import Block
+from tabloc.model.blocks import Block, FileSyntax
 from tabloc.model.runs import Runs, fingerprint, plain_text, spelled
 from tabloc.model.targets import Target
 from tabloc.providers.base import Item, Provider
@@ -39,24 +43,31 @@ def same_recipe(config: str, other: str) -> bool:
     return config.partition("-")[0] == other.partition("-")[0]
 
 
+class _Sent(NamedTuple):
+    masked: Masked
+    embedded: Embedded
+
+
 class Brief(NamedTuple):
     """A block as the items to send for one locale."""
 
     layout: Layout
-    masks: list[Masked | None]
+    sent: list[_Sent | None]
     """For each segment; None for one that holds no prose and is kept as it is."""
     items: list[Item]
+    syntax: FileSyntax
     may_hold_terms: bool = False
 
     def assemble(self, answers: Sequence[str]) -> Runs:
         remaining = iter(answers)
         texts = [
-            masked.restore(next(remaining)) if masked else segment.runs
-            for segment, masked in zip(self.layout.segments, self.masks, strict=True)
+            sent.embedded.restored(sent.masked.restore(next(remaining))) if sent else segment.runs
+            for segment, sent in zip(self.layout.segments, self.sent, strict=True)
         ]
-        return self.layout.assemble(
+        runs = self.layout.assemble(
             [with_kept_as_text(text) for text in texts] if self.may_hold_terms else texts
         )
+        return syntax_named(self.syntax.name).tidied(runs)
 
 
 class Briefing:
@@ -82,6 +93,8 @@ class Briefing:
             terms = [term for term in terms if term.rule is Rule.KEEP]
         if terms:
             told += json.dumps(_rules(terms))
+        if block.syntax.plural_forms and sole_plural(block.source):
+            told += " ".join(block.syntax.plural_forms.get(locale, ()))
         return self._config(told, key) if told or key else self._plain_config
 
     def _config(self, told: str, key: str) -> str:
@@ -90,8 +103,8 @@ class Briefing:
 
     def brief(self, block: Block, locale: str, partial: Target | None = None) -> Brief:
         """The forms that a `partial` target has are kept, and not asked for."""
-        forms = layout(block.source, locale, partial.runs if partial else ())
-        masks = [self._mask(segment, locale) for segment in forms.segments]
+        forms = layout(block.source, locale, partial.runs if partial else (), block.syntax)
+        masks = [self._mask(block, segment, locale) for segment in forms.segments]
         for index, text in enumerate(forms.split(partial.runs) if partial else ()):
             if text:
                 forms.segments[index], masks[index] = Segment(text), None
@@ -107,17 +120,20 @@ class Briefing:
                 masked.optional,
                 masked.ordered,
             )
-            for segment, masked in zip(forms.segments, masks, strict=True)
-            if masked
+            for segment, sent in zip(forms.segments, masks, strict=True)
+            if (masked := sent and sent.masked)
         ]
-        return Brief(forms, masks, items, bool(self._glossary))
+        return Brief(forms, masks, items, block.syntax, bool(self._glossary))
 
-    def _mask(self, segment: Segment, locale: str) -> Masked | None:
+    def _mask(self, block: Block, segment: Segment, locale: str) -> _Sent | None:
+        found = embedded(segment.runs, segment.optional)
+        runs = found.runs
         if self._glossary:
-            segment = segment._replace(
-                runs=with_kept_as_codes(segment.runs, self._glossary, locale)
-            )
-        return mask(segment) if is_prose(segment.runs) else None
+            runs = with_kept_as_codes(runs, self._glossary, locale)
+        if not is_prose(runs):
+            return None
+        segment = segment if runs is segment.runs else segment._replace(runs=runs)
+        return _Sent(mask(segment, may_number=len(runs) > 1 and may_number(block)), found)
 
     def _told_terms(self, segment: Segment, masked: Masked, locale: str) -> tuple[Told, ...]:
         """A kept term inside another term is given by its id, as it is in the text."""

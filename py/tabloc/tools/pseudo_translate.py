@@ -40,7 +40,9 @@ class PseudoTranslate(SessionTool):
         load_targets(session, blocks, locale)
         wanting = [block for block in blocks if pseudo_need(block, block.targets.get(locale))]
         for block in wanting:
-            target = Target(pseudo(block.source, locale), _ORIGIN, block.hash, provider=PSEUDO)
+            target = Target(
+                pseudo(block.source, locale, block.syntax), _ORIGIN, block.hash, provider=PSEUDO
+            )
             session.write(block, "pseudo-translate", SetTarget(locale, target))
         self.tally.translated[locale] += len(wanting)
         self.tally.kept[locale] += len(blocks) - len(wanting)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tabloc.inline.positions import has_other_order
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
 from tabloc.model.states import Need, Standing, verdict
@@ -45,6 +46,7 @@ class Scope:
         if target.origin.maker is Maker.MEMORY or self.keep_machine:
             return None
         outdated = not same_recipe(target.config, briefing.config(block, locale))
+        outdated = outdated or has_other_order(block, target.runs, locale)
         return verdict(target, block.hash, outdated=outdated).need
 
     def asks_again(self, need: Need, target: Target | None) -> bool:

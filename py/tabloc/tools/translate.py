@@ -9,7 +9,7 @@ from functools import partial
 
 from tabloc.errors import ReadOnlyError
 from tabloc.flow.tool import Parts, SessionTool, chunks
-from tabloc.inline.validate import problems
+from tabloc.inline.validate import problems, undecided
 from tabloc.model.blocks import Block, Part, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
 from tabloc.pace import breathe
@@ -122,6 +122,9 @@ class _OpenJobs:
                 tool.tally.kept[locale] += not (tool.tally.recycled and was_recycled(block, locale))
                 tool.tally.for_review[locale] += awaits_review(block, target)
                 continue
+            if cause := undecided(block.source, locale, block.syntax):
+                self._note_failure(block, locale, cause)
+                continue
             begun = to_complete(need, target)
             brief = tool.briefing.brief(block, locale, begun)
             job = _Job(block, locale, brief, block.key in failed, begun)
@@ -162,13 +165,13 @@ class _OpenJobs:
         if len(results) < len(answers):
             causes = [a.cause for a in answers if isinstance(a, Failure) and a.attempted]
             if causes:
-                self._note_failure(job, causes[0])
+                self._note_failure(block, locale, causes[0])
             else:
                 tool.tally.unsent[locale] += 1
             return
         runs = job.brief.assemble([result.text for result in results])
-        if found := problems(block.source, runs, locale):
-            self._note_failure(job, found[0].message)
+        if found := problems(block.source, runs, locale, block.syntax):
+            self._note_failure(block, locale, found[0].message)
             return
         provider = tool.translator.provider
         target = Target(
@@ -197,9 +200,8 @@ class _OpenJobs:
         is_reused = all(result.reused for result in results)
         (tool.tally.reused if is_reused else tool.tally.translated)[locale] += 1
 
-    def _note_failure(self, job: _Job, cause: str) -> None:
-        block = job.block
-        self._tool.tally.failed.append(Failed(block.path, block.id, job.locale, cause))
+    def _note_failure(self, block: Block, locale: str, cause: str) -> None:
+        self._tool.tally.failed.append(Failed(block.path, block.id, locale, cause))
         with suppress(ReadOnlyError):
             failure = {"source": block.hash, "cause": cause}
-            self._session.put_overlay(FAILURES + job.locale, block.key, failure)
+            self._session.put_overlay(FAILURES + locale, block.key, failure)

@@ -9,6 +9,7 @@ from tabloc.formats.prose.document import ProseDocument
 from tabloc.tracking import keyless, lists, own_pages, prose
 from tabloc.tracking.ledger import PAGE, Ledger, LedgerEntry, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
+from tabloc.tracking.respelling import restamp_sources, restamp_texts
 from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
 
 
@@ -34,8 +35,11 @@ class Tracker:
         try:
             with errors_named(translation.path):
                 if not translation.source.is_keyless:
+                    restamp_sources(translation)
                     self._bring_into_step(translation)
                     translation.texts = keyed_texts(translation)
+                    if restamp_texts(translation):
+                        translation.texts = keyed_texts(translation)
                 elif translation.base and translation.base.strip():
                     _pair_page(translation)
                 if not translation.problem:

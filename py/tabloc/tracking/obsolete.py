@@ -144,7 +144,7 @@ class ObsoleteEntries:
                 continue
             held = self._texts_at(place, source)
             found = held.get(entry.target if source.is_keyless else entry.key)
-            if found and not problems(block.source, found.runs, locale):
+            if found and not problems(block.source, found.runs, locale, block.syntax):
                 stamp = stamp_of(found, keyless=source.is_keyless)
                 text = identified(block, found, stamp, self._versions_of(place, entry, stamp))
                 options.append(text._replace(vouched=True, donor=(place, entry), is_there=False))
@@ -218,7 +218,11 @@ def offer_reworded(translation: TranslationFile) -> None:
         ):
             continue
         given = identified(before, found, stamp_of(found), entries.get(before.id, ())).entry
-        if given.is_moved or given.is_fallback or problems(block.source, found.runs, locale):
+        if (
+            given.is_moved
+            or given.is_fallback
+            or problems(block.source, found.runs, locale, block.syntax)
+        ):
             continue
         entry = given._replace(key=block.id)
         if given.by_person:

@@ -32,6 +32,10 @@ class Source:
     """By the document's ids, which for prose are not the project's."""
     arrived: set[str] = field(default_factory=set)
     """The project's ids that it did not have at the last read."""
+    former_syntax: str = ""
+    """The one that the project read it in the last time."""
+    other_readings: list[Document] | None = None
+    """Kept by `respelling`."""
 
     @property
     def is_keyless(self) -> bool:
@@ -197,6 +201,8 @@ def mark_partial(translation: TranslationFile) -> None:
     for key, text in translation.texts.items():
         entry, block = text.entry, translation.source.stored[key].block
         may_lack = entry.by_person and not {Status.DRAFT, Status.PARTIAL, UNREAD} & {*entry.flags}
-        if may_lack and lacks_forms(block.source, text.found.runs, translation.locale):
+        if may_lack and lacks_forms(
+            block.source, text.found.runs, translation.locale, block.syntax
+        ):
             entry = entry._replace(flags=(Status.PARTIAL.value,))
             translation.texts[key] = text._replace(entry=entry)

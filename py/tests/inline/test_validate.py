@@ -2,6 +2,7 @@ import pytest
 
 from tabloc.inline.strings import GENERAL, Tokens, detect, parse
 from tabloc.inline.validate import problems
+from tabloc.model.blocks import FileSyntax
 from tabloc.model.runs import MARKUP, Choice, Code
 
 FILES = "{n, plural, one {# file} other {# files}}"
@@ -10,7 +11,8 @@ GENDER = "{g, select, f {her} m {him} other {them}}"
 
 def kinds(source, target, locale="de"):
     syntax = detect(source, GENERAL | Tokens.PIPES | Tokens.JAVA)
-    return {p.kind for p in problems(parse(source, syntax), parse(target, syntax), locale)}
+    rules = FileSyntax("symfony" if "%count%" in source else "")
+    return {p.kind for p in problems(parse(source, syntax), parse(target, syntax), locale, rules)}
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.forms import form, own_plural
 from tabloc.formats.xml.languages import declared, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
+from tabloc.inline.syntaxes.android import SYNTAX as ANDROID
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 
@@ -38,6 +39,7 @@ class _Text(NamedTuple):
 class AndroidDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = True
+    usual_syntax = "android"
     has_whole_lists = True
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
@@ -47,6 +49,7 @@ class AndroidDocument(Document):
         self._texts: dict[Key, dict[int, _Text]] = {}
         """By position in an array; other resources have only position 0."""
         self.source_locale = declared(xml.root.attributes.get(_LOCALE))
+        self.settle_syntax(())
         ids: set[str] = set()
         repeats: dict[str, int] = {}
         for key, element in self._resources.items():
@@ -57,7 +60,7 @@ class AndroidDocument(Document):
             for position, name, values in self._values(key, element):
                 if all(is_reference(xml, value) for value in values):
                     continue
-                spelling = AndroidSpelling(xml, values)
+                spelling = AndroidSpelling(xml, values, self.syntax)
                 if not any(spelling.sources):
                     continue
                 source = spelling.sources[0]
@@ -206,7 +209,7 @@ def _prefix(array: Key) -> str:
 
 
 def _item_texts(xml: XmlFile, item: Element) -> dict[str, Found]:
-    runs = () if is_reference(xml, item) else AndroidSpelling(xml, [item]).sources[0]
+    runs = () if is_reference(xml, item) else AndroidSpelling(xml, [item], ANDROID).sources[0]
     return {"]": Found(runs)} if runs else {}
 
 

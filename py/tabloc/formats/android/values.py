@@ -8,10 +8,11 @@ from dataclasses import replace
 from tabloc.formats.android import escapes
 from tabloc.formats.xml import Element, XmlFile, cdata, escape, escape_attribute
 from tabloc.formats.xml.marked import XmlText, marked, rendered
-from tabloc.inline.strings import Tokens, detect, parse
+from tabloc.inline.strings import Tokens, parse
+from tabloc.inline.syntax import Syntax
+from tabloc.inline.syntaxes.android import SYNTAX as ANDROID
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs
 
-_SYNTAXES = Tokens.PRINTF | Tokens.TAGS | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.ICU
 _REFERENCE = re.compile(r"@null|@empty|@[*+]?(?:[\w.]+:)?\w+/[\w.]+|\?(?:[\w.]+:)?(?:\w+/)?[\w.]+")
 
 
@@ -26,12 +27,12 @@ class AndroidSpelling:
     the argument is checked like any other and a translation may leave the wrapper out.
     """
 
-    def __init__(self, xml: XmlFile, elements: Sequence[Element]) -> None:
+    def __init__(self, xml: XmlFile, elements: Sequence[Element], syntax: Syntax) -> None:
         self._wrappers: dict[str, list[tuple[str, str]]] = {}
         self._protected: dict[str, Code] = {}
         self._bare_tags: set[str] = set()
         texts = [self._marked(xml, element, is_source=True) for element in elements]
-        self.syntax = detect("\n".join(text.text for text in texts), _SYNTAXES)
+        self.syntax = syntax.grammar("\n".join(text.text for text in texts), ANDROID.tokens)
         self.sources = [text.runs(self.syntax, _spell_fragment) for text in texts]
         spelled = elements[-1].inner.strip() if elements else ""
         self._in_cdata = "<![CDATA[" in spelled
@@ -72,7 +73,7 @@ class AndroidSpelling:
         text = xml.text_of(element)
         if not is_source:
             return self._protected.get(text.strip(), text)
-        runs = parse(text.strip(), _SYNTAXES & ~Tokens.ICU)
+        runs = parse(text.strip(), ANDROID.tokens & ~Tokens.ICU)
         if len(runs) == 1 and isinstance(runs[0], Code) and not element.children:
             wrapper = (element.start_tag.replace("\r\n", "\n"), element.end_tag)
             self._wrappers.setdefault(runs[0].data, []).append(wrapper)

@@ -27,7 +27,7 @@ from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Table, TableRow
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import Splice, spliced
-from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
+from tabloc.inline.strings import GENERAL, Grammar, Tokens, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name
 from tabloc.model.runs import Runs
@@ -60,7 +60,8 @@ class TableDocument(Document):
         self._sheet = _sheet(table, columns, self._source_column(table, columns))
         self.shape = _shape(self._sheet)
         self.falls_back = self.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL)
-        self._syntaxes: dict[str, Tokens] = {}
+        self.settle_syntax(())
+        self._syntaxes: dict[str, Grammar] = {}
         self._read_blocks()
         source = self._sheet.source
         for locale, column in columns.locales.items():
@@ -89,13 +90,13 @@ class TableDocument(Document):
 
     def _read_blocks(self) -> None:
         sheet, roles = self._sheet, self._sheet.columns.roles
-        read: list[tuple[TableRow, Tokens]] = []
+        read: list[tuple[TableRow, Grammar]] = []
         for key, row in sheet.rows.items():
             text = unguarded(row.text(sheet.source))
             if not text.strip():
                 continue
             name = row.text(roles.get("key")).strip()
-            syntax = _syntax_of(text)
+            syntax = self.syntax.grammar(text, _usual_tokens(text))
             block = Block(key, parse(text, syntax), "" if name == text.strip() else name)
             block.note = row.text(roles.get("note")).strip()
             if limit := _LIMIT.fullmatch(row.text(roles.get("length"))):
@@ -243,9 +244,9 @@ def _sheet(table: Table, columns: Columns, source: int) -> Sheet:
     return Sheet(table, columns, source, rows)
 
 
-def _syntax_of(text: str) -> Tokens:
+def _usual_tokens(text: str) -> Tokens:
     """Magento numbers its arguments as Qt does. Turkish "%50" is no such thing."""
-    return detect(text, GENERAL | Tokens.QT if _has_first_argument(text) else GENERAL)
+    return GENERAL | Tokens.QT if _has_first_argument(text) else GENERAL
 
 
 def _shape(sheet: Sheet) -> Shape:

@@ -72,6 +72,10 @@ class DescribedMessages(PlainJson):
             syntax |= Tokens.PIPES
         super().__init__(file_text, syntax, is_icu=text_key == "defaultMessage")
         self._text_key = text_key
+        if text_key == "defaultMessage":
+            self.hints = ("icu",)
+        elif text_key == "message":
+            self.hints = ("docusaurus",) if _has_named_field(file_text) else ("chrome",)
 
     def message_field(self, node: Node) -> str | None:
         return self._text_key if node.get(self._text_key) else None
@@ -80,6 +84,7 @@ class DescribedMessages(PlainJson):
 def dialect_of(root: Node, file_text: str) -> Dialect:
     syntax = GENERAL | Tokens.PIPES | Tokens.COLON | Tokens.UNDERSCORES
     plain = PlainJson(file_text, syntax | Tokens.WIKI if root.get("@metadata") else syntax)
+    plain.hints = ("mediawiki",) * bool(root.get("@metadata"))
     for text_key in TEXT_KEYS:
         entries = (m for m in root.members if not plain.is_setting(root, (), str(m.key)))
         if root.members and all(_is_described(entry, text_key) for entry in entries):

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from tabloc.formats.keyed.tree import Node, Path
-from tabloc.inline.strings import GENERAL, Tokens, detect
+from tabloc.inline.strings import GENERAL, Grammar, Tokens
+from tabloc.inline.syntaxes import syntax_named
 
 TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
 
@@ -31,10 +32,16 @@ class Dialect:
     metadata_prefix = ""
     """Makes, of a key, the key of the entry that describes it."""
 
-    def __init__(self, file_text: str, syntax: Tokens = GENERAL, is_icu: bool = False) -> None:
-        self._syntax = syntax
+    hints: tuple[str, ...] = ()
+    """The syntaxes that a file in this layout is likely to have."""
+    syntax = syntax_named("")
+    """Its document settles this."""
+
+    def __init__(self, file_text: str, tokens: Tokens = GENERAL, is_icu: bool = False) -> None:
+        """`tokens` are those that its strings may hold if their framework is not known."""
+        self._tokens = tokens
         # One ICU message shows that every `{name}` in its file follows ICU's rules for quoting.
-        self._icu_syntax = syntax & ~Tokens.BRACES if is_icu or _has_icu(file_text) else None
+        self._icu_tokens = tokens & ~Tokens.BRACES if is_icu or _has_icu(file_text) else None
 
     def is_setting(self, container: Node, path: Path, key: str) -> bool:
         """Whether a member is there for the program, with nothing in it to translate."""
@@ -55,10 +62,10 @@ class Dialect:
     def spell_locale(self, locale: str) -> str:
         return locale
 
-    def detect(self, text: str) -> Tokens:
-        if self._icu_syntax is None or _has_other_braces(text):
-            return detect(text, self._syntax)
-        return detect(text, self._icu_syntax)
+    def grammar(self, text: str) -> Grammar:
+        if self._icu_tokens is None or _has_other_braces(text):
+            return self.syntax.grammar(text, self._tokens)
+        return self.syntax.grammar(text, self._icu_tokens)
 
 
 def _text_key(node: Node) -> str | None:

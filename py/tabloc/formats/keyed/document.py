@@ -14,6 +14,7 @@ from tabloc.formats.keyed.outline import Outline
 from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.spellings import Fit, fitted
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree
+from tabloc.inline.syntax import KEYED
 from tabloc.model.locales import canonical, is_locale, same_language
 
 _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
@@ -24,6 +25,7 @@ _REPEATED = "Some keys are there both flat and nested. Both stay, but only one i
 class KeyedDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = True
+    container = KEYED
     usual_spelling: PluralSpelling
 
     @abstractmethod
@@ -59,6 +61,9 @@ class KeyedDocument(Document):
             self._root = roots[0]
         messages = self._root or self._tree.root
         self._dialect = self._dialect_of(messages)
+        hints = ["icu"] * ("+intl-icu" in options.path)
+        self.settle_syntax(self._strings(messages, is_root=True), *hints, *self._dialect.hints)
+        self._dialect.syntax = self.syntax
         self.source_locale = _locale_of(self._root) if self._root else self._declared(messages)
         outline = Outline(messages, self._dialect, self.source_locale or options.source_locale)
         self._messages = outline.root
@@ -72,6 +77,20 @@ class KeyedDocument(Document):
             self.shape = Shape.MULTILINGUAL
             others = (root for root in roots if root is not self._root)
             self.found = {_locale_of(root): self._found(root, _locale_of(root)) for root in others}
+
+    def _strings(self, node: Node, *, is_root: bool = False) -> list[str]:
+        """Near enough the messages, to tell their syntax by. Notes may quote any."""
+        if not is_root and (key := self._dialect.message_field(node)):
+            return [node.text_at(key)]
+        texts = []
+        for member in node.members:
+            if str(member.key)[:1] == "@" or member.alias:
+                continue
+            if member.text:
+                texts.append(member.text)
+            elif member.members:
+                texts += self._strings(member)
+        return texts
 
     def _declared(self, root: Node) -> str | None:
         member = self._dialect.locale_member(root)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from tabloc.formats.keyed.dialect import Context, Dialect
 from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Key, Node, Path
-from tabloc.inline.strings import Tokens, parse
+from tabloc.inline.strings import Grammar, parse
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 
@@ -20,7 +20,7 @@ class KeyedEntry:
     key: Key
     nodes: tuple[Node, ...]
     block: Block
-    syntax: Tokens
+    syntax: Grammar
     spelling: PluralSpelling | None = None
 
 
@@ -49,7 +49,7 @@ Item: TypeAlias = KeyedEntry | Group | Reference | Node
 """A bare node holds nothing to translate."""
 
 
-def own_plural(syntax: Tokens, spelling: PluralSpelling, forms: dict[str, Node]) -> Runs:
+def own_plural(syntax: Grammar, spelling: PluralSpelling, forms: dict[str, Node]) -> Runs:
     variants = tuple((form, parse(node.text, syntax)) for form, node in forms.items() if node.text)
     if not variants:
         return ()
@@ -76,6 +76,7 @@ class Outline:
         dialect, children = self._dialect, node.children or {}
         group = Group(node.key, node, is_positional=node.is_list and 0 in children)
         plurals = self._suffixed_plurals(node) if dialect.has_plural_keys else {}
+        remarks = self._remarks(node)
         for key, child in children.items():
             item: Item = child
             if child.alias and child.alias in self._originals and key not in plurals:
@@ -85,16 +86,32 @@ class Outline:
                 if child is not forms["other"]:
                     continue
                 item = self._plural(base, spelling, forms, child, node, path, f"{prefix}{base}")
-            elif isinstance(key, str) and dialect.is_setting(node, path, key):
+            elif isinstance(key, str) and (
+                dialect.is_setting(node, path, key) or dialect.syntax.is_comment(key)
+            ):
                 pass
             elif child.text:
-                item = self._text(child, dialect.context(node, child), path, f"{prefix}{key}")
+                context = dialect.context(node, child)
+                context = (
+                    context._replace(note=remarks) if remarks and not context.note else context
+                )
+                item = self._text(child, context, path, f"{prefix}{key}")
             elif child.children:
                 item = self._container(child, node, path, prefix)
             if child.is_shared and isinstance(item, KeyedEntry | Group) and key not in plurals:
                 self._originals[child] = item
             group.items.append(item)
         return group
+
+    def _remarks(self, node: Node) -> str:
+        """The comments that are about a whole group, and not one key of it."""
+        is_comment = self._dialect.syntax.is_comment
+        return "\n".join(
+            child.text
+            for key, child in (node.children or {}).items()
+            if isinstance(key, str) and key[:1] == "@" and is_comment(key)
+            if child.text and not (key.startswith("@@") or node.get(key[1:]))
+        )
 
     def _container(self, node: Node, parent: Node, path: Path, prefix: str) -> Item:
         inner, name = (*path, node.key), f"{prefix}{node.key}"
@@ -118,7 +135,7 @@ class Outline:
 
     def _text(self, node: Node, context: Context, path: Path, name: str) -> KeyedEntry:
         text = node.text or ""
-        syntax = self._dialect.detect(text)
+        syntax = self._dialect.grammar(text)
         source = parse(text, syntax)
         block = Block(name, source, "" if text == name else name, *context)
         return self._added(KeyedEntry(node.key, (node,), block, syntax), path)
@@ -133,7 +150,7 @@ class Outline:
         path: Path,
         name: str,
     ) -> KeyedEntry:
-        syntax = self._dialect.detect("\n".join(form.text or "" for form in forms.values()))
+        syntax = self._dialect.grammar("\n".join(form.text or "" for form in forms.values()))
         name += "_ordinal" * (spelling is PluralSpelling.ORDINAL)
         nodes = (node,) if spelling is PluralSpelling.MAP else tuple(forms.values())
         notes = [self._dialect.context(parent, each).note for each in nodes]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.po.catalog import Catalog, PoEntry
@@ -10,7 +11,9 @@ from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
 from tabloc.formats.po.plurals import PluralForms, usual_forms
 from tabloc.formats.po.writer import Edits
 from tabloc.formats.text import Splice, spliced
+from tabloc.inline.numbering import MAY_NUMBER
 from tabloc.inline.strings import is_icu
+from tabloc.inline.syntaxes.gettext import flags_allow_numbering
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, is_locale, locale_name, same_language
 
@@ -20,10 +23,13 @@ _NOT_PRUNED = (
     " the source lacks are live. Extract the source again."
 )
 
+_MAY_NUMBER = MappingProxyType({MAY_NUMBER: "yes"})
+
 
 class PoDocument(Document):
     shape = Shape.BILINGUAL
     falls_back = True
+    usual_syntax = "gettext"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
@@ -33,6 +39,7 @@ class PoDocument(Document):
         declared = self._header.locale
         locale = declared or _locale_in(options.path)
         self._holds_source = bool(locale and same_language(locale, options.source_locale))
+        self.settle_syntax(())
         self._read_blocks()
         if self._holds_source:
             self.source_locale = declared
@@ -54,16 +61,18 @@ class PoDocument(Document):
                 continue
             name = ""
             if self._holds_source and all(entry.forms) and "fuzzy" not in entry.flags:
-                message = PoMessage(entry, "\n".join(entry.forms), icu)
+                message = PoMessage(entry, "\n".join(entry.forms), self.syntax, icu)
                 source = message.translation(entry, forms)
                 name = "" if entry.forms[0] == entry.msgid else entry.msgid
             else:
                 text = entry.msgid if entry.plural is None else f"{entry.msgid}\n{entry.plural}"
-                message = PoMessage(entry, text, icu)
+                message = PoMessage(entry, text, self.syntax, icu)
                 source = message.original(entry)
             self._messages[key] = message
             limit = max_length_of(entry) if entry.flags else None
-            self.blocks.append(Block(key, source, name, note_of(entry), limit))
+            self.blocks.append(block := Block(key, source, name, note_of(entry), limit))
+            if (entry.plural or entry.msgid).count("%") > 1 and flags_allow_numbering(entry.flags):
+                block.properties = _MAY_NUMBER
 
     def _found_in(self, catalog: Catalog, forms: PluralForms) -> dict[str, Found]:
         """An obsolete entry counts once the source has it again, as it does for msgmerge."""

@@ -2,43 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from tabloc.formats.po.catalog import PoEntry
 from tabloc.formats.po.plurals import PluralForms
 from tabloc.inline.plurals import variant
-from tabloc.inline.strings import GENERAL, Tokens, detect, parse, render
+from tabloc.inline.strings import detect, parse, render
+from tabloc.inline.syntax import Syntax
+from tabloc.inline.syntaxes.gettext import flagged_tokens
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
-_PRINTF_LANGUAGES = (
-    *("c", "objc", "python", "php", "perl", "javascript", "java-printf", "lua", "awk", "tcl"),
-    *("go", "d", "elisp", "boost", "gcc-internal", "gfc-internal", "object-pascal"),
-)
-_SYNTAXES = {
-    **dict.fromkeys(_PRINTF_LANGUAGES, Tokens.PRINTF),
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), Tokens.BRACES),
-    "sh": Tokens.BRACES | Tokens.SHELL,
-    **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), Tokens.QT),
-    "java": Tokens.JAVA,
-    "ruby": Tokens.RUBY | Tokens.PRINTF,
-    "elixir": Tokens.RUBY,
-    "icu-message": Tokens.ICU,
-}
 _NOTE = re.compile(r"(?<![^\r\n])[ \t]*#\.(?![ \t]*js-lingui)[ \t]*([^\r\n]*)")
 _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
 _LINGUI_COUNT = Code("placeholder", "icu", "#")
-
-
-@lru_cache(maxsize=256)
-def allowed_syntax(flags: tuple[str, ...], is_icu: bool) -> Tokens:
-    named, denied = Tokens(0), Tokens.BRACES if is_icu else Tokens(0)
-    for flag in flags:
-        language = flag.removesuffix("-format")
-        if language.startswith("no-"):
-            denied |= _SYNTAXES.get(language[3:], Tokens(0))
-        else:
-            named |= _SYNTAXES.get(language, Tokens(0))
-    return named | Tokens.TAGS if named else GENERAL & ~denied
 
 
 def note_of(entry: PoEntry) -> str:
@@ -58,10 +33,11 @@ class PoMessage:
 
     __slots__ = ("entry", "syntax")
 
-    def __init__(self, entry: PoEntry, source_text: str, in_icu_file: bool) -> None:
+    def __init__(self, entry: PoEntry, source_text: str, syntax: Syntax, in_icu_file: bool) -> None:
         self.entry = entry
         is_icu = in_icu_file and "{" in source_text and "{{" not in source_text
-        self.syntax = detect(source_text, allowed_syntax(entry.flags, is_icu))
+        tokens, is_flagged = flagged_tokens(entry.flags, is_icu)
+        self.syntax = (detect if is_flagged else syntax.grammar)(source_text, tokens)
 
     def original(self, entry: PoEntry) -> Runs:
         if entry.plural is None:

@@ -12,7 +12,7 @@ from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge
 from tabloc.inline.plurals import CATEGORIES
-from tabloc.inline.strings import Tokens, detect, parse, render
+from tabloc.inline.strings import GENERAL, Grammar, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, same_language
 from tabloc.model.runs import Choice, Runs
@@ -28,17 +28,18 @@ _VOCABULARY = Vocabulary(
         "\\w*comment",
     ),
 )
-_SYNTAXES = Tokens.QT | Tokens.TAGS | Tokens.PRINTF | Tokens.BRACES
 
 
 class QtDocument(Document):
     shape = Shape.BILINGUAL
     falls_back = True
+    usual_syntax = "qt"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._catalogue = catalogue = Catalogue(data)
-        self._syntaxes: dict[str, Tokens] = {}
+        self.settle_syntax(())
+        self._syntaxes: dict[str, Grammar] = {}
         own = catalogue.locale
         self.source_locale = declared(catalogue.xml.root.attributes.get("sourcelanguage"))
         # A file in the source language holds that language's plural forms, or the text of ids.
@@ -60,7 +61,9 @@ class QtDocument(Document):
         is_written = bool(texts) and all(text.strip() for text in texts)
         if not is_written and not message.source.strip():
             return
-        self._syntaxes[key] = syntax = detect("\n".join([message.source, *texts]), _SYNTAXES)
+        self._syntaxes[key] = syntax = self.syntax.grammar(
+            "\n".join([message.source, *texts]), GENERAL
+        )
         if is_written:
             source = self._runs(catalogue, key, message, source_locale)
         else:

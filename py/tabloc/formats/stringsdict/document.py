@@ -18,6 +18,7 @@ _VOCABULARY = Vocabulary(containers=(), entries=(), texts=("key", "string"))
 class StringsdictDocument(Document):
     shape = Shape.MONOLINGUAL
     falls_back = False
+    usual_syntax = "apple"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)

@@ -19,6 +19,7 @@ from tabloc.model.locales import canonical
 class StringCatalog(Document):
     shape = Shape.MULTILINGUAL
     falls_back = True
+    usual_syntax = "apple"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)

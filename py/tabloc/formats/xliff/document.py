@@ -11,17 +11,23 @@ from tabloc.formats.xliff.units import File, Xliff, XliffSegment, max_length_of,
 from tabloc.formats.xliff.writer import Writer
 from tabloc.formats.xml.languages import is_foreign
 from tabloc.formats.xml.merge import unique
+from tabloc.inline.syntaxes import syntax_named
 from tabloc.model.blocks import Block
 
 
 class XliffDocument(Document):
     shape = Shape.BILINGUAL
     falls_back = True
+    container = "xliff"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._xliff = Xliff(data)
         self._texts: dict[XliffSegment, XliffText] = {}
+        if "+intl-icu" in options.path:
+            self.syntax = syntax_named("icu")
+            self.container = ""
+        self.settle_syntax([self._xliff.xml.text])
         ids: set[str] = set()
         repeats: dict[str, int] = {}
         for file in self._xliff.files:
@@ -32,7 +38,6 @@ class XliffDocument(Document):
 
     def _read(self, file: File, ids: set[str], repeats: dict[str, int]) -> None:
         xml, from_target = self._xliff.xml, file.in_source_language
-        is_icu = "+intl-icu" in self.options.path
         found: dict[str, Found] = {}
         for unit in file.units:
             if not unit.translatable:
@@ -41,7 +46,7 @@ class XliffDocument(Document):
             name = attributes.get("resname") or attributes.get("name") or ""
             note, whole = note_of(xml, unit), len(unit.segments) == 1
             for segment in unit.segments:
-                text = read_text(xml, segment, from_target, is_icu)
+                text = read_text(xml, segment, from_target, self.syntax)
                 if text is None or _is_locked(segment):
                     continue
                 key = unit.id or name or text.key.text

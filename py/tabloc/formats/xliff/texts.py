@@ -10,12 +10,12 @@ from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.marked import XmlText, rendered
-from tabloc.inline.strings import GENERAL, Tokens, detect
+from tabloc.inline.strings import GENERAL, Grammar, Tokens, detect
+from tabloc.inline.syntax import Syntax
 from tabloc.model.runs import Run, Runs, joined
 
 _SYNTAXES = GENERAL | Tokens.SYMFONY | Tokens.QT
 _WITH_PIPES = _SYNTAXES | Tokens.PIPES
-_ALL_ICU = Tokens.ICU | Tokens.TAGS
 _ANGULAR = Tokens.ICU | Tokens.NO_QUOTING
 
 
@@ -25,7 +25,7 @@ class XliffText:
     key: XmlText
     """What <source> holds. In a source-language file the text is in <target> instead."""
     marked: XmlText
-    syntax: Tokens
+    syntax: Grammar
     runs: Runs
     in_cdata: bool
 
@@ -92,7 +92,7 @@ def found_in(
 
 
 def read_text(
-    xml: XmlFile, segment: XliffSegment, from_target: bool, is_icu: bool
+    xml: XmlFile, segment: XliffSegment, from_target: bool, rules: Syntax
 ) -> XliffText | None:
     element = segment.source
     key = marked = content(xml, element)
@@ -100,11 +100,13 @@ def read_text(
         element, marked = (element, key) if own == key else (segment.target, own)
     if not marked.text.strip():
         return None
+    syntax: Grammar
     if "{VAR_" in marked.text:
         syntax = _ANGULAR
+    elif marked.codes and Tokens.PIPES in rules.tokens:
+        syntax = detect(marked.text, _SYNTAXES)
     else:
-        allowed = _ALL_ICU if is_icu else _SYNTAXES if marked.codes else _WITH_PIPES
-        syntax = detect(marked.text, allowed)
+        syntax = rules.grammar(marked.text, _SYNTAXES if marked.codes else _WITH_PIPES)
     in_cdata = xml.text.find("<![CDATA[", element.start, element.content_end) >= 0
     return XliffText("", key, marked, syntax, marked.runs(syntax), in_cdata)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.xml.escaping import escape
-from tabloc.inline.strings import Tokens, parse, render
+from tabloc.inline.strings import Grammar, parse, render
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined
 
 _FIRST = 0x100000
@@ -25,7 +25,7 @@ class XmlText(NamedTuple):
     codes: Sequence[Run] = ()
     """What the private characters of `text` stand for."""
 
-    def runs(self, syntax: Tokens, spell: Callable[[str], str] = escape) -> Runs:
+    def runs(self, syntax: Grammar, spell: Callable[[str], str] = escape) -> Runs:
         """`spell` escapes text as the file does."""
         runs = parse(self.text, syntax)
         return self._restored(runs, spell) if self.codes else runs
@@ -75,7 +75,7 @@ def marked(runs: Iterable[Run]) -> XmlText:
     return XmlText(text, tuple(codes))
 
 
-def rendered(runs: Runs, syntax: Tokens) -> XmlText:
+def rendered(runs: Runs, syntax: Grammar) -> XmlText:
     if len(runs) == 1 and isinstance(runs[0], str):
         return XmlText(render(runs, syntax))
     codes: dict[Run, str] = {}

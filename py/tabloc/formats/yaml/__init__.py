@@ -39,7 +39,9 @@ class YamlDocument(KeyedDocument):
         is_rails = messages is not self._tree.root
         syntax = GENERAL if is_rails else GENERAL | Tokens.SYMFONY
         text = self._tree.file.text
-        return _Yaml(text, syntax if "%{" in text else syntax | Tokens.PIPES)
+        dialect = _Yaml(text, syntax if "%{" in text else syntax | Tokens.PIPES)
+        dialect.hints = ("rails",) * is_rails
+        return dialect
 
     def _could_be_language(self, key: str) -> bool:
         # Many short words, such as "nav", are also the three-letter code of some language.

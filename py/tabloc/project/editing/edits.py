@@ -28,7 +28,9 @@ _CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again
 
 def row_layout(row: Row) -> Layout:
     """The flat texts that the row is edited as: one, or one for each plural form."""
-    return layout(row.block.source, row.locale, row.target.runs if row.target else ())
+    return layout(
+        row.block.source, row.locale, row.target.runs if row.target else (), row.block.syntax
+    )
 
 
 def _person(project: Project, row: Row) -> Origin:
@@ -97,8 +99,10 @@ async def save_edit(
         else:
             forms = row_layout(row)
             typed = zip(texts, forms.segments, strict=True)
-            runs = forms.assemble([balanced(with_typed_codes(t, s.runs)) for t, s in typed])
-        found.extend(problems(row.block.source, runs, locale))
+            runs = forms.assemble(
+                [balanced(with_typed_codes(t, s.runs, row.block)) for t, s in typed]
+            )
+        found.extend(problems(row.block.source, runs, locale, row.block.syntax))
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
         chosen = range(len(pairs)) if sentence is None else [sentence]
@@ -112,7 +116,7 @@ async def save_edit(
 def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[SentencePair]:
     sources = sentences.source_sentences(row)
     typed = [
-        with_typed_codes(text, source) if _is_filled(text) else ()
+        with_typed_codes(text, source, row.block) if _is_filled(text) else ()
         for text, source in zip(texts, sources, strict=True)
     ]
     pairs = sentences.paired(sources, typed, row.locale)

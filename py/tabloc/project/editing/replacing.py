@@ -14,7 +14,6 @@ from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.typed import with_invented_codes
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
@@ -92,7 +91,7 @@ def _refusal(gate: ExportGate, row: Row, new: Runs) -> str:
     if not new:
         return "The translation has no text."
     block, old = row.block, row.target
-    if found := problems(block.source, with_invented_codes(new, block.source), row.locale):
+    if found := problems(block.source, new, row.locale, block.syntax):
         return found[0].message
     if old and gate.has_errors(block, old._replace(runs=new)) and not gate.has_errors(block, old):
         return "It would fail a check that keeps it out of the download."

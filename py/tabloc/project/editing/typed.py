@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from tabloc.inline.strings import detect, parse
-from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, plain_text, spelled, walk
+from tabloc.inline.lookalikes import with_lookalikes_as_codes
+from tabloc.inline.numbering import may_number, with_numbers
+from tabloc.model.blocks import Block
+from tabloc.model.runs import Code, Run, Runs, joined
 
 
 def _lacking(text: Runs, source: Runs) -> list[Code]:
@@ -19,50 +21,25 @@ def _lacking(text: Runs, source: Runs) -> list[Code]:
     return lacking
 
 
-def with_typed_codes(text: Runs, source: Runs) -> Runs:
-    """Someone who types `{name}` instead of inserting its chip means the placeholder."""
+def with_typed_codes(text: Runs, source: Runs, block: Block) -> Runs:
+    """Someone who types `{name}` instead of inserting its chip means the placeholder.
+
+    `source` is the form or the sentence of the block that `text` translates.
+    """
     lacking: dict[str, list[Code]] = {}
     for code in _lacking(text, source):
         if code.data.strip():
             lacking.setdefault(code.data, []).append(code)
-    if not lacking:
-        return with_invented_codes(text, source)
     spellings = "|".join(re.escape(data) for data in sorted(lacking, key=len, reverse=True))
     runs: list[Run] = []
     for run in text:
-        if isinstance(run, str):
+        if isinstance(run, str) and lacking:
             pieces = re.split(f"({spellings})", run)
             runs += [lacking[piece].pop(0) if lacking.get(piece) else piece for piece in pieces]
         else:
             runs.append(run)
-    return with_invented_codes(joined(runs), source)
-
-
-def with_invented_codes(text: Runs, source: Runs) -> Runs:
-    """Words such as `{nmae}` cannot be escaped, and the program would take them for a placeholder.
-
-    As codes, the validator sees them.
-    """
-    braced = [run for run in walk(source) if isinstance(run, Code) and "{" in run.data]
-    if not (types := {code.type for code in braced} - {MARKUP}):
-        return text
-    syntax, literal = detect(spelled(tuple(braced))), plain_text(source)
-
-    def is_code(run: Run) -> bool:
-        return isinstance(run, Code) and run.type in types and run.data not in literal
-
-    def read(run: Run) -> Runs:
-        if isinstance(run, Choice):
-            variants = ((key, with_invented_codes(v, source)) for key, v in run.variants)
-            return (replace(run, variants=tuple(variants)),)
-        if isinstance(run, str) and "{" in run:
-            parts = parse(run, syntax)
-            found = joined(part if is_code(part) else spelled((part,)) for part in parts)
-            if spelled(found) == run:
-                return found
-        return (run,)
-
-    return joined(part for run in text for part in read(run))
+    text = with_lookalikes_as_codes(block.source, joined(runs), block.syntax)
+    return with_numbers(text, source) if may_number(block) else text
 
 
 def with_source_roles(text: Runs, source: Runs) -> Runs:

@@ -65,7 +65,7 @@ class TargetMerge:
         is_unwanted = target and target.origin.maker is Maker.PSEUDO and not self.allow_pseudo
         if target is None or is_unwanted or (handover is Handover.NOTHING and not target.by_person):
             if skip is Skip.NOT_PROSE and self.document.shape is Shape.MONOLINGUAL:
-                return self._unless_held(Output(_copy(block.source, self.locale)), held)
+                return self._unless_held(Output(_copy(block, self.locale)), held)
             counts.missing += not skip
             return None
 
@@ -110,7 +110,7 @@ class TargetMerge:
         return self.gate.has_errors(block, target)
 
     def _was_fine(self, block: Block, held: Found) -> bool:
-        return not problems(block.source, held.runs, self.locale)
+        return not problems(block.source, held.runs, self.locale, block.syntax)
 
     def _unless_held(self, output: Output, held: Found | None) -> Output | None:
         return None if held and held.runs == output.runs and not self.afresh else output
@@ -120,9 +120,9 @@ def _has_choice(runs: Runs) -> bool:
     return any(isinstance(run, Choice) for run in runs)
 
 
-def _copy(source: Runs, locale: str) -> Runs:
+def _copy(block: Block, locale: str) -> Runs:
     """A URL or a number is not sent, but a file that may be used alone still needs it."""
-    if not _has_choice(source):
-        return source
-    forms = layout(source, locale)
+    if not _has_choice(block.source):
+        return block.source
+    forms = layout(block.source, locale, (), block.syntax)
     return forms.assemble([segment.runs for segment in forms.segments])

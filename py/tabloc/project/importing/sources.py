@@ -7,9 +7,11 @@ from fnmatch import translate
 
 from tabloc.formats.base import Document, Shape
 from tabloc.inline.prose import is_prose
+from tabloc.inline.syntaxes import GENERAL
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status, Target, came_from_file
+from tabloc.project.importing.syntaxes import respell_targets
 from tabloc.project.project import Project
 from tabloc.store.blocks import Skip, StoredBlock
 from tabloc.store.files import FileRecord
@@ -96,6 +98,9 @@ class SourceIntake:
         record.id = record.id or self._former_file(document)
         record.shape = document.shape.value
         source, known = Source(record, document), project.files.get(record.id)
+        record.syntax = document.syntax.name
+        if known:
+            record.plural_forms, source.former_syntax = known.plural_forms, known.syntax or GENERAL
         if known != record or project.files.data(record) != document.data:
             with project.database.transaction():
                 project.files.save(record, document.data)
@@ -139,6 +144,8 @@ class SourceIntake:
             blocks.append(StoredBlock(old.row if old else 0, skip, block))
         project.blocks.replace(record.id, blocks)
 
+        respelled = respell_targets(project, source, olds)
+        is_reread = source.former_syntax != record.syntax
         to_recheck = []
         for new, old in zip(project.blocks.of_file(record.id), olds, strict=True):
             block, was_there = new.block, present.pop(new.row, None)
@@ -149,11 +156,11 @@ class SourceIntake:
                 continue
             if not was_there:
                 self.changes.new.append(Named.of(record.path, block))
-            elif old.block.hash != block.hash:
+            elif old.block.hash != block.hash and old.row not in respelled:
                 self.changes.changed.append(Named.of(record.path, block))
             elif is_renamed or old.block.id != block.id:
                 self.changes.moved.append(Named.of(record.path, block))
-            if not was_there or _as_checked(old.block) != _as_checked(block):
+            if not was_there or is_reread or _as_checked(old.block) != _as_checked(block):
                 to_recheck.append(old.row)
         self._vacated += present.values()
         note_changed_sources(project.database, [*to_recheck, *present])

@@ -11,6 +11,7 @@ from tabloc.formats.decoding import decoding
 from tabloc.model.blocks import Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
 from tabloc.project.guidance import context_of, flag_changed_guidance
+from tabloc.project.importing.syntaxes import note_plural_forms
 from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
 from tabloc.store.session import Session
@@ -70,6 +71,7 @@ def take_translations(
             intake.translations.append(translation)
         yield
     tracker.hold_back_homeless()
+    intake.notices += note_plural_forms(project, intake.translations)
     ledger = new_ledger({}, intake.translations, is_whole=not intake.errors)
     for translation in list(intake.translations):
         if prune and translation.problem == keyless.HOMELESS:

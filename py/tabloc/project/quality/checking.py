@@ -170,7 +170,7 @@ class ExportGate:
 
     def is_broken(self, block: Block, runs: Runs) -> bool:
         """Like `has_errors`, for those that the validator finds."""
-        if not problems(block.source, runs, self._locale):
+        if not problems(block.source, runs, self._locale, block.syntax):
             return False
         text = self._tool.translation(block, self._locale, Target(runs, Origin(Maker.PERSON)))
         return self._is_any_open(block, runs, list(broken_codes(text).values()))
@@ -184,5 +184,5 @@ class ExportGate:
 
 def is_broken(project: Tables, block: Block, locale: str, runs: Runs) -> bool:
     """Whether the validator rejects this text, and no person has overridden that."""
-    found = problems(block.source, runs, locale)
+    found = problems(block.source, runs, locale, block.syntax)
     return bool(found) and ExportGate(project, locale).is_broken(block, runs)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from tabloc.inline.validate import undecided
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
 from tabloc.model.states import Need
@@ -146,6 +147,9 @@ class _Planner:
                 plan.for_review += awaits_review(block, target)
             elif self._provider.id == PSEUDO:
                 plan.needs[need] += "translate" in self._steps
+            elif cause := undecided(block.source, plan.locale, block.syntax):
+                plan.refusal = cause
+                plan.refused += 1
             else:
                 wanting[scope.source_locale(block)][block] = need
         for source_locale, needs in wanting.items():

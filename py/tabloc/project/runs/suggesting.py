@@ -62,4 +62,6 @@ def _brief(project: Project, translator: Translator, row: Row) -> Brief:
 def _assembled(brief: Brief, row: Row, answers: Sequence[Answer | None]) -> Runs:
     texts = [answer.text for answer in answers if isinstance(answer, Result)]
     runs = brief.assemble(texts) if len(texts) == len(answers) else ()
-    return () if not runs or problems(row.block.source, runs, row.locale) else runs
+    return (
+        () if not runs or problems(row.block.source, runs, row.locale, row.block.syntax) else runs
+    )

@@ -53,12 +53,14 @@ async def test_replacing_reaches_plural_forms_and_never_breaks_or_overwrites(pro
     )
     assert [hit.key for hit in await hits_of(project, "Korb", "") if hit.refusal] == ["a"]
 
-    hits = await hits_of(project, "Korb", "{Wagen}")
+    assert [hit.key for hit in await hits_of(project, "Korb", "{Wagen}") if hit.refusal] == ["p"]
+
+    hits = await hits_of(project, "Korb", "{mein Wagen}")
     await edit(project, "b", "Mein Korb")
     assert await replace_hits(project, "de", hits) == 2
     written = json.loads((await downloads(project))["de.json"])
     assert written["b"] == "Mein Korb"
-    assert written["p"].count("'{'Wagen'}'") + written["p"].count("'{Wagen}'") == 2
+    assert written["p"].count("'{'mein Wagen'}'") == 2
 
 
 async def test_replacing_is_no_review(project, translate):

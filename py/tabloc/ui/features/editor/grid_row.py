@@ -104,7 +104,7 @@ def _source(row: Row, pairs: Sequence[SentencePair], locale: str) -> h.Node:
         return [h.div(".sentence")[runs_view(pair.source, locale)] for pair in pairs]
     return [
         [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
-        for segment in layout(row.block.source, locale, row.block.source).segments
+        for segment in layout(row.block.source, locale, row.block.source, row.block.syntax).segments
     ]
 
 

@@ -1,0 +1,93 @@
+"""A syntax: what a string means to the program that loads it. `syntaxes/` has one for each."""
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Self
+
+from tabloc.inline.kinds import Tokens
+from tabloc.inline.plurals import categories
+from tabloc.inline.strings import Grammar, detect, is_icu
+from tabloc.inline.tokens import scan
+from tabloc.model.runs import Code, Runs
+
+KEYED = "keyed"
+"""The container of formats that are trees of keys, such as JSON and YAML."""
+NO_TOKENS = Tokens(0)
+
+
+class Syntax:
+    """The defaults suit a library that has placeholders and nothing else."""
+
+    name: str
+    """As in `tabloc.toml`."""
+    label: str
+
+    tokens = NO_TOKENS
+    """The library's own placeholders and markup."""
+    borrowed = Tokens.ICU | Tokens.PRINTF
+    """What apps often fill in themselves. It counts only in a text whose source has it."""
+    unescapable = NO_TOKENS
+    """Placeholders that are filled in wherever they stand, and cannot be written as words."""
+    numbers_arguments = False
+    """Whether `%s … %s` may become `%2$s … %1$s`."""
+
+    form_separator = ""
+    """What a plural form cannot hold, because it parts the forms and has no escape."""
+    needs_every_form = False
+    """Whether a plural with too few forms between its pipes fails, or shows a wrong one."""
+    exact_is_category = False
+    """Whether `=1` is only another name for `one`."""
+    plural_advice = ""
+    """Where the app can set its own plural rule: how to, if its default rule is too coarse."""
+
+    found_in: tuple[str, ...] = (KEYED,)
+    """The containers in which it is looked for."""
+    manifests: Mapping[str, str] = MappingProxyType({})
+    """By file name, a pattern that shows that a project uses it."""
+    sign = "(?!)"
+    """A pattern that shows it in a file's strings, which are joined by lines."""
+
+    def signs_in(self, text: str) -> int:
+        return len(re.findall(self.sign, text))
+
+    def for_file(self, text: str) -> Self:
+        """With the options that the file's strings show to be set."""
+        return self
+
+    def grammar(self, source: str, usual: Tokens) -> Grammar:
+        """For a text and its translations. `usual` is what its format may hold at all."""
+        return detect(source, self.tokens | self.borrowed_by(source))
+
+    def borrowed_by(self, source: str) -> Tokens:
+        if not _may_borrow(source):
+            return NO_TOKENS
+        shown = NO_TOKENS
+        for token in self.borrowed:
+            if is_icu(source) if token is Tokens.ICU else _has_token(source, token):
+                shown |= token
+        return shown
+
+    def is_comment(self, key: str) -> bool:
+        """Whether a key holds a remark for translators, and no message."""
+        return False
+
+    def form_order(self, locale: str, source_count: int) -> tuple[str, ...]:
+        """Of forms that are picked by position: a category or `=N` for each."""
+        return categories(locale, "integer")
+
+    def has_zero_first(self, count: int) -> bool:
+        """Whether the first of this many forms in a source is for 0."""
+        return False
+
+    def tidied(self, runs: Runs) -> Runs:
+        """A machine's translation in the shape that people give one."""
+        return runs
+
+
+_may_borrow = re.compile(r"[%{$]|__").search
+
+
+def _has_token(text: str, token: Tokens) -> bool:
+    codes = (run for run in scan(text, token.value) if isinstance(run, Code))
+    return any(code.type not in ("url", "percent") for code in codes)

@@ -1,0 +1,16 @@
+"""Apple's format strings, such as `%@` and `%lld`."""
+
+from tabloc.inline.kinds import GENERAL
+from tabloc.inline.syntax import Syntax
+
+
+class Apple(Syntax):
+    name = "apple"
+    label = "Apple"
+    tokens = GENERAL
+    numbers_arguments = True
+    found_in = ("xliff",)
+    sign = r"%(?:[0-9]\$)?(?:@|lld|#@)"
+
+
+SYNTAX = Apple()

@@ -1,0 +1,24 @@
+"""Ruby's i18n gem. Date formats are strftime, and pages fill in `{{name}}` themselves."""
+
+from types import MappingProxyType
+
+from tabloc.inline.kinds import Tokens
+from tabloc.inline.syntax import Syntax
+
+
+class Rails(Syntax):
+    name = "rails"
+    label = "Rails"
+    tokens = Tokens.RUBY | Tokens.TAGS
+    borrowed = Syntax.borrowed | Tokens.DOUBLE_BRACES
+    unescapable = Tokens.RUBY
+    manifests = MappingProxyType(
+        {
+            "Gemfile": r"""gem\s+["'](?:rails|i18n|rails-i18n)["']""",
+            "package.json": r'"i18n-js"\s*:',
+        }
+    )
+    sign = r"%\{\w"
+
+
+SYNTAX = Rails()
