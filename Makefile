@@ -26,7 +26,8 @@ test-browser: test-setup
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 3 --dist worksteal e2e
 
 test-wide: test-setup
-	$(PYTHON) -m tooling.programs firefox
+	$(PYTHON) -m tooling.programs wide
+	TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
 
 test-models: $(CLDR) $(PRICES) test-programs
@@ -85,6 +86,7 @@ test-setup:
 
 test-programs: system-packages $(VENV)
 	$(BIN)/python -m tooling.programs chromium
+	$(BIN)/python -m tooling.node py/tests/frameworks/judges
 
 system-packages:
 	$(PYTHON) -m tooling.programs packages

@@ -13,6 +13,15 @@ CHECKERS = {
     "qt6-l10n-tools": ["lrelease", "/usr/lib/qt6/bin/lrelease"],
     "default-jdk-headless": ["javac"],
 }
+# For `make test-wide`. apt leaves alone those that are there.
+FRAMEWORKS = (
+    "hugo",
+    "php-cli",
+    "php-illuminate-translation",
+    "php-symfony-translation",
+    "ruby",
+    "ruby-i18n",
+)
 
 
 _SHELL = "chromium-headless-shell"
@@ -30,13 +39,14 @@ def find_firefox() -> str | None:
     return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
 
 
-def install_packages(*, firefox: bool = False) -> None:
+def install_packages(*, wide: bool = False) -> None:
     """Needs only the standard library, so it can run while the environment is being made."""
     missing = [package for package, names in CHECKERS.items() if not _find(names)]
+    missing += FRAMEWORKS if wide else ()
     # Ubuntu's packages of browsers are only pointers to snaps.
     if _is_debian():
         missing += [] if find_chromium() else ["chromium", _SHELL]
-        missing += ["firefox-esr"] if firefox and not find_firefox() else []
+        missing += ["firefox-esr"] if wide and not find_firefox() else []
     if missing and (apt := _apt_command()):
         subprocess.run([*apt, "update"])
         # One at a time, so that a package unknown to this release does not stop the others.
@@ -77,4 +87,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "chromium":
         install_playwrights_chromium()
     else:
-        install_packages(firefox=sys.argv[1] == "firefox")
+        install_packages(wide=sys.argv[1] == "wide")

@@ -47,6 +47,8 @@ class ProviderServer:
     ) -> None:
         self.translate = translate
         """Takes the text, the target language and the model."""
+        self.answer_item: Callable[[dict[str, Any]], str] | None = None
+        """If set, it answers in place of `translate`, and is given all that an item says."""
         self.key = key
         """The only key accepted. While "", any will do, and none where the provider needs none."""
         self.delay = delay
@@ -194,10 +196,8 @@ class ProviderServer:
             return None
         if kind in _PLAYED_AS or (kind and kind not in MISCHIEF):
             return self._failure(call, _PLAYED_AS.get(kind, kind))
-        entries = [
-            (item["id"], self.translate(item["text"], call.target, call.model))
-            for item in call.items
-        ]
+        answer = self.answer_item or (lambda i: self.translate(i["text"], call.target, call.model))
+        entries = [(item["id"], answer(item)) for item in call.items]
         return dialect.answer(call, spoil(kind, entries, chance), kind == "cut-off")
 
     def _knows_key(self, call: Call) -> bool:

@@ -138,12 +138,15 @@ def hint(choice: Choice, key: str, keys: Sequence[str], locale: str) -> str:
     if key not in CATEGORIES:
         return f"exactly: {key.lstrip('=')}" if is_exact(key) else ""
     ordinal = is_ordinal(choice)
-    numbers = samples(locale, key, ordinal) or ("0",) * (key == "zero")
+    taken = () if choice.offset else [int(name[1:]) for name in keys if name[1:].isdecimal()]
+    if key != "zero" and "zero" in keys and _has_special_zero(choice):
+        taken = [*taken, 0]
+    numbers = samples(locale, key, ordinal, tuple(taken)) or ("0",) * (key == "zero")
     return f"{'ordinal ' * ordinal}{key}: {', '.join(numbers)}" if numbers else ""
 
 
 def _is_plain(keys: Sequence[str], locale: str) -> bool:
-    return set(categories(locale, "integer")) <= set(keys)
+    return set(categories(locale, "integer")) <= set(keys) <= set(CATEGORIES)
 
 
 def _position_hint(numbers: Sequence[int], locale: str) -> str:

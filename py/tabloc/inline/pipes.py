@@ -10,6 +10,8 @@ from tabloc.model.runs import Choice, Runs, spelled
 
 PIPES = "pipes"
 """The syntax of such a choice."""
+OR = " or "
+"""In the key of a position that stands for several numbers or categories."""
 FOUR = "||||"
 """What parts the forms in Polyglot, which has no escape."""
 

@@ -53,8 +53,12 @@ def integers(locale: str, category: str, ordinal: bool = False) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def samples(locale: str, category: str, ordinal: bool = False) -> tuple[str, ...]:
+def samples(
+    locale: str, category: str, ordinal: bool = False, taken: tuple[int, ...] = ()
+) -> tuple[str, ...]:
+    """`taken` are the numbers that have a form of their own."""
     numbers = integers(locale, category, ordinal)
+    numbers = [number for number in numbers if number not in taken] or numbers
     if not numbers:
         return tuple(_rule(locale, ordinal).beyond.get(category, ()))
     if len(numbers) > 4:

@@ -1,14 +1,15 @@
 """Plurals whose forms are picked by position, and which numbers each position stands for.
 
 A string does not say what its positions mean, so its forms are stored under `position_keys`. The
-file's syntax and the language give them their meaning: a category, or `=N` for one number.
+file's syntax and the language give them their meaning: a category, `=N` for one number, or several
+of these joined by `OR`.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tabloc.inline.pipes import PIPES, covers, is_explicit, position_keys
+from tabloc.inline.pipes import OR, PIPES, covers, is_explicit, position_keys
 from tabloc.inline.plurals import categories, category
 from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.blocks import Block, FileSyntax
@@ -94,7 +95,8 @@ def numbers_of(key: str, keys: Sequence[str], locale: str) -> list[int]:
 
     def picked(number: int) -> str:
         explicit = (name for name in keys if is_explicit(name) and covers(name, number))
-        named = (name for name in (f"={number}", category(locale, number)) if name in positions)
+        names = (f"={number}", category(locale, number))
+        named = (held for name in names for held in positions if name in held.split(OR))
         return next(explicit, None) or next(named, last)
 
     return [number for number in _NUMBERS if picked(number) == key]

@@ -45,6 +45,8 @@ class Syntax:
     """The containers in which it is looked for."""
     manifests: Mapping[str, str] = MappingProxyType({})
     """By file name, a pattern that shows that a project uses it."""
+    dialect_of = ""
+    """The syntax from which only a manifest can tell it apart."""
     sign = "(?!)"
     """A pattern that shows it in a file's strings, which are joined by lines."""
 

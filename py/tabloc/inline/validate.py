@@ -270,7 +270,7 @@ class _Comparison:
             return variant(choice, key)
         if forms.is_one_number(choice, key, self.locale):
             spared.add(count_of(choice))
-        if key not in CATEGORIES and key not in dict(choice.variants):
+        if key not in CATEGORIES and key not in dict(choice.variants) and pipes.OR not in key:
             return ()
         return forms.source_form(choice, key, self.locale)
 

@@ -135,7 +135,9 @@ class XmlFile:
 
     def line_break(self, element: Element) -> str:
         """The line end and indentation before an element, or "" if it does not start a line."""
-        end = element.start
+        return self._break_before(element.start)
+
+    def _break_before(self, end: int) -> str:
         start = end - _LONGEST_INDENT if end > _LONGEST_INDENT else 0
         before = self.text[start:end]
         rest = before.rstrip(" \t")
@@ -220,7 +222,7 @@ class XmlFile:
     def insert_before(self, sibling: Element, markup: str) -> Splice:
         """Above the sibling's comment, if it has one."""
         start = above[0] if (above := self.comment_above(sibling.start)) else sibling.start
-        return Splice(start, start, markup + self.line_break(sibling))
+        return Splice(start, start, markup + self._break_before(start))
 
     def append(self, parent: Element, markups: Iterable[str]) -> Splice:
         """Add last children. Call it once for a parent."""

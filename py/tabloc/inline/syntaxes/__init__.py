@@ -53,6 +53,14 @@ def manifest_names() -> list[str]:
 
 def detected(container: str, hints: Sequence[str], text: str) -> Syntax | None:
     """By `hints`, unless the strings plainly say otherwise; else by the strings, if one fits."""
+    dialects = {
+        s.dialect_of: s for s in all_syntaxes().values() if s.dialect_of and s.name in hints
+    }
+    found = _best_fit(container, [*hints, *dialects], text)
+    return found and dialects.get(found.name, found)
+
+
+def _best_fit(container: str, hints: Sequence[str], text: str) -> Syntax | None:
     candidates = {name: s for name, s in all_syntaxes().items() if container in s.found_in}
     if not candidates:
         return None

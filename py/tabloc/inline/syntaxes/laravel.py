@@ -11,6 +11,7 @@ from tabloc.inline.syntax import KEYED
 from tabloc.inline.syntaxes.symfony import Symfony
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
+from tabloc.model.locales import language
 from tabloc.model.runs import Code, Runs, as_codes, spelled
 
 _NAME = re.compile(r"(?<![\w:/@)}\]]):([A-Za-z](?:\w*[A-Za-z0-9])?)(?!\w)", re.ASCII)
@@ -65,6 +66,12 @@ class Laravel(Symfony):
         names |= {"attribute", *["count"] * is_plural}
         flags = self.tokens | self.borrowed_by(pipes.without_intervals(source))
         return _LaravelGrammar(tuple(sorted(names, key=len, reverse=True)), flags.value, is_plural)
+
+    def form_order(self, locale: str, source_count: int) -> tuple[str, ...]:
+        """Its copy of Symfony's table is older still."""
+        if language(locale) in ("oc", "sh"):
+            return ("other",)
+        return super().form_order(language(locale), source_count)
 
 
 SYNTAX = Laravel()

@@ -1,4 +1,4 @@
-"""MediaWiki and banana-i18n: `$1`, `{{PLURAL:…}}`, `{{GENDER:…}}` and links."""
+"""MediaWiki: `$1`, `{{PLURAL:…}}`, `{{GENDER:…}}` and links."""
 
 import re
 from types import MappingProxyType
@@ -105,14 +105,12 @@ class _Wikitext:
 
 class MediaWiki(Syntax):
     name = "mediawiki"
-    label = "MediaWiki, banana-i18n"
+    label = "MediaWiki"
     tokens = Tokens.WIKI | Tokens.TAGS | Tokens.DOUBLE_BRACES
     borrowed = Tokens.PRINTF | Tokens.BRACES | Tokens.RUBY
     unescapable = Tokens.WIKI
     form_separator = "|"
-    manifests = MappingProxyType(
-        {"package.json": r'"(?:vue-)?banana-i18n"\s*:', "extension.json": '"MessagesDirs"'}
-    )
+    manifests = MappingProxyType({"extension.json": '"MessagesDirs"'})
     sign = r"\{\{(?:PLURAL|GENDER|plural|gender):|\$1(?![\d.,])"
 
     def grammar(self, source: str, usual: Tokens) -> Grammar:

@@ -8,7 +8,8 @@ from tabloc.inline.strings import Grammar
 from tabloc.inline.syntax import NO_TOKENS, Syntax
 from tabloc.model.locales import language
 
-_BY_CATEGORY = ("ar", "hr", "fr", "tl", "ru", "lt", "cs", "sk", "pl", "is", "mk", "ro", "uk")
+_BY_CATEGORY = ("ar", "hr", "fr", "ru", "lt", "cs", "sk", "pl", "is", "mk", "ro", "uk")
+_REGIONS_BY_CATEGORY = ("bs-Cyrl-BA", "bs-Latn-BA", "sl-SL", "sr-RS")
 _ONE_FORM = ("id", "ja", "ko", "lo", "ms", "th", "zh")
 
 
@@ -34,8 +35,10 @@ class Polyglot(Syntax):
 
     def form_order(self, locale: str, source_count: int) -> tuple[str, ...]:
         """A language that it has no rule for gets English's."""
-        if language(locale) in _BY_CATEGORY or locale == "sr-RS":
+        if language(locale) in _BY_CATEGORY or locale in _REGIONS_BY_CATEGORY:
             return super().form_order(locale, source_count)
+        if language(locale) == "tl":
+            return ("=0 or =1", "other")
         return ("other",) if language(locale) in _ONE_FORM else ("=1", "other")
 
 
