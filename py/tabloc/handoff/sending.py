@@ -56,7 +56,7 @@ async def hand_off(
         sources = [
             source
             for source in project.files.sources()
-            if source.locale != locale and (not file_ids or source.id in file_ids)
+            if source.takes(locale) and (not file_ids or source.id in file_ids)
         ]
         for source in sources:
             ids = project.blocks.translatable_rows(source.id)
@@ -65,7 +65,10 @@ async def hand_off(
                 texts += (
                     _text(row)
                     for row in rows_at(project, locale, page)
-                    if not (unfinished_only and row.state in (State.HUMAN, State.CONFIRMED))
+                    if not (
+                        unfinished_only
+                        and row.state in (State.HUMAN, State.CONFIRMED, State.INHERITED)
+                    )
                 )
                 await breathe()
             count += len(texts)

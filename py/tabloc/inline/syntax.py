@@ -41,6 +41,9 @@ class Syntax:
     plural_advice = ""
     """Where the app can set its own plural rule: how to, if its default rule is too coarse."""
 
+    tries_base_language = True
+    """Whether a text that es-MX lacks is looked for in es, before the source language."""
+
     found_in: tuple[str, ...] = (KEYED,)
     """The containers in which it is looked for."""
     manifests: Mapping[str, str] = MappingProxyType({})

@@ -28,6 +28,8 @@ class Fact(Flag):
     """Its recipe, note or length limit has changed, or nothing records what it was made from."""
     SKIPPED = auto()
     FAILED = auto()
+    INHERITS = auto()
+    """Its language is an overlay: where it has no text, the program shows another's."""
 
 
 class State(StrEnum):
@@ -43,6 +45,7 @@ class State(StrEnum):
     COPIED = "copied"
     HUMAN = "human"
     CONFIRMED = "confirmed"
+    INHERITED = "inherited"
     SKIPPED = "skipped"
 
 
@@ -70,6 +73,7 @@ class Standing(StrEnum):
     MACHINE = "machine"
     PERSON = "person"
     COPIED = "copied"
+    INHERITED = "inherited"
     MISSING = "missing"
     STALE = "stale"
     REVIEW = "review"
@@ -105,6 +109,7 @@ TABLE: tuple[tuple[Fact, Verdict], ...] = (
     (_F.MACHINE | _F.CURRENT,               Verdict(State.MACHINE, None, _H.TEXT, _S.MACHINE)),
     (_F.MEMORY | _F.CURRENT | _F.FLAGGED,   Verdict(State.REVIEW, None, _H.TEXT, _S.MACHINE)),
     (_F.MEMORY | _F.CURRENT,                Verdict(State.MEMORY, None, _H.TEXT, _S.MACHINE)),
+    (_F.ABSENT | _F.INHERITS,          Verdict(State.INHERITED, None, _H.NOTHING, _S.INHERITED)),
     (_F.FAILED,                  Verdict(State.FAILED, Need.MISSING, _H.NOTHING, _S.MISSING)),
     (_F.ABSENT,                  Verdict(State.MISSING, Need.MISSING, _H.NOTHING, _S.MISSING)),
     (_F.PSEUDO | _F.STALE,       Verdict(State.STALE, Need.MISSING, _H.STALE, _S.MISSING)),
@@ -113,7 +118,7 @@ TABLE: tuple[tuple[Fact, Verdict], ...] = (
 )
 # fmt: on
 
-DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED})
+DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED, State.INHERITED})
 DOUBTFUL = frozenset(
     {State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED}
 )
@@ -121,13 +126,18 @@ UNDONE = (Standing.MISSING, Standing.STALE, Standing.REVIEW)
 
 
 def verdict(
-    target: Target | None, source_hash: str, *, skipped: bool = False, outdated: bool = False
+    target: Target | None,
+    source_hash: str,
+    *,
+    skipped: bool = False,
+    outdated: bool = False,
+    inherits: bool = False,
 ) -> Verdict:
     if target is None:
-        return _look_up(None, None, False, None, skipped, False)
+        return _look_up(None, None, False, None, skipped, False, inherits)
     is_current = target.source == source_hash
     return _look_up(
-        target.origin.maker, target.status, is_current, target.review, skipped, outdated
+        target.origin.maker, target.status, is_current, target.review, skipped, outdated, inherits
     )
 
 
@@ -139,6 +149,7 @@ def _look_up(
     review: Review | None,
     skipped: bool,
     outdated: bool,
+    inherits: bool,
 ) -> Verdict:
     holding = {
         Fact.ABSENT: maker is None,
@@ -147,6 +158,7 @@ def _look_up(
         Fact.FLAGGED: review is not None,
         Fact.OUTDATED: outdated or review is Review.UNVERIFIED,
         Fact.SKIPPED: skipped,
+        Fact.INHERITS: inherits,
     }
     names = {named.name for named in (maker, status) if named}
     return next(

@@ -6,7 +6,10 @@ from typing import Any
 from tabloc.errors import TablocError
 from tabloc.model.locales import checked
 from tabloc.project.guidance import flag_changed_guidance
+from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.sources import skip_rule
+from tabloc.project.importing.syntaxes import apply_plural_forms
+from tabloc.project.locale_settings import checked_locale_settings
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
@@ -23,6 +26,8 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
         with project.database.transaction():
             project.save_settings(new)
             for source in project.files.sources():
+                if new.locale_settings != old.locale_settings:
+                    apply_plural_forms(project, source)
                 if new.ignore != old.ignore:
                     rule = skip_rule(new.ignore)
                     project.blocks.set_skips(
@@ -33,10 +38,19 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
                 if new.instructions != old.instructions:
                     stored = project.blocks.of_file(source.id)
                     flag_changed_guidance(project, [block for _, _, block in stored])
+            if (new.locales, new.locale_settings) != (old.locales, old.locale_settings):
+                _add_to_every_source(project, [c for c in new.locales if c not in old.locales])
+                note_overlays(project)
         # The switch also holds for a run that is under way.
         for _, translator in project.translators:
             translator.dispatcher.client.local_only = new.local_only
         return new
+
+
+def _add_to_every_source(project: Project, locales: list[str]) -> None:
+    for source in project.files.sources():
+        if locales and source.only_locales is not None:
+            project.files.save(replace(source, only_locales=[*source.only_locales, *locales]))
 
 
 def _billed_as(settings: ProjectSettings) -> tuple[str, str, str] | None:
@@ -61,5 +75,6 @@ def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettin
         provider=provider,
         source_locale=checked(settings.source_locale),
         locales=tuple(dict.fromkeys(checked(locale) for locale in settings.locales)),
+        locale_settings=checked_locale_settings(settings.locale_settings),
         ignore=tuple(pattern.strip() for pattern in settings.ignore if pattern.strip()),
     )

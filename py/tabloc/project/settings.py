@@ -1,8 +1,10 @@
 """What a project remembers about how it is translated. Never a key."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from tabloc.project.locale_settings import UNSET, LocaleSettings
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.prices import Price
 from tabloc.tools.steps import DEFAULT_FLOW, Flow, flow_from_json
@@ -29,6 +31,10 @@ class ProjectSettings:
     flow: Flow = DEFAULT_FLOW
     conversation: str = ""
     """In a project that holds one for the Reader, the fingerprint of how it opens."""
+    locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
+
+    def of(self, locale: str) -> LocaleSettings:
+        return self.locale_settings.get(locale, UNSET)
 
     @property
     def instructions(self) -> str:
@@ -55,6 +61,8 @@ class ProjectSettings:
             values["provider"] = ProviderSettings(**values["provider"])
         if values.get("price"):
             values["price"] = Price(*values["price"])
+        tables = values.get("locale_settings", {}).items()
+        values["locale_settings"] = {code: LocaleSettings.from_json(own) for code, own in tables}
         if "flow" in values:
             values["flow"] = flow_from_json(values["flow"])
         return cls(**values)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -13,6 +13,7 @@ from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.inline.syntaxes import SYNTAX_SETTING, syntax_named
 from tabloc.model.locales import checked
+from tabloc.project.locale_settings import UNSET, LocaleSettings, checked_locale_settings
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.folder import CONFIG, as_text, is_inside
@@ -20,7 +21,16 @@ from tabloc.repository.patterns import ANY_FOLDERS, LOCALE, Pattern
 from tabloc.tools.steps import DEFAULT_FLOW, Flow, flow_from_json
 
 VERSION = 1
-SETTINGS = ("source_locale", "locales", "provider", "ignore", "budget", "local_only", "flow")
+SETTINGS = (
+    "source_locale",
+    "locales",
+    "provider",
+    "ignore",
+    "budget",
+    "local_only",
+    "flow",
+    "locale_settings",
+)
 
 _COLUMNS = ("key", "source", "target", "note")
 _MOST_STARS = 4
@@ -40,9 +50,16 @@ class FileRule:
     target: str = ""
     """Empty for a file that holds every language itself."""
     format: str = ""
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     encoding: str = ""
     syntax: str = ""
+    locales: tuple[str, ...] | None = None
+    """In place of the config's."""
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "FileRule":
+        own = stored.get("locales")
+        return replace(cls(**stored), locales=None if own is None else tuple(own))
 
     @property
     def settings(self) -> dict[str, str]:
@@ -66,6 +83,37 @@ class Config:
     budget: float | None = None
     local_only: bool = False
     flow: Flow = DEFAULT_FLOW
+    locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
+    asked_for: tuple[str, ...] = field(default=(), compare=False)
+    """The languages that the user has just added by name. Never written."""
+
+    @property
+    def all_locales(self) -> tuple[str, ...]:
+        own = (locale for rule in self.files for locale in rule.locales or ())
+        return tuple(dict.fromkeys((*self.locales, *own)))
+
+    @property
+    def locales_by_code(self) -> dict[str, str]:
+        return {own.code: locale for locale, own in self.locale_settings.items() if own.code}
+
+    def of(self, locale: str) -> LocaleSettings:
+        return self.locale_settings.get(locale, UNSET)
+
+    def locales_of(self, rule: FileRule) -> tuple[str, ...]:
+        return self.locales if rule.locales is None else rule.locales
+
+    def with_locales(self, locales: Iterable[str]) -> "Config":
+        """Just these. One that it has stays with its entries, and a new one is for all of them."""
+        wanted, known = tuple(dict.fromkeys(locales)), self.all_locales
+        new = tuple(locale for locale in wanted if locale not in known)
+        files = (
+            rule
+            if rule.locales is None
+            else replace(rule, locales=(*(c for c in rule.locales if c in wanted), *new))
+            for rule in self.files
+        )
+        usual = tuple(locale for locale in wanted if locale in self.locales or locale in new)
+        return replace(self, files=tuple(files), locales=usual, asked_for=new)
 
     def in_encoding(self, encoding: str) -> "Config":
         """With `encoding`, unless it is empty, in place of each rule's own."""
@@ -74,7 +122,7 @@ class Config:
 
     def settings(self) -> dict[str, Any]:
         """As fields of `ProjectSettings`."""
-        return {name: getattr(self, name) for name in SETTINGS}
+        return {name: getattr(self, name) for name in SETTINGS} | {"locales": self.all_locales}
 
 
 def read_config(data: bytes) -> Config:
@@ -108,6 +156,7 @@ def read_config(data: bytes) -> Config:
         top.get("budget", float, None),
         top.get("local_only", bool, False),
         flow,
+        _locale_settings(top.table("locale")),
     )
     top.refuse_others()
     if config.budget is not None and not 0 <= config.budget < float("inf"):
@@ -147,6 +196,9 @@ def _rule(table: "_Table") -> FileRule:
         table.get("encoding", str, ""),
         table.get("syntax", str, ""),
     )
+    with table.about("locales"):
+        locales = tuple(dict.fromkeys(map(checked, table.texts("locales"))))
+        rule = replace(rule, locales=locales if "locales" in table.values else None)
     table.refuse_others()
     columns.refuse_others()
     with table.about("source"):
@@ -159,6 +211,22 @@ def _rule(table: "_Table") -> FileRule:
         syntax_named(rule.syntax)
     with table.about("format"):
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
+
+
+def _locale_settings(tables: "_Table") -> dict[str, LocaleSettings]:
+    settings: dict[str, LocaleSettings] = {}
+    for name, values in tables.values.items():
+        if not isinstance(values, dict):
+            raise tables.error(name, "a language's settings go in a table, headed as [locale.de]")
+        table = tables.table(name)
+        fallback = table.get("fallback", object, "")
+        if fallback is not False and not isinstance(fallback, str):
+            raise table.error("fallback", 'fallback must be a language, as in "es", or false')
+        own = LocaleSettings(fallback, table.get("code", str, ""), table.texts("plural_forms"))
+        table.refuse_others()
+        with tables.about(name):
+            settings = checked_locale_settings({**settings, name: own})
+    return settings
 
 
 def _provider(top: "_Table") -> ProviderSettings | None:

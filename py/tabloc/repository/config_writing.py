@@ -5,9 +5,11 @@ from collections.abc import MutableMapping
 from dataclasses import asdict
 from typing import Any
 
+from tabloc.model.locales import canonical
+from tabloc.project.locale_settings import UNSET
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
-from tabloc.repository.config import VERSION, Config, read_config
+from tabloc.repository.config import VERSION, Config, FileRule, read_config
 from tabloc.repository.folder import CONFIG, LOCK, as_text
 from tabloc.tools.steps import DEFAULT_FLOW
 
@@ -28,6 +30,10 @@ def config_data(config: Config, existing: bytes | None = None) -> bytes:
 
     text = as_text(existing, CONFIG) if existing else _TEMPLATE
     document = tomlkit.parse(text)
+    for spelling in document.get("locale", ()):  # [locale.pt_BR] stays as it is spelled.
+        for tables in (old["locale"], new["locale"]) if "locale" in old and "locale" in new else ():
+            if canonical(spelling) in tables:
+                tables[spelling] = tables.pop(canonical(spelling))
     _update(document, old, new)
     text = re.sub(r"\r?\n", "\r\n" if "\r\n" in text else "\n", tomlkit.dumps(document))
     return text.encode()
@@ -39,6 +45,9 @@ def _update(table: MutableMapping[str, Any], old: dict[str, Any], new: dict[str,
     for key, value in new.items():
         if isinstance(value, dict) and key in table:
             _update(table[key], old.get(key, {}), value)
+        elif key == "files" and len(value) == len(old.get(key, ())):
+            for entry, before, now in zip(table[key], old[key], value, strict=True):
+                _update(entry, before, now)
         elif value != old.get(key):
             table[key] = value
 
@@ -51,11 +60,21 @@ def _values(config: Config) -> dict[str, Any]:
         "local_only": config.local_only,
         "flow": config.flow != DEFAULT_FLOW and [step.to_json() for step in config.flow],
         "provider": config.provider and _provider_values(config.provider),
-        "files": [_given(asdict(rule)) for rule in config.files],
+        "files": [_rule_values(rule) for rule in config.files],
+        "locale": {
+            locale: {
+                key: value for key, value in asdict(own).items() if value != getattr(UNSET, key)
+            }
+            for locale, own in config.locale_settings.items()
+        },
     }
     budget = {} if config.budget is None else {"budget": config.budget}
     languages = {"source_locale": config.source_locale, "locales": list(config.locales)}
     return languages | budget | _given(others)
+
+
+def _rule_values(rule: FileRule) -> dict[str, Any]:
+    return _given(asdict(rule)) | ({} if rule.locales is None else {"locales": list(rule.locales)})
 
 
 def _provider_values(settings: ProviderSettings) -> dict[str, Any]:

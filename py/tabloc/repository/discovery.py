@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
@@ -12,11 +12,15 @@ from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import Format, find_format, format_by_name, read_document
 from tabloc.inline.prose import is_prose
 from tabloc.model.locales import common_locales, is_known, language, same_language
+from tabloc.project.locale_settings import LocaleSettings
 from tabloc.project.naming import Mark, family, marks, target_path
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import Folder
+from tabloc.repository.layout import source_files
+from tabloc.repository.manifests import is_manifest
 from tabloc.repository.patterns import LOCALE, Pattern
 from tabloc.repository.tree import FolderTree
+from tabloc.repository.unlisted import unlisted_files, with_listed
 
 
 @dataclass(slots=True)
@@ -31,12 +35,21 @@ class FoundLayout:
 class Discovery:
     source_locale: str
     findings: list[FoundLayout]
+    locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+    """Notices of the files that looked like sources."""
 
     @property
     def config(self) -> Config:
         locales = {locale for finding in self.findings for locale in finding.locales}
-        rules = tuple(finding.rule for finding in self.findings)
-        return Config(rules, self.source_locale, tuple(sorted(locales - {self.source_locale})))
+        everywhere = tuple(sorted(locales - {self.source_locale}))
+        rules = []
+        for finding in self.findings:
+            own = tuple(sorted(finding.locales - {self.source_locale}))
+            rules.append(replace(finding.rule, locales=None if own in ((), everywhere) else own))
+        return Config(
+            tuple(rules), self.source_locale, everywhere, locale_settings=self.locale_settings
+        )
 
 
 class _Family(NamedTuple):
@@ -50,11 +63,18 @@ class _Family(NamedTuple):
 
 
 async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
-    paths = await FolderTree(folder).files(_is_sought)
+    tree = FolderTree(folder)
+    paths = await tree.files(_is_sought)
     findings: dict[tuple[str, str], FoundLayout] = {}
     spellings: Counter[str] = Counter()
-    for one in _families(paths, source_locale):
-        if await _held_locales(folder, one.source, source_locale) is not None:
+    families, skipped = list(_families(paths, source_locale)), []
+    translated = {locale for one in families for locale in one.locales} - {source_locale}
+    for one in families:
+        is_foreign = one.own and one.own.locale in translated and not one.format.bilingual
+        if one.own and is_foreign and len(one.locales) <= _most_beside(families, one.own.locale):
+            cause = f"it is in {one.own.locale}, which is a target language here"
+            skipped.append(f"{one.source} and its like are skipped: {cause}.")
+        elif await _held_locales(folder, one.source, source_locale) is not None:
             rule = _rule(one)
             finding = findings.setdefault((rule.source, rule.target), FoundLayout(rule))
             finding.locales |= one.locales
@@ -66,11 +86,27 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
             findings[path, ""] = FoundLayout(FileRule(path), locales=held or set())
     if len(spellings) == 1:
         (source_locale,) = spellings
-    return Discovery(source_locale, _without_overlaps(list(findings.values()), paths))
+    kept = _without_overlaps(list(findings.values()), paths)
+    found = Discovery(source_locale, kept, skipped=skipped)
+    await _add_rare_locales(folder, tree, found)
+    return found
+
+
+def _most_beside(families: list[_Family], locale: str) -> int:
+    return max(len(one.locales) for one in families if locale in one.locales)
+
+
+async def _add_rare_locales(folder: Folder, tree: FolderTree, found: Discovery) -> None:
+    """A name that alone would not pass for a language does where a layout puts one."""
+    config = found.config
+    unlisted = await unlisted_files(tree, config, (await source_files(folder, config, tree))[0])
+    for finding, rule in zip(found.findings, config.files, strict=True):
+        finding.locales |= {one.locale for one in unlisted if one.rule == rule and not one.cause}
+    found.locale_settings = with_listed(config, unlisted).locale_settings
 
 
 def _is_sought(path: str) -> bool:
-    found = None if "*" in path or LOCALE in path else format_by_name(path)
+    found = None if "*" in path or LOCALE in path or is_manifest(path) else format_by_name(path)
     return bool(found and found.discovered)
 
 

@@ -21,7 +21,7 @@ async def take_glossary(project: Project, folder: Folder, config: Config) -> Non
         if data is None:
             cause = f"there is no such file; correct the glossary's path in {CONFIG}"
             raise FormatError(cause, path=config.glossary)
-        terms = read_terms(data, config.glossary, config.source_locale, config.locales)
+        terms = read_terms(data, config.glossary, config.source_locale, config.all_locales)
     before = await terms_from_file(project)
     if terms or before:
         await change_terms(project, terms, before)
@@ -46,5 +46,5 @@ async def glossary_changes(
         return ([], own) if config.glossary else ([FileChange(path, None, table.write(own))], [])
     if not config.glossary:
         return [], own
-    after, left = with_terms(before, path, config.source_locale, config.locales, own)
+    after, left = with_terms(before, path, config.source_locale, config.all_locales, own)
     return [FileChange(path, before, after)] if after != before else [], left

@@ -26,9 +26,11 @@ class SourceFile:
     """Where it stands in for a gettext template: those of every other language on disk."""
 
 
-async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile], list[FileRule]]:
+async def source_files(
+    folder: Folder, config: Config, tree: FolderTree | None = None
+) -> tuple[list[SourceFile], list[FileRule]]:
     """Also the rules that match nothing. A file belongs to the first rule that matches it."""
-    tree = FolderTree(folder, config.exclude)
+    tree = tree or FolderTree(folder, config.exclude)
     files: dict[str, SourceFile] = {}
     idle = []
     for rule in config.files:
@@ -40,7 +42,8 @@ async def source_files(folder: Folder, config: Config) -> tuple[list[SourceFile]
 
 
 async def _files_of(tree: FolderTree, rule: FileRule, config: Config) -> list[SourceFile]:
-    source, target = Pattern(rule.source), Pattern(rule.target)
+    source, target = Pattern(rule.source), Pattern(rule.target, config.locales_by_code)
+    codes, listed = config.locales_by_code, config.all_locales
     paths = [rule.source] if source.is_literal else await tree.glob(source)
     stars = {path: match.stars for path in paths if (match := source.match(path))}
     if not rule.target:
@@ -49,22 +52,28 @@ async def _files_of(tree: FolderTree, rule: FileRule, config: Config) -> list[So
     existing: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
     for path in await tree.glob(target):
         match = target.match(path) or PathMatch((), "")
-        locale = canonical(match.spelling)
-        if locale in config.locales or is_locale(match.spelling):
+        locale = codes.get(match.spelling) or canonical(match.spelling)
+        is_coded = match.spelling in codes
+        if (locale in listed or is_coded or is_locale(match.spelling)) and (
+            is_coded or existing[locale].get(match.stars) not in codes
+        ):
             existing[locale][match.stars] = match.spelling
     sources = set(stars.values())
     for locale, spellings in existing.items():
         # `docs/**/*.md` also matches `docs/de/`, whether or not German is in the config.
-        if locale in config.locales or not sources.isdisjoint(spellings):
+        if locale in listed or not sources.isdisjoint(spellings):
             for theirs, spelling in spellings.items():
                 if stars.get(path := target.filled(theirs, spelling), theirs) != theirs:
                     del stars[path]
 
     seen = {locale: min(spellings.values()) for locale, spellings in existing.items()}
+    manners = {locale: spelling for locale, spelling in seen.items() if spelling not in codes}
     format_id = rule.format or (found.id if (found := format_by_name(rule.target)) else "")
     usual = {
-        locale: seen.get(locale) or _new_spelling(locale, seen, format_id, rule.target)
-        for locale in config.locales
+        locale: seen.get(locale)
+        or config.of(locale).code
+        or _new_spelling(locale, manners, format_id, rule.target)
+        for locale in config.locales_of(rule)
         if locale != config.source_locale
     }
     return [

@@ -1,7 +1,7 @@
 """Paths with `*`, `**/` and `{locale}` in them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 LOCALE = "{locale}"
@@ -9,7 +9,7 @@ ANY_FOLDERS = "**/"
 
 _TOKENS = re.compile(r"(\*\*/|\*|\{locale\})")
 _EXPRESSIONS = {ANY_FOLDERS: r"((?:[^/]+/)*)", "*": r"([^/]*)"}
-_SPELLING = r"(?P<locale>[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,8})*)"
+_SPELLING = r"[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,8})*"
 
 
 class PathMatch(NamedTuple):
@@ -19,7 +19,10 @@ class PathMatch(NamedTuple):
 
 
 class Pattern:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, codes: Iterable[str] = ()) -> None:
+        """`codes` stand for `{locale}` too, whatever they look like."""
+        self.codes = tuple(codes)
+        spelling = "|".join([*map(re.escape, self.codes), _SPELLING])
         self.text = text
         self._tokens = _TOKENS.split(text)
         self.stars = [token for token in self._tokens if token in _EXPRESSIONS]
@@ -29,7 +32,7 @@ class Pattern:
             for token in self._tokens
         )
         self._expression = re.compile(
-            expression.replace(LOCALE, _SPELLING, 1).replace(LOCALE, "(?P=locale)")
+            expression.replace(LOCALE, f"(?P<locale>{spelling})", 1).replace(LOCALE, "(?P=locale)")
         )
 
     def match(self, path: str) -> PathMatch | None:

@@ -8,6 +8,7 @@ from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
 from tabloc.model.targets import came_from_file
 from tabloc.pace import breathe
+from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import Intake, take_translations
 from tabloc.project.ledgers import translation_file
@@ -20,6 +21,8 @@ from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
 from tabloc.repository.state import known_sources, note_sources
+from tabloc.repository.tree import FolderTree
+from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import since_ledger
 from tabloc.tracking.ledger import Ledger
@@ -29,6 +32,10 @@ from tabloc.tracking.texts import Source, TranslationFile
 @dataclass(slots=True)
 class Reading(Intake):
     config: Config = field(default_factory=Config)
+    files: list[SourceFile] = field(default_factory=list)
+    unlisted: list[Unlisted] = field(default_factory=list)
+    inherits: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By source, the base language of each overlay."""
     contents: dict[str, bytes | None] = field(default_factory=dict)
     """Every file that was read, as it was then."""
     lock: Ledger | None = None
@@ -47,19 +54,25 @@ async def read_repository(
     reading = Reading(config=config)
     reading.contents[LOCK] = await folder.read(LOCK)
     lock = reading.lock = read_lock(reading.contents[LOCK])
-    files, idle = await source_files(folder, config)
+    tree = FolderTree(folder, config.exclude)
+    files, idle = await source_files(folder, config, tree)
     if not files:  # Or a slip in a pattern would pass for a repository with nothing to do.
         patterns = ", ".join(rule.source for rule in config.files)
         raise FormatError(f"no file matches {patterns}; correct the source's path", path=CONFIG)
     reading.notices += (f"{CONFIG}: no file matches {rule.source}." for rule in idle)
+    reading.files, reading.unlisted = files, await unlisted_files(tree, config, files)
+    reading.notices += unlisted_notices(reading.unlisted)
     named = {path for file in files for path in (file.path, *file.targets.values())}
-    abandoned = [place for place in lock if place[1] in config.locales and place[0] not in named]
+    kept = named | {one.path for one in reading.unlisted}
+    abandoned = [place for place in lock if place[1] in config.all_locales and place[0] not in kept]
     await _load(folder, reading, {*named, *(path for path, _ in abandoned)})
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
-    current, manifests = {}, Manifests(folder)
-    settings = {file.path: await manifests.settings_for(file.path, file.rule) for file in files}
+    current, manifests = {}, Manifests(folder.read)
+    settings = {
+        file.path: await manifests.settings_for(file.path, file.rule.settings) for file in files
+    }
     for file in files:
         if data := reading.contents.get(file.path):
             current[file.path], notices = await current_source(
@@ -81,6 +94,8 @@ async def read_repository(
             doubt=is_lost,
         ):
             await breathe()
+        note_overlays(project, config.asked_for)
+        reading.inherits = {record.path: record.inherits for record in project.files.sources()}
         if known is None:
             reading.changes = since_ledger(reading.sources, reading.translations, reading.abandoned)
     reading.notices += (
@@ -119,7 +134,9 @@ async def _take_sources(
         try:
             with errors_named(file.path):
                 data = current.get(file.path, reading.contents[file.path])
-                record, document = _read_source(project, file, data, settings[file.path])
+                record, document = _read_source(
+                    project, reading.config, file, data, settings[file.path]
+                )
                 record.id = ids.get(file.path, 0)
                 intake.take(record, document)
             reading.notices += (f"{file.path}: {notice}" for notice in document.notices)
@@ -136,13 +153,15 @@ async def _take_sources(
 
 
 def _read_source(
-    project: Project, file: SourceFile, data: bytes | None, settings: dict[str, str]
+    project: Project, config: Config, file: SourceFile, data: bytes | None, settings: dict[str, str]
 ) -> tuple[FileRecord, Document]:
     if data is None:
         raise FormatError(f"there is no such file; correct its path in {CONFIG}")
     format_id = find_format(file.path, data, file.rule.format).id
     record = FileRecord(file.path, Role.SOURCE, project.settings.source_locale, format_id)
-    record.settings = settings
+    record.settings, locales = settings, config.locales_of(file.rule)
+    if set(locales) != set(config.all_locales):
+        record.only_locales = list(locales)
     document = project.document(record, data)
     if not file.rule.target and document.shape is not Shape.MULTILINGUAL:
         raise FormatError(f"its translations are other files, so give it a target in {CONFIG}")
@@ -150,7 +169,7 @@ def _read_source(
     if own and document.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
         raise FormatError(f"it is a source, and its {own[0]} translation would overwrite it")
     if not file.rule.target:
-        own = [locale for locale in project.settings.locales if locale != record.locale]
+        own = [locale for locale in locales if locale != record.locale]
     record.held_locales, record.notices = own, document.notices
     return record, document
 

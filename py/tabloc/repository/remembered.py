@@ -10,16 +10,33 @@ from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.repository.config import SETTINGS, Config, FileRule, read_config
 from tabloc.repository.folder import CONFIG, Folder, as_text
+from tabloc.repository.patterns import Pattern
 
 _CONFIG_READ = "repository config"
 _RULES_CHOSEN = "repository rules"
+_LOCALES_CHOSEN = "repository locales"
 
 
 async def choose_layout(project: Project, config: Config) -> None:
     """The files and languages that the user has settled on here, until they are written."""
-    await configure(project, source_locale=config.source_locale, locales=config.locales)
+    chosen = {
+        name: config.settings()[name] for name in ("source_locale", "locales", "locale_settings")
+    }
+    await configure(project, **chosen)
     async with project.writing():
         project.database.set_setting(_RULES_CHOSEN, [asdict(rule) for rule in config.files])
+        project.database.set_setting(_LOCALES_CHOSEN, config.locales)
+
+
+async def choose_syntax(project: Project, path: str, syntax: str) -> None:
+    """For the entry that has this source."""
+    async with project.writing():
+        last, chosen = map(project.database.setting, (_CONFIG_READ, _RULES_CHOSEN))
+        written = read_config(last.encode()).files if last else ()
+        rules = chosen or [asdict(rule) for rule in written]
+        if rule := next((rule for rule in rules if Pattern(rule["source"]).match(path)), None):
+            changed = [each | {"syntax": syntax} if each is rule else each for each in rules]
+            project.database.set_setting(_RULES_CHOSEN, changed)
 
 
 async def current_config(project: Project, folder: Folder) -> tuple[Config, bytes | None]:
@@ -28,32 +45,43 @@ async def current_config(project: Project, folder: Folder) -> tuple[Config, byte
     async with project.reading():
         last = project.database.setting(_CONFIG_READ)
         chosen = project.database.setting(_RULES_CHOSEN)
+        usual = project.database.setting(_LOCALES_CHOSEN)
     old = read_config(last.encode()) if last else None
     new = read_config(data) if data is not None else old or Config()
     if data is not None and new != old:
         await configure(project, **_changed_settings(project.settings, old, new))
         if chosen:
-            ours = [FileRule(**rule) for rule in chosen]
+            ours = [FileRule.from_json(rule) for rule in chosen]
             chosen = [asdict(rule) for rule in _merged_rules(old.files if old else (), ours, new)]
         async with project.writing():
             project.database.set_setting(_RULES_CHOSEN, chosen)
         await note_config(project, data)
-    rules = tuple(FileRule(**rule) for rule in chosen) if chosen else new.files
+    rules = tuple(FileRule.from_json(rule) for rule in chosen) if chosen else new.files
     if not rules:
         raise TablocError(f"This folder has no {CONFIG}. Open it as a new project.")
     settings = {name: getattr(project.settings, name) for name in SETTINGS}
-    return replace(new, files=rules, **settings), data
+    locales = settings.pop("locales")
+    config = replace(new, files=rules, **settings)
+    if data is None:  # Nothing is written yet, so the list is the one that was settled on.
+        config = replace(config, locales=tuple(usual or ()))
+    return replace(config.with_locales(locales), asked_for=()), data
 
 
 def _changed_settings(ours: ProjectSettings, old: Config | None, new: Config) -> dict[str, Any]:
     was = old or Config()
-    changes = {name: now for name, now in new.settings().items() if getattr(was, name) != now}
+    earlier = was.settings()
+    changes = {name: now for name, now in new.settings().items() if earlier[name] != now}
     if not old:
         changes["source_locale"] = new.source_locale
     if not changes.get("local_only"):
         changes.pop("local_only", None)  # Only the user lifts that promise.
     for name in changes.keys() & {"locales", "ignore"}:
-        changes[name] = _merged(getattr(was, name), getattr(ours, name), changes[name])
+        changes[name] = _merged(earlier[name], getattr(ours, name), changes[name])
+    if "locale_settings" in changes:
+        changes["locale_settings"] = {
+            locale: _with_edits(ours.of(locale), was.of(locale), new.of(locale))
+            for locale in (*new.locale_settings, *ours.locale_settings)
+        }
     here, before, now = ours.provider, was.provider, changes.get("provider")
     is_same_service = here and before and now and here.provider == before.provider == now.provider
     if here and is_same_service:

@@ -47,9 +47,12 @@ class RepositoryStatus:
 
 def status_of(reading: Reading) -> RepositoryStatus:
     config, has_lock = reading.config, reading.contents[LOCK] is not None
-    status = RepositoryStatus({c: Counter() for c in config.locales if c != config.source_locale})
+    status = RepositoryStatus(
+        {c: Counter() for c in config.all_locales if c != config.source_locale}
+    )
     for translation in reading.translations:
         path, locale = translation.place
+        inherits = locale in reading.inherits.get(translation.source.record.path, ())
         if translation.problem not in ("", NOT_OURS):
             status.held_back.append(path)
         if translation.lags and not translation.problem:
@@ -60,12 +63,12 @@ def status_of(reading: Reading) -> RepositoryStatus:
             if skip:
                 continue
             text = translation.texts.get(block_id)
-            standing = _standing(block, text)
+            standing = _standing(block, text, inherits)
             is_new = text and not text.vouched and text.entry.by_person
             if translation.problem in UNPAIRED:
                 standing = Standing.UNKNOWN
             elif translation.data is None:
-                standing = Standing.MISSING
+                standing = _standing(block, None, inherits)
             elif is_new and not has_lock:
                 standing = Standing.UNKNOWN
                 status.unrecorded += 1
@@ -77,12 +80,12 @@ def status_of(reading: Reading) -> RepositoryStatus:
     return status
 
 
-def _standing(block: Block, text: FileText | None) -> Standing:
+def _standing(block: Block, text: FileText | None, inherits: bool) -> Standing:
     if text is None or text.entry.is_fallback:
-        return verdict(None, block.hash).standing
+        return verdict(None, block.hash, inherits=inherits).standing
     target = text.entry.as_target(text.found.runs)
     if not text.is_there and target.status is not Status.DRAFT:
-        return verdict(None, block.hash).standing
+        return verdict(None, block.hash, inherits=inherits).standing
     outdated = text.entry.details not in ("", details_of(block, by_person=target.by_person))
     if outdated and target.origin.maker is Maker.MACHINE:
         provider = PROVIDERS.get(target.provider)

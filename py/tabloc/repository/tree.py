@@ -79,7 +79,7 @@ class FolderTree:
         for step in pattern.text.split("/")[:-1]:
             if step == "**":
                 parents = [path for parent in parents for path in await self._descend(parent)]
-            elif (part := Pattern(step)).is_literal:
+            elif (part := Pattern(step, pattern.codes)).is_literal:
                 parents = [joined(parent, step) for parent in parents]
             else:
                 inner = [path for parent in parents for path in await self._subfolders(parent)]

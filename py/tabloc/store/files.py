@@ -14,6 +14,16 @@ class Role(StrEnum):
     TRANSLATION = "translation"
 
 
+class Fallback(StrEnum):
+    """What a file's program shows for a text that a translation lacks."""
+
+    NONE = ""
+    """Nothing else, so every text is written."""
+    SOURCE = "source"
+    BASE = "base"
+    """For es-MX, the text of es."""
+
+
 @dataclass(slots=True)
 class FileRecord:
     """A translation that holds several locales has a record for each."""
@@ -41,6 +51,17 @@ class FileRecord:
     """Of a source: the one in which its stored blocks were read."""
     plural_forms: dict[str, list[str]] = field(default_factory=dict)
     """Of a source: as in `FileSyntax`."""
+    shown_forms: dict[str, list[str]] = field(default_factory=dict)
+    """Of a source: the plural forms that people's texts show, whatever the settings say."""
+    fallback: str = Fallback.NONE
+    inherits: dict[str, str] = field(default_factory=dict)
+    """Of a source: the base language of each overlay."""
+    only_locales: list[str] | None = None
+    """Of a source that is not for all of the project's languages."""
+
+    def takes(self, locale: str) -> bool:
+        """Whether a source is to be translated into it."""
+        return locale != self.locale and (self.only_locales is None or locale in self.only_locales)
 
     @property
     def file_syntax(self) -> FileSyntax:
@@ -49,7 +70,7 @@ class FileRecord:
 
 _DETAILS = (
     *("shape", "settings", "held_locales", "generated", "block_ids", "problem", "notices"),
-    *("syntax", "plural_forms"),
+    *("syntax", "plural_forms", "shown_forms", "fallback", "inherits", "only_locales"),
 )
 
 

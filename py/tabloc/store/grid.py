@@ -1,9 +1,10 @@
 """Queries over a whole project: the state of each text, and the texts that match a filter."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
@@ -30,6 +31,8 @@ _FACTS = {
     # Only a plan works out recipes.
     Fact.OUTDATED: f"t.review = '{Review.UNVERIFIED}'",
     Fact.SKIPPED: "b.skip != ''",
+    Fact.INHERITS: "b.file IN (SELECT id FROM files WHERE role = 'source'"
+    " AND :code IN (SELECT key FROM json_each(details, '$.inherits')))",
     Fact.FAILED: ":failures AND b.hash = (SELECT json_extract(payload, '$.source') FROM overlays"
     " WHERE kind = :failures AND block = b.id)",
 }
@@ -44,6 +47,9 @@ _TEXTS = """
     FROM files f CROSS JOIN blocks b ON b.file = f.id AND b.position NOT NULL
     LEFT JOIN targets t ON t.locale = :locale AND t.block = b.id
     WHERE f.locale != :code AND (:file IS NULL OR f.id = :file)
+    AND f.id NOT IN (SELECT id FROM files WHERE role = 'source'
+        AND json_type(details, '$.only_locales') = 'array'
+        AND :code NOT IN (SELECT value FROM json_each(details, '$.only_locales')))
 """
 
 
@@ -148,6 +154,25 @@ def count_states(database: Database, locale: str, file: int | None = None) -> Co
         _arguments(database, locale, file),
     )
     return Counter({State(state): count for state, count in rows})
+
+
+class Held(NamedTuple):
+    by_people: int
+    texts: int
+
+
+def count_held(database: Database, locales: Sequence[str]) -> dict[int, dict[str, Held]]:
+    """How many texts have a target, by file and locale."""
+    counts: dict[int, dict[str, Held]] = defaultdict(dict)
+    for locale in locales:
+        for file, *held in database.connection.execute(
+            f"SELECT b.file, sum(t.maker = '{Maker.PERSON}'), count(*) FROM targets t"
+            " CROSS JOIN blocks b ON b.id = t.block WHERE t.locale = ? AND t.maker NOT NULL"
+            " AND b.position NOT NULL AND b.skip = '' GROUP BY b.file",
+            (database.labels.find(locale),),
+        ):
+            counts[file][locale] = Held(*held)
+    return counts
 
 
 def made_by_machine(database: Database, locale: str, rows: Sequence[int]) -> list[int]:

@@ -38,7 +38,12 @@ class PseudoTranslate(SessionTool):
 
     def _fill(self, session: Session, blocks: list[Block], locale: str) -> None:
         load_targets(session, blocks, locale)
-        wanting = [block for block in blocks if pseudo_need(block, block.targets.get(locale))]
+        wanting = [
+            block
+            for block in blocks
+            if pseudo_need(block, block.targets.get(locale))
+            and not self._scope.inherits(block, locale)
+        ]
         for block in wanting:
             target = Target(
                 pseudo(block.source, locale, block.syntax), _ORIGIN, block.hash, provider=PSEUDO

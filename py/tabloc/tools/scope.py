@@ -28,9 +28,14 @@ class Scope:
     glossary: Glossary = NO_TERMS
     redo: Collection[tuple[str, str]] = ()
     """The (key, locale) pairs to replace, whoever made them."""
+    overlays: Collection[tuple[str, str]] = ()
+    """The (path, locale) pairs that inherit the texts that they lack."""
 
     def covers(self, block: Block, locale: str) -> bool:
         return locale != self.source_locale(block) and (block.path, locale) not in self.excluded
+
+    def inherits(self, block: Block, locale: str) -> bool:
+        return (block.path, locale) in self.overlays
 
     def need(
         self, block: Block, locale: str, target: Target | None, briefing: Briefing
@@ -38,7 +43,7 @@ class Scope:
         """Why a real provider should translate the block, if it should."""
         if self.redo and (block.key, locale) in self.redo:
             return Need.ASKED_AGAIN
-        need = verdict(target, block.hash).need
+        need = verdict(target, block.hash, inherits=self.inherits(block, locale)).need
         if need or target is None or target.by_person:
             return need
         if self.again:

@@ -1,5 +1,6 @@
 """`tabloc extract`: prints a file's texts as JSON Lines."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -20,13 +21,15 @@ def extract(
     source_locale: options.SourceLocale = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
+    syntax: options.SyntaxName = None,
 ) -> None:
     """Print a file's texts as JSON Lines: id, source, target and note."""
-    from tabloc.inline.prose import is_prose  # Slow to import, and --help does without it.
+    # Slow to import, and --help does without them.
+    from tabloc.hosts.cli.loose_files import with_frameworks
+    from tabloc.inline.prose import is_prose
 
-    how = ReadOptions(
-        file.as_posix(), checked(source_locale or "en"), options.file_settings(columns, encoding)
-    )
+    settings = asyncio.run(with_frameworks(file, options.file_settings(columns, encoding, syntax)))
+    how = ReadOptions(file.as_posix(), checked(source_locale or "en"), settings)
     document = read_document(read_file(file), how, format_id)
     for notice in document.notices:
         warn(f"{file}: {notice}")

@@ -12,12 +12,14 @@ from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
 from tabloc.project.exporting.files import default_path
 from tabloc.project.importing.held_locales import with_held_locales
+from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.roles import families
 from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import take_translations
 from tabloc.project.ledgers import translation_file
 from tabloc.project.naming import marks, own_mark, spell
 from tabloc.project.project import Project
+from tabloc.repository.manifests import Manifests
 from tabloc.repository.reading import Reading
 from tabloc.store.files import FileRecord, Role
 
@@ -35,6 +37,14 @@ class _AnyFolder(DiskFolder):
 
     def locate(self, path: str) -> Path:
         return self.root / path
+
+
+async def with_frameworks(file: Path, settings: dict[str, str]) -> dict[str, str]:
+    """With those that the manifests above it name, up to the top of its git checkout."""
+    file = Path(os.path.normpath(file.absolute()))
+    top = next((folder for folder in file.parents if (folder / ".git").exists()), Path(file.anchor))
+    manifests = Manifests(_AnyFolder(top).read)
+    return await manifests.settings_for(file.relative_to(top).as_posix(), settings)
 
 
 class LooseFiles:
@@ -76,6 +86,7 @@ class LooseFiles:
                 project, reading, planned, {}, reading.contents, prune=prune
             ):
                 pass
+            note_overlays(project, project.settings.locales)
         reading.translations = [
             one
             for one in reading.translations
@@ -106,7 +117,8 @@ class LooseFiles:
                 if data is None:
                     raise FormatError("there is no such file", path=path)
                 with errors_named(path):
-                    source = self._take_source(path, data, intake)
+                    own = await with_frameworks(file, self._choices.settings)
+                    source = self._take_source(path, data, own, intake)
             except FormatError as error:
                 reading.errors.append(error)
                 continue
@@ -122,13 +134,15 @@ class LooseFiles:
     def _project_path(self, file: Path | str) -> str:
         return Path(os.path.relpath(file, self._root)).as_posix()
 
-    def _take_source(self, path: str, data: bytes, intake: SourceIntake) -> FileRecord:
+    def _take_source(
+        self, path: str, data: bytes, settings: dict[str, str], intake: SourceIntake
+    ) -> FileRecord:
         project, choices, locales = self._project, self._choices, self._project.settings.locales
         format_id = find_format(path, data, choices.format).id
         record = FileRecord(path, Role.SOURCE, project.settings.source_locale, format_id)
         if known := next((s for s in project.files.sources() if s.path == path), None):
             record = replace(known, locale=record.locale, format=format_id)
-        record.settings = choices.settings
+        record.settings, record.only_locales = settings, None
         if not choices.source_locale:
             record.locale = _language_of(record, project.document(record, data))
         document = project.document(record, data)

@@ -36,6 +36,12 @@ Encoding = Annotated[
         help="Of files that are not Unicode and do not say, as in cp1252 or cp1252,ru=koi8-r.",
     ),
 ]
+SyntaxName = Annotated[
+    str | None,
+    typer.Option(
+        "--syntax", metavar="NAME", help="The framework that loads the strings, such as vue-i18n."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _COLUMN_ROLES = ("key", "source", "target", "note")
@@ -57,13 +63,19 @@ def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:
     return values
 
 
-def file_settings(columns: Sequence[str] | None, encoding: str | None = None) -> dict[str, str]:
+def file_settings(
+    columns: Sequence[str] | None, encoding: str | None = None, syntax: str | None = None
+) -> dict[str, str]:
     from tabloc.formats.decoding import SETTING, read_choices  # --help does without it.
 
     chosen = named_values(columns, "--column")
     if unknown := chosen.keys() - _COLUMN_ROLES:
         raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
     settings = {f"{role}_column": column for role, column in chosen.items()}
+    if syntax:
+        from tabloc.inline.syntaxes import SYNTAX_SETTING, syntax_named
+
+        settings[SYNTAX_SETTING] = syntax_named(syntax).name
     return settings | ({SETTING: encoding} if encoding and read_choices(encoding) else {})
 
 

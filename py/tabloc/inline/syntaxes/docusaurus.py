@@ -6,6 +6,7 @@ from tabloc.inline.syntax import Syntax
 
 class Docusaurus(Syntax):
     name = "docusaurus"
+    tries_base_language = False
     label = "Docusaurus"
     tokens = Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.TAGS | Tokens.PIPES
     form_separator = "|"

@@ -12,6 +12,7 @@ class GoI18n(Syntax):
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.BRACES
     unescapable = Tokens.DOUBLE_BRACES
+    tries_base_language = False
     manifests = MappingProxyType(
         {
             "go.mod": r"/go-i18n\b",

@@ -15,6 +15,7 @@ class IcuSyntax(Syntax):
     label = "ICU, FormatJS"
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.RUBY
+    tries_base_language = False
     manifests = MappingProxyType(
         {
             "package.json": r'"(?:react-intl|next-intl|use-intl|intl-messageformat|@formatjs/intl'

@@ -50,6 +50,7 @@ class Laravel(Symfony):
     borrowed = Tokens.PRINTF | Tokens.BRACES | Tokens.DOUBLE_BRACES
     form_separator = "|"
     found_in = (KEYED,)
+    tries_base_language = False
     manifests = MappingProxyType(
         {
             "composer.json": r'"(?:laravel/(?:lumen-)?framework|illuminate/(?:support|contracts))"',

@@ -20,6 +20,7 @@ class Polyglot(Syntax):
     unescapable = Tokens.RUBY
     form_separator = "||||"
     needs_every_form = True
+    tries_base_language = False
     manifests = MappingProxyType(
         {"package.json": r'"(?:node-polyglot|ra-i18n-polyglot|react-admin|react-polyglot)"\s*:'}
     )

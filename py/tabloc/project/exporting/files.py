@@ -150,6 +150,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
         gate=ExportGate(project, locale),
         held_back=export.held_back,
+        inherits=locale in (project.files.get(source.id) or source).inherits,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
     if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
@@ -256,7 +257,7 @@ def planned_exports(
     for source in project.files.sources():
         for locale in project.settings.locales:
             wanted = (not file_ids or source.id in file_ids) and (not locales or locale in locales)
-            if wanted and locale != source.locale:
+            if wanted and source.takes(locale):
                 path = output_path(project, source, locale)
                 exports.setdefault((source.id, path), Export(source, path, [])).locales += [locale]
     return list(exports.values())

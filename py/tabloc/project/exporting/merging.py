@@ -8,7 +8,7 @@ from tabloc.inline.segments import layout
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
-from tabloc.model.states import Handover, verdict
+from tabloc.model.states import Handover, State, verdict
 from tabloc.model.targets import Maker, Target, came_from_file
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
@@ -46,6 +46,7 @@ class TargetMerge:
     gate: ExportGate
     held_back: list[tuple[str, Block]]
     """Gets the locale and block of the texts that are counted as invalid."""
+    inherits: bool = False
 
     def outputs(
         self, entries: Sequence[tuple[str, Block, Skip, Target | None]]
@@ -61,6 +62,8 @@ class TargetMerge:
         self, block: Block, skip: Skip, target: Target | None, held: Found | None
     ) -> Output | None:
         counts = self.counts
+        if verdict(target, block.hash, inherits=self.inherits).state is State.INHERITED:
+            return None  # Even a copy of a number or an address would hide the base language's.
         handover = verdict(target, block.hash, skipped=bool(skip)).handover
         is_unwanted = target and target.origin.maker is Maker.PSEUDO and not self.allow_pseudo
         if target is None or is_unwanted or (handover is Handover.NOTHING and not target.by_person):

@@ -54,7 +54,7 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
         sources = [
             (source.locale, project.blocks.translatable_rows(source.id))
             for source in project.files.sources()
-            if source.locale != locale and file in (None, source.id)
+            if source.takes(locale) and file in (None, source.id)
         ]
     result = Quote(sum(len(ids) for _, ids in sources))
     seen: set[tuple[str, str]] = set()
@@ -63,7 +63,7 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
         for some in pages(ids, _ROWS_AT_ONCE):
             async with opened_memory(project) as memory:
                 for row in rows_at(project, locale, some):
-                    for sentence in _segments(row):
+                    for sentence in () if row.state is State.INHERITED else _segments(row):
                         identity = source_locale, runs_hash(sentence)
                         if row.state in _BY_PERSON:
                             band = Band.DONE

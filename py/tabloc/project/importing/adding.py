@@ -14,6 +14,7 @@ from tabloc.model.targets import FROM_EDITOR, Review, Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.importing import roles
 from tabloc.project.importing.held_locales import with_held_locales
+from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.source_matcher import SourceMatcher
 from tabloc.project.importing.sources import SourceIntake, source_blocks, stored_source
 from tabloc.project.importing.translations import Intake, take_translations
@@ -114,6 +115,7 @@ class _Drop:
         records = map(project.files.at, dict.fromkeys(self._paths))
         added.files = [record for record in records if record and record.path not in failed]
         _offer_locales(project, added.files)
+        note_overlays(project)
 
     def _planned(
         self, sources: list[Source], dropped: list[tuple[FileRecord, bytes]]
@@ -340,6 +342,7 @@ async def remove_file(project: Project, file_id: int) -> None:
     async with project.writing():
         with project.database.transaction():
             _remove(project, _existing(project, file_id))
+            note_overlays(project)
 
 
 def _existing(project: Project, file_id: int) -> FileRecord:

@@ -11,7 +11,8 @@ from tabloc.inline.syntaxes import GENERAL
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status, Target, came_from_file
-from tabloc.project.importing.syntaxes import respell_targets
+from tabloc.project.importing.overlays import fallback_of
+from tabloc.project.importing.syntaxes import apply_plural_forms, respell_targets
 from tabloc.project.project import Project
 from tabloc.store.blocks import Skip, StoredBlock
 from tabloc.store.files import FileRecord
@@ -99,7 +100,9 @@ class SourceIntake:
         record.shape = document.shape.value
         source, known = Source(record, document), project.files.get(record.id)
         record.syntax = document.syntax.name
+        record.fallback = fallback_of(document, record.format)
         if known:
+            record.shown_forms, record.inherits = known.shown_forms, known.inherits
             record.plural_forms, source.former_syntax = known.plural_forms, known.syntax or GENERAL
         if known != record or project.files.data(record) != document.data:
             with project.database.transaction():
@@ -202,6 +205,7 @@ class SourceIntake:
                 self._keep_edits_as_drafts(gone, new)
         for path, source in list(self.sources.items()):
             if project.files.get(source.record.id) == source.record:
+                source.record = apply_plural_forms(project, source.record)
                 _with_stored(project, source)
             else:  # It has turned out to be a translation.
                 del self.sources[path]

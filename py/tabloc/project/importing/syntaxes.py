@@ -9,9 +9,11 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
 from tabloc.inline.plurals import categories
 from tabloc.inline.positions import order_shown_by, sole_plural
+from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.blocks import SetTarget
 from tabloc.project.project import Project
 from tabloc.store.blocks import StoredBlock
+from tabloc.store.files import FileRecord
 from tabloc.store.findings import note_changed_sources
 from tabloc.tracking.respelling import other_readings
 from tabloc.tracking.texts import Source, TranslationFile
@@ -58,21 +60,41 @@ def note_plural_forms(project: Project, translations: Sequence[TranslationFile])
         theirs = [key for key in plurals if key in texts and texts[key].entry.by_person]
         pairs = ((plurals[key].block.source, texts[key].found.runs) for key in theirs)
         forms = order_shown_by(pairs, locale)
-        _set_plural_forms(project, source, locale, forms)
-        if not forms and len(categories(locale, "integer")) > 2 and plurals.keys() - texts.keys():
+        _set_shown_forms(project, source, locale, forms)
+        if locale in source.record.plural_forms:
+            continue
+        if len(categories(locale, "integer")) > 2 and plurals.keys() - texts.keys():
             coarse[advice].add(locale)
     return [f"{', '.join(sorted(locales))}: {advice}" for advice, locales in coarse.items()]
 
 
-def _set_plural_forms(project: Project, source: Source, locale: str, forms: list[str]) -> None:
+def _set_shown_forms(project: Project, source: Source, locale: str, forms: list[str]) -> None:
     record = source.record
-    if record.plural_forms.get(locale, []) == forms:
-        return
-    by_locale = {code: own for code, own in (record.plural_forms | {locale: forms}).items() if own}
-    source.record = replace(record, plural_forms=by_locale)
-    for _, _, block in source.stored.values():
-        block.syntax = source.record.file_syntax
+    if record.shown_forms.get(locale, []) != forms:
+        shown = {code: own for code, own in (record.shown_forms | {locale: forms}).items() if own}
+        record = replace(record, shown_forms=shown)
+        with project.database.transaction():
+            project.files.save(record)
+    before, source.record = source.record, apply_plural_forms(project, record)
+    if source.record.plural_forms != before.plural_forms:
+        for _, _, block in source.stored.values():
+            block.syntax = source.record.file_syntax
+
+
+def apply_plural_forms(project: Project, record: FileRecord) -> FileRecord:
+    """The settings come before people's texts, unless the framework's rule is fixed."""
+    forms = dict(record.shown_forms)
+    if record.syntax in ("", GENERAL) or syntax_named(record.syntax).plural_advice:
+        chosen = project.settings.locale_settings.items()
+        forms |= {locale: list(own.plural_forms) for locale, own in chosen if own.plural_forms}
+    if forms == record.plural_forms:
+        return record
+    record = replace(record, plural_forms=forms)
     with project.database.transaction():
-        project.files.save(source.record)
-        rows = [row for row, _, block in source.stored.values() if sole_plural(block.source)]
+        project.files.save(record)
+        stored = project.blocks.of_file(record.id)
+        for _, _, block in stored:
+            block.syntax = record.file_syntax
+        rows = [row for row, _, block in stored if sole_plural(block.source)]
         note_changed_sources(project.database, rows)
+    return record

@@ -139,7 +139,7 @@ class _Planner:
         for block in blocks:
             target = targets.get(block.key)
             if self._provider.id == PSEUDO:
-                need = pseudo_need(block, target)
+                need = None if scope.inherits(block, plan.locale) else pseudo_need(block, target)
             else:
                 need = scope.need(block, plan.locale, target, self._briefing)
             if need is None:

@@ -55,6 +55,7 @@ def scope_of(project: Project, selection: Selection) -> Scope:
     }
     default = project.settings.source_locale
     translating = options_of(project.settings.flow, "translate") or {}
+    is_one_text = len(selection.rows or ()) == 1  # A person wants this one to differ.
     return Scope(
         locales,
         lambda block: source_locales.get(block.path, default),
@@ -63,10 +64,13 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         selection.again,
         glossary_of(project),
         selection.redo,
+        () if is_one_text else {(s.path, locale) for s in sources for locale in s.inherits},
     )
 
 
 def _is_selected(project: Project, selection: Selection, source: FileRecord, locale: str) -> bool:
+    if not source.takes(locale):
+        return False
     if selection.pairs is not None:
         return (source.path, locale) in selection.pairs
     # Paying for a file that will not be written would be waste.

@@ -30,6 +30,7 @@ STATE_STYLES = {
     State.CONFIRMED: StateStyle(
         "Confirmed", "success", "Confirmed by a person; no run replaces it"
     ),
+    State.INHERITED: StateStyle("Inherited", "outline", "The app shows its base language's text"),
     State.SKIPPED: StateStyle("Excluded", "outline", "Never sent to a provider"),
 }
 

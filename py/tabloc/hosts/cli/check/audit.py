@@ -34,7 +34,9 @@ async def run_checks(
     if not files and root is None:
         raise TablocError(f"{NO_CONFIG}, or name the files to check.")
     if not files and describes_files:
-        raise TablocError("--from, --to, --format and --column are for files that you name.")
+        raise TablocError(
+            "--from, --to, --format, --syntax and --column are for files that you name."
+        )
     result = None
     if root and not describes_files:
         result = await _of_repository(root, files, glossary, encoding)

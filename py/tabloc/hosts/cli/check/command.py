@@ -27,6 +27,7 @@ def check(
     format_id: options.Format = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
+    syntax: options.SyntaxName = None,
     glossary: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Terms, as TBX or CSV.")
     ] = None,
@@ -54,7 +55,9 @@ def check(
     ignored = set(options.comma_separated(ignore))
     if unknown := ignored - CHECKS.keys():
         raise TablocError(f"There is no check {min(unknown)!r}. `tabloc check --list` names them.")
-    choices = FileChoices(None, source_locale, format_id, options.file_settings(columns, encoding))
+    choices = FileChoices(
+        None, source_locale, format_id, options.file_settings(columns, encoding, syntax)
+    )
     result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
     for error in result.unreadable:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Shape
-from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.loose_files import FileChoices, with_frameworks
 from tabloc.hosts.native.disk import read_file
 from tabloc.model.locales import language, same_language
 from tabloc.project.importing.adding import Incoming, add_files, correct_file
@@ -58,7 +58,8 @@ class NamedFiles:
                 except FormatError as error:
                     self.errors.append(error)
                     continue
-                incoming.append(Incoming(path, data, self._choices.format, self._choices.settings))
+                settings = await with_frameworks(file, self._choices.settings)
+                incoming.append(Incoming(path, data, self._choices.format, settings))
         self.errors += (await add_files(self._project, incoming)).errors
 
     def _lacks_source(self, record: FileRecord) -> bool:

@@ -1,7 +1,6 @@
 """`tabloc init`: finding the files, asking about them, and writing the config."""
 
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 
 import typer
@@ -9,9 +8,8 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.opening import find_root, project_at, settings_of
-from tabloc.hosts.cli.terminal import Exit, is_interactive, print_json, say, warn
+from tabloc.hosts.cli.terminal import Exit, complain, is_interactive, print_json, say, warn
 from tabloc.hosts.cli.translate.report import print_unpaired, unpaired_json
-from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import checked
 from tabloc.project.configuring import configure
@@ -21,7 +19,11 @@ from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.config import Config, read_config
 from tabloc.repository.discovery import discover
 from tabloc.repository.folder import CONFIG
-from tabloc.repository.reading import read_repository
+from tabloc.repository.layout import source_files
+from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.setting_up import with_fallbacks, with_syntaxes, without_unreadable
+from tabloc.repository.tree import FolderTree
+from tabloc.repository.unlisted import unlisted_files, unlisted_notices, with_listed
 from tabloc.repository.writing import Update, setup_changes, write_update
 from tabloc.ui.core.words import counted
 
@@ -49,30 +51,56 @@ async def set_up(
     if existing is None and (above := find_root()):
         warn(f"There is a {CONFIG} in {above} already. This folder gets one of its own.")
     source_locale = checked(source_locale) if source_locale else None
+    old_config, skipped = Config(), []
+    unreadable: dict[str, str] = {}
     if existing is not None:
-        config = read_config(existing)
+        config = old_config = read_config(existing)
+        if not (locales or source_locale or provider):
+            config = await _with_new_languages(folder, config)
         config = replace(config, source_locale=source_locale or config.source_locale)
         if provider and (old := config.provider):
             provider = replace(provider, tone=old.tone, instructions=old.instructions)
     else:
-        config = (await discover(folder, source_locale or "en")).config
+        found = await discover(folder, source_locale or "en")
+        config, skipped = found.config, found.skipped
         if not config.files:
             raise TablocError(_NOTHING_FOUND.format(locale=config.source_locale))
-    config = replace(
-        config, locales=locales or config.locales, provider=provider or config.provider
-    )
+    if locales:
+        config = _into(config, locales, is_new=existing is None)
+    config = replace(config, provider=provider or config.provider)
     if not as_json:
         _print_layout(config)
     if existing is None and is_interactive() and not as_json:
         config = _asked(config, ask_languages=not locales)
 
-    async with project_at(root, scratch=True) as project:
-        await configure(project, **settings_of(config))
-        with paused(project):
-            reader = partial(read_repository, project, folder, config, afresh=True)
-            reading = (await WorkingFiles.read(project, folder, reader)).reading
-            update = Update(reading, others=await setup_changes(folder, config, existing, new=True))
-            written = await write_update(project, folder, update)
+    while True:
+        async with project_at(root, scratch=True) as project:
+            await configure(project, **settings_of(config))
+            with paused(project):
+                reading = await read_repository(project, folder, config, afresh=True)
+                usable = without_unreadable(config, reading, old_config)
+                if usable == config:
+                    new = [
+                        code for code in config.all_locales if code not in old_config.all_locales
+                    ]
+                    config = with_fallbacks(config, project, new)
+                    config = with_syntaxes(config, reading) if existing is None else config
+                    changes = await setup_changes(folder, config, existing, new=True)
+                    written = await write_update(project, folder, Update(reading, others=changes))
+                    break
+        unreadable |= {error.path: f"Skipped {error}" for error in reading.errors}
+        if not usable.files:
+            raise reading.errors[0]
+        config = usable
+    others = [one for one in reading.unlisted if one.path not in unreadable]
+    skipped += [*unreadable.values(), *unlisted_notices(others)]
+    for notice in (
+        *skipped,
+        *(n for n in reading.notices if n not in unlisted_notices(reading.unlisted)),
+    ):
+        warn(notice)
+    for error in reading.errors:
+        complain(str(error))
     if provider and consent.needs_consent(chosen := make_provider(provider)):
         consent.remember_consent(chosen)  # The user has just typed this address.
 
@@ -81,16 +109,20 @@ async def set_up(
         print_json(
             {
                 "source_locale": config.source_locale,
-                "locales": config.locales,
+                "locales": config.all_locales,
                 "files": [asdict(rule) for rule in config.files],
                 "sources": [source.record.path for source in reading.sources],
                 "paired": paired,
                 "unpaired": unpaired_json(reading.translations),
+                "overlays": _overlays(reading),
+                "skipped": skipped,
                 "written": written,
                 "errors": [str(error) for error in reading.errors],
             }
         )
     else:
+        for locale, base in _overlays(reading).items():
+            say(f"{locale} inherits from {base}. To fill it: fallback = false in {CONFIG}.")
         if paired:
             say(f"Paired {counted(len(paired), 'translated page')}, paragraph by paragraph.")
         print_unpaired(reading.translations)
@@ -99,10 +131,31 @@ async def set_up(
     return Exit.BAD_INPUT if reading.errors else Exit.OK
 
 
+async def _with_new_languages(folder: DiskFolder, config: Config) -> Config:
+    tree = FolderTree(folder, config.exclude)
+    files, _ = await source_files(folder, config, tree)
+    return with_listed(config, await unlisted_files(tree, config, files))
+
+
+def _into(config: Config, locales: tuple[str, ...], *, is_new: bool) -> Config:
+    """Languages that are named for a new config are for all of its files."""
+    if not is_new:
+        return config.with_locales(locales)
+    rules = tuple(replace(rule, locales=None) for rule in config.files)
+    settings = {code: own for code, own in config.locale_settings.items() if code in locales}
+    return replace(
+        config, files=rules, locales=locales, locale_settings=settings, asked_for=locales
+    )
+
+
+def _overlays(reading: Reading) -> dict[str, str]:
+    return {locale: base for bases in reading.inherits.values() for locale, base in bases.items()}
+
+
 def _print_layout(config: Config) -> None:
     for rule in config.files:
         say(f"{rule.source} -> {rule.target or 'in the same file'}")
-    say(f"From {config.source_locale} into {', '.join(config.locales) or 'no language yet'}.")
+    say(f"From {config.source_locale} into {', '.join(config.all_locales) or 'no language yet'}.")
 
 
 def _asked(config: Config, *, ask_languages: bool) -> Config:
@@ -112,8 +165,8 @@ def _asked(config: Config, *, ask_languages: bool) -> Config:
             raise TablocError("No files were chosen, so nothing was written.")
         config = replace(config, files=rules)
     if ask_languages:
-        typed = typer.prompt("Languages", ",".join(config.locales) or None, value_proc=_locales)
-        config = replace(config, locales=typed)
+        typed = typer.prompt("Languages", ",".join(config.all_locales) or None, value_proc=_locales)
+        config = config.with_locales(typed)
     if config.provider is None:
         usable = (info.id for info in PROVIDERS.values() if not info.on_device)
         say(f"Providers: {', '.join(usable)}, pseudo")
@@ -138,7 +191,7 @@ def _provider_id(typed: str) -> str:
 
 
 def _next_step(config: Config) -> str:
-    flags = "" if config.locales else " --to de,fr"
+    flags = "" if config.all_locales else " --to de,fr"
     flags += "" if config.provider else " --provider NAME"
     if flags:
         return f"Next: tabloc init{flags}, and then tabloc translate."

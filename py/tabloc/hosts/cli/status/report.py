@@ -29,7 +29,7 @@ _MOST_LISTED = 20
 async def show_status(frozen: bool, as_json: bool) -> Exit:
     async with opened(stateless=True, checks=False) as files:
         reading = files.reading
-    if not reading.config.locales:
+    if not reading.config.all_locales:
         raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
     found, root = status_of(reading), required_root()
     is_unsure = found.edited or found.unrecorded or any(t.problem for t in reading.translations)

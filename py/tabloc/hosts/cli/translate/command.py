@@ -45,6 +45,7 @@ def translate(
     format_id: options.Format = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
+    syntax: options.SyntaxName = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
     ] = None,
@@ -128,7 +129,9 @@ def translate(
     )
     job = TranslateJob(
         files or (),
-        FileChoices(output, source_locale, format_id, options.file_settings(columns, encoding)),
+        FileChoices(
+            output, source_locale, format_id, options.file_settings(columns, encoding, syntax)
+        ),
         flags,
         price=parse_price(price) if price else None,
         concurrency=concurrency,

@@ -30,12 +30,14 @@ async def run_job(job: TranslateJob) -> Exit:
     config = config.in_encoding(job.choices.settings.get(SETTING, ""))
     _check(config)
     # Reading every language, whatever --to says, keeps the whole lock in step with the files.
-    everything = replace(config, locales=tuple(dict.fromkeys(written.locales + config.locales)))
+    rules = written.in_encoding(job.choices.settings.get(SETTING, "")).files
+    everything = replace(config, files=rules, locales=written.locales)
+    everything = everything.with_locales(written.all_locales + config.all_locales)
     if root and (sources := await _sources_named(job, root, everything)) is not None:
         async with job.project(root, everything) as project:
             folder = DiskFolder(root)
             reader = partial(read_repository, project, folder, everything, prune=job.prune)
-            wanted = {(source, locale) for source in sources for locale in config.locales}
+            wanted = {(source, locale) for source in sources for locale in config.all_locales}
             return await do_job(job, await WorkingFiles.read(project, folder, reader), wanted)
     async with job.project(root or Path.cwd(), config) as project:
         if root:
@@ -51,7 +53,9 @@ async def _sources_named(job: TranslateJob, root: Path, config: Config) -> set[s
     """The config's sources that the job is about; None if it is about other files."""
     is_custom = job.choices.output or job.choices.format or job.choices.settings.keys() - {SETTING}
     if is_custom and not job.files:
-        raise TablocError(f"-o, --format and --column need a FILE. Otherwise {CONFIG} says these.")
+        raise TablocError(
+            f"-o, --format, --syntax and --column need a FILE. Otherwise {CONFIG} says these."
+        )
     if is_custom:
         return None
     files, _ = await source_files(DiskFolder(root), config)
@@ -68,5 +72,5 @@ def _check(config: Config) -> None:
     provider = make_provider(config.provider)
     if unknown := config.provider.options.keys() - PROVIDERS[provider.id].options.keys():
         raise TablocError(f"{provider.label} has no option {unknown.pop()!r}.")
-    if not config.locales:
+    if not config.all_locales:
         raise TablocError(f"Name at least one language, with --to or as locales in {CONFIG}.")

@@ -27,9 +27,8 @@ class Overrides:
 
     def over(self, config: Config) -> Config:
         return replace(
-            config,
+            config.with_locales(self.locales) if self.locales else config,
             source_locale=self.source_locale or config.source_locale,
-            locales=self.locales or config.locales,
             ignore=self.ignore or config.ignore,
             provider=self._provider(config.provider),
             budget=config.budget if self.budget is None else self.budget,

@@ -17,7 +17,7 @@ from tabloc.ui.core.workspace import done_and_total
 WORD_HEADINGS = ("Band", "Segments", "Words", "Characters", "Words with a draft")
 _MOST_CHECKS = 5
 _FURTHEST_FIRST = (
-    *(State.CONFIRMED, State.HUMAN, State.MEMORY, State.MACHINE),
+    *(State.CONFIRMED, State.HUMAN, State.MEMORY, State.MACHINE, State.INHERITED),
     *(State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED, State.STALE),
     *(State.FAILED, State.PSEUDO, State.MISSING),
 )

@@ -15,6 +15,7 @@ from tabloc.project.exporting import portable
 from tabloc.project.importing.adding import Added, Incoming, add_files
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.naming import safe_path
+from tabloc.repository.manifests import Manifests, is_manifest
 from tabloc.repository.state import is_repository
 from tabloc.ui.components import button, dialog, listed, notice
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
@@ -46,7 +47,7 @@ async def wanted(app: App, form: FormData) -> list[int]:
         if "/" not in path and portable.is_project_file(path):
             portable.check_size(size)
             indexes.append(index)
-        elif "/" not in path or format_by_name(path):
+        elif "/" not in path or format_by_name(path) or is_manifest(path):
             try:
                 check_size(path, size)
                 indexes.append(index)
@@ -61,12 +62,30 @@ async def add(app: App, form: FormData) -> None:
     incoming = [Incoming(path, data, may_displace=False) for path, data in pairs]
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
+    others = await _with_frameworks(app, others)
     if others and not await reader_home.open_if_conversations(app, others):
         await _add_or_take_back(app, others)
     for project in projects:
         await backup.restore(app, project.path, project.data)
     if passed := form.number("passed"):
         app.toast(f"Left out {counted(passed, 'file')} that Tabloc cannot read.")
+
+
+async def _with_frameworks(app: App, incoming: Sequence[Incoming]) -> list[Incoming]:
+    """Less the manifests, which say how the other files are to be read."""
+    found = {file.path: file.data for file in incoming if is_manifest(file.path)}
+
+    async def read(path: str) -> bytes | None:
+        return found.get(path)
+
+    if found and len(found) == len(incoming):
+        app.toast(f"{min(found)} describes a project. Add it together with the files to translate.")
+    manifests = Manifests(read)
+    return [
+        file._replace(settings=await manifests.settings_for(file.path, {}))
+        for file in incoming
+        if file.path not in found
+    ]
 
 
 @action
@@ -191,7 +210,9 @@ async def ask_how(app: App, form: FormData) -> None:
 @action
 async def retry(app: App, form: FormData) -> None:
     if file := refusals_of(app)[form["path"]].file:
-        again = file._replace(format=form.text("format"), settings=chosen_settings(form))
+        again = file._replace(
+            format=form.text("format"), settings={**(file.settings or {}), **chosen_settings(form)}
+        )
         added = await _add(app, [again])
         if added.errors:
             raise added.errors[0]

@@ -6,6 +6,7 @@ from tabloc.alignment.aligning import awaiting_alignment
 from tabloc.errors import TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import format_by_id
+from tabloc.inline.syntaxes import FRAMEWORKS, SYNTAX_SETTING, all_syntaxes, syntax_named
 from tabloc.model.locales import locale_name
 from tabloc.project.importing.adding import Displacement, correct_file, remove_file
 from tabloc.store.files import FileRecord, Role
@@ -48,6 +49,18 @@ def _warnings(record: FileRecord) -> list[str]:
 def _languages(record: FileRecord) -> str:
     held = ", ".join(map(locale_name, record.held_locales))
     return f"{locale_name(record.locale)} → {held}" if held else locale_name(record.locale)
+
+
+def _has_syntax(record: FileRecord) -> bool:
+    return record.role is Role.SOURCE and record.shape != Shape.KEYLESS
+
+
+def _syntax_field(record: FileRecord) -> h.Element:
+    chosen = record.settings.get(SYNTAX_SETTING, "")
+    automatic = "Automatic" if chosen else f"Automatic: {syntax_named(record.syntax).label}"
+    options = [("", automatic), *((name, one.label) for name, one in all_syntaxes().items())]
+    hint = "The framework that loads it, which decides what is a placeholder or a plural."
+    return field("Syntax", select(SYNTAX_SETTING, options, chosen), hint)
 
 
 def _correct_button(record: FileRecord) -> h.Element:
@@ -112,6 +125,7 @@ async def screen(app: App) -> h.Node:
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
             _languages(record),
             format_by_id(record.format).label,
+            _has_syntax(record) and syntax_named(record.syntax).label,
             [
                 record.id in unaligned
                 and icon_button(
@@ -125,14 +139,14 @@ async def screen(app: App) -> h.Node:
         )
         for record in _given(workspace)
     ]
-    headings = ("File", "Role", "Language", "Format", "Actions")
+    headings = ("File", "Role", "Language", "Format", "Syntax", "Actions")
     return h.div(".screen")[
         screen_head(
             "Files",
             "Add a file again to update it. Unchanged texts keep their work.",
             folder_picker(),
         ),
-        table("Files", headings, rows, numbers_from=4)
+        table("Files", headings, rows, numbers_from=5)
         if rows
         else empty_state("No files", "Drop some anywhere on this page."),
     ]
@@ -164,6 +178,7 @@ async def show(app: App, form: FormData) -> None:
         record.shape == Shape.BILINGUAL
         and record.role is Role.SOURCE
         and field("Language of the translations in it", text_input("held", held, list=LOCALE_LIST)),
+        _has_syntax(record) and _syntax_field(record),
         format_fields(record.format, record.settings),
         record.role is Role.SOURCE
         and h.p(".warning-text.only-for-translations")[
@@ -192,6 +207,8 @@ async def correct(app: App, form: FormData) -> None:
             agreed = {**form.values, "displace": True}
             app.show(ask_to_displace(displaced, "files.correct", agreed))
             return
+    syntax = form.text(SYNTAX_SETTING)
+    meaning = {FRAMEWORKS: record.settings.get(FRAMEWORKS, ""), SYNTAX_SETTING: syntax}
     added = await correct_file(
         workspace.project,
         record.id,
@@ -199,9 +216,13 @@ async def correct(app: App, form: FormData) -> None:
         locale=locale,
         source=source,
         format_id=form.text("format"),
-        settings=chosen_settings(form),
+        settings=chosen_settings(form) | {name: value for name, value in meaning.items() if value},
         held_locale=None if held in record.held_locales else held,
     )
+    if syntax != record.settings.get(SYNTAX_SETTING, ""):
+        from tabloc.repository.remembered import choose_syntax  # Slow to import.
+
+        await choose_syntax(workspace.project, record.path, syntax)
     report_intake(workspace, added)
     workspace.relist()
     app.close_dialog()

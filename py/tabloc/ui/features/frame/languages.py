@@ -1,15 +1,21 @@
 """The sidebar of target languages, with their progress."""
 
+from dataclasses import replace
+from typing import Literal
+
 import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
 from tabloc.project.configuring import configure
-from tabloc.ui.components import does, icon_button, progress_bar
+from tabloc.repository.state import is_repository
+from tabloc.ui.components import dialog, does, field, icon_button, progress_bar, select, text_input
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import percent, typed_locales
 from tabloc.ui.core.workspace import Workspace, done_and_total
+
+_OWN = "own"
 
 
 @region
@@ -37,6 +43,7 @@ async def _item(workspace: Workspace, locale: str) -> h.Element:
             h.span(".percent")[percent(done, total)],
             progress_bar(done, total, "done"),
         ],
+        icon_button("edit", f"Settings of {name}", "languages.show", args),
         icon_button("close", f"Remove {name}", "languages.remove", args),
     ]
 
@@ -70,3 +77,58 @@ async def _current(workspace: Workspace) -> tuple[str, ...]:
 @action
 async def view(app: App, form: FormData) -> None:
     app.workspace.set_filter(locale=form.text("locale"))
+
+
+@action
+async def show(app: App, form: FormData) -> None:
+    workspace, locale = app.workspace, form.text("locale")
+    async with workspace.project.reading():
+        settings, has_paths = workspace.settings, is_repository(workspace.project)
+        base = next(
+            filter(None, (s.inherits.get(locale) for s in workspace.project.files.sources())), ""
+        )
+    own = settings.of(locale)
+    now = f"inherited from {locale_name(base)}" if base else "translated"
+    others = dict.fromkeys((own.fallback or locale, settings.source_locale, *settings.locales))
+    options = [
+        ("", f"Automatic: {now}" if own.fallback == "" else "Automatic"),
+        (_OWN, "Translated"),
+        *((code, f"Inherited from {locale_name(code)}") for code in others if code != locale),
+    ]
+    forms = text_input("forms", ", ".join(own.plural_forms), placeholder="Automatic")
+    body = [
+        field(
+            "Texts that it lacks are",
+            select("fallback", options, _OWN if own.fallback is False else own.fallback),
+            "Inherit only if the app falls back to that language. Pages are always translated.",
+        ),
+        has_paths
+        and field(
+            "Code in paths",
+            text_input("code", own.code, placeholder=locale),
+            "If the files spell it in a way of their own. It counts from the next read.",
+        ),
+        field(
+            "Plural forms",
+            forms,
+            "For an app with its own rule for forms between pipes, such as: zero, one, few, many.",
+        ),
+    ]
+    app.show(dialog(locale_name(locale), body, action="languages.save", args={"locale": locale}))
+
+
+@action
+async def save(app: App, form: FormData) -> None:
+    workspace, locale = app.workspace, form.text("locale")
+    await workspace.project.database.activate()
+    async with workspace.project.reading():
+        settings = workspace.settings
+    chosen = form.text("fallback")
+    fallback: str | Literal[False] = False if chosen == _OWN else chosen
+    forms = tuple(form.text("forms").lower().replace(",", " ").replace("|", " ").split())
+    own = replace(
+        settings.of(locale), fallback=fallback, code=form.text("code"), plural_forms=forms
+    )
+    await configure(workspace.project, locale_settings={**settings.locale_settings, locale: own})
+    workspace.relist()
+    app.close_dialog()

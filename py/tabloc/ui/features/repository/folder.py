@@ -17,6 +17,7 @@ from tabloc.repository.patterns import Pattern
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.recognising import CERTAIN, LIKELY, likeness
 from tabloc.repository.remembered import choose_layout, current_config
+from tabloc.repository.setting_up import with_fallbacks, with_syntaxes
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.tree import FolderTree
 from tabloc.ui.core.app import App
@@ -214,12 +215,13 @@ def report_reading(workspace: Workspace, reading: Reading) -> None:
     report(workspace, "folder", views.account(reading), tone=tone)
 
 
-async def read_and_report(app: App, opened: Opened) -> None:
+async def read_and_report(app: App, opened: Opened) -> Reading:
     workspace = app.workspace
     reading, _ = await read(workspace, opened)
     workspace.reports.pop("run", None)
     report_reading(workspace, reading)
     app.close_dialog()
+    return reading
 
 
 @action
@@ -246,7 +248,11 @@ async def _show_layout(app: App, opened: Opened, config: Config) -> None:
     tree = FolderTree(opened.folder)
     existing = {}
     for rule in config.files:
-        paths = set(await tree.glob(Pattern(rule.target))) if rule.target else set()
+        paths = (
+            set(await tree.glob(Pattern(rule.target, config.locales_by_code)))
+            if rule.target
+            else set()
+        )
         targets = (pair for file in files if file.rule == rule for pair in file.targets.items())
         existing[rule.source] = {locale for locale, path in targets if path in paths}
     app.show(views.layout(opened.name, config, files, existing))
@@ -260,12 +266,10 @@ def _entered(app: App, form: FormData) -> tuple[Opened, Config]:
         if form.flag(f"use{number}") and (source or target):
             rules.append(replace(old, source=source, target=target))
             check_rule(rules[-1])
-    return opened, replace(
-        draft.config,
-        files=tuple(rules),
-        source_locale=typed_locale(form.text("source")),
-        locales=tuple(dict.fromkeys(typed_locales(form.text("locales")))),
+    config = replace(
+        draft.config, files=tuple(rules), source_locale=typed_locale(form.text("source"))
     )
+    return opened, config.with_locales(typed_locales(form.text("locales")))
 
 
 @action
@@ -274,9 +278,15 @@ async def search(app: App, form: FormData) -> None:
     found = (await discover(opened.folder, config.source_locale)).config
     kept = {rule.source: rule for rule in config.files}
     rules = tuple(kept.get(rule.source, rule) for rule in found.files)
-    wanted = dict.fromkeys(config.locales + found.locales)
+    wanted = dict.fromkeys(config.all_locales + found.locales)
     locales = tuple(code for code in wanted if code != found.source_locale)
-    config = replace(config, files=rules, source_locale=found.source_locale, locales=locales)
+    config = replace(
+        config,
+        files=rules,
+        source_locale=found.source_locale,
+        locales=locales,
+        locale_settings={**found.locale_settings, **config.locale_settings},
+    )
     await _show_layout(app, opened, config)
 
 
@@ -290,8 +300,15 @@ async def settle(app: App, form: FormData) -> None:
     opened, config = _entered(app, form)
     if not (await source_files(opened.folder, config))[0]:
         raise TablocError("No file matches. Correct a source's path, or add one.")
-    if not app.route.project:
+    if is_new := not app.route.project:
         await _create(app, opened)
         await _attach(app, app.workspace, opened)
-    await choose_layout(app.workspace.project, config)
-    await read_and_report(app, opened)
+    project = app.workspace.project
+    await choose_layout(project, config)
+    reading = await read_and_report(app, opened)
+    if is_new:
+        async with project.reading():
+            config = with_fallbacks(
+                with_syntaxes(reading.config, reading), project, config.all_locales
+            )
+        await choose_layout(project, config)

@@ -85,7 +85,7 @@ def layout(
     rules = [*config.files, FileRule("")]
     body = [
         h.div(".folder-languages")[
-            field("Translate into", text_input("locales", ", ".join(config.locales))),
+            field("Translate into", text_input("locales", ", ".join(config.all_locales))),
             field("Source language", text_input("source", config.source_locale, list=LOCALE_LIST)),
             button("Search again", "folder.search"),
         ],

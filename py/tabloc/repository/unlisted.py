@@ -1,0 +1,92 @@
+"""The files that a target's pattern matches, and that the config makes no use of."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tabloc.model.locales import canonical, is_known, is_locale, language
+from tabloc.repository.config import Config, FileRule
+from tabloc.repository.folder import CONFIG
+from tabloc.repository.layout import SourceFile
+from tabloc.repository.patterns import Pattern
+from tabloc.repository.tree import FolderTree
+
+_MOST_NAMED = 8
+
+
+class Unlisted(NamedTuple):
+    path: str
+    rule: FileRule
+    spelling: str
+    locale: str
+    cause: str
+    """Why it cannot be listed; empty if it can."""
+
+
+async def unlisted_files(
+    tree: FolderTree, config: Config, files: Sequence[SourceFile]
+) -> list[Unlisted]:
+    used = {path for file in files for path in (file.path, *file.targets.values())}
+    found = []
+    for rule in (rule for rule in config.files if rule.target):
+        source, target = Pattern(rule.source), Pattern(rule.target)
+        owners = {m.stars: f for f in files if f.rule == rule and (m := source.match(f.path))}
+        for path in await tree.glob(target):
+            match = target.match(path)
+            if path in used or not match or match.stars not in owners:
+                continue
+            used.add(path)
+            locale, cause = _locale_spelled(match.spelling, config), ""
+            if not locale:
+                cause = (
+                    f"{match.spelling} is not a known language code; if it stands for one, list"
+                    f' that, with code = "{match.spelling}" under [locale.LANGUAGE]'
+                )
+            elif other := owners[match.stars].targets.get(locale):
+                cause = f"{other} is the file for {locale}"
+            if locale != config.source_locale:
+                found.append(Unlisted(path, rule, match.spelling, locale, cause))
+    return found
+
+
+def _locale_spelled(spelling: str, config: Config) -> str:
+    if locale := config.locales_by_code.get(spelling):
+        return locale
+    if is_locale(spelling) or (is_known(spelling) and not re.search(r"[a-z]{5}", spelling)):
+        return canonical(spelling)
+    has_made_up_region = re.fullmatch(r"[a-z]{2,3}[-_]r?[A-Z]{2,3}", spelling)
+    return language(spelling) if has_made_up_region and is_known(language(spelling)) else ""
+
+
+def with_listed(config: Config, unlisted: Sequence[Unlisted]) -> Config:
+    """Each language is added only to the entries that have a file in it."""
+    added: dict[FileRule, set[str]] = defaultdict(set)
+    settings = dict(config.locale_settings)
+    for one in (one for one in unlisted if not one.cause):
+        added[one.rule].add(one.locale)
+        if canonical(one.spelling) != one.locale:
+            settings[one.locale] = replace(config.of(one.locale), code=one.spelling)
+    usual = [added[rule] for rule in config.files if rule.locales is None and rule.target]
+    everywhere = set.intersection(*usual) if usual else set()
+    rules = []
+    for rule in config.files:
+        new = added[rule] - (everywhere if rule.locales is None else set())
+        listed = (*config.locales_of(rule), *sorted(added[rule]))
+        rules.append(replace(rule, locales=listed) if new else rule)
+    locales = (*config.locales, *sorted(everywhere))
+    return replace(config, files=tuple(rules), locales=locales, locale_settings=settings)
+
+
+def unlisted_notices(unlisted: Sequence[Unlisted]) -> list[str]:
+    notices = [f"{one.path} is skipped: {one.cause}." for one in unlisted if one.cause]
+    paths = list({(one.rule, one.locale): one.path for one in unlisted if not one.cause}.values())
+    if paths:
+        more = f" and {len(paths) - _MOST_NAMED} more" if paths[_MOST_NAMED:] else ""
+        notices.append(
+            f"Skipped, because {CONFIG} does not list the language:"
+            f" {', '.join(paths[:_MOST_NAMED])}{more}. `tabloc init` adds it; to leave a file out"
+            " without this notice, put it in exclude."
+        )
+    return notices
