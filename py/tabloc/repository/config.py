@@ -156,7 +156,7 @@ def read_config(data: bytes) -> Config:
         top.get("budget", float, None),
         top.get("local_only", bool, False),
         flow,
-        _locale_settings(top.table("locale")),
+        _locale_settings(top),
     )
     top.refuse_others()
     if config.budget is not None and not 0 <= config.budget < float("inf"):
@@ -213,7 +213,10 @@ def _rule(table: "_Table") -> FileRule:
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
 
 
-def _locale_settings(tables: "_Table") -> dict[str, LocaleSettings]:
+def _locale_settings(top: "_Table") -> dict[str, LocaleSettings]:
+    if not isinstance(top.values.get("locale", {}), dict):
+        raise top.error("locale", "locale heads tables such as [locale.de]; did you mean locales?")
+    tables = top.table("locale")
     settings: dict[str, LocaleSettings] = {}
     for name, values in tables.values.items():
         if not isinstance(values, dict):

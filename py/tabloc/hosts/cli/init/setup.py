@@ -122,7 +122,7 @@ async def set_up(
         )
     else:
         for locale, base in _overlays(reading).items():
-            say(f"{locale} inherits from {base}. To fill it: fallback = false in {CONFIG}.")
+            say(f"{locale} inherits from {base}. To fill it instead, set its fallback to false.")
         if paired:
             say(f"Paired {counted(len(paired), 'translated page')}, paragraph by paragraph.")
         print_unpaired(reading.translations)
