@@ -103,6 +103,10 @@ async def _add_rare_locales(folder: Folder, tree: FolderTree, found: Discovery) 
     for finding, rule in zip(found.findings, config.files, strict=True):
         finding.locales |= {one.locale for one in unlisted if one.rule == rule and not one.cause}
     found.locale_settings = with_listed(config, unlisted).locale_settings
+    if any(one.spelling == "cn" for one in unlisted):  # Then `tw` is Taiwan, and not Twi.
+        for finding in (finding for finding in found.findings if "tw" in finding.locales):
+            finding.locales = finding.locales - {"tw"} | {"zh-TW"}
+            found.locale_settings = {**found.locale_settings, "zh-TW": LocaleSettings(code="tw")}
 
 
 def _is_sought(path: str) -> bool:

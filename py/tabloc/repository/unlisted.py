@@ -14,6 +14,8 @@ from tabloc.repository.patterns import Pattern
 from tabloc.repository.tree import FolderTree
 
 _MOST_NAMED = 8
+# Countries that often stand for their language, and are no language's code.
+_COUNTRIES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
 
 
 class Unlisted(NamedTuple):
@@ -52,7 +54,7 @@ async def unlisted_files(
 
 
 def _locale_spelled(spelling: str, config: Config) -> str:
-    if locale := config.locales_by_code.get(spelling):
+    if locale := config.locales_by_code.get(spelling) or _COUNTRIES.get(spelling):
         return locale
     if is_locale(spelling) or (is_known(spelling) and not re.search(r"[a-z]{5}", spelling)):
         return canonical(spelling)

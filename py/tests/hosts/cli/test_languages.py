@@ -111,6 +111,13 @@ def test_codes_and_skipped_files(tabloc, repo, llm):
     assert not (repo.root / "locales/kab.json").exists()
 
 
+def test_countries_that_stand_for_languages(tabloc, repo):
+    repo.write({f"locales/{name}.json": texts("文本", 4) for name in ("cn", "tw")})
+    tabloc("init")
+    assert config(repo).locales_by_code == {"cn": "zh-CN", "tw": "zh-TW"}
+    assert missing(tabloc) == {"es": 0, "zh-CN": 0, "zh-TW": 0}
+
+
 def test_a_code_may_be_that_of_another_language(tabloc, repo, llm):
     toml = (
         f'locales = ["gl", "ast"]\n{RULE}[locale.gl]\ncode = "ga-ES"\n[locale.ast]\ncode = "bable"'
