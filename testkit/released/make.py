@@ -2,7 +2,9 @@
 
 Check that commit out in a folder, build its site there, and run this file from that folder:
 
-    PYTHONPATH=py:. python PATH/TO/make.py
+    PYTHONPATH=py:. python PATH/TO/make.py [SAMPLE...]
+
+Samples that are not named stay as they are.
 """
 
 # isort: skip_file
@@ -100,6 +102,83 @@ target = "po/app.{{locale}}.po"
 source = "docs/en/**/*.md"
 target = "docs/{{locale}}/**/*.md"
 """
+XCODE = """<xliff version="1.2"><file original="a" source-language="en" target-language="ru"><body>
+<trans-unit id="songs|==|plural.one"><source>One song</source></trans-unit>
+<trans-unit id="songs|==|plural.few"><source>%lld songs</source></trans-unit>
+<trans-unit id="songs|==|plural.many"><source>%lld songs</source></trans-unit>
+<trans-unit id="songs|==|plural.other"><source>%lld songs</source></trans-unit>
+<trans-unit id="theirs"><source>Play %@ now</source>{}</trans-unit>
+</body></file></xliff>
+"""
+FRAMEWORKS = {
+    "vue": (
+        "{}.json",
+        {"package.json": {"dependencies": {"vue-i18n": "^11"}}},
+        {
+            "mail": "Write to help{'@'}shop.example, {name}",
+            "link": "Then open @:mail again",
+            "files": "{n} file | {n} files",
+            "jars": "no jars | one jar | {n} jars",
+            "cups": "no cups|one cup|{n} cups",
+            "theirs": "Ask {'@'}shop for {name}",
+        },
+        {"theirs": "Спросите {'@'}shop про {name}"},
+    ),
+    "i18next": (
+        "{}.json",
+        {"package.json": {"dependencies": {"i18next": "^26"}}},
+        {
+            "braces": "Put {word} round {{name}}",
+            "days_one": "{{count}} {short} day",
+            "days_other": "{{count}} {short} days",
+            "theirs": "Type {word} here",
+        },
+        {"theirs": "Введите {word} здесь"},
+    ),
+    "laravel": (
+        "{}.json",
+        {"composer.json": {"require": {"laravel/framework": "^11"}}},
+        {
+            "hello": "Welcome back, :name",
+            "apples": ":count apple|:count apples",
+            "pears": "{0} No pears|[1,*] :count pears",
+            "theirs": "Goodbye for now, :Name",
+        },
+        {"theirs": "До свидания, :Name"},
+    ),
+    "wiki": (
+        "{}.json",
+        {},
+        {
+            "@metadata": {"authors": []},
+            "link": "See [[Special:Log|the log]] of $1",
+            "edits": "Made $1 {{PLURAL:$1|edit|edits}} today",
+            "theirs": "Has $1 {{PLURAL:$1|page|pages}}",
+        },
+        {"theirs": "Есть $1 {{PLURAL:$1|страница|страницы|страниц}}"},
+    ),
+    "chrome": (
+        "_locales/{}/messages.json",
+        {},
+        {
+            "price": {"message": "Pay $$5 to $USER$", "placeholders": {"user": {"content": "$1"}}},
+            "plain": {"message": "Only $$5 for {all}"},
+            "theirs": {"message": "Save $$2 now"},
+        },
+        {"theirs": {"message": "Скидка $$2"}},
+    ),
+    "icu": (
+        "{}.json",
+        {"package.json": {"dependencies": {"react-intl": "^7"}}},
+        {
+            "quoted": "It''s '{'here'}' for {name}",
+            "hours": "{n, plural, one {# hour} other {# hours}}",
+            "theirs": "That''s all, {name}",
+        },
+        {"theirs": "Д''Артаньян и {name}"},
+    ),
+    "xcode": ("{}.xliff", {}, XCODE.format(""), XCODE.format("<target>Включить %@</target>")),
+}
 RECORDS = """async () => {
     const done = request => new Promise(give => request.onsuccess = () => give(request.result));
     const database = await done(indexedDB.open("tabloc /"));
@@ -179,6 +258,21 @@ def loose():
     write({SOURCES[0]: THIRD})
 
 
+def frameworks():
+    """Files that later releases read in a syntax of their own. A person wrote `theirs`."""
+    config = 'locales = ["ru"]\n'
+    for folder, (name, manifest, english, russian) in FRAMEWORKS.items():
+        source, target = (f"{folder}/{name.format(locale)}" for locale in ("en", "ru"))
+        write(
+            {source: english, target: russian} | {f"{folder}/{n}": t for n, t in manifest.items()}
+        )
+        config += f'[[files]]\nsource = "{source}"\ntarget = "{folder}/{name.format("{locale}")}"\n'
+    write(
+        {"tabloc.toml": f'{config}[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{URL}"\n'}
+    )
+    tabloc("translate")
+
+
 async def exported():
     """As in the tab. Beside the project are its last downloads."""
     project = await Project.open(ScratchStorage())
@@ -227,6 +321,7 @@ def main():
         "repository": repository,
         "interrupted": interrupted,
         "loose": loose,
+        "frameworks": frameworks,
         "exported": lambda: asyncio.run(exported()),
         "browser": lambda: browser(server),
     }
@@ -235,10 +330,13 @@ def main():
         ProviderServer() as server,
         patch.object(HttpxTransport, "send", send),
     ):
-        for name, make in makers.items():
+        if sys.argv[1:]:
+            shutil.unpack_archive(archive.with_suffix(".zip"), root)
+        for name in sys.argv[1:] or makers:
+            shutil.rmtree(Path(root, name), ignore_errors=True)
             Path(root, name).mkdir()
             os.chdir(Path(root, name))
-            make()
+            makers[name]()
         shutil.make_archive(archive, "zip", root)
 
 

@@ -8,15 +8,17 @@ from tabloc.inline import pipes, positions
 from tabloc.inline.identity import all_identified, count_of, selector_identity
 from tabloc.inline.plurals import (
     CATEGORIES,
+    PLURAL_FORM,
     categories,
     category,
+    category_named,
     integers,
     is_single_number,
     samples,
     variant,
 )
 from tabloc.inline.syntaxes import syntax_named
-from tabloc.model.blocks import FileSyntax
+from tabloc.model.blocks import Block, FileSyntax
 from tabloc.model.runs import Choice, Runs
 
 is_exact = re.compile(r"=?-?[0-9]+(?:\.[0-9]+)?=?").fullmatch
@@ -143,6 +145,12 @@ def hint(choice: Choice, key: str, keys: Sequence[str], locale: str) -> str:
         taken = [*taken, 0]
     numbers = samples(locale, key, ordinal, tuple(taken)) or ("0",) * (key == "zero")
     return f"{'ordinal ' * ordinal}{key}: {', '.join(numbers)}" if numbers else ""
+
+
+def block_hint(block: Block, locale: str) -> str:
+    """As `hint`, for a block that is itself one form of a plural."""
+    key = category_named(block.properties.get(PLURAL_FORM, ""), locale)
+    return key and hint(Choice("plural", "", ((key, block.source),)), key, (key,), locale)
 
 
 def _is_plain(keys: Sequence[str], locale: str) -> bool:

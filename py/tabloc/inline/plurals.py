@@ -8,6 +8,9 @@ from tabloc.model.runs import Choice, Counting, Runs, joined
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 
+PLURAL_FORM = "plural_form"
+"""The property of a block that is one form of a plural: its category, or gettext's position."""
+
 
 class _Rule(NamedTuple):
     categories: tuple[str, ...]
@@ -68,6 +71,13 @@ def samples(
 
 def is_single_number(locale: str, category: str, ordinal: bool = False) -> bool:
     return len(integers(locale, category, ordinal)) == 1
+
+
+def category_named(form: str, locale: str) -> str:
+    """For a `PLURAL_FORM`. Empty if the language has no such position."""
+    if not form.isdecimal():
+        return form
+    return "".join(categories(locale, "integer")[int(form) :][:1])
 
 
 def variant(choice: Choice, category: str) -> Runs:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from tabloc.inline.identity import all_identified
 from tabloc.inline.pipes import OR, PIPES, covers, is_explicit, position_keys
 from tabloc.inline.plurals import categories, category
 from tabloc.inline.syntaxes import GENERAL, syntax_named
@@ -115,7 +116,12 @@ def has_other_order(block: Block, target: Runs, locale: str) -> bool:
         return False
     theirs = sole_plural(target)
     held = position_count(theirs) if theirs else 1
-    return held != len(order(block.syntax, locale, count))
+    meanings = order(block.syntax, locale, count)
+    if not theirs or held != len(meanings) or held != count or meanings[:2] != ("=0", "=1"):
+        return held != len(meanings)
+    # Three forms by category look the same, but show the count where the source's do not.
+    pairs = zip(ours.variants, theirs.variants, strict=False)
+    return any(all_identified(form).keys() - all_identified(own) for (_, own), (_, form) in pairs)
 
 
 def order_shown_by(pairs: Iterable[tuple[Runs, Runs]], locale: str) -> list[str]:

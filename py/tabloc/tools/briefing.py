@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tabloc.inline.embedded import Embedded, embedded
+from tabloc.inline.forms import block_hint
 from tabloc.inline.numbering import may_number
 from tabloc.inline.positions import sole_plural
 from tabloc.inline.prose import is_prose
@@ -115,7 +116,7 @@ class Briefing:
                 key,
                 block.note,
                 block.max_length,
-                segment.plural,
+                segment.plural or block_hint(block, locale),
                 self._told_terms(segment, masked, locale) if self._glossary else (),
                 masked.optional,
                 masked.ordered,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
 
 from tabloc.flow.tool import Parts, SessionTool, chunks
+from tabloc.inline.plurals import PLURAL_FORM
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block, Part, SetTarget
 from tabloc.model.runs import Runs
@@ -56,6 +57,8 @@ class Recycle(SessionTool):
         return fills
 
     def _is_needed(self, block: Block, locale: str) -> bool:
+        if PLURAL_FORM in block.properties:
+            return False  # Forms that differ in a translation have the same source.
         target = block.targets.get(locale)
         return may_recycle(self._scope.need(block, locale, target, self._briefing), target)
 

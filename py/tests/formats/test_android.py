@@ -115,3 +115,9 @@ def test_an_entity_is_written_out_where_the_file_does_not_declare_it():
     text = written(document, "de", outputs, resources())
     assert "Über Moka" in text
     assert document.read_translation(text.encode(), "de")["a"].runs == outputs["a"].runs
+
+
+def test_a_comment_keeps_its_indentation_below_a_new_entry():
+    document = opened("strings.xml", resources(string("a", "A"), string("b", "B")))
+    rest = f"\n    <!--Shed-->\n\t{string('b', 'Be')}\n</resources>"
+    assert written(document, "de", {"a": "Ah", "b": "Be"}, f"<resources>{rest}").endswith(rest)

@@ -86,3 +86,35 @@ def test_a_string_that_another_copy_lacks_is_added_to_it(document):
     strings = json.loads(text)["strings"]
     assert strings.keys() == {"Theirs", "farewell"}
     assert list(strings["farewell"]["localizations"]) == ["de", "en", "fr"]
+
+
+def with_substitutions(*names, numbers=(1, 2)):
+    def substitution(name, number):
+        forms = {key: {"stringUnit": {"value": f"%arg {name}"}} for key in ("one", "other")}
+        numbered = {"argNum": number} if number else {}
+        return {**numbered, "formatSpecifier": "lld", "variations": {"plural": forms}}
+
+    return {
+        "stringUnit": {"state": "translated", "value": " in ".join(f"%#@{n}@" for n in names)},
+        "substitutions": {n: substitution(n, at) for n, at in zip(names, numbers, strict=True)},
+    }
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        with_substitutions("seeds", "pots", numbers=(None, None)),
+        with_substitutions("potten", "zaden", numbers=(2, 1)),
+    ],
+)
+def test_a_substitution_is_known_by_its_argument(theirs):
+    localizations = {"en": with_substitutions("seeds", "pots"), "nl": theirs}
+    text = json.dumps({"sourceLanguage": "en", "strings": {"a": {"localizations": localizations}}})
+    document = read("Localizable.xcstrings", text)
+    runs = document.found["nl"]["a"].runs
+    assert problems(document.blocks[0].source, runs, "nl") == []
+    assert document.write("nl", {"a": Output(runs)}).data.decode() == text
+    edited = document.write("nl", {"a": Output(runs[::-1])}).data
+    assert document.read_translation(edited, "nl")["a"].runs == runs[::-1]
+    numbers = {n: s["argNum"] for n, s in localization(edited, "a", "nl")["substitutions"].items()}
+    assert numbers == {"seeds": 1, "pots": 2}

@@ -129,6 +129,19 @@ def test_forms_are_written_in_the_library_s_order(syntax, source, locale, writte
     assert json.loads(data)["a"] == written
 
 
+def test_symfony_s_labels_are_not_sent_and_words_like_them_are_kept():
+    document = read({"a": "one: A file|more: %count% files"})
+    data, items = translated(document, "de", lambda item: f"Rest: {item.text}")
+    assert [item.text for item in items] == ["A file", "<1/> files"]
+    assert json.loads(data)["a"] == "form: Rest: A file|form: Rest: %count% files"
+
+
+def test_a_manifest_tells_banana_from_mediawiki():
+    texts = {"@metadata": {}, "a": "$1 {{PLURAL:$1|edit|edits}}"}
+    assert read(texts).syntax.name == "mediawiki"
+    assert read(texts, frameworks="banana-i18n").syntax.name == "banana-i18n"
+
+
 def test_the_model_is_told_all_that_one_form_must_cover():
     _, items = translated(read({"a": "{n} file | {n} files"}), "ru", with_category)
     assert items[1].plural == "other: 0, 2, 3, 5, 21, 31; one wording must fit them all"
@@ -166,6 +179,8 @@ def test_editing_keeps_the_forms_that_a_person_s_plural_has():
         ("vue-i18n", "Open @:home now", "Öffne <1/>, bitte", "Öffne @:{'home'}, bitte"),
         ("vue-i18n", "Ask a{'@'}b.org now", "Frag <1/>", "Frag a{'@'}b.org"),
         ("slang", "Hi $name and @:a.b now", "<1/>s <2/>.Ja $x", "${name}s @:{a.b}.Ja \\$x"),
+        ("banana-i18n", "<b>Five</b>", "<1>5 $ | \\</1>", "<b>5 \\$ \\| \\\\</b>"),
+        ("banana-i18n", "Five", "5 $ | \\", "5 $ | \\"),
         ("chrome", "Five dollars", "$5", "$$5"),
         ("dotnet", "Paid {0} today", "<1/> {bezahlt hat}", "{0} {{bezahlt hat}}"),
     ],

@@ -7,6 +7,7 @@ from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.json.parser import parse
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree, Value
 from tabloc.formats.xcstrings.localization import (
+    counterparts,
     is_new,
     key_as_source,
     read_localization,
@@ -35,9 +36,10 @@ class StringCatalog(Document):
 
     def _add(self, entry: Node) -> None:
         key = str(entry.key)
-        held = {locale: read_localization(node) for locale, node in _localizations(entry).items()}
-        own = held.pop(self._language, None)
-        source = own.runs if own else key_as_source(key)
+        nodes = _localizations(entry)
+        own = nodes.pop(self._language, None)
+        held = {locale: read_localization(node, own) for locale, node in nodes.items()}
+        source = read_localization(own).runs if own else key_as_source(key)
         if not source:
             return
         name = "" if source == key_as_source(key) else key
@@ -45,6 +47,11 @@ class StringCatalog(Document):
         for locale, found in held.items():
             if found.runs:
                 self.found.setdefault(locale, {})[key] = found
+
+    def _own(self, entry: Node | None) -> Node | None:
+        """Its source language's part."""
+        held = entry and entry.get("localizations")
+        return (held and held.get(self._language)) or _localizations(entry).get(self._language)
 
     def _tree_of(self, data: bytes | None) -> Tree:
         tree = self._tree if data is None or data == self.data else parse(data)
@@ -56,7 +63,11 @@ class StringCatalog(Document):
             return {}
         strings = _strings_of(tree)
         nodes = ((b.id, _localizations(strings.get(b.id)).get(locale)) for b in self.blocks)
-        held = ((key, read_localization(node)) for key, node in nodes if node)
+        held = (
+            (key, read_localization(node, self._own(self._strings.get(key))))
+            for key, node in nodes
+            if node
+        )
         return {key: found for key, found in held if found.runs}
 
     def write(
@@ -87,7 +98,8 @@ class StringCatalog(Document):
     def _spelled(self, source: Node, held: Node | None, output: Output) -> dict[Key, Value]:
         # Xcode builds a text that needs review into the app, as it does a translated one.
         state = "needs_review" if output.draft or output.machine else "translated"
-        models = (held, _localizations(source).get(self._language))
+        own = self._own(source)
+        models = (None if held and counterparts(held, own) else held, own)
         return spell_localization(output.runs, state, [model for model in models if model])
 
     def _new_entry(self, source: Node, code: str, output: Output) -> Value:
@@ -101,7 +113,7 @@ class StringCatalog(Document):
     def _update(self, editor: Editor, entry: Node, source: Node, code: str, output: Output) -> None:
         held = _localizations(entry).get(canonical(code))
         if held:
-            found = read_localization(held)
+            found = read_localization(held, self._own(source))
             wanted = output.runs, output.draft or output.machine
             if (found.runs, found.draft) != wanted or (not output.draft and is_new(held)):
                 _make_equal(editor, held, self._spelled(source, held, output))

@@ -15,6 +15,7 @@ SUBSTITUTION = "stringsdict"
 
 _SYNTAX = Tokens.PRINTF | Tokens.TAGS
 _REFERENCE = re.compile(r"%(?:\d+\$)?#@([^@]+)@")
+_ANY_ARGUMENT = re.compile(r"%%|%(?:(\d+)\$)?(?:#@([^@]+)@)?")
 _ARGUMENT = re.compile(r"%%|%arg")
 _SPECIFIER = re.compile(r"%(?:(\d+)\$)?((?:hh|ll|[hlqzt])?[diuf])")
 
@@ -42,8 +43,41 @@ def is_new(node: Node) -> bool:
     return (node.key, node.text) == ("state", "new") or any(map(is_new, node.members))
 
 
-def read_localization(localization: Node) -> Found:
-    reader = _LocalizationReader(localization)
+def _positions(localization: Node) -> dict[str, str]:
+    """The argument that each substitution counts. Without `argNum`, its reference says."""
+    found: dict[str, str] = {}
+    for text in _strings(localization):
+        arguments = (match for match in _ANY_ARGUMENT.finditer(text) if match[0] != "%%")
+        for place, match in enumerate(arguments, 1):
+            if match[2] and (substitution := _substitution(localization, match[2])):
+                number = substitution.get("argNum")
+                found.setdefault(match[2], number.raw if number else match[1] or str(place))
+    return found
+
+
+def counterparts(localization: Node, source: Node | None) -> dict[str, Node]:
+    """The source's substitutions for those that a translation names or numbers differently."""
+    if not (source and localization.get("substitutions")):
+        return {}
+    names = {position: name for name, position in _positions(source).items()}
+    found = {}
+    for name, position in _positions(localization).items():
+        ours, theirs = (
+            _substitution(source, names.get(position, "")),
+            _substitution(localization, name),
+        )
+        if (
+            ours
+            and theirs
+            and ours.get("argNum")
+            and not (ours.key == name and theirs.get("argNum"))
+        ):
+            found[name] = ours
+    return found
+
+
+def read_localization(localization: Node, source: Node | None = None) -> Found:
+    reader = _LocalizationReader(localization, counterparts(localization, source))
     runs = reader.runs(localization, "")
     return Found(runs, draft=bool(reader.states - {"translated", ""}))
 
@@ -51,6 +85,7 @@ def read_localization(localization: Node) -> Found:
 @dataclass(slots=True)
 class _LocalizationReader:
     localization: Node
+    counterparts: dict[str, Node]
     states: set[str] = field(default_factory=set)
 
     def runs(self, node: Node, argument: str, name: str = "") -> Runs:
@@ -83,7 +118,8 @@ class _LocalizationReader:
         for reference in _REFERENCE.finditer(text):
             if substitution := _substitution(self.localization, reference[1]):
                 runs += parse(text[position : reference.start()], _SYNTAX)
-                runs += self.runs(substitution, _argument(substitution), reference[1])
+                model = self.counterparts.get(reference[1], substitution)
+                runs += self.runs(substitution, _argument(model), str(model.key))
                 position = reference.end()
         return joined((*runs, *parse(text[position:], _SYNTAX)))
 

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
 from tabloc.formats.xliff.matching import match_files, match_units
+from tabloc.formats.xliff.plurals import plurals_in, with_all_forms
 from tabloc.formats.xliff.states import is_trados
 from tabloc.formats.xliff.texts import XliffText, found_in, read_text
 from tabloc.formats.xliff.units import File, Xliff, XliffSegment, max_length_of, note_of
 from tabloc.formats.xliff.writer import Writer
 from tabloc.formats.xml.languages import is_foreign
 from tabloc.formats.xml.merge import unique
-from tabloc.inline.syntaxes import syntax_named
+from tabloc.inline.identity import all_identified
+from tabloc.inline.plurals import PLURAL_FORM, category_named, integers
+from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.blocks import Block
 
 
@@ -22,7 +25,8 @@ class XliffDocument(Document):
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        self._xliff = Xliff(data)
+        self._as_saved = Xliff(data)
+        self._xliff, self._added = with_all_forms(self._as_saved)
         self._texts: dict[XliffSegment, XliffText] = {}
         if "+intl-icu" in options.path:
             self.syntax = syntax_named("icu")
@@ -39,6 +43,7 @@ class XliffDocument(Document):
     def _read(self, file: File, ids: set[str], repeats: dict[str, int]) -> None:
         xml, from_target = self._xliff.xml, file.in_source_language
         found: dict[str, Found] = {}
+        first = len(self.blocks)
         for unit in file.units:
             if not unit.translatable:
                 continue
@@ -67,9 +72,29 @@ class XliffDocument(Document):
                     found[text.id] = target
         if found:
             self.found.setdefault(file.target_locale or UNDECLARED, {}).update(found)
+        self._mark_forms(file, {block.id: block for block in self.blocks[first:]})
+
+    def _mark_forms(self, file: File, blocks: Mapping[str, Block]) -> None:
+        locale = file.target_locale if self.syntax.name != GENERAL else None
+        for plural in plurals_in(file):
+            general = self._texts.get(plural.general.segments[0])
+            for form, unit in plural.units.items():
+                if not (text := self._texts.get(unit.segments[0])):
+                    continue
+                block = blocks[text.id]
+                block.properties = {PLURAL_FORM: form}
+                # "One file" will not do for a form that 21 takes too.
+                if (
+                    locale
+                    and general
+                    and not general.marked.codes
+                    and integers(locale, category_named(form, locale))[1:]
+                    and all_identified(general.runs).keys() - all_identified(text.runs)
+                ):
+                    block.source = general.runs
 
     def _open(self, data: bytes) -> Xliff:
-        other = self._xliff if data == self.data else Xliff(data)
+        other = self._as_saved if data == self.data else Xliff(data)
         if other.is_version_2 != self._xliff.is_version_2:
             raise FormatError("the translation and its source are different versions of XLIFF", 1)
         return other
@@ -94,7 +119,7 @@ class XliffDocument(Document):
         prune: bool = False,
     ) -> Written:
         other = self._open(existing) if existing and existing.strip() else None
-        return Writer(self._xliff, self._texts, other, locale, outputs).write(prune)
+        return Writer(self._xliff, self._added, self._texts, other, locale, outputs).write(prune)
 
 
 def _is_locked(segment: XliffSegment) -> bool:

@@ -1,6 +1,6 @@
 """One translation of an XLIFF file: made from the source, or merged into an existing one."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from tabloc.formats.base import Found, Output, Written
 from tabloc.formats.text import Splice
@@ -23,12 +23,14 @@ class Writer:
     def __init__(
         self,
         source: Xliff,
+        added: Container[XliffUnit],
         texts: Mapping[XliffSegment, XliffText],
         existing: Xliff | None,
         locale: str,
         outputs: Mapping[str, Output],
     ) -> None:
         self._source = source
+        self._added = added
         self._texts = texts
         self._existing = existing
         self._locale = locale
@@ -67,8 +69,8 @@ class Writer:
         by_key = foreign and file.in_source_language
         for unit in file.units:
             wanted = self._wanted(unit)
-            if by_key and not wanted and self._has_key(unit):
-                # With no target, the program would show the key and not fall back.
+            # With a key and no target, the program would show the key and not fall back.
+            if not wanted and (unit in self._added or (by_key and self._has_key(unit))):
                 merge.splices.append(merge.xml.remove(unit.element))
             else:
                 merge.splices += self._from_template(unit, wanted, foreign)

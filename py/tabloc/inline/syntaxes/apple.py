@@ -10,7 +10,7 @@ class Apple(Syntax):
     tokens = GENERAL
     numbers_arguments = True
     found_in = ("xliff",)
-    sign = r"%(?:[0-9]\$)?(?:@|lld|#@)"
+    sign = r"%(?:[0-9]\$)?(?:@|lld|#@)|com\.apple\.dt\.xcode"
 
 
 SYNTAX = Apple()

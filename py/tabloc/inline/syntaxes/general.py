@@ -8,7 +8,7 @@ from tabloc.inline.syntax import Syntax
 class GeneralSyntax(Syntax):
     name = "general"
     label = "General"
-    found_in = ()
+    found_in: tuple[str, ...] = ()
 
     def grammar(self, source: str, usual: Tokens) -> Grammar:
         return detect(source, usual)

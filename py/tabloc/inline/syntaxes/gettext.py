@@ -44,6 +44,9 @@ def flags_allow_numbering(flags: tuple[str, ...]) -> bool:
 class Gettext(GeneralSyntax):
     name = "gettext"
     label = "gettext"
+    tokens = GENERAL
+    found_in = ("xliff",)
+    sign = "x-gettext-plurals"
 
 
 SYNTAX = Gettext()

@@ -204,3 +204,29 @@ async def test_a_download_that_comes_back(imported, access, server, is_outdated)
     assert server.texts == [REWORDED]
     assert await makers(imported) == MAKERS | dict.fromkeys(fixed, "person")
     assert await downloads(imported) == brought_up_to_date(files)
+
+
+@pytest.mark.parametrize("with_database", [True, False], ids=["as it was", "a fresh clone"])
+def test_files_that_now_have_a_syntax(tabloc, server, tmp_path, with_database):
+    unpack_released("frameworks", tmp_path)
+    if not with_database:
+        shutil.rmtree(".tabloc")
+
+    def lock_makers():
+        lock = read_lock(Path("tabloc.lock").read_bytes())
+        return {(path, n.key): n.maker for (path, _), entries in lock.items() for n in entries}
+
+    def texts():
+        return {path: Path(path).read_text(encoding="utf-8").splitlines() for path, _ in before}
+
+    before = lock_makers()
+    assert {key for (_, key), maker in before.items() if maker != MACHINE} == {"theirs"}
+    old = texts()
+    assert tabloc("translate").status == 0
+    # That release wrote these two of vue-i18n's plurals in Symfony's order.
+    assert sorted(server.texts) == ["<1/> cups", "<1/> file", "<1/> files", "no cups", "one cup"]
+    changed = [line for path, lines in texts().items() for line in lines if line not in old[path]]
+    assert [line.split('"')[1] for line in changed] == ["files", "cups"]
+    assert lock_makers() == before
+    server.reset()
+    assert (tabloc("translate").status, server.texts) == (0, [])
