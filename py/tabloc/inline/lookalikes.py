@@ -24,6 +24,7 @@ _may_have_one = re.compile(r"[%{$]|:[A-Za-z]|__").search
 # Many languages join an ending to a percent sign, as in "5%-a" or "5%ig".
 _is_plain_printf = re.compile(
     r"%(?:[0-9]+\$|\([\w.-]+\))?(?:0[0-9])?(?:\.[0-9])?(?:l{0,2}[sdfiu]|@)(?![A-Za-z])"
+    r"|%(?:[0-9]+\$)?[bceEgGopxX](?!\w)"
 ).match
 
 _Finder = Callable[[str, bool], Iterator[Run]]
