@@ -46,6 +46,16 @@ class PairFile(ABC):
         """Keys and comments from the source file, as this file writes them."""
         return LINE_END.sub(self.file.newline, text)
 
+    def placed(self, source: "PairFile", new: Mapping[str, str]) -> list[Splice]:
+        """Puts new entries, given by key, beside their neighbours in the source."""
+        placer = Placer(self.file, (self if len(self.pairs) > 2 else source).gap())
+        for key in source.by_key:
+            if neighbour := self.by_key.get(key):
+                placer.pass_by(neighbour.start, neighbour.end)
+            elif key in new:
+                placer.add(new[key])
+        return placer.splices()
+
     def gap(self) -> str:
         """What separates one entry from the next."""
         text, pairs = self.file.text, self.pairs
@@ -111,15 +121,15 @@ class PairDocument(Document):
 
     def _insertions(self, target: PairFile, outputs: Mapping[str, Output]) -> list[Splice]:
         source = self._source
-        placer = Placer(target.file, (target if len(target.pairs) > 2 else source).gap())
+        new = {}
         for key, pair in source.by_key.items():
-            if neighbour := target.by_key.get(key):
-                placer.pass_by(neighbour.start, neighbour.end)
-            elif key in self._syntaxes and (key in outputs or not self.falls_back):
+            if key in target.by_key or key not in self._syntaxes:
+                continue
+            if key in outputs or not self.falls_back:
                 output = outputs.get(key)
                 value = render(output.runs, self._syntaxes[key]) if output else pair.value
                 before = source.file.text[pair.start : pair.value_start] + pair.joiner
                 after = source.file.text[pair.value_end : pair.end]
                 spelled = target.spell(value, source)
-                placer.add(target.adopt(before, source) + spelled + target.adopt(after, source))
-        return placer.splices()
+                new[key] = target.adopt(before, source) + spelled + target.adopt(after, source)
+        return target.placed(source, new)

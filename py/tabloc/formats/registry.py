@@ -40,6 +40,8 @@ class Format:
     """With files that are not for translation, such as colours and settings."""
     shares_extension: bool = False
     """With other kinds of file, as `.ts` does with TypeScript."""
+    is_code: bool = False
+    """Most such files are programs or settings, and hold no messages."""
     gettext: bool = False
     """Catalogues are made from a `.pot` template, and a draft in one is never shown."""
     has_columns: bool = False
@@ -85,6 +87,11 @@ FORMATS: dict[str, Format] = {
                default_source=r"(Resources|Strings)\.resx", shares_folder=True),
         Format("qt", "Qt Linguist", ".qt", "ts", _ROOT + r"TS\b", "pt_BR", "_",
                bilingual=True, shares_folder=True, shares_extension=True),
+        Format("php", "PHP array", ".php", "php", r"\A\s*<\?php", "pt_BR", is_code=True),
+        Format("javascript", "JavaScript or TypeScript", ".javascript", "js mjs cjs mts cts",
+               shares_folder=True, is_code=True),
+        Format("toml", "TOML", ".toml", "toml", is_code=True),
+        Format("ini", "INI", ".ini", "ini", is_code=True),
         Format("fluent", "Fluent", ".fluent", "ftl"),
         Format("markdown", "Markdown", ".markdown", "md markdown", preview="markdown"),
         Format("mdx", "MDX", ".mdx", "mdx", preview="mdx"),
@@ -104,6 +111,8 @@ FORMATS: dict[str, Format] = {
 
 # These say little about what is inside, so the content decides first.
 _GENERIC_EXTENSIONS = {"xml", "json", "txt"}
+# Qt's `.ts` is XML, so it starts with `<`, after any byte order mark.
+_TYPESCRIPT = re.compile(rb"[\s\0\x80-\xff]*+[^<]")
 
 
 def format_by_id(format_id: str) -> Format:
@@ -124,6 +133,8 @@ def find_format(path: str, data: bytes, chosen: str | None = None) -> Format:
             return by_extension
         raise FormatError(f"there is no format {chosen!r}; choose from {_ids()}", path=path)
     by_name = format_by_name(path)
+    if by_name is FORMATS["qt"] and _TYPESCRIPT.match(data[:_SNIFFED_BYTES]):
+        return FORMATS["javascript"]
     if by_name and path.rpartition(".")[2].lower() not in _GENERIC_EXTENSIONS:
         return by_name
     found = next((f for f in FORMATS.values() if f.has_signature(data)), by_name)

@@ -73,5 +73,5 @@ def test_a_guessed_code_page_is_reported():
 
 
 def test_a_format_whose_plug_in_is_gone_still_names_its_translations():
-    assert format_by_id("ini").label == "ini"
-    assert target_path("app/texts.ini", ["en"], "pt-BR", "ini") == "app/texts.pt-BR.ini"
+    assert format_by_id("cfg").label == "cfg"
+    assert target_path("app/texts.cfg", ["en"], "pt-BR", "cfg") == "app/texts.pt-BR.cfg"

@@ -14,13 +14,18 @@ _COLON = re.compile(r"[ \t]*:[ \t]*")
 
 
 class JsonEditor(Editor):
+    _comment = COMMENT
+
     def __init__(self, tree: Tree, model: Tree) -> None:
         """`model` lends its style where `tree` is too empty to have one."""
         super().__init__()
         self._text = tree.file.text
         self._newline = tree.file.newline
-        self._learn_layout(tree if tree.root.members else model)
-        self._learn_escapes((tree if tree.root.members else model).file.text)
+        self._learn(tree if tree.root.members else model)
+
+    def _learn(self, tree: Tree) -> None:
+        self._learn_layout(tree)
+        self._learn_escapes(tree.file.text)
 
     def _learn_layout(self, tree: Tree) -> None:
         text, node = tree.file.text, tree.root
@@ -50,9 +55,15 @@ class JsonEditor(Editor):
             spelled = _ESCAPE.sub(lambda m: f"\\u{m[1].upper()}" if m[1] else m[0], spelled)
         return spelled.replace("/", "\\/") if self._escapes_slash else spelled
 
+    def _key(self, key: str) -> str:
+        return self._string(key)
+
+    def _brackets(self, is_map: bool) -> tuple[str, str]:
+        return ("{", "}") if is_map else ("[", "]")
+
     def _member(self, key: Key | None, value: Value, indent: str | None) -> str:
         spelled = self._spell(value, indent)
-        return f"{self._string(key)}{self._colon}{spelled}" if isinstance(key, str) else spelled
+        return f"{self._key(key)}{self._colon}{spelled}" if isinstance(key, str) else spelled
 
     def _spell(self, value: Value, indent: str | None) -> str:
         value = opened(value)
@@ -60,7 +71,7 @@ class JsonEditor(Editor):
             return self._string(value)
         if isinstance(value, Node):
             return value.raw
-        opening, closing = "{}" if isinstance(value, dict) else "[]"
+        opening, closing = self._brackets(isinstance(value, dict))
         inner = None if indent is None or self._step is None else indent + self._step
         pairs = value.items() if isinstance(value, dict) else enumerate(value)
         members = [self._member(key, item, inner) for key, item in pairs]
@@ -84,14 +95,14 @@ class JsonEditor(Editor):
 
     def reorder(self, container: Node, items: Sequence[int | Node]) -> None:
         if container.members:
-            layout = CommaLayout(self._text, self._newline, COMMENT, self._space)
+            layout = CommaLayout(self._text, self._newline, self._comment, self._space)
             self.splices.append(layout.reordered(container, items, self._spell))
         else:
             self.replace(container, [item for item in items if isinstance(item, Node)])
 
     def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         if container.members:
-            layout = CommaLayout(self._text, self._newline, COMMENT, self._space)
+            layout = CommaLayout(self._text, self._newline, self._comment, self._space)
 
             def spell(key: Key, value: Value, indent: str | None) -> str:
                 return self._member(None if container.is_list else key, value, indent)

@@ -1,0 +1,40 @@
+"""TOML messages: go-i18n's and Hugo's tables and plurals, and any other tree of strings."""
+
+from tabloc.formats.keyed.dialect import Context, Dialect
+from tabloc.formats.keyed.document import KeyedDocument
+from tabloc.formats.keyed.plurals import PluralSpelling
+from tabloc.formats.keyed.tree import Editor, Node, Tree
+from tabloc.formats.text import TextFile
+from tabloc.formats.toml.editor import TomlEditor
+from tabloc.formats.toml.parser import TomlParser
+
+_FACTS = {"id", "description", "hash", "leftdelim", "rightdelim"}
+
+
+class GoMessages(Dialect):
+    hints = ("go-i18n",)
+
+    def message_field(self, node: Node) -> str | None:
+        keys = {str(key).lower() for key in node.children or ()}
+        return "other" if node.get("other") and keys - _FACTS == {"other"} else None
+
+    def context(self, container: Node, node: Node) -> Context:
+        if node.key == "other" and self.message_field(container):
+            return Context(container.text_at("description") or node.comment or container.comment)
+        return super().context(container, node)
+
+
+class TomlDocument(KeyedDocument):
+    usual_spelling = PluralSpelling.MAP
+
+    def _parse(self, data: bytes, locale: str = "") -> Tree:
+        return TomlParser(TextFile(data, locales=[locale])).tree()
+
+    def _editor(self, tree: Tree) -> Editor:
+        return TomlEditor(tree)
+
+    def _dialect_of(self, messages: Node) -> Dialect:
+        return GoMessages(self._tree.file.text)
+
+
+read = TomlDocument
