@@ -74,7 +74,9 @@ class IniFile(PairFile):
         if self._quoting is IniQuoting.JOOMLA and text.startswith('"', start):
             if not (quoted := _JOOMLA.match(text, start)):
                 raise self.file.error("a value has no closing quote on its line", start)
-            return re.sub(r'\\.|"_QQ_"', lambda e: _ESCAPES.get(e[0], e[0]), quoted[1]), quoted.end()
+            return re.sub(
+                r'\\.|"_QQ_"', lambda e: _ESCAPES.get(e[0], e[0]), quoted[1]
+            ), quoted.end()
         if self._quoting is IniQuoting.GO and (quoted := _GO.match(text, start)):
             return LINE_END.sub("\n", quoted[quoted.lastindex or 0]), quoted.end()
         end = self._line_end(start)

@@ -91,7 +91,7 @@ FORMATS: dict[str, Format] = {
         Format("javascript", "JavaScript or TypeScript", ".javascript", "js mjs cjs mts cts",
                shares_folder=True, is_code=True),
         Format("toml", "TOML", ".toml", "toml", is_code=True),
-        Format("ini", "INI", ".ini", "ini", is_code=True),
+        Format("ini", "INI", ".ini", "ini", joint="_", is_code=True),
         Format("fluent", "Fluent", ".fluent", "ftl"),
         Format("markdown", "Markdown", ".markdown", "md markdown", preview="markdown"),
         Format("mdx", "MDX", ".mdx", "mdx", preview="mdx"),

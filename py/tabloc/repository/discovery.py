@@ -19,6 +19,7 @@ from tabloc.repository.folder import Folder
 from tabloc.repository.layout import source_files
 from tabloc.repository.manifests import is_manifest
 from tabloc.repository.patterns import LOCALE, Pattern
+from tabloc.repository.programs import holds_messages, unreadable_sources, without_programs
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import unlisted_files, with_listed
 
@@ -64,7 +65,7 @@ class _Family(NamedTuple):
 
 async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
     tree = FolderTree(folder)
-    paths = await tree.files(_is_sought)
+    paths = await without_programs(folder, await tree.files(_is_sought))
     findings: dict[tuple[str, str], FoundLayout] = {}
     spellings: Counter[str] = Counter()
     families, skipped = list(_families(paths, source_locale)), []
@@ -87,6 +88,7 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
     if len(spellings) == 1:
         (source_locale,) = spellings
     kept = _without_overlaps(list(findings.values()), paths)
+    skipped += await unreadable_sources(tree, source_locale)
     found = Discovery(source_locale, kept, skipped=skipped)
     await _add_rare_locales(folder, tree, found)
     return found
@@ -118,6 +120,13 @@ def _format_of(path: str) -> Format:
     return find_format(path, b"")
 
 
+def _marks(path: str) -> list[Mark]:
+    """Joomla names the language twice, as in `en-GB/en-GB.site.ini`."""
+    if twice := re.fullmatch(r"(.*/)([a-z]{2,3}-[A-Z]{2})/\2(\.(?:.+\.)?ini)", path):
+        return [Mark(twice[1], twice[2], f"/{LOCALE}{twice[3]}", True)]
+    return marks(path)
+
+
 def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
     """Each file goes to the likeliest family that has a source."""
     common = {language(code) for code in common_locales()} | {"no", "tl", language(source_locale)}
@@ -128,11 +137,11 @@ def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
         if path.endswith(".pot"):
             templates[path.rpartition("/")[2]].append(path)
             templates[path[: path.rfind("/") + 1]].append(path)
-        for mark in marks(path):
+        for mark in _marks(path):
             if language(mark.locale) in common:
                 members[mark.family][path] = mark
     for path in paths:  # A rare language counts once its family is known.
-        for mark in marks(path):
+        for mark in _marks(path):
             if mark.certain and members.get(mark.family):
                 members[mark.family][path] = mark
 
@@ -204,12 +213,14 @@ def _alone(path: str) -> _Family:
 
 
 async def _held_locales(folder: Folder, path: str, locale: str) -> set[str] | None:
-    """The languages that it holds; None for TypeScript, other XML, or a file without prose."""
+    """The languages that it holds; None for a program, other XML, or a file without prose."""
     kind = _format_of(path)
-    if not (kind.shares_extension or kind.multilingual):
+    if not (kind.shares_extension or kind.multilingual or kind.is_code):
         return set()
     with suppress(FormatError):
         data = await folder.read(path) or b""
+        if find_format(path, data).is_code:
+            return set() if holds_messages(path, data, locale) else None
         if kind.shares_extension and not kind.has_signature(data):
             return None
         document = read_document(data, ReadOptions(path, locale), kind.id)
@@ -223,7 +234,7 @@ def _rule(one: _Family) -> FileRule:
     before, after = one.model.before, re.sub(r"\.pot$", ".po", one.model.after)
     exact = FileRule(one.source, before + LOCALE + after)
     head, slash, below = after.partition("/")
-    if not slash or one.format.shares_folder:
+    if not slash or one.format.shares_folder or LOCALE in after:
         return exact
     folders, _, name = below.rpartition("/")
     star = "*." + name.rpartition(".")[2]

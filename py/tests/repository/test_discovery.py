@@ -123,3 +123,42 @@ async def test_an_unknown_language_in_a_catalog_is_not_offered():
     catalog = f'{{"sourceLanguage": "en", "strings": {{"Hello there": {entry}}}}}'
     found = await discover(folder_of("", **{"Localizable.xcstrings": catalog}))
     assert found.config.locales == ("de",)
+
+
+MESSAGES = {
+    "php": "<?php return ['a' => 'Hello there'];",
+    "ts": "export default { a: 'Hello there' }",
+    "js": "module.exports = { a: 'Hello there' }",
+    "toml": 'a = "Hello there"',
+    "ini": 'a = "Hello there"',
+}
+
+
+def programs(*paths, **others):
+    return folder_of("", **{path: MESSAGES[path.rpartition(".")[2]] for path in paths}, **others)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "english"),
+    [
+        ("lang/@/auth.php", "en"),
+        ("src/locales/@.ts", "en"),
+        ("locales/@/index.js", "en"),
+        ("locales/@/index.ts", "en"),
+        ("i18n/@.toml", "en"),
+        ("active.@.toml", "en"),
+        ("options/locale/locale_@.ini", "en-US"),
+        ("language/@/@.site.ini", "en-GB"),
+    ],
+)
+async def test_messages_are_found_among_programs_and_settings(pattern, english):
+    source, german = pattern.replace("@", english), pattern.replace("@", "de-DE")
+    others = "locales/index.ts src/it.js config/app.php config/_default/languages.en.toml php.ini"
+    code = {"i18n/en.js": "export default function () { return 'Hello there' }"}
+    _, targets = await layout(programs(source, german, *others.split(), **code), ("de-DE",))
+    assert targets == {source: german}
+
+
+async def test_a_format_that_cannot_be_read_is_named():
+    (notice,) = (await discover(folder_of("locales/en.lua locales/de.lua"))).skipped
+    assert notice == "locales/en.lua is skipped: Tabloc cannot read .lua files."

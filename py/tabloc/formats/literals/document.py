@@ -9,7 +9,7 @@ from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.document import KeyedDocument
 from tabloc.formats.keyed.plurals import PluralSpelling
-from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Node, Tree, Value, opened
+from tabloc.formats.keyed.tree import Editor, MemberChanges, Node, Tree, Value, opened
 from tabloc.formats.literals.language import SourceLanguage
 from tabloc.formats.literals.parser import LiteralNode
 from tabloc.formats.text import Splice, indent_at

@@ -125,7 +125,9 @@ class TomlEditor(Editor):
 
     def _rearrange_table(self, table: TomlNode, changes: MemberChanges) -> None:
         # The root has no header, so its first key goes above whatever is first.
-        top = table.line[1] if table.line else self._before(table.members[0]) if table.members else 0
+        top = (
+            table.line[1] if table.line else self._before(table.members[0]) if table.members else 0
+        )
         if table is self._root and not table.members:
             top = len(self._text.rstrip("\r\n"))
         elif table is self._root and not table.body_end:

@@ -64,7 +64,8 @@ async def set_up(
         found = await discover(folder, source_locale or "en")
         config, skipped = found.config, found.skipped
         if not config.files:
-            raise TablocError(_NOTHING_FOUND.format(locale=config.source_locale))
+            nothing = _NOTHING_FOUND.format(locale=config.source_locale)
+            raise TablocError("\n".join([*skipped, nothing]))
     if locales:
         config = _into(config, locales, is_new=existing is None)
     config = replace(config, provider=provider or config.provider)
