@@ -16,6 +16,8 @@ from tabloc.repository.tree import FolderTree
 _MOST_NAMED = 8
 # Countries that often stand for their language, and are no language's code.
 _COUNTRIES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
+# Rare languages have these codes, but a file that is so named is seldom in one.
+_WORDS = {"new", "min", "man", "war", "bin", "car", "mag", "bug", "del", "fan", "men", "pro"}
 
 
 class Unlisted(NamedTuple):
@@ -43,7 +45,7 @@ async def unlisted_files(
             locale, cause = _locale_spelled(match.spelling, config), ""
             if not locale:
                 cause = (
-                    f"{match.spelling} is not a known language code; if it stands for one, list"
+                    f"{match.spelling} is not taken for a language code; if it stands for one, list"
                     f' that, with code = "{match.spelling}" under [locale.LANGUAGE]'
                 )
             elif other := owners[match.stars].targets.get(locale):
@@ -56,7 +58,12 @@ async def unlisted_files(
 def _locale_spelled(spelling: str, config: Config) -> str:
     if locale := config.locales_by_code.get(spelling) or _COUNTRIES.get(spelling):
         return locale
-    if is_locale(spelling) or (is_known(spelling) and not re.search(r"[a-z]{5}", spelling)):
+    is_word = spelling in _WORDS or re.search(r"[a-z]{5}", spelling)
+    if (
+        is_locale(spelling)
+        or spelling in config.all_locales
+        or (is_known(spelling) and not is_word)
+    ):
         return canonical(spelling)
     has_made_up_region = re.fullmatch(r"[a-z]{2,3}[-_]r?[A-Z]{2,3}", spelling)
     return language(spelling) if has_made_up_region and is_known(language(spelling)) else ""

@@ -1,6 +1,7 @@
 """Giving the files back."""
 
 import io
+import re
 import zipfile
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -154,6 +155,9 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
     if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
+        return
+    if merge.inherits and existing and not outputs and not (prune and re.search(rb"\w", existing)):
+        export.data = existing  # A format would start an empty file from its source.
         return
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
     check_size_to_write(export.path, len(export.data))

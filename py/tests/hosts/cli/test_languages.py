@@ -86,6 +86,15 @@ def test_what_inherits(tabloc, repo, locale, extra, settings, lacking):
     assert len(held(repo, locale)) == 1 + lacking
 
 
+@pytest.mark.parametrize("flags", [(), ("--prune",)])
+def test_an_empty_overlay_stays_empty(tabloc, repo, llm, flags):
+    source = '{"a": {"count": "{0}", "size": 3, "site": "https://example.com", "b": "Save it"}}'
+    repo.write({"locales/en.json": source, "locales/en-US.json": "{}\n", "locales/pro.json": "{}"})
+    assert "pro.json is skipped" in tabloc("init").err
+    tabloc("translate", *llm, *flags)
+    assert held(repo, "en-US") == held(repo, "pro") == {}
+
+
 def test_each_entry_keeps_its_languages_and_a_new_one_is_for_all(tabloc, repo, llm):
     repo.write({"locales/staff.en.json": texts("Rota", 2), "locales/staff.tr.json": "{}"})
     tabloc("init")

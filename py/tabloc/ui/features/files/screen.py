@@ -6,7 +6,7 @@ from tabloc.alignment.aligning import awaiting_alignment
 from tabloc.errors import TablocError
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import format_by_id
-from tabloc.inline.syntaxes import FRAMEWORKS, SYNTAX_SETTING, all_syntaxes, syntax_named
+from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, all_syntaxes
 from tabloc.model.locales import locale_name
 from tabloc.project.importing.adding import Displacement, correct_file, remove_file
 from tabloc.store.files import FileRecord, Role
@@ -55,9 +55,14 @@ def _has_syntax(record: FileRecord) -> bool:
     return record.role is Role.SOURCE and record.shape != Shape.KEYLESS
 
 
+def _syntax_label(record: FileRecord) -> str:
+    known = all_syntaxes().get(record.syntax or GENERAL)
+    return known.label if known else record.syntax
+
+
 def _syntax_field(record: FileRecord) -> h.Element:
     chosen = record.settings.get(SYNTAX_SETTING, "")
-    automatic = "Automatic" if chosen else f"Automatic: {syntax_named(record.syntax).label}"
+    automatic = "Automatic" if chosen else f"Automatic: {_syntax_label(record)}"
     options = [("", automatic), *((name, one.label) for name, one in all_syntaxes().items())]
     hint = "The framework that loads it, which decides what is a placeholder or a plural."
     return field("Syntax", select(SYNTAX_SETTING, options, chosen), hint)
@@ -125,7 +130,7 @@ async def screen(app: App) -> h.Node:
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
             _languages(record),
             format_by_id(record.format).label,
-            _has_syntax(record) and syntax_named(record.syntax).label,
+            _has_syntax(record) and _syntax_label(record),
             [
                 record.id in unaligned
                 and icon_button(

@@ -154,7 +154,10 @@ async def new_project(app: App, form: FormData) -> None:
 
 async def _start(app: App, opened: Opened) -> None:
     if (data := await opened.folder.read(CONFIG)) is None:
-        await _show_layout(app, opened, (await discover(opened.folder)).config)
+        found = await discover(opened.folder)
+        await _show_layout(app, opened, found.config)
+        for notice in found.skipped:
+            app.toast(notice)
         return
     read_config(data)  # A config that cannot be read makes no project.
     await _create(app, opened)
