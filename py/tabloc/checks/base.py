@@ -49,6 +49,8 @@ class Translation(NamedTuple):
     language: Language
     glossary: Glossary = NO_TERMS
     confirmed: bool = False
+    has_key: Callable[[str], bool] = lambda _: True
+    """Whether a link to this key would find a text."""
 
 
 class Form(NamedTuple):
@@ -92,3 +94,5 @@ class Check:
     """More basic checks, registered before it, whose finding would explain this one's."""
     version: str = ""
     """Its plug-in's version. Stored findings are worked out again when that changes."""
+    needs_words: bool = True
+    """Whether to pass over a source that is only codes, a number or the like."""

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from tabloc.checks.base import Finding, Flaw, Severity, Translation
+from tabloc.inline.liberties import breakages, liberties
 from tabloc.inline.tags import balanced
-from tabloc.inline.validate import problems
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, spelled, walk
 
 _CHECK_OF_KIND = {"placeholder": "placeholders", "plural": "plurals"}
@@ -14,7 +14,7 @@ _UNCLOSED = re.compile(r"[%$]?\{+ ?\$?[A-Za-z_]\w*+(?![^{}]*\})")
 
 
 def broken_codes(text: Translation) -> dict[str, Finding]:
-    found = problems(text.block.source, text.target, text.language.locale, text.block.syntax)
+    found = breakages(text.block, text.target, text.language.locale)
     if not found:
         return {}
     messages: dict[str, list[str]] = {}
@@ -25,6 +25,26 @@ def broken_codes(text: Translation) -> dict[str, Finding]:
         check: Finding(check, Severity.ERROR, " ".join(each[:_MOST_PROBLEMS_NAMED]), fix)
         for check, each in messages.items()
     }
+
+
+def _liberties(text: Translation, *, plural: bool) -> Flaw | None:
+    block = text.block
+    if (
+        len(block.source) == 1 == len(text.target)
+        and type(text.target[0]) is type(block.source[0]) is str
+    ):
+        return None
+    found = liberties(block, text.target, text.language.locale)
+    messages = [message for kind, message in found if (kind == "plural") == plural]
+    return Flaw(" ".join(messages[:_MOST_PROBLEMS_NAMED])) if messages else None
+
+
+def changed_markup(text: Translation) -> Flaw | None:
+    return _liberties(text, plural=False)
+
+
+def missing_spare_forms(text: Translation) -> Flaw | None:
+    return _liberties(text, plural=True) if Choice in map(type, text.target) else None
 
 
 def _codes(runs: Runs) -> list[Code]:
@@ -42,7 +62,7 @@ def _with_source_codes(text: Translation) -> Runs | None:
         return None
     swaps = wanted | dict(zip(invented, lost, strict=True))
     fixed = balanced([swaps[run.data] if isinstance(run, Code) else run for run in target])
-    return None if problems(source, fixed, text.language.locale, text.block.syntax) else fixed
+    return None if breakages(text.block, fixed, text.language.locale) else fixed
 
 
 def unclosed_placeholder(text: Translation) -> Flaw | None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from tabloc.checks.base import Finding, Severity
+from tabloc.checks.embedded import own_links
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, plain_text, spelled
 from tabloc.model.targets import Maker, Status, Target
@@ -16,6 +17,8 @@ _QUOTED = 60
 def _is_comparable(block: Block, target: Target) -> bool:
     """One word, such as "Open" or "None", rightly changes with its place. So does speech."""
     if target.origin.maker is Maker.PSEUDO or target.status in (Status.DRAFT, Status.COPIED):
+        return False
+    if own_links(block.source, target.runs):
         return False
     words = plain_text(block.source).strip()
     is_phrase = " " in words or (len(words) > 4 and words[0] > "\u0dff")

@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 
-from tabloc.checks import characters, codes, limits, punctuation, spacing, terms, values, wording
+from tabloc.checks import (
+    characters,
+    codes,
+    embedded,
+    limits,
+    punctuation,
+    spacing,
+    terms,
+    values,
+    wording,
+)
 from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
 
-REVISION = 1
+REVISION = 2
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
+
+MALFORMED_SOURCE = "source"
 
 _CODES = ("syntax", "placeholders", "tags")
 _NOT_A_TRANSLATION = ("unchanged", "wrong-script", "length-ratio")
@@ -40,6 +52,8 @@ _BUILT_IN = (
     _error("plurals", "Plural forms"),
     _error("unclosed", "Unclosed placeholder", codes.unclosed_placeholder, *_CODES),
     _error("empty-branch", "Empty branch", codes.empty_branch, *_CODES),
+    _error(MALFORMED_SOURCE, "Malformed source"),
+    _error("file-filter", "File filter", embedded.file_filter),
     _error("max-length", "Length limit", limits.max_length),
     _error("forbidden-term", "Forbidden term", terms.forbidden_term),
     _whole("unchanged", "Not translated", wording.unchanged),
@@ -49,7 +63,11 @@ _BUILT_IN = (
     _whole("required-term", "Required term", terms.required_term, *_NOT_A_TRANSLATION),
     _whole("kept-term", "Term not to be translated", terms.kept_term),
     _detail("numbers", "Numbers", values.numbers, *_CODES),
-    _whole("urls", "Links", values.urls, *_CODES),
+    _whole("markup", "Emphasis and links", codes.changed_markup, *_CODES),
+    _whole("spare-plurals", "Plural forms seldom needed", codes.missing_spare_forms, "plurals"),
+    _whole("notation", "Code, link or option", embedded.changed_notation, *_CODES, "file-filter"),
+    Check("linked-key", "Linked key", on_text=embedded.linked_key, needs_words=False),
+    _whole("urls", "Links", values.urls, *_CODES, "notation"),
     _whole("emails", "E-mail addresses", values.emails, *_CODES),
     _detail("accelerator", "Keyboard shortcut", values.accelerator),
     _whole("same-plurals", "Identical plural forms", wording.same_plurals, "plurals"),
@@ -87,7 +105,7 @@ _BUILT_IN = (
 )
 
 CHECKS: dict[str, Check] = {check.id: check for check in _BUILT_IN}
-"""By id. One with no function is reported by the validator, or by comparing texts."""
+"""By id. One with no function is reported by the validator, or by looking beyond one text."""
 
 
 def title_of(check_id: str) -> str:

@@ -15,10 +15,13 @@ def findings_of(text: Translation, checks: Iterable[Check] | None = None) -> lis
     found = broken_codes(text)
     if "empty" in found:
         return [found["empty"]]
-    if not text.target or not is_prose(text.block.source):
+    if not text.target:
         return list(found.values())
+    checks = CHECKS.values() if checks is None else checks
+    if not is_prose(text.block.source):
+        checks = [check for check in checks if not check.needs_words]
     forms: list[tuple[Form, Runs, str]] | None = None
-    for check in CHECKS.values() if checks is None else checks:
+    for check in checks:
         if found and not found.keys().isdisjoint(check.unless):
             continue
         if find := check.on_form:

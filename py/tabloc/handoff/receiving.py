@@ -17,7 +17,7 @@ from tabloc.handoff.units import (
     source_stamp,
     target_stamp,
 )
-from tabloc.inline.validate import problems
+from tabloc.inline.liberties import breakages
 from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import SetTarget
 from tabloc.model.locales import locale_name
@@ -192,7 +192,7 @@ def _decide(
     is_copy = runs == forms.assemble(source.text for source in forms.sources)
     if is_edited and is_copy and returned.stage in (UnitStage.NEW, UnitStage.REVIEW):
         return UnitOutcome.UNCHANGED, None  # A tool has filled the target with the source.
-    if found := problems(row.block.source, runs, row.locale, row.block.syntax):
+    if found := breakages(row.block, runs, row.locale):
         raise _BrokenError(" ".join(problem.message for problem in found))
     if invented := _invented_code(row.block.source + sent, runs):
         raise _BrokenError(f"It{invented.removeprefix('the reply')}.")

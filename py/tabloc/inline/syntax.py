@@ -31,6 +31,14 @@ class Syntax:
     """Placeholders that are filled in wherever they stand, and cannot be written as words."""
     numbers_arguments = False
     """Whether `%s … %s` may become `%2$s … %1$s`."""
+    skips_arguments = False
+    """Whether `%3$s` is still found if `%2$s` is left out, which in C it is not."""
+    maps_tags = False
+    """Whether the program supplies a component for every tag, even `<b>`."""
+    falls_back_to_other = False
+    """Whether `other` is shown for a plural category that has no form."""
+    needs_other = False
+    """Whether a plural must have `other` even where no whole number takes it."""
 
     form_separator = ""
     """What a plural form cannot hold, because it parts the forms and has no escape."""

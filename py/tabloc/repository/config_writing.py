@@ -92,9 +92,13 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 def attributes_data(existing: bytes | None) -> bytes:
     """With the line that lets git merge two branches' locks."""
-    data, name = existing or b"", LOCK.encode()
+    return with_union_merge(existing, LOCK, b" linguist-generated")
+
+
+def with_union_merge(existing: bytes | None, path: str, others: bytes = b"") -> bytes:
+    data, name = existing or b"", path.encode()
     if re.search(rb"(?m)^/?%s\s.*\bmerge=" % re.escape(name), data):
         return data
     newline = b"\r\n" if b"\r\n" in data else b"\n"
     gap = newline if data and not data.endswith(b"\n") else b""
-    return data + gap + name + b" merge=union linguist-generated" + newline
+    return data + gap + name + b" merge=union" + others + newline

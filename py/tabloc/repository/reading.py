@@ -13,6 +13,7 @@ from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import Intake, take_translations
 from tabloc.project.ledgers import translation_file
 from tabloc.project.project import Project
+from tabloc.repository.accepted import ACCEPTED, restamp_waivers, take_accepted
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
@@ -81,6 +82,7 @@ async def read_repository(
             reading.notices += notices
 
     async with project.writing():
+        restamp_waivers(project)
         known = known_sources(project)
         sources = await _take_sources(project, reading, files, current, settings, known or ())
         planned = _planned(project, reading, files, sources)
@@ -98,6 +100,7 @@ async def read_repository(
         reading.inherits = {record.path: record.inherits for record in project.files.sources()}
         if known is None:
             reading.changes = since_ledger(reading.sources, reading.translations, reading.abandoned)
+    await take_accepted(project, await folder.read(ACCEPTED))
     reading.notices += (
         f"{path} is no longer the translation of any source. Delete it if nothing uses it."
         for path in sorted({path for path, _ in reading.abandoned if reading.contents[path]})

@@ -8,7 +8,7 @@ from tabloc.checks.base import Finding, Translation, language_of
 from tabloc.checks.consistency import INCONSISTENT, differences
 from tabloc.checks.registry import CHECKS
 from tabloc.checks.runner import findings_of
-from tabloc.checks.waivers import with_waivers
+from tabloc.checks.waivers import restamp, with_waivers
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.model.blocks import Block, Part
 from tabloc.model.targets import Maker, Status, Target
@@ -30,6 +30,7 @@ class Checks(SessionTool):
     """The blocks that share one of these source hashes, if the store can say so in one query."""
     skip: Collection[str] = ()
     """The ids of checks that are switched off. The validator's errors cannot be."""
+    has_key: Callable[[str], bool] = lambda _: True
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
     _uncompared: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -54,6 +55,7 @@ class Checks(SessionTool):
             language_of(locale),
             self.glossary,
             target.status is Status.CONFIRMED,
+            self.has_key,
         )
 
     def findings(self, block: Block, locale: str, target: Target | None) -> list[Finding]:
@@ -74,6 +76,7 @@ class Checks(SessionTool):
             for block, target in texts
             if target and (findings := self.findings(block, locale, target))
         ]
+        restamp(session, locale, [(block, runs) for block, runs, _ in flagged])
         keys = [block.key for block, _ in texts]
         _store(session, locale, keys, with_waivers(session, locale, flagged))
         self.checked[locale].update(keys)

@@ -9,6 +9,8 @@ class AndroidSyntax(Syntax):
     label = "Android"
     tokens = Tokens.PRINTF | Tokens.TAGS | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.ICU
     numbers_arguments = True
+    skips_arguments = True
+    falls_back_to_other = True
     found_in = ()
 
 

@@ -9,6 +9,7 @@ class Apple(Syntax):
     label = "Apple"
     tokens = GENERAL
     numbers_arguments = True
+    needs_other = True
     found_in = ("xliff",)
     sign = r"%(?:[0-9]\$)?(?:@|lld|#@)|com\.apple\.dt\.xcode"
 

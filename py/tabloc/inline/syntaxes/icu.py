@@ -16,6 +16,7 @@ class IcuSyntax(Syntax):
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.RUBY
     tries_base_language = False
+    maps_tags = True
     manifests = MappingProxyType(
         {
             "package.json": r'"(?:react-intl|next-intl|use-intl|intl-messageformat|@formatjs/intl'

@@ -12,6 +12,7 @@ class Rails(Syntax):
     tokens = Tokens.RUBY | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.DOUBLE_BRACES
     unescapable = Tokens.RUBY
+    falls_back_to_other = True
     manifests = MappingProxyType(
         {
             "Gemfile": r"""gem\s+["'](?:rails|i18n|rails-i18n)["']""",

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from tabloc.errors import TablocError
+from tabloc.inline.liberties import breakages
 from tabloc.inline.prose import has_text
 from tabloc.inline.segments import Layout, layout
 from tabloc.inline.tags import balanced
-from tabloc.inline.validate import Problem, problems
+from tabloc.inline.validate import Problem
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
 from tabloc.model.states import State
@@ -102,7 +103,7 @@ async def save_edit(
             runs = forms.assemble(
                 [balanced(with_typed_codes(t, s.runs, row.block)) for t, s in typed]
             )
-        found.extend(problems(row.block.source, runs, locale, row.block.syntax))
+        found.extend(breakages(row.block, runs, locale))
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
         chosen = range(len(pairs)) if sentence is None else [sentence]
@@ -135,7 +136,7 @@ def _by_sentence(
         pair.as_confirmed()
         if index in to_confirm
         and pair.target
-        and (is_sound or not problems(pair.source, balanced(pair.target), row.locale))
+        and (is_sound or not breakages(Block("", pair.source), balanced(pair.target), row.locale))
         else pair
         for index, pair in enumerate(pairs)
     ]

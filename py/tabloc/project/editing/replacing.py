@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tabloc.inline.validate import problems
+from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Change
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
@@ -91,7 +91,7 @@ def _refusal(gate: ExportGate, row: Row, new: Runs) -> str:
     if not new:
         return "The translation has no text."
     block, old = row.block, row.target
-    if found := problems(block.source, new, row.locale, block.syntax):
+    if found := breakages(block, new, row.locale):
         return found[0].message
     if old and gate.has_errors(block, old._replace(runs=new)) and not gate.has_errors(block, old):
         return "It would fail a check that keeps it out of the download."

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.inline.liberties import breakages
 from tabloc.inline.segments import layout
-from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 from tabloc.model.states import Handover, State, verdict
@@ -113,7 +113,7 @@ class TargetMerge:
         return self.gate.has_errors(block, target)
 
     def _was_fine(self, block: Block, held: Found) -> bool:
-        return not problems(block.source, held.runs, self.locale, block.syntax)
+        return not breakages(block, held.runs, self.locale)
 
     def _unless_held(self, output: Output, held: Found | None) -> Output | None:
         return None if held and held.runs == output.runs and not self.afresh else output

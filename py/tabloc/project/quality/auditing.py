@@ -1,17 +1,22 @@
 """Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tabloc.checks.base import Finding
+from tabloc.checks.base import Finding, Severity
 from tabloc.checks.consistency import INCONSISTENT, differences
+from tabloc.checks.registry import MALFORMED_SOURCE
+from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
 from tabloc.formats.registry import format_by_id
+from tabloc.inline.liberties import OMITTED
 from tabloc.inline.pseudo import looks_pseudo
+from tabloc.inline.validate import malformation
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs
+from tabloc.model.runs import MARKUP, Code, Runs
 from tabloc.model.targets import Maker, Origin, Status, Target
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
@@ -36,6 +41,7 @@ class LocatedFinding(NamedTuple):
     block: Block
     target: Runs
     finding: Finding
+    source: FileRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +104,7 @@ def _keyless(
     return TranslatedFile(record.path, record.locale, source, theirs, None, texts)
 
 
-def _as_target(text: AuditedText) -> tuple[Block, Target]:
+def as_checked(text: AuditedText) -> tuple[Block, Target]:
     block, found, _ = text
     if found.source is not None:
         # The program looks a bilingual entry up by the source that stands beside it.
@@ -108,15 +114,51 @@ def _as_target(text: AuditedText) -> tuple[Block, Target]:
     return block, Target(found.runs, Origin(maker), block.hash, status)
 
 
+def _as_in_page(block: Block, target: Target) -> Target:
+    """A link or image of the translator's own has its title in the page, so nothing is omitted."""
+    runs = tuple(
+        replace(run, data=run.data.replace(OMITTED, ""))
+        if isinstance(run, Code) and run.type == MARKUP and run not in block.source
+        else run
+        for run in target.runs
+    )
+    return target._replace(runs=runs)
+
+
+def malformed_sources(project: Project, source: FileRecord) -> list[LocatedFinding]:
+    if MALFORMED_SOURCE in checks_of(project).skip:
+        return []
+    blocks = (s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN)
+    broken = [(block, cause) for block in blocks if (cause := malformation(block.source))]
+    lines: dict[str, int] = {}
+    if broken and format_by_id(source.format).has_lines:
+        document = project.document(source)
+        texts = {block.id: Found(block.source) for block, _ in broken}
+        with suppress(FormatError):
+            lines = lines_of(document, source.locale, texts, document.data)
+    return [
+        LocatedFinding(
+            source.path,
+            lines.get(block.id),
+            source.locale,
+            block,
+            (),
+            Finding(MALFORMED_SOURCE, Severity.ERROR, f"The source is malformed. {cause}"),
+            source,
+        )
+        for block, cause in broken
+    ]
+
+
 def audit(project: Project, file: TranslatedFile) -> list[LocatedFinding]:
     """In the order of the file's lines."""
     tool = checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
-    pairs = [_as_target(text) for text in texts.values()]
+    pairs = [as_checked(text) for text in texts.values()]
     found = [
         (block, target.runs, finding)
         for block, target in pairs
-        for finding in tool.findings(block, file.locale, target)
+        for finding in tool.findings(block, file.locale, _as_in_page(block, target))
     ]
     found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
@@ -124,7 +166,13 @@ def audit(project: Project, file: TranslatedFile) -> list[LocatedFinding]:
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}
     flagged = [
         LocatedFinding(
-            file.path, lines.get(texts[block.id].id_in_file), file.locale, block, runs, finding
+            file.path,
+            lines.get(texts[block.id].id_in_file),
+            file.locale,
+            block,
+            runs,
+            finding,
+            file.source,
         )
         for block, runs, finding in found
     ]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from pathlib import PurePosixPath
 
 from tabloc.checks.base import Finding
 from tabloc.checks.codes import broken_codes
@@ -9,7 +11,7 @@ from tabloc.checks.consistency import INCONSISTENT
 from tabloc.checks.registry import CHECKS, REVISION
 from tabloc.checks.runner import error_checks, findings_of
 from tabloc.checks.waivers import with_waivers
-from tabloc.inline.validate import problems
+from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
@@ -29,8 +31,22 @@ _TERM_CHECKS = {"required-term", "forbidden-term", "kept-term"}
 
 
 def checks_of(project: Tables) -> Checks:
+    @cache
+    def keys() -> set[str]:
+        """Of all sources, as an app may merge them, with or without the file's name in front."""
+        found = set()
+        for source in project.files.sources():
+            stem = PurePosixPath(source.path).stem
+            for _, _, block in project.blocks.of_file(source.id):
+                found |= {block.name or block.id, f"{stem}.{block.name or block.id}"}
+        return found
+
     return Checks(
-        project.source_locale_of, glossary_of(project), project.blocks.repeats, _skipped(project)
+        project.source_locale_of,
+        glossary_of(project),
+        project.blocks.repeats,
+        _skipped(project),
+        lambda key: key in keys(),
     )
 
 
@@ -170,7 +186,7 @@ class ExportGate:
 
     def is_broken(self, block: Block, runs: Runs) -> bool:
         """Like `has_errors`, for those that the validator finds."""
-        if not problems(block.source, runs, self._locale, block.syntax):
+        if not breakages(block, runs, self._locale):
             return False
         text = self._tool.translation(block, self._locale, Target(runs, Origin(Maker.PERSON)))
         return self._is_any_open(block, runs, list(broken_codes(text).values()))
@@ -184,5 +200,5 @@ class ExportGate:
 
 def is_broken(project: Tables, block: Block, locale: str, runs: Runs) -> bool:
     """Whether the validator rejects this text, and no person has overridden that."""
-    found = problems(block.source, runs, locale, block.syntax)
+    found = breakages(block, runs, locale)
     return bool(found) and ExportGate(project, locale).is_broken(block, runs)

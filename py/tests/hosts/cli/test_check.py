@@ -180,3 +180,71 @@ def test_a_repository(tabloc, monkeypatch):
     ]
     write({"fr.json": "{"})
     assert tabloc("check").status == tabloc("check", "fr.json").status == 2
+
+
+ONE_FILE = 'locales = ["de"]\n[[files]]\nsource = "en.json"\ntarget = "{locale}.json"\n'
+
+
+def test_two_translations_are_each_checked_against_their_source(tabloc):
+    write({"en.json": EN, "de.json": {"hi": "Hallo"}, "fr.json": {"hi": "Bonjour"}})
+    assert sorted(places(tabloc("check", "de.json", "fr.json", "--json"))) == [
+        ("de.json", 2, "placeholders"),
+        ("fr.json", 2, "placeholders"),
+    ]
+
+
+@pytest.mark.parametrize("options", [(), ("--to", "de")])
+def test_a_page_is_paired_with_one_in_another_folder(tabloc, options):
+    write({"en.md": "# Title\n\nSome text here.\n", "out/de.md": "# Titel\n\nEtwas Text hier\n"})
+    ran = tabloc("check", "en.md", "out/de.md", "--json", *options)
+    assert places(ran) == [("out/de.md", 3, "end-punctuation")]
+
+
+def test_a_malformed_source_is_reported_once_at_its_line(tabloc):
+    plural = "{n, plural, one {# Datei} other {# Dateien}}"
+    write({"en.json": {"ok": "Save", "n": "{n, plural, one {# file} other {# files}"}})
+    write({"de.json": {"n": plural}, "nl.json": {"n": plural}})
+    write({"tabloc.toml": ONE_FILE.replace('"de"', '"de", "nl"')})
+    ran = tabloc("check", "--json")
+    assert (ran.status, places(ran), ran.err) == (1, [("en.json", 3, "source")], "")
+    assert tabloc("check", "--accept").status == tabloc("check").status == 0
+
+
+def test_a_link_must_lead_to_a_key(tabloc):
+    en = {"a": {"shed": "Garden shed"}, "tab": "Garden shed", "top": "@:a.shed"}
+    de = {"a": {"shed": "Der Schuppen"}, "tab": "@:a.shed", "top": "@:a.schuppen"}
+    write({"en.json": en, "de.json": de})
+    assert places(tabloc("check", "de.json", "--json")) == [("de.json", 6, "linked-key")]
+
+
+@pytest.mark.parametrize("files", [(), ("de.json",)])
+def test_accepted_findings_pass_until_their_text_changes(tabloc, files):
+    write({"en.json": EN, "de.json": DE} | ({} if files else {"tabloc.toml": ONE_FILE}))
+    assert tabloc("check", *files, "--accept").status == 0
+    recorded = Path("tabloc.accepted").read_text()
+    assert [line.split("\t")[:4] for line in recorded.splitlines()[1:]] == [
+        ["en.json", "de", "bye", "end-punctuation"],
+        ["en.json", "de", "hi", "placeholders"],
+    ]
+    assert Path(".gitattributes").read_text() == "tabloc.accepted merge=union\n"
+    ran = tabloc("check", *files, "--strict")
+    assert (ran.status, "2 more in tabloc.accepted" in ran.out) == (0, True)
+    assert not Path(".tabloc").exists()
+
+    write({"de.json": DE | {"hi": "Servus {Name}"}})
+    assert places(tabloc("check", *files, "--json")) == [("de.json", 4, "placeholders")]
+    write({"de.json": DE | {"hi": "Hallo {name}"}})
+    tabloc("check", *files, "--accept", "--ignore", "end-punctuation")
+    assert Path("tabloc.accepted").read_text().splitlines() == recorded.splitlines()[:2]
+
+    write({"tabloc.accepted": recorded + "what\n"})
+    ran = tabloc("check", *files)
+    assert (ran.status, "tabloc.accepted" in ran.err) == (2, True)
+
+
+def test_status_shows_percentages_and_keys_that_the_source_lacks(tabloc):
+    write({"tabloc.toml": ONE_FILE, "en.json": EN, "de.json": {"ok": "Sichern", "old": "Alt"}})
+    tabloc("init")
+    (german,) = json.loads(tabloc("status", "--json").out)["locales"]
+    assert (german["percent"], german["not_in_source"]) == (33, 1)
+    assert "33%" in (shown := tabloc("status").out) and "old = Alt" in shown

@@ -219,7 +219,6 @@ async def test_markup_that_would_break_the_file_cannot_be_overridden(project):
     with pytest.raises(TablocError, match="cannot be overridden"):
         await decide(waive_finding, project, "a", "tags")
     await edit(project, "a", "Sei mutig")
-    await decide(waive_finding, project, "a", "tags")
     assert ">Sei mutig<" in (await downloads(project))["values-de/strings.xml"]
 
 

@@ -3,13 +3,16 @@ import io
 import json
 import zipfile
 from contextlib import aclosing
+from pathlib import Path
 
 import pytest
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import main
 from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.project.editing.rows import rows_at
 from tabloc.project.exporting import portable
+from tabloc.project.quality.findings import version_of
 from tabloc.repository.archive import zip_of
 from tabloc.repository.config import read_config
 from tabloc.repository.folder import FileChange
@@ -205,3 +208,23 @@ def test_a_change_is_shown_in_any_encoding(before, after):
 
 def test_a_binary_file_has_no_lines_to_show():
     assert changed_lines(FileChange("de.docx", None, zip_of({"word/document.xml": b"<a/>"}))) == []
+
+
+async def test_an_override_is_written_with_its_text_and_passes_the_command_line(tab, tabloc):
+    files = FILES | {"locales/en.json": '{"hi": "Hello {name}"}'}
+    await tab.upload(files)
+    await tab.edit("hi", "Hallo du")
+    project = tab.app.workspace.project
+    (stored,) = project.blocks.of_file(project.files.sources()[0].id)
+    version = version_of(rows_at(project, "de", [stored.row])[0])
+    await tab.do(
+        "findings.waive", locale="de", row=stored.row, version=version, check="placeholders"
+    )
+    changes = await tab.changes()
+    assert "Hallo du" in changes["locales/de.json"]
+    assert changes[".gitattributes"].count("merge=union") == 2
+    for path, text in (files | changes).items():
+        Path(path).parent.mkdir(exist_ok=True)
+        Path(path).write_text(text)
+    ran = await asyncio.to_thread(tabloc, "check")
+    assert (ran.status, "1 more in tabloc.accepted" in ran.out) == (0, True)

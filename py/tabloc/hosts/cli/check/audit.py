@@ -1,6 +1,7 @@
 """`tabloc check`: audits a repository, or the files that are named."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -15,11 +16,13 @@ from tabloc.hosts.native.disk import read_file
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
-from tabloc.project.quality.auditing import audit, translated_files
+from tabloc.project.quality.auditing import as_checked, audit, malformed_sources, translated_files
 from tabloc.project.quality.checking import paused
 from tabloc.project.terms import import_terms
 from tabloc.repository.reading import read_repository
 
+_is_malformed_source = re.compile(r": The source of .* is malformed\. ").search
+"""That is a finding here."""
 _UNPAIRED = "not checked, because it cannot be told which of its texts translates which"
 
 
@@ -64,7 +67,8 @@ async def _of_repository(
             result = await _audited(project, glossary, shown, wanted)
     if not files:
         for notice in reading.notices:
-            warn(notice)
+            if not _is_malformed_source(notice):
+                warn(notice)
         # Tabloc leaves such a file alone, and so it is no reason to fail.
         for error in result.unreadable:
             warn(str(error))
@@ -93,6 +97,13 @@ async def _audited(
         await import_terms(project, glossary.as_posix(), read_file(glossary))
     result = CheckResult()
     async with project.reading():
+        for source in project.files.sources():
+            result.sources[source.path] = path = shown(source.path)
+            paths = {source.path, *(record.path for record in project.files.translations(source))}
+            if not only or not paths.isdisjoint(only):
+                found = malformed_sources(project, source)
+                result.flagged += (each._replace(path=path) for each in found)
+                result.checked += ((source, each.locale, each.block, ()) for each in found)
         for file in translated_files(project):
             if only and file.path not in only and file.source.path not in only:
                 continue
@@ -101,5 +112,9 @@ async def _audited(
                 result.unreadable.append(FormatError(_UNPAIRED, path=path))
                 continue
             result.texts += len(file.texts)
+            result.checked += (
+                (file.source, file.locale, block, target.runs)
+                for block, target in map(as_checked, file.texts)
+            )
             result.flagged += (each._replace(path=path) for each in audit(project, file))
     return result

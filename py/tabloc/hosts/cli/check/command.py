@@ -35,15 +35,19 @@ def check(
         list[str] | None, typer.Option(metavar="CHECK,...", help="Leave these checks out.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Record today's findings, so that only new ones fail.")
+    ] = False,
     report: Annotated[
         ReportStyle, typer.Option(help="github prints annotations.")
     ] = ReportStyle.TEXT,
     as_json: options.AsJson = False,
     list_checks: Annotated[bool, typer.Option("--list", help="List the checks.")] = False,
 ) -> None:
-    """Check translations for broken placeholders, tags, plurals and more. Changes nothing."""
+    """Check translations for broken placeholders, tags, plurals and more."""
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.checks.registry import CHECKS
+    from tabloc.hosts.cli.check.accepting import set_aside_accepted
     from tabloc.hosts.cli.check.audit import run_checks
     from tabloc.hosts.cli.check.report import print_checks, print_result
     from tabloc.hosts.cli.loose_files import FileChoices
@@ -60,6 +64,7 @@ def check(
     )
     result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
+    asyncio.run(set_aside_accepted(result, accept_all=accept))
     for error in result.unreadable:
         complain(str(error))
     print_result(result, style)

@@ -32,6 +32,10 @@ class NamedFiles:
     async def read(self, files: Sequence[Path], locale: str | None) -> None:
         """`locale` is that of any translation that does not name its own."""
         await self._add(files)
+        await self._pair(locale)
+        for record in self._project.files.sources():
+            if self._is_foreign(record) and self._project.files.translations(record):
+                await self._demote(record)
         lone = [record for record in self._project.files.all() if self._lacks_source(record)]
         sources = (next(filter(Path.is_file, self._source_paths(r)), None) for r in lone)
         await self._add([source for source in sources if source])
@@ -65,9 +69,43 @@ class NamedFiles:
     def _lacks_source(self, record: FileRecord) -> bool:
         if record.role is Role.TRANSLATION:
             return record.source is None
-        is_foreign = not same_language(record.locale, self._project.settings.source_locale)
+        return self._is_foreign(record) and not self._project.files.translations(record)
+
+    def _is_foreign(self, record: FileRecord) -> bool:
         has_one_language = record.shape in (Shape.MONOLINGUAL, Shape.KEYLESS)
-        return is_foreign and has_one_language and not self._project.files.translations(record)
+        source_locale = self._project.settings.source_locale
+        return has_one_language and not same_language(record.locale, source_locale)
+
+    def _record(self, file: Path) -> FileRecord | None:
+        return next((r for r in self._project.files.all() if self._named.get(r.path) == file), None)
+
+    async def _pair(self, locale: str | None) -> None:
+        """Two files that nothing else connects are a source and its translation."""
+        records = [record for file in self._named.values() if (record := self._record(file))]
+        if len(records) != 2 or not all(map(self._why_idle, records)):
+            return
+        source, other = sorted(records, key=self._lacks_source)
+        locale = other.locale if self._lacks_source(other) and not locale else locale
+        is_pair = source.format == other.format and not self._lacks_source(source)
+        if locale and is_pair and source.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
+            await self._attach(other, locale, source)
+
+    async def _demote(self, record: FileRecord) -> None:
+        """A translation was taken for the source of the others, which was not named."""
+        translations = self._project.files.translations(record)
+        if file := next(filter(Path.is_file, self._source_paths(record)), None):
+            await self._add([file])
+            if (source := self._record(file)) and source.id != record.id:
+                if source.role is not Role.SOURCE:
+                    locale = self._project.settings.source_locale
+                    await correct_file(self._project, source.id, role=Role.SOURCE, locale=locale)
+                for each in (*translations, record):
+                    await self._attach(each, each.locale, source)
+
+    async def _attach(self, record: FileRecord, locale: str, source: FileRecord) -> None:
+        await correct_file(
+            self._project, record.id, role=Role.TRANSLATION, locale=locale, source=source.id
+        )
 
     def _source_paths(self, record: FileRecord) -> Iterator[Path]:
         """en.json beside de.json, and values/ beside values-de/."""
@@ -82,17 +120,11 @@ class NamedFiles:
 
     async def _assume(self, locale: str) -> None:
         project = self._project
-        order = list(self._named)
-        sources = sorted(project.files.sources(), key=lambda record: order.index(record.path))
-        for record in sources:
+        for record in project.files.sources():
             if not self._why_idle(project.files.get(record.id) or record):
                 continue
             if record.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL):
                 await correct_file(project, record.id, held_locale=locale)
-            elif len(sources) == 2 and record is sources[1] and record.format == sources[0].format:
-                await correct_file(
-                    project, record.id, role=Role.TRANSLATION, locale=locale, source=sources[0].id
-                )
 
     def _why_idle(self, record: FileRecord) -> str:
         """A file that was named and gets no check must not pass in silence."""

@@ -11,8 +11,11 @@ from tabloc.checks.registry import CHECKS, title_of
 from tabloc.errors import FormatError
 from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import print_json, say
-from tabloc.model.runs import spelled
+from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs, spelled
 from tabloc.project.quality.auditing import LocatedFinding
+from tabloc.repository.accepted import ACCEPTED
+from tabloc.store.files import FileRecord
 from tabloc.ui.core.words import counted
 
 _QUOTED = 60
@@ -25,6 +28,11 @@ class CheckResult:
     texts: int = 0
     flagged: list[LocatedFinding] = field(default_factory=list)
     unreadable: list[FormatError] = field(default_factory=list)
+    accepted: int = 0
+    """Findings that are left out of `flagged`, because the committed file has them."""
+    checked: list[tuple[FileRecord, str, Block, Runs]] = field(default_factory=list)
+    sources: dict[str, str] = field(default_factory=dict)
+    """By its path in the project, each one's path from the current folder."""
 
     @property
     def counts(self) -> Counter[Severity]:
@@ -39,6 +47,7 @@ def print_result(result: CheckResult, style: ReportStyle) -> None:
             for error in result.unreadable
         ]
         totals = {"texts": result.texts, "errors": errors, "warnings": warnings}
+        totals["accepted"] = result.accepted
         print_json(
             {**totals, "findings": list(map(_as_json, result.flagged)), "unreadable": unreadable}
         )
@@ -48,6 +57,8 @@ def print_result(result: CheckResult, style: ReportStyle) -> None:
     for error in result.unreadable if style is ReportStyle.GITHUB else ():
         say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
     found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    if result.accepted:
+        found += f", and {result.accepted:,} more in {ACCEPTED}"
     say(f"Checked {counted(result.texts, 'text')}: {found}.")
 
 

@@ -1,5 +1,6 @@
 """`tabloc status`: its work, and what it prints."""
 
+from collections import Counter
 from contextlib import suppress
 
 from tabloc.errors import StorageError, TablocError
@@ -43,6 +44,7 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
             reading.translations = again.translations
             found = status_of(reading)
     obsolete = prunable(reading.translations)
+    extra = Counter(text.locale for text in obsolete)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
     for path, problem in untouched.items():
         warn_of(path, problem)
@@ -51,7 +53,12 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
             {
                 "up_to_date": found.is_up_to_date and not reading.errors,
                 "locales": [
-                    {"locale": locale, **{state: counts[state] for state in Standing}}
+                    {
+                        "locale": locale,
+                        **{state: counts[state] for state in Standing},
+                        "percent": _percent(counts),
+                        "not_in_source": extra[locale],
+                    }
                     for locale, counts in found.locales.items()
                 ],
                 **changes_json(reading.changes),
@@ -66,7 +73,7 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
         )
     else:
         print_changes(reading.changes)
-        _print_table(found)
+        _print_table(found, extra)
         print_unpaired(reading.translations)
         print_obsolete(obsolete, "`tabloc translate --prune` would remove")
         if not (found.is_up_to_date and reading.errors):
@@ -76,11 +83,25 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
     return Exit.FAILED if frozen and not found.is_up_to_date else Exit.OK
 
 
-def _print_table(found: RepositoryStatus) -> None:
+def _percent(counts: Counter[Standing]) -> int | None:
+    """Rounded down, so that 100 means all. Nothing is known of a page that is not paired."""
+    known = counts.total() - counts[Standing.UNKNOWN]
+    if not known:
+        return None if counts.total() else 100
+    return 100 * (known - sum(counts[standing] for standing in UNDONE)) // known
+
+
+def _print_table(found: RepositoryStatus, extra: Counter[str]) -> None:
     counts = found.locales.values()
     shown = [s for s in Standing if s in UNDONE or any(each[s] for each in counts)]
-    rows = ((locale, *(f"{each[s]:,}" for s in shown)) for locale, each in found.locales.items())
-    print_table(["Language", *(standing.title() for standing in shown)], rows)
+    rows = (
+        [locale, *(f"{each[s]:,}" for s in shown)]
+        + ["-" if (percent := _percent(each)) is None else f"{percent}%"]
+        + [f"{extra[locale]:,}"] * bool(extra)
+        for locale, each in found.locales.items()
+    )
+    titles = ["Language", *(standing.title() for standing in shown), "Done"]
+    print_table(titles + ["Not in source"] * bool(extra), rows)
 
 
 def _print_verdict(found: RepositoryStatus) -> None:

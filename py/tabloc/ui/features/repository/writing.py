@@ -6,6 +6,7 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.targets import Maker
+from tabloc.repository.accepted import ACCEPTED, take_accepted, with_accepted
 from tabloc.repository.archive import zip_of
 from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError
 from tabloc.repository.glossary import glossary_changes
@@ -46,6 +47,7 @@ async def show(app: App, form: FormData) -> None:
     config = replace(reading.config, glossary=glossary[0].path) if glossary else reading.config
     is_new = reading.contents[LOCK] is None
     update.others = glossary + await setup_changes(opened.folder, config, config_bytes, new=is_new)
+    update.others = await with_accepted(workspace.project, opened.folder, update.others)
 
     changes, remarks, pseudo = update.changes(), _remarks(update), _new_pseudo_texts(update)
     async with workspace.project.reading():
@@ -156,6 +158,8 @@ async def _write_in_place(app: App, opened: folder.Opened, update: Update) -> No
     for change in update.others:
         if change.path == CONFIG:
             await note_config(workspace.project, change.after)
+        elif change.path == ACCEPTED:
+            await take_accepted(workspace.project, change.after)
     title = f"Wrote {counted(len(written), 'file')}."
     if failures := update.errors[known_errors:]:
         report(workspace, "folder", [h.strong[title], listed([*map(str, failures)])], tone="danger")

@@ -1,0 +1,173 @@
+"""Which of the validator's problems would make a program fail, or show something wrong.
+
+A person may localise a link, put words in its place, or add and drop emphasis. So the text is
+validated again without all that, and what is still wrong then is an error.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from tabloc.inline import forms, kinds
+from tabloc.inline.identity import ARGUMENT, all_identified, identities, selector_identity
+from tabloc.inline.plurals import categories
+from tabloc.inline.syntax import Syntax
+from tabloc.inline.syntaxes import syntax_named
+from tabloc.inline.tags import partners, tag_name
+from tabloc.inline.tokens import scan
+from tabloc.inline.validate import Problem, malformation, problems
+from tabloc.model.blocks import Block
+from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, walk
+
+OMITTED = "…"
+"""Stands in a prose code for a part that is a text of its own, such as an image's description."""
+
+_STYLES = {"b", "strong", "i", "em", "u", "s", "del", "ins", "mark", "small", "big", "sub", "sup"}
+_STYLES |= {"code", "tt", "kbd", "var", "samp", "cite", "q", "abbr", "dfn", "bdi", "br", "wbr"}
+_is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
+_is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
+_is_count = re.compile(r"(?i)\$(?:[0-9]|n$|.*(?:count|num|total|amount))").match
+_has_address = re.compile(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
+
+
+def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
+    source, syntax = block.source, block.syntax
+    found = problems(source, target, locale, syntax)
+    if not found or found[0].kind == "empty":
+        return found
+    if _is_unreadable(source):
+        own = malformation(target) if _broken(target) - _broken(source) else ""
+        return [Problem("syntax", own)] if own else []
+    plain_source, plain_target = _plain(block, target)
+    plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
+    left = problems(plain_source, plain_target, locale, syntax)
+    # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
+    reworded = {problem.kind for problem in left if problem not in found}
+    return [p for p in found if p in left or p.kind in reworded] or left
+
+
+def liberties(block: Block, target: Runs, locale: str) -> list[Problem]:
+    """The problems that are no errors."""
+    found = problems(block.source, target, locale, block.syntax)
+    if not found or _is_unreadable(block.source):
+        return []
+    wrong = breakages(block, target, locale)
+    return [problem for problem in found if problem not in wrong]
+
+
+def _codes(runs: Runs) -> list[Code]:
+    return [run for run in walk(runs) if isinstance(run, Code)]
+
+
+def _broken(runs: Runs) -> set[str]:
+    return {code.data for code in _codes(runs) if code.type == kinds.BROKEN}
+
+
+def _is_unreadable(source: Runs) -> bool:
+    """A plural or select is malformed, so nothing says what its translation must hold."""
+    return any(len(data) > 1 for data in _broken(source))
+
+
+def _is_link(code: Code) -> bool:
+    return bool(_has_address(code.data)) or (code.role == "open" and code.label.startswith("link"))
+
+
+def _is_decoration(code: Code, maps_tags: bool) -> bool:
+    if code.type not in ("tag", MARKUP) or _is_bound(code.data):
+        return False
+    if code.type == MARKUP and (
+        _is_markdown(code.data) or code.label.partition(" ")[0] in ("image", "img", "br")
+    ):
+        return True
+    is_mapped = maps_tags and code.type == "tag" and "=" not in code.data
+    return _is_link(code) or (tag_name(code.data) in _STYLES and not is_mapped)
+
+
+def _is_writable(code: Code, block: Block) -> bool:
+    """Without the source's help. Word's runs, for one, have no spelling of their own."""
+    has_spelling = code.type == "tag" or code.label or _is_markdown(code.data)
+    return bool(has_spelling or block.kind == "cue") and OMITTED not in code.data
+
+
+def _arguments(code: Code) -> list[Code]:
+    """The placeholders in a tag's attributes."""
+    if code.type != "tag":
+        return []
+    inner = scan(code.data, kinds.GENERAL.value & ~kinds.TAGS)
+    return [
+        c for c in inner if isinstance(c, Code) and any(i[0] == ARGUMENT for i in identities(c))
+    ]
+
+
+def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
+    """Both without decoration, but with the placeholders that it holds."""
+    source, rules = block.source, syntax_named(block.syntax.name)
+    own = set(_codes(source))
+    has_fewer_links = sum(map(_is_link, _codes(target))) < sum(map(_is_link, _codes(source)))
+    shown = all_identified(target)
+
+    def is_owed(argument: Code) -> bool:
+        """A link's address goes with the link, unless printf needs it to find the others."""
+        is_counted = argument.type == "printf" and not re.match(r"%\(", argument.data)
+        if rules.skips_arguments and "$" in argument.data:
+            is_counted = False
+        return is_counted or not has_fewer_links or any(i in shown for i in identities(argument))
+
+    def is_free(*pair: Code) -> bool:
+        is_lone = not pair[1:] and pair[0].type == "tag" and not pair[0].data.endswith("/>")
+        if is_lone and tag_name(pair[0].data) not in ("br", "wbr") and pair[0] not in own:
+            return False
+        is_half = not pair[1:] and pair[0].type == MARKUP and tag_name(pair[0].data) != "br"
+        if is_half and pair[0] not in own and re.fullmatch(r"</?\w+(?:\s[^<>]*)?>", pair[0].data):
+            return tag_name(pair[0].data) == "img" and _is_writable(pair[0], block)
+        is_known = own.issuperset(pair)
+        is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
+        return _is_decoration(pair[0], rules.maps_tags) and (is_known or is_writable)
+
+    return (
+        _without(source, is_free, lambda code: filter(is_owed, _arguments(code))),
+        _without(target, is_free, _arguments),
+    )
+
+
+def _without(
+    runs: Runs, is_free: Callable[..., bool], kept: Callable[[Code], Iterable[Code]]
+) -> Runs:
+    pairs = partners(runs)
+    closes: set[int] = set()
+    result: list[Run] = []
+    for index, run in enumerate(runs):
+        if isinstance(run, Choice):
+            variants = tuple((key, _without(form, is_free, kept)) for key, form in run.variants)
+            result.append(replace(run, variants=variants))
+        elif index in closes:
+            continue
+        elif index in pairs and isinstance(run, Code) and is_free(run, runs[pairs[index]]):
+            closes.add(pairs[index])
+            result += kept(run)
+        elif isinstance(run, Code) and run.role == "placeholder" and is_free(run):
+            result += " ", *kept(run)
+        else:
+            result.append(run)
+    return joined(result)
+
+
+def _with_spare_forms(runs: Runs, locale: str, rules: Syntax) -> Runs:
+    """With the plural forms that no reader would miss."""
+    return tuple(_completed(r, locale, rules) if isinstance(r, Choice) else r for r in runs)
+
+
+def _completed(choice: Choice, locale: str, rules: Syntax) -> Choice:
+    variants, whole = dict(choice.variants), categories(locale, "integer", forms.is_ordinal(choice))
+    if choice.kind != "plural" or choice.syntax not in ("", "icu"):
+        return choice
+    if "other" not in variants:
+        # Where only fractions take it, as in Russian, a count never asks for it.
+        if not (choice.syntax or rules.needs_other) and whole[-1] in variants:
+            variants["other"] = variants[whole[-1]]
+    elif "one" in variants and (choice.syntax or rules.falls_back_to_other):
+        # A noun agrees with a number only where the number is shown.
+        count = selector_identity(choice)
+        if not any(i == count or _is_count(i) for i in all_identified(variants["other"], count)):
+            variants = dict.fromkeys(whole, variants["other"]) | variants
+    return replace(choice, variants=tuple(variants.items()))

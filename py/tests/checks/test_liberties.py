@@ -1,0 +1,94 @@
+"""What a person may change without an error, and what stays one."""
+
+import json
+
+import pytest
+
+from tabloc.checks.base import Translation, language_of
+from tabloc.checks.runner import findings_of
+from tabloc.formats.base import Output, ReadOptions
+from tabloc.formats.registry import read_document
+from tabloc.inline.liberties import breakages
+
+
+def found(source, target, syntax="general", locale="de"):
+    options = ReadOptions("en.json", settings={"syntax": syntax})
+    document = read_document(json.dumps({"k": source}).encode(), options)
+    runs = document.read_translation(json.dumps({"k": target}).encode(), locale)["k"].runs
+    text = Translation(document.blocks[0], runs, language_of("en"), language_of(locale))
+    return {f"{each.severity} {each.check}" for each in findings_of(text)}
+
+
+LINK = 'Read <a href="%{url}">the guide</a>'
+FILES = {"one": "%{count} file", "other": "%{count} files"}
+PLIKI = {"one": "%{count} plik", "few": "%{count} pliki", "many": "%{count} plików"}
+QT = "Pictures (*.png *.jpg);;Audio (*.ogg)"
+NET = "Text files (*.txt)|*.txt|All files (*.*)|*.*"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "syntax", "expected"),
+    [
+        ("Add <b>mulch</b>", "Gib Mulch dazu", "rails", {"warning markup"}),
+        ("Add mulch", "Gib <em>Mulch</em> dazu", "rails", {"warning markup"}),
+        ("Add <b>mulch</b>", "Gib <b>Mulch dazu", "rails", {"error tags"}),
+        ("Add mulch", "Gib <b>Mulch dazu", "rails", {"error tags"}),
+        ("Add <b>mulch</b>", "Gib Mulch dazu", "icu", {"error tags"}),
+        ("Add mulch", "Gib <b>Mulch</b> dazu", "icu", {"error tags"}),
+        ("Add <1>mulch</1>", "Gib Mulch dazu", "i18next", {"error tags"}),
+        ("Add <a>mulch</a>", "Gib Mulch dazu", "i18next", {"error tags"}),
+        ("Add <b>%{what}</b>", "Gib etwas dazu", "rails", {"error placeholders"}),
+        (LINK, "Lies die Anleitung", "rails", {"warning markup"}),
+        (LINK, 'Lies <a href="%{uri}">die Anleitung</a>', "rails", {"error placeholders"}),
+        ('See <a href="%s">this</a> by %s', "Siehe das von %s", "general", {"error placeholders"}),
+        ("Run `npm install`", "Starte `npm installieren`", "general", {"warning notation"}),
+        ("Read [terms](/terms)", "Lies [AGB](/agb)", "general", {"warning notation"}),
+        ("See :func:`open`", "Siehe :funk:`open`", "rails", {"warning notation"}),
+        ("Use --long here", "Nimm hier --lang", "general", {"warning notation"}),
+        ("Read [terms](/terms)", "Lies [AGB](/terms)", "general", set()),
+        (QT, "Bilder (*.png *.jpg);;Ton (*.ogg)", "general", set()),
+        (QT, "Bilder (*.png *.jpg); Ton (*.ogg)", "general", {"error file-filter"}),
+        (QT, "Bilder （*.png *.jpg）;;Ton (*.ogg)", "general", {"error file-filter"}),
+        (NET, "Texte (*.txt)|*.txt, Alle Dateien (*.*)|*.*", "dotnet", {"error file-filter"}),
+        (NET, "Textdateien|*.txt|Alle Dateien|*.*", "dotnet", {"warning notation"}),
+    ],
+)
+def test_only_what_breaks_is_an_error(source, target, syntax, expected):
+    assert found(source, target, syntax) == expected
+
+
+def test_a_form_that_only_fractions_take_is_a_warning():
+    assert found(FILES, PLIKI, "rails", "pl") == {"warning spare-plurals"}
+    assert found(FILES, {"one": PLIKI["one"], "many": PLIKI["many"]}, "rails", "pl") == {
+        "error plurals"
+    }
+    icu = "{n, plural, one {# plik} few {# pliki} many {# plików}}"
+    assert "error plurals" in found("{n, plural, one {# file} other {# files}}", icu, "icu", "pl")
+
+
+def test_a_plural_that_shows_no_count_may_make_do_with_two_forms():
+    source, target = {"one": "Author", "other": "Authors"}, {"one": "Autor", "other": "Autorzy"}
+    assert found(source, target, "rails", "pl") == {"warning spare-plurals"}
+    counted = {"one": PLIKI["one"], "other": PLIKI["many"]}
+    assert found(FILES, counted, "rails", "pl") == {"error plurals"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target"),
+    [
+        ("a.md", "Read [the guide](/en) first.\n", "Lies [die Anleitung](/de) zuerst.\n"),
+        ("a.md", "Read [the guide](/en) first.\n", "Lies **die** Anleitung `zuerst`.\n"),
+        ("a.md", "Add some mulch.\n", "Gib etwas *Mulch* dazu.\n"),
+        ("a.html", '<p>Read <a href="/en">it</a>.</p>', '<p>Lies <a href="/de">es</a>.</p>'),
+        ("a.html", "<p>Read <b>it</b> now.</p>", "<p>Lies es <em>jetzt</em>.</p>"),
+        (
+            "a.srt",
+            *(f"1\n00:00:01,000 --> 00:00:04,000\n{t}\n" for t in ("Hi you", "<i>Du</i> da")),
+        ),
+    ],
+)
+def test_a_liberty_in_prose_is_written_as_it_is(name, source, target):
+    ours, theirs = (read_document(text.encode(), ReadOptions(name)) for text in (source, target))
+    block, runs = ours.blocks[0], theirs.blocks[0].source
+    assert breakages(block.source, runs, "de", block.syntax) == []
+    assert ours.write("de", {block.id: Output(runs)}, None).data.decode() == target
