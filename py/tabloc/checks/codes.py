@@ -27,6 +27,10 @@ def broken_codes(text: Translation) -> dict[str, Finding]:
     }
 
 
+def _is_about_forms(kind: str, message: str) -> bool:
+    return kind == "plural" or (kind == "placeholder" and message.endswith('"one" form.'))
+
+
 def _liberties(text: Translation, *, plural: bool) -> Flaw | None:
     block = text.block
     if (
@@ -35,7 +39,7 @@ def _liberties(text: Translation, *, plural: bool) -> Flaw | None:
     ):
         return None
     found = liberties(block, text.target, text.language.locale)
-    messages = [message for kind, message in found if (kind == "plural") == plural]
+    messages = [message for kind, message in found if _is_about_forms(kind, message) == plural]
     return Flaw(" ".join(messages[:_MOST_PROBLEMS_NAMED])) if messages else None
 
 

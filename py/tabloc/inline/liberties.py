@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from tabloc.inline import forms, kinds
-from tabloc.inline.identity import ARGUMENT, all_identified, identities, selector_identity
-from tabloc.inline.plurals import categories
+from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
+from tabloc.inline.plurals import categories, integers, variant
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tags import partners, tag_name
 from tabloc.inline.tokens import scan
 from tabloc.inline.validate import Problem, malformation, problems
 from tabloc.model.blocks import Block
-from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, walk
+from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, plain_text, walk
 
 OMITTED = "…"
 """Stands in a prose code for a part that is a text of its own, such as an image's description."""
@@ -40,6 +40,7 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
         return [Problem("syntax", own)] if own else []
     plain_source, plain_target = _plain(block, target)
     plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
+    plain_target = _with_count_of_one(plain_source, plain_target, locale)
     left = problems(plain_source, plain_target, locale, syntax)
     # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
     reworded = {problem.kind for problem in left if problem not in found}
@@ -83,6 +84,13 @@ def _is_decoration(code: Code, maps_tags: bool) -> bool:
     return _is_link(code) or (tag_name(code.data) in _STYLES and not is_mapped)
 
 
+def _stands_alone(code: Code) -> bool:
+    """Unlike half of a pair."""
+    names = {tag_name(code.data), code.label.partition(" ")[0]}
+    is_span = code.data[0] in "`<" and _is_markdown(code.data)
+    return bool(is_span or names & {"br", "wbr", "img", "image"})
+
+
 def _is_writable(code: Code, block: Block) -> bool:
     """Without the source's help. Word's runs, for one, have no spelling of their own."""
     has_spelling = code.type == "tag" or code.label or _is_markdown(code.data)
@@ -114,12 +122,8 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
         return is_counted or not has_fewer_links or any(i in shown for i in identities(argument))
 
     def is_free(*pair: Code) -> bool:
-        is_lone = not pair[1:] and pair[0].type == "tag" and not pair[0].data.endswith("/>")
-        if is_lone and tag_name(pair[0].data) not in ("br", "wbr") and pair[0] not in own:
+        if not (pair[1:] or _stands_alone(pair[0]) or pair[0] in own):
             return False
-        is_half = not pair[1:] and pair[0].type == MARKUP and tag_name(pair[0].data) != "br"
-        if is_half and pair[0] not in own and re.fullmatch(r"</?\w+(?:\s[^<>]*)?>", pair[0].data):
-            return tag_name(pair[0].data) == "img" and _is_writable(pair[0], block)
         is_known = own.issuperset(pair)
         is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
         return _is_decoration(pair[0], rules.maps_tags) and (is_known or is_writable)
@@ -165,9 +169,32 @@ def _completed(choice: Choice, locale: str, rules: Syntax) -> Choice:
         # Where only fractions take it, as in Russian, a count never asks for it.
         if not (choice.syntax or rules.needs_other) and whole[-1] in variants:
             variants["other"] = variants[whole[-1]]
-    elif "one" in variants and (choice.syntax or rules.falls_back_to_other):
-        # A noun agrees with a number only where the number is shown.
+    elif variants.keys() == {"one", "other"} and (choice.syntax or rules.falls_back_to_other):
+        # A noun agrees only with a number that is shown. One word may stand beside its number.
         count = selector_identity(choice)
-        if not any(i == count or _is_count(i) for i in all_identified(variants["other"], count)):
+        shown = all_identified(variants["other"], count)
+        is_phrase = " " in plain_text(variants["other"]).strip()
+        if is_phrase and not any(identity == count or _is_count(identity) for identity in shown):
             variants = dict.fromkeys(whole, variants["other"]) | variants
     return replace(choice, variants=tuple(variants.items()))
+
+
+def _with_count_of_one(source: Runs, target: Runs, locale: str) -> Runs:
+    """French `one` is for 0 too, but "a file" is as fair there as it is in the source."""
+    ours, theirs = ([run for run in runs if isinstance(run, Choice)] for runs in (source, target))
+    if not (len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == "plural"):
+        return target
+    count, counter, variants = (
+        count_of(ours[0]),
+        selector_identity(ours[0]),
+        dict(theirs[0].variants),
+    )
+    if "one" not in variants or set(integers(locale, "one", False)) != {0, 1}:
+        return target
+    code = all_identified(variant(theirs[0], "other"), counter).get(count)
+    singulars = variant(ours[0], "one"), variants["one"]
+    if not code or any(count in all_identified(form, counter) for form in singulars):
+        return target
+    variants["one"] += (code,)
+    whole = replace(theirs[0], variants=tuple(variants.items()))
+    return tuple(whole if run is theirs[0] else run for run in target)

@@ -66,8 +66,16 @@ def test_a_form_that_only_fractions_take_is_a_warning():
     assert "error plurals" in found("{n, plural, one {# file} other {# files}}", icu, "icu", "pl")
 
 
+def test_french_may_leave_out_a_count_of_one_where_the_source_does():
+    source, french = FILES | {"one": "A file"}, {"one": "Un fichier", "other": "%{count} fichiers"}
+    assert found(source, french, "rails", "fr") == {"warning spare-plurals"}
+    assert found(FILES, french, "rails", "fr") == {"error placeholders"}
+    assert found(source, PLIKI | {"one": "Файл"}, "rails", "ru") >= {"error placeholders"}
+
+
 def test_a_plural_that_shows_no_count_may_make_do_with_two_forms():
-    source, target = {"one": "Author", "other": "Authors"}, {"one": "Autor", "other": "Autorzy"}
+    source = {"one": "Our author", "other": "Our authors"}
+    target = {"one": "Nasz autor", "other": "Nasi autorzy"}
     assert found(source, target, "rails", "pl") == {"warning spare-plurals"}
     counted = {"one": PLIKI["one"], "other": PLIKI["many"]}
     assert found(FILES, counted, "rails", "pl") == {"error plurals"}
@@ -90,5 +98,5 @@ def test_a_plural_that_shows_no_count_may_make_do_with_two_forms():
 def test_a_liberty_in_prose_is_written_as_it_is(name, source, target):
     ours, theirs = (read_document(text.encode(), ReadOptions(name)) for text in (source, target))
     block, runs = ours.blocks[0], theirs.blocks[0].source
-    assert breakages(block.source, runs, "de", block.syntax) == []
+    assert breakages(block, runs, "de") == []
     assert ours.write("de", {block.id: Output(runs)}, None).data.decode() == target

@@ -1,6 +1,5 @@
 """Dismissals and overrides travel between projects in the committed file."""
 
-
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.runs import dump_runs, fingerprint
 from tabloc.project.editing.rows import rows_at

@@ -7,6 +7,7 @@ from tabloc.inline.syntax import Syntax
 class Apple(Syntax):
     name = "apple"
     label = "Apple"
+    falls_back_to_other = True
     tokens = GENERAL
     numbers_arguments = True
     needs_other = True

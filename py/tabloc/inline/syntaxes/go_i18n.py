@@ -9,6 +9,7 @@ from tabloc.inline.syntax import Syntax
 class GoI18n(Syntax):
     name = "go-i18n"
     label = "go-i18n, Hugo"
+    falls_back_to_other = True
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.BRACES
     unescapable = Tokens.DOUBLE_BRACES

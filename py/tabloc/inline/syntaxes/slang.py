@@ -56,6 +56,7 @@ class _SlangGrammar:
 class Slang(Syntax):
     name = "slang"
     label = "slang"
+    falls_back_to_other = True
     tokens = Tokens.SHELL | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.TAGS
     manifests = MappingProxyType({"pubspec.yaml": r"(?m)^\s+slang(?:_flutter)?\s*:"})
     sign = r"@:\.\w|\$\{\w+\("

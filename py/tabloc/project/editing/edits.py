@@ -8,7 +8,7 @@ from tabloc.inline.prose import has_text
 from tabloc.inline.segments import Layout, layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem
-from tabloc.model.blocks import Change, RemoveTarget, SetTarget
+from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
 from tabloc.model.states import State
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target

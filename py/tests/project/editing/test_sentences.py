@@ -130,7 +130,7 @@ def test_a_space_inside_a_closing_tag_is_not_doubled():
 
 
 async def test_overriding_an_error_does_not_finish_a_paragraph(project):
-    await add(project, {"guide.md": SOURCE.replace("by hand", "by **hand**")})
+    await add(project, {"guide.md": SOURCE.replace("by hand", "by <x-tool>hand</x-tool>")})
     row = await type_in(project, [GERMAN[0], "", ""])
     await waive_finding(project, "de", row.id, version_of(row), "tags")
     assert (await paragraph(project)).state == "draft"
