@@ -63,7 +63,7 @@ _BUILT_IN = (
     _whole("required-term", "Required term", terms.required_term, *_NOT_A_TRANSLATION),
     _whole("kept-term", "Term not to be translated", terms.kept_term),
     _detail("numbers", "Numbers", values.numbers, *_CODES),
-    _whole("markup", "Emphasis and links", codes.changed_markup, *_CODES),
+    _whole("markup", "Changed markup", codes.changed_markup, *_CODES),
     _whole("spare-plurals", "Plural forms that may do", codes.missing_spare_forms, "plurals"),
     _whole("notation", "Code, link or option", embedded.changed_notation, *_CODES, "file-filter"),
     Check("linked-key", "Linked key", on_text=embedded.linked_key, needs_words=False),

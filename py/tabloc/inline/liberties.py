@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from tabloc.inline import forms, kinds
+from tabloc.inline import forms, kinds, positions
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
 from tabloc.inline.plurals import categories, integers, variant
 from tabloc.inline.syntax import Syntax
@@ -41,7 +41,10 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
     plain_source, plain_target = _plain(block, target)
     plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
     plain_target = _with_count_of_one(plain_source, plain_target, locale)
+    plain_target = _with_given_count(plain_source, plain_target, syntax_named(syntax.name))
     left = problems(plain_source, plain_target, locale, syntax)
+    if _mirrors_zero_first(plain_source, plain_target, syntax_named(syntax.name)):
+        left = [problem for problem in left if problem.kind != "placeholder"]
     # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
     reworded = {problem.kind for problem in left if problem not in found}
     return [p for p in found if p in left or p.kind in reworded] or left
@@ -198,3 +201,27 @@ def _with_count_of_one(source: Runs, target: Runs, locale: str) -> Runs:
     variants["one"] += (code,)
     whole = replace(theirs[0], variants=tuple(variants.items()))
     return tuple(whole if run is theirs[0] else run for run in target)
+
+
+def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:
+    """The program's own name for the count does for the one that the source uses."""
+    ours, theirs = positions.sole_plural(source), positions.sole_plural(target)
+    known = all_identified(source)
+    if not (ours and theirs and (count := known.get(count_of(ours)))):
+        return target
+    others = {ARGUMENT + name for name in rules.count_names} - known.keys()
+
+    def renamed(run: Run) -> Run:
+        return count if isinstance(run, Code) and others.intersection(identities(run)) else run
+
+    variants = tuple((key, tuple(map(renamed, form))) for key, form in theirs.variants)
+    return (replace(theirs, variants=variants),)
+
+
+def _mirrors_zero_first(source: Runs, target: Runs, rules: Syntax) -> bool:
+    """`none | yesterday | {n} days ago`, form for form, whatever the file's other plurals do."""
+    ours, theirs = positions.sole_plural(source), positions.sole_plural(target)
+    if not (ours and theirs and rules.has_zero_first(len(ours.variants))):
+        return False
+    wanted, have = ([set(_codes(form)) for _, form in c.variants] for c in (ours, theirs))
+    return wanted == have and not wanted[0]

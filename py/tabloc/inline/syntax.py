@@ -37,6 +37,8 @@ class Syntax:
     """Whether the program supplies a component for every tag, even `<b>`."""
     falls_back_to_other = False
     """Whether `other` is shown for a plural category that has no form."""
+    count_names: tuple[str, ...] = ()
+    """The placeholders that every plural is given for its number."""
     needs_other = False
     """Whether a plural must have `other` even where no whole number takes it."""
 

@@ -41,6 +41,8 @@ NET = "Text files (*.txt)|*.txt|All files (*.*)|*.*"
         (LINK, "Lies die Anleitung", "rails", {"warning markup"}),
         (LINK, 'Lies <a href="%{uri}">die Anleitung</a>', "rails", {"error placeholders"}),
         ('See <a href="%s">this</a> by %s', "Siehe das von %s", "general", {"error placeholders"}),
+        ("{0} cat | {0} cats", "{n} Katze | {n} Katzen", "vue-i18n", {"warning markup"}),
+        ("{0} cat | {0} cats", "{m} Katze | {m} Katzen", "vue-i18n", {"error placeholders"}),
         ("Run `npm install`", "Starte `npm installieren`", "general", {"warning notation"}),
         ("Read [terms](/terms)", "Lies [AGB](/agb)", "general", {"warning notation"}),
         ("See :func:`open`", "Siehe :funk:`open`", "rails", {"warning notation"}),
@@ -64,6 +66,22 @@ def test_a_form_that_only_fractions_take_is_a_warning():
     }
     icu = "{n, plural, one {# plik} few {# pliki} many {# plików}}"
     assert "error plurals" in found("{n, plural, one {# file} other {# files}}", icu, "icu", "pl")
+
+
+def test_forms_that_mirror_a_source_with_zero_first_are_no_error():
+    source = "today | yesterday | {n} days ago"
+    document = read_document(
+        json.dumps({"k": source}).encode(), ReadOptions("en.json", settings={"syntax": "vue-i18n"})
+    )
+    block = document.blocks[0]
+    block.syntax = block.syntax._replace(plural_forms={"pl": ("one", "few", "many")})
+
+    def wrong(text):
+        runs = document.read_translation(json.dumps({"k": text}).encode(), "pl")["k"].runs
+        return breakages(block, runs, "pl")
+
+    assert not wrong("dziś | wczoraj | {n} dni temu")
+    assert wrong("dziś | wczoraj | dawno")
 
 
 def test_french_may_leave_out_a_count_of_one_where_the_source_does():

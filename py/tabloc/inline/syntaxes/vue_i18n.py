@@ -87,6 +87,7 @@ class VueI18n(Syntax):
     label = "vue-i18n"
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.RUBY
+    count_names = ("n", "count")
     plural_advice = (
         "vue-i18n's default rule tells only 0, 1 and more apart, so one form has to fit all larger"
         " numbers. For true plurals, give the app `pluralRules`, and list the forms that they"
