@@ -179,7 +179,9 @@ def _template(mark: Mark, templates: dict[str, list[str]]) -> str | None:
 def _family(marked: dict[str, Mark], plain: str | None, source_locale: str) -> _Family | None:
     kind = _format_of(next(iter(marked)))
     in_source = [path for path, mark in marked.items() if same_language(mark.locale, source_locale)]
-    in_source.sort(key=lambda p: (marked[p].locale != source_locale, marked[p].locale != "en-US"))
+    is_joomla = any(re.search(r"(^|/)language/en-GB/[^/]+\.ini$", path) for path in in_source)
+    usual = "en-GB" if is_joomla else "en-US"
+    in_source.sort(key=lambda p: (marked[p].locale != source_locale, marked[p].locale != usual))
     source = next(iter(in_source), None)
     is_certain = any(mark.certain for mark in marked.values())
     is_folder = any(mark.after.startswith("/") for mark in marked.values())
