@@ -25,8 +25,12 @@ test-native: test-setup
 test-browser: test-setup
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 3 --dist worksteal e2e
 
+test-wide: SITE_JUDGES = py/tests/frameworks/judges/sites
 test-wide: test-setup
 	$(PYTHON) -m tooling.programs wide
+	$(BIN)/python -m tooling.node $(SITE_JUDGES)
+	$(PYTHON) -m venv $(SITE_JUDGES)/.venv
+	$(SITE_JUDGES)/.venv/bin/pip install --quiet mkdocs==1.6.1 mkdocs-material==9.8.3
 	TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
 

@@ -13,7 +13,7 @@ from tabloc.formats.markdown.block_rules import add_block_rules
 from tabloc.preview.marks import MARKED_TEXT
 
 _TOML_FRONT_MATTER = re.compile(r"\A\+\+\+[ \t]*\r?\n(.*?)^\+\+\+", re.DOTALL | re.MULTILINE)
-_ANCHOR = re.compile(r"(?<=\uf8e2)\s*(?:\{:? ?#[^{}]+\}|\[\[[^\[\]]+\]\]|\{/\*[^{}]*\*/\})\Z")
+_ANCHOR = re.compile(r"(?<=\uf8e2)\s*(?:\\?\{:? ?#[^{}]+\}|\[\[[^\[\]]+\]\]|\{/\*[^{}]*\*/\})\Z")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -136,6 +137,14 @@ class Files:
         query = "SELECT data FROM contents WHERE file = ?"
         return zlib.decompress(self._database.connection.execute(query, (record.id,)).fetchone()[0])
 
+    def found_in(self, record: FileRecord, find: Callable[[bytes], set[str]]) -> set[str]:
+        """What `find` answers for its data, remembered until that is saved again."""
+        known: dict[object, set[str]]
+        known = self._database.cache.setdefault(set, {}).setdefault(record.id, {})
+        if find not in known:
+            known[find] = find(self.data(record))
+        return known[find]
+
     def save(self, record: FileRecord, data: bytes | None = None) -> None:
         """Gives a new record its id. To change a path, locale or source, pass a changed copy."""
         details = json.dumps({name: getattr(record, name) for name in _DETAILS})
@@ -152,6 +161,7 @@ class Files:
                 packed = zlib.compress(data, level=1)
                 connection.execute("REPLACE INTO contents VALUES (?, ?)", (record.id, packed))
                 self._database.cache[bytes] = {record.id: data}
+                self._database.cache.get(set, {}).pop(record.id, None)
             old = self._records.get(record.id)
             self._records[record.id] = record
             if old and _index_keys(old) != _index_keys(record):

@@ -9,6 +9,7 @@ from tabloc.formats.prose.document import ProseDocument
 from tabloc.tracking import keyless, lists, own_pages, prose
 from tabloc.tracking.ledger import PAGE, Ledger, LedgerEntry, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
+from tabloc.tracking.outline import frame_stamp
 from tabloc.tracking.respelling import restamp_sources, restamp_texts
 from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
 
@@ -131,4 +132,5 @@ def _is_nobodys(translation: TranslationFile, written: Document) -> bool:
     return keyless.holds_no_translation(source, written) and (
         not isinstance(written, ProseDocument)
         or prose.layout_of(written, locale) == prose.layout_of(source, locale)
+        or (isinstance(source, ProseDocument) and frame_stamp(written) == frame_stamp(source))
     )

@@ -7,7 +7,9 @@ from tabloc.formats.prose.document import ProseDocument
 from tabloc.model.runs import fingerprint
 
 _MARKS = " \t\r\n#*+-=|>:.)0123456789"
-_COMES_WITH_A_TEXT = re.compile(r"\{\s*#[^{}]*\}|\{/\*[^{}]*\*/\}|</?\w+>")
+_COMES_WITH_A_TEXT = re.compile(
+    r'\\?\{\s*#[^{}]*\}|\{/\*[^{}]*\*/\}|</?\w+>|<a id="[^"<>]*">|<option\b[^<>]*>'
+)
 _HEADING = re.compile(r"(?:^|[\r\n])(#+)[ \t]+\Z")
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)", re.MULTILINE)
 

@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from unicodedata import category
 from urllib.parse import unquote
 
 from tabloc.formats.markdown.parser import Parser
+from tabloc.formats.markdown.sites import GITHUB, Site
 from tabloc.formats.prose.document import Edited, ProseEdit
 
 _EXPLICIT = re.compile(r"""\s(?:id|name)=["']([^"'<>]+)|\{#([^\s{}]+)|\[\[([^\s\[\]]+)\]\]""")
 
 
-def _slugs(parser: Parser, headings: Iterable[str]) -> Iterator[str]:
-    """By GitHub's rule, which most site generators follow."""
+def explicit_anchors(text: str) -> set[str]:
+    return {"".join(groups) for groups in _EXPLICIT.findall(text)}
+
+
+def slugs(parser: Parser, headings: Iterable[str], site: Site = GITHUB) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for heading in headings:
         text = "".join(
@@ -22,11 +25,10 @@ def _slugs(parser: Parser, headings: Iterable[str]) -> Iterator[str]:
             else piece.text * (piece.role == "text")
             for piece in parser.pieces(heading)
         )
-        kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
-        slug = base = "".join(kept).replace(" ", "-")
+        slug = base = site.slug(text)
         while slug in seen:
             seen[base] += 1
-            slug = f"{base}-{seen[base]}"
+            slug = f"{base}{site.repeat_mark}{seen[base]}"
         seen[slug] = 0
         yield slug
 
@@ -40,10 +42,10 @@ def link_edits(
 ) -> Iterator[ProseEdit]:
     if not fragments:
         return
-    old = _slugs(parser, (source[start:end] for start, end in headings))
-    new = _slugs(parser, (translated.span(start, end) for start, end in headings))
+    old = slugs(parser, (source[start:end] for start, end in headings))
+    new = slugs(parser, (translated.span(start, end) for start, end in headings))
     moved = {before: after for before, after in zip(old, new, strict=True) if before != after}
-    explicit = {"".join(groups) for groups in _EXPLICIT.findall(source)}
+    explicit = explicit_anchors(source)
     for start, end in fragments:
         anchor = unquote(source[start:end])
         if anchor and anchor not in explicit and anchor.lower() in moved:

@@ -15,9 +15,9 @@ class MarkdownDocument(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions, *, mdx: bool) -> None:
         file = TextFile(data)
         front = self._front = FrontMatter(file)
-        self._parser = Parser(mdx)
-        self._body = MarkdownReader(file, self._parser, front.end)
-        super().__init__(data, options, file, [*front.passages, *self._body.passages])
+        self.parser = Parser(mdx)
+        self.body = MarkdownReader(file, self.parser, front.end)
+        super().__init__(data, options, file, [*front.passages, *self.body.passages])
         self.notices += front.notices
         self.source_locale = front.locale
 
@@ -29,10 +29,10 @@ class MarkdownDocument(ProseDocument):
         *,
         prune: bool = False,
     ) -> Written:
-        text, body = self._file.text, self._body
+        text, body = self._file.text, self.body
         edits, notices = self._edits(outputs)
         translated = Edited(text, edits)
-        edits += link_edits(self._parser, text, translated, body.headings, body.fragments)
+        edits += link_edits(self.parser, text, translated, body.headings, body.fragments)
         for start, text_end, end, spelled_out in body.implied_labels:
             if translated.span(start, text_end) != text[start:text_end]:
                 edits.append(ProseEdit(text_end, end, [spelled_out]))

@@ -22,7 +22,8 @@ _SPACES = re.compile(r"\s*")
 _MARKER = re.compile(r"\[[ xX]\](?=\s)|\[![A-Za-z-]+\][+-]?(?![(\[])")
 _LINE_MARKER = re.compile(r"(?m)^ *(?::(?= )|\*\[[^\]\n]+\]:)")
 _TEMPLATED_ADDRESS = re.compile(r"\]\((?:[^\s(){\]]*+\{[{%][^{}]*+\}\}?)++")
-_ANCHOR = re.compile(r"(?:\{:? ?#[^{}]+\}|\[\[[^\[\]]+\]\]|\{/\*[^{}]*\*/\})\Z")
+_ANCHOR = re.compile(r"(?:\\?\{:? ?#[^{}]+\}|\[\[[^\[\]]+\]\]|\{/\*[^{}]*\*/\})\Z")
+_ID_AMONG_ATTRIBUTES = re.compile(r"\{[^{}#]*+(?<= )#[^{}]++\}\Z")
 
 
 class _MarkdownParser(MarkdownIt):
@@ -45,7 +46,7 @@ def _parser(mdx: bool) -> MarkdownIt:
 
 
 def has_anchor(heading: str) -> bool:
-    return bool(_ANCHOR.search(heading))
+    return bool(_ANCHOR.search(heading) or _ID_AMONG_ATTRIBUTES.search(heading))
 
 
 def destination_parts(text: str, start: int, end: int) -> list[Inner]:

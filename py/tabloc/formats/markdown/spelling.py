@@ -117,6 +117,8 @@ class _Draft:
         )
         # What other parsers act on, though this one does not: GitHub strikes between lone tildes.
         always = "`" + place.reserved + ("<{" if place.parser.mdx else "")
+        if "{" not in passage.spelling:
+            always += "{"  # it could start a list of attributes
         if not place.kind:
             always += "$"  # it could pair with one outside this place, and make maths
         if 1 < text.count("~") != passage.spelling.count("~") or "~~~" in text:
@@ -200,7 +202,11 @@ class _Draft:
         is_last = index == len(self._items) - 1
         if self._kind == "heading" and is_last and (hashes := _CLOSING_HASHES.search(text)):
             marked.add(hashes.start())
-        result = "".join("\\" + c if at in marked else c for at, c in enumerate(text))
+        # Python-Markdown has no `\<`, and Vue, Hugo and Liquid see a brace behind a backslash.
+        entities = {} if self._place.parser.mdx else {"<": "&lt;", "{": _entity("{")}
+        result = "".join(
+            entities.get(c, "\\" + c) if at in marked else c for at, c in enumerate(text)
+        )
         if self._kind == "heading" and self._place.reserved:
             # Above an underline, even an escaped bar starts a table.
             result = result.replace("\\|", _entity("|"))

@@ -15,6 +15,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
 from tabloc.project.exporting.merging import Counts, TargetMerge
+from tabloc.project.exporting.names import with_names_kept
 from tabloc.project.importing.sources import counterparts, stored_source
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.naming import own_mark, relocated, safe_path, target_path
@@ -155,6 +156,10 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
     if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
+        if not export.problem:
+            export.data = with_names_kept(
+                project, source, document, export.data, locale, export.block_ids, is_own=True
+            )
         return
     if merge.inherits and existing and not outputs and not (prune and re.search(rb"\w", existing)):
         export.data = existing  # A format would start an empty file from its source.
@@ -170,6 +175,9 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         ]
         written = keyless.read_as_translation(document, source.format, export.data, locale)
         export.block_ids = keyless.pair_written(written, expected)
+        export.data = with_names_kept(
+            project, source, document, export.data, locale, export.block_ids, written=written
+        )
         # A file that is just what would be written is ours, whatever the project remembers.
         problem = record.problem if record and export.data != on_file else ""
         if problem and not (prune and problem == keyless.HOMELESS):

@@ -1,0 +1,76 @@
+"""The site generators: how each is recognised, and how it names a heading."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+from unicodedata import category, normalize
+
+SITE_SETTING = "site"
+"""Among a page's settings, the generator whose config is nearest to it."""
+
+
+def _github_slug(text: str) -> str:
+    kept = (c for c in text.lower() if c in " -_" or category(c)[0] in "LMN")
+    return "".join(kept).replace(" ", "-")
+
+
+def _hugo_slug(text: str) -> str:
+    return "".join(c for c in _github_slug(text.strip()) if category(c)[0] != "M")
+
+
+def _vitepress_slug(text: str) -> str:
+    text = re.sub("[\u0300-\u036f\0-\x1f]", "", normalize("NFKD", text))
+    text = re.sub(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""", "-", text).strip("-")
+    return re.sub(r"^(?=[0-9])", "_", text).lower()
+
+
+def _mkdocs_slug(text: str) -> str:
+    text = normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())
+
+
+class Site(NamedTuple):
+    slug: Callable[[str], str]
+    repeat_mark: str = "-"
+    """Stands before the number of a repeated heading."""
+    id_opener: str = ""
+    """Starts a heading's own id, if that needs no extension."""
+    shows_html: bool = True
+    configs: tuple[str, ...] = ()
+    sign: str = "(?!)"
+    """What only its pages contain."""
+
+
+GITHUB = Site(_github_slug)
+SITES = {
+    "vitepress": Site(
+        _vitepress_slug,
+        id_opener="{#",
+        configs=tuple(
+            f".vitepress/config{end}"
+            for end in (".ts", ".mts", ".js", ".mjs", "/index.ts", "/index.mts", "/index.js")
+        ),
+    ),
+    "docusaurus": Site(
+        _github_slug,
+        id_opener="\\{#",
+        configs=tuple(f"docusaurus.config.{end}" for end in ("js", "ts", "mjs", "cjs")),
+        sign=r"""(?m)^import .* from ["']@(?:theme|site|docusaurus)/""",
+    ),
+    "mkdocs": Site(_mkdocs_slug, "_", configs=("mkdocs.yml", "mkdocs.yaml")),
+    "hugo": Site(
+        _hugo_slug,
+        id_opener="{#",
+        shows_html=False,
+        configs=(
+            *("hugo.toml", "hugo.yaml", "hugo.json", "archetypes/default.md"),
+            *(f"config/_default/{name}" for name in ("hugo.toml", "hugo.yaml", "config.toml")),
+        ),
+        sign=r"\{\{[<%] *(?:rel)?ref ",
+    ),
+}
+
+
+def site_of(settings: Mapping[str, str], text: str) -> Site | None:
+    signed = (site for site in SITES.values() if re.search(site.sign, text))
+    return SITES.get(settings.get(SITE_SETTING, "")) or next(signed, None)

@@ -1,0 +1,3 @@
+import { compile } from "@mdx-js/mdx";
+
+console.log(String(await compile(process.argv[2])));

@@ -1,0 +1,84 @@
+"""Translated pages, as their generators build them."""
+
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+from tabloc.formats.base import Output, ReadOptions
+from tabloc.formats.markdown.pins import Links, pin_edits
+from tabloc.formats.prose.document import Edited
+from tabloc.formats.registry import read_document
+from tests.frameworks.libraries import IS_WIDE, JUDGES, output
+
+PAGE = """# Soil
+
+## What's new in 2.0?
+
+Dig it in.
+
+## 3 ways to use `dig_in()` & more
+
+## Café
+
+## Café
+
+Water it.
+"""
+AWKWARD = "Nimm {{ x }} und <b> oder {{< y >}} bei a < b {z}"
+
+
+def translation(name, site):
+    options = ReadOptions(name, settings={"site": site})
+    source = read_document(PAGE.encode(), options)
+    outputs = {
+        block.id: Output(("Überschrift" if block.kind == "heading" else AWKWARD,))
+        for block in source.blocks
+    }
+    page = read_document(source.write("de", outputs).data, options)
+    edits = pin_edits(source, page, range(len(source.blocks)), Links(()), is_own=False)
+    return Edited(page.text, edits).whole()
+
+
+def hugo():
+    Path("hugo.toml").write_text('baseURL = "/"\nuglyURLs = true\ncontentDir = "docs"\n')
+    Path("layouts/_default").mkdir(parents=True)
+    Path("layouts/_default/single.html").write_text("{{ .Content }}")
+    output("hugo", "--quiet")
+    return "public"
+
+
+def mkdocs():
+    Path("mkdocs.yml").write_text("site_name: x\nuse_directory_urls: false\ntheme: material\n")
+    output(JUDGES / "sites/.venv/bin/mkdocs", "build", "--quiet")
+    return "site"
+
+
+def vitepress():
+    Path("node_modules").symlink_to(JUDGES / "sites/node_modules")
+    output("node_modules/.bin/vitepress", "build", "docs")
+    return "docs/.vitepress/dist"
+
+
+@pytest.mark.skipif(not IS_WIDE, reason="part of `make test-wide`")
+@pytest.mark.parametrize("build", [hugo, mkdocs, vitepress])
+def test_the_built_page_has_its_sources_anchors_and_the_text_as_typed(build, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("docs").mkdir()
+    for name, text in {"en": PAGE, "de": translation("a.md", build.__name__)}.items():
+        Path(f"docs/{name}.md").write_text(f"---\ntitle: T\n---\n{text}", encoding="utf-8")
+    folder = build()
+    english, german = (Path(folder, f"{n}.html").read_text(encoding="utf-8") for n in ("en", "de"))
+    anchors = set(re.findall(r'<h[12] id="([^"]+)"', english))
+    assert len(anchors) == 5
+    assert anchors <= set(re.findall(r' id="([^"]+)"', german))
+    assert AWKWARD in map(html.unescape, re.findall(r"<p>([^<]*)</p>", german))
+
+
+def test_mdx_compiles_it():
+    if not (IS_WIDE or (JUDGES / "node_modules/@mdx-js").is_dir()):
+        pytest.skip("the npm libraries are not installed: run `make test-setup`")
+    code = output("node", JUDGES / "mdx.js", translation("a.mdx", "docusaurus")).decode()
+    assert f'"{AWKWARD}"' in code
+    assert '"Überschrift {#whats-new-in-20}"' in code
