@@ -139,8 +139,8 @@ class Files:
 
     def found_in(self, record: FileRecord, find: Callable[[bytes], set[str]]) -> set[str]:
         """What `find` answers for its data, remembered until that is saved again."""
-        known: dict[object, set[str]]
-        known = self._database.cache.setdefault(set, {}).setdefault(record.id, {})
+        by_file: dict[int, dict[object, set[str]]] = self._database.cache.setdefault(set, {})
+        known = by_file.setdefault(record.id, {})
         if find not in known:
             known[find] = find(self.data(record))
         return known[find]
