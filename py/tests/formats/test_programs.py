@@ -3,6 +3,7 @@
 import configparser
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -122,3 +123,19 @@ def test_configparser_finds_each_key_in_its_section(existing):
 def test_giteas_and_joomlas_quoting():
     assert written("locale_en-US.ini", "a = Text", {"a": '"Zitat"'}) == b'a = `"Zitat"`'
     assert written("en-GB.ini", 'A="Text"', {"A": '"Zitat"\n'}) == rb'A="\"Zitat\"\n"'
+
+
+def test_a_table_with_a_hash_stands_for_the_sources_bare_text():
+    source, existing = 'a = "Text"\nb = "More"\n', '[a]\nhash = "sha1-0"\nother = "Alt"\n'
+    assert read("en.toml", source).read_translation(existing.encode(), "de")["a"].runs == ("Alt",)
+    data = written("en.toml", source, {"a": "Neu", "b": "Mehr"}, existing)
+    assert tomllib.loads(data.decode()) == {"a": {"hash": "sha1-0", "other": "Neu"}, "b": "Mehr"}
+
+
+def test_typescript_compiles_what_was_typed():
+    frame = "const en = {\n%s} satisfies Record<string, string>\nexport default en"
+    _, files = awkward("en.ts", frame, "  %s: %s,\n", ["'%s'", '"%s"', "`%s`"])
+    named = {f"de{number}.ts": data for number, data in enumerate(files)}
+    compiler = Path(__file__).parents[3] / "static/node_modules/.bin/tsc"
+    result = run_consumer([str(compiler), "--noEmit", "--strict", *named], named)
+    assert result.returncode == 0, result.stdout

@@ -55,8 +55,8 @@ class LiteralEditor(JsonEditor):
     def _brackets(self, is_map: bool) -> tuple[str, str]:
         if self._keyword:
             return f"{self._keyword}(", ")"
-        opening, closing = self._language.map_brackets if is_map else "[]"
-        return opening, closing
+        brackets = self._language.map_brackets if is_map else "[]"
+        return brackets[0], brackets[1]
 
     def _spell(self, value: Value, indent: str | None) -> str:
         """Code is not copied: it might name what this file does not import."""

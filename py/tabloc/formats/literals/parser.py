@@ -81,7 +81,8 @@ class LiteralParser:
         if members and (beside := lexed.notes(closing)[0]):
             members[-1].comment = beside
         node.members = members
-        node.children = children = {member.key: member for member in members}
+        children: dict[Key, Node] = {member.key: member for member in members}
+        node.children = children
         self._repeated += [m.key for m in members if children[m.key] is not m]
         return node
 

@@ -6,7 +6,7 @@ from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.tree import Editor, Node, Tree
 from tabloc.formats.text import TextFile
 from tabloc.formats.toml.editor import TomlEditor
-from tabloc.formats.toml.parser import TomlParser
+from tabloc.formats.toml.parser import TomlNode, TomlParser
 
 _FACTS = {"id", "description", "hash", "leftdelim", "rightdelim"}
 
@@ -29,6 +29,22 @@ class TomlDocument(KeyedDocument):
 
     def _parse(self, data: bytes, locale: str = "") -> Tree:
         return TomlParser(TextFile(data, locales=[locale])).tree()
+
+    def _parse_translation(self, data: bytes, locale: str) -> Tree:
+        tree = super()._parse_translation(data, locale)
+        self._fold_messages(self._tree.root, tree.root)
+        return tree
+
+    def _fold_messages(self, source: Node, held: Node) -> None:
+        """`goi18n merge` writes a table of `hash` and `other` where the source has a bare text."""
+        for node in held.members:
+            if not (isinstance(node, TomlNode) and (own := source.get(node.key))):
+                continue
+            if own.text and self._dialect.message_field(node):
+                node.message, node.text = node.get("other"), node.text_at("other")
+                node.children = None
+            else:
+                self._fold_messages(own, node)
 
     def _editor(self, tree: Tree) -> Editor:
         return TomlEditor(tree)

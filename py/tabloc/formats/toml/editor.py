@@ -79,6 +79,9 @@ class TomlEditor(Editor):
 
     def replace(self, node: Node, value: Value) -> None:
         assert isinstance(node, TomlNode)
+        if node.message and isinstance(value, str):
+            self.replace(node.message, value)
+            return
         if node.is_table:
             parent = self._root
             for key in node.path[:-1]:

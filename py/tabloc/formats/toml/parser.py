@@ -28,7 +28,8 @@ class TomlNode(Node):
     """For what a `key = value` line makes, the table whose header is above it."""
     body_end = 0
     """Of the last line under its header."""
-    key_start = 0
+    message: Node | None = None
+    """The `other` of a table that stands for one text."""
 
 
 def _decoded(literal: str) -> str:
@@ -60,14 +61,13 @@ class TomlParser:
             above = re.split(r"\n[ \t\r]*\n", text[end:start])[-1]
             if text[start] == "[":
                 is_array = text.startswith("[[", start)
-                keys, key_start, end = self._keys(start + 1 + is_array)
+                keys, end = self._keys(start + 1 + is_array)
                 node = section = self._descend(root, keys, start, None)
                 if is_array:
                     unread[".".join(keys)] = None
                     section.raw, section.pinned = "[]", True
                     section.children = None
                     node = section = self._table("", start)
-                node.key_start = key_start
             else:
                 node = self._pair(section, start, section, 1)
                 end = node.end
@@ -87,8 +87,8 @@ class TomlParser:
         table.is_table, table.children, table.members = True, {}, []
         return table
 
-    def _keys(self, offset: int) -> tuple[list[str], int, int]:
-        """Also where the last starts, and where the sign after it is."""
+    def _keys(self, offset: int) -> tuple[list[str], int]:
+        """Also where the sign after them is."""
         keys = []
         while True:
             start = self._past(_SPACE, offset)
@@ -97,7 +97,7 @@ class TomlParser:
             keys.append(_decoded(key) if key[0] in "\"'" else key)
             offset = self._past(_SPACE, end) + 1
             if self._text[offset - 1] != ".":
-                return keys, start, offset - 1
+                return keys, offset - 1
 
     def _add(self, parent: TomlNode, node: TomlNode) -> None:
         node.path = (*parent.path, str(node.key))
@@ -118,12 +118,12 @@ class TomlParser:
         return table
 
     def _pair(self, table: TomlNode, head: int, section: TomlNode | None, depth: int) -> TomlNode:
-        keys, key_start, equals = self._keys(head)
+        keys, equals = self._keys(head)
         if section is None:
             # Within braces, a dotted key is one member.
             keys = [".".join(keys)]
         node = self._value(keys[-1], head, self._past(_SPACE, equals + 1), depth)
-        node.section, node.key_start = section, key_start
+        node.section = section
         self._add(self._descend(table, keys[:-1], head, section), node)
         return node
 
