@@ -124,7 +124,11 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
             is_counted = False
         return is_counted or not has_fewer_links or any(i in shown for i in identities(argument))
 
+    is_date = any(code.type == "strftime" for code in own)
+
     def is_free(*pair: Code) -> bool:
+        if is_date and pair[0].type == "printf" and re.fullmatch("%-?[A-Za-z]", pair[0].data):
+            return True  # "%m/%d" is a date's format too, though it looks like printf.
         if not (pair[1:] or _stands_alone(pair[0]) or pair[0] in own):
             return False
         is_known = own.issuperset(pair)

@@ -84,6 +84,11 @@ def test_forms_that_mirror_a_source_with_zero_first_are_no_error():
     assert wrong("dziś | wczoraj | dawno")
 
 
+def test_a_date_format_may_use_other_fields():
+    assert not any("error" in each for each in found("%B %d", "%m月%d日", "rails", "ja"))
+    assert found("%d files", "%m個", "rails", "ja") == {"error placeholders"}
+
+
 def test_french_may_leave_out_a_count_of_one_where_the_source_does():
     source, french = FILES | {"one": "A file"}, {"one": "Un fichier", "other": "%{count} fichiers"}
     assert found(source, french, "rails", "fr") == {"warning spare-plurals"}
