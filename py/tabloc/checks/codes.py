@@ -28,7 +28,9 @@ def broken_codes(text: Translation) -> dict[str, Finding]:
 
 
 def _is_about_forms(kind: str, message: str) -> bool:
-    return kind == "plural" or (kind == "placeholder" and message.endswith('"one" form.'))
+    return kind == "plural" or (
+        kind == "placeholder" and message.endswith(('"one" form.', '"zero" form.'))
+    )
 
 
 def _liberties(text: Translation, *, plural: bool) -> Flaw | None:

@@ -41,6 +41,7 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
     plain_source, plain_target = _plain(block, target)
     plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
     plain_target = _with_count_of_one(plain_source, plain_target, locale)
+    plain_target = _with_full_zero(plain_source, plain_target, locale)
     plain_target = _with_given_count(plain_source, plain_target, syntax_named(syntax.name))
     left = problems(plain_source, plain_target, locale, syntax)
     if _mirrors_zero_first(plain_source, plain_target, syntax_named(syntax.name)):
@@ -229,3 +230,15 @@ def _mirrors_zero_first(source: Runs, target: Runs, rules: Syntax) -> bool:
         return False
     wanted, have = ([set(_codes(form)) for _, form in c.variants] for c in (ours, theirs))
     return wanted == have and not wanted[0]
+
+
+def _with_full_zero(source: Runs, target: Runs, locale: str) -> Runs:
+    """The form for exactly 0 may say "nobody" where the source names who."""
+    if len(target) != 1 or not isinstance(choice := target[0], Choice) or choice.syntax:
+        return target
+    variants = dict(choice.variants)
+    if "zero" not in variants or "zero" in categories(locale):
+        return target
+    named = (code for code in _codes(source) if code.type in ("ruby", "brace", "mustache"))
+    variants["zero"] += tuple(dict.fromkeys(named))
+    return (replace(choice, variants=tuple(variants.items())),)

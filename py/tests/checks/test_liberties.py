@@ -89,6 +89,17 @@ def test_a_date_format_may_use_other_fields():
     assert found("%d files", "%m個", "rails", "ja") == {"error placeholders"}
 
 
+def test_the_form_for_none_may_name_nobody():
+    source = dict.fromkeys(("zero", "one", "other"), "%{who} wrote %{what}")
+    german = dict.fromkeys(source, "%{who} schrieb %{what}")
+    assert found(source, german | {"zero": "Niemand schrieb %{what}"}, "rails") == {
+        "warning spare-plurals"
+    }
+    assert found(source, german | {"other": "Alle schrieben %{what}"}, "rails") == {
+        "error placeholders"
+    }
+
+
 def test_french_may_leave_out_a_count_of_one_where_the_source_does():
     source, french = FILES | {"one": "A file"}, {"one": "Un fichier", "other": "%{count} fichiers"}
     assert found(source, french, "rails", "fr") == {"warning spare-plurals"}
