@@ -9,6 +9,9 @@ from babel.core import get_global, parse_locale
 from babel.plural import PluralRule
 
 OUTPUT = Path(__file__).resolve().parent.parent / "py" / "tabloc" / "model" / "cldr.json"
+# ISO 639-3 codes that translation platforms use and CLDR has no name for: code, script and name.
+# Not all of the standard, in which `app`, `api` and most slips of the finger are languages.
+MORE_LANGUAGES = Path(__file__).with_name("more_languages.tsv")
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 FRACTIONS = ("1.5", "2.5", "0.5", "10.1", "0.1", "0.2", "0.3")
 
@@ -56,18 +59,20 @@ def collect() -> dict[str, Any]:
     languages = {
         code: name for code, name in english.languages.items() if code in locales or len(code) == 2
     }
+    more = [line.split("\t") for line in MORE_LANGUAGES.read_text(encoding="utf-8").splitlines()]
     likely = {
         code.replace("_", "-"): parse_locale(full)[2]
         for code, full in get_global("likely_subtags").items()
-        if code.split("_")[0] in languages
-    }
+        if code.split("_")[0] in english.languages
+    } | {code: script for code, script, _ in more}
     return {
         "languages": languages,
         "rare_languages": {
             code: name
             for code, name in english.languages.items()
             if code not in languages and "_" not in code and code not in ("und", "mul", "zxx")
-        },
+        }
+        | {code: name for code, _, name in more},
         "own_names": {
             name.casefold(): code
             for code, locale in reversed(locales.items())

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING, Decoding, chosen_for, decoding
+from tabloc.formats.language_codes import language_codes
 from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, detected, syntax_named
 from tabloc.model.blocks import Block
 from tabloc.model.locales import is_locale, language
@@ -48,6 +49,8 @@ class ReadOptions:
     """Picks the source where a file holds several languages or may be in the source language."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """The user's choices that are particular to a format, such as a table's columns."""
+    codes: Mapping[str, str] = field(default_factory=dict)
+    """As in `language_codes`."""
 
     def of_translation(self, locale: str) -> "ReadOptions":
         """For reading a translation of this file by itself."""
@@ -105,7 +108,7 @@ def _decoding_as_told(method: Callable[..., Any], place: int) -> Callable[..., A
         files = [value for value in (*args, *named.values()) if isinstance(value, bytes)]
         is_own = files in ([], [self.data])
         options = self.options if is_own else replace(self.options.of_translation(locale), path="")
-        with options.decoding():
+        with options.decoding(), language_codes({locale: "", **options.codes}):
             return method(self, *args, **named)
 
     return told

@@ -23,7 +23,7 @@ _CHARACTERS = dict(zip("ntrbfv0", "\n\t\r\b\f\v\0", strict=True)) | dict.fromkey
 )
 _SPELLINGS = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _SPECIAL = re.compile(r"""[\\'"`\x00-\x1f\x7f\u2028\u2029]|\$\{""")
-_DECLARES = ("const", "let", "var")
+DECLARES = ("const", "let", "var")
 
 
 def _character(escape: re.Match[str]) -> str:
@@ -89,7 +89,7 @@ class JavaScript(SourceLanguage):
         return name if bare and is_word else self.literal(name, quote)
 
 
-def _exported(lexed: Lexed) -> list[int]:
+def exported_objects(lexed: Lexed) -> list[int]:
     """Where each exported object opens: the default export's alone, if it is one."""
     text = lexed.text
     declared: dict[str, int] = {}
@@ -98,7 +98,7 @@ def _exported(lexed: Lexed) -> list[int]:
     listed: list[int] = []
     name, is_exported = "", False
     for at in lexed.level():
-        if text(at) in _DECLARES and text(at - 1) != "as":
+        if text(at) in DECLARES and text(at - 1) != "as":
             name, is_exported = text(at + 1), text(at - 1) == "export"
         elif text(at) == "=" and name:
             declared[name], name = at + 1, ""
@@ -143,7 +143,7 @@ class JavaScriptDocument(LiteralDocument):
         if not file.text.strip():
             return Tree(file, Node("", 0, 0, 0))
         lexed = Lexed(file, self.language)
-        if not (objects := _exported(lexed)):
+        if not (objects := exported_objects(lexed)):
             raise file.error("the module exports no object of strings", 0)
         tree = LiteralParser(lexed).tree(objects[0], lexed.closers[objects[0]] + 1)
         if len(objects) > 1:

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
@@ -129,7 +130,7 @@ class ParallelDocument(Document):
         if data == self.data:
             return self
         source = self.source_locale or self.options.source_locale
-        return type(self)(data, ReadOptions(self.options.path, source, self.options.settings))
+        return type(self)(data, replace(self.options, source_locale=source))
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
         other = self._reopened(data)

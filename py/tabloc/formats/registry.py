@@ -8,6 +8,7 @@ from typing import Literal
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
+from tabloc.formats.language_codes import language_codes
 from tabloc.formats.text import TOO_DEEP
 from tabloc.inline.validate import malformation
 from tabloc.model.blocks import FileSyntax
@@ -162,7 +163,8 @@ def check_size_to_write(path: str, size: int, limit: int = MAX_FILE_BYTES) -> No
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:
     check_size(options.path, len(data))
     try:
-        with options.decoding() as decoded:
+        codes = {options.source_locale: "", **options.codes}
+        with options.decoding() as decoded, language_codes(codes):
             document = find_format(options.path, data, chosen).reader()(data, options)
     except FormatError as error:
         error.path = options.path

@@ -80,7 +80,9 @@ class Project(Tables):
 
         Without `data` it is the stored file, read in the syntax of its stored blocks.
         """
-        options = ReadOptions(record.path, record.locale, dict(record.settings))
+        codes = dict.fromkeys(self.settings.locales, "")
+        codes |= {locale: own.code for locale, own in self.settings.locale_settings.items()}
+        options = ReadOptions(record.path, record.locale, dict(record.settings), codes)
         wanted = (record.format, options, self.files.data(record) if data is None else data)
         if self._parsed and self._parsed[0] == wanted:
             document = self._parsed[1]

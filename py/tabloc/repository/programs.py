@@ -1,5 +1,6 @@
 """Telling locale files from the code and settings that share their formats."""
 
+import posixpath
 import re
 from contextlib import suppress
 
@@ -43,8 +44,20 @@ def holds_messages(path: str, data: bytes, locale: str) -> bool:
     if any(same_language(mark.locale, locale) for mark in marks(path)):
         with suppress(FormatError):
             blocks = read_document(data, ReadOptions(path, locale)).blocks
-            return any(is_prose(block.source) for block in blocks)
+            return any(is_prose(block.source) for block in blocks) or _gathers(path, data, locale)
     return False
+
+
+def _gathers(path: str, data: bytes, locale: str) -> bool:
+    """Whether it is a module that imports other files of its language."""
+    if find_format(path, data) is not FORMATS["javascript"]:
+        return False
+    from tabloc.formats.module_links import ModuleLinks  # A format is loaded only when it is used.
+
+    named = (one.path.text[1:-1] for one in ModuleLinks(data).imports if not one.is_type)
+    folder = posixpath.dirname(path)
+    paths = (posixpath.normpath(f"{folder}/{name}") + ".js" for name in named if "/" in name)
+    return any(same_language(mark.locale, locale) for other in paths for mark in marks(other))
 
 
 async def unreadable_sources(tree: FolderTree, locale: str) -> list[str]:

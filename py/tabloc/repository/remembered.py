@@ -15,6 +15,7 @@ from tabloc.repository.patterns import Pattern
 _CONFIG_READ = "repository config"
 _RULES_CHOSEN = "repository rules"
 _LOCALES_CHOSEN = "repository locales"
+_EXCLUDE_CHOSEN = "repository exclusions"
 
 
 async def choose_layout(project: Project, config: Config) -> None:
@@ -26,6 +27,7 @@ async def choose_layout(project: Project, config: Config) -> None:
     async with project.writing():
         project.database.set_setting(_RULES_CHOSEN, [asdict(rule) for rule in config.files])
         project.database.set_setting(_LOCALES_CHOSEN, config.locales)
+        project.database.set_setting(_EXCLUDE_CHOSEN, config.exclude)
 
 
 async def choose_syntax(project: Project, path: str, syntax: str) -> None:
@@ -46,6 +48,7 @@ async def current_config(project: Project, folder: Folder) -> tuple[Config, byte
         last = project.database.setting(_CONFIG_READ)
         chosen = project.database.setting(_RULES_CHOSEN)
         usual = project.database.setting(_LOCALES_CHOSEN)
+        exclude = project.database.setting(_EXCLUDE_CHOSEN)
     old = read_config(last.encode()) if last else None
     new = read_config(data) if data is not None else old or Config()
     if data is not None and new != old:
@@ -62,8 +65,8 @@ async def current_config(project: Project, folder: Folder) -> tuple[Config, byte
     settings = {name: getattr(project.settings, name) for name in SETTINGS}
     locales = settings.pop("locales")
     config = replace(new, files=rules, **settings)
-    if data is None:  # Nothing is written yet, so the list is the one that was settled on.
-        config = replace(config, locales=tuple(usual or ()))
+    if data is None:  # Nothing is written yet, so the lists are those that were settled on.
+        config = replace(config, locales=tuple(usual or ()), exclude=tuple(exclude or ()))
     return replace(config.with_locales(locales), asked_for=()), data
 
 

@@ -18,6 +18,7 @@ _MOST_NAMED = 8
 _COUNTRIES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
 # Rare languages have these codes, but a file that is so named is seldom in one.
 _WORDS = {"new", "min", "man", "war", "bin", "car", "mag", "bug", "del", "fan", "men", "pro"}
+_WORDS |= {"abs", "arb", "ems", "fax", "pov", "sty"}
 
 
 class Unlisted(NamedTuple):

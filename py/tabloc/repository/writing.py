@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tabloc.errors import FormatError, errors_named
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import Export, note_written, recorded_in, render
+from tabloc.project.exporting.modules import imported_sources
 from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
 from tabloc.repository.config import Config
@@ -89,7 +90,42 @@ async def prepare(
             except FormatError as error:
                 update.errors.append(error)
             await breathe()
+        _complete_modules(project, update, prune)
     return update
+
+
+def _complete_modules(project: Project, update: Update, prune: bool) -> None:
+    """A new module needs what it imports, and one that only gathers others comes with them."""
+    new = {(t.source.record.path, t.locale): t for t in update.reading.translations if not t.data}
+    records = {path: translation.source.record for (path, _), translation in new.items()}
+    imports = {path: imported_sources(project, record) for path, record in records.items()}
+    written = {
+        (file.export.source.path, locale)
+        for file in update.files
+        for locale in file.export.locales
+        if file.recorded
+    }
+    tried = set(written)
+    while True:
+        wanted: set[tuple[str, str]] = set()
+        for (path, locale), translation in new.items():
+            parts = {(other.path, locale) for other in imports[path]}
+            if (path, locale) in written:
+                wanted |= parts
+            elif parts & written and not translation.source.document.blocks:
+                wanted.add((path, locale))
+        if not (wanted := (wanted & new.keys()) - tried):
+            return
+        tried |= wanted
+        for place in sorted(wanted):
+            try:
+                with errors_named(new[place].path):
+                    file = _render(project, [new[place]], prune, even_if_empty=True)
+            except FormatError as error:
+                update.errors.append(error)
+                continue
+            update.files = [f for f in update.files if f.export.path != file.export.path] + [file]
+            written.add(place)
 
 
 def _render(

@@ -164,7 +164,9 @@ class AndroidDocument(Document):
                 entry for key, entry in held.items() if prune and key not in self._resources
             ]
         merge.splices += map(xml.remove, unwanted)
-        if _LOCALE in xml.root.attributes and not stands_for(xml.root.attributes[_LOCALE], locale):
+        if _LOCALE in xml.root.attributes and not stands_for(
+            declared(xml.root.attributes[_LOCALE]), locale
+        ):
             merge.splices += xml.set_attributes(xml.root, {_LOCALE: locale})
         return merge.written()
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.csv.table import Table, TableRow
+from tabloc.formats.language_codes import locale_named, names_language
 from tabloc.model.locales import canonical, is_locale, locale_by_name, nearest
 
 SETTINGS = {role: f"{role}_column" for role in ("key", "source", "target", "note")}
@@ -46,7 +46,7 @@ class Columns:
 
 
 def _locale_named(text: str) -> str:
-    return canonical(text) if is_locale(text) else locale_by_name(text) or ""
+    return locale_named(text) if names_language(text) else locale_by_name(text) or ""
 
 
 def named_locales(data: bytes) -> list[str]:
@@ -58,7 +58,6 @@ def named_locales(data: bytes) -> list[str]:
     return []
 
 
-@lru_cache(maxsize=256)
 def heading(cell: str) -> Heading:
     text = cell.strip()
     if not text or len(text) > 60:
@@ -101,12 +100,12 @@ def _is_header(row: TableRow) -> bool:
         return bool(known)
     first, second = (cell.text.strip() for cell in row.cells[:2])
     if len(row.cells) > 2:
-        return len(known) > 1 or (bool(known) and is_locale(second))
+        return len(known) > 1 or (bool(known) and names_language(second))
     if first.lower() == second.lower():
         return False
     if first.lower() in ("name", ""):
         return bool(known)
-    if second.islower() and is_locale(second) and not is_locale(first):
+    if second.islower() and names_language(second) and not is_locale(first):
         return True
     is_exact = first.lower() in _ROLES or second.lower() in _ROLES or bool(headings[1].locale)
     return len(known) > 1 and is_exact

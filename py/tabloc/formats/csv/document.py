@@ -25,11 +25,12 @@ from tabloc.formats.csv.columns import (
 )
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Table, TableRow
+from tabloc.formats.language_codes import code_for, names_language
 from tabloc.formats.placing import Placer, removals
 from tabloc.formats.text import Splice, spliced
 from tabloc.inline.strings import GENERAL, Grammar, Tokens, parse, render
 from tabloc.model.blocks import Block
-from tabloc.model.locales import canonical, is_locale, locale_name
+from tabloc.model.locales import canonical, locale_name
 from tabloc.model.runs import Runs
 
 # As a spreadsheet may spell 20, or a person: "20.0", "2.00E+01", "max. 20 characters".
@@ -207,12 +208,14 @@ class TableDocument(Document):
 
     def _heading(self, locale: str) -> str:
         """In the manner of the other languages' headings."""
+        if (own := code_for(locale)) != locale:
+            return own
         columns = self._sheet.columns
         others = [
             columns.header.text(c).strip() for c in columns.locales.values() if columns.header
         ]
         name, code = locale_name(locale), canonical(locale)
-        if others and not is_locale(others[0]):
+        if others and not names_language(others[0]):
             is_bare = not others[0].endswith(")") and heading(name).locale == code
             return name if is_bare else f"{name} ({code})"
         return code.replace("-", "_") if any("_" in other for other in others) else code

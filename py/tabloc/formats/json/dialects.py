@@ -4,8 +4,8 @@ import re
 
 from tabloc.formats.keyed.dialect import NO_CONTEXT, TEXT_KEYS, Context, Dialect
 from tabloc.formats.keyed.tree import Node, Path
+from tabloc.formats.language_codes import names_language
 from tabloc.inline.strings import GENERAL, Tokens
-from tabloc.model.locales import is_locale
 
 _NOTE_KEYS = ("description", "developer_comment", "comment", "note", "meaning", "context")
 _FACT_KEYS = {*_NOTE_KEYS, "id", "placeholders", "example", "hash", "character_limit"}
@@ -55,7 +55,7 @@ class PlainJson(Dialect):
 
     def locale_member(self, root: Node) -> Node | None:
         # Angular's form is {"locale": …, "translations": {…}}.
-        if root.get("translations") and is_locale(root.text_at("locale")):
+        if root.get("translations") and names_language(root.text_at("locale")):
             return root.get("locale")
         return root.get("@@locale")
 

@@ -14,8 +14,9 @@ from tabloc.formats.keyed.outline import Outline
 from tabloc.formats.keyed.plurals import PluralSpelling
 from tabloc.formats.keyed.spellings import Fit, fitted
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree
+from tabloc.formats.language_codes import code_for, locale_named, names_language
 from tabloc.inline.syntax import KEYED
-from tabloc.model.locales import canonical, is_locale, same_language
+from tabloc.model.locales import canonical, same_language
 
 _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
 _BLOCKED = "Some texts were not written, because the file has another kind of value at"
@@ -94,7 +95,8 @@ class KeyedDocument(Document):
 
     def _declared(self, root: Node) -> str | None:
         member = self._dialect.locale_member(root)
-        return canonical(member.text) if member and member.text and is_locale(member.text) else None
+        code = member and member.text
+        return locale_named(code) if code and names_language(code) else None
 
     def _fit(self, root: Node, locale: str) -> Fit:
         return fitted(self._dialect, self._messages, root, locale)
@@ -200,7 +202,7 @@ class KeyedDocument(Document):
 
     def _name_root(self, root: Node, locale: str, editor: Editor) -> None:
         if _locale_of(root) != locale:
-            editor.rename(root, locale)
+            editor.rename(root, code_for(locale))
 
     def _merge(self, tree: Tree, merge: KeyedMerge) -> None:
         locale, editor, top = merge.locale, merge.editor, tree.root
@@ -212,28 +214,30 @@ class KeyedDocument(Document):
             merge.into_root(self._messages, roots[0])
         elif self._root and roots:
             if merge.outputs:
-                editor.changes[top].add(roots[-1], locale, merge.value(self._messages, False))
+                editor.changes[top].add(
+                    roots[-1], code_for(locale), merge.value(self._messages, False)
+                )
         elif self._root and top.is_blank:
-            editor.replace(top, {locale: merge.value(self._messages, False)})
+            editor.replace(top, {code_for(locale): merge.value(self._messages, False)})
         else:
             member, declared = self._dialect.locale_member(top), self._declared(top)
             is_right = declared == locale or (
                 declared and not merge.is_template and same_language(declared, locale)
             )
             if member and not is_right:
-                editor.replace(member, self._dialect.spell_locale(locale))
+                editor.replace(member, self._dialect.spell_locale(code_for(locale)))
             merge.into_root(self._messages, top)
 
 
 def _locale_of(root: Node) -> str:
-    return canonical(str(root.key).lstrip(":"))
+    return locale_named(str(root.key).lstrip(":"))
 
 
 def _language_roots(top: Node) -> list[Node]:
     """The top keys, if each is a language or only holds what YAML aliases refer to."""
     roots = []
     for node in (top.children or {}).values() if top.is_map else ():
-        if (node.is_map or (node.is_blank and node.text is None)) and is_locale(
+        if (node.is_map or (node.is_blank and node.text is None)) and names_language(
             str(node.key).lstrip(":")
         ):
             roots.append(node)

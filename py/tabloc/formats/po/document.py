@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.language_codes import locale_named, names_language
 from tabloc.formats.po.catalog import Catalog, PoEntry
 from tabloc.formats.po.header import NEVER, Header, declare_utf8
 from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
@@ -15,7 +16,7 @@ from tabloc.inline.numbering import MAY_NUMBER
 from tabloc.inline.strings import is_icu
 from tabloc.inline.syntaxes.gettext import flags_allow_numbering
 from tabloc.model.blocks import Block
-from tabloc.model.locales import canonical, is_locale, locale_name, same_language
+from tabloc.model.locales import locale_name, same_language
 
 _LOCALE_IN_PATH = re.compile(r"([^/.]+)(?:/LC_MESSAGES/[^/]+)?\.po$", re.IGNORECASE)
 _NOT_PRUNED = (
@@ -190,4 +191,4 @@ class PoDocument(Document):
 
 def _locale_in(path: str) -> str | None:
     match = _LOCALE_IN_PATH.search(path)
-    return canonical(match[1]) if match and is_locale(match[1]) else None
+    return locale_named(match[1]) if match and names_language(match[1]) else None

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from tabloc.formats.language_codes import code_for, locale_named, names_language
 from tabloc.formats.po.catalog import Catalog, without_fuzzy
 from tabloc.formats.po.literals import LITERAL, quoted_lines, unquoted
 from tabloc.formats.po.plurals import PluralForms, declared_forms, usual_forms
 from tabloc.formats.text import Splice
-from tabloc.model.locales import canonical, is_locale, locale_name, same_language
+from tabloc.model.locales import canonical, locale_name, same_language
 
 NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -26,7 +27,7 @@ class Header:
             name.lower(): value.strip() for name, value in _FIELD.findall(text)
         }
         language = self["Language"]
-        self.locale = canonical(language) if is_locale(language) else None
+        self.locale = locale_named(language) if names_language(language) else None
 
     def __getitem__(self, name: str) -> str:
         return self._fields.get(name.lower(), "")
@@ -129,5 +130,7 @@ def declare_utf8(text: str) -> str:
 
 
 def _gettext_name(locale: str) -> str:
+    if (code := code_for(locale)) != locale:
+        return code
     name = canonical(locale).replace("-", "_")
     return name.replace("_Latn", "") + "@latin" if name.startswith("sr_Latn") else name

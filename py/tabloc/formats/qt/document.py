@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from tabloc.formats.accelerators import with_accelerator
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.language_codes import code_for
 from tabloc.formats.qt.editing import cleared, translated
 from tabloc.formats.qt.messages import Catalogue, QtMessage
 from tabloc.formats.qt.numerus import numerus
@@ -138,7 +139,9 @@ class QtDocument(Document):
                         edits.append(ours.xml.remove(location))
                 merge.add(element, edits)
         if not stands_for(theirs.locale, locale):
-            merge.splices += xml.set_attributes(xml.root, {"language": locale.replace("-", "_")})
+            merge.splices += xml.set_attributes(
+                xml.root, {"language": code_for(locale).replace("-", "_")}
+            )
         return merge.written()
 
     def _edits(

@@ -6,6 +6,7 @@ from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Wri
 from tabloc.formats.json.editor import JsonEditor
 from tabloc.formats.json.parser import parse
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree, Value
+from tabloc.formats.language_codes import code_for, locale_named
 from tabloc.formats.xcstrings.localization import (
     counterparts,
     is_new,
@@ -14,7 +15,6 @@ from tabloc.formats.xcstrings.localization import (
     spell_localization,
 )
 from tabloc.model.blocks import Block
-from tabloc.model.locales import canonical
 
 
 class StringCatalog(Document):
@@ -27,7 +27,7 @@ class StringCatalog(Document):
         self._tree = parse(data)
         self._strings = _strings_of(self._tree)
         self.notices += self._tree.notices
-        self._language = canonical(
+        self._language = locale_named(
             self._tree.root.text_at("sourceLanguage") or options.source_locale
         )
         self.source_locale = self._language
@@ -111,7 +111,7 @@ class StringCatalog(Document):
         return dict(sorted(entry.items()))
 
     def _update(self, editor: Editor, entry: Node, source: Node, code: str, output: Output) -> None:
-        held = _localizations(entry).get(canonical(code))
+        held = _localizations(entry).get(locale_named(code))
         if held:
             found = read_localization(held, self._own(source))
             wanted = output.runs, output.draft or output.machine
@@ -145,13 +145,13 @@ def _translatable(strings: Node) -> Iterator[Node]:
 
 def _localizations(entry: Node | None) -> dict[str, Node]:
     held = entry and entry.get("localizations")
-    return {canonical(str(node.key)): node for node in held.members} if held else {}
+    return {locale_named(str(node.key)): node for node in held.members} if held else {}
 
 
 def _spelling(strings: Node, locale: str) -> str:
     """As the catalog has it already, so that a language is not listed twice."""
     held = (_localizations(entry).get(locale) for entry in strings.members)
-    return next((str(node.key) for node in held if node), locale)
+    return next((str(node.key) for node in held if node), code_for(locale))
 
 
 def _add_in_order(editor: Editor, container: Node, key: Key, value: Value) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice, spliced
 from tabloc.formats.xliff.states import XliffState, is_trados, state_attributes, state_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile
-from tabloc.formats.xml.languages import stands_for
+from tabloc.formats.xml.languages import declared, stands_for
 
 
 class Change(NamedTuple):
@@ -48,7 +49,8 @@ class UnitEditor:
 
     def _language(self, target: Element) -> dict[str, str | None]:
         code = target.attributes.get("xml:lang")
-        return {} if code is None or stands_for(code, self._locale) else {"xml:lang": self._locale}
+        is_right = code is None or stands_for(declared(code), self._locale)
+        return {} if is_right else {"xml:lang": code_for(self._locale)}
 
     def _put(
         self, target: Element | None, after: Element, markup: str, values: Mapping[str, str | None]

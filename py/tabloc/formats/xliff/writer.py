@@ -3,13 +3,14 @@
 from collections.abc import Container, Mapping
 
 from tabloc.formats.base import Found, Output, Written
+from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.states import XliffState, state_for, state_of
 from tabloc.formats.xliff.texts import XliffText, found_in
 from tabloc.formats.xliff.units import File, Xliff, XliffSegment, XliffUnit
-from tabloc.formats.xml.languages import is_foreign, stands_for
+from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
 
 _VOCABULARY = Vocabulary(
@@ -50,15 +51,15 @@ class Writer:
                 self._generate(file)
         root = merge.xml.root
         if self._source.is_version_2 and not stands_for(
-            root.attributes.get("trgLang"), self._locale
+            declared(root.attributes.get("trgLang")), self._locale
         ):
-            merge.splices += merge.xml.set_attributes(root, {"trgLang": self._locale})
+            merge.splices += merge.xml.set_attributes(root, {"trgLang": code_for(self._locale)})
         return merge.written(self._notices)
 
     def _named(self, xliff: Xliff, file: File) -> list[Splice]:
         if xliff.is_version_2 or stands_for(file.target_locale, self._locale):
             return []
-        return xliff.xml.set_attributes(file.element, {"target-language": self._locale})
+        return xliff.xml.set_attributes(file.element, {"target-language": code_for(self._locale)})
 
     def _is_foreign(self, file: File) -> bool:
         """Of a source's own targets, which are used only where they are known to be right."""

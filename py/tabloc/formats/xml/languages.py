@@ -1,15 +1,16 @@
 """The attributes that name a file's languages."""
 
+from tabloc.formats.language_codes import locale_named
 from tabloc.model.locales import canonical, language, same_language
 
 
 def declared(code: str | None) -> str | None:
-    return canonical(code.strip()) if code and code.strip() else None
+    return locale_named(code) if code and code.strip() else None
 
 
-def stands_for(code: str | None, locale: str) -> bool:
-    """Whether a file that says `code` needs no change to name `locale`, as de_DE does for de."""
-    own, locale = declared(code), canonical(locale)
+def stands_for(own: str | None, locale: str) -> bool:
+    """Whether a file that declares `own` needs no change to name `locale`, as de_DE does for de."""
+    locale = canonical(locale)
     if own is None:
         return False
     return own == locale or (locale == language(own) and same_language(own, locale))

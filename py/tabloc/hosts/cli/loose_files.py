@@ -10,7 +10,7 @@ from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
-from tabloc.project.exporting.files import default_path
+from tabloc.project.exporting.paths import default_path
 from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.roles import families

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tabloc.errors import StorageError
 from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs
 from tabloc.model.states import DOUBTFUL, State
 from tabloc.model.targets import Target
 from tabloc.project.project import Project
@@ -27,6 +28,8 @@ class Row(NamedTuple):
     failure: str = ""
     sentences: str = ""
     """The overlay that `editing.sentences` has stored, as JSON."""
+    inherited: tuple[str, Runs] | None = None
+    """The language and text that the app shows in its place."""
 
 
 def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
@@ -37,6 +40,11 @@ def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
     failures = project.store.begin().list_overlays(FAILURES + locale, failed)
     prose = [block.key for _, _, block in stored if block.kind not in grid.NOT_PROSE]
     sentences = project.store.overlays(grid.SENTENCES + locale, prose)
+    inherited = {
+        row: _inherited(project, row, block, locale)
+        for row, _, block in stored
+        if states[row] is State.INHERITED
+    }
     return [
         Row(
             row,
@@ -47,9 +55,20 @@ def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
             states[row],
             failures[block.key]["cause"] if block.key in failures else "",
             str(sentences.get(block.key, "")),
+            inherited.get(row),
         )
         for row, skip, block in stored
     ]
+
+
+def _inherited(project: Project, row: int, block: Block, locale: str) -> tuple[str, Runs] | None:
+    if (source := project.files.at(block.path)) is None:
+        return None
+    bases = dict(source.inherits)
+    while locale := bases.pop(locale, ""):
+        if target := project.store.targets_at(locale, [row]).get(row):
+            return locale, target.runs
+    return source.locale, block.source
 
 
 async def load_rows(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:

@@ -15,10 +15,12 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.pace import breathe
 from tabloc.project.exporting.merging import Counts, TargetMerge
+from tabloc.project.exporting.modules import with_own_links
 from tabloc.project.exporting.names import with_names_kept
+from tabloc.project.exporting.paths import output_path
 from tabloc.project.importing.sources import counterparts, stored_source
 from tabloc.project.ledgers import note_ledger, stored_translation
-from tabloc.project.naming import own_mark, relocated, safe_path, target_path
+from tabloc.project.naming import safe_path
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
@@ -72,28 +74,6 @@ class Export:
             more = ", …" * (counts.invalid > _MOST_NAMED)
             parts.append(f"{counts.invalid} held back by a failed check: {named}{more}")
         return "; ".join(parts)
-
-
-def output_path(project: Project, source: FileRecord, locale: str) -> str:
-    """Where the project has seen this translation, or else where its siblings suggest."""
-    if source.shape == Shape.MULTILINGUAL:
-        return source.path
-    if known := project.files.translation(source, locale):
-        return known.path
-    if locale in source.held_locales:
-        return source.path
-    for sibling in project.files.translations(source):
-        if not sibling.generated and (mark := own_mark(sibling.path, [sibling.locale])):
-            return relocated(mark, locale, source.format)
-    return default_path(source, locale)
-
-
-def default_path(source: FileRecord, locale: str) -> str:
-    if source.shape == Shape.MULTILINGUAL:
-        return source.path
-    if locale in source.held_locales and own_mark(source.path, [locale]):
-        return source.path
-    return target_path(source.path, [*source.held_locales, source.locale], locale, source.format)
 
 
 def render(
@@ -165,6 +145,8 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         export.data = existing  # A format would start an empty file from its source.
         return
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
+    if existing is None:
+        export.data = with_own_links(project, source, export.data, locale, export.path)
     check_size_to_write(export.path, len(export.data))
     export.notices += [notice for notice in notices if notice not in export.notices]
 

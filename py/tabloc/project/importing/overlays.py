@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tabloc.formats.base import Document, Shape
+from tabloc.inline.syntaxes import GENERAL
 from tabloc.model.locales import language, script
 from tabloc.project.project import Project
 from tabloc.store.files import Fallback, FileRecord
@@ -11,6 +12,8 @@ from tabloc.store.grid import Held, count_held
 
 # Their programs load one file for a language, and never look in its base language's.
 _ONE_FILE_FORMATS = {"qt"}
+# The same holds for the usual programs of these, such as Gitea, Joomla, Hugo and Angular.
+_ONE_FILE_UNLESS_KNOWN = {"ini", "toml", "php", "xliff"}
 _NOTHING = Held(0, 0)
 
 
@@ -19,6 +22,8 @@ def fallback_of(document: Document, format_id: str) -> Fallback:
         return Fallback.NONE
     is_table = document.shape is Shape.MULTILINGUAL
     if is_table or format_id in _ONE_FILE_FORMATS or not document.syntax.tries_base_language:
+        return Fallback.SOURCE
+    if format_id in _ONE_FILE_UNLESS_KNOWN and document.syntax.name == GENERAL:
         return Fallback.SOURCE
     return Fallback.BASE
 

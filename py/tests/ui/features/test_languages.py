@@ -3,9 +3,10 @@
 import pytest
 
 from tabloc.model.states import State
-from tabloc.project.editing.rows import count_states
+from tabloc.project.editing.rows import count_states, load_rows
 from tabloc.project.exporting.quoting import quote
 from tabloc.repository.config import read_config
+from tabloc.ui.features.editor.grid_row import RowContext, row_view
 from tests.ui.features.test_folder import RULE, TabWithoutHandles
 
 FILES = {
@@ -63,3 +64,23 @@ async def test_settings_of_both_sides_are_merged_and_comments_kept(tab):
     assert (config.of("es-MX").fallback, config.of("es-MX").code) == (False, "es-MX")
     assert config.files[0].syntax == "vue-i18n-8"
     assert "# why" in written and "# web" in written
+
+
+async def test_a_new_config_leaves_out_what_cannot_be_read(tab):
+    good = '{"hue": "Pick a color"}'
+    files = {"en/a.json": good, "en/b.json": "{", "es/a.json": good, "fr/a.json": "{broken"}
+    await tab.upload({f"locales/{path}": text for path, text in files.items()} | {"README": ""})
+    row = {"use0": True, "source0": "locales/en/*.json", "target0": "locales/{locale}/*.json"}
+    await tab.do("folder.settle", **row, source="en", locales="es, fr")
+    config = read_config((await tab.changes())["tabloc.toml"].encode())
+    assert (config.all_locales, config.exclude) == (("es",), ("/locales/en/b.json",))
+    assert [source.path for source in tab.app.workspace.sources] == ["locales/en/a.json"]
+
+
+async def test_an_inherited_row_shows_the_base_languages_text(tab):
+    await tab.do("adding.add", paths=list(FILES), blobs=[text.encode() for text in FILES.values()])
+    workspace = tab.app.workspace
+    rows = await load_rows(workspace.project, "es-MX", await workspace.rows())
+    own, inherited = (str(row_view(row, RowContext("", "en", False))) for row in rows)
+    assert "From Spanish" in inherited and "botes" in inherited
+    assert "From Spanish" not in own

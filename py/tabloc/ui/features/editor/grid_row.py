@@ -158,6 +158,8 @@ def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.
     target = row.target
     if row.failure:
         return h.p(".remark.danger")[row.failure]
+    if row.inherited:
+        return _inherited(row, *row.inherited)
     if target is None:
         return row.skip in _SKIPS and h.p(".note")[_SKIPS[row.skip]]
     if empty := sum(not pair.target for pair in pairs):
@@ -173,6 +175,16 @@ def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.
     if target.alternative:
         remarks.append(_alternative(row, target.alternative))
     return remarks
+
+
+def _inherited(row: Row, base: str, runs: Runs) -> h.Element:
+    return h.div(".note")[
+        h.div(".form-label")[f"From {locale_name(base)}"],
+        (
+            [form.label and h.div(".form-label")[form.label], runs_view(form.runs, base)]
+            for form in layout(runs, base, runs, row.block.syntax).segments
+        ),
+    ]
 
 
 def _alternative(row: Row, other: Runs) -> h.Element:

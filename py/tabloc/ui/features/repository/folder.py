@@ -17,7 +17,7 @@ from tabloc.repository.patterns import Pattern
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.recognising import CERTAIN, LIKELY, likeness
 from tabloc.repository.remembered import choose_layout, current_config
-from tabloc.repository.setting_up import with_fallbacks, with_syntaxes
+from tabloc.repository.setting_up import with_fallbacks, with_syntaxes, without_unreadable
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.tree import FolderTree
 from tabloc.ui.core.app import App
@@ -310,6 +310,11 @@ async def settle(app: App, form: FormData) -> None:
     await choose_layout(project, config)
     reading = await read_and_report(app, opened)
     if is_new:
+        while (usable := without_unreadable(config, reading, Config())) != config and usable.files:
+            for error in reading.errors:
+                app.toast(f"Skipped {error}")
+            await choose_layout(project, config := usable)
+            reading = await read_and_report(app, opened)
         async with project.reading():
             config = with_fallbacks(
                 with_syntaxes(reading.config, reading), project, config.all_locales
