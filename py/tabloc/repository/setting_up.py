@@ -59,4 +59,8 @@ def without_unreadable(config: Config, reading: Reading, old: Config) -> Config:
         }
         locales = tuple(code for code in config.locales_of(rule) if code not in broken)
         rules.append(replace(rule, locales=locales) if broken else rule)
-    return replace(config, files=tuple(rules), exclude=tuple(dict.fromkeys(exclude)))
+    unused = set(config.locales).difference(old.locales, *map(config.locales_of, rules))
+    usual = tuple(code for code in config.locales if code not in unused or not failed)
+    if usual != config.locales:
+        rules = [replace(rule, locales=None) if rule.locales == usual else rule for rule in rules]
+    return replace(config, files=tuple(rules), locales=usual, exclude=tuple(dict.fromkeys(exclude)))
