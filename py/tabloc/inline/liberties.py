@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from tabloc.inline import forms, kinds, positions
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
-from tabloc.inline.plurals import categories, integers, variant
+from tabloc.inline.plurals import categories
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tags import partners, tag_name
@@ -40,7 +40,6 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
         return [Problem("syntax", own)] if own else []
     plain_source, plain_target = _plain(block, target)
     plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
-    plain_target = _with_count_of_one(plain_source, plain_target, locale)
     plain_target = _with_full_zero(plain_source, plain_target, locale)
     plain_target = _with_given_count(plain_source, plain_target, syntax_named(syntax.name))
     left = problems(plain_source, plain_target, locale, syntax)
@@ -185,27 +184,6 @@ def _completed(choice: Choice, locale: str, rules: Syntax) -> Choice:
         if is_phrase and not any(identity == count or _is_count(identity) for identity in shown):
             variants = dict.fromkeys(whole, variants["other"]) | variants
     return replace(choice, variants=tuple(variants.items()))
-
-
-def _with_count_of_one(source: Runs, target: Runs, locale: str) -> Runs:
-    """French `one` is for 0 too, but "a file" is as fair there as it is in the source."""
-    ours, theirs = ([run for run in runs if isinstance(run, Choice)] for runs in (source, target))
-    if not (len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind == "plural"):
-        return target
-    count, counter, variants = (
-        count_of(ours[0]),
-        selector_identity(ours[0]),
-        dict(theirs[0].variants),
-    )
-    if "one" not in variants or set(integers(locale, "one", False)) != {0, 1}:
-        return target
-    code = all_identified(variant(theirs[0], "other"), counter).get(count)
-    singulars = variant(ours[0], "one"), variants["one"]
-    if not code or any(count in all_identified(form, counter) for form in singulars):
-        return target
-    variants["one"] += (code,)
-    whole = replace(theirs[0], variants=tuple(variants.items()))
-    return tuple(whole if run is theirs[0] else run for run in target)
 
 
 def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:

@@ -100,9 +100,9 @@ def test_the_form_for_none_may_name_nobody():
     }
 
 
-def test_french_may_leave_out_a_count_of_one_where_the_source_does():
+def test_a_form_for_several_numbers_must_show_its_count():
     source, french = FILES | {"one": "A file"}, {"one": "Un fichier", "other": "%{count} fichiers"}
-    assert found(source, french, "rails", "fr") == {"warning spare-plurals"}
+    assert found(source, french, "rails", "fr") == {"error placeholders"}  # It is for 0 too.
     assert found(FILES, french, "rails", "fr") == {"error placeholders"}
     assert found(source, PLIKI | {"one": "Файл"}, "rails", "ru") >= {"error placeholders"}
 
