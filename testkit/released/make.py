@@ -61,6 +61,11 @@ GERMAN = {
 SECOND = {"after" if key == "before" else key: text for key, text in ENGLISH.items()}
 SECOND["confirmed"] = "Your parcel is now on its way"
 THIRD = SECOND | {"stale": "Your data is erased", "review": "Returns cost a little"}
+SITE_FILES = {
+    "docs/en/soil.md": "# Soil\n\n## Good compost\n\nPrint [the plan](plan.png) first.\n\n"
+    "![](plan.png)\n\nHere is ![a sketch](plan.png) of it.\n{ .wide }\n",
+    "docs/en/beds.md": "# Beds\n\nRead [about compost](soil.md#good-compost) now.\n",
+}
 PO_HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 TEMPLATE = PO_HEADER + (
     'msgid "Open the door"\nmsgstr ""\n\n'
@@ -231,6 +236,15 @@ def repository():
     write({SOURCES[0]: THIRD})
 
 
+def site():
+    """Pages with anchors, attributes and files beside them. A person reworded one paragraph."""
+    write(SITE_FILES | {"docs/en/plan.png": "", "mkdocs.yml": "site_name: Garden\n"})
+    tabloc("init", "--to", "de", *PROVIDER)
+    tabloc("translate")
+    page = Path("docs/de/soil.md")
+    page.write_text(page.read_text().replace("](plan.png)", "](plan.png) bitte", 1))
+
+
 def interrupted():
     """Killed after the translation was written, and before the lock."""
     write({SOURCES[0]: ENGLISH, "locales/de.json": GERMAN})
@@ -321,6 +335,7 @@ def main():
         "repository": repository,
         "interrupted": interrupted,
         "loose": loose,
+        "site": site,
         "frameworks": frameworks,
         "exported": lambda: asyncio.run(exported()),
         "browser": lambda: browser(server),

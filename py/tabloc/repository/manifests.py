@@ -47,9 +47,11 @@ class Manifests:
 
     async def _site_at(self, folder: str) -> str:
         for name, site in SITES.items():
-            for config in site.configs:
+            for config in (*site.configs, *site.plain_configs):
+                sign = site.config_sign if config in site.plain_configs else ""
                 with suppress(FormatError):
-                    if await self._read(f"{folder}/{config}".lstrip("/")) is not None:
+                    data = await self._read(f"{folder}/{config}".lstrip("/"))
+                    if data is not None and re.search(sign, data.decode(errors="replace")):
                         return name
         return ""
 

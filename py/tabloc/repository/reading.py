@@ -33,6 +33,7 @@ from tabloc.tracking.texts import Source, TranslationFile
 @dataclass(slots=True)
 class Reading(Intake):
     config: Config = field(default_factory=Config)
+    folder: Folder | None = None
     files: list[SourceFile] = field(default_factory=list)
     unlisted: list[Unlisted] = field(default_factory=list)
     inherits: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -52,7 +53,7 @@ async def read_repository(
 
     `afresh` takes the texts as they are found, even if the repository has had a lock and lost it.
     """
-    reading = Reading(config=config)
+    reading = Reading(config=config, folder=folder)
     reading.contents[LOCK] = await folder.read(LOCK)
     lock = reading.lock = read_lock(reading.contents[LOCK])
     tree = FolderTree(folder, config.exclude)

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError, errors_named
+from tabloc.formats.prose.addresses import Moves
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import Export, note_written, recorded_in, render
 from tabloc.project.exporting.modules import imported_sources
 from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
+from tabloc.repository.addresses import AddressBook
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data, config_data
 from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError, FileChange, Folder
@@ -82,14 +84,27 @@ async def prepare(
     for translation in reading.translations:
         if only is None or (translation.source.record.path, translation.locale) in only:
             by_path[translation.path].append(translation)
-    async with project.reading():
-        for path, translations in by_path.items():
+    book = AddressBook(reading.folder) if reading.folder else None
+    files: dict[str, Rendered] = {}
+
+    async def render_each(paths: Collection[str], coming: Collection[str]) -> None:
+        for path in paths:
+            moves = await book.moves(by_path[path][0], coming) if book else {}
+            if path in files and files[path].export.moves == moves:
+                continue
             try:
                 with errors_named(path):
-                    update.files.append(_render(project, translations, prune, even_if_empty))
+                    files[path] = _render(project, by_path[path], moves, prune, even_if_empty)
             except FormatError as error:
                 update.errors.append(error)
             await breathe()
+
+    async with project.reading():
+        await render_each(by_path, by_path)
+        written = {path for path, file in files.items() if file.recorded}
+        if len(written) < len(by_path):  # Links to a page that is not coming lead to its source.
+            await render_each(written, written)
+        update.files = list(files.values())
         _complete_modules(project, update, prune)
     return update
 
@@ -120,7 +135,7 @@ def _complete_modules(project: Project, update: Update, prune: bool) -> None:
         for place in sorted(wanted):
             try:
                 with errors_named(new[place].path):
-                    file = _render(project, [new[place]], prune, even_if_empty=True)
+                    file = _render(project, [new[place]], {}, prune, even_if_empty=True)
             except FormatError as error:
                 update.errors.append(error)
                 continue
@@ -129,11 +144,15 @@ def _complete_modules(project: Project, update: Update, prune: bool) -> None:
 
 
 def _render(
-    project: Project, translations: Sequence[TranslationFile], prune: bool, even_if_empty: bool
+    project: Project,
+    translations: Sequence[TranslationFile],
+    moves: Moves,
+    prune: bool,
+    even_if_empty: bool,
 ) -> Rendered:
     first = translations[0]
     locales = [translation.locale for translation in translations]
-    export = render(project, first.source.record, locales, first.path, prune=prune)
+    export = render(project, first.source.record, locales, first.path, prune=prune, moves=moves)
     rendered = Rendered(export, first.data)
     has_text = export.counts.translated or (first.base and first.base.strip())
     if export.problem or not (has_text or even_if_empty):

@@ -129,7 +129,7 @@ def _pair_page(translation: TranslationFile) -> None:
 def _is_nobodys(translation: TranslationFile, written: Document) -> bool:
     """Even a page that is not translated yet may have front matter or code of its own."""
     source, locale = translation.source.document, translation.locale
-    return keyless.holds_no_translation(source, written) and (
+    return keyless.holds_no_translation(source, written, translation.relocation) and (
         not isinstance(written, ProseDocument)
         or prose.layout_of(written, locale) == prose.layout_of(source, locale)
         or (isinstance(source, ProseDocument) and frame_stamp(written) == frame_stamp(source))

@@ -6,6 +6,7 @@ The project knows that only for a file that it wrote or paired, or that a person
 from collections.abc import Sequence
 
 from tabloc.formats.base import Document, Found
+from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.registry import read_document
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.runs import Runs, spelled
@@ -60,9 +61,10 @@ def pair_written(written: Document, expected: Sequence[tuple[str, Runs]]) -> lis
     return [None if place is None else expected[place][0] for place in pairs]
 
 
-def holds_no_translation(source: Document, document: Document) -> bool:
+def holds_no_translation(source: Document, document: Document, relocation: Relocation) -> bool:
     """A copy of the source, or pseudo output: nothing in it is a person's work."""
     return len(source.blocks) == len(document.blocks) and all(
-        theirs.source == ours.source or looks_pseudo(ours.source, theirs.source)
+        (runs := relocation.restored(theirs.source, ours.source)) == ours.source
+        or looks_pseudo(ours.source, runs)
         for ours, theirs in zip(source.blocks, document.blocks, strict=True)
     )

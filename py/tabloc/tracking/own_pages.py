@@ -131,6 +131,7 @@ def _take(
     for index, (place, entry) in enumerate(zip(page.places, entries, strict=True)):
         if place is not None:
             block, runs = source.document.blocks[place], page.document.blocks[index].source
+            runs = translation.relocation.restored(runs, block.source)
             found = Found(runs, draft=index in pairs.doubtful and runs != block.source)
             known = same_key[entry.key] if entry else ()
             translation.texts[block.id] = identified(block, found, stamps[index], known)

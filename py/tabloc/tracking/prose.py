@@ -126,8 +126,8 @@ def pair(translation: TranslationFile, written: Document) -> None:
     for theirs, stamp, entry, place in zip(written.blocks, stamps, entries, places, strict=True):
         if entry and place is not None:
             block = source.blocks[place]
-            text = identified(block, Found(theirs.source), stamp, same_key[entry.key])
-            translation.texts[block.id] = text
+            found = Found(translation.relocation.restored(theirs.source, block.source))
+            translation.texts[block.id] = identified(block, found, stamp, same_key[entry.key])
         elif entry and entry.key.startswith(REGROUPED):
             is_beyond_pairing |= entry.target != stamp
         elif entry and (entry.by_person or entry.target != stamp):

@@ -44,12 +44,18 @@ def _spliced(translation: TranslationFile, page: OwnPage, outputs: Mapping[str, 
     source, theirs = translation.source.document, page.document
     stamps = prose.stamps_of(theirs)
     indexes = {place: index for index, place in enumerate(page.places) if place is not None}
+
+    def is_there_already(place: int, output: Output) -> bool:
+        runs = theirs.blocks[indexes[place]].source
+        spellings = {runs, translation.relocation.restored(runs, source.blocks[place].source)}
+        stamp = stamp_of(Found(output.runs), keyless=True)
+        return any(stamp == stamp_of(Found(each), keyless=True) for each in spellings)
+
     new = {
         place
         for place, block in enumerate(source.blocks)
         if (output := outputs.get(block.id))
-        if place not in indexes
-        or stamp_of(Found(output.runs), keyless=True) != stamps[indexes[place]]
+        if place not in indexes or not is_there_already(place, output)
     }
     if not (new or page.gone):
         return Spliced(theirs.data, page.places)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
+from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.inline.completion import lacks_forms
 from tabloc.inline.prose import has_text, is_prose
@@ -107,6 +108,10 @@ class TranslationFile:
     @property
     def place(self) -> Place:
         return self.path, self.locale
+
+    @property
+    def relocation(self) -> Relocation:
+        return Relocation(self.source.record.path, self.path)
 
     @property
     def known_entries(self) -> list[LedgerEntry]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.registry import read_document
 from testkit.providers import translated
 
 SOIL, BODEN = "docs/en/a.md", "docs/de/a.md"
@@ -79,3 +81,86 @@ async def test_an_option_submits_what_it_did(repo, next_week):
     assert await repo.update() == []
     assert await repo.undone() == {}
     assert repo.read("docs/de/a.html") == page
+
+
+BESIDE = """# Soil
+
+See ![the plan](plan.png "Plan"), [the beds](./b.md#top) and [the tools](tools/list.txt).
+
+![](./plan.png)
+
+Write `![](plan.png)` for it, [like this][sample] or [that](missing.txt).
+
+```md
+![](plan.png)
+```
+
+[sample]: <tools/list.txt>
+"""
+ASSETS = {"docs/en/plan.png": "", "docs/en/tools/list.txt": "", "docs/en/b.md": "# Top\n"}
+
+
+def addresses(page):
+    return [address.path for address in read_document(page.encode(), ReadOptions("a.md")).addresses]
+
+
+async def test_addresses_lead_to_the_sources_files_week_after_week(repo, next_week):
+    await repo.start({SOIL: BESIDE, **ASSETS})
+    page, plan, tools = repo.read(BODEN), "../en/plan.png", "../en/tools/list.txt"
+    assert addresses(page) == [plan, "./b.md", tools, plan, "missing.txt", tools]
+    assert page.count("![](plan.png)") == 2
+    await next_week()
+    assert await repo.update() == []
+    assert (repo.read(BODEN), await repo.undone()) == (page, {})
+
+    repo.edit(BODEN, f"({tools})", f"({tools}) bitte")
+    repo.edit(SOIL, "# Soil", "# Earth")
+    repo.write({"docs/de/plan.png": ""})
+    await next_week()
+    assert await repo.update() == ["Earth"]
+    assert addresses(repo.read(BODEN))[:4] == ["plan.png", "./b.md", tools, "./plan.png"]
+    assert f"({tools}) bitte" in repo.read(BODEN)
+    assert await repo.undone() == {}
+
+
+async def test_a_persons_page_keeps_its_addresses_and_a_new_text_gets_working_ones(repo, next_week):
+    source = "# Soil 1\n\nSee [plan 2](plan.png).\n\nRead [list 3](tools/list.txt).\n"
+    theirs = "# Boden 1\n\nSiehe\n[Plan 2](../en/plan.png).\n\nLies [Liste 3](tools/list.txt).\n"
+    await repo.start({SOIL: source, BODEN: theirs, **ASSETS})
+    assert repo.read(BODEN) == theirs
+    repo.write({SOIL: f"{source}\nPrint [it](plan.png) too.\n"})
+    await next_week()
+    assert len(await repo.update()) == 1
+    page = repo.read(BODEN)
+    assert page.startswith(theirs)
+    assert addresses(page.removeprefix(theirs)) == ["../en/plan.png"]
+    await next_week()
+    assert await repo.update() == []
+    assert repo.read(BODEN) == page
+
+
+MIXED = """import Plan from './Plan';
+
+See ![it](plan.png), <img src="plan.png"> and [the tools](./tools/).
+
+<<< ./tools/list.txt{1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("config", "text", "moved"),
+    [
+        ("docs/.vitepress/config.ts", "", {"module", "markdown", "html", "include"}),
+        ("docusaurus.config.js", "", {"module", "markdown"}),
+        ("mkdocs.yml", "site_name: x\n", {"module", "markdown"}),
+        ("mkdocs.yml", "plugins:\n  - i18n:\n      docs_structure: folder\n", set()),
+        ("mkdocs.yml", "docs_dir: docs/en\n", set()),
+        ("config.toml", 'baseURL = "/"\n', set()),
+        ("config/_default/config.yaml", "", set()),
+        ("config.toml", "port = 80\n", {"module", "markdown", "html", "include"}),
+    ],
+)
+async def test_only_addresses_that_the_generator_would_miss_are_changed(repo, config, text, moved):
+    await repo.start({SOIL: MIXED, "docs/en/Plan.tsx": "", config: text, **ASSETS})
+    page = read_document(repo.read(BODEN).encode(), ReadOptions("a.md"))
+    assert {one.kind for one in page.addresses if one.path.startswith("../en/")} == moved

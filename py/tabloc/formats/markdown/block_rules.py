@@ -21,6 +21,9 @@ _INCLUSION = re.compile(r"""(?:-+8<-+ +["']|<<< +[@./]|\{!.+!\}$)""")
 # Docusaurus reads `.md` as MDX. Only a whole statement is told from a sentence.
 _IMPORT = re.compile(r"""import (?:[\w{}*, ]+ from )?(["'])[^"']+\1;? *$""")
 _TAB = re.compile(r'===[+!]{0,2} +".+" *$')
+_SLASHES = re.compile(r"/{3,}(?: *[\w-]+ *(?:\|(?!.*///).*)?)? *$")
+_TALL_SHORTCODE = re.compile(r"\{\{<[^{}]{1,2000}?\n[ \t]*>\}\} *$", re.MULTILINE)
+_END_ABOVE_DEFINITION = re.compile(r"</\w+> *(?=\n {0,3}\[[^\]\n]+\]: +\S)")
 _BLANKS = re.compile(r"[ \t]*")
 
 
@@ -73,6 +76,26 @@ def _directive(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
     return is_directive and _take(state, "directive", line, start, silent)
 
 
+def _whole_tag(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """A shortcode whose `>}}` is no quote, or an end tag that takes no link definition with it."""
+    for kind, pattern in (("verbatim", _TALL_SHORTCODE), ("html_block", _END_ABOVE_DEFINITION)):
+        found = pattern.match(state.src, _start(state, line), state.eMarks[end_line - 1])
+        if found and not state.is_code_block(line):
+            return _take(state, kind, line, found.end(), silent)
+    return False
+
+
+def _slashes(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """A line of PyMdown's `/// name | Title` blocks, with the indented options below it."""
+    found = _SLASHES.match(state.src, _start(state, line), state.eMarks[line])
+    if found is None or state.is_code_block(line):
+        return False
+    last, indent = line, state.sCount[line] + 4
+    while found[0].strip("/ ") and last + 1 < end_line and state.sCount[last + 1] >= indent:
+        last += 1
+    return _take(state, "directive", line, state.eMarks[last], silent)
+
+
 def _tab(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """MkDocs' `=== "Title"`, whose content is indented as a code block would be."""
     if state.is_code_block(line) or not _TAB.match(
@@ -121,11 +144,13 @@ def _jsx_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
 
 def add_block_rules(parser: MarkdownIt, mdx: bool) -> None:
     parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    rules = [_verbatim, _directive, _tab]
+    rules = [_verbatim, _directive, _slashes, _tab]
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("table", "module", _module)
         rules.append(_jsx_lines)
+    else:
+        rules.append(_whole_tag)
     for rule in rules:
         interrupts = ["paragraph", "reference", "blockquote", "list"]
         parser.block.ruler.before("table", rule.__name__, rule, {"alt": interrupts})

@@ -1,6 +1,6 @@
 """A Markdown or MDX file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.markdown.anchors import link_edits
@@ -20,6 +20,9 @@ class MarkdownDocument(ProseDocument):
         super().__init__(data, options, file, [*front.passages, *self.body.passages])
         self.notices += front.notices
         self.source_locale = front.locale
+
+    def _code_spans(self) -> Sequence[tuple[int, int]]:
+        return self.body.code
 
     def write(
         self,

@@ -22,7 +22,8 @@ from tabloc.formats.text import LINE_END, TOO_DEEP, TextFile
 
 _DIRECTIVE_TITLE = re.compile(
     r""":::+\s*+(?:[\w-]++(?:\[(.+)\]|\{[^{}]*?title="([^"]+)"|\ ++(?![{:])(.*\S))
-        |\{(?:admonition|dropdown)\}\ ++(.*\S))""",
+        |\{(?:admonition|dropdown)\}\ ++(.*\S))
+      | ///+\ *+(?!html\b|[\w-]*caption\b)[\w-]++\ *+\|\ *+(.*\S)""",
     re.VERBOSE,
 )
 _ADMONITION_TITLE = re.compile(r'(?:!!!|\?\?\?|===)[^"]*"(.+)"')
@@ -39,6 +40,8 @@ class MarkdownReader:
         """The spans of those whose anchor is made from their text."""
         self.fragments: list[tuple[int, int]] = []
         """The spans of the anchors that in-page links name."""
+        self.code: list[tuple[int, int]] = []
+        """The spans of the blocks of code."""
         self.implied_labels: list[tuple[int, int, int, str]] = []
         """For `![label]`: where its text starts and ends, where it ends, and its end in full."""
         self._lines = LINE_END.split(file.text[start:].replace("\0", "\ufffd"))
@@ -58,6 +61,9 @@ class MarkdownReader:
             self._html(self._excerpt(token.content, line))
         elif token.type == "jsx":
             self._jsx(self._excerpt(token.content, line))
+        elif token.type in ("fence", "code_block") and token.info.strip() != "mdx-code-block":
+            last = token.map[1] - 1
+            self.code.append((self._starts[line], self._starts[last] + len(self._lines[last])))
         elif token.type == "definition":
             self._definition(*token.map)
         elif self._elements.hidden:

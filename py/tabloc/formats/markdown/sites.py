@@ -37,9 +37,17 @@ class Site(NamedTuple):
     """Starts a heading's own id, if that needs no extension."""
     shows_html: bool = True
     configs: tuple[str, ...] = ()
+    plain_configs: tuple[str, ...] = ()
+    """Names that other programs use too, which count if the file has `config_sign`."""
+    config_sign: str = ""
     sign: str = "(?!)"
     """What only its pages contain."""
+    by_path: str = ""
+    """Matches "kind address" where it looks for a file from the page's own folder, and no other."""
 
+
+_HUGO_CONFIGS = ("hugo", "config/_default/hugo", "config/_default/config")
+_HUGO_FORMATS = ("toml", "yaml", "yml", "json")
 
 GITHUB = Site(_github_slug)
 SITES = {
@@ -56,17 +64,27 @@ SITES = {
         id_opener="\\{#",
         configs=tuple(f"docusaurus.config.{end}" for end in ("js", "ts", "mjs", "cjs")),
         sign=r"""(?m)^import .* from ["']@(?:theme|site|docusaurus)/""",
+        # The rest are URLs, which are alike in every language. It looks for `a.md` in both folders.
+        by_path=r"module|field|(?:markdown|bracketed) (?:\.\.?/.*\.mdx?$|.*\.(?!mdx?$|html$)\w+$)",
     ),
-    "mkdocs": Site(_mkdocs_slug, "_", configs=("mkdocs.yml", "mkdocs.yaml")),
+    "mkdocs": Site(
+        _mkdocs_slug,
+        "_",
+        configs=("mkdocs.yml", "mkdocs.yaml"),
+        by_path="markdown|bracketed|module",
+    ),
     "hugo": Site(
         _hugo_slug,
         id_opener="{#",
         shows_html=False,
         configs=(
-            *("hugo.toml", "hugo.yaml", "hugo.json", "archetypes/default.md"),
-            *(f"config/_default/{name}" for name in ("hugo.toml", "hugo.yaml", "config.toml")),
+            *(f"{name}.{end}" for name in _HUGO_CONFIGS for end in _HUGO_FORMATS),
+            "archetypes/default.md",
         ),
         sign=r"\{\{[<%] *(?:rel)?ref ",
+        by_path="(?!)",  # The languages of a page share its bundle's files.
+        plain_configs=tuple(f"config.{end}" for end in _HUGO_FORMATS),
+        config_sign=r"""(?m)^[ \t]*"?(?:base(?:URL|url|Url)|defaultContentLanguage)"?[ \t]*[=:]""",
     ),
 }
 

@@ -25,14 +25,19 @@ _MAYBE_ACTIVE = re.compile(
 _BLOCK_START = re.compile(
     r"""\d{1,9}(?=[.)](?:\ |\Z))
       | (?=\#{1,6}(?:\ |\Z) | > | [-+*:](?:\ |\Z) | [-=*_|:\ ]+\Z | --- | ``` | ~~~ | ::: | \$\$
-           | !!! | \?\?\? | \[.*\]:)""",
+           | /// | !!! | \?\?\? | \[.*\]:)""",
     re.VERBOSE,
 )
+_ATTRIBUTE_LINE = re.compile(r"\n[ \t]*+(\{[^{}\n]++\})\Z")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+\Z")
 
 
 def _entity(character: str) -> str:
     return f"&#x{ord(character):X};"
+
+
+# Python-Markdown shows the backslash before these, and Vue, Hugo and Liquid see a brace behind one.
+_ENTITIES = {"<": "&lt;", "&": "&amp;"} | {c: _entity(c) for c in "{$~^:=?/"}
 
 
 def _is_emphasis(item: Item | None) -> bool:
@@ -100,8 +105,20 @@ class Place:
             draft = _Draft(self, passage, attempt)
             for markers in ("source", "asterisks", "alternating"):
                 if spelled := draft.plainest(markers):
-                    return spelled
+                    return _with_attribute_line(passage, spelled)
         return None
+
+
+def _with_attribute_line(passage: Passage, items: list[Item]) -> list[Item]:
+    """A paragraph's attributes count only on a last line of their own."""
+    line = _ATTRIBUTE_LINE.search(passage.excerpt.text, passage.start, passage.end)
+    for index, item in enumerate(items) if line else ():
+        if line and isinstance(item, ProsePiece) and item.start == line.start(1):
+            rest = [*items[:index], *items[index + 1 :]]
+            if rest and isinstance(rest[-1], str):
+                rest[-1] = rest[-1].rstrip(" ")
+            return [*rest, ProsePiece("placeholder", *line.span())]
+    return items
 
 
 class _Draft:
@@ -202,8 +219,7 @@ class _Draft:
         is_last = index == len(self._items) - 1
         if self._kind == "heading" and is_last and (hashes := _CLOSING_HASHES.search(text)):
             marked.add(hashes.start())
-        # Python-Markdown has no `\<`, and Vue, Hugo and Liquid see a brace behind a backslash.
-        entities = {} if self._place.parser.mdx else {"<": "&lt;", "{": _entity("{")}
+        entities = {} if self._place.parser.mdx else _ENTITIES
         result = "".join(
             entities.get(c, "\\" + c) if at in marked else c for at, c in enumerate(text)
         )

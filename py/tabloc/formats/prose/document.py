@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tabloc.formats.base import Output, ReadOptions, name_by_content
 from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.prose.addresses import Address, addresses_in
 from tabloc.formats.prose.passage import Passage
 from tabloc.formats.text import Splice, TextFile, note_splices
 from tabloc.model.runs import plain_text
@@ -64,6 +65,13 @@ class ProseDocument(KeylessDocument):
     def spans(self) -> list[tuple[int, int]]:
         """Where each block is in `text`."""
         return [(p.excerpt.in_file(p.start), p.excerpt.in_file(p.end)) for p in self._passages]
+
+    @cached_property
+    def addresses(self) -> list[Address]:
+        return list(addresses_in(self.text, self._code_spans()))
+
+    def _code_spans(self) -> Sequence[tuple[int, int]]:
+        return ()
 
     def encoded(self, text: str) -> bytes:
         """Another version of `text`, saved as this one is."""

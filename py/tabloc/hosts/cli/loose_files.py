@@ -58,7 +58,7 @@ class LooseFiles:
 
     async def read(self, files: Sequence[Path], *, prune: bool = False) -> Reading:
         """A file that cannot be read is reported, and the others go on."""
-        project, reading = self._project, Reading()
+        project, reading = self._project, Reading(folder=self.folder)
         async with project.writing():
             intake = SourceIntake(project)
             outputs = await self._take_sources(files, intake, reading)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.formats.decoding import decoding
+from tabloc.formats.prose.addresses import Moves, Relocation
 from tabloc.formats.registry import check_size_to_write
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
@@ -56,6 +57,8 @@ class Export:
     """What the format was given to write, by locale and block id."""
     held_back: list[tuple[str, Block]] = field(default_factory=list)
     """The texts that failed a check, each with its locale."""
+    moves: Moves = field(default_factory=dict)
+    """How a page in another folder spells its source's addresses."""
 
     @property
     def summary(self) -> str:
@@ -77,10 +80,16 @@ class Export:
 
 
 def render(
-    project: Project, source: FileRecord, locales: Sequence[str], path: str, *, prune: bool = False
+    project: Project,
+    source: FileRecord,
+    locales: Sequence[str],
+    path: str,
+    *,
+    prune: bool = False,
+    moves: Moves | None = None,
 ) -> Export:
     """The file at `path` with the project's targets merged in. Changes nothing."""
-    export = Export(source, path, list(locales))
+    export = Export(source, path, list(locales), moves=moves or {})
     with errors_named(path):
         document = project.document(source)
         export.falls_back = document.falls_back
@@ -138,7 +147,14 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
         if not export.problem:
             export.data = with_names_kept(
-                project, source, document, export.data, locale, export.block_ids, is_own=True
+                project,
+                source,
+                document,
+                export.data,
+                locale,
+                export.block_ids,
+                moves=export.moves,
+                theirs=on_file,
             )
         return
     if merge.inherits and existing and not outputs and not (prune and re.search(rb"\w", existing)):
@@ -158,7 +174,14 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         written = keyless.read_as_translation(document, source.format, export.data, locale)
         export.block_ids = keyless.pair_written(written, expected)
         export.data = with_names_kept(
-            project, source, document, export.data, locale, export.block_ids, written=written
+            project,
+            source,
+            document,
+            export.data,
+            locale,
+            export.block_ids,
+            written=written,
+            moves=export.moves,
         )
         # A file that is just what would be written is ours, whatever the project remembers.
         problem = record.problem if record and export.data != on_file else ""
@@ -197,7 +220,13 @@ def last_seen(
     if record.block_ids is None or not data.strip():
         return {}
     written = keyless.read_as_translation(source, record.format, data, locale)
-    return keyless.texts_by_id(written, record.block_ids)
+    texts = keyless.texts_by_id(written, record.block_ids)
+    relocation = Relocation(source.options.path, record.path)
+    if relocation.is_needed and record.source:
+        for _, _, block in project.blocks.of_file(record.source):
+            if found := texts.get(block.id):
+                texts[block.id] = Found(relocation.restored(found.runs, block.source))
+    return texts
 
 
 def recorded_in(project: Project, export: Export, translation: TranslationFile) -> Recorded:

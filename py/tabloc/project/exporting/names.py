@@ -1,11 +1,12 @@
-"""What a page's words also name, and must go on naming: headings' anchors and options' values."""
+"""What a page's words also name, and must go on naming: anchors, options' values and files."""
 
 from collections.abc import Sequence
 
 from tabloc.formats.base import Document
 from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.formats.markdown.pins import Links, linked_anchors, pin_edits
-from tabloc.formats.prose.document import Edited, ProseDocument
+from tabloc.formats.prose.addresses import Moves
+from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.options import value_edits
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
@@ -31,6 +32,19 @@ def _links(project: Project, locale: str, is_own: bool) -> Links:
     return Links(wanted, theirs)
 
 
+def _address_edits(page: ProseDocument, moves: Moves, theirs: bytes) -> list[ProseEdit]:
+    """A person's lines stay as they are."""
+    kept = {line.strip() for line in theirs.decode("utf-8-sig", "replace").split("\n")}
+    edits, reached, is_kept = [], 0, False
+    for path, kind, start, end in page.addresses:
+        if start >= reached:
+            reached = page.text.find("\n", end) + 1 or len(page.text)
+            is_kept = page.text[page.text.rfind("\n", 0, start) + 1 : reached].strip() in kept
+        if (kind, path) in moves and not is_kept:
+            edits.append(ProseEdit(start, end, [moves[kind, path]]))
+    return edits
+
+
 def with_names_kept(
     project: Project,
     record: FileRecord,
@@ -40,9 +54,11 @@ def with_names_kept(
     block_ids: Sequence[str | None] | None,
     *,
     written: Document | None = None,
-    is_own: bool = False,
+    moves: Moves,
+    theirs: bytes | None = None,
 ) -> bytes:
-    """Adds only what lies between the texts, so no stamp changes and nothing is sent."""
+    """Changes no words, so nothing is sent. `theirs` is a person's page as it was before."""
+    is_own = theirs is not None
     if not isinstance(source, ProseDocument) or block_ids is None:
         return data
     page = written or keyless.read_as_translation(source, record.format, data, locale)
@@ -56,4 +72,6 @@ def with_names_kept(
     edits = [] if is_own else list(value_edits(source, page, places))
     if isinstance(source, MarkdownDocument) and isinstance(page, MarkdownDocument):
         edits += pin_edits(source, page, places, _links(project, locale, is_own), is_own=is_own)
+    if moves:
+        edits += _address_edits(page, moves, theirs or b"")
     return page.encoded(Edited(page.text, edits).whole()) if edits else data

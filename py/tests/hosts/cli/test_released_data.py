@@ -230,3 +230,25 @@ def test_files_that_now_have_a_syntax(tabloc, server, tmp_path, with_database):
     assert lock_makers() == before
     server.reset()
     assert (tabloc("translate").status, server.texts) == (0, [])
+
+
+@pytest.mark.parametrize("with_database", [True, False], ids=["as it was", "a fresh clone"])
+def test_a_sites_pages_are_mended_at_no_cost(tabloc, server, tmp_path, with_database):
+    unpack_released("site", tmp_path)
+    if not with_database:
+        shutil.rmtree(".tabloc")
+    page, heading = Path("docs/de/soil.md"), translated("Good compost", "de", "m")
+    old = page.read_text(encoding="utf-8")
+    assert (old.count("(plan.png)"), old.count(" bitte"), old.count(" { .wide }")) == (3, 1, 1)
+    mended = old.replace("(plan.png)", "(../en/plan.png)").replace(" { .wide }", "\n{ .wide }")
+    soil = translated("Soil", "de", "m")
+    mended = mended.replace(soil, f'{soil}<a id="soil"></a>')
+    mended = mended.replace(heading, f'{heading}<a id="good-compost"></a>')
+    for _ in range(2):
+        assert tabloc("translate").status == 0
+        assert page.read_text(encoding="utf-8") == mended
+        assert tabloc("check").status == 0
+        assert json.loads(tabloc("status", "--json").out)["undone"] == []
+        assert [maker for maker in stored_makers().values() if maker != MACHINE] == ["person"]
+        shutil.rmtree(".tabloc")
+    assert not server.texts
