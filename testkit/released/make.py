@@ -64,7 +64,9 @@ THIRD = SECOND | {"stale": "Your data is erased", "review": "Returns cost a litt
 SITE_FILES = {
     "docs/en/soil.md": "# Soil\n\n## Good compost\n\nPrint [the plan](plan.png) first.\n\n"
     "![](plan.png)\n\nHere is ![a sketch](plan.png) of it.\n{ .wide }\n",
-    "docs/en/beds.md": "# Beds\n\nRead [about compost](soil.md#good-compost) now.\n",
+    "docs/en/tips.md": "# Tips\n\n/// tip\n\nWater early.\n\n///\n\nMulch\n\n"
+    ":   Keeps it damp.\n\n    Straw will do.\n",
+    "docs/en/beds.md": "# Beds \\{#beds}\n\nRead [about compost](soil.md#good-compost) now.\n",
 }
 PO_HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 TEMPLATE = PO_HEADER + (

@@ -12,6 +12,7 @@ from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from tabloc.formats.base import Document, Found, Output
+from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
@@ -35,6 +36,19 @@ def as_document(translation: TranslationFile, data: bytes) -> Document:
     return keyless.read_as_translation(
         source.document, source.record.format, data, translation.locale
     )
+
+
+def as_stamped(translation: TranslationFile, written: Document) -> Document:
+    """A page that the first release wrote, with the texts that its entries are of."""
+    entries = translation.entries
+    if not isinstance(written, MarkdownDocument) or any(
+        entry.value("frame") or entry.key == PAGE for entry in entries
+    ):
+        return written
+    known = {entry.target for entry in entries}
+    if not known or known == set(stamps_of(written)):
+        return written
+    return min(written, written.as_version_1(), key=lambda page: len(known ^ {*stamps_of(page)}))
 
 
 def stamps_of(document: Document) -> list[str]:
@@ -114,6 +128,7 @@ def _take_embedded(translation: TranslationFile) -> None:
 def pair(translation: TranslationFile, written: Document) -> None:
     """Fills in the translation's texts, their blocks, and its problem."""
     source, locale = translation.source.document, translation.locale
+    as_read, written = written, as_stamped(translation, written)
     stamps = stamps_of(written)
     ledger = [
         entry for entry in translation.entries if not entry.value("text") and entry.key != PAGE
@@ -156,6 +171,10 @@ def pair(translation: TranslationFile, written: Document) -> None:
         translation.lags |= bool(known.symmetric_difference(layout_of(source, locale)) - {""})
     stored = [translation.source.stored[block.id].block.id for block in source.blocks]
     translation.block_ids = [None if place is None else stored[place] for place in places]
+    if written is not as_read:
+        by_text = dict(zip(stamps, translation.block_ids, strict=True))
+        translation.block_ids = [by_text.get(stamp) for stamp in stamps_of(as_read)]
+        translation.lags = True
 
 
 def entries_of(

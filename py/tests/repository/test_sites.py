@@ -164,3 +164,33 @@ async def test_only_addresses_that_the_generator_would_miss_are_changed(repo, co
     await repo.start({SOIL: MIXED, "docs/en/Plan.tsx": "", config: text, **ASSETS})
     page = read_document(repo.read(BODEN).encode(), ReadOptions("a.md"))
     assert {one.kind for one in page.addresses if one.path.startswith("../en/")} == moved
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "/// details | @\n    type: warning\n@\n///\n",
+        "//// tab | @\n\n/// tip\n\n@\n\n///\n\n////\n",
+        "/// html | div.card\n@\n///\n",
+        "![@](a.png)\n/// figure-caption | <\n@\n///\n",
+        "@\n\n:   !!! note\n\n        @\n\n    @\n:   @\n",
+        '{{< video\n  file="a b"\n>}}\n\n@\n',
+        "<div markdown>\n\n@\n\n</div>\n  [home page]: https://a.example\n",
+        "::: garden.beds\n    options:\n      show_source: false\n\n@\n",
+        "::: code-group\n\n```sh [my shell]\nls\n```\n\n:::\n\n::: tip @\n@\n:::\n",
+        '> [!NOTE]\n> @\n\n=== "@"\n\n    @\n\n??? tip "@"\n\n*[HTML]: @\n',
+        '--8<-- "some file.md"\n\n++ctrl+c++\n\n:smile:\n\n@\n',
+    ],
+)
+async def test_a_generators_syntax_is_kept_and_not_sent(repo, shape):
+    assert set(await repo.start({SOIL: shape.replace("@", "Dig it")})) == {"Dig it"}
+    assert repo.read(BODEN) == shape.replace("@", de("Dig it"))
+
+
+async def test_a_link_leads_to_the_source_while_its_page_is_not_written(repo):
+    await repo.start({SOIL: "See [it](b.md) now.\n", "docs/en/b.md": "```\nls\n```\n"})
+    assert not (repo.folder.root / "docs/de/b.md").exists()
+    assert addresses(repo.read(BODEN)) == ["../en/b.md"]
+    repo.write({"docs/en/b.md": "Beds\n"})
+    assert await repo.update() == ["Beds"]
+    assert addresses(repo.read(BODEN)) == ["b.md"]

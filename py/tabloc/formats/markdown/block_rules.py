@@ -24,6 +24,7 @@ _TAB = re.compile(r'===[+!]{0,2} +".+" *$')
 _SLASHES = re.compile(r"/{3,}(?: *[\w-]+ *(?:\|(?!.*///).*)?)? *$")
 _TALL_SHORTCODE = re.compile(r"\{\{<[^{}]{1,2000}?\n[ \t]*>\}\} *$", re.MULTILINE)
 _END_ABOVE_DEFINITION = re.compile(r"</\w+> *(?=\n {0,3}\[[^\]\n]+\]: +\S)")
+_DEFINITION = re.compile(r":   (?=\S)")
 _BLANKS = re.compile(r"[ \t]*")
 
 
@@ -116,6 +117,22 @@ def _tab(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     return True
 
 
+def _definition(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """What follows a term in a definition list. Its further blocks are indented, and no code."""
+    found = _DEFINITION.match(state.src, _start(state, line), state.eMarks[line])
+    if found is None or state.is_code_block(line):
+        return False
+    if not silent:
+        state.push("dd_open", "dd", 1).map = [line, line + 1]
+        outer = state.blkIndent, state.tShift[line], state.sCount[line]
+        state.tShift[line] += len(found[0])
+        state.blkIndent = state.sCount[line] = state.sCount[line] + len(found[0])
+        state.md.block.tokenize(state, line, end_line)
+        state.blkIndent, state.tShift[line], state.sCount[line] = outer
+        state.push("dd_close", "dd", -1)
+    return True
+
+
 def _module(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     if state.level or not MODULE.match(state.src, state.bMarks[line]):
         return False
@@ -142,15 +159,15 @@ def _jsx_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
     return False
 
 
-def add_block_rules(parser: MarkdownIt, mdx: bool) -> None:
+def add_block_rules(parser: MarkdownIt, mdx: bool, as_version_1: bool = False) -> None:
     parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    rules = [_verbatim, _directive, _slashes, _tab]
+    rules = [_verbatim, _directive, _tab]
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("table", "module", _module)
         rules.append(_jsx_lines)
-    else:
-        rules.append(_whole_tag)
+    elif not as_version_1:
+        rules += [_slashes, _whole_tag, _definition]
     for rule in rules:
         interrupts = ["paragraph", "reference", "blockquote", "list"]
         parser.block.ruler.before("table", rule.__name__, rule, {"alt": interrupts})

@@ -1,6 +1,7 @@
 """A Markdown or MDX file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.markdown.anchors import link_edits
@@ -10,16 +11,24 @@ from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.front_matter import FrontMatter
 from tabloc.formats.text import TextFile
 
+_AS_VERSION_1 = "as version 1"
+"""A setting, so that a translation is read as its source was."""
+
 
 class MarkdownDocument(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions, *, mdx: bool) -> None:
         file = TextFile(data)
         front = self._front = FrontMatter(file)
-        self.parser = Parser(mdx)
+        self.parser = Parser(mdx, _AS_VERSION_1 in options.settings)
         self.body = MarkdownReader(file, self.parser, front.end)
         super().__init__(data, options, file, [*front.passages, *self.body.passages])
         self.notices += front.notices
         self.source_locale = front.locale
+
+    def as_version_1(self) -> "MarkdownDocument":
+        """As the first release read it, which took some of the generators' syntax for text."""
+        options = replace(self.options, settings={**self.options.settings, _AS_VERSION_1: ""})
+        return MarkdownDocument(self.data, options, mdx=self.parser.mdx)
 
     def _code_spans(self) -> Sequence[tuple[int, int]]:
         return self.body.code

@@ -37,10 +37,10 @@ class _MarkdownParser(MarkdownIt):
 
 
 @cache
-def _parser(mdx: bool) -> MarkdownIt:
+def _parser(mdx: bool, as_version_1: bool) -> MarkdownIt:
     options = {"maxNesting": MAX_NESTING + 1, "inline_definitions": True}
     parser = _MarkdownParser("commonmark", options).enable(["table", "strikethrough"])
-    add_block_rules(parser, mdx)
+    add_block_rules(parser, mdx, as_version_1)
     add_inline_rules(parser)
     return parser
 
@@ -75,9 +75,10 @@ def destination_parts(text: str, start: int, end: int) -> list[Inner]:
 
 
 class Parser:
-    def __init__(self, mdx: bool) -> None:
+    def __init__(self, mdx: bool, as_version_1: bool = False) -> None:
         self.mdx = mdx
-        self._parser = _parser(mdx)
+        self._as_version_1 = as_version_1
+        self._parser = _parser(mdx, as_version_1)
         self._references: dict[str, Any] = {}
 
     def blocks(self, text: str) -> list[Token]:
@@ -93,7 +94,7 @@ class Parser:
         """Leaves out what marks a task, an alert or a heading's anchor."""
         start, end = 0, len(text)
         if kind == "heading" and (anchor := _ANCHOR.search(text)):
-            end = anchor.start()
+            end = anchor.start() + (self._as_version_1 and anchor[0].startswith("\\"))
         elif kind == "paragraph" and (marker := _MARKER.match(text)):
             start = marker.end()
         # Without its spaces, a template tag can be a link's address.

@@ -64,8 +64,8 @@ SITES = {
         id_opener="\\{#",
         configs=tuple(f"docusaurus.config.{end}" for end in ("js", "ts", "mjs", "cjs")),
         sign=r"""(?m)^import .* from ["']@(?:theme|site|docusaurus)/""",
-        # The rest are URLs, which are alike in every language. It looks for `a.md` in both folders.
-        by_path=r"module|field|(?:markdown|bracketed) (?:\.\.?/.*\.mdx?$|.*\.(?!mdx?$|html$)\w+$)",
+        # The rest are URLs, which are alike in every language.
+        by_path=r"module|field|(?:markdown|bracketed) .*\.(?!html$)\w+$",
     ),
     "mkdocs": Site(
         _mkdocs_slug,

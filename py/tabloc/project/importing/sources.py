@@ -94,7 +94,7 @@ class SourceIntake:
         self._fresh: list[StoredBlock] = []
         self._groups: dict[str, set[str]] = {}
 
-    def take(self, record: FileRecord, document: Document) -> None:
+    def take(self, record: FileRecord, document: Document, *, even_if_same: bool = False) -> None:
         project = self._project
         record.id = record.id or self._former_file(document)
         record.shape = document.shape.value
@@ -104,7 +104,7 @@ class SourceIntake:
         if known:
             record.shown_forms, record.inherits = known.shown_forms, known.inherits
             record.plural_forms, source.former_syntax = known.plural_forms, known.syntax or GENERAL
-        if known != record or project.files.data(record) != document.data:
+        if even_if_same or known != record or project.files.data(record) != document.data:
             with project.database.transaction():
                 project.files.save(record, document.data)
                 self._store(source, is_renamed=known is not None and known.path != record.path)

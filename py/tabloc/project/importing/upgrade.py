@@ -5,18 +5,20 @@ from contextlib import suppress
 from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output
 from tabloc.formats.decoding import decoding
+from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import last_seen
-from tabloc.project.importing.sources import stored_source
+from tabloc.project.importing.sources import SourceIntake, counterparts, stored_source
 from tabloc.project.importing.translations import overrule
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
+from tabloc.store.files import FileRecord
 from tabloc.store.schema import LACKS_LEDGERS
 from tabloc.tracking.ledger import stamp_of
 from tabloc.tracking.recording import as_written
-from tabloc.tracking.texts import TranslationFile
+from tabloc.tracking.texts import Source, TranslationFile
 
 
 async def add_ledgers(project: Project) -> None:
@@ -25,10 +27,35 @@ async def add_ledgers(project: Project) -> None:
         places += ((other.locale, other.path) for other in project.files.translations(record))
         for locale, path in places:
             with suppress(FormatError):  # Reading it in earnest will say what is wrong with it.
-                source = stored_source(project, record)
+                source = _as_it_was_stored(project, record)
                 _add_ledger(project, stored_translation(project, source, locale, path))
             await breathe()
+        with suppress(FormatError):
+            _read_again(project, record)
     project.database.set_setting(LACKS_LEDGERS, False)
+
+
+def _read_again(project: Project, record: FileRecord) -> None:
+    """A page has other texts now where version 1 misread its generator's syntax."""
+    page = project.document(record)
+    stored = project.blocks.of_file(record.id)
+    if isinstance(page, MarkdownDocument) and (
+        [entry.block.hash for entry in stored] != [block.hash for block in page.blocks]
+    ):
+        intake = SourceIntake(project)
+        intake.take(record, page, even_if_same=True)
+        intake.finish()
+
+
+def _as_it_was_stored(project: Project, record: FileRecord) -> Source:
+    source = stored_source(project, record)
+    if isinstance(source.document, MarkdownDocument):
+        page = source.document.as_version_1()
+        stored = zip(
+            page.blocks, counterparts(project.blocks.of_file(record.id), page), strict=True
+        )
+        return Source(record, page, {block.id: old for block, old in stored if old})
+    return source
 
 
 def _add_ledger(project: Project, translation: TranslationFile) -> None:

@@ -11,6 +11,7 @@ from tabloc.checks.registry import MALFORMED_SOURCE
 from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
+from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.registry import format_by_id
 from tabloc.inline.liberties import OMITTED
 from tabloc.inline.pseudo import looks_pseudo
@@ -100,7 +101,12 @@ def _keyless(
     if ids is not None and len(ids) == len(theirs.blocks):
         by_id = {block.id: block for block in blocks}
         pairs = zip(ids, theirs.blocks, strict=True)
-        texts = [AuditedText(by_id[i], Found(own.source), own.id) for i, own in pairs if i in by_id]
+        restored = Relocation(source.path, record.path).restored
+        texts = [
+            AuditedText(by_id[i], Found(restored(own.source, by_id[i].source)), own.id)
+            for i, own in pairs
+            if i in by_id
+        ]
     return TranslatedFile(record.path, record.locale, source, theirs, None, texts)
 
 

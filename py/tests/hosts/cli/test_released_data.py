@@ -233,7 +233,9 @@ def test_files_that_now_have_a_syntax(tabloc, server, tmp_path, with_database):
 
 
 @pytest.mark.parametrize("with_database", [True, False], ids=["as it was", "a fresh clone"])
-def test_a_sites_pages_are_mended_at_no_cost(tabloc, server, tmp_path, with_database):
+def test_a_sites_pages_are_mended_and_nothing_is_paid_again(
+    tabloc, server, tmp_path, with_database
+):
     unpack_released("site", tmp_path)
     if not with_database:
         shutil.rmtree(".tabloc")
@@ -251,4 +253,18 @@ def test_a_sites_pages_are_mended_at_no_cost(tabloc, server, tmp_path, with_data
         assert json.loads(tabloc("status", "--json").out)["undone"] == []
         assert [maker for maker in stored_makers().values() if maker != MACHINE] == ["person"]
         shutil.rmtree(".tabloc")
-    assert not server.texts
+    # Version 1 sent the first with its anchor's backslash, and took the second for code.
+    assert sorted(server.texts) == ["Beds", "Straw will do."]
+    tips = Path("docs/de/tips.md").read_text(encoding="utf-8")
+    assert f"/// tip\n\n{translated('Water early.', 'de', 'm')}\n\n///\n" in tips
+
+
+async def test_pages_that_are_read_otherwise_now_can_be_downloaded_at_once(tmp_path):
+    project = await Project.open(
+        FileStorage(unpack_released("site", tmp_path) / ".tabloc/store.db")
+    )
+    try:
+        tips = (await downloads(project))["docs/de/tips.md"]
+    finally:
+        await project.close()
+    assert f"/// tip\n\n{translated('Water early.', 'de', 'm')}\n\n///\n" in tips
