@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ Dig it in.
 
 Water it.
 """
-AWKWARD = "Nimm {{ x }} und <b> oder {{< y >}} bei a < b {z}"
+AWKWARD = "Nimm {{ x }} und <b> oder {{< y >}} bei a < b {z} $x$ 1~2 3~4 &amp;"
 
 
 def translation(name, site):
@@ -74,6 +75,35 @@ def test_the_built_page_has_its_sources_anchors_and_the_text_as_typed(build, tmp
     assert len(anchors) == 5
     assert anchors <= set(re.findall(r' id="([^"]+)"', german))
     assert AWKWARD in map(html.unescape, re.findall(r"<p>([^<]*)</p>", german))
+
+
+@pytest.mark.skipif(not IS_WIDE, reason="part of `make test-wide`")
+@pytest.mark.parametrize("build", [mkdocs, vitepress])
+def test_a_page_in_another_folder_finds_its_sources_files(build, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = "# Soil\n\nSee ![the plan](./plan.svg) here.\n"
+    files = {"mkdocs.yml": "site_name: x\n"}
+    if build is vitepress:
+        page += "\n<<< ./dig.js\n\n<!--@include: ./part.txt-->\n\n<Bed />\n\n"
+        page += "<script setup>\nimport Bed from './Bed.vue'\n</script>\n"
+        files = {
+            "docs/.vitepress/config.mjs": "export default {}",
+            "docs/en/dig.js": "spade",
+            "docs/en/part.txt": "rake",
+            "docs/en/Bed.vue": "<template><b>hoe</b></template>",
+        }
+    rule = '[[files]]\nsource = "docs/en/*.md"\ntarget = "docs/{locale}/*.md"\n'
+    files |= {"docs/en/a.md": page, "docs/en/plan.svg": "<svg/>"}
+    for path, text in {**files, "tabloc.toml": f'locales = ["de"]\n{rule}'}.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(text)
+    output(sys.executable, "-m", "tabloc", "translate", "--provider", "pseudo")
+    built = Path(build(), "de/a.html")
+    german = built.read_text(encoding="utf-8")
+    if build is vitepress:
+        assert all(part in german for part in ('src="data:image/svg', "spade", "rake", "hoe</b>"))
+    else:
+        assert (built.parent / re.search(r'src="([^"]*plan.svg)"', german)[1]).is_file()
 
 
 def test_mdx_compiles_it():

@@ -176,6 +176,7 @@ async def test_only_addresses_that_the_generator_would_miss_are_changed(repo, co
         "@\n\n:   !!! note\n\n        @\n\n    @\n:   @\n",
         '{{< video\n  file="a b"\n>}}\n\n@\n',
         "<div markdown>\n\n@\n\n</div>\n  [home page]: https://a.example\n",
+        "{* ../src/some_file.py hl[2,9] *}\n\n@\n",
         "::: garden.beds\n    options:\n      show_source: false\n\n@\n",
         "::: code-group\n\n```sh [my shell]\nls\n```\n\n:::\n\n::: tip @\n@\n:::\n",
         '> [!NOTE]\n> @\n\n=== "@"\n\n    @\n\n??? tip "@"\n\n*[HTML]: @\n',

@@ -22,7 +22,8 @@ _INCLUSION = re.compile(r"""(?:-+8<-+ +["']|<<< +[@./]|\{!.+!\}$)""")
 _IMPORT = re.compile(r"""import (?:[\w{}*, ]+ from )?(["'])[^"']+\1;? *$""")
 _TAB = re.compile(r'===[+!]{0,2} +".+" *$')
 _SLASHES = re.compile(r"/{3,}(?: *[\w-]+ *(?:\|(?!.*///).*)?)? *$")
-_TALL_SHORTCODE = re.compile(r"\{\{<[^{}]{1,2000}?\n[ \t]*>\}\} *$", re.MULTILINE)
+# A shortcode whose `>}}` would start a quote, or a file that markdown-include-variants brings in.
+_OWN_LINES = re.compile(r"(?:\{\{<[^{}]{1,2000}?\n[ \t]*>\}\}|\{\* .+ \*\}) *$", re.MULTILINE)
 _END_ABOVE_DEFINITION = re.compile(r"</\w+> *(?=\n {0,3}\[[^\]\n]+\]: +\S)")
 _DEFINITION = re.compile(r":   (?=\S)")
 _BLANKS = re.compile(r"[ \t]*")
@@ -78,8 +79,8 @@ def _directive(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
 
 
 def _whole_tag(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """A shortcode whose `>}}` is no quote, or an end tag that takes no link definition with it."""
-    for kind, pattern in (("verbatim", _TALL_SHORTCODE), ("html_block", _END_ABOVE_DEFINITION)):
+    """A generator's tag, or an end tag that takes no link definition with it."""
+    for kind, pattern in (("verbatim", _OWN_LINES), ("html_block", _END_ABOVE_DEFINITION)):
         found = pattern.match(state.src, _start(state, line), state.eMarks[end_line - 1])
         if found and not state.is_code_block(line):
             return _take(state, kind, line, found.end(), silent)
