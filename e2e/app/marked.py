@@ -42,7 +42,8 @@ target-language="de"><body><trans-unit id="{_XML}" resname="{_XML}"><source>See
 <ph id="1" equiv-text="{_XML}">{_XML}</ph></source><note from="{_XML}">{_XML}</note></trans-unit>
 </body></file></xliff>""",
     f"{NAME}.md": f"# Tea {MARKUP}\n\nBoil [it](marked). Pour ![it](marked) {MARKUP}.\n",
-    f"{NAME}.de.md": f"# Tee {MARKUP}\n\nKoche [es](marked). Gieße ![es](marked) {MARKUP}.\n",
+    # With another outline, so that it has to be aligned.
+    f"{NAME}.de.md": f"Tee {MARKUP}\n\n## Koche [es](marked).\n\nGieße ![es](marked) {MARKUP}.\n",
     f"{NAME}.html": f'<link rel=stylesheet href=marked><p title="{_XML}">A page {MARKUP}</p>',
     f"broken {NAME}.json": f"{{{MARKUP}",
 }

@@ -18,7 +18,14 @@ from typing import Any, NamedTuple
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING, Decoding, chosen_for, decoding
 from tabloc.formats.language_codes import language_codes
-from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, detected, syntax_named
+from tabloc.inline.syntaxes import (
+    FRAMEWORKS,
+    GENERAL,
+    SYNTAX_SETTING,
+    chosen_syntax,
+    detected,
+    syntax_named,
+)
 from tabloc.model.blocks import Block
 from tabloc.model.locales import is_locale, language
 from tabloc.model.runs import Runs
@@ -158,7 +165,7 @@ class Document(ABC):
         """Once, before any string is parsed. `hints` are the syntaxes that the layout suggests."""
         settings = self.options.settings
         try:
-            chosen = syntax_named(name) if (name := settings.get(SYNTAX_SETTING)) else None
+            chosen = chosen_syntax(name) if (name := settings.get(SYNTAX_SETTING)) else None
         except TablocError as error:
             raise FormatError(str(error)) from None
         text = "\n".join(texts)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
-from tabloc.inline.syntaxes import GENERAL
+from tabloc.inline.syntaxes import syntax_named
 from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.lending import BorrowedMemories
 from tabloc.project.tables import Tables
@@ -93,6 +93,6 @@ class Project(Tables):
             if is_as_stored if data is None else not is_pinned:
                 return document
         if data is None and record.role is Role.SOURCE:
-            options = options.in_syntax(record.syntax or GENERAL)
+            options = options.in_syntax(syntax_named(record.syntax).name)
         self._parsed = wanted, read_document(wanted[2], options, record.format)
         return self._parsed[1]

@@ -11,7 +11,7 @@ from typing import Any
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
-from tabloc.inline.syntaxes import SYNTAX_SETTING, syntax_named
+from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
 from tabloc.model.locales import checked
 from tabloc.project.locale_settings import UNSET, LocaleSettings, checked_locale_settings
 from tabloc.providers.base import ProviderSettings
@@ -208,7 +208,7 @@ def _rule(table: "_Table") -> FileRule:
     with table.about("encoding"):
         read_choices(rule.encoding)
     with table.about("syntax"):
-        syntax_named(rule.syntax)
+        chosen_syntax(rule.syntax)
     with table.about("format"):
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
 

@@ -73,9 +73,9 @@ def file_settings(
         raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
     settings = {f"{role}_column": column for role, column in chosen.items()}
     if syntax:
-        from tabloc.inline.syntaxes import SYNTAX_SETTING, syntax_named
+        from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
 
-        settings[SYNTAX_SETTING] = syntax_named(syntax).name
+        settings[SYNTAX_SETTING] = chosen_syntax(syntax).name
     return settings | ({SETTING: encoding} if encoding and read_choices(encoding) else {})
 
 

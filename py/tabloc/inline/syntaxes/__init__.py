@@ -32,10 +32,14 @@ def all_syntaxes() -> Mapping[str, Syntax]:
 
 
 def syntax_named(name: str) -> Syntax:
-    syntaxes = all_syntaxes()
-    if found := syntaxes.get(name or GENERAL) or syntaxes.get(name.strip().lower()):
+    """A stored name may be one that this version lacks. It is then read as the general one."""
+    return all_syntaxes().get(name) or all_syntaxes()[GENERAL]
+
+
+def chosen_syntax(name: str) -> Syntax:
+    if found := all_syntaxes().get(name.strip().lower() or GENERAL):
         return found
-    raise TablocError(f"there is no syntax {name!r}; choose from {', '.join(syntaxes)}")
+    raise TablocError(f"there is no syntax {name!r}; choose from {', '.join(all_syntaxes())}")
 
 
 def named_in(manifest: str, text: str) -> list[str]:
