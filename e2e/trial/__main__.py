@@ -45,6 +45,7 @@ def is_right(repository, clones, into):
     with ProviderServer() as server:
         trial = Trial(repository, checkout, server)
         trial.run()
+    root.with_name(f"{root.name}.errors.json").write_text(json.dumps(trial.errors))
     verdict = "WRONG" if trial.faults else "right"
     print(f"{verdict}  {repository.name} ({repository.framework}), {len(trial.errors)} errors")
     for fault in trial.faults:

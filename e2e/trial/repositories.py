@@ -50,3 +50,10 @@ REPOSITORIES = [
     _one('BookStackApp/BookStack', '6f1c54d018f7d55301eb4c31055b04769f5924d7', 'Laravel', ('lang/@/*.php', 'en', 'laravel')),
     _one('diaspora/diaspora', 'ea6c79a94cb2e3d73e3fe28cd81fa09c5c437cb8', 'Rails', ('config/locales/diaspora/@.yml', 'en', 'rails'), ('config/locales/devise/devise.@.yml', 'en', 'rails'), ('config/locales/javascript/javascript.@.yml', 'en', 'rails')),
 ]
+
+# Folders of other texts that the project does translate, which `init` may take or leave.
+OPTIONAL = {
+    "FossifyOrg/Clock": ("fastlane/",),
+    "wger-project/flutter": ("fastlane/",),
+    "localsend/localsend": ("fastlane/",),
+}

@@ -1,18 +1,20 @@
 """One repository, from `init` to a week later."""
 
-import io
 import json
 import re
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir
 
 import tomlkit
+from typer.testing import CliRunner
 
 from e2e.trial import readers, week
 from e2e.trial.copies import expression
+from e2e.trial.repositories import OPTIONAL
 from tabloc.hosts.cli.app import app
 
 MANY_FORMS = ("ru", "pl", "uk", "ar")
 NEW = ("cy", "mt", "gd", "kw", "gv")
+_OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
 # A line that holds no finished text, so that filling it in changes it.
 _UNFILLED = re.compile(
     rb"""(""|''|{}|\[\]|:)[,;]?$|"unfinished"|<numerusform ?(/>|></)|"state" : |^<resources.*>$"""
@@ -39,18 +41,18 @@ class Trial:
             self.faults.append(f"a new error in {error['file']}, {error['id']}: {error['message']}")
         if self.translate("again") or self.server.texts:
             self.faults.append(f"a second run wrote, or sent {self.server.texts[:3]}")
-        self.a_week_later(setup["sources"])
+        self.a_week_later([path for path in setup["sources"] if not self.is_optional(path)])
 
     def tabloc(self, *arguments):
-        out, said = io.StringIO(), io.StringIO()
-        with chdir(self.checkout.root), redirect_stdout(out), redirect_stderr(said):
-            status = app([*arguments, "--json"], standalone_mode=False)
-        self.notes += [line for line in said.getvalue().splitlines() if line not in self.notes]
-        result = json.loads(out.getvalue() or "{}")
-        if status and not (arguments[0] == "check" and status == 1):
+        with chdir(self.checkout.root):
+            ran = CliRunner().invoke(app, [*arguments, "--json"])
+        said = (line for line in ran.stderr.splitlines() if not line.startswith(_OUR_DOING))
+        self.notes += [line for line in said if line not in self.notes]
+        status, result = ran.exit_code, json.loads(ran.stdout or "{}")
+        if status and not (arguments[0] == "check" and result.get("errors")):
             problems = [file["problem"] for file in result.get("files", ()) if file.get("problem")]
-            causes = [*result.get("errors", ()), *result.get("failed", ()), *problems]
-            self.faults.append(f"{arguments[0]} exits {status}: {causes[:3] or said.getvalue()}")
+            causes = [*(result.get("errors") or ()), *result.get("failed", ()), *problems]
+            self.faults.append(f"{arguments[0]} exits {status}: {causes[:3] or ran.stderr or ran}")
         return result
 
     def check(self):
@@ -59,6 +61,9 @@ class Trial:
     def files(self):
         paths = self.checkout.git("ls-files", "-zco", "--exclude=.tabloc").split("\0")[:-1]
         return {path: (self.checkout.root / path).read_bytes() for path in paths}
+
+    def is_optional(self, path):
+        return path.startswith(OPTIONAL.get(self.repository.name, ()))
 
     def judge_setup(self, setup):
         paths, sources, expected = list(self.files()), set(setup["sources"]), set()
@@ -77,6 +82,7 @@ class Trial:
             syntaxes = {rule["syntax"] or "general" for rule in rules}
             if syntaxes != {entry.syntax}:
                 self.faults.append(f"{entry.target} has the syntax {syntaxes}, not {entry.syntax}")
+        sources = {path for path in sources if not self.is_optional(path)}
         if sources != expected:
             extra, lacking = sorted(sources - expected), sorted(expected - sources)
             self.faults.append(f"init adds {extra[:5]}, and lacks {lacking[:5]}")
@@ -84,7 +90,7 @@ class Trial:
             match[1]
             for entry in self.repository.entries
             for match in map(expression(entry.target).fullmatch, paths)
-            if match and match.groups() and match[1] != entry.source
+            if match and match.groups() and match[1] not in (entry.source, "en")
         }
         if len(setup["locales"]) < len(spellings):
             listed = f"{len(setup['locales'])} of {len(spellings)}"
@@ -114,6 +120,8 @@ class Trial:
         return written
 
     def judge_file(self, step, path, old, new):
+        if self.is_optional(path):
+            return
         if not any(expression(entry.target).fullmatch(path) for entry in self.repository.entries):
             self.faults.append(f"{step} wrote {path}")
             return
