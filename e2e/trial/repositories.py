@@ -25,7 +25,7 @@ def _one(name, commit, framework, *entries):
 REPOSITORIES = [
     _one('spring-projects/spring-petclinic', 'edf4db28affcc4741c79850a3d95bc3f177b5ff9', 'Spring', ('src/main/resources/messages/messages_@.properties', 'src/main/resources/messages/messages.properties', 'java')),
     _one('symfony/demo', '920d86dc809f837543cb519d3df5b364a2c36577', 'Symfony', ('translations/*.@.xlf', 'en', 'icu')),
-    _one('django/django-contrib-comments', '4ad4c701f2a17ca62f040e94d73c2eb08af320e9', 'Django', ('django_comments/locale/@/LC_MESSAGES/django.po', 'en', 'gettext')),
+    _one('django/django-contrib-comments', '4ad4c701f2a17ca62f040e94d73c2eb08af320e9', 'Django', ('django_comments/locale/@/LC_MESSAGES/*.po', 'en', 'gettext')),
     _one('wikimedia/mediawiki-extensions-Thanks', '4a70ce0d54bbbbab3983f36bbe573305f40f787b', 'MediaWiki', ('i18n/@.json', 'en', 'mediawiki'), ('i18n/api/@.json', 'en', 'mediawiki')),
     _one('p0deje/Maccy', 'd994f91f11e4836d155f41119577237ce7d9d5b4', 'Apple', ('Maccy/@.lproj/*.strings', 'en', 'apple'), ('Maccy/*/@.lproj/*.strings', 'en', 'apple')),
     _one('rxhanson/Rectangle', '64a918685269119367a8a70d4518f6bec3a0c1f3', 'Apple', ('Rectangle*/mul.lproj/Main.xcstrings', 'en', 'apple')),

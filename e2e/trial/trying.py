@@ -11,9 +11,10 @@ from e2e.trial import readers, week
 from e2e.trial.copies import expression
 from e2e.trial.repositories import OPTIONAL
 from tabloc.hosts.cli.app import app
+from tabloc.repository.patterns import Pattern
 
 MANY_FORMS = ("ru", "pl", "uk", "ar")
-NEW = ("cy", "mt", "gd", "kw", "gv")
+NEW = ("cy", "mt", "gd", "kw", "gv", "rm", "sm", "wo")
 _OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
 # A line that holds no finished text, so that filling it in changes it.
 _UNFILLED = re.compile(
@@ -72,13 +73,8 @@ class Trial:
             own = entry.source if "/" in entry.source else entry.target.replace("@", entry.source)
             found = set(filter(expression(own).fullmatch, paths))
             expected |= found or set(filter(target.fullmatch, sources)) or {entry.target}
-            rules = [
-                rule
-                for rule in setup["files"]
-                if target.fullmatch(
-                    rule["target"].replace("{locale}", "de").replace("**/", "") or rule["source"]
-                )
-            ]
+            ours = found or expected
+            rules = [r for r in setup["files"] if any(map(Pattern(r["source"]).match, ours))]
             syntaxes = {rule["syntax"] or "general" for rule in rules}
             if syntaxes != {entry.syntax}:
                 self.faults.append(f"{entry.target} has the syntax {syntaxes}, not {entry.syntax}")

@@ -14,13 +14,15 @@ _ENTRIES = [
     rf'^ +<data name="{_KEY}"[^>]*>\s+<value>{_TEXT}</value>\s+</data>{_END}',
     rf"^ +<trans-unit id=.{_KEY}.>\s+<source>.*\s+<target>{_TEXT}</target>\s+</trans-unit>{_END}",
     rf"^ +<message>\s+(?:<location.*\s+)*<source>{_TEXT}</source>\s+<trans.*\s+</message>{_END}",
-    rf'(?<=\n\n)(?:#[:.,].*\n)*msgid "{_TEXT}"\nmsgstr ""\n\n',
+    rf'(?<=\n\n)(?:#[:.,].*\n)*msgid "{_TEXT}"\nmsgstr "(?P=text)?"\n\n',
     rf'^    "{_KEY}" : {{\n(?:     .*\n)*? +"en" : .*\n.*\n.*\n +"value" : "{_TEXT}"\n'
     r"(?:     .*\n)*    },\n",
     rf"""^[ \t]*['"]?{_KEY}['"]? *(?::|=>) *['"]{_TEXT}['"],{_END}""",
     rf'^"?{_KEY}"? *= *"?{_TEXT}(?:";?)?{_END}',
     rf"""^ +{_KEY}: ['"]?{_TEXT}['"]?{_END}""",
 ]
+# In Apple's catalogs, the translations stand in the entry.
+_OTHER_LANGUAGE = re.compile(r'(?:,\n)? {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?')
 
 
 def changed(source):
@@ -32,8 +34,9 @@ def changed(source):
     else:
         return None
     reworded, removed, renamed = entries[:3]
+    added = _OTHER_LANGUAGE.sub("", _with(reworded, ADDED, "Added"))
     edits = {
-        reworded[0]: _with(reworded, REWORDED) + _with(reworded, ADDED, "Added"),
+        reworded[0]: _with(reworded, REWORDED) + added,
         removed[0]: "",
         renamed[0]: _with(renamed, renamed["text"], "Renamed"),
     }
@@ -53,4 +56,4 @@ def _with(entry, text, suffix=""):
     before, after = entry[0][:start], entry[0][end:]
     if key := entry.groupdict().get("key"):
         before = before.replace(key, key + suffix)
-    return before + text + after
+    return before + text + after.replace(f'"{entry["text"]}"', f'"{text}"')
