@@ -37,6 +37,7 @@ def _output(data, *command):
 def _po(data):
     _output(data, "msgfmt", "--check-format", "-o", "-", "-")
     entries = (entry for entry in polib.pofile(data.decode()) if not entry.obsolete)
+    entries = (e for e in entries if not (e.fuzzy and e.msgstr == e.msgid))  # Not a translation.
     return {f"{e.msgctxt}/{e.msgid}": e.msgstr_plural or e.msgstr for e in entries}
 
 

@@ -16,6 +16,7 @@ from tabloc.repository.patterns import Pattern
 MANY_FORMS = ("ru", "pl", "uk", "ar")
 NEW = ("cy", "mt", "gd", "kw", "gv", "rm", "sm", "wo")
 _OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
+_FUZZY_COPY = re.compile(rb'(?m)^#, fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr \1\n')
 # A line that holds no finished text, so that filling it in changes it.
 _UNFILLED = re.compile(
     rb"""(""|''|{}|\[\]|:)[,;]?$|"unfinished"|<numerusform ?(/>|></)|"state" : |^<resources.*>$"""
@@ -129,7 +130,8 @@ class Trial:
         lost = [k for k, text in then.items() if now.get(k) != text and not _is_stand_in(text)]
         if lost:
             self.faults.append(f"{step} changed {len(lost)} texts in {path}: {lost[:3]}")
-        if old and step == "translate" and (line := _first_lost_line(old, new)):
+        is_by_line = old and step == "translate"
+        if is_by_line and (line := _first_lost_line(_FUZZY_COPY.sub(b"", old), new)):
             self.faults.append(f"{step} changed a line of {path}: {line.decode(errors='replace')}")
 
     def a_week_later(self, sources):

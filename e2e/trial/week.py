@@ -5,7 +5,7 @@ import re
 REWORDED, ADDED = "Zebras were reworded", "Zebras were added"
 
 _KEY = r"(?P<key>[A-Za-z][\w.-]+)"
-_TEXT = r"(?P<text>[A-Z][a-z]+(?: [A-Za-z]+)+\.?)"
+_TEXT = r"(?P<text>[A-Z][a-z]+(?: [A-Za-z]+)*\.?)"
 _END = r"\r?\n"
 _ENTRIES = [
     rf'^ +"{_KEY}": {{\s+"message": "{_TEXT}",[^{{}}]*}},{_END}',
@@ -22,7 +22,9 @@ _ENTRIES = [
     rf"""^ +{_KEY}: ['"]?{_TEXT}['"]?{_END}""",
 ]
 # In Apple's catalogs, the translations stand in the entry.
-_OTHER_LANGUAGE = re.compile(r'(?:,\n)? {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?')
+_OTHER_LANGUAGE = re.compile(
+    r'(?:,\n)? {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?'
+)
 
 
 def changed(source):
