@@ -23,6 +23,10 @@ from tabloc.repository.programs import holds_messages, unreadable_sources, witho
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import unlisted_files, with_listed
 
+_FOR_TESTS = re.compile(
+    r"(?:^|/)(?:_*fixtures_*|test_?data|__(?:tests|mocks|snapshots)__|src/test)/|^tests?/"
+)
+
 
 @dataclass(slots=True)
 class FoundLayout:
@@ -72,10 +76,13 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
     translated = {locale for one in families for locale in one.locales} - {source_locale}
     for one in families:
         is_foreign = one.own and one.own.locale in translated and not one.format.bilingual
-        if one.own and is_foreign and len(one.locales) <= _most_beside(families, one.own.locale):
+        if _FOR_TESTS.search(one.model.before):
+            skipped.append(f"{one.source} and its like are skipped: it is data for tests.")
+        elif one.own and is_foreign and len(one.locales) <= _most_beside(families, one.own.locale):
             cause = f"it is in {one.own.locale}, which is a target language here"
             skipped.append(f"{one.source} and its like are skipped: {cause}.")
         elif await _held_locales(folder, one.source, source_locale) is not None:
+            one = await _with_distant_translations(folder, one, families, paths)
             rule = _rule(one)
             finding = findings.setdefault((rule.source, rule.target), FoundLayout(rule))
             finding.locales |= one.locales
@@ -96,6 +103,33 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
 
 def _most_beside(families: list[_Family], locale: str) -> int:
     return max(len(one.locales) for one in families if locale in one.locales)
+
+
+async def _with_distant_translations(
+    folder: Folder, one: _Family, families: list[_Family], paths: list[str]
+) -> _Family:
+    """An app may bundle its source, and load the translations from another folder."""
+    if one.locales or not one.own or one.format.preview or "/" in one.model.after:
+        return one
+    taken = {other.model.family for other in families}
+    orphans: dict[str, dict[str, Mark]] = defaultdict(dict)
+    for path in (path for path in paths if path.endswith(one.model.after)):
+        for mark in _marks(path):
+            if mark.certain and mark.after == one.model.after and mark.family not in taken:
+                orphans[mark.family][path] = mark
+    for marked in sorted(orphans.values(), key=len, reverse=True):
+        path, mark = next(iter(marked.items()))
+        ours, theirs = await _keys(folder, one.source), await _keys(folder, path)
+        if len(ours & theirs) > max(len(theirs) / 2, 2) and not _FOR_TESTS.search(path):
+            return one._replace(model=mark, locales={each.locale for each in marked.values()})
+    return one
+
+
+async def _keys(folder: Folder, path: str) -> set[str]:
+    with suppress(FormatError):
+        document = read_document(await folder.read(path) or b"", ReadOptions(path))
+        return {block.id for block in document.blocks}
+    return set()
 
 
 async def _add_rare_locales(folder: Folder, tree: FolderTree, found: Discovery) -> None:

@@ -16,6 +16,8 @@ from tabloc.repository.tree import FolderTree
 _MOST_NAMED = 8
 # Countries that often stand for their language, and are no language's code.
 _COUNTRIES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
+# Crowdin spells Serbian in Latin script so.
+_COUNTRIES |= dict.fromkeys(("sr-CS", "sr_CS"), "sr-Latn")
 # Rare languages have these codes, but a file that is so named is seldom in one.
 _WORDS = {"new", "min", "man", "war", "bin", "car", "mag", "bug", "del", "fan", "men", "pro"}
 _WORDS |= {"abs", "arb", "ems", "fax", "pov", "sty"}
@@ -60,6 +62,8 @@ def _locale_spelled(spelling: str, config: Config) -> str:
     if locale := config.locales_by_code.get(spelling) or _COUNTRIES.get(spelling):
         return locale
     is_word = spelling in _WORDS or re.search(r"[a-z]{5}", spelling)
+    if re.match(r"[a-z]{2,3}[-_][A-Z][a-z]{3}[-_]", spelling):  # After a script, it is a variant.
+        is_word = False
     if (
         is_locale(spelling)
         or spelling in config.all_locales

@@ -4,6 +4,7 @@ import pytest
 
 from tabloc.errors import FormatError
 from tabloc.hosts.native.folder import DiskFolder
+from tabloc.inline.syntaxes import named_in
 from tabloc.repository.archive import ZipFolder, zip_of
 from tabloc.repository.discovery import discover
 from tabloc.repository.layout import source_files
@@ -162,3 +163,42 @@ async def test_messages_are_found_among_programs_and_settings(pattern, english):
 async def test_a_format_that_cannot_be_read_is_named():
     (notice,) = (await discover(folder_of("locales/en.lua locales/de.lua"))).skipped
     assert notice == "locales/en.lua is skipped: Tabloc cannot read .lua files."
+
+
+async def test_data_for_tests_is_no_source():
+    folder = folder_of("tests/fixtures/bio.en.json ui/__mocks__/en.json docs/en/fixtures/a.md")
+    found = await discover(folder)
+    assert [rule.source for rule in found.config.files] == ["docs/en/**/*.md"]
+    assert len(found.skipped) == 2
+
+
+async def test_translations_in_another_folder_are_known_by_their_keys():
+    texts = '{"open": "Open it", "save": "Save it", "quit": "Quit now"}'
+    files = dict.fromkeys(("ui/i18n/en.json", "res/i18n/de.json", "res/i18n/ru.json"), texts)
+    others = {f"countries/{code}.json": '{"fr": "France"}' for code in ("de", "ru", "pl")}
+    config, targets = await layout(folder_of("", **files, **others))
+    assert config.locales == ("de", "ru")
+    assert targets == {"ui/i18n/en.json": "res/i18n/pt-BR.json"}
+    _, targets = await layout(folder_of("", **{"ui/i18n/en.json": texts}, **others))
+    assert targets == {"ui/i18n/en.json": "ui/i18n/pt-BR.json"}
+
+
+async def test_a_variant_after_a_script_is_a_language():
+    found = await discover(folder_of("i18n/en_US.json i18n/de_DE.json i18n/nan_Latn_pehoeji.json"))
+    assert found.config.locales == ("de-DE", "nan-Latn-pehoeji")
+
+
+async def test_crowdins_two_serbians_are_told_apart():
+    found = await discover(folder_of("i18n/en.json i18n/de.json i18n/sr-CS.json i18n/sr-SP.json"))
+    assert found.config.locales == ("de", "sr", "sr-Latn")
+
+
+@pytest.mark.parametrize(
+    ("manifest", "package", "syntax"),
+    [
+        ("composer.json", "symfony/framework-bundle", "symfony"),
+        ("package.json", "@umijs/max", "icu"),
+    ],
+)
+def test_a_framework_names_the_library_that_it_brings(manifest, package, syntax):
+    assert named_in(manifest, f'{{"{package}": "*"}}') == [syntax]

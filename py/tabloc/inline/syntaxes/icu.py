@@ -20,7 +20,8 @@ class IcuSyntax(Syntax):
     manifests = MappingProxyType(
         {
             "package.json": r'"(?:react-intl|next-intl|use-intl|intl-messageformat|@formatjs/intl'
-            r'|@lingui/core|svelte-i18n|ember-intl|i18next-icu|@messageformat/core)"\s*:'
+            r"|@lingui/core|svelte-i18n|ember-intl|i18next-icu|@messageformat/core"
+            r'|@umijs/max|@umijs/plugin-locale)"\s*:'
         }
     )
     sign = r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}](?!\})"

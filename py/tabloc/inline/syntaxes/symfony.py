@@ -57,7 +57,9 @@ class Symfony(Syntax):
     tokens = GENERAL | Tokens.SYMFONY | Tokens.PIPES
     needs_every_form = True
     found_in: tuple[str, ...] = (KEYED, "xliff")
-    manifests = MappingProxyType({"composer.json": r'"symfony/(?:translation|symfony)"\s*:'})
+    manifests = MappingProxyType(
+        {"composer.json": r'"symfony/(?:translation|symfony|framework-bundle)"\s*:'}
+    )
     sign = r"%count%|\|[^\n|{]*+\{\{ \w+ \}\}"
 
     def grammar(self, source: str, usual: Tokens) -> Grammar:
