@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from tabloc.checks.base import Finding, Flaw, Severity, Translation
+from tabloc.inline.forms import is_never_shown
 from tabloc.inline.liberties import breakages, liberties
 from tabloc.inline.tags import balanced
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, spelled, walk
@@ -88,6 +89,7 @@ def empty_branch(text: Translation) -> Flaw | None:
         if not isinstance(run, Choice):
             continue
         empty = [key for key, variant in run.variants if not variant]
+        empty = [key for key in empty if not is_never_shown(run, key, text.language.locale)]
         if not 0 < len(empty) < len(run.variants):
             continue
         before, after = spelled(target[index - 1 : index]), spelled(target[index + 1 : index + 2])

@@ -16,7 +16,7 @@ from tabloc.checks import (
 from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
 
-REVISION = 2
+REVISION = 3
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"

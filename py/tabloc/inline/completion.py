@@ -13,7 +13,8 @@ def lacks_forms(source: Runs, target: Runs, locale: str, syntax: FileSyntax = NO
     """Whether filling its empty forms is all that it takes to make the target valid."""
     if not (_is_one_choice(target) and _is_one_choice(source) and has_text(target)):
         return False
-    if not problems(source, target, locale, syntax):
+    is_whole_copy = target == source and any(isinstance(r, Choice) and r.syntax for r in target)
+    if is_whole_copy or not problems(source, target, locale, syntax):
         return False
     forms = layout(source, locale, target, syntax)
     texts = forms.split(target)

@@ -113,6 +113,13 @@ def is_one_number(choice: Choice, key: str, locale: str) -> bool:
     return is_single_number(locale, key, is_ordinal(choice))
 
 
+def is_never_shown(choice: Choice, key: str, locale: str) -> bool:
+    """Exact forms take all its numbers, as where Crowdin writes `one {} =1 {…}` in Spanish."""
+    if choice.syntax != "icu" or choice.kind != "plural" or choice.offset or key != "one":
+        return False
+    return all(f"={n}" in dict(choice.variants) for n in integers(locale, key))
+
+
 def source_form(choice: Choice, key: str, locale: str) -> Runs:
     """The variant to translate for a key. It shows the count if many numbers take that form."""
     variants = dict(choice.variants)

@@ -26,6 +26,9 @@ _STYLES = {"b", "strong", "i", "em", "u", "s", "del", "ins", "mark", "small", "b
 _STYLES |= {"code", "tt", "kbd", "var", "samp", "cite", "q", "abbr", "dfn", "bdi", "br", "wbr"}
 _is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
 _is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
+_is_anchor = re.compile(
+    r'<a(?:\s+(?:id|name|href|class|title|aria-hidden)=(?:"[^"]*")?)+>'
+).fullmatch
 _is_count = re.compile(r"(?i)\$(?:[0-9]|n$|.*(?:count|num|total|amount))").match
 _has_address = re.compile(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
 
@@ -39,7 +42,7 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
         own = malformation(target) if _broken(target) - _broken(source) else ""
         return [Problem("syntax", own)] if own else []
     plain_source, plain_target = _plain(block, target)
-    plain_target = _with_spare_forms(plain_target, locale, syntax_named(syntax.name))
+    plain_target = _with_spare_forms(plain_source, plain_target, locale, syntax_named(syntax.name))
     plain_target = _with_full_zero(plain_source, plain_target, locale)
     plain_target = _with_given_count(plain_source, plain_target, syntax_named(syntax.name))
     left = problems(plain_source, plain_target, locale, syntax)
@@ -133,6 +136,8 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
             return False
         is_known = own.issuperset(pair)
         is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
+        if pair[0] not in own and pair[0].type == MARKUP and _is_anchor(pair[0].data):
+            return is_writable
         return _is_decoration(pair[0], rules.maps_tags) and (is_known or is_writable)
 
     return (
@@ -163,12 +168,21 @@ def _without(
     return joined(result)
 
 
-def _with_spare_forms(runs: Runs, locale: str, rules: Syntax) -> Runs:
+def _with_spare_forms(source: Runs, runs: Runs, locale: str, rules: Syntax) -> Runs:
     """With the plural forms that no reader would miss."""
-    return tuple(_completed(r, locale, rules) if isinstance(r, Choice) else r for r in runs)
+    return tuple(_completed(r, source, locale, rules) if isinstance(r, Choice) else r for r in runs)
 
 
-def _completed(choice: Choice, locale: str, rules: Syntax) -> Choice:
+def _is_uninflected(run: Run) -> bool:
+    """As in `1 min` and `# min`."""
+    forms = [form for _, form in run.variants] if isinstance(run, Choice) else []
+    return (
+        len({re.sub(r"[\d\s]", "", "".join(r for r in f if isinstance(r, str))) for f in forms})
+        == 1
+    )
+
+
+def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choice:
     variants, whole = dict(choice.variants), categories(locale, "integer", forms.is_ordinal(choice))
     if choice.kind != "plural" or choice.syntax not in ("", "icu"):
         return choice
@@ -176,7 +190,12 @@ def _completed(choice: Choice, locale: str, rules: Syntax) -> Choice:
         # Where only fractions take it, as in Russian, a count never asks for it.
         if not (choice.syntax or rules.needs_other) and whole[-1] in variants:
             variants["other"] = variants[whole[-1]]
-    elif variants.keys() == {"one", "other"} and (choice.syntax or rules.falls_back_to_other):
+    elif not (choice.syntax or rules.falls_back_to_other):
+        return choice
+    elif choice in source or (_is_uninflected(choice) and any(map(_is_uninflected, source))):
+        # A copy of the source has the forms that its own words need.
+        variants = dict.fromkeys(whole, variants["other"]) | variants
+    elif variants.keys() == {"one", "other"}:
         # A noun agrees only with a number that is shown. One word may stand beside its number.
         count = selector_identity(choice)
         shown = all_identified(variants["other"], count)
@@ -190,13 +209,15 @@ def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:
     """The program's own name for the count does for the one that the source uses."""
     ours, theirs = positions.sole_plural(source), positions.sole_plural(target)
     known = all_identified(source)
-    if not (ours and theirs and (count := known.get(count_of(ours)))):
+    if not (ours and (count := known.get(count_of(ours)))):
         return target
     others = {ARGUMENT + name for name in rules.count_names} - known.keys()
 
     def renamed(run: Run) -> Run:
         return count if isinstance(run, Code) and others.intersection(identities(run)) else run
 
+    if not theirs:
+        return tuple(map(renamed, target))
     variants = tuple((key, tuple(map(renamed, form))) for key, form in theirs.variants)
     return (replace(theirs, variants=variants),)
 

@@ -91,6 +91,10 @@ class Syntax:
         """Of forms that are picked by position: a category or `=N` for each."""
         return categories(locale, "integer")
 
+    def whole_number_forms(self, locale: str) -> tuple[str, ...]:
+        """The categories that a plural has a place for, where it counts only whole numbers."""
+        return categories(locale, "integer")
+
     def has_zero_first(self, count: int) -> bool:
         """Whether the first of this many forms in a source is for 0."""
         return False

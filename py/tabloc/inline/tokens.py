@@ -28,6 +28,8 @@ _STRFTIME = r"%[-_0^:]?[A-Za-z]"
 _IS_STRFTIME = re.compile(
     r"(?<![0-9])%[-_0^]?(?:[YyBHIMA](?![A-Za-z0-9])|[bma][ ,./-]{1,2}%|[de][ ./-]{1,2}%-?[bm]\b)"
 )
+# The sign that ends a name starts nothing: "%link%A guide" is no date.
+_LONG_NAME = re.compile(r"%[a-z][A-Za-z_]{3,}+%")
 _PERCENT_NAME = r"%(?![0-9A-F]{2}%)[A-Za-z_][A-Za-z0-9_.-]*+%"
 # Beside printf, "%dx%d" and "%lld%%" must not be taken for names.
 _GUARDED_PERCENT_NAME = (
@@ -125,7 +127,7 @@ def scan(text: str, flags: int) -> list[Run]:
     if not (urls or _has_sign(text) or flags & UNSIGNALLED):
         return [text] if text else []
     percents = flags & kinds.PRINTF and "%" in text
-    dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(text))
+    dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(_LONG_NAME.sub("", text)))
     runs: list[Run] = []
     position = 0
     for match in _scanner(flags, dates, urls, "[/" in text).finditer(text):

@@ -300,6 +300,8 @@ class _Comparison:
     def missing_forms(self, choice: Choice, keys: set[str]) -> list[str]:
         ordinal = forms.is_ordinal(choice)
         needed = list(categories(self.locale, "integer", ordinal))
+        if choice.counting == "integer" and not ordinal:
+            needed = [name for name in needed if name in self.rules.whole_number_forms(self.locale)]
         code = language(self.locale)
         is_invariant = keys == {"other"} and subject(choice) in self.invariant
         is_uninflected = code in _UNINFLECTED and not ordinal and choice.syntax in _FALLS_BACK
@@ -341,7 +343,7 @@ class _Comparison:
             yield Problem("syntax", f'The "other" branch of {choice.selector} is missing.')
         if self.target == (choice,) and _always_has_text(self.source):
             for key, branch in choice.variants:
-                if _is_blank(branch):
+                if _is_blank(branch) and not forms.is_never_shown(choice, key, self.locale):
                     yield Problem("empty", f'The "{key}" form has no text.')
 
     def source_is_complete(self) -> bool:

@@ -122,6 +122,7 @@ def test_a_plural_that_shows_no_count_may_make_do_with_two_forms():
         ("a.md", "Read [the guide](/en) first.\n", "Lies **die** Anleitung `zuerst`.\n"),
         ("a.md", "Add some mulch.\n", "Gib etwas *Mulch* dazu.\n"),
         ("a.html", '<p>Read <a href="/en">it</a>.</p>', '<p>Lies <a href="/de">es</a>.</p>'),
+        ("a.html", "<h2>Purpose</h2>", '<h2>Zweck<a id="zweck" class="permalink">¶</a></h2>'),
         ("a.html", "<p>Read <b>it</b> now.</p>", "<p>Lies es <em>jetzt</em>.</p>"),
         (
             "a.srt",
@@ -134,3 +135,51 @@ def test_a_liberty_in_prose_is_written_as_it_is(name, source, target):
     block, runs = ours.blocks[0], theirs.blocks[0].source
     assert breakages(block, runs, "de") == []
     assert ours.write("de", {block.id: Output(runs)}, None).data.decode() == target
+
+
+def errors(*arguments):
+    return {each for each in found(*arguments) if each.startswith("error")}
+
+
+def test_the_given_count_does_in_a_language_with_one_form():
+    assert not errors("{0} cat | {0} cats", "{n} 只猫", "vue-i18n", "zh")
+    assert errors("{0} cat | {0} cats", "{m} 只猫", "vue-i18n", "zh") == {"error placeholders"}
+
+
+@pytest.mark.parametrize("rest", ["", " left"])
+def test_a_form_that_is_never_shown_may_be_empty(rest):
+    source = "{n, plural, =1 {# file} other {# files}}" + rest
+    target = "{n, plural, one {} =1 {# archivo} other {# archivos}}" + rest
+    assert not errors(source, target, "icu", "es")
+    assert errors(source, target, "icu", "pt-BR")  # There, 0 takes `one`.
+
+
+def test_a_copy_or_an_abbreviation_needs_no_more_forms_where_other_stands_in():
+    source = "{n, plural, one {# file} other {# files}}"
+    assert not errors(source, source, "icu", "ru")
+    minutes = {"one": "1 min", "other": "{{ .Count }} min"}
+    assert not errors(
+        minutes, minutes | {"one": "1 min.", "other": "{{ .Count }} min."}, "go-i18n", "pl"
+    )
+    same = "{n, plural, one {# plików} other {# plików}}"
+    assert errors(source, same, "icu", "pl") == {"error plurals"}
+
+
+@pytest.mark.parametrize(
+    ("locale", "suffixes", "is_whole"),
+    [
+        ("mt", ["_0", "_1", "_2", "_3"], True),
+        ("cy", ["_0", "_1", "_2", "_3"], True),
+        ("fa", ["_0"], True),
+        ("vi", ["_0"], True),
+        ("vi", [""], True),
+        ("ja", [""], True),
+        ("mt", ["_0", "_1"], False),
+    ],
+)
+def test_older_i18next_needs_only_the_forms_that_it_has(locale, suffixes, is_whole):
+    source = json.dumps({"k": "{{count}} cup", "k_plural": "{{count}} cups"}).encode()
+    document = read_document(source, ReadOptions("en.json", settings={"syntax": "i18next"}))
+    target = json.dumps({f"k{suffix}": "{{count}} x" for suffix in suffixes}).encode()
+    runs = document.read_translation(target, locale)["k"].runs
+    assert (not breakages(document.blocks[0], runs, locale)) == is_whole

@@ -69,6 +69,7 @@ def test_prose_has_no_codes(text):
         ("%s_%s.%s", ["%s", "%s", "%s"]),
         ("%lld%% of %dpx", ["%lld", "%d"]),
         ("{{ limit }} and {{- raw}}", ["{{ limit }}", "{{- raw}}"]),
+        ("%link%A guide%end%", ["%link%", "%end%"]),
         ("%B %d at %H:%M", ["%B", "%d", "%H", "%M"]),
         ("(https://a.example/b).", ["https://a.example/b"]),
         ("https://a.example/{id}", ["https://a.example/", "{id}"]),

@@ -3,26 +3,14 @@
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
-from functools import cache
 
 from tabloc.formats.keyed.tree import Key, Node
-from tabloc.inline.plurals import CATEGORIES, categories, category
-from tabloc.model.locales import language
+from tabloc.inline.plurals import CATEGORIES, categories
+from tabloc.inline.syntaxes.i18next import numbered_categories
 
 _MAP_KEYS = ("0", "1", *CATEGORIES)
 _FACT_KEYS = ("description", "hash", "id")
 _PLACEHOLDER = re.compile(r"[{%$]|__\w+__")
-
-# Up to version 3, i18next numbers a language's forms. Where they are not the integer categories
-# in CLDR's order, here is a number that picks each.
-_NUMBERED_FORMS = {
-    "cy": (1, 2, 3, 8),
-    "he": (1, 2, 20, 21),
-    "lv": (1, 2, 0),
-    "mt": (1, 2, 11, 20),
-    "sl": (5, 1, 2, 3),
-    **dict.fromkeys(("fa", "ka", "ky", "ug"), (2,)),
-}
 
 
 class PluralSpelling(Enum):
@@ -45,7 +33,7 @@ def form_keys(spelling: PluralSpelling, base: Key, locale: str) -> list[tuple[st
     if spelling is PluralSpelling.DOTTED:
         return [(f"{base}.{key}", form) for key, form in form_keys(PluralSpelling.MAP, "", locale)]
     if spelling is PluralSpelling.NUMBERED:
-        forms = _numbered_categories(locale)
+        forms = numbered_categories(locale)
         if len(forms) == 2:
             return [(f"{base}", forms[0]), (f"{base}_plural", forms[1])]
         return [(f"{base}_{index}", form) for index, form in enumerate(forms)]
@@ -53,17 +41,14 @@ def form_keys(spelling: PluralSpelling, base: Key, locale: str) -> list[tuple[st
     return [(f"{base}{infix}{form}", form) for form in CATEGORIES]
 
 
-@cache
-def _numbered_categories(locale: str) -> tuple[str, ...]:
-    if numbers := _NUMBERED_FORMS.get(language(locale)):
-        return tuple(category(locale, number) for number in numbers)
-    return categories(locale, "integer")
-
-
 def forms_in(holder: Node, spelling: PluralSpelling, base: Key, locale: str) -> dict[str, Node]:
     """By category."""
     found = ((form, holder.get(key)) for key, form in form_keys(spelling, base, locale))
-    return {form: node for form, node in found if node and node.children is None}
+    forms = {form: node for form, node in found if node and node.children is None}
+    if not forms and spelling is PluralSpelling.NUMBERED and len(numbered_categories(locale)) == 1:
+        # i18next falls back to the bare key, which is all that such a language needs.
+        return {"other": node} if (node := holder.get(base)) and node.text else {}
+    return forms
 
 
 def has_only_forms(node: Node) -> bool:

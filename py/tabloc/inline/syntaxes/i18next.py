@@ -1,9 +1,30 @@
 """i18next, and the libraries that share its `{{name}}`. One brace is only a brace."""
 
+from functools import cache
 from types import MappingProxyType
 
 from tabloc.inline.kinds import Tokens
+from tabloc.inline.plurals import categories, category
 from tabloc.inline.syntax import Syntax
+from tabloc.model.locales import language
+
+# Up to version 3, i18next numbers a language's forms. Where they are not the integer categories
+# in CLDR's order, here is a number that picks each.
+_NUMBERED_FORMS = {
+    "cy": (1, 2, 3, 8),
+    "he": (1, 2, 20, 21),
+    "lv": (1, 2, 0),
+    "mt": (1, 2, 11, 20),
+    "sl": (5, 1, 2, 3),
+    **dict.fromkeys(("fa", "ka", "ky", "ug", "vi"), (2,)),
+}
+
+
+@cache
+def numbered_categories(locale: str) -> tuple[str, ...]:
+    if numbers := _NUMBERED_FORMS.get(language(locale)):
+        return tuple(category(locale, number) for number in numbers)
+    return categories(locale, "integer")
 
 
 class I18next(Syntax):
@@ -14,6 +35,9 @@ class I18next(Syntax):
     unescapable = Tokens.DOUBLE_BRACES
     manifests = MappingProxyType({"package.json": r'"(?:[\w-]+-)?i18next"\s*:'})
     sign = r"\$t\(|\{\{-? ?\w"
+
+    def whole_number_forms(self, locale: str) -> tuple[str, ...]:
+        return numbered_categories(locale)
 
 
 SYNTAX = I18next()
