@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import fluent.syntax
 import polib
 import yaml
 from lxml import etree
@@ -71,6 +72,15 @@ def _strings(data):
     return dict(token.findall(text))
 
 
+def _fluent(data):
+    body = fluent.syntax.parse(data.decode(), with_spans=False).body
+    if junk := [entry.content for entry in body if isinstance(entry, fluent.syntax.ast.Junk)]:
+        raise ValueError(f"not an entry: {junk[0][:80]}")
+    return {
+        e.id.name: json.dumps(e.to_json(), ensure_ascii=False) for e in body if hasattr(e, "id")
+    }
+
+
 def _properties(data):
     return dict(re.findall(r"(?m)^([^#!=\s]+) *= *(.*?)\r?$", data.decode("latin-1")))
 
@@ -84,6 +94,7 @@ _READERS = {
     **dict.fromkeys((".yml", ".yaml"), lambda data: yaml.load(data, yaml.CSafeLoader)),
     **dict.fromkeys((".xml", ".resx", ".xlf"), _xml),
     ".po": _po,
+    ".ftl": _fluent,
     ".xcstrings": _catalog,
     ".strings": _strings,
     ".properties": _properties,

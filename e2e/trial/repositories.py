@@ -193,6 +193,30 @@ REPOSITORIES = [
         ("config/locales/devise/devise.@.yml", "en", "rails"),
         ("config/locales/javascript/javascript.@.yml", "en", "rails"),
     ),
+    _one(
+        "tigrish/devise-i18n",
+        "6bc267898c3873b82a7463925160d5dbf85ee04d",
+        "Rails",
+        ("rails/locales/@.yml", "en", "rails"),
+    ),
+    _one(
+        "mozilla/send",
+        "ade10e496c064d3b29191dd33b1066bf99607d74",
+        "Fluent",
+        ("public/locales/@/*.ftl", "en-US", "general"),
+    ),
+    _one(
+        "usememos/memos",
+        "76a762924306e782871204f131f4033be5e8e41a",
+        "i18next",
+        ("web/src/locales/@.json", "en", "i18next"),
+    ),
+    _one(
+        "filebrowser/filebrowser",
+        "833d908884d5c801f30f5c098d7977177eb3a36b",
+        "vue-i18n",
+        ("frontend/src/i18n/@.json", "en", "vue-i18n"),
+    ),
 ]
 
 # Folders of other texts that the project does translate, which `init` may take or leave.

@@ -153,7 +153,7 @@ class Trial:
 
 
 def _is_stand_in(text):
-    return re.search(r"\b[a-z]{2}(-[a-z]+)?\d{3} ", text)
+    return re.search(r"\b[a-z]{2,3}(-[a-z]+)?\d{3} ", text)
 
 
 def _first_lost_line(old, new):
