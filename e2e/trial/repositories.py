@@ -191,7 +191,7 @@ REPOSITORIES = [
         "Rails",
         ("config/locales/diaspora/@.yml", "en", "rails"),
         ("config/locales/devise/devise.@.yml", "en", "rails"),
-        ("config/locales/javascript/javascript.@.yml", "en", "rails"),
+        ("config/locales/javascript/javascript.@.yml", "en", "general"),
     ),
     _one(
         "tigrish/devise-i18n",

@@ -15,8 +15,9 @@ from tabloc.inline.syntax import Syntax
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tags import partners, tag_name
 from tabloc.inline.tokens import scan
-from tabloc.inline.validate import Problem, malformation, problems
+from tabloc.inline.validate import UNINFLECTED, Problem, malformation, problems
 from tabloc.model.blocks import Block
+from tabloc.model.locales import language
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, plain_text, walk
 
 OMITTED = "…"
@@ -48,6 +49,8 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
     left = problems(plain_source, plain_target, locale, syntax)
     if _mirrors_zero_first(plain_source, plain_target, syntax_named(syntax.name)):
         left = [problem for problem in left if problem.kind != "placeholder"]
+    if _does_with_one_form(plain_source, plain_target, locale):
+        left = [problem for problem in left if problem.kind != "plural"]
     # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
     reworded = {problem.kind for problem in left if problem not in found}
     return [p for p in found if p in left or p.kind in reworded] or left
@@ -192,15 +195,16 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
             variants["other"] = variants[whole[-1]]
     elif not (choice.syntax or rules.falls_back_to_other):
         return choice
-    elif choice in source or (_is_uninflected(choice) and any(map(_is_uninflected, source))):
-        # A copy of the source has the forms that its own words need.
+    elif choice in source:  # A copy has the forms that its own words need.
         variants = dict.fromkeys(whole, variants["other"]) | variants
     elif variants.keys() == {"one", "other"}:
+        is_invariant = _is_uninflected(choice) and any(map(_is_uninflected, source))
         # A noun agrees only with a number that is shown. One word may stand beside its number.
         count = selector_identity(choice)
         shown = all_identified(variants["other"], count)
         is_phrase = " " in plain_text(variants["other"]).strip()
-        if is_phrase and not any(identity == count or _is_count(identity) for identity in shown):
+        shows_count = any(identity == count or _is_count(identity) for identity in shown)
+        if is_invariant or (is_phrase and not shows_count):
             variants = dict.fromkeys(whole, variants["other"]) | variants
     return replace(choice, variants=tuple(variants.items()))
 
@@ -222,6 +226,15 @@ def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:
     return (replace(theirs, variants=variants),)
 
 
+def _does_with_one_form(source: Runs, target: Runs, locale: str) -> bool:
+    """A bare text in place of plural keys is shown for every number."""
+    ours = source[0] if len(source) == 1 else None
+    if not isinstance(ours, Choice) or ours.syntax or ours.counting != "cldr":
+        return False
+    is_label = not _codes(source) and not _codes(target)
+    return Choice not in map(type, target) and (is_label or language(locale) in UNINFLECTED)
+
+
 def _mirrors_zero_first(source: Runs, target: Runs, rules: Syntax) -> bool:
     """`none | yesterday | {n} days ago`, form for form, whatever the file's other plurals do."""
     ours, theirs = positions.sole_plural(source), positions.sole_plural(target)
@@ -238,6 +251,8 @@ def _with_full_zero(source: Runs, target: Runs, locale: str) -> Runs:
     variants = dict(choice.variants)
     if "zero" not in variants or "zero" in categories(locale):
         return target
-    named = (code for code in _codes(source) if code.type in ("ruby", "brace", "mustache"))
+    named = (
+        code for code in _codes(source) if code.type in ("ruby", "brace", "mustache", "template")
+    )
     variants["zero"] += tuple(dict.fromkeys(named))
     return (replace(choice, variants=tuple(variants.items())),)

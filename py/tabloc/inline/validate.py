@@ -32,8 +32,8 @@ from tabloc.model.runs import MARKUP, Choice, Code, Runs, walk
 
 Kind = Literal["empty", "placeholder", "tags", "syntax", "plural"]
 
-_UNINFLECTED = {"am", "az", "bn", "eu", "fa", "fil", "hu", "hy", "ka", "kk", "ky", "mn", "tk", "tr"}
-_UNINFLECTED |= {"uz", "vi"}
+UNINFLECTED = {"am", "az", "bn", "eu", "fa", "fil", "hu", "hy", "ka", "kk", "ky", "mn", "tk", "tr"}
+UNINFLECTED |= {"uz", "vi"}
 """Languages whose nouns stay singular after a number, so that one form will often do."""
 
 _ATTRIBUTE = ("%{attribute}", ":attribute")
@@ -280,7 +280,7 @@ class _Comparison:
         if choice.syntax == positions.WIKI:
             return
         if choice.syntax == pipes.PIPES:
-            is_inflected = language(self.locale) not in _UNINFLECTED
+            is_inflected = language(self.locale) not in UNINFLECTED
             if keys is None and self.positions_needed > 1 and is_inflected:
                 yield Problem("plural", f"The translation needs {self.name}'s plural forms.")
         elif choice.kind == "select":
@@ -304,7 +304,7 @@ class _Comparison:
             needed = [name for name in needed if name in self.rules.whole_number_forms(self.locale)]
         code = language(self.locale)
         is_invariant = keys == {"other"} and subject(choice) in self.invariant
-        is_uninflected = code in _UNINFLECTED and not ordinal and choice.syntax in _FALLS_BACK
+        is_uninflected = code in UNINFLECTED and not ordinal and choice.syntax in _FALLS_BACK
         # gettext and Qt have no general form: theirs is only the source's way to spell a plural.
         if code == "vi" or is_uninflected or (is_invariant and choice.counting == "cldr"):
             needed = ["other"]

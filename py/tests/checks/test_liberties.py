@@ -183,3 +183,15 @@ def test_older_i18next_needs_only_the_forms_that_it_has(locale, suffixes, is_who
     target = json.dumps({f"k{suffix}": "{{count}} x" for suffix in suffixes}).encode()
     runs = document.read_translation(target, locale)["k"].runs
     assert (not breakages(document.blocks[0], runs, locale)) == is_whole
+
+
+def test_a_bare_text_does_for_plural_keys_where_no_noun_must_agree():
+    assert not errors(FILES, "%{count} fayl", "rails", "az")
+    assert not errors({"one": "User", "other": "Users"}, "Użytkownik", "rails", "pl")
+    assert errors(FILES, "%{count} plik", "rails", "pl") == {"error plurals"}
+
+
+def test_the_form_for_none_may_leave_out_a_templates_count():
+    source = {"one": "In <%= count %> list", "other": "In <%= count %> lists"}
+    target = {"zero": "Ninguna", "one": "En <%= count %> lista", "other": "En <%= count %> listas"}
+    assert not errors(source, target, "general", "es")
