@@ -87,7 +87,7 @@ class Trial:
             match[1]
             for entry in self.repository.entries
             for match in map(expression(entry.target).fullmatch, paths)
-            if match and match.groups() and match[1] not in (entry.source, "en")
+            if match and match.groups() and match[1] not in (entry.source, "en", "qqq")
         }
         if len(setup["locales"]) < len(spellings):
             listed = f"{len(setup['locales'])} of {len(spellings)}"

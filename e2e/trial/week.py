@@ -23,7 +23,7 @@ _ENTRIES = [
 ]
 # In Apple's catalogs, the translations stand in the entry.
 _OTHER_LANGUAGE = re.compile(
-    r'(?:,\n)? {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?'
+    r'(?m)(?:,\n|^) {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?'
 )
 
 

@@ -22,10 +22,18 @@ class _Rule(NamedTuple):
     """Samples among the millions and the fractions."""
 
 
+def _ruled_as(locale: str) -> str:
+    return {"tl": "fil", "sh": "sr"}.get(language(locale), language(locale))
+
+
+def has_rules(locale: str) -> bool:
+    """Otherwise English's stand in."""
+    return _ruled_as(locale) in cldr()["plurals"]
+
+
 @lru_cache(maxsize=512)
 def _rule(locale: str, ordinal: bool) -> _Rule:
-    plurals = cldr()["plurals"]
-    code = {"tl": "fil", "sh": "sr"}.get(language(locale), language(locale))
+    plurals, code = cldr()["plurals"], _ruled_as(locale)
     indexes = plurals.get(f"{code}-{region(locale)}") or plurals.get(code) or plurals[""]
     rule = cldr()["rules"][indexes[ordinal]]
     table = tuple(CATEGORIES[int(digit)] for digit in rule["table"])

@@ -21,7 +21,7 @@ from tabloc.inline.identity import (
 )
 from tabloc.inline.kinds import BROKEN
 from tabloc.inline.lookalikes import lookalikes
-from tabloc.inline.plurals import CATEGORIES, categories, integers, variant
+from tabloc.inline.plurals import CATEGORIES, categories, has_rules, integers, variant
 from tabloc.inline.prose import has_text
 from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.inline.tags import partners
@@ -127,6 +127,7 @@ def _spellings(runs: Runs) -> dict[str, Code]:
         if isinstance(run, Code)
         and any(identity[0] in "$#" for identity in identities(run))
         and run.type != "tag"
+        and not run.data.upper().startswith("{{GENDER:")  # With no forms, it shows nothing.
     }
 
 
@@ -306,6 +307,7 @@ class _Comparison:
         is_invariant = keys == {"other"} and subject(choice) in self.invariant
         is_uninflected = code in UNINFLECTED and not ordinal and choice.syntax in _FALLS_BACK
         # gettext and Qt have no general form: theirs is only the source's way to spell a plural.
+        is_uninflected |= choice.syntax in _FALLS_BACK and not has_rules(self.locale)
         if code == "vi" or is_uninflected or (is_invariant and choice.counting == "cldr"):
             needed = ["other"]
         if choice.syntax in _FALLS_BACK:

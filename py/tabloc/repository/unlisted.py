@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,12 +15,18 @@ from tabloc.repository.tree import FolderTree
 
 _MOST_NAMED = 8
 # Countries that often stand for their language, and are no language's code.
-_COUNTRIES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
+_NICKNAMES = {"cn": "zh-CN", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi"}
 # Crowdin spells Serbian in Latin script so.
-_COUNTRIES |= dict.fromkeys(("sr-CS", "sr_CS"), "sr-Latn")
+_NICKNAMES |= dict.fromkeys(("sr-CS", "sr_CS"), "sr-Latn")
+# And these are MediaWiki's own.
+_NICKNAMES |= {"sr-ec": "sr-Cyrl", "sr-el": "sr-Latn", "cbk-zam": "cbk", "roa-tara": "nap-x-tara"}
+_NOTES = "qqq"
+"""MediaWiki's name for the file that describes its messages."""
+_MANY_LANGUAGES = 30
+"""Among so many, even such a word as those below is one."""
 # Rare languages have these codes, but a file that is so named is seldom in one.
 _WORDS = {"new", "min", "man", "war", "bin", "car", "mag", "bug", "del", "fan", "men", "pro"}
-_WORDS |= {"abs", "arb", "ems", "fax", "pov", "sty"}
+_WORDS |= {"abs", "arb", "ems", "fax", "pov", "sty", "mix", "ish", "bom", "meh"}
 
 
 class Unlisted(NamedTuple):
@@ -40,13 +46,18 @@ async def unlisted_files(
     for rule in (rule for rule in config.files if rule.target):
         source, target = Pattern(rule.source), Pattern(rule.target)
         owners = {m.stars: f for f in files if f.rule == rule and (m := source.match(f.path))}
-        for path in await tree.glob(target):
+        paths = await tree.glob(target)
+        spellings = {match.spelling for match in map(target.match, paths) if match}
+        words = _WORDS if len(spellings) < _MANY_LANGUAGES else ()
+        for path in paths:
             match = target.match(path)
             if path in used or not match or match.stars not in owners:
                 continue
             used.add(path)
-            locale, cause = _locale_spelled(match.spelling, config), ""
-            if not locale:
+            locale, cause = _locale_spelled(match.spelling, config, words), ""
+            if match.spelling == _NOTES and not locale:
+                cause = "it describes the messages, and is no translation"
+            elif not locale:
                 cause = (
                     f"{match.spelling} is not taken for a language code; if it stands for one, list"
                     f' that, with code = "{match.spelling}" under [locale.LANGUAGE]'
@@ -58,11 +69,11 @@ async def unlisted_files(
     return found
 
 
-def _locale_spelled(spelling: str, config: Config) -> str:
-    if locale := config.locales_by_code.get(spelling) or _COUNTRIES.get(spelling):
+def _locale_spelled(spelling: str, config: Config, words: Collection[str]) -> str:
+    if locale := config.locales_by_code.get(spelling) or _NICKNAMES.get(spelling):
         return locale
-    is_word = spelling in _WORDS or re.search(r"[a-z]{5}", spelling)
-    if re.match(r"[a-z]{2,3}[-_][A-Z][a-z]{3}[-_]", spelling):  # After a script, it is a variant.
+    is_word = spelling in words or re.search(r"[a-z]{5}", spelling)
+    if re.match(r"[a-z]{2,3}[-_][A-Za-z]{4}[-_]", spelling):  # After a script, it is a variant.
         is_word = False
     if (
         is_locale(spelling)

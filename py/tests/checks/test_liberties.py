@@ -195,3 +195,13 @@ def test_the_form_for_none_may_leave_out_a_templates_count():
     source = {"one": "In <%= count %> list", "other": "In <%= count %> lists"}
     target = {"zero": "Ninguna", "one": "En <%= count %> lista", "other": "En <%= count %> listas"}
     assert not errors(source, target, "general", "es")
+
+
+def test_a_language_whose_rules_are_not_known_needs_only_other():
+    source, target = "{n, plural, one {# file} other {# files}}", "{n, plural, other {# x}}"
+    assert not errors(source, target, "icu", "ain")
+    assert errors(source, target, "icu", "de") == {"error plurals"}
+
+
+def test_a_gender_without_forms_is_no_error():
+    assert not errors("$1 {{GENDER:$2|thanked}} us", "$1 {{GENDER:$2}} dankte uns", "mediawiki")

@@ -5,6 +5,7 @@ import pytest
 from tabloc.errors import FormatError
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.inline.syntaxes import named_in
+from tabloc.model.locales import common_locales
 from tabloc.repository.archive import ZipFolder, zip_of
 from tabloc.repository.discovery import discover
 from tabloc.repository.layout import source_files
@@ -202,3 +203,11 @@ async def test_crowdins_two_serbians_are_told_apart():
 )
 def test_a_framework_names_the_library_that_it_brings(manifest, package, syntax):
     assert named_in(manifest, f'{{"{package}": "*"}}') == [syntax]
+
+
+async def test_among_many_languages_a_word_is_one_too():
+    codes = [code for code in common_locales() if "-" not in code] + ["war", "sr-el", "qqq"]
+    found = await discover(folder_of(" ".join(f"i18n/{code}.json" for code in codes)))
+    assert {"war", "sr-Latn"} <= set(found.config.locales)
+    found = await discover(folder_of("i18n/en.json i18n/de.json i18n/war.json"))
+    assert found.config.locales == ("de",)
