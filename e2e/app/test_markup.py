@@ -25,6 +25,7 @@ HELPERS = {
     "models.show": "models._open",
     "folder.correct": "folder._show_layout",
     "reader.translate": "reader_sending._send",
+    "folder.again": "folder.ask_for_folder",
 }
 OFFERED = """() => [...document.querySelectorAll("button[data-action]")]
     .map(({dataset}) => [dataset.action, dataset.args ?? "{}"])"""
@@ -77,6 +78,12 @@ class Tour(Tab):
                 opened.add(action)
                 self.press(action, args)
                 self.close()
+
+    def pass_by(self, dialog):
+        """One that an upload has opened."""
+        expect(self.dialog).to_contain_text(NAME[3:])
+        self.dialogs.add(dialog)
+        self.close()
 
     def go(self, screen):
         here = self.page.url.partition("#")[2].rpartition("/")[0]
@@ -210,6 +217,18 @@ def run_remotely(tab, cluster, server):
     tab.submit()
 
 
+def nearly_displace(tab):
+    """Asks to make the German page the translation of a source that has a German one."""
+    tab.go("files")
+    page = tab.page.locator(".screen tr", has_text=".de.md").last
+    tab.press("files.show", page.locator("[data-action='files.show']").get_attribute("data-args"))
+    source = tab.dialog.locator("option", has_text=".en.json").get_attribute("value")
+    chosen = json.loads(tab.dialog.locator("form").get_attribute("data-args"))
+    chosen |= {"role": "translation", "locale": "de", "source": source}
+    tab.press("files.correct", json.dumps(chosen))
+    tab.close()
+
+
 def align(tab):
     offered = dict(tab.page.evaluate(OFFERED))
     tab.press("aligning.start", offered["aligning.start"])
@@ -226,9 +245,17 @@ def open_a_repository(tab):
     # A built-in translator, whose dialog asks no hub for models.
     tab.field("Provider").select_option("browser")
     tab.wait_until_saved()
-    for action in ("models.show", "folder.correct", "folder_writing.show"):
+    for action in ("models.show", "folder.correct", "folder_writing.show", "folder.again"):
         tab.press(action)
         tab.close()
+    tab.press("folder_encoding.ask", json.dumps({"path": NAME, "readings": {MARKUP: MARKUP}}))
+    tab.close()
+    tab.add({f"{NAME}.json": marked.strings()})
+    tab.pass_by("adding._add")
+    tab.home()
+    tab.press("folder.choose")
+    tab.upload("Upload a zip", f"{NAME}.zip", marked.repository())
+    tab.pass_by("folder._open")
 
 
 def read_a_conversation(tab, server):
@@ -265,6 +292,7 @@ def test_markup_stays_text(new_chromium, cluster, server, site_folder, tmp_path,
     translate(tab, server)
     edit_and_hand_off(tab)
     run_remotely(tab, cluster, server)
+    nearly_displace(tab)
     tab.everywhere(screens)
     align(tab)
     project = tab.export()
