@@ -6,7 +6,7 @@ CLDR := py/tabloc/model/cldr.json
 PRICES := py/tabloc/providers/prices.json
 PROTOS := py/tabloc/hosts/substrate/control.binpb
 
-.PHONY: run site test test-native test-browser test-wide test-models bench soak lint format pins
+.PHONY: run site test test-native test-browser test-wide test-models bench soak trial lint format pins
 .PHONY: node-modules test-setup test-programs system-packages
 .DELETE_ON_ERROR:
 
@@ -45,6 +45,10 @@ bench: test-setup
 soak: test-setup
 	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no --timeout=14400 e2e/soak
 	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 --timeout=14400 py/tests/promises py/tests/formats/test_fuzz.py
+
+trial: test-setup
+	$(PYTHON) -m tooling.programs wide
+	$(BIN)/python -m e2e.trial $(TRIAL)
 
 lint: $(VENV) node-modules
 	$(BIN)/ruff check .

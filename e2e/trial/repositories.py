@@ -227,3 +227,8 @@ OPTIONAL = {
     "wger-project/flutter": ("fastlane/",),
     "localsend/localsend": ("fastlane/",),
 }
+
+# Faults that only reading the diff shows. Take one out when its diff is right.
+SEEN_IN_THE_DIFF = {
+    "miniflux/v2": ["its lists are plurals, and a new language gets as many forms as English"],
+}

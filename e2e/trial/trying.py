@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from e2e.trial import readers, week
 from e2e.trial.copies import expression
-from e2e.trial.repositories import OPTIONAL
+from e2e.trial.repositories import OPTIONAL, SEEN_IN_THE_DIFF
 from tabloc.hosts.cli.app import app
 from tabloc.repository.patterns import Pattern
 
@@ -26,7 +26,8 @@ _UNFILLED = re.compile(
 class Trial:
     def __init__(self, repository, checkout, server):
         self.repository, self.checkout, self.server = repository, checkout, server
-        self.faults, self.notes, self.errors = [], [], []
+        self.faults = list(SEEN_IN_THE_DIFF.get(repository.name, ()))
+        self.notes, self.errors = [], []
 
     def run(self):
         setup = self.tabloc("init", "--provider", "openai", "--model", "model-a")

@@ -72,9 +72,8 @@ async def unlisted_files(
 def _locale_spelled(spelling: str, config: Config, words: Collection[str]) -> str:
     if locale := config.locales_by_code.get(spelling) or _NICKNAMES.get(spelling):
         return locale
-    is_word = spelling in words or re.search(r"[a-z]{5}", spelling)
-    if re.match(r"[a-z]{2,3}[-_][A-Za-z]{4}[-_]", spelling):  # After a script, it is a variant.
-        is_word = False
+    has_script = re.match(r"[a-z]{2,3}[-_][A-Za-z]{4}[-_]", spelling)  # A variant follows it.
+    is_word = spelling in words or (re.search(r"[a-z]{5}", spelling) and not has_script)
     if (
         is_locale(spelling)
         or spelling in config.all_locales
