@@ -209,9 +209,14 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
     return replace(choice, variants=tuple(variants.items()))
 
 
+def _whole_plural(runs: Runs) -> Choice | None:
+    first = runs[0] if len(runs) == 1 else None
+    return first if isinstance(first, Choice) and first.kind == "plural" else None
+
+
 def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:
     """The program's own name for the count does for the one that the source uses."""
-    ours, theirs = positions.sole_plural(source), positions.sole_plural(target)
+    ours, theirs = _whole_plural(source), _whole_plural(target)
     known = all_identified(source)
     if not (ours and (count := known.get(count_of(ours)))):
         return target

@@ -205,3 +205,11 @@ def test_a_language_whose_rules_are_not_known_needs_only_other():
 
 def test_a_gender_without_forms_is_no_error():
     assert not errors("$1 {{GENDER:$2|thanked}} us", "$1 {{GENDER:$2}} dankte uns", "mediawiki")
+
+
+def test_i18next_gives_every_plural_its_count():
+    def cups(name):
+        return {"one": f"{{{{{name}}}}} cup", "other": f"{{{{{name}}}}} cups"}
+
+    assert not errors(cups("formattedCount"), cups("count"), "i18next", "de")
+    assert errors(cups("formattedCount"), cups("cuont"), "i18next", "de") == {"error placeholders"}

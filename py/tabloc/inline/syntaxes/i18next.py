@@ -33,6 +33,7 @@ class I18next(Syntax):
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS | Tokens.REFERENCES
     borrowed = Syntax.borrowed | Tokens.UNDERSCORES
     unescapable = Tokens.DOUBLE_BRACES
+    count_names = ("count",)
     manifests = MappingProxyType({"package.json": r'"(?:[\w-]+-)?i18next"\s*:'})
     sign = r"\$t\(|\{\{-? ?\w"
 
