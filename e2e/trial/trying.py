@@ -16,7 +16,7 @@ from tabloc.repository.patterns import Pattern
 MANY_FORMS = ("ru", "pl", "uk", "ar")
 NEW = ("cy", "mt", "gd", "kw", "gv", "rm", "sm", "wo")
 _OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
-_FUZZY_COPY = re.compile(rb'(?m)^#, fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr \1\n')
+_FUZZY_COPY = re.compile(rb'(?m)^#, fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr (?:\1|"")\n')
 # A line that holds no finished text, so that filling it in changes it.
 _UNFILLED = re.compile(
     rb"""(""|''|{}|\[\]|:)[,;]?$|"unfinished"|<numerusform ?(/>|></)|"state" : |^<resources.*>$"""

@@ -189,6 +189,8 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
     variants, whole = dict(choice.variants), categories(locale, "integer", forms.is_ordinal(choice))
     if choice.kind != "plural" or choice.syntax not in ("", "icu"):
         return choice
+    if categories(locale, "cldr") == ("other",):  # No rule picks these there.
+        variants = {k: form for k, form in variants.items() if k not in ("two", "few", "many")}
     if "other" not in variants:
         # Where only fractions take it, as in Russian, a count never asks for it.
         if not (choice.syntax or rules.needs_other) and whole[-1] in variants:

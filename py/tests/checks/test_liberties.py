@@ -213,3 +213,8 @@ def test_i18next_gives_every_plural_its_count():
 
     assert not errors(cups("formattedCount"), cups("count"), "i18next", "de")
     assert errors(cups("formattedCount"), cups("cuont"), "i18next", "de") == {"error placeholders"}
+
+
+def test_a_form_that_no_rule_picks_is_no_error():
+    assert not errors(FILES, {"many": "ຫຼາຍໄຟລ໌", "other": "%{count} ໄຟລ໌"}, "rails", "lo")
+    assert errors(FILES, PLIKI | {"many": "Dużo plików"}, "rails", "pl") == {"error placeholders"}
