@@ -15,7 +15,7 @@ from e2e.trial.trying import Trial
 from testkit.providers import ProviderServer
 
 SAMPLED = 5
-MAY_FAIL = 2
+MAY_FAIL = 2 / 25
 
 
 def main():
@@ -34,7 +34,7 @@ def main():
     chosen = [r for r in REPOSITORIES if any(name in r.name for name in given.names or [""])]
     right = sum(is_right(repository, given.clones, into) for repository in chosen)
     print(f"{right} of {len(chosen)} are right. In {into}, see `git show translate` and `week`.")
-    return len(chosen) - right > MAY_FAIL
+    return len(chosen) - right > MAY_FAIL * len(chosen)
 
 
 def is_right(repository, clones, into):
