@@ -12,7 +12,7 @@ from tabloc.formats.prose.document import ProseEdit
 
 _LINK = re.compile(
     r"""(?:\]\(<?|\]:[ \t]++<?|\b(?:href|to|link)=["']|\blink: ["']?|ref ["'])
-        [^\s\#()<>"']{1,500}+\#([^\s()<>"']++)""",
+        ([^\s\#()<>"']{1,500}+)\#([^\s()<>"']++)""",
     re.VERBOSE,
 )
 _ATTRIBUTES = re.compile(r"\s+\{:? ?(?:\.|[\w-]+=)[^{}]*\}\Z")
@@ -28,8 +28,22 @@ class Links(NamedTuple):
     """Those that translated pages name, which must not be replaced."""
 
 
-def linked_anchors(data: bytes) -> set[str]:
-    return {unquote(anchor) for anchor in _LINK.findall(data.decode(errors="replace"))}
+def linked_anchors(data: bytes) -> set[tuple[str, str]]:
+    """Each with the name of the file that is linked to, or "" for an address that names none."""
+    return {
+        (_file_name(unquote(address)), unquote(anchor))
+        for address, anchor in _LINK.findall(data.decode(errors="replace"))
+    }
+
+
+def _file_name(address: str) -> str:
+    name = address.rpartition("/")[2].lower()
+    return name.partition(".")[0] if name.endswith((".md", ".mdx", ".markdown")) else ""
+
+
+def anchors_on(path: str, links: set[tuple[str, str]]) -> set[str]:
+    """Those of `linked_anchors` that may be meant for this page."""
+    return {anchor for name, anchor in links if name in ("", _file_name(path))}
 
 
 def _slugs_of(page: MarkdownDocument, site: Site) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tabloc.formats.base import Document
 from tabloc.formats.markdown.document import MarkdownDocument
-from tabloc.formats.markdown.pins import Links, linked_anchors, pin_edits
+from tabloc.formats.markdown.pins import Links, anchors_on, linked_anchors, pin_edits
 from tabloc.formats.prose.addresses import Moves
 from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.options import value_edits
@@ -16,10 +16,10 @@ from tabloc.tracking import keyless
 _LINKING = ("markdown", "mdx", "html")
 
 
-def _links(project: Project, locale: str, is_own: bool) -> Links:
+def _links(project: Project, path: str, locale: str, is_own: bool) -> Links:
     """A person's page is not touched for a link that its translator has changed."""
-    wanted: set[str] = set()
-    theirs: set[str] = set()
+    wanted: set[tuple[str, str]] = set()
+    theirs: set[tuple[str, str]] = set()
     for source in project.files.sources():
         if source.format in _LINKING and (
             anchors := project.files.found_in(source, linked_anchors)
@@ -29,7 +29,7 @@ def _links(project: Project, locale: str, is_own: bool) -> Links:
                 theirs |= project.files.found_in(translation, linked_anchors)
                 anchors = anchors & project.files.found_in(translation, linked_anchors)
             wanted |= anchors
-    return Links(wanted, theirs)
+    return Links(anchors_on(path, wanted), anchors_on(path, theirs))
 
 
 def _address_edits(page: ProseDocument, moves: Moves, theirs: bytes) -> list[ProseEdit]:
@@ -71,7 +71,9 @@ def with_names_kept(
     places = [place_of.get(block_id) for block_id in block_ids]
     edits = [] if is_own else list(value_edits(source, page, places))
     if isinstance(source, MarkdownDocument) and isinstance(page, MarkdownDocument):
-        edits += pin_edits(source, page, places, _links(project, locale, is_own), is_own=is_own)
+        edits += pin_edits(
+            source, page, places, _links(project, record.path, locale, is_own), is_own=is_own
+        )
     if moves:
         edits += _address_edits(page, moves, theirs or b"")
     return page.encoded(Edited(page.text, edits).whole()) if edits else data
