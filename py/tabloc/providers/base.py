@@ -28,6 +28,16 @@ class ProviderSettings:
     """Particular to one provider, such as Azure's region."""
 
 
+class Hints(NamedTuple):
+    """What Tabloc adds to help with one text. It is no part of a result's identity."""
+
+    refused: tuple[str, str] | None = None
+    """The last answer, and what was wrong with it."""
+
+
+NO_HINTS = Hints()
+
+
 class Item(NamedTuple):
     """One text, and all that a provider may be told about it."""
 
@@ -44,6 +54,7 @@ class Item(NamedTuple):
     """Codes that the answer may leave out."""
     ordered: tuple[int, ...] = ()
     """Codes that must stay in this order."""
+    hints: Hints = NO_HINTS
 
 
 class Batch(NamedTuple):

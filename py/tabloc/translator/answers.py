@@ -40,7 +40,8 @@ def as_sent(provider: Provider, item: Item) -> Item:
 
 
 def ask_of(item: Item) -> Ask:
-    if not any(item[1:]):
+    recipe = item[1:-1]  # Without the hints.
+    if not any(recipe):
         return Ask(item.text)
-    told = {name: value for name, value in zip(Item._fields[1:], item[1:], strict=True) if value}
+    told = {name: value for name, value in zip(Item._fields[1:-1], recipe, strict=True) if value}
     return Ask(item.text, json.dumps(told, ensure_ascii=False, separators=(",", ":")))
