@@ -9,9 +9,10 @@ from tabloc.project.guidance import flag_changed_guidance
 from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.importing.syntaxes import apply_plural_forms
-from tabloc.project.locale_settings import checked_locale_settings
+from tabloc.project.locale_settings import LocaleSettings, checked_locale_settings
 from tabloc.project.project import Project
-from tabloc.project.settings import ProjectSettings
+from tabloc.project.settings import ProjectSettings, billed_as
+from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.store.blocks import Skip
 
@@ -21,7 +22,10 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
     async with project.writing():
         old = project.settings
         new = _validated(replace(old, **changes), old)
-        if "price" not in changes and _billed_as(old) not in (None, _billed_as(new)):
+        if "price" not in changes and billed_as(old.provider) not in (
+            None,
+            billed_as(new.provider),
+        ):
             new = replace(new, price=None)
         with project.database.transaction():
             project.save_settings(new)
@@ -35,7 +39,7 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
                         for row, skip, block in project.blocks.of_file(source.id)
                         if skip not in (Skip.USER, rule(block))
                     )
-                if new.instructions != old.instructions:
+                if any(new.instructions_for(c) != old.instructions_for(c) for c in new.locales):
                     stored = project.blocks.of_file(source.id)
                     flag_changed_guidance(project, [block for _, _, block in stored])
             if (new.locales, new.locale_settings) != (old.locales, old.locale_settings):
@@ -53,10 +57,13 @@ def _add_to_every_source(project: Project, locales: list[str]) -> None:
             project.files.save(replace(source, only_locales=[*source.only_locales, *locales]))
 
 
-def _billed_as(settings: ProjectSettings) -> tuple[str, str, str] | None:
-    """What a price that the user gave is the price of."""
-    chosen = settings.provider
-    return (chosen.provider, chosen.base_url, chosen.model) if chosen else None
+def _resolved(own: LocaleSettings, usual: ProviderSettings | None) -> LocaleSettings:
+    """With the model of a language's own provider spelled out, as the project's is."""
+    if not (service := own.service(usual)):
+        return own
+    model = make_provider(service, need_model=False).settings.model
+    is_another = own.provider and not (usual and usual.provider == own.provider)
+    return replace(own, model=model) if is_another else own
 
 
 def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettings:
@@ -70,11 +77,15 @@ def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettin
     if provider and (provider != old.provider or provider.provider in PROVIDERS):
         # Resolved, so that a later release's default model does not change this project's recipe.
         provider = make_provider(provider, need_model=False).settings
+    languages = {}
+    for locale, own in checked_locale_settings(settings.locale_settings).items():
+        is_changed = own != old.of(locale) and (own.provider or own.base_url)
+        languages[locale] = _resolved(own, provider) if is_changed else own
     return replace(
         settings,
         provider=provider,
         source_locale=checked(settings.source_locale),
         locales=tuple(dict.fromkeys(checked(locale) for locale in settings.locales)),
-        locale_settings=checked_locale_settings(settings.locale_settings),
+        locale_settings=languages,
         ignore=tuple(pattern.strip() for pattern in settings.ignore if pattern.strip()),
     )

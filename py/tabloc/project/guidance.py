@@ -23,7 +23,7 @@ def glossary_of(project: Tables) -> Glossary:
 
 def context_of(project: Tables, block: Block, locale: str) -> str:
     terms = glossary_of(project).terms_in(block.source, locale)
-    return context_fingerprint(block, project.settings.instructions, terms)
+    return context_fingerprint(block, project.settings.instructions_for(locale), terms)
 
 
 def flag_changed_guidance(project: Tables, blocks: Sequence[Block]) -> None:

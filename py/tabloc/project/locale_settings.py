@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from tabloc.errors import TablocError
 from tabloc.inline.plurals import categories
 from tabloc.model.locales import checked
+from tabloc.providers.base import ProviderSettings
 
 CODE = r"[A-Za-z0-9][A-Za-z0-9_+@-]*"
 
@@ -20,6 +21,33 @@ class LocaleSettings:
     """How paths spell it."""
     plural_forms: tuple[str, ...] = ()
     """What the forms between pipes stand for, in an app that has its own rule."""
+    tone: str = ""
+    """In place of the project's."""
+    instructions: str = ""
+    """Added to the project's."""
+    style_guide: str = ""
+    """The path or name of a Markdown file, which is added to the project's."""
+    provider: str = ""
+    model: str = ""
+    base_url: str = ""
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)
+    price: tuple[float, ...] = ()
+    """US dollars for a million: of tokens in and out, or of characters."""
+
+    def service(self, usual: ProviderSettings | None) -> ProviderSettings | None:
+        """Another provider than the `usual` one takes over its voice, but not its address."""
+        if self.provider and not (usual and usual.provider == self.provider):
+            voice = usual or ProviderSettings("")
+            usual = ProviderSettings(self.provider, "", "", voice.tone, voice.instructions)
+        return usual and replace(
+            usual,
+            model=self.model or usual.model,
+            base_url=self.base_url or usual.base_url,
+            options={**usual.options, **self.options},
+        )
+
+    def without_service(self) -> "LocaleSettings":
+        return replace(self, provider="", model="", base_url="", options={}, price=())
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "LocaleSettings":
@@ -46,6 +74,8 @@ def checked_locale_settings(given: Mapping[str, LocaleSettings]) -> dict[str, Lo
             _check_fallback(locale, result)
             _check_code(locale, result)
             _check_forms(locale, own.plural_forms)
+            if len(own.price) > 2 or not all(0 <= part < float("inf") for part in own.price):
+                raise TablocError(f"the price of {locale} must be one or two numbers, not negative")
     return result
 
 

@@ -32,13 +32,42 @@ class ProjectSettings:
     conversation: str = ""
     """In a project that holds one for the Reader, the fingerprint of how it opens."""
     locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
+    style_guide: str = ""
+    """The path or name of a Markdown file."""
+    guides: Mapping[str, str] = field(default_factory=dict)
+    """What the style guides say, by locale. The project's is under the empty one."""
 
     def of(self, locale: str) -> LocaleSettings:
         return self.locale_settings.get(locale, UNSET)
 
-    @property
-    def instructions(self) -> str:
-        return self.provider.instructions if self.provider else ""
+    def instructions_for(self, locale: str) -> str:
+        """The project's and then the language's, each with its style guide."""
+        own = self.of(locale)
+        parts = (
+            self.provider.instructions if self.provider else "",
+            self.style_guide and self.guides.get("", ""),
+            own.instructions,
+            own.style_guide and self.guides.get(locale, ""),
+        )
+        return "\n\n".join(part.strip() for part in parts if part.strip())
+
+    def provider_for(self, locale: str) -> ProviderSettings | None:
+        """The language's own provider or else the project's, in the language's voice."""
+        own = self.of(locale)
+        service = own.service(self.provider)
+        return service and replace(
+            service, tone=own.tone or service.tone, instructions=self.instructions_for(locale)
+        )
+
+    def price_for(self, locale: str) -> Price | None:
+        """The price that the user gave. The project's holds only for the project's model."""
+        match self.of(locale).price:
+            case (characters,):
+                return Price(characters=characters)
+            case (tokens_in, tokens_out):
+                return Price(tokens_in, tokens_out)
+        is_usual = billed_as(self.provider_for(locale)) == billed_as(self.provider)
+        return self.price if is_usual else None
 
     def is_new_host(self, host: str) -> bool:
         """A provider on this device has no host."""
@@ -66,3 +95,8 @@ class ProjectSettings:
         if "flow" in values:
             values["flow"] = flow_from_json(values["flow"])
         return cls(**values)
+
+
+def billed_as(chosen: ProviderSettings | None) -> tuple[str, str, str] | None:
+    """What a price that the user gave is the price of."""
+    return (chosen.provider, chosen.base_url, chosen.model) if chosen else None

@@ -67,8 +67,10 @@ def client_for(project: Project, provider: Provider, access: Access) -> Provider
     )
 
 
-def translator_for(project: Project, provider: Provider, access: Access) -> Translator:
-    """The project's translator for this provider, reset for a new run."""
+def translator_for(
+    project: Project, provider: Provider, access: Access, locale: str = ""
+) -> Translator:
+    """The project's translator for this provider, reset for a new run at this language's price."""
     client = client_for(project, provider, access)
     project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
     translator = next((t for known, t in project.translators if known == provider.settings), None)
@@ -76,7 +78,7 @@ def translator_for(project: Project, provider: Provider, access: Access) -> Tran
         translator = Translator(client, project.journal, project.retry_policy)
         project.translators.append((provider.settings, translator))
     settings = project.settings
-    price = price_of(provider, settings.price)
+    price = price_of(provider, settings.price_for(locale))
     translator.begin(client, price=price, budget=settings.budget, concurrency=settings.concurrency)
     return translator
 

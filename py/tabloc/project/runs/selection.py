@@ -9,6 +9,7 @@ from tabloc.model.locales import checked
 from tabloc.pace import pages
 from tabloc.project.guidance import glossary_of
 from tabloc.project.project import Project
+from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import make_provider
 from tabloc.store.blocks import Skip
@@ -35,10 +36,31 @@ class Selection:
     """Blocks' keys, each with a locale, that a person has named to be replaced, even a person's."""
 
 
-def chosen_provider(project: Project) -> Provider:
-    if project.settings.provider is None:
-        raise TablocError("Choose a provider first.")
-    return make_provider(project.settings.provider)
+def chosen_provider(project: Project, locale: str = "") -> Provider:
+    """The only provider that may see this language's texts, set to the language's voice.
+
+    Without a locale, the project's. `ProjectSettings.price_for` has the price that goes with it.
+    """
+    return provider_in(project.settings, locale)
+
+
+def provider_in(settings: ProjectSettings, locale: str) -> Provider:
+    chosen = settings.provider_for(locale)
+    if chosen is None:
+        some_have_one = locale and any(own.provider for own in settings.locale_settings.values())
+        raise TablocError(f"Choose a provider{f' for {locale}' if some_have_one else ''} first.")
+    return make_provider(chosen)
+
+
+def providers_of(project: Project, selection: Selection) -> list[tuple[Provider, list[str]]]:
+    """Each provider, voice and price of a run, with its languages."""
+    settings = project.settings
+    groups: dict[str, tuple[Provider, list[str]]] = {}
+    for locale in dict.fromkeys(map(checked, selection.locales or settings.locales)):
+        provider = provider_in(settings, locale)
+        alike = repr((provider.settings, settings.price_for(locale)))
+        groups.setdefault(alike, (provider, []))[1].append(locale)
+    return list(groups.values())
 
 
 def scope_of(project: Project, selection: Selection) -> Scope:
