@@ -31,9 +31,9 @@ class Anthropic(LanguageModel):
         body = {
             "model": self.settings.model,
             "max_tokens": self.output_limit(batch),
-            "system": prompt.system_message(self.settings),
+            "system": self.system_message(),
             "messages": [{"role": "user", "content": prompt.user_message(batch)}],
-            "output_config": {"format": {"type": "json_schema", "schema": prompt.SCHEMA}},
+            "output_config": {"format": {"type": "json_schema", "schema": self.task.schema}},
         }
         return self.post("/v1/messages", key, body)
 

@@ -54,7 +54,18 @@ class Item(NamedTuple):
     """Codes that the answer may leave out."""
     ordered: tuple[int, ...] = ()
     """Codes that must stay in this order."""
+    translation: str = ""
+    """The translation that it has, which is to be reviewed unless an `alternative` is wanted."""
+    alternative: int = 0
+    """Which of several other translations is wanted, from 1."""
+    wish: str = ""
+    """What a person wants of an alternative, such as "shorter"."""
     hints: Hints = NO_HINTS
+
+    @property
+    def is_review(self) -> bool:
+        """Whether its answer is a list of errors, and no translation."""
+        return bool(self.translation) and not self.alternative
 
 
 class Batch(NamedTuple):

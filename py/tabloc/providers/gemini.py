@@ -23,12 +23,12 @@ class Gemini(LanguageModel):
         config: dict[str, object] = {
             "maxOutputTokens": self.output_limit(batch),
             "responseMimeType": "application/json",
-            "responseJsonSchema": prompt.SCHEMA,
+            "responseJsonSchema": self.task.schema,
         }
         if level := self.settings.options.get("thinking_level"):
             config["thinkingConfig"] = {"thinkingLevel": level.upper()}
         body = {
-            "systemInstruction": {"parts": [{"text": prompt.system_message(self.settings)}]},
+            "systemInstruction": {"parts": [{"text": self.system_message()}]},
             "contents": [{"role": "user", "parts": [{"text": prompt.user_message(batch)}]}],
             "generationConfig": config,
         }

@@ -4,9 +4,10 @@ from typing import ClassVar
 
 from tabloc.errors import TablocError
 from tabloc.providers import prompt
-from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage, estimate_tokens
+from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage
 from tabloc.providers.failures import MALFORMED
 from tabloc.providers.service import HttpService, is_well_formed
+from tabloc.providers.task import Task
 from tabloc.providers.urls import is_loopback
 
 ENTRY_TOKENS = 12
@@ -19,6 +20,7 @@ class LanguageModel(HttpService):
     reads_context = True
     limits = Limits(items=40, tokens=1500)
     most_answer_tokens: ClassVar[int] = 12_000
+    task = Task()
 
     def __init__(self, settings: ProviderSettings) -> None:
         super().__init__(settings)
@@ -32,6 +34,7 @@ class LanguageModel(HttpService):
             "base_url": self.base_url,
             "model": settings.model,
             "prompt": prompt.VERSION,
+            "task": self.task.name,
             "tone": settings.tone,
             "instructions": settings.instructions,
             # The reply's format and the room for it decide whether an answer comes, not which.
@@ -47,15 +50,20 @@ class LanguageModel(HttpService):
             return "ollama.com"
         return super().forwards_to()
 
+    def system_message(self) -> str:
+        return self.task.rules(prompt.system_message(self.settings))
+
     def output_limit(self, batch: Batch) -> int:
         """Grows with the batch, because a budget has to set all of it aside."""
-        source = sum(estimate_tokens(item.text) for item in batch.items)
+        source = sum(map(self.task.answer_tokens, batch.items))
         answer = _GROWTH * source + 2 * ENTRY_TOKENS * len(batch.items)
         thinking = 2048 + min(source, 2048) + int(self.settings.options.get("thinking_tokens", 0))
         return min(answer, self.most_answer_tokens) + thinking
 
     def answer(self, batch: Batch, content: str, usage: Usage) -> Reply:
-        texts = prompt.read_answer(content, len(batch.items))
+        texts = prompt.read_answer(
+            content, len(batch.items), lambda entry, n: self.task.read(entry, batch.items[n])
+        )
         if texts is None:
             raise self.error(MALFORMED, usage=usage)
         return Reply({index: text for index, text in texts.items() if is_well_formed(text)}, usage)

@@ -12,14 +12,7 @@ from tabloc.providers.llm import LanguageModel
 from tabloc.providers.service import dig, dig_count, dig_list, dig_text
 from tabloc.providers.urls import host_of
 
-_FORMATS: dict[str, object] = {
-    "json_schema": {
-        "type": "json_schema",
-        "json_schema": {"name": "translations", "strict": True, "schema": prompt.SCHEMA},
-    },
-    "json_object": {"type": "json_object"},
-    "text": None,
-}
+_FORMATS = ("json_schema", "json_object", "text")
 _BY_CODE = {
     "insufficient_quota": failures.QUOTA,
     "billing_hard_limit_reached": failures.QUOTA,
@@ -64,14 +57,23 @@ class ChatCompletions(LanguageModel):
         body = {
             "model": self.settings.model,
             "messages": [
-                {"role": "system", "content": prompt.system_message(self.settings)},
+                {
+                    "role": "system",
+                    "content": self.system_message(),
+                },
                 {"role": "user", "content": prompt.user_message(batch)},
             ],
-            "response_format": _FORMATS[self.format],
+            "response_format": self._response_format(),
             **self.dialect(self.output_limit(batch)),
         }
         sent = {name: value for name, value in body.items() if value is not None}
         return self.post("/chat/completions", key, sent)
+
+    def _response_format(self) -> dict[str, object] | None:
+        if self.format != "json_schema":
+            return None if self.format == "text" else {"type": self.format}
+        schema = {"name": "translations", "strict": True, "schema": self.task.schema}
+        return {"type": "json_schema", "json_schema": schema}
 
     def usage(self, data: object) -> Usage:
         read = dig_count(data, "usage", "prompt_tokens")

@@ -113,7 +113,7 @@ def _matches(rule: list[Any], model: str) -> bool:
 def expected_usage(provider: Provider, batch: Batch) -> Usage:
     """For the plan. It includes the prompt, but not a model's thinking, which cannot be known."""
     if isinstance(provider, LanguageModel):
-        answer = sum(estimate_tokens(item.text) + ENTRY_TOKENS for item in batch.items)
+        answer = sum(provider.task.answer_tokens(item) + ENTRY_TOKENS for item in batch.items)
         return Usage(estimate_tokens(_told(provider, batch)), answer + ENTRY_TOKENS)
     if isinstance(provider, MachineTranslator):
         return Usage(characters=provider.billed_characters(batch))
@@ -130,6 +130,6 @@ def most_usage(provider: Provider, batch: Batch) -> Usage:
     return expected_usage(provider, batch)
 
 
-def _told(provider: Provider, batch: Batch) -> str:
-    schema = json.dumps(prompt.SCHEMA, separators=(",", ":"))
-    return prompt.system_message(provider.settings) + prompt.user_message(batch) + schema
+def _told(provider: LanguageModel, batch: Batch) -> str:
+    schema = json.dumps(provider.task.schema, separators=(",", ":"))
+    return provider.system_message() + prompt.user_message(batch) + schema

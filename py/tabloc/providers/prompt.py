@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tabloc.providers.base import Batch, Item, ProviderSettings
 
@@ -92,21 +92,28 @@ def _entry(index: int, item: Item) -> dict[str, object]:
         "forbidden_terms": terms("forbidden"),
         "optional_codes": item.optional,
         "ordered_codes": item.ordered,
+        "translation": item.translation,
+        "alternative": item.alternative,
+        "wish": item.wish,
     }
     given = {name: value for name, value in context.items() if value}
     return {"id": item_id(index), "text": item.text, **given}
 
 
-def read_answer(content: str, count: int) -> dict[int, str] | None:
-    """The translations by index in the batch, or None if the content holds no answer."""
+def read_answer(
+    content: str,
+    count: int,
+    read: Callable[[dict[str, object], int], object] = lambda entry, _: entry.get("text"),
+) -> dict[int, str] | None:
+    """The answers by index in the batch, or None if the content holds no answer."""
     entries = [entry for answer in _answers(content) for entry in answer]
     if not entries:
         return None
     indexes = {str(item_id(index)): index for index in range(count)}
     found: dict[int, set[str]] = {}
     for entry in entries:
-        index, text = indexes.get(str(entry.get("id")).strip()), entry.get("text")
-        if index is not None and isinstance(text, str):
+        index = indexes.get(str(entry.get("id")).strip())
+        if index is not None and isinstance(text := read(entry, index), str):
             found.setdefault(index, set()).add(text)
     return {index: texts.pop() for index, texts in found.items() if len(texts) == 1}
 

@@ -57,7 +57,7 @@ def packed(
     tokens = 0
     for entry in entries:
         item = item_of(entry)
-        size = estimate_tokens(item.text + item.key + item.note + item.plural)
+        size = estimate_tokens(item.text + item.key + item.note + item.plural + item.translation)
         if batch and (len(batch) >= limits.items or tokens + size > limits.tokens):
             yield batch
             batch, tokens = [], 0

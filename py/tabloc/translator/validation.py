@@ -20,6 +20,8 @@ def judge(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
     item = text.item
     if index not in reply.texts:
         return Failure("The provider's reply left this text out.")
+    if item.is_review:
+        return SavedResult(reply.texts[index])
     answer = tidy_reply(item.text, reply.texts[index])
     if problem := reply_problem(item.text, answer, item.optional, item.ordered):
         return Failure(problem)

@@ -73,7 +73,8 @@ def translator_for(
     """The project's translator for this provider, reset for a new run at this language's price."""
     client = client_for(project, provider, access)
     project.translators[:] = [pair for pair in project.translators if pair[1].dispatcher.working]
-    translator = next((t for known, t in project.translators if known == provider.settings), None)
+    alike = (t for known, t in project.translators if known == provider.settings)
+    translator = next((t for t in alike if t.provider.recipe() == provider.recipe()), None)
     if translator is None:
         translator = Translator(client, project.journal, project.retry_policy)
         project.translators.append((provider.settings, translator))
