@@ -1,12 +1,33 @@
 """The guidance that governs a text, and flagging a person's target when that has changed."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 
+from tabloc.errors import FormatError
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.targets import Review
 from tabloc.project.tables import Tables
 from tabloc.terms.glossary import Glossary, Rule, Term
 from tabloc.tools.briefing import context_fingerprint
+
+MOST_GUIDE_CHARACTERS = 20_000
+"""A style guide is paid for with every call."""
+
+
+def read_guide(data: bytes, path: str) -> str:
+    """Line ends are made alike, so that another system's checkout outdates nothing."""
+    try:
+        text = data.decode("utf-16" if data[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise FormatError("a style guide must be saved as UTF-8", path=path) from None
+    text = "\n".join(text.splitlines()).strip()
+    if len(text) > MOST_GUIDE_CHARACTERS:
+        cause = (
+            f"a style guide goes with every call, so it may have {MOST_GUIDE_CHARACTERS:,}"
+            f" characters at most, and this one has {len(text):,}"
+        )
+        raise FormatError(cause, path=path)
+    return text
 
 
 def glossary_of(project: Tables) -> Glossary:

@@ -79,6 +79,13 @@ def checked_locale_settings(given: Mapping[str, LocaleSettings]) -> dict[str, Lo
     return result
 
 
+def checked_guide_name(name: str) -> str:
+    """A stranger's config must not be able to send a provider a file such as `.env`."""
+    if not name.lower().endswith((".md", ".markdown")):
+        raise TablocError(f"a style guide must be a Markdown file, ending in .md, unlike {name}")
+    return name
+
+
 def _check_fallback(locale: str, settings: Mapping[str, LocaleSettings]) -> None:
     chain = [locale]
     while base := settings.get(chain[-1], UNSET).fallback:

@@ -13,7 +13,7 @@ from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
 from tabloc.model.locales import checked
-from tabloc.project.locale_settings import UNSET, LocaleSettings, checked_locale_settings
+from tabloc.project.locale_settings import UNSET, LocaleSettings, checked_guide_name, checked_locale_settings
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.folder import CONFIG, as_text, is_inside
@@ -30,6 +30,7 @@ SETTINGS = (
     "local_only",
     "flow",
     "locale_settings",
+    "style_guide",
 )
 
 _COLUMNS = ("key", "source", "target", "note")
@@ -84,6 +85,7 @@ class Config:
     local_only: bool = False
     flow: Flow = DEFAULT_FLOW
     locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
+    style_guide: str = ""
     asked_for: tuple[str, ...] = field(default=(), compare=False)
     """The languages that the user has just added by name. Never written."""
 
@@ -145,18 +147,20 @@ def read_config(data: bytes) -> Config:
         locales = tuple(dict.fromkeys(map(checked, top.texts("locales"))))
     with top.about("flow"):
         flow = flow_from_json(top.get("flow", list, [step.name for step in DEFAULT_FLOW]))
+    provider = _provider(top)
     config = Config(
         tuple(map(_rule, top.tables("files"))),
         source_locale,
         locales,
-        _provider(top),
+        provider,
         top.texts("ignore"),
         top.texts("exclude"),
         top.path("glossary"),
         top.get("budget", float, None),
         top.get("local_only", bool, False),
         flow,
-        _locale_settings(top),
+        _locale_settings(top, provider),
+        _style_guide(top),
     )
     top.refuse_others()
     if config.budget is not None and not 0 <= config.budget < float("inf"):
@@ -213,7 +217,7 @@ def _rule(table: "_Table") -> FileRule:
         return replace(rule, format=rule.format and find_format("", b"", rule.format).id)
 
 
-def _locale_settings(top: "_Table") -> dict[str, LocaleSettings]:
+def _locale_settings(top: "_Table", usual: ProviderSettings | None) -> dict[str, LocaleSettings]:
     if not isinstance(top.values.get("locale", {}), dict):
         raise top.error("locale", "locale heads tables such as [locale.de]; did you mean locales?")
     tables = top.table("locale")
@@ -226,10 +230,48 @@ def _locale_settings(top: "_Table") -> dict[str, LocaleSettings]:
         if fallback is not False and not isinstance(fallback, str):
             raise table.error("fallback", 'fallback must be a language, as in "es", or false')
         own = LocaleSettings(fallback, table.get("code", str, ""), table.texts("plural_forms"))
+        own = replace(
+            _with_service(own, table, usual),
+            tone=table.get("tone", str, "").strip(),
+            instructions=table.get("instructions", str, "").strip(),
+            style_guide=_style_guide(table),
+        )
         table.refuse_others()
         with tables.about(name):
             settings = checked_locale_settings({**settings, name: own})
     return settings
+
+
+def _style_guide(table: "_Table") -> str:
+    path = table.path("style_guide")
+    with table.about("style_guide"):
+        return path and checked_guide_name(path)
+
+
+def _with_service(
+    own: LocaleSettings, table: "_Table", usual: ProviderSettings | None
+) -> LocaleSettings:
+    if isinstance(table.values.get("provider"), dict):
+        raise table.error("provider", 'write provider = "NAME", with model and base_url beside it')
+    name, model, url = (table.get(key, str, "").strip() for key in ("provider", "model", "base_url"))
+    price = table.get("price", object, [])
+    price = price if isinstance(price, list) else [price]
+    if not all(type(part) in (int, float) for part in price):
+        raise table.error("price", "price must be [INPUT, OUTPUT] for tokens, or one for characters")
+    own = replace(own, provider=name.lower(), model=model, base_url=url, price=tuple(price))
+    options = table.table("options")
+    if not (service := own.service(usual)):
+        if model or url or options.values:
+            raise table.error("model" if model else "base_url", 'add provider = "NAME" beside it')
+        return own
+    with table.about("provider"):
+        make_provider(ProviderSettings(service.provider), need_model=False)
+    given = {key: str(options.get(key, object, "")) for key in PROVIDERS[service.provider].options}
+    options.refuse_others()
+    own = replace(own, options={key: value for key, value in given.items() if value})
+    with table.about("options" if own.options and not url else "base_url"):
+        make_provider(own.service(usual) or service, need_model=False)
+    return own
 
 
 def _provider(top: "_Table") -> ProviderSettings | None:

@@ -57,6 +57,7 @@ def _values(config: Config) -> dict[str, Any]:
         "ignore": list(config.ignore),
         "exclude": list(config.exclude),
         "glossary": config.glossary,
+        "style_guide": config.style_guide,
         "local_only": config.local_only,
         "flow": config.flow != DEFAULT_FLOW and [step.to_json() for step in config.flow],
         "provider": config.provider and _provider_values(config.provider),

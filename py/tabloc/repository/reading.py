@@ -18,6 +18,7 @@ from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
+from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
@@ -71,6 +72,7 @@ async def read_repository(
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
+    await take_style_guides(project, folder, config)
     current, manifests = {}, Manifests(folder.read)
     settings = {
         file.path: await manifests.settings_for(file.path, file.rule.settings) for file in files

@@ -48,6 +48,11 @@ class CostMeter:
         """What the run has cost so far; None if a call's price is unknown."""
         return None if self._unpriced else self.spent
 
+    def follow(self, earlier: "CostMeter") -> None:
+        """Count on from the run's previous provider, whose calls have ended: there is one budget."""
+        self.spent, self.usage = earlier.spent, earlier.usage
+        self._unpriced, self._maybe_billed = earlier._unpriced, earlier._maybe_billed
+
     async def hold(self, batch: Batch) -> float | None:
         """Set aside the most that a call can cost. None if the budget cannot cover it."""
         if self.budget is None or self.price is None:

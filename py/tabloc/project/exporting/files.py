@@ -130,7 +130,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         else (block.id, block, Skip.NO, None)
         for block, old in zip(document.blocks, stored, strict=True)
     ]
-    provider = project.settings.provider
+    provider = project.settings.provider_for(locale)
     merge = TargetMerge(
         document,
         locale,

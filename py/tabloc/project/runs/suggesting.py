@@ -20,7 +20,7 @@ from tabloc.translator.translator import Translator
 
 
 def can_suggest(project: Project, row: Row) -> bool:
-    target, provider = row.target, project.settings.provider
+    target, provider = row.target, project.settings.provider_for(row.locale)
     if not (target and target.by_person and provider) or provider.provider == PSEUDO:
         return False
     is_outdated = target.source != row.block.hash or target.review is Review.CONTEXT
@@ -29,7 +29,7 @@ def can_suggest(project: Project, row: Row) -> bool:
 
 def saved_suggestion(project: Project, row: Row) -> Runs:
     """The suggestion in the journal; () unless it has been asked for already."""
-    translator = Translator(ProviderClient(chosen_provider(project)), project.journal)
+    translator = Translator(ProviderClient(chosen_provider(project, row.locale)), project.journal)
     brief = _brief(project, translator, row)
     results = translator.look_up(project.source_locale_of(row.block), row.locale, brief.items)
     return _assembled(brief, row, results)
@@ -42,7 +42,7 @@ async def suggest(project: Project, access: Access, locale: str, row_id: int) ->
             raise TablocError("This text no longer waits for a review.")
         if project.database.jobs:
             raise TablocError("A job is running. Ask again when it has finished.")
-        translator = translator_for(project, chosen_provider(project), access)
+        translator = translator_for(project, chosen_provider(project, locale), access, locale)
         brief = _brief(project, translator, rows[0])
         with project.database.job():
             source_locale = project.source_locale_of(rows[0].block)

@@ -122,7 +122,7 @@ async def test_what_is_shown_is_what_is_sent(tab, server):
     shown = lxml.html.fromstring(tab.pushed["patch"]).find(".//pre").text
     await tab.do("plan.save_calls")
     assert tab.pushed["download"].decode() == shown
-    assert tab.app.workspace.settings.instructions == ""
+    assert tab.app.workspace.settings.provider.instructions == ""
 
     await tab.do("plan.approve")
     await tab.finish()

@@ -116,7 +116,7 @@ async def ask(app: App, form: FormData) -> None:
     """A host that this project has sent nothing to is named first."""
     project = app.workspace.project
     async with project.reading():
-        provider = chosen_provider(project)
+        provider = chosen_provider(project, form["locale"])
     access = await access_for(app, provider)
     client = client_for(project, provider, access)
     client.check()
