@@ -9,7 +9,7 @@ from tabloc.errors import TablocError
 from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.runs.planning import Plan, make_plan
-from tabloc.project.runs.selection import Selection, chosen_provider
+from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.providers.base import Batch, HttpProvider, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.providers.registry import make_provider
@@ -44,10 +44,18 @@ async def propose_job(project: Project, selection: Selection) -> JobProposal:
     """Plan a new job. It needs no key, network or writer."""
     async with project.reading():
         check_may_leave(project)
-        assignment_for(project, chosen_provider(project), ())
+        groups = providers_of(project, selection)
+        if len(groups) > 1:
+            choices = " and then ".join(",".join(locales) for _, locales in groups)
+            raise TablocError(
+                "A remote job has one provider and one voice, and these languages differ. Submit"
+                f" a job for each, with --to {choices}."
+            )
+        ((provider, chosen),) = groups
+        assignment_for(project, provider, chosen)
     plan = await make_plan(project, selection)
     async with project.reading():
-        assignment = assignment_for(project, plan.provider, ())
+        assignment = assignment_for(project, plan.provider, chosen)._replace(locales=())
         batches = await _unclaimed(project, plan, assignment)
     planned = sum(len(batch.items) for one in plan.locales for batch in one.batches)
     offered = sum(len(batch.items) for batch in batches)
@@ -122,9 +130,10 @@ def assignment_for(project: Project, provider: Provider, locales: Sequence[str])
     if not isinstance(provider, HttpProvider):
         raise TablocError(f"{provider.label} runs on this device. Choose another provider.")
     settings = project.settings
-    # The user's own price is for the project's model.
-    is_chosen = settings.provider == provider.settings
-    price = price_of(provider, settings.price if is_chosen else None)
+    # The user's own price is for the language's model.
+    locale = locales[0] if locales else ""
+    is_chosen = settings.provider_for(locale) == provider.settings
+    price = price_of(provider, settings.price_for(locale) if is_chosen else None)
     recipe = channel_of(provider, "", "").recipe
     return Assignment(provider.settings, recipe, tuple(locales), price, None, settings.concurrency)
 

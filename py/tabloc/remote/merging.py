@@ -97,7 +97,7 @@ async def fill_targets(project: Project, job: RemoteJob) -> PullResult:
     translator = Translator(ProviderClient(make_provider(job.assignment.provider)), project.journal)
     translator.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
     # A trial of another model fills gaps, and replaces nothing until the project chooses it.
-    is_trial = job.assignment.provider != project.settings.provider
+    is_trial = any(job.assignment.provider != project.settings.provider_for(c) for c in locales)
     selection = Selection(locales, keep_machine=job.keep_machine or is_trial)
     scope, rows = scope_of(project, selection), selected_rows(project, selection)
     progress, stale = Progress(), Tally()

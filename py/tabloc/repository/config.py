@@ -13,7 +13,12 @@ from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
 from tabloc.model.locales import checked
-from tabloc.project.locale_settings import UNSET, LocaleSettings, checked_guide_name, checked_locale_settings
+from tabloc.project.locale_settings import (
+    UNSET,
+    LocaleSettings,
+    checked_guide_name,
+    checked_locale_settings,
+)
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.folder import CONFIG, as_text, is_inside
@@ -253,11 +258,15 @@ def _with_service(
 ) -> LocaleSettings:
     if isinstance(table.values.get("provider"), dict):
         raise table.error("provider", 'write provider = "NAME", with model and base_url beside it')
-    name, model, url = (table.get(key, str, "").strip() for key in ("provider", "model", "base_url"))
+    name, model, url = (
+        table.get(key, str, "").strip() for key in ("provider", "model", "base_url")
+    )
     price = table.get("price", object, [])
     price = price if isinstance(price, list) else [price]
     if not all(type(part) in (int, float) for part in price):
-        raise table.error("price", "price must be [INPUT, OUTPUT] for tokens, or one for characters")
+        raise table.error(
+            "price", "price must be [INPUT, OUTPUT] for tokens, or one for characters"
+        )
     own = replace(own, provider=name.lower(), model=model, base_url=url, price=tuple(price))
     options = table.table("options")
     if not (service := own.service(usual)):

@@ -18,11 +18,11 @@ from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
-from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
 from tabloc.repository.state import known_sources, note_sources
+from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.store.files import FileRecord, Role

@@ -23,14 +23,18 @@ def summed(first: Usage, second: Usage) -> Usage:
     )
 
 
+def check_priced(provider: Provider, price: Price | None, budget: float | None) -> None:
+    if budget is not None and price is None:
+        raise BudgetError(
+            f"A budget needs a price, and that of {provider.label} is unknown. Set the price."
+        )
+
+
 class CostMeter:
     """Adds up a run's cost. Calls in flight count at the most that they can cost."""
 
     def __init__(self, provider: Provider, price: Price | None, budget: float | None) -> None:
-        if budget is not None and price is None:
-            raise BudgetError(
-                f"A budget needs a price, and that of {provider.label} is unknown. Set the price."
-            )
+        check_priced(provider, price, budget)
         self._provider = provider
         self.price = price
         self.budget = budget
@@ -49,7 +53,7 @@ class CostMeter:
         return None if self._unpriced else self.spent
 
     def follow(self, earlier: "CostMeter") -> None:
-        """Count on from the run's previous provider, whose calls have ended: there is one budget."""
+        """Count on from the run's last provider, whose calls have ended. They share a budget."""
         self.spent, self.usage = earlier.spent, earlier.usage
         self._unpriced, self._maybe_billed = earlier._unpriced, earlier._maybe_billed
 

@@ -11,22 +11,43 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli.terminal import is_interactive, printable, warn
+from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import stays_on_device
-from tabloc.providers.registry import PROVIDERS
+from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.folder import CONFIG
 
 TRUSTED = "TABLOC_TRUSTED_URLS"
 
 
-def environment_key(provider: Provider) -> str:
-    return os.environ.get(PROVIDERS[provider.id].key_variable, "").strip()
+def environment_key(provider: Provider, variable: str | None = None) -> str:
+    return os.environ.get(variable or PROVIDERS[provider.id].key_variable, "").strip()
 
 
-def needs_consent(provider: Provider) -> bool:
+def key_variable(settings: ProjectSettings, provider: Provider, locale: str) -> str:
+    """The variable with the key for this language. No variable serves two addresses.
+
+    A provider's usual variable goes with the project's address for it, else with the provider's
+    own, else with the first that a language names. A language may have a variable to itself.
+    """
+    own = f"TABLOC_KEY_{locale.upper().replace('-', '_')}"
+    if locale and os.environ.get(own, "").strip():
+        return own
+    info = PROVIDERS[provider.id]
+    chosen = (settings.provider_for(code) for code in ("", *settings.locale_settings))
+    urls = [
+        other.base_url if other and other.id == provider.id else None
+        for other in (one and make_provider(one, need_model=False) for one in chosen)
+    ]
+    ranked = (urls[0], info.base_url in urls and info.base_url, *urls, provider.base_url)
+    is_its_address = next(filter(None, ranked), "") == provider.base_url
+    return info.key_variable if is_its_address else own
+
+
+def needs_consent(provider: Provider, variable: str | None = None) -> bool:
     if provider.base_url == PROVIDERS[provider.id].base_url:
         return False
-    if stays_on_device(provider) and not environment_key(provider):
+    if stays_on_device(provider) and not environment_key(provider, variable):
         return False
     trusted = os.environ.get(TRUSTED, "").replace(",", " ").split()
     if provider.base_url in (url.rstrip("/") for url in trusted):
@@ -36,9 +57,9 @@ def needs_consent(provider: Provider) -> bool:
     return True
 
 
-def get_consent(provider: Provider) -> None:
-    url, variable = provider.base_url, PROVIDERS[provider.id].key_variable
-    sent = f"your texts and {variable}" if environment_key(provider) else "your texts"
+def get_consent(provider: Provider, variable: str) -> None:
+    url = provider.base_url
+    sent = f"your texts and {variable}" if environment_key(provider, variable) else "your texts"
     fact = f"{CONFIG} would send {sent} to {url}"
     if not is_interactive():
         raise TablocError(

@@ -1,6 +1,6 @@
 """The files that a command works on, a repository's or loose ones: reading and writing them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -38,10 +38,11 @@ class WorkingFiles:
             complain(str(error))
         return cls(project, folder, reader, reading)
 
-    def key(self, provider: Provider) -> str:
-        if consent.needs_consent(provider):
-            consent.get_consent(provider)
-        return consent.environment_key(provider)
+    def key(self, provider: Provider, locales: Sequence[str] = ()) -> str:
+        variable = consent.key_variable(self.project.settings, provider, next(iter(locales), ""))
+        if consent.needs_consent(provider, variable):
+            consent.get_consent(provider, variable)
+        return consent.environment_key(provider, variable)
 
     async def write(
         self,

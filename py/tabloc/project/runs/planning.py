@@ -17,10 +17,11 @@ from tabloc.project.runs.flows import check_installed
 from tabloc.project.runs.selection import (
     Selection,
     blocks_at,
-    chosen_provider,
+    provider_in,
     scope_of,
     selected_rows,
 )
+from tabloc.project.settings import ProjectSettings, billed_as
 from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderError, Usage
 from tabloc.providers.prices import Price, expected_usage, price_of
 from tabloc.tools.briefing import Briefing
@@ -36,6 +37,8 @@ from tabloc.translator.translator import Translator
 @dataclass(slots=True)
 class LocalePlan:
     locale: str
+    provider: Provider
+    price: Price | None = None
     done: int = 0
     """Up to date, or a person's."""
     for_review: int = 0
@@ -59,9 +62,25 @@ class LocalePlan:
 
 @dataclass(slots=True)
 class Plan:
-    provider: Provider
-    price: Price | None
     locales: list[LocalePlan]
+
+    @property
+    def provider(self) -> Provider:
+        """That of the first language that has anything to send."""
+        return self._first.provider
+
+    @property
+    def price(self) -> Price | None:
+        return self._first.price
+
+    @property
+    def _first(self) -> LocalePlan:
+        return next((plan for plan in self.locales if plan.needs.total()), self.locales[0])
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether its languages differ in provider, address, model or price."""
+        return len({(billed_as(one.provider.settings), one.price) for one in self.locales}) > 1
 
     @property
     def to_send(self) -> int:
@@ -74,10 +93,13 @@ class Plan:
     def needing(self, need: Need) -> int:
         return sum(plan.needs[need] for plan in self.locales)
 
-    def at(self, price: Price | None) -> "Plan":
-        """The same work at another price."""
-        locales = [replace(plan, cost=_cost(plan, price)) for plan in self.locales]
-        return replace(self, price=price, locales=locales)
+    def at(self, settings: ProjectSettings) -> "Plan":
+        """The same work at the prices of these settings."""
+        locales = []
+        for plan in self.locales:
+            price = price_of(plan.provider, settings.price_for(plan.locale))
+            locales.append(replace(plan, price=price, cost=_cost(plan, price)))
+        return replace(self, locales=locales)
 
     @property
     def cost(self) -> float | None:
@@ -91,20 +113,21 @@ async def make_plan(
     """`instead` is the project's provider with settings that are not saved yet."""
     selection = selection or Selection()
     async with project.reading(), memory_of(project) as memory:
-        provider = instead or chosen_provider(project)
+        settings = project.settings
+        settings = replace(settings, provider=instead.settings) if instead else settings
         scope = scope_of(project, selection)
         check_installed(project.settings.flow)
         recycler = Recycler(memory.collections, scope.glossary)
         planners = [
-            _Planner(project, provider, scope, recycler, locale) for locale in scope.locales
+            _Planner(project, provider_in(settings, locale), scope, recycler, locale)
+            for locale in scope.locales
         ]
         blocks = blocks_at(project, selected_rows(project, selection))
         while chunk := list(islice(blocks, 200)):
             for planner in planners:
                 await planner.add(chunk)
                 await breathe()
-        price = price_of(provider, project.settings.price)
-        return Plan(provider, price, [await planner.finish(price) for planner in planners])
+        return Plan([await planner.finish() for planner in planners]).at(settings)
 
 
 def request_preview(provider: Provider, batch: Batch, key: str = "") -> str:
@@ -128,7 +151,7 @@ class _Planner:
         self._scope = scope
         self._briefing = Briefing(provider, scope.glossary)
         self._translator = Translator(ProviderClient(provider), project.journal)
-        self._plan = LocalePlan(locale)
+        self._plan = LocalePlan(locale, provider)
         self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
 
     async def add(self, chunk: Sequence[Block]) -> None:
@@ -190,7 +213,7 @@ class _Planner:
             return str(error)
         return ""
 
-    async def finish(self, price: Price | None) -> LocalePlan:
+    async def finish(self) -> LocalePlan:
         plan = self._plan
         for source_locale, items in self._misses.items():
             for batch_items in packed(items, lambda item: item, self._provider.limits):
@@ -198,7 +221,6 @@ class _Planner:
                 plan.batches.append(batch)
                 plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
                 await breathe()
-        plan.cost = _cost(plan, price)
         return plan
 
 

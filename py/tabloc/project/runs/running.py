@@ -1,7 +1,8 @@
 """Runs a project's translation flow."""
 
 import asyncio
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
@@ -16,7 +17,7 @@ from tabloc.project.runs.savings import add_savings
 from tabloc.project.runs.selection import (
     Selection,
     blocks_at,
-    chosen_provider,
+    providers_of,
     scope_of,
     selected_rows,
 )
@@ -28,7 +29,7 @@ from tabloc.tools.recycle import Recycle
 from tabloc.tools.scope import Scope, Tally
 from tabloc.tools.term_lookup import TermLookup
 from tabloc.tools.translate import Translate
-from tabloc.translator.budget import CostMeter
+from tabloc.translator.budget import BudgetError, CostMeter, check_priced
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 from tabloc.translator.transport import Transport
@@ -53,8 +54,10 @@ class Progress:
     meter: CostMeter | None = None
     halted: TablocError | None = None
     """Why the run stopped sending before the end: a bad key, the budget, being offline."""
+    halted_in: str = ""
+    """A language of the provider that stopped."""
     remarks: list[str] = field(default_factory=list)
-    """What plug-ins' steps have to say."""
+    """What plug-ins' steps have to say, and why further providers stopped."""
 
     @property
     def done(self) -> int:
@@ -86,27 +89,70 @@ def translator_for(
 
 async def run(
     project: Project,
-    access: Access,
+    access: Access | Mapping[str, Access],
     selection: Selection | None = None,
     progress: Progress | None = None,
 ) -> Progress:
-    """To stop it, cancel it: what is done is kept, and calls in flight are still saved."""
+    """To stop it, cancel it: what is done is kept, and calls in flight are still saved.
+
+    `access` is by locale, or else that of the project's provider. Providers take turns, and one
+    that stops does not stop the next.
+    """
     selection = selection or Selection()
     progress = progress or Progress()
     async with project.writing():
-        provider = chosen_provider(project)
+        groups = providers_of(project, selection)
         scope = scope_of(project, selection)
         rows = selected_rows(project, selection)
         progress.total = len(rows) * len(scope.locales)
-        await wait_for_same_recipe(project, provider)
-        translator = None if provider.id == PSEUDO else translator_for(project, provider, access)
-        progress.meter = translator.dispatcher.meter if translator else None
-        await run_steps(project, scope, rows, translator, progress)
-        halted = translator.dispatcher.halted if translator else None
-        if halted is not None and not isinstance(halted, TablocError):
-            raise halted
-        progress.halted = halted
+        settings = project.settings
+        for provider, locales in groups:  # Before any of them is paid.
+            check_priced(
+                provider, price_of(provider, settings.price_for(locales[0])), settings.budget
+            )
+        for provider, locales in groups:
+            own = _access_of(project, access, provider, locales[0])
+            await _run_with(project, provider, own, replace(scope, locales=locales), rows, progress)
     return progress
+
+
+def _access_of(
+    project: Project, access: Access | Mapping[str, Access], provider: Provider, locale: str
+) -> Access:
+    if not isinstance(access, Access):
+        return access[locale]
+    usual = project.settings.provider
+    return access if usual and usual.base_url == provider.base_url else replace(access, key="")
+
+
+async def _run_with(
+    project: Project,
+    provider: Provider,
+    access: Access,
+    scope: Scope,
+    rows: list[int],
+    progress: Progress,
+) -> None:
+    if provider.id == PSEUDO:
+        return await run_steps(project, scope, rows, None, progress)
+    await wait_for_same_recipe(project, provider)
+    for _, earlier in list(project.translators):
+        if earlier.dispatcher.meter is progress.meter:
+            await earlier.dispatcher.drain()
+    translator = translator_for(project, provider, access, scope.locales[0])
+    if progress.meter:
+        translator.dispatcher.meter.follow(progress.meter)
+    progress.meter = translator.dispatcher.meter
+    await run_steps(project, scope, rows, translator, progress)
+    halted = translator.dispatcher.halted
+    if halted is not None and not isinstance(halted, TablocError):
+        raise halted
+    if halted and progress.halted and not isinstance(progress.halted, BudgetError):
+        if str(halted) not in (str(progress.halted), *progress.remarks):
+            progress.remarks.append(str(halted))
+    elif halted:
+        progress.halted, progress.halted_in = halted, scope.locales[0]
+    return None
 
 
 async def run_steps(
@@ -146,11 +192,12 @@ async def wait_for_same_recipe(project: Project, provider: Provider) -> None:
 
 
 async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress: Progress) -> None:
+    reused_before = progress.tally.reused.total()
     try:
         with project.database.job():
             await run_flow(steps, blocks_at(project, rows), project.store)
     finally:
-        add_savings(project, progress.meter, progress.tally.reused.total())
+        add_savings(project, progress.meter, progress.tally.reused.total() - reused_before)
 
 
 def _built_in(

@@ -60,7 +60,7 @@ def providers_of(project: Project, selection: Selection) -> list[tuple[Provider,
         provider = provider_in(settings, locale)
         alike = repr((provider.settings, settings.price_for(locale)))
         groups.setdefault(alike, (provider, []))[1].append(locale)
-    return list(groups.values())
+    return list(groups.values()) or [(chosen_provider(project), [])]
 
 
 def scope_of(project: Project, selection: Selection) -> Scope:

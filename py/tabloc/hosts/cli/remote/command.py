@@ -35,6 +35,9 @@ def setup(
 
 @app.command()
 def run(
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="Only these languages.")
+    ] = None,
     prepare: Annotated[
         bool, typer.Option("--prepare", help="Leave it suspended, to fork it before it starts.")
     ] = False,
@@ -45,7 +48,11 @@ def run(
     """Submit what `tabloc translate` would send, and print the job's name."""
     from tabloc.hosts.cli.remote import jobs
 
-    raise typer.Exit(asyncio.run(jobs.submit(prepare=prepare, keep_machine=keep_machine)))
+    raise typer.Exit(
+        asyncio.run(
+            jobs.submit(options.comma_separated(to), prepare=prepare, keep_machine=keep_machine)
+        )
+    )
 
 
 @app.command()

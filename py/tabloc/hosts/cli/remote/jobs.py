@@ -77,7 +77,8 @@ def _named(project: Project, names: Sequence[str]) -> list[RemoteJob]:
 
 def _key(repository: WorkingFiles, name: str) -> str:
     check_may_leave(repository.project)
-    return repository.key(make_provider(job_named(repository.project, name).assignment.provider))
+    assignment = job_named(repository.project, name).assignment
+    return repository.key(make_provider(assignment.provider), assignment.locales)
 
 
 async def set_up(proxy: str, atespace: str, template: str) -> None:
@@ -88,13 +89,13 @@ async def set_up(proxy: str, atespace: str, template: str) -> None:
     say(f"Remote jobs go to the atespace {cluster.atespace}, through {cluster.proxy}.")
 
 
-async def submit(*, prepare: bool, keep_machine: bool) -> Exit:
+async def submit(locales: Sequence[str], *, prepare: bool, keep_machine: bool) -> Exit:
     cluster = _cluster()
     async with opened() as repository, _remote(repository.project) as jobs:
-        selection = Selection(pairs=repository.reading.pairs, keep_machine=keep_machine)
+        selection = Selection(locales, pairs=repository.reading.pairs, keep_machine=keep_machine)
         offer = await propose_job(repository.project, selection)
         provider = make_provider(offer.assignment.provider)
-        key = repository.key(provider)
+        key = repository.key(provider, offer.assignment.locales)
         warn(
             f"Texts: {offer.count():,}. They go to the atespace {cluster.atespace}, and from there"
             f" to {receiving_host(provider, key)}. Estimated cost: {small_money(offer.cost)}."

@@ -21,7 +21,8 @@ def translate(
         list[str] | None, typer.Option(metavar="de,pl", help="The target languages.")
     ] = None,
     provider: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as openai, deepl or pseudo.")
+        str | None,
+        typer.Option(metavar="NAME", help="Such as openai or deepl, for every language."),
     ] = None,
     source_locale: options.SourceLocale = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,

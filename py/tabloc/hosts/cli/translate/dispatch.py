@@ -19,6 +19,7 @@ from tabloc.repository.folder import CONFIG
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import source_files
 from tabloc.repository.reading import read_repository
+from tabloc.repository.style_guides import take_style_guides
 
 
 async def run_job(job: TranslateJob) -> Exit:
@@ -42,6 +43,7 @@ async def run_job(job: TranslateJob) -> Exit:
     async with job.project(root or Path.cwd(), config) as project:
         if root:
             await take_glossary(project, DiskFolder(root), config)
+            await take_style_guides(project, DiskFolder(root), config)
         loose = LooseFiles(project, root or Path.cwd(), job.choices)
         reader = partial(loose.read, job.files, prune=job.prune)
         files = await WorkingFiles.read(project, loose.folder, reader)
@@ -68,9 +70,10 @@ async def _sources_named(job: TranslateJob, root: Path, config: Config) -> set[s
 
 
 def _check(config: Config) -> None:
-    assert config.provider
-    provider = make_provider(config.provider)
-    if unknown := config.provider.options.keys() - PROVIDERS[provider.id].options.keys():
-        raise TablocError(f"{provider.label} has no option {unknown.pop()!r}.")
+    for locale in config.all_locales or ("",):
+        if chosen := config.of(locale).service(config.provider):
+            provider = make_provider(chosen)
+            if unknown := chosen.options.keys() - PROVIDERS[provider.id].options.keys():
+                raise TablocError(f"{provider.label} has no option {unknown.pop()!r}.")
     if not config.all_locales:
         raise TablocError(f"Name at least one language, with --to or as locales in {CONFIG}.")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tabloc.errors import TablocError
@@ -23,10 +23,11 @@ from tabloc.project.configuring import configure
 from tabloc.project.project import Project
 from tabloc.project.runs.planning import make_plan
 from tabloc.project.runs.running import Access, Progress, run
-from tabloc.project.runs.selection import Selection, chosen_provider
+from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
+from tabloc.providers.registry import PROVIDERS
 from tabloc.remote import JOBS
 from tabloc.repository.config import Config
 from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
@@ -103,7 +104,8 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
 
     progress = await run_with_progress(project, selection, job)
     tally, went_well = progress.tally, not (progress.halted or progress.tally.failed)
-    has_waited = chosen_provider(project).id != PSEUDO and (tally.translated or not went_well)
+    is_real = any(provider.id != PSEUDO for provider, _ in providers_of(project, selection))
+    has_waited = is_real and (tally.translated or not went_well)
 
     async def settle(latest: Reading) -> None:
         await confirm_pages(project, named_pages(latest, wanted, job.confirm))
@@ -127,21 +129,13 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
 
 
 async def run_with_progress(project: Project, selection: Selection, job: TranslateJob) -> Progress:
-    provider = chosen_provider(project)
     if project.database.setting(JOBS):
         warn(
             "There are remote jobs, whose results are paid for again unless they are pulled first."
         )
-    may_send = bool(job.flags.base_url) or not consent.needs_consent(provider)
-    if not may_send and (await make_plan(project, selection)).to_send:
-        consent.get_consent(provider)
-        may_send = True
-    key = consent.environment_key(provider) if may_send else ""
-    if may_send:
-        await _name_the_host(project, provider, key)
     progress = Progress()
     async with aclosing(HttpxTransport()) as transport:
-        access = Access(transport if may_send else None, key=key)
+        access = await _access_by_locale(project, selection, job, transport)
         try:
             async with progress_bar(progress):
                 await run(project, access, selection, progress)
@@ -151,6 +145,29 @@ async def run_with_progress(project: Project, selection: Selection, job: Transla
         finally:
             await project.drain()
     return progress
+
+
+async def _access_by_locale(
+    project: Project, selection: Selection, job: TranslateJob, transport: HttpxTransport
+) -> dict[str, Access]:
+    """Every address is agreed to before anything goes to any of them."""
+    settings, access, allowed = project.settings, {}, []
+    typed = job.flags.base_url and settings.provider and settings.provider.base_url
+    for provider, locales in providers_of(project, selection):
+        variable = consent.key_variable(settings, provider, locales[0] if locales else "")
+        may_send = provider.base_url == typed or not consent.needs_consent(provider, variable)
+        if not may_send and (await make_plan(project, replace(selection, locales=locales))).to_send:
+            consent.get_consent(provider, variable)
+            may_send = True
+        key = consent.environment_key(provider, variable) if may_send else ""
+        if may_send:
+            allowed.append((provider, key))
+        if provider.needs_key and not key and variable != PROVIDERS[provider.id].key_variable:
+            warn(f"A key serves one address. Put that for {provider.base_url} in {variable}.")
+        access |= dict.fromkeys(locales, Access(transport if may_send else None, key=key))
+    for provider, key in allowed:
+        await _name_the_host(project, provider, key)
+    return access
 
 
 async def _name_the_host(project: Project, provider: Provider, key: str) -> None:

@@ -14,6 +14,7 @@ from tabloc.project.exporting.files import Export
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
 from tabloc.project.runs.running import Progress
+from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.repository.folder import LOCK
 from tabloc.repository.reading import Reading
@@ -158,6 +159,10 @@ def print_changes(changes: TextChanges | None) -> None:
 def _plan_line(plan: LocalePlan) -> dict[str, object]:
     return {
         "locale": plan.locale,
+        "provider": plan.provider.id,
+        "model": plan.provider.settings.model,
+        "host": receiving_host(plan.provider),
+        "price": plan.price._asdict() if plan.price else None,
         "done": plan.done,
         "for_review": plan.for_review,
         "saved": plan.saved,
@@ -175,8 +180,8 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
 
 def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool) -> None:
     host = receiving_host(plan.provider)
-    batches = [batch for line in plan.locales for batch in line.batches] if with_requests else []
-    requests = [request_preview(plan.provider, batch) for batch in batches]
+    shown = plan.locales if with_requests else []
+    requests = [request_preview(line.provider, batch) for line in shown for batch in line.batches]
     for path, problem in {one.path: one.problem for one in files.translations}.items():
         if path not in files.replaced:
             warn_of(path, problem)
@@ -198,14 +203,30 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
         say(request)
     _print_account(files, is_done=False)
     _print_table(plan, files)
-    place = f"at {host}" if host else "on this device"
-    say(f"{counted(plan.to_send, 'text')} to translate {place}.")
-    if plan.cost is None:
+    if plan.is_mixed:
+        _print_providers(plan)
+    else:
+        say(f"{counted(plan.to_send, 'text')} to translate {_place(plan.provider)}.")
+    if plan.is_mixed and plan.cost is None:
+        say("Price: unknown. Give it with --price, or for a language as price in [locale.X].")
+    elif plan.cost is None:
         say("Price: unknown. Give it with --price.")
-    elif plan.price and plan.price.source == "list":
+    elif not plan.is_mixed and plan.price and plan.price.source == "list":
         say(f"Price: about {small_money(plan.cost)}, at list prices of {plan.price.date}.")
     else:
         say(f"Price: {'about ' * bool(plan.cost)}{small_money(plan.cost)}.")
+
+
+def _place(provider: Provider) -> str:
+    host = receiving_host(provider)
+    return f"at {host}" if host else "on this device"
+
+
+def _print_providers(plan: Plan) -> None:
+    for line in plan.locales:
+        name = " ".join(filter(None, (line.provider.id, line.provider.settings.model)))
+        texts = counted(line.needs.total(), "text")
+        say(f"{line.locale}: {texts} to translate {_place(line.provider)}, with {name}.")
 
 
 def _print_table(plan: Plan, files: Account) -> None:
@@ -223,10 +244,12 @@ def _print_table(plan: Plan, files: Account) -> None:
     if files.redo:
         causes.append(Need.ASKED_AGAIN)
         headings.append("Redo")
-    headings += ["Tokens" if by_tokens else "Characters", "Price"]
+    by_both = by_tokens and any(line.usage.characters for line in plan.locales)
+    unit = "Tokens or\ncharacters" if by_both else "Tokens" if by_tokens else "Characters"
+    headings += [unit, "Price"]
     rows = []
     for line in plan.locales:
-        size = sum(line.usage[:2]) if by_tokens else line.usage.characters
+        size = sum(line.usage[:2]) or line.usage.characters
         numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
         rows.append((line.locale, *(f"{number:,}" for number in numbers), small_money(line.cost)))
     print_table(["Language", *headings], rows)

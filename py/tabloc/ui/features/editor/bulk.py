@@ -146,7 +146,7 @@ async def accept_copied(app: App, form: FormData) -> None:
 @action
 async def translate_copied(app: App, form: FormData) -> None:
     workspace = app.workspace
-    chosen_provider(workspace.project)  # Without one, nothing should be cleared.
+    chosen_provider(workspace.project, workspace.filter.locale)  # Or nothing is to be cleared.
     locale, rows = workspace.filter.locale, await _copied(workspace)
     await clear_rows(workspace.project, locale, rows)
     await plan.propose(app, Selection([locale], rows=rows))

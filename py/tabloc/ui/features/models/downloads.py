@@ -35,6 +35,9 @@ class ModelDownloads:
     """The run that led here."""
     has_saved: frozenset[str] = frozenset()
     """The languages in which that run has saved results or memory matches to fill in."""
+    locales: list[str] = field(default_factory=list)
+    """Those of that run whose provider the dialog is about; `others` are the rest."""
+    others: list[str] = field(default_factory=list)
     agreed: Selection | None = None
     asking: bool = False
     downloads: dict[str, asyncio.Task[None]] = field(default_factory=dict)
@@ -46,16 +49,28 @@ class ModelDownloads:
             for o in self.offers
             if o.status is ModelStatus.READY or o.target_locale in self.has_saved
         )
-        return list(dict.fromkeys(offer.target_locale for offer in ready))
+        return list(dict.fromkeys([*(offer.target_locale for offer in ready), *self.others]))
 
 
-async def ask_for_missing_models(app: App, provider: Provider, selection: Selection) -> bool:
+async def ask_for_missing_models(
+    app: App, groups: list[tuple[Provider, list[str]]], selection: Selection
+) -> bool:
     """Whether the run lacks a model. If so, the dialog opens, and can start it."""
     state = app.state(ModelDownloads)
     agreed, state.agreed = state.agreed, None
-    if not isinstance(provider, SentenceProvider) or selection is agreed:
-        return False
-    offers = await offers_here(provider, _device(app), await _pairs(app, selection))
+    for provider, locales in groups if selection is not agreed else ():
+        if isinstance(provider, SentenceProvider):
+            state.locales = locales
+            state.others = [code for _, codes in groups for code in codes if code not in locales]
+            if await _ask_for(app, provider, selection):
+                return True
+    return False
+
+
+async def _ask_for(app: App, provider: SentenceProvider, selection: Selection) -> bool:
+    state = app.state(ModelDownloads)
+    pairs = await _pairs(app, replace(selection, locales=state.locales))
+    offers = await offers_here(provider, _device(app), pairs)
     missing = {
         (o.source_locale, o.target_locale) for o in offers if o.status is not ModelStatus.READY
     }
@@ -82,18 +97,20 @@ async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -
 async def offer_for_reading(app: App) -> None:
     state = app.state(ModelDownloads)
     state.waiting, state.has_saved = Selection(), frozenset()
+    state.locales, state.others = [], []
     await _open(app)
 
 
 @action
 async def show(app: App, form: FormData) -> None:
-    app.state(ModelDownloads).waiting = None
+    state = app.state(ModelDownloads)
+    state.waiting, state.locales, state.others = None, [], []
     await _open(app)
 
 
 async def _open(app: App) -> None:
     state, provider = app.state(ModelDownloads), _provider(app)
-    pairs = await _pairs(app, state.waiting or Selection())
+    pairs = await _pairs(app, replace(state.waiting or Selection(), locales=state.locales))
     state.offers = await offers_here(provider, _device(app), pairs)
     # Even a model's name tells the hub the languages, so a confidential project waits to be asked.
     asks = isinstance(provider, LocalModel) and not app.workspace.settings.local_only
@@ -169,7 +186,16 @@ async def remove(app: App, form: FormData) -> None:
 async def use(app: App, form: FormData) -> None:
     old = app.workspace.settings.provider or ProviderSettings("")
     name, model = form.text("provider"), form.text("model")
-    await configure(app.workspace.project, provider=replace(old, provider=name, model=model))
+    settings = app.workspace.settings
+    own = {
+        locale: replace(settings.of(locale), provider=name, model=model)
+        for locale in app.state(ModelDownloads).locales
+        if settings.of(locale).provider or settings.of(locale).model
+    }
+    if own:
+        await configure(app.workspace.project, locale_settings={**settings.locale_settings, **own})
+    else:
+        await configure(app.workspace.project, provider=replace(old, provider=name, model=model))
     await app.host.projects.set_preference(f"provider {name}", json.dumps({"model": model}))
     await _open(app)
 
@@ -242,7 +268,8 @@ async def _hub(app: App) -> str:
 
 
 def _provider(app: App) -> SentenceProvider:
-    provider = chosen_provider(app.workspace.project)
+    locale = next(iter(app.state(ModelDownloads).locales), "")
+    provider = chosen_provider(app.workspace.project, locale)
     if not isinstance(provider, SentenceProvider):
         raise TablocError(f"{provider.label} has no models to download.")
     return provider

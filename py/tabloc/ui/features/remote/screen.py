@@ -8,7 +8,7 @@ from functools import partial
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.project.runs.selection import Selection
+from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.remote.assigning import JobProposal, check_may_leave, check_may_run, propose_job
 from tabloc.remote.jobs import RemoteJobs
 from tabloc.remote.merging import PullResult
@@ -163,7 +163,11 @@ async def offer(app: App, form: FormData) -> None:
     workspace = app.workspace
     if not (cluster := await chosen_cluster(app)):
         raise TablocError("Set a cluster first.")
-    made = await propose_job(workspace.project, Selection())
+    # A job has one provider and one voice: those of the language on view.
+    async with workspace.project.reading():
+        groups = [locales for _, locales in providers_of(workspace.project, Selection())]
+    alike = next((locales for locales in groups if workspace.filter.locale in locales), groups[0])
+    made = await propose_job(workspace.project, Selection(alike))
     workspace.state(RemoteJobsState).proposal = cluster, made
     key = await _key(app, made.assignment, form)
     app.show(views.offer_dialog(made, cluster, key, workspace.settings.budget))

@@ -10,24 +10,34 @@ from tabloc.providers.prices import bills_tokens
 from tabloc.providers.registry import PROVIDERS
 from tabloc.ui.components import button, checkbox, field, notice, select, table, text_input
 from tabloc.ui.components.money import estimate
-from tabloc.ui.core.words import counted, small_money
+from tabloc.ui.core.words import counted, money, small_money
 
 
 def summary(
-    plan: Plan, host: str, warnings: list[str], *, keep_machine: bool, blocked: bool
+    plan: Plan, hosts: dict[str, str], warnings: list[str], *, keep_machine: bool, blocked: bool
 ) -> h.Element:
     lead: h.Node = "Nothing needs to be sent."
-    if plan.to_send:
+    sending = [one for one in plan.locales if one.needs.total()]
+    if sending and plan.is_mixed:
+        receivers = dict.fromkeys(hosts[one.locale] or one.provider.label for one in sending)
         lead = [
             f"{counted(plan.to_send, 'text')} {'would' if blocked else 'will'} go to ",
-            estimate(host or plan.provider.label, plan.provider, plan.cost),
+            h.strong[" and ".join(receivers)],
+            ". Estimated cost: ",
+            h.strong[money(plan.cost)],
+            ".",
+        ]
+    elif sending:
+        lead = [
+            f"{counted(plan.to_send, 'text')} {'would' if blocked else 'will'} go to ",
+            estimate(hosts[sending[0].locale] or plan.provider.label, plan.provider, plan.cost),
             ".",
         ]
     refusals = [f"{locale_name(one.locale)}: {one.refusal}" for one in plan.locales if one.refusal]
     return h.div(".plan-part", id="plan-summary")[
         h.p(".plan-lead", tabindex=-1, autofocus=True, aria_live="polite")[lead],
         (notice(text, tone="warning") for text in (*warnings, *refusals)),
-        _table(plan),
+        _table(plan, hosts),
         h.p(".hint")[_price_note(plan)],
         (keep_machine or plan.needing(Need.RECIPE_CHANGED) > 0)
         and checkbox(
@@ -41,7 +51,7 @@ def summary(
     ]
 
 
-def _table(plan: Plan) -> h.Element:
+def _table(plan: Plan, hosts: dict[str, str]) -> h.Element:
     lines = plan.locales
     columns = {
         "Done": [one.done for one in lines],
@@ -54,15 +64,26 @@ def _table(plan: Plan) -> h.Element:
             columns[need.capitalize()] = [one.needs[need] for one in lines]
     if any(one.refused for one in lines):
         columns["Not served"] = [one.refused for one in lines]
-    columns["Tokens" if bills_tokens(plan.provider) else "Characters"] = [*map(_size, lines)]
+    units = {"Tokens" if bills_tokens(one.provider) else "Characters" for one in lines}
+    if len(units) == 1:
+        columns[units.pop()] = [*map(_size, lines)]
     rows: list[list[h.Node]] = [
-        [locale_name(one.locale), *map(_number, numbers), small_money(one.cost)]
+        [
+            _language(one, hosts[one.locale], plan.is_mixed),
+            *map(_number, numbers),
+            small_money(one.cost),
+        ]
         for one, *numbers in zip(lines, *columns.values(), strict=True)
     ]
     if len(lines) > 1:
         totals = [f"{sum(numbers):,}" for numbers in columns.values()]
         rows.append([h.strong[cell] for cell in ("Total", *totals, small_money(plan.cost))])
     return table("Plan", ("Language", *columns, "Cost"), rows, numbers_from=1)
+
+
+def _language(one: LocalePlan, host: str, with_provider: bool) -> h.Node:
+    about = filter(None, (one.provider.settings.model or one.provider.label, host))
+    return [locale_name(one.locale), with_provider and h.div(".hint")[" · ".join(about)]]
 
 
 def _size(one: LocalePlan) -> int:
@@ -75,6 +96,10 @@ def _number(count: int) -> h.Node:
 
 def _price_note(plan: Plan) -> str:
     price = plan.price
+    if plan.is_mixed and plan.cost is None:
+        return "A price is unknown. Give the project's below, and a language's in its settings."
+    if plan.is_mixed:
+        return "Each language at its provider's price, within one budget."
     if price is None:
         return "No price is known for this model or address. Give one below to see the cost."
     if price.source == "free":
@@ -111,14 +136,14 @@ def style_fields(provider: Provider) -> h.Node:
     return None
 
 
-def request(plan: Plan, index: int, key: str) -> h.Element:
+def request(plan: Plan, index: int, keys: dict[str, str]) -> h.Element:
     """One call of the run, with buttons that lead to the others."""
-    batches = [batch for one in plan.locales for batch in one.batches]
+    batches = [(one.provider, batch) for one in plan.locales for batch in one.batches]
     part = h.div(".plan-part", id="plan-request")
     if not batches:
         return part[h.p["Nothing."]]
     index %= len(batches)
-    batch = batches[index]
+    provider, batch = batches[index]
     return part[
         h.div(".actions.spread")[
             h.span(role="status")[
@@ -132,7 +157,7 @@ def request(plan: Plan, index: int, key: str) -> h.Element:
             ],
             button("Save all", "plan.save_calls", kind="small", symbol="download"),
         ],
-        _body(plan.provider, batch, key),
+        _body(provider, batch, keys[batch.target_locale]),
         h.p(".hint")[
             "Placeholders and tags go as numbers. The run may group these texts differently."
         ],

@@ -8,6 +8,7 @@ import htpy as h
 from tabloc.project.configuring import configure
 from tabloc.project.runs.connection import SAMPLE, list_models, try_connection
 from tabloc.project.runs.running import Access
+from tabloc.project.settings import billed_as
 from tabloc.providers.base import DeviceProvider, Provider, ProviderSettings
 from tabloc.providers.registry import PROVIDERS, ProviderInfo, make_provider
 from tabloc.ui.components import button, checkbox, dialog, field, icon, text_input
@@ -44,11 +45,17 @@ async def choose(app: App, form: FormData) -> None:
 
 @action
 async def show(app: App, form: FormData) -> None:
-    settings = app.workspace.settings.provider
-    if settings is None:
-        return
-    if settings.provider not in PROVIDERS:
+    """With a locale, the settings that this language's provider comes from."""
+    locale, project = form.text("locale"), app.workspace.settings
+    settings = project.provider_for(locale)
+    if settings and settings.provider not in PROVIDERS:
         _show_missing(app, settings.provider)
+        return
+    if billed_as(settings) != billed_as(project.provider):
+        await app.handle("languages.show", {"locale": locale})
+        return
+    settings = project.provider
+    if settings is None:
         return
     if isinstance(make_provider(settings, need_model=False), DeviceProvider):
         await app.handle("models.show", {})

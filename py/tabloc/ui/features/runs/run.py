@@ -28,7 +28,7 @@ class RunState:
     work: asyncio.Task[Progress] | None = None
 
 
-def start(app: App, workspace: Workspace, access: Access, selection: Selection) -> None:
+def start(app: App, workspace: Workspace, access: dict[str, Access], selection: Selection) -> None:
     """For `plan`, which first makes sure that the user knows the host and the price."""
     workspace.require_idle()
     running = workspace.state(RunState)
@@ -109,6 +109,8 @@ def _report(workspace: Workspace, progress: Progress, halt: str, *, stopped: boo
     if isinstance(progress.halted, BudgetError):
         actions.append(button("Carry on…", "plan.translate", kind="small"))
     elif progress.halted:
-        actions.append(button("Check settings", "provider.show", kind="small"))
+        actions.append(
+            button("Check settings", "provider.show", {"locale": progress.halted_in}, kind="small")
+        )
     tone = "danger" if halt else "warning" if failed else "" if stopped else "success"
     report(workspace, "run", body, *actions, tone=tone)
