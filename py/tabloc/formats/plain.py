@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
-from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.prose.document import ProseDocument
 from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.inline.strings import Tokens, parse
 from tabloc.model.blocks import Block
@@ -51,10 +51,9 @@ def _unwrapped(lines: list[re.Match[str]]) -> list[Splice]:
     ]
 
 
-class PlainText(KeylessDocument):
+class PlainText(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
-        super().__init__(data, options)
-        self._file = TextFile(data)
+        super().__init__(data, options, TextFile(data), ())
         self._lines: list[list[Splice]] = []
         for paragraph in _paragraphs(self._file.text):
             if lines := _unwrapped(paragraph):
@@ -63,6 +62,8 @@ class PlainText(KeylessDocument):
             source = parse("\n".join(line.text for line in lines), Tokens(0))
             self.blocks.append(Block("", source, kind="paragraph"))
         name_by_content(self.blocks)
+        self.spans = [(lines[0].start, lines[-1].end) for lines in self._lines]
+        self.addresses = []
 
     def write(
         self,

@@ -55,7 +55,7 @@ def pair_texts(source: Document, theirs: Document) -> PagePairs:
     sure = len(places) - places.count(None) - len(doubtful)
     lengths = sorted(sum(len(plain_text(b.source)) for b in d.blocks) for d in (source, theirs))
     mismatch = None
-    if min(len(here), len(there)) < 2:
+    if min(len(here), len(there)) < 2 and not len(here) == len(there) == 1:
         mismatch = Mismatch.SHORT
     elif (
         sure < max(_LEAST_SURE_OF_THEIRS * len(there), _LEAST_SURE_OF_OURS * len(here))

@@ -145,6 +145,33 @@ def test_any_change_to_the_source_fails_frozen_until_confirmed(repository, their
     assert frozen(repository) == 0 and repository.read() == theirs
 
 
+def test_a_page_of_one_paragraph_is_paired(cli):
+    ours, theirs = "Plan 3 beds, and water them\n", "Plane 3 Beete und gieße sie\n"
+    assert cli.start("en/a.txt", "{locale}/a.txt", {"en/a.txt": ours, "de/a.txt": theirs}) == []
+    assert cli.ran.status == 0 and "a.txt: it" not in cli.ran.out
+    cli.edit("de/a.txt", "gieße", "wässere")
+    assert cli.translate() == [] and cli.ran.status == 0
+    cli.edit("en/a.txt", "water them", "weed them")
+    assert cli.translate() == [] and "wässere" in cli.read()
+    assert list(cli.states().values()) == ["review"]
+
+
+def test_a_plain_text_gets_a_new_paragraph_in_its_place(cli):
+    ours = "Plan 3 beds.\n\nWater them on 14 days of each month,\nor more.\n"
+    theirs = "Plane 3 Beete.\r\n\r\nGieße sie an 14 Tagen im Monat oder öfter.\r\n"
+    assert cli.start("en/a.txt", "{locale}/a.txt", {"en/a.txt": ours, "de/a.txt": theirs}) == []
+    cli.edit("en/a.txt", "Water", f"{NEW}\n\nWater")
+    assert cli.translate() == [NEW]
+    expected = theirs.replace("Gieße", f"{cli.machine(NEW)}\r\n\r\nGieße")
+    assert Path(cli.target).read_bytes().decode() == expected
+
+
+def test_one_paragraph_that_is_unlike_its_source_is_not(repository):
+    files = {"en/a.txt": "Plan 3 beds of 20 by 40 cm\n", "de/a.txt": "Kommt bald!\n"}
+    repository.start("en/a.txt", "{locale}/a.txt", files)
+    assert "de/a.txt: too few of its texts agree" in repository.ran.out
+
+
 def test_an_unpaired_page_is_listed_and_settled_by_updating_it(repository):
     start(repository, UNLIKE)
     for ran in (repository.ran, repository.tabloc("init"), repository.tabloc("status")):

@@ -86,7 +86,7 @@ def test_a_deleted_output_comes_back_at_no_cost(tabloc, llm, server):
 
 
 def test_someone_elses_document_is_left_untouched_and_reported(tabloc, llm, server):
-    save("page.md", "Some text.\n")
+    save("page.md", "Some text.\n\nAnd more.\n")
     save("page.de.md", "Etwas anderes.\n")
     ran = tabloc("translate", "page.md", "--to", "de", *llm)
     assert (ran.status, server.texts) == (1, [])
