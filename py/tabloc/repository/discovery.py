@@ -26,6 +26,9 @@ from tabloc.repository.unlisted import unlisted_files, with_listed
 _FOR_TESTS = re.compile(
     r"(?:^|/)(?:_*fixtures_*|test_?data|__(?:tests|mocks|snapshots)__|src/test)/|^tests?/"
 )
+# Android's and Apple's own keys, and those that Capacitor adds.
+_NAMES_OF_APP = {"app_name", "CFBundleName", "CFBundleDisplayName"}
+_NAMES_OF_APP |= {"title_activity_main", "package_name", "custom_url_scheme"}
 
 
 @dataclass(slots=True)
@@ -81,6 +84,8 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
         elif one.own and is_foreign and len(one.locales) <= _most_beside(families, one.own.locale):
             cause = f"it is in {one.own.locale}, which is a target language here"
             skipped.append(f"{one.source} and its like are skipped: {cause}.")
+        elif translated and not one.locales and await _has_only_a_name(folder, one):
+            skipped.append(f"{one.source} is skipped: it holds only the app's name.")
         elif await _held_locales(folder, one.source, source_locale) is not None:
             one = await _with_distant_translations(folder, one, families, paths)
             rule = _rule(one)
@@ -99,6 +104,12 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
     found = Discovery(source_locale, kept, skipped=skipped)
     await _add_rare_locales(folder, tree, found)
     return found
+
+
+async def _has_only_a_name(folder: Folder, one: _Family) -> bool:
+    """As the native shell of a web app has."""
+    keys = await _keys(folder, one.source) if one.source.endswith((".xml", ".strings")) else None
+    return bool(keys and keys <= _NAMES_OF_APP)
 
 
 def _most_beside(families: list[_Family], locale: str) -> int:

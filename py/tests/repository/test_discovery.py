@@ -211,3 +211,12 @@ async def test_among_many_languages_a_word_is_one_too():
     assert {"war", "sr-Latn"} <= set(found.config.locales)
     found = await discover(folder_of("i18n/en.json i18n/de.json i18n/war.json"))
     assert found.config.locales == ("de",)
+
+
+async def test_a_native_shell_that_holds_only_the_app_s_name_is_skipped():
+    shell, name = "android/res/values/strings.xml", '<string name="app_name">Beds</string>'
+    web = "locales/en.json locales/de.json"
+    found = await discover(folder_of(web, **{shell: f"<resources>{name}</resources>"}))
+    assert [rule.source for rule in found.config.files] == ["locales/en.json"]
+    assert found.skipped == [f"{shell} is skipped: it holds only the app's name."]
+    assert len((await discover(folder_of(f"{web} {shell}"))).config.files) == 2
