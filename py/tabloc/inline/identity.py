@@ -23,6 +23,7 @@ _printf = re.compile(
     r"%(?:([0-9]+)\$)?[-+#0,']*[0-9*]*(?:\.[0-9*]+)?((?:hh|ll|[hlLqzjt]|I64)?[A-Za-z@])"
 ).fullmatch
 _name = re.compile(r"[$%']?[{<%(]*+[-~&]?\s*+([#/@]?)\$?([^\s{}<>%(),:!|]*+)").match
+_interpolated_name = re.compile(r"<%=\s*(\w+)\s*%>").fullmatch
 _fluent_name = re.compile(r"\$([\w-]+)|^\{\s*(-?[A-Za-z][\w.-]*)").search
 _ATTRIBUTE = re.compile(r"""\s([\w:@.-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)""")
 # XLIFF's annotations belong to one side of a pair, unless they protect or delimit text.
@@ -72,6 +73,8 @@ def _identities(role: str, kind: str, data: str) -> tuple[str, ...]:
         return (TAG + re.split(r"[= \]]", data)[0],)
     if data == "#" and kind == "icu":
         return ("#",)
+    if match := _interpolated_name(data):
+        return (ARGUMENT + match[1],)
     if data.startswith(("{%", "<%")):
         return (OTHER + "".join(data.split()),)
     if (kind in _NAMED_TYPES or kind == "printf") and (match := _name(data)):

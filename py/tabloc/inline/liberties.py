@@ -130,18 +130,25 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
             is_counted = False
         return is_counted or not has_fewer_links or any(i in shown for i in identities(argument))
 
+    # HTML closes these by itself, and a source that leaves one open shows that it may.
+    alone = (code for code in own if code.type == "tag" and code.role == "placeholder")
+    unclosed = {tag_name(code.data) for code in alone} & {"p", "li"}
     is_date = any(code.type == "strftime" for code in own)
 
     def is_free(*pair: Code) -> bool:
         if is_date and pair[0].type == "printf" and re.fullmatch("%-?[A-Za-z]", pair[0].data):
             return True  # "%m/%d" is a date's format too, though it looks like printf.
+        if pair[0].type == "tag" and tag_name(pair[0].data) in unclosed:
+            return True
         if not (pair[1:] or _stands_alone(pair[0]) or pair[0] in own):
             return False
         is_known = own.issuperset(pair)
         is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
         if pair[0] not in own and pair[0].type == MARKUP and _is_anchor(pair[0].data):
             return is_writable
-        return _is_decoration(pair[0], rules.maps_tags) and (is_known or is_writable)
+        # A program that supplies each tag fails on a new one, but does not miss its own.
+        is_mapped = rules.maps_tags and not is_known
+        return _is_decoration(pair[0], is_mapped) and (is_known or is_writable)
 
     return (
         _without(source, is_free, lambda code: filter(is_owed, _arguments(code))),
@@ -185,6 +192,12 @@ def _is_uninflected(run: Run) -> bool:
     )
 
 
+def _sets_apart(form: Runs) -> bool:
+    """`Files: 5` and `Files (5)` are how translators avoid agreement."""
+    shape = "".join(run if isinstance(run, str) else "\0" for run in form)
+    return shape.count("\0") == 1 and bool(re.search(r"\(\0\)|:\s*\0\.?$", shape))
+
+
 def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choice:
     variants, whole = dict(choice.variants), categories(locale, "integer", forms.is_ordinal(choice))
     if choice.kind != "plural" or choice.syntax not in ("", "icu"):
@@ -197,8 +210,11 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
             variants["other"] = variants[whole[-1]]
     elif not (choice.syntax or rules.falls_back_to_other):
         return choice
-    elif choice in source:  # A copy has the forms that its own words need.
+    elif choice in source or language(locale) in UNINFLECTED:
+        # A copy has the forms that its own words need.
         variants = dict.fromkeys(whole, variants["other"]) | variants
+    elif set(whole) - variants.keys() == {whole[-1]}:  # As Polish `other` does for `many`.
+        variants[whole[-1]] = variants["other"]
     elif variants.keys() == {"one", "other"}:
         is_invariant = _is_uninflected(choice) and any(map(_is_uninflected, source))
         # A noun agrees only with a number that is shown. One word may stand beside its number.
@@ -206,7 +222,7 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
         shown = all_identified(variants["other"], count)
         is_phrase = " " in plain_text(variants["other"]).strip()
         shows_count = any(identity == count or _is_count(identity) for identity in shown)
-        if is_invariant or (is_phrase and not shows_count):
+        if is_invariant or (is_phrase and (not shows_count or _sets_apart(variants["other"]))):
             variants = dict.fromkeys(whole, variants["other"]) | variants
     return replace(choice, variants=tuple(variants.items()))
 

@@ -281,7 +281,7 @@ class _Comparison:
         if choice.syntax == positions.WIKI:
             return
         if choice.syntax == pipes.PIPES:
-            is_inflected = language(self.locale) not in UNINFLECTED
+            is_inflected = has_rules(self.locale) and language(self.locale) not in UNINFLECTED
             if keys is None and self.positions_needed > 1 and is_inflected:
                 yield Problem("plural", f"The translation needs {self.name}'s plural forms.")
         elif choice.kind == "select":

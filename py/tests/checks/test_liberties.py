@@ -33,8 +33,10 @@ NET = "Text files (*.txt)|*.txt|All files (*.*)|*.*"
         ("Add mulch", "Gib <em>Mulch</em> dazu", "rails", {"warning markup"}),
         ("Add <b>mulch</b>", "Gib <b>Mulch dazu", "rails", {"error tags"}),
         ("Add mulch", "Gib <b>Mulch dazu", "rails", {"error tags"}),
-        ("Add <b>mulch</b>", "Gib Mulch dazu", "icu", {"error tags"}),
+        ("Add <b>mulch</b>", "Gib Mulch dazu", "icu", {"warning markup"}),
         ("Add mulch", "Gib <b>Mulch</b> dazu", "icu", {"error tags"}),
+        ("<p>Dig.<p>Add mulch.</p>", "<p>Grabe.<p>Gib Mulch dazu.", "qt", {"warning markup"}),
+        ("<p>Add mulch.</p>", "<p>Gib Mulch dazu.", "qt", {"error tags"}),
         ("Add <1>mulch</1>", "Gib Mulch dazu", "i18next", {"error tags"}),
         ("Add <a>mulch</a>", "Gib Mulch dazu", "i18next", {"error tags"}),
         ("Add <b>%{what}</b>", "Gib etwas dazu", "rails", {"error placeholders"}),
@@ -82,6 +84,26 @@ def test_forms_that_mirror_a_source_with_zero_first_are_no_error():
 
     assert not wrong("dziś | wczoraj | {n} dni temu")
     assert wrong("dziś | wczoraj | dawno")
+
+
+def test_other_may_stand_in_where_it_is_the_right_form():
+    def fails(forms, locale, syntax="rails"):
+        return "error plurals" in found(FILES, forms, syntax, locale)
+
+    polish = {"one": PLIKI["one"], "few": PLIKI["few"], "other": PLIKI["many"]}
+    assert not fails(polish, "pl") and fails(polish, "pl", "i18next")
+    assert not fails({"other": "%{count} dosya"}, "tr")
+    assert fails({"other": "%{count} Dateien"}, "de")
+    for other in ("Nowe pliki: %{count}", "Nowe pliki (%{count})"):
+        assert not fails({"one": "%{count} nowy plik", "other": other}, "pl")
+    assert fails({"one": "%{count} nowy plik", "other": "Nowe: %{count} pliki"}, "pl")
+
+
+def test_a_template_s_count_may_be_left_out_of_the_form_for_one():
+    source = {"one": "In <%= count %> bed", "other": "In <%= count %> beds"}
+    german = {"one": "In einem Beet", "other": "In <%= count %> Beeten"}
+    assert found(source, german) == set()
+    assert found(source, german | {"other": "In vielen Beeten"}) == {"error placeholders"}
 
 
 def test_a_date_format_may_use_other_fields():
