@@ -20,7 +20,7 @@ _interval = re.compile(
     rf"\s*+(\{{{_NUMBER}(?:,{_NUMBER})*+\}}|[\[\]]{_NUMBER},{_NUMBER}[\[\]])"
 ).match
 _FORM = re.compile(r"(?:[^|]|\|\|)++")
-_counted = re.compile(r"(?i)%count%|\{\{? ?(?:count|n|limit) ?\}|:count\b|%d").search
+counted = re.compile(r"(?i)%count%|\{\{? ?(?:count|n|limit) ?\}|:count\b|%d").search
 
 
 def is_interval(key: str) -> bool:
@@ -63,7 +63,7 @@ def is_plural(text: str) -> bool:
     forms = _FORM.findall(text)
     if len(forms) < 2:
         return False
-    if all(map(_interval, forms)) or _counted(forms[-1]):
+    if all(map(_interval, forms)) or counted(forms[-1]):
         return True
     first, last = (
         {word[:3] for word in re.findall(r"\w{3,}", form.lower())} for form in forms[-2:]
@@ -81,6 +81,12 @@ def choice_of(forms: Sequence[str], read: Callable[[str], Runs], *, intervals: b
         for form, match in zip(forms, found, strict=True)
     )
     return (Choice("plural", "", variants, PIPES, "integer"),)
+
+
+def plural_of(forms: Sequence[Runs]) -> Runs:
+    """Of forms that are apart already, as a list's are."""
+    variants = tuple(zip(position_keys(len(forms)), forms, strict=True))
+    return (Choice("plural", "", variants, PIPES, "integer"),) if forms[1:] else forms[0]
 
 
 def spell(runs: Runs, write: Callable[[Runs], str], separator: str = "|") -> str:

@@ -109,6 +109,12 @@ def sole_plural(runs: Runs) -> Choice | None:
     return only if isinstance(only, Choice) and only.syntax == PIPES else None
 
 
+def forms_of(runs: Runs) -> list[Runs]:
+    """By position. Any other text is its own only form."""
+    plural = sole_plural(runs)
+    return [form for _, form in plural.variants] if plural else [runs]
+
+
 def has_other_order(block: Block, target: Runs, locale: str) -> bool:
     """Whether a plural's forms are not those that its framework picks among."""
     ours = sole_plural(block.source)

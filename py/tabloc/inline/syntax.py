@@ -46,6 +46,8 @@ class Syntax:
     """What a plural form cannot hold, because it parts the forms and has no escape."""
     needs_every_form = False
     """Whether a plural with too few forms between its pipes fails, or shows a wrong one."""
+    lists_are_plurals = False
+    """Whether a list of strings is one plural, with its forms by position."""
     exact_is_category = False
     """Whether `=1` is only another name for `one`."""
     plural_advice = ""

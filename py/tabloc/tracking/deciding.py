@@ -7,6 +7,7 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Found
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.tracking import keyless, lists, own_pages, prose
+from tabloc.tracking.joining import join_entries
 from tabloc.tracking.ledger import PAGE, Ledger, LedgerEntry, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
 from tabloc.tracking.outline import frame_stamp
@@ -36,6 +37,7 @@ class Tracker:
         try:
             with errors_named(translation.path):
                 if not translation.source.is_keyless:
+                    join_entries(translation)
                     restamp_sources(translation)
                     self._bring_into_step(translation)
                     translation.texts = keyed_texts(translation)

@@ -25,6 +25,8 @@ def read_alone(source: Source, data: bytes, locale: str) -> tuple[Document, dict
         own = replace(own, path="", source_locale=options.source_locale)
         document = read_document(data, own, format_id)
         return document, document.read_translation(data, locale)
+    if source.document.syntax.lists_are_plurals:  # One form, as in Japanese, would not show it.
+        options = options.in_syntax(source.document.syntax.name)
     document = read_document(data, options.of_translation(locale), format_id)
     return document, {block.id: Found(block.source) for block in document.blocks}
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Output, Shape
+from tabloc.formats.base import Output, ReadOptions, Shape
+from tabloc.formats.registry import read_document
 from tabloc.inline.strings import GENERAL, parse
 from tabloc.model.runs import Choice, Code
 from tests.formats.independent import run_consumer
@@ -285,3 +286,13 @@ def test_merges_into_any_layout():
 
     for _ in range(300):
         check_random_merges(rng, "en.json", dump, load)
+
+
+def test_a_new_mediawiki_file_does_not_credit_the_source_s_authors():
+    source = {"@metadata": {"authors": ["Ana"], "locale": "en"}, "dig": "Dig"}
+    document = read_document(json.dumps(source).encode(), ReadOptions("en.json"))
+    outputs = {"dig": Output(("Grabe",))}
+    new = json.loads(document.write("de", outputs).data)
+    assert new == {"@metadata": {"authors": [], "locale": "de"}, "dig": "Grabe"}
+    old = document.write("de", outputs, b'{"@metadata": {"authors": ["Ben"]}}').data
+    assert json.loads(old)["@metadata"] == {"authors": ["Ben"]}

@@ -8,6 +8,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Document, Found, ItemOrder, Output, ReadOptions, Shape, Written
 from tabloc.formats.keyed.dialect import Dialect
 from tabloc.formats.keyed.holdings import texts_in
+from tabloc.formats.keyed.listed_plurals import lists_are_plurals
 from tabloc.formats.keyed.lists import item_texts, lists_in
 from tabloc.formats.keyed.merge import KeyedMerge
 from tabloc.formats.keyed.outline import Outline
@@ -16,6 +17,7 @@ from tabloc.formats.keyed.spellings import Fit, fitted
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree
 from tabloc.formats.language_codes import code_for, locale_named, names_language
 from tabloc.inline.syntax import KEYED
+from tabloc.inline.syntaxes import GENERAL, SYNTAX_SETTING, plural_lists
 from tabloc.model.locales import canonical, same_language
 
 _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
@@ -64,9 +66,13 @@ class KeyedDocument(Document):
         self._dialect = self._dialect_of(messages)
         hints = ["icu"] * ("+intl-icu" in options.path)
         self.settle_syntax(self._strings(messages, is_root=True), *hints, *self._dialect.hints)
-        self._dialect.syntax = self.syntax
         self.source_locale = _locale_of(self._root) if self._root else self._declared(messages)
-        outline = Outline(messages, self._dialect, self.source_locale or options.source_locale)
+        locale = self.source_locale or options.source_locale
+        is_open = self.syntax.name == GENERAL and not options.settings.get(SYNTAX_SETTING)
+        if is_open and lists_are_plurals(messages, locale):
+            self.syntax = plural_lists.SYNTAX
+        self._dialect.syntax = self.syntax
+        outline = Outline(messages, self._dialect, locale)
         self._messages = outline.root
         self.blocks = [entry.block for entry in outline.entries]
         self.lists = {
@@ -226,7 +232,17 @@ class KeyedDocument(Document):
             )
             if member and not is_right:
                 editor.replace(member, self._dialect.spell_locale(code_for(locale)))
+            if merge.is_template and locale != self.options.source_locale:
+                _disown(top.get("@metadata"), locale, editor)
             merge.into_root(self._messages, top)
+
+
+def _disown(metadata: Node | None, locale: str, editor: Editor) -> None:
+    """The authors whom MediaWiki's `@metadata` credits wrote the source, and not this file."""
+    if metadata and (authors := metadata.get("authors")) and authors.members:
+        editor.replace(authors, [])
+    if metadata and (named := metadata.get("locale")) and named.text:
+        editor.replace(named, code_for(locale))
 
 
 def _locale_of(root: Node) -> str:

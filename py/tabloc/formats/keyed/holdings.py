@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tabloc.formats.keyed.dialect import Dialect
+from tabloc.formats.keyed.listed_plurals import listed_plural
 from tabloc.formats.keyed.outline import Group, KeyedEntry, own_plural
 from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Node
@@ -42,7 +43,7 @@ def holding(
             spelling = PluralSpelling.SUFFIX
         elif f"{entry.key}_plural" in children:
             spelling = PluralSpelling.NUMBERED
-    if spelling and spelling is not PluralSpelling.MAP:
+    if spelling and spelling not in (PluralSpelling.MAP, PluralSpelling.LIST):
         forms = forms_in(container, spelling, entry.key, locale)
         in_source = (group.node.get(form.key) for form in forms.values())
         is_own = all(node is None or node in entry.nodes for node in in_source)
@@ -58,7 +59,10 @@ def holding(
         return NOTHING
     if node.text:
         return Holding((node,), parse(node.text, entry.syntax))
-    if (
+    if spelling is PluralSpelling.LIST:
+        if node.is_list and all(form.text is not None for form in node.members):
+            return Holding((node,), listed_plural(node, entry.syntax), spelling)
+    elif (
         node.is_map
         and dialect.has_plural_keys
         and (spelling is PluralSpelling.MAP or has_only_forms(node))

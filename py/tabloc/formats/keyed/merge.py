@@ -11,6 +11,7 @@ from tabloc.formats.keyed.plurals import PluralSpelling, form_keys
 from tabloc.formats.keyed.spellings import fitted
 from tabloc.formats.keyed.tree import Editor, Key, Members, Node, Value, opened
 from tabloc.inline.plurals import categories, variant
+from tabloc.inline.positions import forms_of
 from tabloc.inline.prose import is_prose
 from tabloc.inline.strings import parse, render
 from tabloc.model.runs import Choice, Runs
@@ -113,6 +114,8 @@ class KeyedMerge:
 
     def _spelled(self, entry: KeyedEntry, runs: Runs, held_as: PluralSpelling | None) -> Members:
         syntax = entry.syntax
+        if entry.spelling is PluralSpelling.LIST:
+            return [(entry.key, [render(form, syntax) for form in forms_of(runs)])]
         choice = runs[0] if len(runs) == 1 else None
         if not (isinstance(choice, Choice) and not choice.syntax):
             if entry.spelling in (None, PluralSpelling.MAP):
@@ -236,6 +239,8 @@ class KeyedMerge:
                 form for key, _ in form_keys(PluralSpelling.MAP, "", "") if (form := node.get(key))
             ]
             self._set_members(node, tuple(old), list(forms.items()), self._last_header(node))
+        elif isinstance(forms, list) and held.spelling and node.members and not node.alias:
+            self._set_members(node, tuple(node.members), list(enumerate(forms)), None)
         else:
             self._set_members(container, held.nodes, members, last)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from tabloc.formats.keyed.dialect import Context, Dialect
+from tabloc.formats.keyed.listed_plurals import has_forms, listed_plural
 from tabloc.formats.keyed.plurals import PluralSpelling, forms_in, has_only_forms, is_plural
 from tabloc.formats.keyed.tree import Key, Node, Path
 from tabloc.inline.strings import Grammar, parse
@@ -115,6 +116,12 @@ class Outline:
 
     def _container(self, node: Node, parent: Node, path: Path, prefix: str) -> Item:
         inner, name = (*path, node.key), f"{prefix}{node.key}"
+        if self._dialect.syntax.lists_are_plurals and has_forms(node, self._locale):
+            syntax = self._dialect.grammar("\n".join(form.text or "" for form in node.members))
+            context = self._dialect.context(parent, node)
+            block = Block(name, listed_plural(node, syntax), name, *context)
+            listed = KeyedEntry(node.key, (node,), block, syntax, PluralSpelling.LIST)
+            return self._added(listed, path)
         if text_key := self._dialect.message_field(node):
             text = node.get(text_key)
             entry = text and self._plural_map(text, node, inner, name)

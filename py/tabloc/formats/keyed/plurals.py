@@ -24,6 +24,8 @@ class PluralSpelling(Enum):
     """`key_ordinal_one`, `key_ordinal_other`"""
     NUMBERED = auto()
     """`key` and `key_plural`, or `key_0`, `key_1`, `key_2`"""
+    LIST = auto()
+    """`key: […, …]`, by position"""
 
 
 def form_keys(spelling: PluralSpelling, base: Key, locale: str) -> list[tuple[str, str]]:

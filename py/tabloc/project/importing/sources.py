@@ -11,6 +11,7 @@ from tabloc.inline.syntaxes import GENERAL
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status, Target, came_from_file
+from tabloc.project.importing.list_plurals import join_targets
 from tabloc.project.importing.overlays import fallback_of
 from tabloc.project.importing.syntaxes import apply_plural_forms, respell_targets
 from tabloc.project.project import Project
@@ -147,6 +148,7 @@ class SourceIntake:
             blocks.append(StoredBlock(old.row if old else 0, skip, block))
         project.blocks.replace(record.id, blocks)
 
+        join_targets(project, source, list(present.values()))
         respelled = respell_targets(project, source, olds)
         is_reread = source.former_syntax != record.syntax
         to_recheck = []

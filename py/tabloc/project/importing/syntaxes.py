@@ -84,7 +84,8 @@ def _set_shown_forms(project: Project, source: Source, locale: str, forms: list[
 def apply_plural_forms(project: Project, record: FileRecord) -> FileRecord:
     """The settings come before people's texts, unless the framework's rule is fixed."""
     forms = dict(record.shown_forms)
-    if record.syntax in ("", GENERAL) or syntax_named(record.syntax).plural_advice:
+    rules = syntax_named(record.syntax)
+    if record.syntax in ("", GENERAL) or rules.plural_advice or rules.lists_are_plurals:
         chosen = project.settings.locale_settings.items()
         forms |= {locale: list(own.plural_forms) for locale, own in chosen if own.plural_forms}
     if forms == record.plural_forms:
