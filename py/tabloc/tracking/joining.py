@@ -53,7 +53,7 @@ def join_entries(translation: TranslationFile) -> None:
     def item(key: str, runs: Runs, block: Block) -> tuple[LedgerEntry, Block | None]:
         found, old = then.get(key, Found(runs)), olds.get(key)
         stamp = stamp_of(found)
-        entries = [n for n in own.get(key, ()) if n.target == stamp] or known.get(key, ())
+        entries = [n for n in own.get(key, ()) if n.target == stamp] or known.get(key, [])
         return identified(old or block, found, stamp, entries).entry, old
 
     gone: set[str] = set()
