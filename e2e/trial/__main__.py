@@ -14,7 +14,7 @@ from e2e.trial.repositories import REPOSITORIES
 from e2e.trial.trying import Trial
 from testkit.providers import ProviderServer
 
-SAMPLED = 5
+SAMPLED, SEED = 5, 2
 MAY_FAIL = 2 / 25
 
 
@@ -52,7 +52,7 @@ def is_right(repository, clones, into):
         print(f"  fault: {fault}")
     for note in trial.notes:
         print(f"  said: {note}")
-    for error in random.Random(0).sample(trial.errors, min(SAMPLED, len(trial.errors))):
+    for error in random.Random(SEED).sample(trial.errors, min(SAMPLED, len(trial.errors))):
         shown = [error[name] for name in ("locale", "id", "message", "source", "target")]
         print(f"  error: {json.dumps(shown, ensure_ascii=False)}")
     sys.stdout.flush()

@@ -158,7 +158,7 @@ REPOSITORIES = [
         "miniflux/v2",
         "106cdd09e1557222303f3ed1376e1dadf0638621",
         "its own",
-        ("internal/locale/translations/@.json", "en_US", "general"),
+        ("internal/locale/translations/@.json", "en_US", "plural-lists"),
     ),
     _one(
         "localsend/localsend",
@@ -217,6 +217,35 @@ REPOSITORIES = [
         "vue-i18n",
         ("frontend/src/i18n/@.json", "en", "vue-i18n"),
     ),
+    _one(
+        "TeamPiped/Piped",
+        "5321c71841f1b77199bd28d898d62aef13335384",
+        "vue-i18n",
+        ("src/locales/@.json", "en", "vue-i18n"),
+    ),
+    _one(
+        "maoschanz/drawing",
+        "dd687db64a62354a7ff8a135845733df5f0f699a",
+        "gettext",
+        ("po/@.po", "po/drawing.pot", "gettext"),
+    ),
+    _one(
+        "beemdevelopment/Aegis",
+        "59d5c640d6a2d0d16f243dbdd735758eed65bc63",
+        "Android",
+        ("app/src/main/res/values-@/strings.xml", "app/src/main/res/values/strings.xml", "android"),
+        (
+            "app/src/main/res/values-@-v29/strings.xml",
+            "app/src/main/res/values-v29/strings.xml",
+            "android",
+        ),
+    ),
+    _one(
+        "doorkeeper-gem/doorkeeper-i18n",
+        "99626e6d3b8bd15cf0155e5057dc8054691257a4",
+        "Rails",
+        ("rails/locales/@.yml", "en", "rails"),
+    ),
 ]
 
 # Folders of other texts that the project does translate, which `init` may take or leave.
@@ -226,9 +255,15 @@ OPTIONAL = {
     "FossifyOrg/Clock": ("fastlane/",),
     "wger-project/flutter": ("fastlane/",),
     "localsend/localsend": ("fastlane/",),
+    "TeamPiped/Piped": ("src/utils/CountryMaps/",),
+    "maoschanz/drawing": ("help/",),
+    "beemdevelopment/Aegis": ("metadata/",),
+}
+
+# Joke and private codes, which `init` may skip if it names each with the cause.
+NO_LANGUAGES = {
+    "diaspora/diaspora": {"art-nvi", "de_moo", "en_pirate", "en_valspeak", "ja-KS"},
 }
 
 # Faults that only reading the diff shows. Take one out when its diff is right.
-SEEN_IN_THE_DIFF = {
-    "miniflux/v2": ["its lists are plurals, and a new language gets as many forms as English"],
-}
+SEEN_IN_THE_DIFF = {}

@@ -106,6 +106,13 @@ def test_a_template_s_count_may_be_left_out_of_the_form_for_one():
     assert found(source, german | {"other": "In vielen Beeten"}) == {"error placeholders"}
 
 
+def test_android_s_font_is_emphasis_however_it_is_quoted():
+    xml = '<resources><string name="k">{} <font fgcolor={q}#0f0{q}>x</font></string></resources>'
+    document = read_document(xml.format("Dig", q='"').encode(), ReadOptions("values/strings.xml"))
+    runs = document.read_translation(xml.format("Grabe", q="'").encode(), "de")["k"].runs
+    assert not breakages(document.blocks[0], runs, "de")
+
+
 def test_a_date_format_may_use_other_fields():
     assert not any("error" in each for each in found("%B %d", "%m月%d日", "rails", "ja"))
     assert found("%d files", "%m個", "rails", "ja") == {"error placeholders"}
