@@ -262,7 +262,14 @@ OPTIONAL = {
 
 # Joke and private codes, which `init` may skip if it names each with the cause.
 NO_LANGUAGES = {
-    "diaspora/diaspora": {"art-nvi", "de_moo", "en_pirate", "en_valspeak", "ja-KS"},
+    "diaspora/diaspora": {
+        "art-nvi",
+        "de_moo",
+        "en_pirate",
+        "en_valspeak",
+        "hye-classical",
+        "ja-KS",
+    },
 }
 
 # Faults that only reading the diff shows. Take one out when its diff is right.

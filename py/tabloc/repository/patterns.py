@@ -9,7 +9,8 @@ ANY_FOLDERS = "**/"
 
 _TOKENS = re.compile(r"(\*\*/|\*|\{locale\})")
 _EXPRESSIONS = {ANY_FOLDERS: r"((?:[^/]+/)*)", "*": r"([^/]*)"}
-_SPELLING = r"[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,8})*"
+# Longer than BCP 47 allows, so that a file such as `hy-classical` is at least named.
+_SPELLING = r"[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,16})*"
 
 
 class PathMatch(NamedTuple):

@@ -248,3 +248,10 @@ def test_copies_can_be_confirmed(cli):
     cli.start(*JSON, {"en.json": {"a": "Taxi"}, "de.json": {"a": "Taxi"}})
     cli.command("--confirm", "copies")
     assert (cli.translate(), cli.states()) == ([], {"a": "confirmed"})
+
+
+@pytest.mark.parametrize("code", ["en_pirate", "hye-classical"])
+def test_a_private_code_is_named_with_the_cause(repository, code):
+    files = {f"l/{name}.json": {"a": f"Dig {name}"} for name in ("en", "de", code)}
+    repository.start("l/en.json", "l/{locale}.json", files)
+    assert f"l/{code}.json is skipped: {code} is not taken" in repository.tabloc("init").err
