@@ -1,10 +1,11 @@
 """An open project. What a user does with one is in the modules beside this."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.hints.usages import FindUsages
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.lending import BorrowedMemories
@@ -32,6 +33,10 @@ class Project(Tables):
         self.translators: list[tuple[ProviderSettings, Translator]] = []
         """Kept while they work, so that a new run waits for their calls and repeats none."""
         self.retry_policy = RetryPolicy()
+        self.hint_paths: Collection[str] | None = None
+        """The sources that hints may draw on, where the store also holds others."""
+        self.find_usages: FindUsages | None = None
+        """Set while a repository with `context` is open."""
         self._parsed: tuple[tuple[str, ReadOptions, bytes], Document] | None = None
 
     @classmethod

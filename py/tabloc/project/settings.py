@@ -29,6 +29,8 @@ class ProjectSettings:
     """In US dollars, for each run."""
     concurrency: int | None = None
     flow: Flow = DEFAULT_FLOW
+    hints: bool = True
+    """Whether a text is sent with examples and its surroundings."""
     conversation: str = ""
     """In a project that holds one for the Reader, the fingerprint of how it opens."""
     locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)

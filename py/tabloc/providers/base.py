@@ -28,11 +28,36 @@ class ProviderSettings:
     """Particular to one provider, such as Azure's region."""
 
 
+class Example(NamedTuple):
+    """A text of the project with its translation, both with numbered codes."""
+
+    source: str
+    target: str
+    reference: str = ""
+    """Where it is kept, for the journal. Never sent."""
+    by_machine: bool = False
+
+
 class Hints(NamedTuple):
     """What Tabloc adds to help with one text. It is no part of a result's identity."""
 
     refused: tuple[str, str] | None = None
     """The last answer, and what was wrong with it."""
+    key: str = ""
+    file: str = ""
+    kind: str = ""
+    codes: tuple[tuple[str, str], ...] = ()
+    """Each code's number, and what it stands for."""
+    term_notes: tuple[tuple[str, str], ...] = ()
+    earlier: tuple[str, str] | None = None
+    """The source before it was reworded, and its translation."""
+    heading: str = ""
+    before: str = ""
+    after: str = ""
+    used_in: tuple[str, ...] = ()
+    """Lines of the program that name its key."""
+    examples: tuple[Example, ...] = ()
+    """The most useful first. A call carries those of all its items once, as far as they fit."""
 
 
 NO_HINTS = Hints()
@@ -83,6 +108,8 @@ class Limits(NamedTuple):
     concurrency: int = 6
     timeout: float = 120.0
     languages_take_turns: bool = True
+    hints: float = 1.7
+    """What hints may add, as a multiple of a call's bytes. Below 2, as other scripts cost more."""
 
 
 class Usage(NamedTuple):
@@ -139,6 +166,8 @@ class Provider(ABC):
 
     reads_context: ClassVar[bool] = False
     """Whether it is told more of an item than its text."""
+    reads_surroundings: ClassVar[bool] = False
+    """Whether, without that, it still takes the text around."""
 
     id: str
     """Its name in the journal."""

@@ -74,7 +74,7 @@ class Blocks:
         return self._database.cache.get(_Newest)
 
     def _forget(self) -> None:
-        for kind in (Blocks, StoredBlock, _Newest):
+        for kind in (Blocks, StoredBlock, _Newest, Skip):
             self._database.cache.pop(kind, None)
 
     def of_file(self, file_id: int) -> list[StoredBlock]:
@@ -212,6 +212,16 @@ class Blocks:
         with self._database.transaction() as connection:
             connection.executemany("UPDATE blocks SET skip = ? WHERE id = ?", skips)
             self._database.cache.pop(_Newest, None)
+            self._database.cache.pop(Skip, None)
+
+    def withheld_rows(self) -> frozenset[int]:
+        """Those that are not to be translated, or have left their file."""
+        rows: frozenset[int] | None = self._database.cache.get(Skip)
+        if rows is None:
+            query = "SELECT id FROM blocks WHERE skip != '' OR position IS NULL"
+            rows = frozenset(row for (row,) in self._database.connection.execute(query))
+            self._database.cache[Skip] = rows
+        return rows
 
     def rows(self, keys: Iterable[str]) -> dict[str, int]:
         """The row of each key that has one."""

@@ -59,6 +59,11 @@ class Brief(NamedTuple):
     syntax: FileSyntax
     may_hold_terms: bool = False
 
+    @property
+    def masks(self) -> list[Masked]:
+        """One for each item."""
+        return [sent.masked for sent in self.sent if sent]
+
     def assemble(self, answers: Sequence[str]) -> Runs:
         remaining = iter(answers)
         texts = [

@@ -1,0 +1,1 @@
+"""What is sent with a text to help: examples, its surroundings, and what its codes stand for."""
