@@ -25,8 +25,10 @@ def _read_prompt(call: Call, model: Any, system: Any, user: Any, limit: Any) -> 
     require(isinstance(system, str) and "JSON" in system, "the prompt must mention JSON")
     require(type(limit) is int and limit > 0, "an output limit is required")
     data = json.loads(user)
-    require_fields(data, {"source_language", "target_language", "items"})
+    hints = {"file", "examples", "machine_examples"}
+    require_fields(data, {"source_language", "target_language", "items"}, hints)
     call.model, call.system, call.items = model, system, data["items"]
+    call.hints = {name: data[name] for name in hints & data.keys()}
     call.source, call.target = data["source_language"], data["target_language"]
     require(len({item["id"] for item in call.items}) == len(call.texts) > 0, "ids must differ")
     call.input_tokens = len((system + user).encode()) // _BYTES_A_TOKEN + 1

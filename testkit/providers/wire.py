@@ -23,6 +23,8 @@ class Call:
     system: str = ""
     items: list[dict[str, Any]] = field(default_factory=list)
     """Each has "id" and "text", with codes as `<1/>`, and whatever else an LLM was told."""
+    hints: dict[str, Any] = field(default_factory=dict)
+    """What an LLM was told once for all the items."""
     outcome: str = ""
     """"ok", or the name of the failure or mischief that was played; "" until then."""
     input_tokens: int = 0

@@ -12,6 +12,7 @@ from tabloc.inline.wire import Masked
 from tabloc.memory.collection import ProjectMemory
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Status
+from tabloc.pace import breathe
 from tabloc.providers.base import Hints, Item
 from tabloc.store.blocks import Blocks
 from tabloc.store.files import FileRecord, Files
@@ -57,6 +58,7 @@ class Hinter:
         self, block: Block, locale: str, items: Sequence[Item], masks: Sequence[Masked]
     ) -> list[Item]:
         """A block's items with their hints."""
+        await breathe()
         source, row = self._files.at(block.path), self._blocks.rows([block.key]).get(block.key, 0)
         if source is None or not items:
             return list(items)

@@ -27,7 +27,8 @@ LONGEST_EXAMPLE = 700
 _FINISHED = f"""
     SELECT t.block FROM targets t CROSS JOIN blocks b ON b.id = t.block
     WHERE t.locale = ? AND t.maker = ? AND t.status IN ('translated', 'confirmed')
-        AND t.source = b.hash AND t.config != '{UNREAD}' AND coalesce(t.review, '') IN ('', 'context')
+        AND t.source = b.hash AND t.config != '{UNREAD}'
+        AND coalesce(t.review, '') IN ('', 'context')
         AND b.file IN (SELECT value FROM json_each(?))
 """
 _TEXTS = """
@@ -138,7 +139,11 @@ class ExamplePool:
     def covering(self, text: str, own_row: int) -> Iterator[int]:
         """A text is never its own example."""
         own = 0 if self._lender else own_row
-        return self._search.covering(text, lambda r: r != own and r in self) if self._search else iter(())
+        return (
+            self._search.covering(text, lambda r: r != own and r in self)
+            if self._search
+            else iter(())
+        )
 
     def example(self, reference: int, plural: str) -> Example:
         forms = self._forms[reference]
@@ -152,16 +157,22 @@ class ExamplePool:
             return {}
         source, target, syntax = texts
         locale, glossary = self._rules.locale, self._rules.glossary
-        if problems(source, target, locale, syntax) or glossary.forbidden_in(source, target, locale):
+        if problems(source, target, locale, syntax) or glossary.forbidden_in(
+            source, target, locale
+        ):
             return {}
         return forms_of(source, target, locale, syntax)
 
     def _imported(self, reference: int) -> tuple[Runs, Runs, FileSyntax] | None:
-        entries = sorted(self._pair.entries([reference]), key=lambda e: e.locale != self._rules.locale)
+        entries = sorted(
+            self._pair.entries([reference]), key=lambda e: e.locale != self._rules.locale
+        )
         return (entries[0].source, entries[0].target, NO_SYNTAX) if entries else None
 
     def _own(self, row: int) -> tuple[Runs, Runs, FileSyntax] | None:
-        found = self._database.connection.execute(_TEXTS, (self._label, row, self._maker)).fetchone()
+        found = self._database.connection.execute(
+            _TEXTS, (self._label, row, self._maker)
+        ).fetchone()
         if not found or found[0] not in self._syntaxes:
             return None
         file_id, source, target, config = found

@@ -37,6 +37,8 @@ class Segment(NamedTuple):
     """The category with samples, such as "few: 2, 3, 4, 22"."""
     optional: tuple[Code, ...] = ()
     """Codes that this form may leave out."""
+    count: Code | None = None
+    """The code that shows the number of a plural form."""
 
 
 @dataclass(slots=True)
@@ -59,6 +61,8 @@ class _Path(NamedTuple):
     counter: str = "#"
     optional: tuple[str, ...] = ()
     """The identities of the counts that only one number can have here."""
+    counts: tuple[str, ...] = ()
+    """The identities of the number that picks this form."""
 
 
 def _choices(runs: Runs) -> list[Choice]:
@@ -165,7 +169,10 @@ class _Builder:
         if not choices or has_text(runs) or (self.editing and len(runs) > 1):
             level.index = len(self.segments)
             label = " · ".join(path.labels)
-            self.segments.append(Segment(runs, label, path.plural, self.optional(runs, like, path)))
+            shown = identified(runs, path.counter) if path.counts else ()
+            count = next((code for identity, code in shown if identity in path.counts), None)
+            optional = self.optional(runs, like, path)
+            self.segments.append(Segment(runs, label, path.plural, optional, count))
         counterparts = _counterparts(choices, like)
         for code, choice, bare, existing in zip(
             codes, choices, original, counterparts, strict=True
@@ -189,6 +196,9 @@ class _Builder:
             bare = positions.as_source(bare, self.syntax)
         own = dict(existing.variants) if existing else {}
         counter = counter_within(choice, path.counter)
+        counts = (
+            path.counts if choice.kind == "select" else (count_of(bare), selector_identity(choice))
+        )
         levels: dict[str, _Level] = {}
         for key, stored in zip(keys, _stored_keys(choice, keys), strict=True):
             source = whole[id(forms.source_form(bare, key, self.locale))]
@@ -198,7 +208,7 @@ class _Builder:
             if forms.is_one_number(choice, key, self.locale):
                 optional += (count_of(bare), selector_identity(choice))
             hint = forms.hint(choice, key, keys, self.locale) or path.plural
-            inner = _Path((*path.labels, key), hint, counter, optional)
+            inner = _Path((*path.labels, key), hint, counter, optional, counts)
             levels[key] = self.level(source, own.get(stored, ()), inner)
         return _Branches(choice, levels)
 

@@ -31,7 +31,7 @@ class Anthropic(LanguageModel):
         body = {
             "model": self.settings.model,
             "max_tokens": self.output_limit(batch),
-            "system": self.system_message(),
+            "system": self.system_message(batch),
             "messages": [{"role": "user", "content": prompt.user_message(batch)}],
             "output_config": {"format": {"type": "json_schema", "schema": self.task.schema}},
         }

@@ -79,6 +79,8 @@ class Item(NamedTuple):
     """Codes that the answer may leave out."""
     ordered: tuple[int, ...] = ()
     """Codes that must stay in this order."""
+    sample: tuple[int, str] | None = None
+    """For a service that is not told the form: the count's code, and a number to stand for it."""
     translation: str = ""
     """The translation that it has, which is to be reviewed unless an `alternative` is wanted."""
     alternative: int = 0

@@ -2,6 +2,7 @@
 
 from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, Reply
+from tabloc.providers.counts import with_sample
 from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.machine import MachineTranslator, ServiceLanguage
@@ -14,9 +15,16 @@ _FORMALITY = {"formal": "prefer_more", "informal": "prefer_less"}
 _BY_STATUS = {403: failures.BAD_KEY, 456: failures.QUOTA, 529: failures.RATE_LIMIT}
 
 
+def _context(batch: Batch) -> str:
+    """The text around, which DeepL neither translates nor bills. It has one for a whole call."""
+    around = ((item.hints.heading, item.hints.before, item.hints.after) for item in batch.items)
+    return "\n".join(dict.fromkeys(text for texts in around for text in texts if text))
+
+
 class DeepL(MachineTranslator):
     limits = Limits(items=50, tokens=5000, concurrency=4)
     dialect = markup.XML
+    reads_surroundings = True
 
     def endpoint(self, key: str = "") -> str:
         free = key.strip().endswith(":fx") and self.base_url == PROVIDERS["deepl"].base_url
@@ -59,10 +67,12 @@ class DeepL(MachineTranslator):
             "show_billed_characters": True,
             **self._formality(),
         }
+        if context := _context(batch):
+            body["context"] = context
         return self.post("/v2/translate", key, body)
 
     def billed_characters(self, batch: Batch) -> int:
-        return sum(len(markup.without_codes(item.text)) for item in batch.items)
+        return sum(len(markup.without_codes(with_sample(i.text, i.sample))) for i in batch.items)
 
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
         found = self.listed(dig(data, "translations"))

@@ -28,7 +28,7 @@ class Gemini(LanguageModel):
         if level := self.settings.options.get("thinking_level"):
             config["thinkingConfig"] = {"thinkingLevel": level.upper()}
         body = {
-            "systemInstruction": {"parts": [{"text": self.system_message()}]},
+            "systemInstruction": {"parts": [{"text": self.system_message(batch)}]},
             "contents": [{"role": "user", "parts": [{"text": prompt.user_message(batch)}]}],
             "generationConfig": config,
         }

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from tabloc.errors import TablocError
-from tabloc.providers import prompt
+from tabloc.providers import hinting, prompt
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage
 from tabloc.providers.failures import MALFORMED
 from tabloc.providers.service import HttpService, is_well_formed
@@ -50,8 +50,9 @@ class LanguageModel(HttpService):
             return "ollama.com"
         return super().forwards_to()
 
-    def system_message(self) -> str:
-        return self.task.rules(prompt.system_message(self.settings))
+    def system_message(self, batch: Batch) -> str:
+        rules = self.task.rules(prompt.system_message(self.settings))
+        return f"{rules}\n\n{hinting.LEGEND}" if hinting.has_hints(batch) else rules
 
     def output_limit(self, batch: Batch) -> int:
         """Grows with the batch, because a budget has to set all of it aside."""

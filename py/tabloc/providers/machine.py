@@ -6,7 +6,8 @@ from typing import ClassVar, NamedTuple
 
 from tabloc.model import locales
 from tabloc.providers import markup
-from tabloc.providers.base import Batch, Reply, Usage
+from tabloc.providers.base import Batch, Item, Reply, Usage
+from tabloc.providers.counts import with_count, with_sample
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
 from tabloc.providers.service import HttpService, is_well_formed
 
@@ -46,8 +47,11 @@ class MachineTranslator(HttpService):
     def check_languages(self, source_locale: str, target_locale: str) -> None:
         self.codes(source_locale, target_locale)
 
+    def _protected(self, item: Item) -> markup.MarkupText:
+        return markup.protect(with_sample(item.text, _sample_of(item)), self.dialect)
+
     def marked(self, batch: Batch) -> list[str]:
-        return [markup.protect(item.text, self.dialect).markup for item in batch.items]
+        return [self._protected(item).markup for item in batch.items]
 
     def characters(self, batch: Batch) -> int:
         """The most that the batch can be billed for: all that is sent, tags included."""
@@ -67,8 +71,18 @@ class MachineTranslator(HttpService):
         if len(texts) != len(batch.items):
             raise self.error(MISCOUNTED, usage=usage)
         restored = {
-            index: markup.restore(text, markup.protect(item.text, self.dialect))
+            index: markup.restore(text, self._protected(item))
             for index, (item, text) in enumerate(zip(batch.items, texts, strict=True))
             if isinstance(text, str) and is_well_formed(text)
         }
-        return Reply({index: text for index, text in restored.items() if text is not None}, usage)
+        counted = {
+            index: with_count(text, _sample_of(batch.items[index]))
+            for index, text in restored.items()
+            if text is not None
+        }
+        return Reply(counted, usage)
+
+
+def _sample_of(item: Item) -> tuple[int, str] | None:
+    """None on a second try, as the service may have written the number as a word."""
+    return None if item.hints.refused else item.sample

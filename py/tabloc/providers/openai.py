@@ -59,7 +59,7 @@ class ChatCompletions(LanguageModel):
             "messages": [
                 {
                     "role": "system",
-                    "content": self.system_message(),
+                    "content": self.system_message(batch),
                 },
                 {"role": "user", "content": prompt.user_message(batch)},
             ],

@@ -7,7 +7,7 @@ from tabloc.providers.openai import ChatCompletions
 from tabloc.providers.service import dig
 
 # The prompt, a batch and its answer fit a context of 4,096 tokens, which is a common default.
-_LOCAL = Limits(items=12, tokens=500, concurrency=2, timeout=600.0)
+_LOCAL = Limits(items=12, tokens=500, concurrency=2, timeout=600.0, hints=1.0)
 
 
 class Ollama(ChatCompletions):

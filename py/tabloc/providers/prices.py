@@ -132,4 +132,4 @@ def most_usage(provider: Provider, batch: Batch) -> Usage:
 
 def _told(provider: LanguageModel, batch: Batch) -> str:
     schema = json.dumps(provider.task.schema, separators=(",", ":"))
-    return provider.system_message() + prompt.user_message(batch) + schema
+    return provider.system_message(batch) + prompt.user_message(batch) + schema

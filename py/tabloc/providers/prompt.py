@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
-from tabloc.providers.base import Batch, Item, ProviderSettings
+from tabloc.providers import hinting
+from tabloc.providers.base import NO_HINTS, Batch, Item, Limits, ProviderSettings
 
-# Part of every recipe: raise it with any change here that could change an answer.
+# Part of every recipe: raise it with any change here that could change an answer. Hints are no part
+# of a recipe, so a change to them, or to how they are explained, leaves it as it is.
 VERSION = "1"
 
 _RULES = """\
@@ -71,12 +73,26 @@ def system_message(settings: ProviderSettings) -> str:
 
 
 def user_message(batch: Batch) -> str:
+    """What changes least comes first, for providers' prompt caches."""
+    shared = hinting.shared_fields(batch)
     message = {
         "source_language": batch.source_locale,
         "target_language": batch.target_locale,
-        "items": [_entry(index, item) for index, item in enumerate(batch.items)],
+        **shared,
+        "items": [
+            _entry(index, item) | hinting.item_fields(item.hints, with_file="file" not in shared)
+            for index, item in enumerate(batch.items)
+        ],
     }
     return json.dumps(message, ensure_ascii=False, separators=(",", ":"))
+
+
+def with_affordable_hints(batch: Batch, limits: Limits) -> Batch:
+    if not hinting.has_hints(batch):
+        return batch
+    bare = batch._replace(items=[item._replace(hints=NO_HINTS) for item in batch.items])
+    size = len(_RULES) + len(user_message(bare).encode(errors="replace"))
+    return hinting.within(batch, limits.hints * size)
 
 
 def _entry(index: int, item: Item) -> dict[str, object]:

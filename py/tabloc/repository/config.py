@@ -34,6 +34,7 @@ SETTINGS = (
     "budget",
     "local_only",
     "flow",
+    "hints",
     "locale_settings",
     "style_guide",
 )
@@ -91,6 +92,9 @@ class Config:
     flow: Flow = DEFAULT_FLOW
     locale_settings: Mapping[str, LocaleSettings] = field(default_factory=dict)
     style_guide: str = ""
+    hints: bool = True
+    context: tuple[str, ...] = ()
+    """Patterns, as in .gitignore, for the program's files whose lines may be sent as hints."""
     asked_for: tuple[str, ...] = field(default=(), compare=False)
     """The languages that the user has just added by name. Never written."""
 
@@ -166,6 +170,8 @@ def read_config(data: bytes) -> Config:
         flow,
         _locale_settings(top, provider),
         _style_guide(top),
+        hints=top.get("hints", bool, True),
+        context=top.texts("context"),
     )
     top.refuse_others()
     if config.budget is not None and not 0 <= config.budget < float("inf"):

@@ -56,6 +56,7 @@ def _values(config: Config) -> dict[str, Any]:
     others = {
         "ignore": list(config.ignore),
         "exclude": list(config.exclude),
+        "context": list(config.context),
         "glossary": config.glossary,
         "style_guide": config.style_guide,
         "local_only": config.local_only,
@@ -71,7 +72,7 @@ def _values(config: Config) -> dict[str, Any]:
     }
     budget = {} if config.budget is None else {"budget": config.budget}
     languages = {"source_locale": config.source_locale, "locales": list(config.locales)}
-    return languages | budget | _given(others)
+    return languages | budget | ({} if config.hints else {"hints": False}) | _given(others)
 
 
 def _rule_values(rule: FileRule) -> dict[str, Any]:

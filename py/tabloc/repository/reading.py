@@ -25,6 +25,7 @@ from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
+from tabloc.repository.usages import usage_finder
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import since_ledger
 from tabloc.tracking.ledger import Ledger
@@ -67,6 +68,7 @@ async def read_repository(
     reading.notices += unlisted_notices(reading.unlisted)
     named = {path for file in files for path in (file.path, *file.targets.values())}
     kept = named | {one.path for one in reading.unlisted}
+    project.find_usages = usage_finder(folder, config, kept)
     abandoned = [place for place in lock if place[1] in config.all_locales and place[0] not in kept]
     await _load(folder, reading, {*named, *(path for path, _ in abandoned)})
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}

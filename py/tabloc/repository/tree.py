@@ -23,7 +23,7 @@ class FolderTree:
 
     def __init__(self, folder: Folder, exclude: Sequence[str] = ()) -> None:
         self._folder = folder
-        self._excluded = _spec(exclude)
+        self._excluded = ignore_spec(exclude)
         self._listed: dict[str, tuple[list[FolderEntry], _Rules]] = {}
 
     async def _list(self, path: str) -> tuple[list[FolderEntry], _Rules]:
@@ -34,7 +34,7 @@ class FolderTree:
                 with suppress(FormatError):
                     text = await self._folder.read(joined(path, ".gitignore")) or b""
                     lines = text.decode("utf-8-sig", "replace").splitlines()
-                    rules = ((joined(path, ""), _spec(lines)), *rules)
+                    rules = ((joined(path, ""), ignore_spec(lines)), *rules)
             self._listed[path] = entries, rules
             await breathe()
         return self._listed[path]
@@ -92,7 +92,7 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _spec(lines: Sequence[str]) -> "GitIgnoreSpec":
+def ignore_spec(lines: Sequence[str]) -> "GitIgnoreSpec":
     """Like git, passes over a line that is no pattern."""
     # Slow to import, and loose files need none.
     from pathspec import GitIgnoreSpec

@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from tabloc.model.targets import Review
@@ -105,20 +105,24 @@ class Journal:
                 ):
                     yield channel, Ask(text, context)
 
-    def add_requests(self, channel: Channel, asks: Sequence[Ask], metadata: object = None) -> range:
-        """Record the requests of one call, and return their numbers."""
+    def add_requests(
+        self, channel: Channel, asks: Sequence[Ask], metadata: Sequence[object] = ()
+    ) -> range:
+        """Record the requests of one call, each with any `metadata`, and return their numbers."""
         with self.database.transaction(journal_only=True) as connection:
             label = self.database.labels.intern(json.dumps(channel))
             texts = self.database.texts.intern(ask.text for ask in asks)
             contexts = self.database.texts.intern(ask.context for ask in asks)
             first = self.last_number() + 1
             numbers = range(first, first + len(asks))
-            extra = None if metadata is None else json.dumps(metadata)
+            extras = [json.dumps(one, separators=(",", ":")) if one else None for one in metadata]
             connection.executemany(
                 "INSERT INTO requests VALUES (?, ?, ?, ?, ?)",
                 [
                     (number, label, text, context, extra)
-                    for number, text, context in zip(numbers, texts, contexts, strict=True)
+                    for number, text, context, extra in zip_longest(
+                        numbers, texts, contexts, extras
+                    )
                 ],
             )
             connection.execute("INSERT INTO open_calls VALUES (?, ?)", (first, len(asks)))

@@ -9,6 +9,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tabloc.hints.choosing import Hinter
 from tabloc.inline.embedded import Embedded, embedded
 from tabloc.inline.forms import block_hint
 from tabloc.inline.numbering import may_number
@@ -21,6 +22,8 @@ from tabloc.model.blocks import Block, FileSyntax
 from tabloc.model.runs import Runs, fingerprint, plain_text, spelled
 from tabloc.model.targets import Target
 from tabloc.providers.base import Item, Provider
+from tabloc.providers.counts import sample_for
+from tabloc.providers.machine import MachineTranslator
 from tabloc.terms.glossary import NO_TERMS, Glossary, Rule, Term
 from tabloc.terms.masking import KEPT, with_kept_as_codes, with_kept_as_text
 
@@ -84,6 +87,19 @@ class Briefing:
         self._prompt = recipe.pop("prompt", "")
         self._settings = json.dumps([provider.id, recipe], sort_keys=True)
         self._plain_config = self._config("", "")
+        self._takes_samples = isinstance(provider, MachineTranslator)
+        self.hinter: Hinter | None = None
+
+    async def hinted(self, block: Block, locale: str, brief: Brief) -> Brief:
+        if self.hinter is None:
+            return brief
+        return brief._replace(
+            items=await self.hinter.hinted(block, locale, brief.items, brief.masks)
+        )
+
+    def is_current(self, block: Block, locale: str, config: str) -> bool:
+        """Whether a machine's text was made with the recipe that it would be given now."""
+        return same_recipe(config, self.config(block, locale))
 
     def context(self, block: Block, locale: str) -> str:
         terms = self._glossary.terms_in(block.source, locale)
@@ -125,6 +141,7 @@ class Briefing:
                 self._told_terms(segment, masked, locale) if self._glossary else (),
                 masked.optional,
                 masked.ordered,
+                _sample(segment, masked) if self._takes_samples else None,
             )
             for segment, sent in zip(forms.segments, masks, strict=True)
             if (masked := sent and sent.masked)
@@ -158,6 +175,15 @@ class Briefing:
 
 def _rules(terms: Sequence[Term]) -> list[Told]:
     return sorted({(str(term.rule), term.source, term.target) for term in terms})
+
+
+def _sample(segment: Segment, masked: Masked) -> tuple[int, str] | None:
+    # "2" in place of the count of "#nd" would make the number part of a word.
+    if not segment.count or segment.plural.startswith("ordinal"):
+        return None
+    ids = [number for number, codes in masked.codes.items() if codes == (segment.count,)]
+    number = sample_for(segment.plural, masked.text)
+    return (ids[0], number) if len(ids) == 1 and number else None
 
 
 def _key(block: Block) -> str:

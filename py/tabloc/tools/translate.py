@@ -50,10 +50,16 @@ class _Job:
 class Translate(SessionTool):
     """Saves each target as its answers arrive, and lets parts leave in the order they came."""
 
-    def __init__(self, translator: Translator, scope: Scope, tally: Tally | None = None) -> None:
+    def __init__(
+        self,
+        translator: Translator,
+        scope: Scope,
+        tally: Tally | None = None,
+        briefing: Briefing | None = None,
+    ) -> None:
         self.translator = translator
         self.scope = scope
-        self.briefing = Briefing(translator.provider, scope.glossary)
+        self.briefing = briefing or Briefing(translator.provider, scope.glossary)
         self.tally = tally or Tally()
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
@@ -70,13 +76,16 @@ class Translate(SessionTool):
                     chunk: list[Part] = await anext(incoming, [])
                     more = bool(chunk)
                     held += chunk
+                    self.translator.expect_more(more)
                     for locale in self.scope.locales:
-                        work.start(chunk, locale)
+                        await work.start(chunk, locale)
                         await breathe()
                 elif held:
+                    self.translator.expect_more(False)
                     await work.next_answer()
         finally:
             work.cancel()
+            self.translator.expect_more(False)
 
 
 class _OpenJobs:
@@ -110,7 +119,7 @@ class _OpenJobs:
         for order in self._orders:
             order.cancel()
 
-    def start(self, chunk: Sequence[Part], locale: str) -> None:
+    async def start(self, chunk: Sequence[Part], locale: str) -> None:
         tool, scope = self._tool, self._tool.scope
         blocks = [block for block in prose_blocks(chunk) if scope.covers(block, locale)]
         load_targets(self._session, blocks, locale)
@@ -127,6 +136,7 @@ class _OpenJobs:
                 continue
             begun = to_complete(need, target)
             brief = tool.briefing.brief(block, locale, begun)
+            brief = await tool.briefing.hinted(block, locale, brief)
             job = _Job(block, locale, brief, block.key in failed, begun)
             self._open_jobs[block] += 1
             slots[scope.source_locale(block), scope.asks_again(need, target)] += (

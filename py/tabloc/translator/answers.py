@@ -36,7 +36,13 @@ def as_sent(provider: Provider, item: Item) -> Item:
     """
     if provider.reads_context:
         return item
-    return Item(item.text, optional=item.optional, ordered=item.ordered)
+    return Item(
+        item.text,
+        optional=item.optional,
+        ordered=item.ordered,
+        sample=item.sample,
+        hints=item.hints,
+    )
 
 
 def ask_of(item: Item) -> Ask:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from tabloc.errors import safe_message
 from tabloc.pace import stand_aside
 from tabloc.providers.base import Batch, Fault, ProviderError, Reply
+from tabloc.providers.hinting import references
 from tabloc.store.journal import CallEnding, Channel, Journal, Outcome, SavedResult
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import CostMeter
@@ -123,7 +124,7 @@ class Dispatcher:
     async def _attempt(self, texts: list[PendingText]) -> ProviderError | None:
         """Returns the error if the call as a whole failed. Otherwise every text is dealt with."""
         await stand_aside()
-        meter, batch = self.meter, batch_of(texts)
+        meter, batch = self.meter, batch_of(texts, self.client.provider.limits)
         held = await meter.hold(batch)
         if held is None:
             if len(texts) == 1 and meter is self.meter:
@@ -132,7 +133,7 @@ class Dispatcher:
             return None
         reply = None
         try:
-            requests = await self._record(texts)
+            requests = await self._record(texts, batch)
             reply = await self._call(texts, batch, meter)
         finally:
             cost = meter.settle(batch, held, reply)
@@ -150,10 +151,11 @@ class Dispatcher:
             await self._accept(texts, requests, reply, cost)
         return None
 
-    async def _record(self, texts: list[PendingText]) -> range:
+    async def _record(self, texts: list[PendingText], batch: Batch) -> range:
         if not self._journal:
             return range(len(texts))
-        requests = self._journal.add_requests(texts[0].channel, [text.ask for text in texts])
+        hints = [references(item.hints) for item in batch.items]
+        requests = self._journal.add_requests(texts[0].channel, [t.ask for t in texts], hints)
         await self._journal.database.flush()
         return requests
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from tabloc.providers.base import Batch, Item, Limits, estimate_tokens
+from tabloc.providers.prompt import with_affordable_hints
 from tabloc.store.journal import Ask, Channel
 from tabloc.translator.answers import Answer
 
@@ -44,9 +45,10 @@ class PendingText:
         return any(not order.cancelled for order, _ in self.waiters)
 
 
-def batch_of(texts: list[PendingText]) -> Batch:
+def batch_of(texts: list[PendingText], limits: Limits) -> Batch:
     channel = texts[0].channel
-    return Batch(channel.source_locale, channel.target_locale, [text.item for text in texts])
+    batch = Batch(channel.source_locale, channel.target_locale, [text.item for text in texts])
+    return with_affordable_hints(batch, limits)
 
 
 def packed(
@@ -73,9 +75,22 @@ class SendQueue:
         self._open: dict[tuple[Channel, Ask], PendingText] = {}
         self._lanes: dict[Channel, deque[PendingText]] = {}
         self._again: deque[list[PendingText]] = deque()
+        self.expects_more = False
+        """While it does, a batch waits until it is full."""
 
     def __bool__(self) -> bool:
-        return bool(self._lanes or self._again)
+        return bool(self._again or self._ready())
+
+    def _ready(self) -> Channel | None:
+        for channel, lane in self._lanes.items():
+            if not self.expects_more or len(lane) >= self._limits.items:
+                return channel
+            if len(self._next_in(lane)) < len(lane):
+                return channel
+        return None
+
+    def _next_in(self, lane: deque[PendingText]) -> list[PendingText]:
+        return next(packed(lane, lambda text: text.item, self._limits))
 
     def add(self, channel: Channel, ask: Ask, item: Item, order: Order, index: int) -> None:
         """Identical texts wait for one answer, whether it is queued or already on its way."""
@@ -95,9 +110,10 @@ class SendQueue:
         """The next batch. Languages take turns, unless changing between them is slow."""
         if self._again:
             return self._again.popleft()
-        channel = next(iter(self._lanes))
+        channel = self._ready()
+        assert channel
         lane = self._lanes[channel]
-        batch = next(packed(lane, lambda text: text.item, self._limits))
+        batch = self._next_in(lane)
         for _ in batch:
             lane.popleft()
         if not lane:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from tabloc.errors import InactiveError, TablocError
 from tabloc.model.locales import checked
-from tabloc.providers.base import Batch, Item, Provider, ProviderError
+from tabloc.providers.base import NO_HINTS, Batch, Item, Provider, ProviderError
 from tabloc.providers.prices import Price
 from tabloc.store.journal import Channel, Journal
 from tabloc.translator.answers import Answer, Result, as_sent, ask_of, channel_of
@@ -90,11 +90,17 @@ class Translator:
                 deliver(index, Result(*found, reused=True))
             else:
                 queue.add(channel, ask, item, order, index)
-        reused = [item for item, found in zip(told, saved, strict=True) if found]
+        reused = [i._replace(hints=NO_HINTS) for i, found in zip(told, saved, strict=True) if found]
         self.dispatcher.meter.credit(Batch(source, target, reused))
         # Not at once, so that orders placed together share batches.
         asyncio.get_running_loop().call_soon(self.dispatcher.pump)
         return order
+
+    def expect_more(self, is_expected: bool) -> None:
+        """While more orders are expected, only full batches are sent."""
+        self.dispatcher.queue.expects_more = is_expected
+        if not is_expected:
+            self.dispatcher.pump()
 
     async def translate(
         self, source: str, target: str, items: Sequence[Item], *, again: bool = False

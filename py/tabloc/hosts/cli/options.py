@@ -42,6 +42,9 @@ SyntaxName = Annotated[
         "--syntax", metavar="NAME", help="The framework that loads the strings, such as vue-i18n."
     ),
 ]
+NoHints = Annotated[
+    bool, typer.Option("--no-hints", help="Send each text without examples or surroundings.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 _COLUMN_ROLES = ("key", "source", "target", "note")

@@ -32,6 +32,8 @@ class WorkingFiles:
     ) -> "WorkingFiles":
         """Prints the notices and errors."""
         reading = await reader()
+        # The store may also hold files of other commands, which are not for this provider.
+        project.hint_paths = {one.source.record.path for one in reading.translations}
         for notice in reading.notices:
             warn(notice)
         for error in reading.errors:

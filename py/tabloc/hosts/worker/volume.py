@@ -111,5 +111,8 @@ class Volume:
         for call in open_calls(self.database):
             items = [item_of(one.ask) for one in exchanges(self.database, call)]
             batch = Batch(call.channel.source_locale, call.channel.target_locale, items)
-            most += assignment.price.cost(most_usage(provider, batch))
+            usage = most_usage(provider, batch)
+            # The journal has the hints only by reference, so all their room is counted.
+            with_hints = round(usage.input_tokens * (1 + provider.limits.hints))
+            most += assignment.price.cost(usage._replace(input_tokens=with_hints))
         self.database.set_setting("maybe billed", most)

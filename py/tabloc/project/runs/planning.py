@@ -14,6 +14,7 @@ from tabloc.pace import breathe
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.runs.flows import check_installed
+from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.selection import (
     Selection,
     blocks_at,
@@ -22,12 +23,22 @@ from tabloc.project.runs.selection import (
     selected_rows,
 )
 from tabloc.project.settings import ProjectSettings, billed_as
-from tabloc.providers.base import Batch, HttpProvider, Item, Provider, ProviderError, Usage
+from tabloc.providers.base import (
+    NO_HINTS,
+    Batch,
+    HttpProvider,
+    Item,
+    Provider,
+    ProviderError,
+    Usage,
+)
 from tabloc.providers.prices import Price, expected_usage, price_of
-from tabloc.tools.briefing import Briefing
+from tabloc.providers.prompt import with_affordable_hints
+from tabloc.store.journal import Ask
+from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Scope, awaits_review, may_recycle, to_complete
-from tabloc.translator.answers import as_sent
+from tabloc.translator.answers import as_sent, ask_of
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.queue import packed
@@ -87,6 +98,17 @@ class Plan:
         return sum(plan.needs.total() for plan in self.locales)
 
     @property
+    def hinted(self) -> int:
+        """The items that would be sent with hints."""
+        items = (item for plan in self.locales for batch in plan.batches for item in batch.items)
+        return sum(item.hints != NO_HINTS for item in items)
+
+    @property
+    def examples(self) -> int:
+        batches = (batch for plan in self.locales for batch in plan.batches)
+        return sum(len({e[:2] for i in batch.items for e in i.hints.examples}) for batch in batches)
+
+    @property
     def to_fill(self) -> int:
         return self.to_send + sum(plan.saved + plan.recycled for plan in self.locales)
 
@@ -119,8 +141,9 @@ async def make_plan(
         check_installed(project.settings.flow)
         recycler = Recycler(memory.collections, scope.glossary)
         planners = [
-            _Planner(project, provider_in(settings, locale), scope, recycler, locale)
+            _Planner(project, briefing, scope, recycler, locale)
             for locale in scope.locales
+            for briefing in [briefing_of(project, provider_in(settings, locale), memory)]
         ]
         blocks = blocks_at(project, selected_rows(project, selection))
         while chunk := list(islice(blocks, 200)):
@@ -142,17 +165,17 @@ def request_preview(provider: Provider, batch: Batch, key: str = "") -> str:
 
 class _Planner:
     def __init__(
-        self, project: Project, provider: Provider, scope: Scope, recycler: Recycler, locale: str
+        self, project: Project, briefing: Briefing, scope: Scope, recycler: Recycler, locale: str
     ) -> None:
         self._steps = {step.name for step in project.settings.flow}
         self._recycler = recycler
         self._project = project
-        self._provider = provider
+        self._provider = provider = briefing.provider
         self._scope = scope
-        self._briefing = Briefing(provider, scope.glossary)
+        self._briefing = briefing
         self._translator = Translator(ProviderClient(provider), project.journal)
         self._plan = LocalePlan(locale, provider)
-        self._misses: dict[str, dict[Item, None]] = defaultdict(dict)
+        self._misses: dict[str, dict[Ask, Item]] = defaultdict(dict)
 
     async def add(self, chunk: Sequence[Block]) -> None:
         plan, scope = self._plan, self._scope
@@ -181,27 +204,30 @@ class _Planner:
             fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
             plan.recycled += len(fills)
             entries = [
-                (need, scope.asks_again(need, target), brief.items)
+                (need, scope.asks_again(need, target), block, brief)
                 for block, need in needs.items()
                 if block not in fills and "translate" in self._steps
                 for target in [targets.get(block.key)]
                 for brief in [self._briefing.brief(block, plan.locale, to_complete(need, target))]
             ]
-            self._look_up(source_locale, entries)
+            await self._look_up(source_locale, entries)
 
-    def _look_up(self, source_locale: str, entries: list[tuple[Need, bool, list[Item]]]) -> None:
-        everything = [item for _, _, items in entries for item in items]
+    async def _look_up(
+        self, source_locale: str, entries: list[tuple[Need, bool, Block, Brief]]
+    ) -> None:
+        everything = [item for *_, brief in entries for item in brief.items]
         results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
         refusal = self._refusal(source_locale)
-        for need, again, items in entries:
-            misses = [item for item in items if not next(results) or again]
+        for need, again, block, brief in entries:
+            misses = [n for n in range(len(brief.items)) if not next(results) or again]
             if misses and refusal:
                 self._plan.refusal = refusal
                 self._plan.refused += 1
             elif misses:
                 self._plan.needs[need] += 1
-                told = (as_sent(self._provider, item) for item in misses)
-                self._misses[source_locale].update(dict.fromkeys(told))
+                items = (await self._briefing.hinted(block, self._plan.locale, brief)).items
+                for item in (as_sent(self._provider, items[n]) for n in misses):
+                    self._misses[source_locale].setdefault(ask_of(item), item)
             else:
                 self._plan.saved += 1
 
@@ -216,8 +242,9 @@ class _Planner:
     async def finish(self) -> LocalePlan:
         plan = self._plan
         for source_locale, items in self._misses.items():
-            for batch_items in packed(items, lambda item: item, self._provider.limits):
+            for batch_items in packed(items.values(), lambda item: item, self._provider.limits):
                 batch = Batch(source_locale, plan.locale, batch_items)
+                batch = with_affordable_hints(batch, self._provider.limits)
                 plan.batches.append(batch)
                 plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
                 await breathe()

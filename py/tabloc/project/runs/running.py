@@ -13,6 +13,7 @@ from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import catch_up, checks_of
 from tabloc.project.runs.flows import checks_come_last, tools_of
+from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.savings import add_savings
 from tabloc.project.runs.selection import (
     Selection,
@@ -23,6 +24,7 @@ from tabloc.project.runs.selection import (
 )
 from tabloc.providers.base import Engine, Provider
 from tabloc.providers.prices import price_of
+from tabloc.tools.briefing import Briefing
 from tabloc.tools.commit_targets import CommitTargets
 from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
 from tabloc.tools.recycle import Recycle
@@ -170,7 +172,8 @@ async def run_steps(
         context = ToolContext(
             locales=scope.locales, source_locale=scope.source_locale, say=progress.remarks.append
         )
-        built_in = _built_in(scope, progress.tally, translator, recycler)
+        briefing = briefing_of(project, translator.provider, memory) if translator else None
+        built_in = _built_in(scope, progress.tally, translator, recycler, briefing)
         steps = tools_of(flow, built_in | {"checks": checks}, context)
         if not checks_come_last(flow):
             checks = checks_of(project)
@@ -201,11 +204,15 @@ async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress
 
 
 def _built_in(
-    scope: Scope, tally: Tally, translator: Translator | None, recycler: Recycler
+    scope: Scope,
+    tally: Tally,
+    translator: Translator | None,
+    recycler: Recycler,
+    briefing: Briefing | None,
 ) -> dict[str, Tool]:
     if translator is None:
         return {"translate": PseudoTranslate(scope, tally), "commit-targets": CommitTargets()}
-    translate = Translate(translator, scope, tally)
+    translate = Translate(translator, scope, tally, briefing)
     return {
         "recycle": Recycle(recycler, scope, translate.briefing, tally),
         "term-lookup": TermLookup(scope.glossary, scope.locales),

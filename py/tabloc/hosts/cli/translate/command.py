@@ -93,6 +93,7 @@ def translate(
     local_only: Annotated[
         bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
     ] = False,
+    no_hints: options.NoHints = False,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help="The most calls at once.")
     ] = None,
@@ -127,6 +128,7 @@ def translate(
         options.named_values(option, "--option"),
         budget,
         local_only,
+        no_hints=no_hints,
     )
     job = TranslateJob(
         files or (),

@@ -25,6 +25,7 @@ class Overrides:
     options: Mapping[str, str] = field(default_factory=dict)
     budget: float | None = None
     local_only: bool = False
+    no_hints: bool = False
 
     def over(self, config: Config) -> Config:
         return replace(
@@ -38,6 +39,7 @@ class Overrides:
             },
             budget=config.budget if self.budget is None else self.budget,
             local_only=self.local_only or config.local_only,
+            hints=config.hints and not self.no_hints,
         )
 
     def _language(self, own: LocaleSettings, usual: ProviderSettings | None) -> LocaleSettings:
