@@ -5,9 +5,12 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar
 
 from tabloc.model.blocks import FileSyntax
 from tabloc.store.database import Database
+
+_Found = TypeVar("_Found")
 
 
 class Role(StrEnum):
@@ -137,9 +140,9 @@ class Files:
         query = "SELECT data FROM contents WHERE file = ?"
         return zlib.decompress(self._database.connection.execute(query, (record.id,)).fetchone()[0])
 
-    def found_in(self, record: FileRecord, find: Callable[[bytes], set[str]]) -> set[str]:
+    def found_in(self, record: FileRecord, find: Callable[[bytes], set[_Found]]) -> set[_Found]:
         """What `find` answers for its data, remembered until that is saved again."""
-        by_file: dict[int, dict[object, set[str]]] = self._database.cache.setdefault(set, {})
+        by_file: dict[int, dict[object, set[_Found]]] = self._database.cache.setdefault(set, {})
         known = by_file.setdefault(record.id, {})
         if find not in known:
             known[find] = find(self.data(record))
