@@ -51,6 +51,7 @@ class Translation(NamedTuple):
     confirmed: bool = False
     has_key: Callable[[str], bool] = lambda _: True
     """Whether a link to this key would find a text."""
+    by_machine: bool = False
 
 
 class Form(NamedTuple):

@@ -7,6 +7,7 @@ from tabloc.checks.base import Flaw, Form
 
 # Joiners and direction marks are spelling in many scripts, and soft hyphens are put in on purpose.
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0020-\U000e007f]")
 _BREAKS_WORDS_INVISIBLY = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Jpan"}
 # UTF-8 that was read as Windows-1252.
 _TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
@@ -22,6 +23,11 @@ _LOOK_ALIKE = re.compile(
     rf"(?<={_CYRILLIC_LETTER})[{_LATIN}](?![A-Za-z0-9])"
     rf"|(?<![A-Za-z0-9\\%])[{_LATIN}](?={_CYRILLIC_LETTER}{{2}})"
 )
+
+
+def visible(text: str) -> str:
+    """With what would hide or turn text around spelled out, for a person who has to judge it."""
+    return _UNSEEN.sub(lambda sign: f"[U+{ord(sign[0]):04X}]", text)
 
 
 def invisible(form: Form) -> Flaw | None:

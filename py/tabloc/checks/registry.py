@@ -13,16 +13,17 @@ from tabloc.checks import (
     values,
     wording,
 )
+from tabloc.checks.answers.signs import NO_TRANSLATION, no_translation
 from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
 
-REVISION = 3
+REVISION = 4
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"
 
 _CODES = ("syntax", "placeholders", "tags")
-_NOT_A_TRANSLATION = ("unchanged", "wrong-script", "length-ratio")
+_NOT_A_TRANSLATION = (NO_TRANSLATION, "unchanged", "wrong-script", "length-ratio")
 
 _WholeCheck = Callable[[Translation], Flaw | None]
 _FormCheck = Callable[[Form], Flaw | None]
@@ -56,10 +57,13 @@ _BUILT_IN = (
     _error("file-filter", "File filter", embedded.file_filter),
     _error("max-length", "Length limit", limits.max_length),
     _error("forbidden-term", "Forbidden term", terms.forbidden_term),
-    _whole("unchanged", "Not translated", wording.unchanged),
+    _error(NO_TRANSLATION, "Answer that is no translation", no_translation),
+    _whole("unchanged", "Not translated", wording.unchanged, NO_TRANSLATION),
     _form("garbled", "Wrong encoding", characters.garbled),
-    _form("wrong-script", "Wrong script", wording.wrong_script, "unchanged", "garbled"),
-    _form("length-ratio", "Far shorter or longer", wording.length_ratio, "syntax"),
+    _form(
+        "wrong-script", "Wrong script", wording.wrong_script, NO_TRANSLATION, "unchanged", "garbled"
+    ),
+    _form("length-ratio", "Far shorter or longer", wording.length_ratio, "syntax", NO_TRANSLATION),
     _whole("required-term", "Required term", terms.required_term, *_NOT_A_TRANSLATION),
     _whole("kept-term", "Term not to be translated", terms.kept_term),
     _detail("numbers", "Numbers", values.numbers, *_CODES),

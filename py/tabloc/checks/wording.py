@@ -3,7 +3,7 @@
 import re
 from operator import eq
 
-from tabloc.checks.base import CODES, Flaw, Form, Translation
+from tabloc.checks.base import CODES, Flaw, Form, Language, Translation
 from tabloc.formats.subtitles.scripts import width
 from tabloc.inline.plurals import categories
 from tabloc.model.runs import Choice, plain_text
@@ -37,7 +37,7 @@ _LETTERS = {
     "Thai": "\u0e00-\u0e7f",
     "Tibt": "\u0f00-\u0fff",
 }
-_HAS_LETTER = {script: re.compile(f"[{letters}]").search for script, letters in _LETTERS.items()}
+HAS_LETTER = {script: re.compile(f"[{letters}]").search for script, letters in _LETTERS.items()}
 _TWO_SCRIPTS = {"sr", "bs", "uz", "kk", "az", "ku", "pa"}
 """A code without a script does not say which of two is meant."""
 _WORD = re.compile(r"(?<![^\s(\"“])[^\W\d_]{2,}(?![^\s.,:;!?)\"”…]|[.:]\S)")
@@ -59,7 +59,7 @@ _REDUPLICATING = {"id", "ms", "fil", "tl", "jv", "su", "vi", "tr", "sw", "yo", "
 _LONG_ENOUGH_TO_COMPARE = 40
 
 
-def _common_words(text: str) -> int:
+def common_words(text: str) -> int:
     """Names, commands and abbreviations are often the same in every language."""
     return sum(word.islower() or word == word.swapcase() for word in _WORD.findall(text))
 
@@ -71,20 +71,24 @@ def unchanged(text: Translation) -> Flaw | None:
     words = plain_text(source)
     if Choice in map(type, source):
         words = words.partition("\n")[0]
-    if _common_words(words) < (2 if languages[0].script == languages[1].script else 1):
+    if common_words(words) < (2 if languages[0].script == languages[1].script else 1):
         return None
     return Flaw("The translation is the same as the source.")
 
 
+def has_two_scripts(language: Language) -> bool:
+    return language.code in _TWO_SCRIPTS and language.script not in language.locale
+
+
 def wrong_script(form: Form) -> Flaw | None:
     language = form.language
-    has_letter = _HAS_LETTER.get(language.script)
+    has_letter = HAS_LETTER.get(language.script)
     if not has_letter or has_letter(form.target):
         return None
-    if language.code in _TWO_SCRIPTS and language.script not in language.locale:
+    if has_two_scripts(language):
         return None
     least = 1 if language.script == "Latn" else 2
-    if _common_words(form.target) < least or _common_words(form.source) < least:
+    if common_words(form.target) < least or common_words(form.source) < least:
         return None
     return Flaw("The translation has no letter of its language's script.")
 

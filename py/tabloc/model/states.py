@@ -55,6 +55,8 @@ class Need(StrEnum):
     MISSING = "missing"
     SOURCE_CHANGED = "changed source"
     RECIPE_CHANGED = "changed recipe"
+    REFUSED = "refused"
+    """A machine's text that does not pass the gate."""
     ASKED_AGAIN = "asked again"
 
 

@@ -36,7 +36,7 @@ class Review(StrEnum):
     CONFLICT = "conflict"
     """Edited both in the file and in the project; the other text is the target's alternative."""
     ECHO = "echo"
-    """The provider twice answered with the source."""
+    """The provider twice answered with the source. Only the first release saved such a text."""
     PIECEWISE = "piecewise"
     """The model dropped the codes, so the text between them was translated piece by piece."""
     CONTEXT = "context"

@@ -99,7 +99,7 @@ def _entry(index: int, item: Item) -> dict[str, object]:
     def terms(wanted: str) -> list[dict[str, str]]:
         return [{"source": old, "target": new} for rule, old, new in item.terms if rule == wanted]
 
-    context = {
+    context: dict[str, object] = {
         "key": item.key,
         "note": item.note,
         "max_length": item.max_length,
@@ -112,6 +112,8 @@ def _entry(index: int, item: Item) -> dict[str, object]:
         "alternative": item.alternative,
         "wish": item.wish,
     }
+    if refused := item.hints.refused:
+        context["correct_your_last_answer"] = {"answer": refused[0], "refused_because": refused[1]}
     given = {name: value for name, value in context.items() if value}
     return {"id": item_id(index), "text": item.text, **given}
 

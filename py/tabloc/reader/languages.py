@@ -2,8 +2,7 @@
 
 import re
 
-from chardet import detect
-
+from tabloc.checks.identifying import Likeness
 from tabloc.model.locales import canonical, common_locales, is_locale, language, script
 from tabloc.reader.conversation import SYSTEM, USER, Messages, SectionKind
 
@@ -39,7 +38,7 @@ def source_locale(messages: Messages, reader: str) -> str:
 def _guess(texts: list[str]) -> str:
     prose = (_NOT_PROSE.sub(" ", text[: 5 * _SAMPLE_LENGTH]) for text in texts[:50])
     sample = " ".join(" ".join(prose).split())[:_SAMPLE_LENGTH]
-    code = (sample and detect(sample.encode())["language"]) or ""
+    code = Likeness(sample).best()[1] if any(map(str.isalpha, sample)) else ""
     if code == "zh":
         han = "".join(_HAN.findall(sample))
         is_traditional = len(han.encode("big5", "ignore")) > len(han.encode("gb2312", "ignore"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.flow.executor import run_flow
-from tabloc.inline.wire import reply_problem, tidy_reply
+from tabloc.inline.wire import tidy_reply
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Review
 from tabloc.project.project import Project
@@ -21,6 +21,7 @@ from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
+from tabloc.translator.validation import refusal
 
 _MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
 
@@ -56,14 +57,15 @@ def _record_call(
     results: dict[int, SavedResult] = {}
     problems = []
     for number, ask, result, known in zip(requests, call.asks, call.results, local, strict=True):
-        if result and (problem := _problem(ask, result)):
+        if result and (problem := _problem(channel, ask, result)):
             problems.append(problem)
-        elif result and not known:  # The newest result serves, and a local one is to stay.
+        # The newest result serves, and a local one is to stay unless the gate refuses it.
+        elif result and (not known or refusal(channel, item_of(ask), known.text)):
             results[number] = result
     outcome = call.outcome._replace(cause=call.outcome.cause[:LONGEST_CAUSE])
     if problems:
         ended = CallEnding.DONE if results else CallEnding.FAILED
-        cause = f"A result from the worker was refused: {problems[0]}."
+        cause = f"A result from the worker was refused: {problems[0].rstrip('.')}."
         outcome = outcome._replace(ended=ended, cause=cause[:LONGEST_CAUSE])
     project.journal.add_outcome(requests, outcome, results)
     return len(problems)
@@ -81,11 +83,11 @@ def _check_call(job: RemoteJob, call: RemoteCall, held: Mapping[str, set[str]]) 
         raise WorkerError(f"{job.name} sent a record of a call that makes no sense.")
 
 
-def _problem(ask: Ask, result: SavedResult) -> str | None:
+def _problem(channel: Channel, ask: Ask, result: SavedResult) -> str | None:
     item = item_of(ask)
     if result.review not in _MACHINE_FLAGS or result.text != tidy_reply(item.text, result.text):
         return "it is not as Tabloc would have saved it"
-    return reply_problem(item.text, result.text, item.optional, item.ordered)
+    return refusal(channel, item, result.text)
 
 
 async def fill_targets(project: Project, job: RemoteJob) -> PullResult:

@@ -12,6 +12,7 @@ from tabloc.model.targets import Maker, Target
 from tabloc.project.editing.edits import confirm_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
+from tabloc.project.quality.refused import accept_answers
 from tabloc.repository.pages import is_named, named_pages
 from tabloc.repository.reading import Reading
 from tabloc.tracking.changes import Named
@@ -71,6 +72,24 @@ async def confirm_named(
         raise TablocError("No text that awaits review has such a key. `tabloc status` lists them.")
     for locale, chosen in rows.items():
         await confirm_rows(project, locale, chosen)
+
+
+async def accept_named(
+    project: Project, reading: Reading, pairs: Collection[tuple[str, str]], patterns: Sequence[str]
+) -> None:
+    """Makes a person's texts of the answers that the last run refused for these keys."""
+    accepted = 0
+    for translation in reading.translations:
+        if (translation.source.record.path, translation.locale) in pairs:
+            named = [
+                row
+                for row, _, block in translation.source.stored.values()
+                for key in {Named.of("", block).key, block.id}
+                if any(key == pattern or fnmatchcase(key, pattern) for pattern in patterns)
+            ]
+            accepted += await accept_answers(project, translation.locale, sorted(set(named)))
+    if not accepted:
+        raise TablocError("No refused answer that can be accepted has such a key.")
 
 
 async def texts_to_redo(

@@ -56,6 +56,7 @@ class Checks(SessionTool):
             self.glossary,
             target.status is Status.CONFIRMED,
             self.has_key,
+            target.origin.maker is Maker.MACHINE,
         )
 
     def findings(self, block: Block, locale: str, target: Target | None) -> list[Finding]:

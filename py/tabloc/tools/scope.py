@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tabloc.checks.answers.gate import Gate
 from tabloc.inline.positions import has_other_order
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
@@ -30,6 +31,9 @@ class Scope:
     """The (key, locale) pairs to replace, whoever made them."""
     overlays: Collection[tuple[str, str]] = ()
     """The (path, locale) pairs that inherit the texts that they lack."""
+    gate: Gate = field(default_factory=Gate)
+    is_refused: Callable[[Block, str, Target], bool] = lambda *_: False
+    """Whether a machine's stored text, in a locale, fails the gate."""
 
     def covers(self, block: Block, locale: str) -> bool:
         return locale != self.source_locale(block) and (block.path, locale) not in self.excluded
@@ -48,11 +52,13 @@ class Scope:
             return need
         if self.again:
             return Need.ASKED_AGAIN
-        if target.origin.maker is Maker.MEMORY or self.keep_machine:
+        if target.origin.maker is Maker.MEMORY:
             return None
-        outdated = not same_recipe(target.config, briefing.config(block, locale))
-        outdated = outdated or has_other_order(block, target.runs, locale)
-        return verdict(target, block.hash, outdated=outdated).need
+        if not self.keep_machine:
+            outdated = not same_recipe(target.config, briefing.config(block, locale))
+            outdated = outdated or has_other_order(block, target.runs, locale)
+            need = verdict(target, block.hash, outdated=outdated).need
+        return need or (Need.REFUSED if self.is_refused(block, locale, target) else None)
 
     def asks_again(self, need: Need, target: Target | None) -> bool:
         """Whether a saved result would only bring the same text back."""
@@ -77,6 +83,9 @@ class Failed(NamedTuple):
     id: str
     locale: str
     cause: str
+    answer: str = ""
+    """What the gate refused, cut to a length that can be shown."""
+    can_accept: bool = False
 
 
 @dataclass(slots=True)
@@ -94,6 +103,8 @@ class Tally:
     unsent: Counter[str] = field(default_factory=Counter)
     """Left for the next run, because this one stopped."""
     failed: list[Failed] = field(default_factory=list)
+    warned: int = 0
+    """How many of the texts that it filled have a warning."""
 
     @property
     def handled(self) -> int:

@@ -10,7 +10,9 @@ from functools import partial
 from tabloc.errors import ReadOnlyError
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.inline.validate import problems, undecided
+from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import Block, Part, RemoveTarget, SetTarget
+from tabloc.model.runs import Runs, dump_runs, spelled
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
 from tabloc.pace import breathe
 from tabloc.store.overlays import FAILURES
@@ -26,12 +28,14 @@ from tabloc.tools.scope import (
     prose_blocks,
     to_complete,
 )
+from tabloc.tools.vetting import Vetting, vet_of
 from tabloc.translator.answers import Answer, Failure, Result
 from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
 
 _CHUNK = 100
 _MOST_PARTS_HELD = 20_000
+_LONGEST_SHOWN = 2000
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +45,7 @@ class _Job:
     block: Block
     locale: str
     brief: Brief
+    vetting: Vetting
     failed_before: bool
     partial: Target | None
     """A person's plural, to which it adds the missing forms."""
@@ -137,9 +142,11 @@ class _OpenJobs:
             begun = to_complete(need, target)
             brief = tool.briefing.brief(block, locale, begun)
             brief = await tool.briefing.hinted(block, locale, brief)
-            job = _Job(block, locale, brief, block.key in failed, begun)
+            vetting = Vetting(scope, block, locale, brief)
+            job = _Job(block, locale, brief, vetting, block.key in failed, begun)
             self._open_jobs[block] += 1
-            slots[scope.source_locale(block), scope.asks_again(need, target)] += (
+            again = scope.asks_again(need, target) or "again" in failed.get(block.key, ())
+            slots[scope.source_locale(block), again] += (
                 (job, n) for n in range(len(job.brief.items))
             )
             if not job.brief.items:
@@ -148,8 +155,9 @@ class _OpenJobs:
             items = [job.brief.items[index] for job, index in group]
             self._unanswered += len(items)
             deliver = partial(self._receive, group)
+            vet = vet_of([job.vetting for job, index in group if not index])
             self._orders.append(
-                tool.translator.order(source_locale, locale, items, deliver, again=again)
+                tool.translator.order(source_locale, locale, items, deliver, again=again, vet=vet)
             )
 
     def _receive(self, slots: list[tuple[_Job, int]], position: int, answer: Answer) -> None:
@@ -170,18 +178,21 @@ class _OpenJobs:
 
     def _finish(self, job: _Job) -> None:
         tool, block, locale = self._tool, job.block, job.locale
-        answers = [job.answers[index] for index in range(len(job.answers))]
+        answers = [_vetted(job, index) for index in range(len(job.answers))]
         results = [answer for answer in answers if isinstance(answer, Result)]
         if len(results) < len(answers):
-            causes = [a.cause for a in answers if isinstance(a, Failure) and a.attempted]
-            if causes:
-                self._note_failure(block, locale, causes[0])
+            if failures := [a for a in answers if isinstance(a, Failure) and a.attempted]:
+                runs = _as_answered(job, answers)
+                said = spelled(runs) or failures[0].answer
+                self._note_failure(
+                    block, locale, failures[0].cause, said, () if job.partial else runs
+                )
             else:
                 tool.tally.unsent[locale] += 1
             return
         runs = job.brief.assemble([result.text for result in results])
-        if found := problems(block.source, runs, locale, block.syntax):
-            self._note_failure(block, locale, found[0].message)
+        if cause := _cause_in_whole(job, runs):
+            self._note_failure(block, locale, cause, spelled(runs), runs, again=True)
             return
         provider = tool.translator.provider
         target = Target(
@@ -210,8 +221,54 @@ class _OpenJobs:
         is_reused = all(result.reused for result in results)
         (tool.tally.reused if is_reused else tool.tally.translated)[locale] += 1
 
-    def _note_failure(self, block: Block, locale: str, cause: str) -> None:
-        self._tool.tally.failed.append(Failed(block.path, block.id, locale, cause))
+    def _note_failure(
+        self,
+        block: Block,
+        locale: str,
+        cause: str,
+        said: str = "",
+        runs: Runs = (),
+        *,
+        again: bool = False,
+    ) -> None:
+        """`said` is a refused answer, and `runs` the text that it makes. `again` is for forms
+        that each passed, and are saved, but make no valid whole.
+        """
+        if len(said) > (longest := _LONGEST_SHOWN + 4 * len(spelled(block.source))):
+            said, runs = f"{said[:longest]}…", ()
+        said = said.encode(errors="replace").decode()  # A lone surrogate cannot be stored.
+        if runs and problems(block.source, runs, locale, block.syntax):
+            runs = ()
+        self._tool.tally.failed.append(
+            Failed(block.path, block.id, locale, cause, said, bool(runs))
+        )
+        more = {"answer": said, "runs": runs and dump_runs(runs), "again": again}
+        failure = {"source": block.hash, "cause": cause} | {k: v for k, v in more.items() if v}
         with suppress(ReadOnlyError):
-            failure = {"source": block.hash, "cause": cause}
             self._session.put_overlay(FAILURES + locale, block.key, failure)
+
+
+def _vetted(job: _Job, index: int) -> Answer:
+    """An answer that was shared with another text may have passed only that one's limits."""
+    answer = job.answers[index]
+    if isinstance(answer, Result) and (cause := job.vetting.of_answer(index, answer.text)):
+        return Failure(cause, answer=answer.text)
+    return answer
+
+
+def _as_answered(job: _Job, answers: Sequence[Answer]) -> Runs:
+    """The text that the answers make, refused or not; () if one is missing or broken."""
+    texts = [a.text if isinstance(a, Result) else a.answer for a in answers]
+    for item, text in zip(job.brief.items, texts, strict=True):
+        if reply_problem(item.text, text, item.optional, item.ordered):
+            return ()
+    return job.brief.assemble(texts)
+
+
+def _cause_in_whole(job: _Job, runs: Runs) -> str | None:
+    if job.vetting.is_whole and job.answers:
+        return None
+    if job.partial or not job.answers:  # The words are not a machine's to answer for.
+        found = problems(job.block.source, runs, job.locale, job.block.syntax)
+        return found[0].message if found else None
+    return job.vetting.of_text(runs)

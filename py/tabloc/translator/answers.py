@@ -1,6 +1,7 @@
 """A text's result or failure, and the journal key that it is saved under."""
 
 import json
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from tabloc.model.targets import Review
@@ -19,9 +20,14 @@ class Failure(NamedTuple):
     cause: str
     attempted: bool = True
     """False if the run stopped before this text had its turn."""
+    answer: str = ""
+    """What the provider said, if the gate refused it."""
 
 
 Answer: TypeAlias = Result | Failure
+
+Vet: TypeAlias = Callable[[int, str], str | None]
+"""Why the gate refuses this answer to an order's item of this index, or None."""
 
 
 def channel_of(provider: Provider, source_locale: str, target_locale: str) -> Channel:

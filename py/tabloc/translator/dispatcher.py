@@ -20,7 +20,7 @@ from tabloc.translator.client import ProviderClient, UnreachedError
 from tabloc.translator.queue import PendingText, SendQueue, batch_of
 from tabloc.translator.throttle import RetryPolicy, Throttle
 from tabloc.translator.transport import Unreached
-from tabloc.translator.validation import ECHOED, judge
+from tabloc.translator.validation import SHIFTED, judge
 
 # When this many texts are refused one by one and none has worked, the fault is not in the texts.
 _HOPELESS_REJECTIONS = 10
@@ -195,7 +195,7 @@ class Dispatcher:
         self, texts: list[PendingText], requests: range, reply: Reply, cost: float | None
     ) -> None:
         await stand_aside()
-        verdicts = [judge(text, reply, index) for index, text in enumerate(texts)]
+        verdicts = judge(texts, reply)
         results = {
             n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, SavedResult)
         }
@@ -205,12 +205,20 @@ class Dispatcher:
         for text, verdict in zip(texts, verdicts, strict=True):
             if isinstance(verdict, SavedResult):
                 self.queue.settle(text, Result(*verdict))
-            elif verdict is ECHOED:
-                # Its one retry is its own: failing now would have it paid for on every run.
-                text.echoed = True
-                self.queue.put_back([[text]])
+            elif verdict.answer and verdict.cause != SHIFTED:
+                self._repair(text, verdict)
             else:
                 self._retry_alone(text, verdict)
+
+    def _repair(self, text: PendingText, failure: Failure) -> None:
+        """Asks once more, with what was wrong. A provider that cannot be told would repeat it."""
+        if text.item.hints.refused or not self.client.provider.reads_context:
+            self.queue.settle(text, failure)
+            return
+        refused = failure.answer[: 2 * len(text.item.text) + 200], failure.cause
+        text.item = text.item._replace(hints=text.item.hints._replace(refused=refused))
+        text.retried = True
+        self.queue.put_back([[text]])
 
     def _retry_alone(self, text: PendingText, failure: Failure) -> None:
         if text.retried:

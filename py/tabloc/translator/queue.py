@@ -8,7 +8,7 @@ from typing import TypeVar
 from tabloc.providers.base import Batch, Item, Limits, estimate_tokens
 from tabloc.providers.prompt import with_affordable_hints
 from tabloc.store.journal import Ask, Channel
-from tabloc.translator.answers import Answer
+from tabloc.translator.answers import Answer, Vet
 
 _Entry = TypeVar("_Entry")
 
@@ -17,9 +17,13 @@ class Order:
     """The texts that one caller waits for. Each answer goes to `deliver`."""
 
     def __init__(
-        self, deliver: Callable[[int, Answer], None], on_cancel: Callable[[], None]
+        self,
+        deliver: Callable[[int, Answer], None],
+        on_cancel: Callable[[], None],
+        vet: Vet | None = None,
     ) -> None:
         self.deliver = deliver
+        self.vet = vet
         self.cancelled = False
         self._on_cancel = on_cancel
 
@@ -38,7 +42,6 @@ class PendingText:
     item: Item
     waiters: list[tuple[Order, int]] = field(default_factory=list)
     retried: bool = False
-    echoed: bool = False
 
     @property
     def wanted(self) -> bool:

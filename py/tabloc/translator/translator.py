@@ -7,13 +7,14 @@ from tabloc.errors import InactiveError, TablocError
 from tabloc.model.locales import checked
 from tabloc.providers.base import NO_HINTS, Batch, Item, Provider, ProviderError
 from tabloc.providers.prices import Price
-from tabloc.store.journal import Channel, Journal
-from tabloc.translator.answers import Answer, Result, as_sent, ask_of, channel_of
+from tabloc.store.journal import Ask, Channel, Journal, SavedResult
+from tabloc.translator.answers import Answer, Result, Vet, as_sent, ask_of, channel_of
 from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.dispatcher import Dispatcher
 from tabloc.translator.queue import Order
 from tabloc.translator.throttle import RetryPolicy
+from tabloc.translator.validation import refusal
 
 
 class Translator:
@@ -52,13 +53,26 @@ class Translator:
         dispatcher.throttle.most = dispatcher.throttle.width = most
         dispatcher.resume()
 
-    def look_up(self, source: str, target: str, items: Sequence[Item]) -> list[Result | None]:
+    def look_up(
+        self, source: str, target: str, items: Sequence[Item], vet: Vet | None = None
+    ) -> list[Result | None]:
         """Saved results. Needs no writer, key or network."""
         if not self._journal:
             return [None] * len(items)
-        asks = [ask_of(as_sent(self.provider, item)) for item in items]
-        found = self._journal.look_up(self._channel(source, target), asks)
+        told = [as_sent(self.provider, item) for item in items]
+        asks = [ask_of(item) for item in told]
+        found = self._saved(self._channel(source, target), asks, told, vet)
         return [saved and Result(*saved, reused=True) for saved in found]
+
+    def _saved(
+        self, channel: Channel, asks: Sequence[Ask], items: Sequence[Item], vet: Vet | None
+    ) -> list[SavedResult | None]:
+        """A result that an earlier release or other limits let through may not pass the gate."""
+        found = self._journal.look_up(channel, asks) if self._journal else [None] * len(asks)
+        return [
+            None if saved and refusal(channel, item, saved.text, vet, index) else saved
+            for index, (item, saved) in enumerate(zip(items, found, strict=True))
+        ]
 
     def order(
         self,
@@ -68,6 +82,7 @@ class Translator:
         deliver: Callable[[int, Answer], None],
         *,
         again: bool = False,
+        vet: Vet | None = None,
     ) -> Order:
         """Have each item's answer delivered once it is durable; saved ones at once.
 
@@ -78,12 +93,12 @@ class Translator:
         told = [as_sent(self.provider, item) for item in items]
         asks = [ask_of(item) for item in told]
         journal = self._journal
-        saved = journal.look_up(channel, asks) if journal and not again else [None] * len(asks)
+        saved = [None] * len(asks) if again else self._saved(channel, asks, told, vet)
         if None in saved:
             if journal and not journal.database.active:
                 raise InactiveError("This text has no saved translation, and the project is idle.")
             self._check(channel)
-        order = Order(deliver, self.dispatcher.wake_sleepers)
+        order = Order(deliver, self.dispatcher.wake_sleepers, vet)
         for index, (item, ask, found) in enumerate(zip(told, asks, saved, strict=True)):
             # While a text is open, a result that the journal has for it may not be durable yet.
             if found and not queue.is_open(channel, ask):

@@ -1,42 +1,70 @@
-"""Validates a provider's answer before it is saved."""
+"""Judges a provider's answer before it is saved, and a saved one before it is served."""
 
 import re
+from collections.abc import Sequence
 
+from tabloc.checks.answers.gate import Gate
+from tabloc.checks.answers.shifts import shifted
 from tabloc.inline.wire import reply_problem, tidy_reply
-from tabloc.model.locales import language
+from tabloc.model.blocks import Block
+from tabloc.model.runs import Code, Runs
 from tabloc.model.targets import Review
-from tabloc.providers.base import Reply
-from tabloc.store.journal import SavedResult
-from tabloc.translator.answers import Failure
+from tabloc.providers.base import Item, Reply
+from tabloc.store.journal import Channel, SavedResult
+from tabloc.terms.glossary import NO_TERMS, Glossary, Rule, Term
+from tabloc.translator.answers import Failure, Vet
 from tabloc.translator.queue import PendingText
 
-ECHOED = Failure("The provider answered with the source text.")
+LEFT_OUT = "The provider's reply left this text out."
+SHIFTED = "The answer belongs to another text of the same request."
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}")
+_split_at_ids = re.compile(r"(</?[0-9]{1,6}/?>)").split
 
 
-def judge(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
+def judge(texts: Sequence[PendingText], reply: Reply) -> list[SavedResult | Failure]:
+    """A verdict for each text of one call."""
+    sources = [text.item.text for text in texts]
+    strays = set() if texts[0].item.is_review else shifted(sources, reply.texts)
+    return [
+        Failure(SHIFTED, answer=reply.texts[index]) if index in strays else _one(text, reply, index)
+        for index, text in enumerate(texts)
+    ]
+
+
+def _one(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
     item = text.item
     if index not in reply.texts:
-        return Failure("The provider's reply left this text out.")
+        return Failure(LEFT_OUT)
     if item.is_review:
         return SavedResult(reply.texts[index])
     answer = tidy_reply(item.text, reply.texts[index])
-    if problem := reply_problem(item.text, answer, item.optional, item.ordered):
-        return Failure(problem)
-    if _is_echo(text, answer):
-        return SavedResult(answer, Review.ECHO) if text.echoed else ECHOED
+    # One answer may be for several texts, each with limits of its own. It is kept if any takes it.
+    causes = (refusal(text.channel, item, answer, order.vet, n) for order, n in text.waiters)
+    if (cause := next(causes)) and all(causes):
+        return Failure(cause, answer=answer)
     return SavedResult(answer, Review.PIECEWISE if index in reply.piecewise else None)
 
 
-def _is_echo(text: PendingText, answer: str) -> bool:
-    """Whether a sentence came back unchanged. For names and single words that is often right."""
-    source = text.item.text
-    if answer.casefold() != source.casefold():
-        return False
-    if language(text.channel.source_locale) == language(text.channel.target_locale):
-        return False
-    words = _WORD.findall(source)
-    is_sentence = len(words) >= 3 and any(word.islower() for word in words)
-    return is_sentence or bool(_UNSPACED_SENTENCE.search(source))
+def refusal(
+    channel: Channel, item: Item, answer: str, vet: Vet | None = None, index: int = 0
+) -> str | None:
+    """Why the gate refuses an answer. Without a `vet`, the item is all that is known of a text."""
+    if item.is_review:
+        return None
+    if problem := reply_problem(item.text, answer, item.optional, item.ordered):
+        return problem
+    if vet:
+        return vet(index, answer)
+    terms = [Term(Rule(rule), source, target) for rule, source, target in item.terms]
+    block = Block("", _runs(item.text), max_length=item.max_length)
+    return Gate(Glossary(terms) if terms else NO_TERMS).form(
+        block, block.source, _runs(answer), channel.source_locale, channel.target_locale
+    )
+
+
+def _runs(text: str) -> Runs:
+    return tuple(
+        Code("placeholder", "id", piece) if index % 2 else piece
+        for index, piece in enumerate(_split_at_ids(text))
+        if piece
+    )

@@ -4,11 +4,9 @@ import asyncio
 
 import pytest
 
-from tabloc.model.targets import Review
 from tabloc.providers.base import Item
 from tabloc.providers.prices import Price
 from tabloc.store.journal import OUTCOME
-from tabloc.translator.answers import Result
 from tabloc.translator.budget import BudgetError
 from tabloc.translator.transport import TransportError, Unreached
 from testkit.providers import translated
@@ -84,11 +82,10 @@ async def test_batches_left_from_a_stopped_run_obey_the_next_budget(bench):
     assert isinstance(translator.dispatcher.halted, BudgetError)
 
 
-async def test_an_echo_after_another_mishap_still_gets_its_retry_and_is_saved(bench):
+async def test_an_echo_after_another_mishap_still_gets_its_repair(bench):
     bench.server.translate = lambda text, *rest: text if "Save" in text else translated(text, *rest)
     bench.server.fail("refusal")
     asked = Item("Save all of your changes")
-    assert await bench.translator().translate("en", "de", [asked]) == [
-        Result(asked.text, Review.ECHO)
-    ]
+    (answer,) = await bench.translator().translate("en", "de", [asked])
+    assert answer.answer == asked.text
     assert len(bench.server.calls) == 3

@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from tabloc.errors import InactiveError, StorageFullError, TablocError
-from tabloc.model.targets import Review
 from tabloc.providers.base import Item, ProviderSettings
 from tabloc.providers.prices import Price
 from tabloc.providers.registry import make_provider
@@ -144,13 +143,13 @@ async def test_a_broken_item_is_retried_alone_then_fails_while_the_rest_goes_on(
     assert translator.look_up("en", "de", items(6))[3] is None
 
 
-async def test_an_echoed_sentence_is_retried_once_then_saved_for_review(bench):
+async def test_an_echoed_sentence_is_asked_for_once_more_and_never_saved(bench):
     bench.server.translate = lambda text, *_: text
     asked = [Item("Save all of your changes"), Item("Pizza")]
     for _ in range(2):
         answers = await bench.translator().translate("en", "de", asked)
-        assert [answer.review for answer in answers] == [Review.ECHO, None]
-    assert bench.server.texts == [asked[0].text, "Pizza", asked[0].text]
+        assert [type(answer) for answer in answers] == [Failure, Result]
+    assert bench.server.texts == [asked[0].text, "Pizza", *[asked[0].text] * 3]
 
 
 @pytest.mark.parametrize("failure", ["rate-limit", "server-error", "no-answer"])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tabloc.errors import StorageError
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs
+from tabloc.model.runs import Runs, load_runs
 from tabloc.model.states import DOUBTFUL, State
 from tabloc.model.targets import Target
 from tabloc.project.project import Project
@@ -15,7 +15,13 @@ from tabloc.store import grid
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import rows_with_findings
 from tabloc.store.grid import RowFilter
-from tabloc.store.overlays import FAILURES
+from tabloc.store.overlays import FAILURES, Payload
+
+
+class RefusedAnswer(NamedTuple):
+    text: str
+    runs: Runs
+    """Empty if it is too broken to be accepted."""
 
 
 class Row(NamedTuple):
@@ -30,14 +36,22 @@ class Row(NamedTuple):
     """The overlay that `editing.sentences` has stored, as JSON."""
     inherited: tuple[str, Runs] | None = None
     """The language and text that the app shows in its place."""
+    refused: RefusedAnswer | None = None
 
 
 def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
     stored = project.blocks.at_rows(ids)
     targets = project.store.targets_at(locale, ids)
     states = grid.states_at(project.database, locale, ids)
-    failed = [block.key for row, _, block in stored if states[row] is State.FAILED]
-    failures = project.store.begin().list_overlays(FAILURES + locale, failed)
+    open_keys = [b.key for row, _, b in stored if not (row in targets and targets[row].by_person)]
+    noted = project.store.begin().list_overlays(FAILURES + locale, open_keys)
+    failures = {
+        block.key: found
+        for row, _, block in stored
+        if (found := noted.get(block.key)) and found["source"] == block.hash
+        # A machine's older text stays in its row when the answer that would replace it is refused.
+        if states[row] is State.FAILED or (row in targets and "answer" in found)
+    }
     prose = [block.key for _, _, block in stored if block.kind not in grid.NOT_PROSE]
     sentences = project.store.overlays(grid.SENTENCES + locale, prose)
     inherited = {
@@ -56,9 +70,16 @@ def rows_at(project: Project, locale: str, ids: Sequence[int]) -> list[Row]:
             failures[block.key]["cause"] if block.key in failures else "",
             str(sentences.get(block.key, "")),
             inherited.get(row),
+            _refused(failures.get(block.key)),
         )
         for row, skip, block in stored
     ]
+
+
+def _refused(failure: Payload | None) -> RefusedAnswer | None:
+    if not failure or "answer" not in failure:
+        return None
+    return RefusedAnswer(failure["answer"], load_runs(failure["runs"]) if "runs" in failure else ())
 
 
 def _inherited(project: Project, row: int, block: Block, locale: str) -> tuple[str, Runs] | None:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePosixPath
 
-from tabloc.checks.base import Finding
+from tabloc.checks.base import Finding, Severity
 from tabloc.checks.codes import broken_codes
 from tabloc.checks.consistency import INCONSISTENT
-from tabloc.checks.registry import CHECKS, REVISION
+from tabloc.checks.registry import CHECKS, MALFORMED_SOURCE, REVISION
 from tabloc.checks.runner import error_checks, findings_of
 from tabloc.checks.waivers import with_waivers
 from tabloc.inline.liberties import breakages
@@ -45,12 +45,12 @@ def checks_of(project: Tables) -> Checks:
         project.source_locale_of,
         glossary_of(project),
         project.blocks.repeats,
-        _skipped(project),
+        skipped_checks(project),
         lambda key: key in keys(),
     )
 
 
-def _skipped(project: Tables) -> list[str]:
+def skipped_checks(project: Tables) -> list[str]:
     return list((options_of(project.settings.flow, "checks") or {}).get("skip", ()))
 
 
@@ -122,8 +122,28 @@ def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:
         known = database.cache[_CHECKED] = glossary, fingerprint(repr(identities))
     languages = sorted({source.locale for source in project.files.sources()})
     checks = [(check.id, check.version) for check in CHECKS.values()]
-    rules = fingerprint(repr((REVISION, checks, _skipped(project), languages)))
+    rules = fingerprint(repr((REVISION, checks, skipped_checks(project), languages)))
     return stored.last_edits(database), rules, known[1], stored.changed_sources(database)
+
+
+def keys_with_errors(project: Tables, locale: str) -> set[str] | None:
+    """By the stored findings; None if there is anything left to check."""
+    edits, rules, terms, sources = _inputs(project)
+    mark = (project.database.setting(_CHECKED) or {}).get(locale)
+    if sources or tuple(mark or ()) != (edits.get(locale), rules, terms):
+        return None
+    errors = {check.id for check in CHECKS.values() if check.severity is Severity.ERROR}
+    rows = sorted(stored.rows_flagged_by(project.database, locale, errors))
+    return {block.key for _, _, block in project.blocks.at_rows(rows)}
+
+
+def count_warned(project: Tables, tool: Checks) -> int:
+    """How many of the texts that this tool has checked have a warning."""
+    count = 0
+    for locale, keys in tool.checked.items():
+        if keys and (warned := stored.rows_with_findings(project.database, locale, "warning")):
+            count += len(warned.intersection(project.blocks.rows(keys).values()))
+    return count
 
 
 async def _rows_with_terms(project: Tables, locale: str) -> set[int]:
@@ -183,6 +203,12 @@ class ExportGate:
         """Whether the target has an error that nobody has overridden."""
         text = self._tool.translation(block, self._locale, target)
         return self._is_any_open(block, target.runs, findings_of(text, self._checks))
+
+    def is_refused(self, block: Block, target: Target) -> bool:
+        """Like `has_errors`, for those that another answer could mend."""
+        found = findings_of(self._tool.translation(block, self._locale, target), self._checks)
+        errors = [finding for finding in found if finding.check != MALFORMED_SOURCE]
+        return self._is_any_open(block, target.runs, errors)
 
     def is_broken(self, block: Block, runs: Runs) -> bool:
         """Like `has_errors`, for those that the validator finds."""

@@ -38,6 +38,7 @@ from tabloc.store.journal import Ask
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Scope, awaits_review, may_recycle, to_complete
+from tabloc.tools.vetting import Vetting, vet_of
 from tabloc.translator.answers import as_sent, ask_of
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
@@ -216,7 +217,9 @@ class _Planner:
         self, source_locale: str, entries: list[tuple[Need, bool, Block, Brief]]
     ) -> None:
         everything = [item for *_, brief in entries for item in brief.items]
-        results = iter(self._translator.look_up(source_locale, self._plan.locale, everything))
+        scope, locale = self._scope, self._plan.locale
+        vet = vet_of([Vetting(scope, block, locale, brief) for *_, block, brief in entries])
+        results = iter(self._translator.look_up(source_locale, locale, everything, vet))
         refusal = self._refusal(source_locale)
         for need, again, block, brief in entries:
             misses = [n for n in range(len(brief.items)) if not next(results) or again]

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from tabloc.checks.answers.gate import Gate
 from tabloc.errors import TablocError
 from tabloc.model.blocks import Block
 from tabloc.model.locales import checked
 from tabloc.pace import pages
 from tabloc.project.guidance import glossary_of
 from tabloc.project.project import Project
+from tabloc.project.quality.checking import skipped_checks
+from tabloc.project.quality.refused import refused_in
 from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import make_provider
@@ -87,6 +90,8 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         glossary_of(project),
         selection.redo,
         () if is_one_text else {(s.path, locale) for s in sources for locale in s.inherits},
+        gate=Gate(glossary_of(project), skipped_checks(project)),
+        is_refused=refused_in(project),
     )
 
 

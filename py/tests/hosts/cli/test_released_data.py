@@ -224,9 +224,12 @@ def test_files_that_now_have_a_syntax(tabloc, server, tmp_path, with_database):
     old = texts()
     assert tabloc("translate").status == 0
     # That release wrote these two of vue-i18n's plurals in Symfony's order.
-    assert sorted(server.texts) == ["<1/> cups", "<1/> file", "<1/> files", "no cups", "one cup"]
+    reordered = ["<1/> cups", "<1/> file", "<1/> files", "no cups", "one cup"]
+    # And a form in Xcode's XLIFF without its number, which the gate refuses.
+    assert sorted(server.texts) == sorted([*reordered, "<1/> songs"])
     changed = [line for path, lines in texts().items() for line in lines if line not in old[path]]
-    assert [line.split('"')[1] for line in changed] == ["files", "cups"]
+    assert [line.split('"')[1] for line in changed if "SONGS" not in line] == ["files", "cups"]
+    assert sum("%lld SONGS" in line for line in changed) == 1
     assert lock_makers() == before
     server.reset()
     assert (tabloc("translate").status, server.texts) == (0, [])

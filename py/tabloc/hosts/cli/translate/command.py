@@ -72,6 +72,12 @@ def translate(
             help="Keep a text that awaits review: a key, which may hold *, copies, or a page.",
         ),
     ] = None,
+    accept: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY", help="Keep an answer that the last run refused: a key, which may hold *."
+        ),
+    ] = None,
     redo: Annotated[
         list[str] | None,
         typer.Option(
@@ -140,6 +146,7 @@ def translate(
         concurrency=concurrency,
         prune=prune,
         confirm=confirm or (),
+        accept=accept or (),
         redo=redo or (),
         store=store,
         stateless=no_store,

@@ -32,7 +32,7 @@ from tabloc.remote import JOBS
 from tabloc.repository.config import Config
 from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
 from tabloc.repository.reading import Reading
-from tabloc.repository.settling import confirm_named, texts_to_redo
+from tabloc.repository.settling import accept_named, confirm_named, texts_to_redo
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking.keyless import NOT_OURS
 from tabloc.translator.client import ConfidentialError, MissingKeyError
@@ -50,6 +50,7 @@ class TranslateJob:
     keep_machine: bool = False
     prune: bool = False
     confirm: Sequence[str] = ()
+    accept: Sequence[str] = ()
     redo: Sequence[str] = ()
     dry_run: bool = False
     show_requests: bool = False
@@ -84,6 +85,8 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     if job.confirm:
         await confirm_pages(project, named_pages(reading, wanted, job.confirm))
         await confirm_named(project, reading, wanted, job.confirm)
+    if job.accept:
+        await accept_named(project, reading, wanted, job.accept)
     replaced = named_pages(reading, wanted, job.redo)
     pairs = wanted & reading.pairs | {(page.source.record.path, page.locale) for page in replaced}
     chosen = [t for t in reading.translations if (t.source.record.path, t.locale) in wanted]

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from textwrap import shorten
 
+from tabloc.checks.characters import visible
 from tabloc.hosts.cli.terminal import complain, print_json, print_table, say, warn
 from tabloc.model.runs import spelled
 from tabloc.model.states import Need
@@ -170,6 +171,7 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
         "missing": plan.needs[Need.MISSING],
         "changed_source": plan.needs[Need.SOURCE_CHANGED],
         "changed_recipe": plan.needs[Need.RECIPE_CHANGED],
+        "refused": plan.needs[Need.REFUSED],
         "asked_again": plan.needs[Need.ASKED_AGAIN],
         "input_tokens": plan.usage.input_tokens,
         "output_tokens": plan.usage.output_tokens,
@@ -241,6 +243,9 @@ def _print_table(plan: Plan, files: Account) -> None:
         "Changed\nsource",
         "Changed\nrecipe",
     ]
+    if plan.needing(Need.REFUSED):
+        causes.append(Need.REFUSED)
+        headings.append("Refused")
     if files.redo:
         causes.append(Need.ASKED_AGAIN)
         headings.append("Redo")
@@ -267,8 +272,12 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
             warn_of(export.path, notice)
     for failed in tally.failed[:_MOST_LISTED]:
         complain(f"{failed.path}: {failed.id} ({failed.locale}): {failed.cause}")
+        if failed.answer:
+            warn(f"  Refused answer: {_one_line(failed.answer)}")
     if len(tally.failed) > _MOST_LISTED:
         complain(f"and {len(tally.failed) - _MOST_LISTED} more; --json lists them all.")
+    if any(failed.can_accept for failed in tally.failed):
+        warn("The next run asks again. To keep a refused answer, run with --accept KEY.")
     for remark in progress.remarks:
         warn(str(remark))
     if progress.halted:
@@ -283,6 +292,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
                 "kept": tally.kept.total(),
                 "for_review": tally.for_review.total(),
                 "adopted": files.reading.adopted,
+                "warned": tally.warned,
                 "unsent": tally.unsent.total(),
                 "failed": [failed._asdict() for failed in tally.failed],
                 "cost": cost,
@@ -307,11 +317,17 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
         "already done": max(tally.kept.total() - files.unrecorded.total() - for_review, 0),
         "for a person to review": for_review,
         "kept as found": files.unrecorded.total(),
+        "with warnings (see `tabloc check`)": tally.warned,
         "failed": len(tally.failed),
         "not sent": tally.unsent.total(),
     }
     facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
     say(f"{facts or 'Nothing to translate'}. Cost: {small_money(cost)}.")
+
+
+def _one_line(answer: str) -> str:
+    line = " ".join(visible(answer).split())
+    return line if len(line) <= 200 else f"{line[:200]}…"
 
 
 def _file_line(export: Export, changed: bool) -> dict[str, object]:

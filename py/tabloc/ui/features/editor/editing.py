@@ -12,6 +12,7 @@ from tabloc.model.states import State
 from tabloc.project.editing import edits
 from tabloc.project.editing import undo as changes
 from tabloc.project.editing.rows import Row, load_rows
+from tabloc.project.quality.refused import accept_answers
 from tabloc.ui.components import button, icon_button
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, query, region
@@ -121,6 +122,11 @@ async def fill_repeats(app: App, form: FormData) -> None:
 @action
 async def decline_repeats(app: App, form: FormData) -> None:
     app.workspace.state(RepeatsOffer).count = 0
+
+
+@action
+async def accept_answer(app: App, form: FormData) -> None:
+    await accept_answers(app.workspace.project, form["locale"], [form["row"]])
 
 
 @action

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import htpy as h
 from markupsafe import Markup
 
+from tabloc.checks.characters import visible
 from tabloc.inline.segments import Segment, layout
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
 from tabloc.project.editing.edits import row_layout
-from tabloc.project.editing.rows import Row
+from tabloc.project.editing.rows import RefusedAnswer, Row
 from tabloc.project.editing.sentences import (
     SentencePair,
     is_joined,
@@ -157,7 +158,7 @@ def _marker(findings: Sequence[OpenFinding]) -> h.Node:
 def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Node:
     target = row.target
     if row.failure:
-        return h.p(".remark.danger")[row.failure]
+        return [h.p(".remark.danger")[row.failure], row.refused and _refused(row, row.refused)]
     if row.inherited:
         return _inherited(row, *row.inherited)
     if target is None:
@@ -175,6 +176,16 @@ def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.
     if target.alternative:
         remarks.append(_alternative(row, target.alternative))
     return remarks
+
+
+def _refused(row: Row, answer: RefusedAnswer) -> h.Element:
+    shown = visible(answer.text)
+    return h.div(".alternative")[
+        h.div(".form-label")["Refused answer"],
+        h.p(".text", dir="auto")[shown],
+        bool(answer.runs)
+        and button("Accept it anyway", "editing.accept_answer", _address(row), kind="small"),
+    ]
 
 
 def _inherited(row: Row, base: str, runs: Runs) -> h.Element:

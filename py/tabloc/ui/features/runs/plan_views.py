@@ -60,7 +60,7 @@ def _table(plan: Plan, hosts: dict[str, str]) -> h.Element:
     if any(one.recycled for one in lines):
         columns["From memory"] = [one.recycled for one in lines]
     for need in Need:
-        if need is not Need.ASKED_AGAIN or plan.needing(need):
+        if need not in (Need.REFUSED, Need.ASKED_AGAIN) or plan.needing(need):
             columns[need.capitalize()] = [one.needs[need] for one in lines]
     if any(one.refused for one in lines):
         columns["Not served"] = [one.refused for one in lines]

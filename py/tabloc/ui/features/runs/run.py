@@ -76,6 +76,7 @@ def _facts(progress: Progress) -> str:
         "translated": tally.translated.total(),
         "reused at no cost": tally.reused.total(),
         "from memory": tally.recycled.total(),
+        "with warnings": tally.warned,
         "failed": len(tally.failed),
         "left for the next run": tally.unsent.total(),
     }
