@@ -15,7 +15,6 @@ def test_a_refused_answer_is_shown_and_can_be_accepted(tab, server):
     expect(tab.notices).to_contain_text("1 with warnings · 1 failed")
     expect(tab.row("The ferry")).to_contain_text("reads as French, not German")
     expect(tab.row("The ferry")).to_contain_text(FRENCH)
-    tab.page.screenshot(path="/tmp/wt/gate/row.png")
     tab.button("Accept it anyway").click()
     expect(tab.state("The ferry")).to_have_text("Confirmed")
     expect(tab.target("The ferry")).to_have_text(FRENCH)

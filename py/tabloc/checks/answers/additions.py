@@ -43,7 +43,10 @@ class _Tags(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self.found.append(("!", ()))
 
-    handle_decl = handle_pi = handle_comment
+    def handle_decl(self, decl: str) -> None:
+        self.handle_comment(decl)
+
+    handle_pi = handle_comment
 
 
 def _tags(text: str) -> list[_Tag]:
