@@ -52,6 +52,8 @@ class Translation(NamedTuple):
     has_key: Callable[[str], bool] = lambda _: True
     """Whether a link to this key would find a text."""
     by_machine: bool = False
+    address: str = ""
+    """Formal or informal, if the language's texts are to address their reader so."""
 
 
 class Form(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tabloc.checks import (
+    address,
     characters,
     codes,
     embedded,
@@ -105,6 +106,7 @@ _BUILT_IN = (
     _detail("paragraphs", "Paragraphs", spacing.paragraphs, "stray-escape"),
     _detail("repeated-word", "Repeated word", wording.repeated_word, *_CODES),
     _detail("initial-capital", "Capital at the start", wording.initial_capital, *_CODES),
+    _whole("address", "Form of address", address.other_address, *_NOT_A_TRANSLATION),
     _whole(INCONSISTENT, "Inconsistent translation", None),
 )
 

@@ -1,5 +1,6 @@
 """Changing a project's settings, with what follows from each change."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +22,7 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
     """Takes any fields of `ProjectSettings`."""
     async with project.writing():
         old = project.settings
-        new = _validated(replace(old, **changes), old)
+        new = _validated(replace(old, **changes), old, changes)
         if "price" not in changes and billed_as(old.provider) not in (
             None,
             billed_as(new.provider),
@@ -57,6 +58,20 @@ def _add_to_every_source(project: Project, locales: list[str]) -> None:
             project.files.save(replace(source, only_locales=[*source.only_locales, *locales]))
 
 
+def _staying_with(own: LocaleSettings, former: ProviderSettings) -> LocaleSettings:
+    """A language's model or address means nothing to the project's next provider."""
+    if not (own.model or own.base_url or own.options):
+        return own
+    service = own.service(former) or former
+    return replace(
+        own,
+        provider=former.provider,
+        options=service.options,
+        model=service.model,
+        base_url=service.base_url,
+    )
+
+
 def _resolved(own: LocaleSettings, usual: ProviderSettings | None) -> LocaleSettings:
     """With the model of a language's own provider spelled out, as the project's is."""
     if not (service := own.service(usual)):
@@ -66,7 +81,9 @@ def _resolved(own: LocaleSettings, usual: ProviderSettings | None) -> LocaleSett
     return replace(own, model=model) if is_another else own
 
 
-def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettings:
+def _validated(
+    settings: ProjectSettings, old: ProjectSettings, changed: Collection[str]
+) -> ProjectSettings:
     amounts = [settings.budget or 0.0, *(settings.price[:3] if settings.price else ())]
     if not all(0 <= amount < float("inf") for amount in amounts):
         raise TablocError("A budget or a price must be a number that is not negative.")
@@ -79,6 +96,10 @@ def _validated(settings: ProjectSettings, old: ProjectSettings) -> ProjectSettin
         provider = make_provider(provider, need_model=False).settings
     languages = {}
     for locale, own in checked_locale_settings(settings.locale_settings).items():
+        had_own_model = own == old.of(locale) and not own.provider
+        if had_own_model and old.provider and provider and "locale_settings" not in changed:
+            is_same = old.provider.provider == provider.provider
+            own = own if is_same else _staying_with(own, old.provider)
         is_changed = own != old.of(locale) and (own.provider or own.base_url)
         languages[locale] = _resolved(own, provider) if is_changed else own
     return replace(

@@ -53,12 +53,14 @@ class ProjectSettings:
         )
         return "\n\n".join(part.strip() for part in parts if part.strip())
 
+    def tone_for(self, locale: str) -> str:
+        return self.of(locale).tone or (self.provider.tone if self.provider else "")
+
     def provider_for(self, locale: str) -> ProviderSettings | None:
         """The language's own provider or else the project's, in the language's voice."""
-        own = self.of(locale)
-        service = own.service(self.provider)
+        service = self.of(locale).service(self.provider)
         return service and replace(
-            service, tone=own.tone or service.tone, instructions=self.instructions_for(locale)
+            service, tone=self.tone_for(locale), instructions=self.instructions_for(locale)
         )
 
     def price_for(self, locale: str) -> Price | None:

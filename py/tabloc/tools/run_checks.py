@@ -31,6 +31,8 @@ class Checks(SessionTool):
     skip: Collection[str] = ()
     """The ids of checks that are switched off. The validator's errors cannot be."""
     has_key: Callable[[str], bool] = lambda _: True
+    address: Callable[[str], str] = lambda _: ""
+    """A locale's form of address."""
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
     _uncompared: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -57,6 +59,7 @@ class Checks(SessionTool):
             target.status is Status.CONFIRMED,
             self.has_key,
             target.origin.maker is Maker.MACHINE,
+            self.address(locale),
         )
 
     def findings(self, block: Block, locale: str, target: Target | None) -> list[Finding]:

@@ -148,7 +148,7 @@ def test_every_check_has_a_test():
     apart = (
         "max-length required-term kept-term forbidden-term line-length reading-speed inconsistent"
     )
-    apart += " markup spare-plurals notation file-filter linked-key source no-translation"
+    apart += " markup spare-plurals notation file-filter linked-key source no-translation address"
     assert {case[0] for case in FLAWED} | set(apart.split()) == set(registry.CHECKS)
 
 

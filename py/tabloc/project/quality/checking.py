@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -16,6 +17,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
 from tabloc.pace import breathe, pages
+from tabloc.project.address import expected_address
 from tabloc.project.guidance import glossary_of
 from tabloc.project.tables import Tables
 from tabloc.store import findings as stored
@@ -47,6 +49,7 @@ def checks_of(project: Tables) -> Checks:
         project.blocks.repeats,
         skipped_checks(project),
         lambda key: key in keys(),
+        cache(lambda locale: expected_address(project, locale)),
     )
 
 
@@ -88,7 +91,12 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
     tool = checks_of(project)
     for locale, number in edits.items():
         last, last_rules, last_terms = marks.get(locale) or (0, rules, terms)
-        last = last if last_rules == rules else 0
+        own_rules = f"{rules} {project.settings.tone_for(locale)!r} "
+        if last == number and last_rules.startswith(own_rules):
+            own_rules = last_rules  # Nothing has happened that could change its form of address.
+        else:
+            own_rules += tool.address(locale)
+        last = last if last_rules == own_rules else 0
         rows = stored.edited_by_people(database).pop(locale, set())
         # A run checks what it writes itself. Until it ends, the mark stays behind it.
         if last < number and (of_run or not database.jobs):
@@ -100,7 +108,7 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
         if last and last_terms != terms:
             rows.update(await _rows_with_terms(project, locale))
         await recheck(project, locale, sorted(rows), tool)
-        marks[locale] = (last if database.jobs else number, rules, terms)
+        marks[locale] = (last if database.jobs else number, own_rules, terms)
     if of_run:
         await _compare(project, of_run)
     after = _inputs(project)
@@ -194,7 +202,7 @@ class ExportGate:
     """Holds texts with errors out of an export. It never relies on stored findings."""
 
     def __init__(self, project: Tables, locale: str) -> None:
-        self._tool = checks_of(project)
+        self._tool = replace(checks_of(project), address=lambda _: "")  # No error needs it.
         self._checks = [check for check in error_checks() if check.id not in self._tool.skip]
         self._session = project.store.begin()
         self._locale = locale

@@ -61,6 +61,9 @@ def providers_of(project: Project, selection: Selection) -> list[tuple[Provider,
     groups: dict[str, tuple[Provider, list[str]]] = {}
     for locale in dict.fromkeys(map(checked, selection.locales or settings.locales)):
         provider = provider_in(settings, locale)
+        for owner, path in (("", settings.style_guide), (locale, settings.of(locale).style_guide)):
+            if path and owner not in settings.guides:  # Or its texts would be paid for twice.
+                raise TablocError(f"The style guide {path} is not read yet. Read the folder again.")
         alike = repr((provider.settings, settings.price_for(locale)))
         groups.setdefault(alike, (provider, []))[1].append(locale)
     return list(groups.values()) or [(chosen_provider(project), [])]

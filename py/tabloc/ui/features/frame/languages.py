@@ -7,13 +7,20 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import locale_name
+from tabloc.project.address import hinted_address
 from tabloc.project.configuring import configure
+from tabloc.project.guidance import read_guide
+from tabloc.project.locale_settings import LocaleSettings, checked_guide_name
+from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.state import is_repository
 from tabloc.ui.components import dialog, does, field, icon_button, progress_bar, select, text_input
+from tabloc.ui.components.style_guide import guide_field, typed_guide
+from tabloc.ui.components.upload import uploaded
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import percent, typed_locales
 from tabloc.ui.core.workspace import Workspace, done_and_total
+from tabloc.ui.features.frame import voice
 
 _OWN = "own"
 
@@ -84,6 +91,7 @@ async def show(app: App, form: FormData) -> None:
     workspace, locale = app.workspace, form.text("locale")
     async with workspace.project.reading():
         settings, has_paths = workspace.settings, is_repository(workspace.project)
+        address = hinted_address(workspace.project, locale)
         base = next(
             filter(None, (s.inherits.get(locale) for s in workspace.project.files.sources())), ""
         )
@@ -96,7 +104,7 @@ async def show(app: App, form: FormData) -> None:
         *((code, f"Inherited from {locale_name(code)}") for code in others if code != locale),
     ]
     forms = text_input("forms", ", ".join(own.plural_forms), placeholder="Automatic")
-    body = [
+    about_files = [
         field(
             "Texts that it lacks are",
             select("fallback", options, _OWN if own.fallback is False else own.fallback),
@@ -114,7 +122,29 @@ async def show(app: App, form: FormData) -> None:
             "For an app with its own rule for forms between pipes, such as: zero, one, few, many.",
         ),
     ]
+    body = [
+        voice.voice_fields(settings, locale, address, has_paths),
+        await voice.provider_fields(app, own),
+        about_files,
+    ]
     app.show(dialog(locale_name(locale), body, action="languages.save", args={"locale": locale}))
+
+
+@action
+async def choose_provider(app: App, form: FormData) -> None:
+    """Starts afresh, so that no model, address or key is carried to another provider."""
+    app.patch(await voice.provider_fields(app, LocaleSettings(provider=form.text("provider"))))
+
+
+@action
+async def take_guide(app: App, form: FormData) -> None:
+    name, data = uploaded(form)
+    app.patch(guide_field(checked_guide_name(name), read_guide(data, name), has_paths=False))
+
+
+@action
+async def drop_guide(app: App, form: FormData) -> None:
+    app.patch(guide_field("", "", has_paths=False))
 
 
 @action
@@ -129,6 +159,12 @@ async def save(app: App, form: FormData) -> None:
     own = replace(
         settings.of(locale), fallback=fallback, code=form.text("code"), plural_forms=forms
     )
-    await configure(workspace.project, locale_settings={**settings.locale_settings, locale: own})
+    name, guides = typed_guide(form, locale, own.style_guide, dict(settings.guides))
+    own = replace(voice.with_typed_voice(own, form), style_guide=name)
+    if own.provider and own.provider in PROVIDERS and (service := own.service(settings.provider)):
+        make_provider(service)  # It may lack a model.
+    languages = {**settings.locale_settings, locale: own}
+    await configure(workspace.project, locale_settings=languages, guides=guides)
+    await voice.keep_key(app, locale, form)
     workspace.relist()
     app.close_dialog()

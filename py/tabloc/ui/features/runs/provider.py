@@ -11,7 +11,9 @@ from tabloc.project.runs.running import Access
 from tabloc.project.settings import billed_as
 from tabloc.providers.base import DeviceProvider, Provider, ProviderSettings
 from tabloc.providers.registry import PROVIDERS, ProviderInfo, make_provider
+from tabloc.repository.state import is_repository
 from tabloc.ui.components import button, checkbox, dialog, field, icon, text_input
+from tabloc.ui.components.style_guide import guide_field, typed_guide
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import counted
@@ -61,6 +63,8 @@ async def show(app: App, form: FormData) -> None:
         await app.handle("models.show", {})
         return
     info = PROVIDERS[settings.provider]
+    async with app.workspace.project.reading():
+        has_paths = is_repository(app.workspace.project)
     fields = [
         not info.on_device and await _connection_fields(app, info, settings),
         info.takes_model and _model_field(settings),
@@ -77,6 +81,8 @@ async def show(app: App, form: FormData) -> None:
             h.textarea(".input", name="instructions", rows=2)[settings.instructions],
             "What the product is, who reads it, and any rules of style.",
         ),
+        info.takes_instructions
+        and guide_field(project.style_guide, project.guides.get("", ""), has_paths=has_paths),
         info.options and _option_fields(info, settings),
     ]
     body = fields if any(fields) else h.p["It runs on this device, and has nothing to set."]
@@ -156,7 +162,9 @@ def _entered(app: App, form: FormData) -> Provider:
 async def save(app: App, form: FormData) -> None:
     provider = _entered(app, form)
     settings = make_provider(provider.settings).settings
-    await configure(app.workspace.project, provider=settings)
+    old = app.workspace.settings
+    name, guides = typed_guide(form, "", old.style_guide, dict(old.guides))
+    await configure(app.workspace.project, provider=settings, style_guide=name, guides=guides)
     if provider.base_url:
         key = (await access_for(app, provider, form.text("key"))).key
         await app.keys.set(provider.base_url, key, remember=form.flag("remember"))

@@ -1,0 +1,65 @@
+"""The form of address of each language, as its tone says or as people's texts show."""
+
+from dataclasses import dataclass, field
+
+from tabloc.checks.address import FORMAL, INFORMAL, forms_used, prevailing, words_of
+from tabloc.checks.base import Translation, language_of
+from tabloc.model.targets import UNREAD, Status
+from tabloc.project.tables import Tables
+from tabloc.store import findings as stored
+from tabloc.store.blocks import Skip
+
+_ENOUGH_TEXTS = 1500
+
+
+@dataclass(slots=True)
+class _Poll:
+    """Of every `step`th row, so that a large project costs no more than a small one."""
+
+    step: int = 1
+    last_edit: int = 0
+    forms: dict[int, str] = field(default_factory=dict)
+
+
+def expected_address(project: Tables, locale: str) -> str:
+    """What the check holds the texts to: "formal", "informal", or "" for nothing."""
+    tone = project.settings.tone_for(locale).lower()
+    return tone if tone in (FORMAL, INFORMAL) else _peoples_address(project, locale)
+
+
+def hinted_address(project: Tables, locale: str) -> str:
+    """What a provider is told beside its recipe. A tone leaves nothing to add."""
+    return "" if project.settings.tone_for(locale) else _peoples_address(project, locale)
+
+
+def _peoples_address(project: Tables, locale: str) -> str:
+    if not words_of(language_of(locale)):
+        return ""
+    database = project.database
+    polls: dict[str, _Poll] = database.cache.setdefault(_Poll, {})
+    last_edit = stored.last_edits(database).get(locale, 0)
+    poll = polls.get(locale)
+    if poll is None or poll.last_edit > last_edit:
+        poll = polls[locale] = _Poll()
+    if poll.last_edit < last_edit:
+        edited = stored.edited_since(database, locale, poll.last_edit)
+        theirs = [row for row, by_person in edited.items() if by_person]
+        # Odd, so that a file of labels and their descriptions in turn is sampled fairly.
+        poll.step = max(poll.step, len(theirs) // _ENOUGH_TEXTS | 1)
+        for row in edited.keys() & poll.forms.keys():
+            del poll.forms[row]
+        _count(project, locale, [row for row in theirs if row % poll.step == 0], poll)
+        poll.last_edit = last_edit
+    return prevailing(poll.forms.values())
+
+
+def _count(project: Tables, locale: str, rows: list[int], poll: _Poll) -> None:
+    targets = project.store.targets_at(locale, rows)
+    language = language_of(locale)
+    for row, skip, block in project.blocks.at_rows(rows):
+        target = targets.get(row)
+        if skip is Skip.NO and target and target.config != UNREAD and target.status != Status.DRAFT:
+            source_language = language_of(project.source_locale_of(block))
+            used = forms_used(Translation(block, target.runs, source_language, language))
+            if len(used) == 1:
+                (poll.forms[row],) = used
