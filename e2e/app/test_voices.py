@@ -25,13 +25,11 @@ def test_a_language_gets_its_own_provider_key_and_style_guide(tab, server):
         tab.dialog.locator("[name=key]").fill("second")
         tab.dialog.locator("[name=price]").fill("3, 15")
         tab.assert_accessible()
-        tab.page.screenshot(path="/tmp/wt/voice/1.png")
         tab.submit("Save")
 
         tab.button("Translate").click()
         expect(tab.dialog.get_by_role("row", name="German")).to_contain_text(f":{second.port}")
         expect(tab.dialog.get_by_role("row", name="Polish")).to_contain_text(f":{server.port}")
-        tab.page.screenshot(path="/tmp/wt/voice/2.png")
         tab.submit("Start")
         expect(tab.notices).to_contain_text("4 translated")
         assert {call.target for call in server.calls} == {"pl"}

@@ -75,12 +75,6 @@ WORDS: dict[str, AddressWords] = {
     ),
     "hi": AddressWords("तुम|तुम्हें|तुम्हार[ाीे]|तुमने", "आपक[ाीेो]|आपने|(?<!अपने )आप"),
     "hr": _SERBO_CROATIAN,
-    "hu": AddressWords(
-        _any("neked téged veled tiéd szeretnéd szeretnél akarod tudsz"),
-        _any("ön(?:nek|t|nel|é|től|ről)? szeretné"),
-        _any("te"),
-        is_plural=False,
-    ),
     "id": AddressWords(_any("kamu kau akunmu"), _any("anda"), is_plural=False),
     "it": AddressWords(
         _any("tu tu[oae] tuoi ti puoi vuoi hai devi"),

@@ -20,7 +20,7 @@ def second():
 @pytest.fixture
 def config(tabloc, server, second, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-first")
-    monkeypatch.setenv("DEEPL_API_KEY", "second")
+    monkeypatch.setenv("DEEPL_AUTH_KEY", "second")
     urls = (server.base_url(), second.base_url("deepl"), second.base_url())
     monkeypatch.setenv("TABLOC_TRUSTED_URLS", " ".join(urls))
     Path("en.json").write_text(json.dumps(ENGLISH))
@@ -93,7 +93,7 @@ def test_one_key_does_not_serve_two_addresses(tabloc, config, second):
 
 
 def test_nothing_leaves_the_device_for_any_language(tabloc, config, monkeypatch):
-    monkeypatch.delenv("DEEPL_API_KEY")
+    monkeypatch.delenv("DEEPL_AUTH_KEY")
     config('[locale.de]\nprovider = "deepl"\n', "local_only = true")
     assert "leaves this device" in tabloc("translate").err
 
