@@ -22,7 +22,9 @@ def _any(words: str) -> str:
 _SIE = "Sie|Ihnen|Ihr(?:e[mnrs]?)?"
 _IN_A_SENTENCE = r"(?<=[\w,] )"
 _SERBO_CROATIAN = AddressWords(
-    _any(r"tvoj[a-z]{0,3} tebe tebi tobom možeš želiš imaš moraš твој\w{0,3} тебе теби можеш желиш"),
+    _any(
+        r"tvoj[a-z]{0,3} tebe tebi tobom možeš želiš imaš moraš твој\w{0,3} тебе теби можеш желиш"
+    ),
     _any(r"vaš\w{0,3} vas vam vama možete želite imate morate ваш\w{0,3} вас вам можете желите"),
 )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from tabloc.errors import TablocError
 from tabloc.project.configuring import configure
+from tabloc.project.locale_settings import LocaleSettings
 from tabloc.project.project import Project
 from tabloc.project.settings import ProjectSettings
 from tabloc.repository.config import SETTINGS, Config, FileRule, read_config
@@ -82,14 +83,22 @@ def _changed_settings(ours: ProjectSettings, old: Config | None, new: Config) ->
         changes[name] = _merged(earlier[name], getattr(ours, name), changes[name])
     if "locale_settings" in changes:
         changes["locale_settings"] = {
-            locale: _with_edits(ours.of(locale), was.of(locale), new.of(locale))
+            locale: _language_with_edits(ours.of(locale), was.of(locale), new.of(locale))
             for locale in (*new.locale_settings, *ours.locale_settings)
         }
+    if "provider" in changes:  # A language's model goes with the provider that the file names.
+        changes.setdefault("locale_settings", ours.locale_settings)
     here, before, now = ours.provider, was.provider, changes.get("provider")
     is_same_service = here and before and now and here.provider == before.provider == now.provider
     if here and is_same_service:
         changes["provider"] = _with_edits(here, before, now)
     return changes
+
+
+def _language_with_edits(ours: LocaleSettings, was: LocaleSettings, now: LocaleSettings) -> Any:
+    if was.provider != now.provider:
+        ours, was = ours.without_service(), was.without_service()
+    return _with_edits(ours, was, now)
 
 
 def _merged(before: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...]:

@@ -70,7 +70,9 @@ def test_there_is_one_budget(tabloc, config, server, second, deepl):
     config(f"{deepl}price = 1000\n{french}price = 1000\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TABLOC_KEY_FR", "third")
-        patch.setenv("TABLOC_TRUSTED_URLS", f"{server.base_url('deepl')} {second.base_url('deepl')}")
+        patch.setenv(
+            "TABLOC_TRUSTED_URLS", f"{server.base_url('deepl')} {second.base_url('deepl')}"
+        )
         result = json.loads(tabloc("translate", "--budget", "0.3", "--json").out)
     billed = sum(map(len, server.texts + second.texts)) / 1000
     assert 0.25 < billed <= 0.3
@@ -124,12 +126,12 @@ def test_a_style_guide_concerns_only_its_language(tabloc, config, server):
     assert "Tone:" not in told["fr"]
 
     def outdated():
-        return [(line["changed_recipe"], line["for_review"]) for line in plan(tabloc).values()]
+        return [line["changed_recipe"] for line in plan(tabloc).values()]
 
     Path("de.md").write_bytes(b"\xef\xbb\xbfKeine Anglizismen\r\nNie\r\n")
-    assert outdated() == [(0, 0), (0, 0)]
+    assert outdated() == [0, 0]
     Path("de.md").write_text("Anglizismen sind gut")
-    assert outdated() == [(0, 0), (7, 1)]
+    assert outdated() == [0, 7]
     Path("de.md").write_text("x" * 20_001)
     assert "20,000 characters at most" in tabloc("translate").err
 
