@@ -175,6 +175,21 @@ def translate(tab, server):
     tab.download()
 
 
+def review(tab, server):
+    error = dict.fromkeys(("category", "span", "reason", "severity", "fix"), MARKUP)
+    server.review = lambda item: [error, error | {"span": item["translation"]}]
+    tab.press("review.show")
+    tab.dialog.get_by_role("combobox", name="Reviewer").select_option("openai")
+    expect(tab.field("Model")).to_have_value(MARKUP)
+    tab.submit("Start")
+    expect(tab.notices).to_contain_text("Reviewed")
+    tab.row("Same words").first.locator(".cell-key").click()
+    tab.button("Ask for alternatives").click()
+    tab.field("Wish").fill(MARKUP)
+    tab.submit("Ask")
+    expect(tab.page.locator("#panel")).to_contain_text(MARKUP)
+
+
 def edit_and_hand_off(tab):
     tab.edit(f"f {NAME[:3]}", f"Wieder {MARKUP}")
     expect(tab.page.locator("[data-region='editing.offer'] *").first).to_be_attached()
@@ -290,6 +305,7 @@ def test_markup_stays_text(new_chromium, cluster, server, site_folder, tmp_path,
     install_plugins(tab, tmp_path)
     add_files(tab)
     translate(tab, server)
+    review(tab, server)
     edit_and_hand_off(tab)
     run_remotely(tab, cluster, server)
     nearly_displace(tab)

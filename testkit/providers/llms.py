@@ -36,7 +36,11 @@ def _read_prompt(call: Call, model: Any, system: Any, user: Any, limit: Any) -> 
 
 def _write(call: Call, entries: Entries, cut_off: bool, limit: int) -> tuple[str, bool]:
     """The model's words, which end where the output limit does, and whether they were cut."""
-    whole = compact({"translations": [{"id": id_, "text": text} for id_, text in entries]}).encode()
+    if call.is_review:
+        listed = ",".join(f'{{"id":{id_},"errors":{errors}}}' for id_, errors in entries)
+        whole = f'{{"items":[{listed}]}}'.encode()
+    else:
+        whole = compact({"translations": [{"id": n, "text": text} for n, text in entries]}).encode()
     kept = whole[: min(len(whole) * 2 // 3 if cut_off else len(whole), limit * _BYTES_A_TOKEN)]
     call.output_tokens = -(-len(kept) // _BYTES_A_TOKEN)
     return kept.decode(errors="ignore"), kept != whole

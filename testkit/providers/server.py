@@ -49,6 +49,8 @@ class ProviderServer:
         """Takes the text, the target language and the model."""
         self.answer_item: Callable[[dict[str, Any]], str] | None = None
         """If set, it answers in place of `translate`, and is given all that an item says."""
+        self.review: Callable[[dict[str, Any]], Any] = lambda _: []
+        """Takes an item that is to be reviewed, and gives its errors."""
         self.key = key
         """The only key accepted. While "", any will do, and none where the provider needs none."""
         self.delay = delay
@@ -196,9 +198,17 @@ class ProviderServer:
             return None
         if kind in _PLAYED_AS or (kind and kind not in MISCHIEF):
             return self._failure(call, _PLAYED_AS.get(kind, kind))
-        answer = self.answer_item or (lambda i: self.translate(i["text"], call.target, call.model))
-        entries = [(item["id"], answer(item)) for item in call.items]
+        entries = [(item["id"], self._entry(call, item)) for item in call.items]
         return dialect.answer(call, spoil(kind, entries, chance), kind == "cut-off")
+
+    def _entry(self, call: Call, item: dict[str, Any]) -> str:
+        if call.is_review:
+            return json.dumps(self.review(item))
+        if self.answer_item:
+            return self.answer_item(item)
+        # Each alternative, and each wish, reads as if another model had written it.
+        voice = f"{call.model}{item.get('alternative', '')}{item.get('wish', '')}"
+        return self.translate(item["text"], call.target, voice)
 
     def _knows_key(self, call: Call) -> bool:
         dialect = DIALECTS[call.provider]

@@ -32,6 +32,10 @@ class Call:
     characters: int = 0
 
     @property
+    def is_review(self) -> bool:
+        return '"errors":[' in self.system
+
+    @property
     def texts(self) -> list[str]:
         return [item["text"] for item in self.items]
 

@@ -80,6 +80,13 @@ class Finding(NamedTuple):
     """A target to offer in place of this one. Only a person applies it."""
     waived: bool = False
     """A person dismissed this warning, or overrode this error, for the text as it is."""
+    grade: str = ""
+    """How bad a reviewing model found it: "critical", "major" or "minor"."""
+
+    @property
+    def kind(self) -> str:
+        """The check, without what tells several of its findings in one text apart."""
+        return self.check.partition("#")[0]
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from tabloc.checks import (
 from tabloc.checks.answers.signs import NO_TRANSLATION, no_translation
 from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
+from tabloc.checks.opinions import REVIEW
 
 REVISION = 4
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
@@ -116,4 +117,6 @@ CHECKS: dict[str, Check] = {check.id: check for check in _BUILT_IN}
 
 def title_of(check_id: str) -> str:
     """A stored finding may come from a check that is no longer installed."""
+    if check_id.startswith(REVIEW) and check_id not in CHECKS:
+        return f"Review: {check_id.removeprefix(REVIEW)}"
     return CHECKS[check_id].title if check_id in CHECKS else check_id

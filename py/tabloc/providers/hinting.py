@@ -99,10 +99,13 @@ def within(batch: Batch, room: float) -> Batch:
 
 
 def _offers(items: Sequence[Item]) -> Iterator[tuple[int, str, object]]:
+    # A translation that is in question must not be held up as one to follow.
+    in_question = {item.translation for item in items if item.translation}
     for name in _BY_WORTH:
         for index, item in enumerate(items):
             if isinstance(name, int):
-                yield from ((index, "examples", e) for e in item.hints.examples[name : name + 1])
+                ranked = item.hints.examples[name : name + 1]
+                yield from ((index, "examples", e) for e in ranked if e.target not in in_question)
             elif (value := getattr(item.hints, name)) and not _is_evident(items, index, name):
                 yield index, name, value
 

@@ -15,7 +15,7 @@ _BY_PEOPLE = "edited by people"
 
 _OPEN = """
     SELECT o.block, json_extract(f.value, '$.check'), json_extract(f.value, '$.severity'),
-        json_extract(f.value, '$.message')
+        json_extract(f.value, '$.message'), coalesce(json_extract(f.value, '$.grade'), '')
     FROM overlays o CROSS JOIN blocks b ON b.id = o.block
     CROSS JOIN targets t ON t.locale = :locale AND t.block = b.id
     CROSS JOIN json_each(o.payload, '$.findings') f
@@ -32,6 +32,13 @@ class OpenFinding(NamedTuple):
     severity: str
     """Either "error" or "warning"."""
     message: str
+    grade: str = ""
+    """A reviewing model's own severity."""
+
+
+def weight(severity: str, grade: str) -> int:
+    """MQM's penalties. An error, which holds its text back, outweighs them all."""
+    return 100 if severity == "error" else {"critical": 25, "major": 5}.get(grade, 1)
 
 
 def open_findings(
@@ -53,12 +60,21 @@ def open_findings(
 
 
 def rows_with_findings(database: Database, locale: str, wanted: str = "") -> set[int]:
-    """`wanted` is a severity or a check's id, or "" for any finding."""
+    """`wanted` is a severity, a grade or a check's id, or "" for any finding."""
     return {
         row
         for row, findings in open_findings(database, locale).items()
-        if not wanted or any(wanted in (each.check, each.severity) for each in findings)
+        if not wanted or any(wanted in (each.check, each.severity, each.grade) for each in findings)
     }
+
+
+def worst_first(database: Database, locale: str, rows: Sequence[int]) -> list[int]:
+    """Those of the rows that have findings: by the worst one, then by the next."""
+    weights = {
+        row: sorted((weight(each.severity, each.grade) for each in findings), reverse=True)
+        for row, findings in open_findings(database, locale).items()
+    }
+    return sorted((row for row in rows if row in weights), key=weights.__getitem__, reverse=True)
 
 
 def count_findings(

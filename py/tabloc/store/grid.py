@@ -10,10 +10,12 @@ from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
 from tabloc.model.targets import Maker, Review, Status
 from tabloc.store.database import Database
-from tabloc.store.findings import rows_with_findings
+from tabloc.store.findings import rows_with_findings, worst_first
 from tabloc.store.overlays import FAILURES
 
 ANY_FINDING = "any"
+WORST_FIRST = "worst"
+"""Like `ANY_FINDING`, in the order of how bad they are."""
 
 SENTENCES = "sentences/"
 """With a locale after it, the overlay of `project.sentences`."""
@@ -62,7 +64,7 @@ class RowFilter:
     query: str = ""
     """Found in the key, source or target, whatever its case."""
     finding: str = ""
-    """`ANY_FINDING`, a severity, or a check's id."""
+    """`ANY_FINDING`, `WORST_FIRST`, a severity, a grade, or a check's id."""
 
 
 def _arguments(database: Database, locale: str, file: int | None) -> dict[str, object]:
@@ -76,7 +78,7 @@ def _arguments(database: Database, locale: str, file: int | None) -> dict[str, o
 
 
 def find_rows(database: Database, wanted: RowFilter) -> list[int]:
-    """The rows of the matching blocks, in file order."""
+    """The rows of the matching blocks, in file order unless the worst are to come first."""
     arguments = _arguments(database, wanted.locale, wanted.file)
     columns, condition = "b.id", ""
     if wanted.states:
@@ -100,6 +102,8 @@ def find_rows(database: Database, wanted: RowFilter) -> list[int]:
         found = [row for (row,) in rows]
     if not wanted.finding:
         return found
+    if wanted.finding == WORST_FIRST:
+        return worst_first(database, wanted.locale, found)
     which = "" if wanted.finding == ANY_FINDING else wanted.finding
     flagged = rows_with_findings(database, wanted.locale, which)
     return [row for row in found if row in flagged]

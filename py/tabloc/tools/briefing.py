@@ -123,9 +123,11 @@ class Briefing:
         incidental = fingerprint(f"{self._prompt}:{key}")[:8]
         return f"{fingerprint(self._settings + told)}-{incidental}"
 
-    def brief(self, block: Block, locale: str, partial: Target | None = None) -> Brief:
-        """The forms that a `partial` target has are kept, and not asked for."""
-        forms = layout(block.source, locale, partial.runs if partial else (), block.syntax)
+    def brief(
+        self, block: Block, locale: str, partial: Target | None = None, *, like: Runs = ()
+    ) -> Brief:
+        """A `partial` target's forms are kept, and not asked for. `like` may add forms."""
+        forms = layout(block.source, locale, partial.runs if partial else like, block.syntax)
         masks = [self._mask(block, segment, locale) for segment in forms.segments]
         for index, text in enumerate(forms.split(partial.runs) if partial else ()):
             if text:

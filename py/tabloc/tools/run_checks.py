@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from tabloc.checks.base import Finding, Translation, language_of
 from tabloc.checks.consistency import INCONSISTENT, differences
+from tabloc.checks.opinions import opinions_of
 from tabloc.checks.registry import CHECKS
 from tabloc.checks.runner import findings_of
 from tabloc.checks.waivers import restamp, with_waivers
 from tabloc.flow.tool import Parts, SessionTool, chunks
 from tabloc.model.blocks import Block, Part
+from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Status, Target
 from tabloc.pace import breathe
 from tabloc.store.overlays import FINDINGS, Payload
@@ -71,15 +73,25 @@ class Checks(SessionTool):
         wanted = [c for c in CHECKS.values() if c.id not in self.skip] if self.skip else None
         return findings_of(self.translation(block, locale, target), wanted)
 
+    def flagged(
+        self, session: Session, locale: str, texts: Sequence[tuple[Block, Target | None]]
+    ) -> list[tuple[Block, Runs, list[Finding]]]:
+        """The texts that have `findings` or a reviewer's opinions, each with both."""
+        present = [(block, target) for block, target in texts if target]
+        opinions = opinions_of(session, locale, [(b, target.runs) for b, target in present])
+        flagged = []
+        for block, target in present:
+            found = self.findings(block, locale, target)
+            found += (opinion.finding() for opinion in opinions.get(block.key, ()))
+            if found:
+                flagged.append((block, target.runs, found))
+        return flagged
+
     def check(
         self, session: Session, locale: str, texts: Sequence[tuple[Block, Target | None]]
     ) -> None:
         """This drops the blocks' earlier comparisons, so `compare_some` must follow."""
-        flagged = [
-            (block, target.runs, findings)
-            for block, target in texts
-            if target and (findings := self.findings(block, locale, target))
-        ]
+        flagged = self.flagged(session, locale, texts)
         restamp(session, locale, [(block, runs) for block, runs, _ in flagged])
         keys = [block.key for block, _ in texts]
         _store(session, locale, keys, with_waivers(session, locale, flagged))
@@ -125,8 +137,15 @@ def _edited(chunk: Sequence[Part]) -> dict[str, list[Block]]:
 
 
 def _payload(finding: Finding, locale: str) -> Payload:
-    check, severity, message, _, waived = finding
-    payload = {"check": check, "locale": locale, "severity": str(severity), "message": message}
+    _, severity, message, _, waived, grade = finding
+    payload = {
+        "check": finding.kind,
+        "locale": locale,
+        "severity": str(severity),
+        "message": message,
+    }
+    if grade:
+        payload["grade"] = grade
     return {**payload, "waived": True} if waived else payload
 
 

@@ -118,7 +118,13 @@ class Translator:
             self.dispatcher.pump()
 
     async def translate(
-        self, source: str, target: str, items: Sequence[Item], *, again: bool = False
+        self,
+        source: str,
+        target: str,
+        items: Sequence[Item],
+        *,
+        again: bool = False,
+        vet: Vet | None = None,
     ) -> list[Answer]:
         answers: dict[int, Answer] = {}
         complete = asyncio.Event()
@@ -128,7 +134,7 @@ class Translator:
             if len(answers) == len(items):
                 complete.set()
 
-        order = self.order(source, target, items, deliver, again=again)
+        order = self.order(source, target, items, deliver, again=again, vet=vet)
         try:
             if items:
                 await complete.wait()

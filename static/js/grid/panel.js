@@ -1,6 +1,6 @@
 // The side panel: its buttons type into the editor, and the arrow keys move between them.
 import { closest } from "../page/dom.js";
-import { activity } from "../page/engine.js";
+import { activity, engine } from "../page/engine.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
 
@@ -22,6 +22,10 @@ function leavePanel() {
   delete root.dataset.panel;
   selectedEditor()?.focus();
 }
+
+engine.on("panel", () => {
+  root.dataset.panel = "";
+});
 
 /** On a narrow screen, the panel shows only while `data-panel` is set. */
 export function togglePanel() {

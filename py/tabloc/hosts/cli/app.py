@@ -10,6 +10,7 @@ from tabloc.hosts.cli import extract, site, worker
 from tabloc.hosts.cli.check import command as check
 from tabloc.hosts.cli.init import command as init
 from tabloc.hosts.cli.remote import command as remote
+from tabloc.hosts.cli.review import command as review
 from tabloc.hosts.cli.status import command as status
 from tabloc.hosts.cli.terminal import Exit, complain, say, warn
 from tabloc.hosts.cli.translate import command as translate
@@ -29,6 +30,7 @@ app.command(short_help="Find a repository's files, and write tabloc.toml.")(init
 app.command()(translate.translate)
 app.command(short_help="Show what is done, missing and stale.")(status.status)
 app.command(short_help="Find broken placeholders, tags, plurals and more.")(check.check)
+app.command(short_help="Have a language model find errors in translations.")(review.review)
 app.command(short_help="Print a file's texts as JSON Lines.")(extract.extract)
 app.command()(site.serve)
 app.command()(site.build)

@@ -1,6 +1,6 @@
 """A text's findings: list them, apply a fix, dismiss a warning or override an error."""
 
-from tabloc.checks.base import Finding, Severity
+from tabloc.checks.base import Finding
 from tabloc.checks.codes import may_override
 from tabloc.checks.waivers import set_waived, with_waivers
 from tabloc.errors import TablocError
@@ -14,21 +14,22 @@ from tabloc.project.editing.sentences import is_unfinished
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of, is_broken, recheck
+from tabloc.store.findings import weight
 
 _CHANGED = "This text has changed, and so have its findings."
 
 
 def findings_at(project: Project, row: Row) -> list[Finding]:
-    """Worked out afresh, so with their fixes. Errors first, and the waived ones last."""
+    """Worked out afresh, so with their fixes. The worst first, and the waived ones last."""
     block, target, locale = row.block, row.target, row.locale
     if target is None or row.state is State.SKIPPED:
         return []
     tool, session = checks_of(project), project.store.begin()
-    own = [(block, target.runs, tool.findings(block, locale, target))]
-    found = with_waivers(session, locale, own)[block.key]
+    own = tool.flagged(session, locale, [(block, target)])
+    found = with_waivers(session, locale, own).get(block.key, [])
     if repeats := project.blocks.repeats([block.hash]):
         found += tool.compared(session, locale, repeats).get(block.key, [])
-    return sorted(found, key=lambda each: (each.waived, each.severity is not Severity.ERROR))
+    return sorted(found, key=lambda each: (each.waived, -weight(each.severity, each.grade)))
 
 
 def may_waive(row: Row, finding: Finding) -> bool:
@@ -60,8 +61,11 @@ def _is_draft_for_errors(project: Project, row: Row) -> bool:
 
 async def fix_finding(project: Project, locale: str, row_id: int, version: str, check: str) -> None:
     def change(row: Row) -> Change:
-        if (fix := _finding(project, row, version, check).fix) is None:
+        finding = _finding(project, row, version, check)
+        if (fix := finding.fix) is None:
             raise TablocError("This finding has no automatic fix.")
+        if finding.grade and is_broken(project, row.block, locale, fix):
+            raise TablocError("This fix would break the text. Correct it by hand.")
         fixed = persons_edit(project, row, fix)
         if row.target and _is_draft_for_errors(project, row):
             row = row._replace(target=row.target._replace(status=Status.TRANSLATED))

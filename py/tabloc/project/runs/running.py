@@ -23,7 +23,7 @@ from tabloc.project.runs.selection import (
     selected_rows,
 )
 from tabloc.providers.base import Engine, Provider
-from tabloc.providers.prices import price_of
+from tabloc.providers.prices import Price, price_of
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.commit_targets import CommitTargets
 from tabloc.tools.pseudo_translate import PSEUDO, PseudoTranslate
@@ -73,7 +73,12 @@ def client_for(project: Project, provider: Provider, access: Access) -> Provider
 
 
 def translator_for(
-    project: Project, provider: Provider, access: Access, locale: str = ""
+    project: Project,
+    provider: Provider,
+    access: Access,
+    locale: str = "",
+    *,
+    price: Price | None = None,
 ) -> Translator:
     """The project's translator for this provider, reset for a new run at this language's price."""
     client = client_for(project, provider, access)
@@ -84,7 +89,7 @@ def translator_for(
         translator = Translator(client, project.journal, project.retry_policy)
         project.translators.append((provider.settings, translator))
     settings = project.settings
-    price = price_of(provider, settings.price_for(locale))
+    price = price or price_of(provider, settings.price_for(locale))
     translator.begin(client, price=price, budget=settings.budget, concurrency=settings.concurrency)
     return translator
 

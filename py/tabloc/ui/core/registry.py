@@ -46,6 +46,8 @@ FEATURES = {
     "folder_encoding": "repository/encoding",
     "folder": "repository/folder",
     "folder_writing": "repository/writing",
+    "alternatives": "review/alternatives",
+    "review": "review/reviewing",
     "plan": "runs/plan",
     "provider": "runs/provider",
     "run": "runs/run",
@@ -83,6 +85,7 @@ PANELS = (
     "history.changes",
     "history.notes",
     "findings.panel",
+    "alternatives.panel",
     "matches.panel",
     "terms.panel",
     "history.edits",
@@ -95,6 +98,7 @@ NOTICES = (
     "refusals.view",
     "aligning.waiting",
     "run.progress",
+    "review.progress",
     "remote_notice.view",
 )
 """The regions between a project's toolbar and its screen."""

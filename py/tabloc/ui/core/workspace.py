@@ -19,7 +19,7 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.remote import JOBS
 from tabloc.repository.state import known_sources
 from tabloc.store.files import FileRecord, Role
-from tabloc.store.grid import RowFilter
+from tabloc.store.grid import WORST_FIRST, RowFilter
 from tabloc.ui.core.feature_state import FeatureState
 from tabloc.ui.core.host import Host, TabStorage
 from tabloc.ui.core.project_list import ProjectSummary
@@ -128,7 +128,10 @@ class Workspace(FeatureState):
         if old and old[0] == wanted and self.selected in old[2] and self.selected not in rows:
             kept = {*rows, self.selected}
             unfiltered = await find_rows(self.project, RowFilter(wanted.locale, wanted.file))
-            rows = [row for row in unfiltered if row in kept]
+            if wanted.finding != WORST_FIRST:
+                rows = [row for row in unfiltered if row in kept]
+            elif self.selected in unfiltered:
+                rows.insert(old[2].index(self.selected), self.selected)
         self._rows = wanted, listing, rows
         return rows
 

@@ -1,9 +1,11 @@
 """`tabloc translate`: settling which files the job is about."""
 
 import os
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from tabloc.errors import TablocError
 from tabloc.formats.decoding import SETTING
@@ -21,8 +23,10 @@ from tabloc.repository.layout import source_files
 from tabloc.repository.reading import read_repository
 from tabloc.repository.style_guides import take_style_guides
 
+_Work: TypeAlias = Callable[[TranslateJob, WorkingFiles, set[tuple[str, str]]], Awaitable[Exit]]
 
-async def run_job(job: TranslateJob) -> Exit:
+
+async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
     root = find_root()
     if not (root or job.files):
         raise TablocError(f"{NO_CONFIG}, or name the files to translate.")
@@ -39,7 +43,7 @@ async def run_job(job: TranslateJob) -> Exit:
             folder = DiskFolder(root)
             reader = partial(read_repository, project, folder, everything, prune=job.prune)
             wanted = {(source, locale) for source in sources for locale in config.all_locales}
-            return await do_job(job, await WorkingFiles.read(project, folder, reader), wanted)
+            return await work(job, await WorkingFiles.read(project, folder, reader), wanted)
     async with job.project(root or Path.cwd(), config) as project:
         if root:
             await take_glossary(project, DiskFolder(root), config)
@@ -48,7 +52,7 @@ async def run_job(job: TranslateJob) -> Exit:
         reader = partial(loose.read, job.files, prune=job.prune)
         files = await WorkingFiles.read(project, loose.folder, reader)
         wanted = {(one.source.record.path, one.locale) for one in files.reading.translations}
-        return await do_job(job, files, wanted)
+        return await work(job, files, wanted)
 
 
 async def _sources_named(job: TranslateJob, root: Path, config: Config) -> set[str] | None:

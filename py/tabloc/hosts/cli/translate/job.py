@@ -1,7 +1,7 @@
 """A job of `tabloc translate`, and its run, whichever files it is about."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -136,9 +136,13 @@ async def run_with_progress(project: Project, selection: Selection, job: Transla
         warn(
             "There are remote jobs, whose results are paid for again unless they are pulled first."
         )
+
+    async def sends(locales: list[str]) -> bool:
+        return bool((await make_plan(project, replace(selection, locales=locales))).to_send)
+
     progress = Progress()
     async with aclosing(HttpxTransport()) as transport:
-        access = await _access_by_locale(project, selection, job, transport)
+        access = await access_by_locale(project, selection, job, transport, sends)
         try:
             async with progress_bar(progress):
                 await run(project, access, selection, progress)
@@ -150,8 +154,12 @@ async def run_with_progress(project: Project, selection: Selection, job: Transla
     return progress
 
 
-async def _access_by_locale(
-    project: Project, selection: Selection, job: TranslateJob, transport: HttpxTransport
+async def access_by_locale(
+    project: Project,
+    selection: Selection,
+    job: TranslateJob,
+    transport: HttpxTransport,
+    sends: Callable[[list[str]], Awaitable[bool]],
 ) -> dict[str, Access]:
     """Every address is agreed to before anything goes to any of them."""
     settings, access, allowed = project.settings, {}, []
@@ -159,7 +167,7 @@ async def _access_by_locale(
     for provider, locales in providers_of(project, selection):
         variable = consent.key_variable(settings, provider, locales[0] if locales else "")
         may_send = provider.base_url == typed or not consent.needs_consent(provider, variable)
-        if not may_send and (await make_plan(project, replace(selection, locales=locales))).to_send:
+        if not may_send and await sends(locales):
             consent.get_consent(provider, variable)
             may_send = True
         key = consent.environment_key(provider, variable) if may_send else ""

@@ -33,7 +33,7 @@ async def panel(app: App) -> h.Node:
 
 def _entry(row: Row, finding: Finding) -> h.Element:
     is_error = finding.severity is Severity.ERROR
-    title = title_of(finding.check)
+    title = title_of(finding.kind)
     args = {"locale": row.locale, "row": row.id, "version": version_of(row), "check": finding.check}
 
     def offer(label: str, name: str, kind: str) -> h.Element:
@@ -45,12 +45,13 @@ def _entry(row: Row, finding: Finding) -> h.Element:
         state = "Overridden" if is_error else "Dismissed"
         offers = [offer("Restore", "restore", "quiet small")]
     else:
-        state = "Error" if is_error else "Warning"
+        state = "Error" if is_error else finding.grade.capitalize() or "Warning"
         offers = [offer("Fix", "fix", "small")] if finding.fix else []
         if may_waive(row, finding):
             offers.append(offer("Override" if is_error else "Dismiss", "waive", "quiet small"))
     fix = None if finding.waived else finding.fix
-    body = h.div(".finding", data_severity="waived" if finding.waived else str(finding.severity))[
+    severity = "waived" if finding.waived else finding.grade or str(finding.severity)
+    body = h.div(".finding", data_severity=severity)[
         h.h3[icon("alert"), title],
         h.p[finding.message],
         diff_view(row.target.runs, fix, row.locale) if fix and row.target else None,

@@ -17,7 +17,7 @@ _GROUPS = {
         ("Alt+Enter", "Apply a finding's fix"),
         ("Alt+R", "Fill the repeats on offer"),
         ("Alt+O", "In a conflict, use the other text"),
-        ("Alt+G", "Ask the provider for this text"),
+        ("Alt+G", "Ask the provider; for a person's text, alternatives"),
         ("Alt+X", "Exclude or include this text"),
     ),
     "Move": (

@@ -9,7 +9,7 @@ from tabloc.model.locales import locale_name
 from tabloc.model.states import State
 from tabloc.project.project import Project
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import ANY_FINDING
+from tabloc.store.grid import ANY_FINDING, WORST_FIRST
 from tabloc.ui.components import (
     button,
     notice,
@@ -27,7 +27,15 @@ from tabloc.ui.features.editor.bulk import actions_menu
 from tabloc.ui.features.editor.grid import PAGE_ROWS, Paging
 
 _UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED}
-_FINDING_GROUPS = {ANY_FINDING: "Any finding", "error": "Errors", "warning": "Warnings"}
+_FINDING_GROUPS = {
+    ANY_FINDING: "Any finding",
+    WORST_FIRST: "Worst first",
+    "error": "Errors",
+    "warning": "Warnings",
+    "critical": "Review: critical",
+    "major": "Review: major",
+    "minor": "Review: minor",
+}
 
 
 @region
@@ -107,7 +115,9 @@ async def _count_findings(project: Project, locale: str, file: int | None) -> Co
     return Counter(
         name
         for found in by_row.values()
-        for name in {ANY_FINDING, *(f.check for f in found), *(f.severity for f in found)}
+        for name in {ANY_FINDING, WORST_FIRST}.union(
+            *((f.check, f.severity, f.grade) for f in found)
+        )
     )
 
 

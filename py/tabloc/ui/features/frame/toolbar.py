@@ -1,4 +1,4 @@
-"""A project's toolbar: add files, languages, provider, Translate and Download."""
+"""A project's toolbar: add files, languages, provider, Translate, Review and Download."""
 
 import htpy as h
 
@@ -36,6 +36,7 @@ async def view(app: App) -> h.Node:
                 symbol="play",
                 disabled=workspace.busy,
             ),
+            button("Review", "review.show", symbol="done", disabled=workspace.busy),
             button("Download", "download.everything", symbol="download"),
         ],
     ]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import htpy as h
 
 from tabloc.project.runs.savings import Savings
+from tabloc.providers.opinions import reported_errors
 from tabloc.store.calls import IN_FLIGHT, Exchange, JournalTotals, ProviderCall
 from tabloc.store.journal import CallEnding, Outcome
 from tabloc.ui.components import badge, button, table
@@ -103,7 +104,7 @@ def requests_table(requests: Iterable[tuple[ProviderCall, Exchange]]) -> h.Eleme
             _fate(*call.ending_of(one))
             if one.result is None
             else [
-                _text(one.result, call.channel.target_locale),
+                _result(call, one.context, one.result),
                 one.review and badge("Flagged for review", "warning"),
             ],
         )
@@ -116,11 +117,19 @@ def _text(text: str, locale: str) -> h.Element:
     return h.p(".journal-text", lang=locale, dir="auto")[text]
 
 
+def _result(call: ProviderCall, context: str, result: str) -> h.Node:
+    told = json.loads(context or "{}")
+    if "translation" not in told or "alternative" in told:
+        return _text(result, call.channel.target_locale)
+    errors = (f"{one.severity}: {one.reason}" for one in reported_errors(result))
+    return _text("\n".join(errors) or "Reviewed: no errors", call.channel.source_locale)
+
+
 def _told(context: str) -> h.Node:
     told = json.loads(context or "{}")
     facts = [
         f"{name.replace('_', ' ')}: {told[name]}"
-        for name in ("key", "note", "max_length", "plural")
+        for name in ("key", "note", "max_length", "plural", "translation", "alternative", "wish")
         if name in told
     ]
     facts += (f"{rule}: {source} → {target}" for rule, source, target in told.get("terms", ()))

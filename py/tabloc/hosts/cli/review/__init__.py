@@ -1,0 +1,1 @@
+"""`tabloc review`."""

@@ -1,0 +1,128 @@
+"""`tabloc review`: its options."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tabloc.errors import TablocError
+from tabloc.hosts.cli import options
+from tabloc.hosts.cli.terminal import Exit, warn
+from tabloc.model.locales import checked
+
+
+def review(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="FILE", help="Sources or translations. Without any, those of tabloc.toml."
+        ),
+    ] = None,
+    to: Annotated[
+        list[str] | None, typer.Option(metavar="de,pl", help="The languages to review.")
+    ] = None,
+    texts: Annotated[
+        Literal["all", "machine", "people"], typer.Option(help="Whose translations to review.")
+    ] = "all",
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Another than the one that translates.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
+    ] = None,
+    source_locale: options.SourceLocale = None,
+    translations: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="Where they are, as -o of `translate`. May hold {locale}."
+        ),
+    ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"),
+    ] = None,
+    format_id: options.Format = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    syntax: options.SyntaxName = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to send.")
+    ] = None,
+    tone: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The tone that the texts should have.")
+    ] = None,
+    instructions: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The guidance that they should follow.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
+    ] = None,
+    budget: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
+    ] = None,
+    price: Annotated[
+        str | None, typer.Option(metavar="IN,OUT", help="US dollars for a million tokens.")
+    ] = None,
+    local_only: Annotated[
+        bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
+    ] = False,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="The most calls at once.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the plan and price; send nothing.")
+    ] = False,
+    show_requests: Annotated[
+        bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
+    ] = False,
+    no_hints: options.NoHints = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Have a language model report errors of meaning, terms, grammar and register.
+
+    It changes no file, and no text is paid for twice. Flags override tabloc.toml.
+    """
+    # Imported here, so that --help and the other commands do not load the engine.
+    from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.review.job import run_review
+    from tabloc.hosts.cli.translate.job import TranslateJob, parse_price
+    from tabloc.hosts.cli.translate.overrides import Overrides
+    from tabloc.project.quality.reviewing import Whose
+
+    if to and not options.comma_separated(to):
+        raise TablocError("--to needs at least one language.")
+    flags = Overrides(
+        source_locale=source_locale and checked(source_locale),
+        locales=tuple(checked(locale) for locale in options.comma_separated(to)),
+        ignore=options.comma_separated(ignore),
+        provider=provider,
+        model=model,
+        base_url=base_url,
+        tone=tone,
+        instructions=instructions,
+        options=options.named_values(option, "--option"),
+        budget=budget,
+        local_only=local_only,
+        no_hints=no_hints,
+    )
+    settings = options.file_settings(columns, encoding, syntax)
+    job = TranslateJob(
+        files or (),
+        FileChoices(translations, source_locale, format_id, settings),
+        flags,
+        price=parse_price(price) if price else None,
+        concurrency=concurrency,
+        store=store,
+        dry_run=dry_run or show_requests,
+        show_requests=show_requests,
+        as_json=as_json,
+    )
+    try:
+        status = asyncio.run(run_review(job, Whose(texts)))
+    except KeyboardInterrupt:
+        warn("Stopped. What was reviewed is saved, and the next review carries on.")
+        status = Exit.INTERRUPTED
+    raise typer.Exit(status)

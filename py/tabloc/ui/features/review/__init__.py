@@ -1,0 +1,1 @@
+"""Second opinions: a review of many texts, and alternatives to one."""
