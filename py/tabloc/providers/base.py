@@ -58,6 +58,8 @@ class Hints(NamedTuple):
     """Lines of the program that name its key."""
     examples: tuple[Example, ...] = ()
     """The most useful first. A call carries those of all its items once, as far as they fit."""
+    address: str = ""
+    """Formal or informal, as people's texts in the language are."""
 
 
 NO_HINTS = Hints()

@@ -4,6 +4,7 @@ from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, Reply
 from tabloc.providers.counts import with_sample
 from tabloc.providers.failures import FailureCause
+from tabloc.providers.hinting import address_of
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.machine import MachineTranslator, ServiceLanguage
 from tabloc.providers.registry import PROVIDERS
@@ -67,6 +68,8 @@ class DeepL(MachineTranslator):
             "show_billed_characters": True,
             **self._formality(),
         }
+        if not self.settings.tone and (formality := _FORMALITY.get(address_of(batch))):
+            body["formality"] = formality
         if context := _context(batch):
             body["context"] = context
         return self.post("/v2/translate", key, body)

@@ -11,6 +11,8 @@ LEGEND = """\
 The JSON also holds hints. Never translate or return them.
 - "examples": this project's own translations. Follow their terms, style and form of address. \
 "machine_examples" are unreviewed: stay consistent with them unless they are wrong.
+- "address": address the reader so (formal: Sie, vous; informal: du, tu), unless instructed \
+otherwise.
 - "file", "kind", "heading", "before", "after", "used_in": where a text stands.
 - "codes": what each code stands for. Still write the code.
 - "term_notes": what a term means.
@@ -39,10 +41,15 @@ def has_hints(batch: Batch) -> bool:
     return any(map(_is_hinted, batch.items))
 
 
+def address_of(batch: Batch) -> str:
+    return next(filter(None, (item.hints.address for item in batch.items)), "")
+
+
 def shared_fields(batch: Batch) -> dict[str, object]:
     """What is said once for the whole call."""
     examples = {e[:2]: e for item in batch.items for e in item.hints.examples}.values()
     fields = {
+        "address": address_of(batch),
         "file": _sole_file(batch.items),
         "examples": [_pair(e[:2]) for e in examples if not e.by_machine],
         "machine_examples": [_pair(e[:2]) for e in examples if e.by_machine],
@@ -56,6 +63,11 @@ def item_fields(hints: Hints, *, with_file: bool = True) -> dict[str, object]:
         for name in _OF_AN_ITEM
         if (value := getattr(hints, name)) and (with_file or name != "file")
     }
+
+
+def with_address(batch: Batch, address: str) -> Batch:
+    items = [item._replace(hints=item.hints._replace(address=address)) for item in batch.items]
+    return batch._replace(items=items)
 
 
 def _sole_file(items: Sequence[Item]) -> str:

@@ -92,7 +92,12 @@ def with_affordable_hints(batch: Batch, limits: Limits) -> Batch:
         return batch
     bare = batch._replace(items=[item._replace(hints=NO_HINTS) for item in batch.items])
     size = len(_RULES) + len(user_message(bare).encode(errors="replace"))
-    return hinting.within(batch, limits.hints * size)
+    address = hinting.address_of(batch)
+    room = limits.hints * size - hinting.size_of({"address": address}) * bool(address)
+    fitted = hinting.within(batch, room)
+    return (
+        hinting.with_address(fitted, address) if address and hinting.has_hints(fitted) else fitted
+    )
 
 
 def _entry(index: int, item: Item) -> dict[str, object]:

@@ -6,7 +6,7 @@ changed, whoever translates, and decides if a person's target needs another look
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tabloc.hints.choosing import Hinter
@@ -89,13 +89,16 @@ class Briefing:
         self._plain_config = self._config("", "")
         self._takes_samples = isinstance(provider, MachineTranslator)
         self.hinter: Hinter | None = None
+        self.address: Callable[[str], str] = lambda _: ""
 
     async def hinted(self, block: Block, locale: str, brief: Brief) -> Brief:
         if self.hinter is None:
             return brief
-        return brief._replace(
-            items=await self.hinter.hinted(block, locale, brief.items, brief.masks)
-        )
+        items = await self.hinter.hinted(block, locale, brief.items, brief.masks)
+        # In subtitles people address each other, and rightly in both ways.
+        if block.kind != "cue" and (address := self.address(locale)):
+            items = [item._replace(hints=item.hints._replace(address=address)) for item in items]
+        return brief._replace(items=items)
 
     def is_current(self, block: Block, locale: str, config: str) -> bool:
         """Whether a machine's text was made with the recipe that it would be given now."""

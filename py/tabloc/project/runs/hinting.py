@@ -1,10 +1,12 @@
 """The hints that a project may give a provider."""
 
 from collections.abc import Collection, Mapping
+from functools import cache, partial
 
 from tabloc.hints.choosing import Hinter, HintSources
 from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.lookup import Memory
+from tabloc.project.address import hinted_address
 from tabloc.project.guidance import glossary_of
 from tabloc.project.project import Project
 from tabloc.providers.base import Provider
@@ -30,6 +32,7 @@ def briefing_of(
             hidden or {},
         )
         briefing.hinter = Hinter(sources, briefing.is_current if provider.reads_context else None)
+        briefing.address = cache(partial(hinted_address, project))
     return briefing
 
 

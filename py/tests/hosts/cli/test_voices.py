@@ -158,3 +158,26 @@ def test_peoples_form_of_address_is_checked(tabloc, config):
     assert tabloc("check").out.count("is formal") == 1
     config('[locale.de]\ntone = "formal"\n')
     assert tabloc("check").out.count("is informal") == 7
+
+
+def test_the_form_of_address_is_a_hint_that_costs_nothing(tabloc, config, server, second, deepl):
+    def people_write(name, words):
+        known = json.loads(Path(name).read_text()) if Path(name).exists() else {}
+        Path(name).write_text(json.dumps(known | {f"k{n}": f"{words} {n}" for n in range(5)}))
+
+    config(deepl)
+    people_write("de.json", "Dein Glas")
+    people_write("fr.json", "Votre pot")
+    tabloc("translate")
+    assert [call.body["formality"] for call in second.calls] == ["prefer_less"]
+    (call,) = server.calls
+    assert json.loads(call.body["messages"][-1]["content"])["address"] == "formal"
+
+    people_write("de.json", "Ihr Glas")
+    people_write("fr.json", "Ton pot")
+    assert [(line["done"], line["for_review"]) for line in plan(tabloc).values()] == [(8, 0)] * 2
+    assert (
+        '"formality": "prefer_more"' in tabloc("translate", "--show-requests", "--redo", "k7").out
+    )
+    config(deepl + 'tone = "playful"\n')
+    assert "formality" not in tabloc("translate", "--show-requests", "--redo", "k7").out

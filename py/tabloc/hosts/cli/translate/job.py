@@ -162,7 +162,8 @@ async def access_by_locale(
     sends: Callable[[list[str]], Awaitable[bool]],
 ) -> dict[str, Access]:
     """Every address is agreed to before anything goes to any of them."""
-    settings, access, allowed = project.settings, {}, []
+    settings, allowed = project.settings, []
+    access: dict[str, Access] = {}
     typed = job.flags.base_url and settings.provider and settings.provider.base_url
     for provider, locales in providers_of(project, selection):
         variable = consent.key_variable(settings, provider, locales[0] if locales else "")

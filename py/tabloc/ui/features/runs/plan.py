@@ -125,7 +125,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     body = [
         _summary(proposal),
         _money_fields(proposal),
-        usual and plan_views.style_fields(usual),
+        plan_views.style_fields(usual) if usual else None,
         not is_pseudo and h.details[h.summary["What will be sent"], _request(proposal)],
     ]
     return app.show(
