@@ -25,7 +25,7 @@ def _read_prompt(call: Call, model: Any, system: Any, user: Any, limit: Any) -> 
     require(isinstance(system, str) and "JSON" in system, "the prompt must mention JSON")
     require(type(limit) is int and limit > 0, "an output limit is required")
     data = json.loads(user)
-    hints = {"file", "examples", "machine_examples"}
+    hints = {"file", "examples", "machine_examples", "address"}
     require_fields(data, {"source_language", "target_language", "items"}, hints)
     call.model, call.system, call.items = model, system, data["items"]
     call.hints = {name: data[name] for name in hints & data.keys()}

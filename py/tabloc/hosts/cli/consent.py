@@ -28,10 +28,10 @@ def key_variable(settings: ProjectSettings, provider: Provider, locale: str) -> 
     """The variable with the key for this language. No variable serves two addresses.
 
     A provider's usual variable goes with the project's address for it, else with the provider's
-    own, else with the first that a language names. A language may have a variable to itself.
+    own, else with the first that a language names. A language with an address has its own too.
     """
     own = f"TABLOC_KEY_{locale.upper().replace('-', '_')}"
-    if locale and os.environ.get(own, "").strip():
+    if settings.of(locale).base_url and os.environ.get(own, "").strip():
         return own
     info = PROVIDERS[provider.id]
     chosen = (settings.provider_for(code) for code in ("", *settings.locale_settings))
