@@ -257,7 +257,11 @@ def _print_table(plan: Plan, files: Account) -> None:
         size = sum(line.usage[:2]) or line.usage.characters
         numbers = (line.done, line.saved, line.recycled, *(line.needs[c] for c in causes), size)
         rows.append((line.locale, *(f"{number:,}" for number in numbers), small_money(line.cost)))
-    print_table(["Language", *headings], rows)
+    columns = list(zip(["Language", *headings], *rows, strict=True))
+    if Need.REFUSED in causes:  # One more column would not fit in 80 characters.
+        columns = [column for column in columns if set(column[1:]) != {"0"}]
+    titles, *cells = zip(*columns, strict=True)
+    print_table(titles, cells)
 
 
 def print_result(progress: Progress, update: Update, files: Account, *, as_json: bool) -> None:
