@@ -23,8 +23,9 @@ function leavePanel() {
   selectedEditor()?.focus();
 }
 
-engine.on("panel", () => {
+engine.on("panel", (region) => {
   root.dataset.panel = "";
+  document.querySelector(`[data-region="${region}"]`)?.scrollIntoView();
 });
 
 /** On a narrow screen, the panel shows only while `data-panel` is set. */

@@ -10,6 +10,7 @@ from functools import partial
 from tabloc.checks.opinions import Opinion, set_opinions
 from tabloc.checks.waivers import waived_checks
 from tabloc.errors import TablocError
+from tabloc.inline.liberties import breakages
 from tabloc.memory.lookup import Memory
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
@@ -34,6 +35,7 @@ from tabloc.store.journal import Ask
 from tabloc.store.session import Session
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.reviewing import ShownForm, opinions_from, shown_forms
+from tabloc.tools.vetting import Vetting
 from tabloc.translator.answers import Answer, Failure, Result, ask_of
 from tabloc.translator.budget import CostMeter, check_priced, summed
 from tabloc.translator.client import ProviderClient
@@ -272,7 +274,7 @@ class _Reviewing:
         self._project = project
         self._translator = translator
         self._request = request
-        self._gate = scope_of(project, request.selection).gate
+        self._scope = scope_of(project, request.selection)
         self._locale = locale
         self._progress = progress
         self._orders: dict[ReviewedText, Order] = {}
@@ -351,8 +353,10 @@ class _Reviewing:
         progress.reused += all(result.reused for result in results.values())
         answers = [(form, results[n].text) for n, form in enumerate(text.forms)]
 
-        def is_sound(fix: Runs) -> bool:
-            return not self._gate.text(block, fix, text.source_locale, text.locale)
+        def is_sound(fix: Runs, item: int, answer: str) -> bool:
+            # The forms that it leaves alone keep the liberties that a person may take.
+            vetting = Vetting(self._scope, block, text.locale, text.brief)
+            return not (vetting.of_answer(item, answer) or breakages(block, fix, text.locale))
 
         opinions = opinions_from(text.brief, runs, answers, is_sound)
         set_opinions(session, text.locale, block, runs, opinions)

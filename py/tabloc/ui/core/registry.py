@@ -106,6 +106,7 @@ NOTICES = (
 PROJECT_MENU = (
     MenuEntry("settings.show", "Project settings…", "sliders"),
     MenuEntry("plan.show", "Plan and price…", "chart"),
+    MenuEntry("review.show", "Review translations…", "done"),
     MenuEntry("download.choose", "Export some files…", "download"),
     MenuEntry("handoff.show", "Hand off as XLIFF…", "upload"),
     MenuEntry("aligning.show", "Align translations", "rows"),

@@ -13,6 +13,7 @@ from tabloc.project.quality.checking import ExportGate
 from tabloc.project.quality.findings import findings_at, fix_finding, version_of, waive_finding
 from tabloc.project.quality.reviewing import ReviewRequest, Whose, cost_of, plan_review, review
 from tabloc.project.runs.planning import make_plan
+from tabloc.project.runs.selection import Selection
 from tabloc.project.runs.suggesting import alternatives
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.prices import Price
@@ -177,6 +178,17 @@ async def test_a_fix_changes_one_form_and_keeps_the_translators_own(project, rev
     await reviewed({"<1/> files": [error("Dateis", fix="<1/> Dateien", category="grammar")]})
     found = next(f for f in opinions(project, "p") if f.message.endswith("(other)"))
     assert spelled(found.fix) == german.replace("Dateis", "Dateien")
+
+
+async def test_a_plural_that_lacks_a_form_can_still_be_fixed(project, server, access):
+    files = {"en.json": "one {# file} other {# files}", "es.json": "one {# dato} other {# datas}"}
+    texts = {path: json.dumps({"p": f"{{n, plural, {forms}}}"}) for path, forms in files.items()}
+    await add_files(project, [Incoming(path, text.encode()) for path, text in texts.items()])
+    server.review = lambda i: [error("datas", fix="<1/> datos")] * ("datas" in i["translation"])
+    (text,) = (await review(project, {"es": access}, ReviewRequest(Selection(["es"])))).flagged
+    assert [spelled(opinion.fix) for opinion in text.opinions] == [
+        "{n, plural, one {# dato} other {# datos}}"
+    ]
 
 
 @pytest.mark.parametrize("name", ["anthropic", "gemini", "deepseek", "ollama"])

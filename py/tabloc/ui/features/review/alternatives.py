@@ -96,5 +96,6 @@ async def ask(app: App, form: FormData) -> None:
     row, texts = await alternatives(project, access, form["locale"], form["row"], wish)
     last = workspace.state(Alternatives)
     last.about, last.wish, last.texts = _about(row), wish, texts
-    app.host.push("panel", None)
+    await app.painter.paint()
+    app.host.push("panel", "alternatives.panel")
     return app.close_dialog()

@@ -43,7 +43,7 @@ def reviewer_fields(reviewer: ProviderSettings | None) -> h.Element:
     part = h.div(".plan-fields", id="reviewer-fields", hidden=reviewer is None)
     if reviewer is None:
         return part
-    key = text_input("key", type="password", placeholder="The saved one", **_REVISES)
+    key = text_input("key", type="password", placeholder="If none is saved", **_REVISES)
     return part[
         field("Model", text_input("model", reviewer.model, **_REVISES)),
         field("Base URL", text_input("base_url", reviewer.base_url, inputmode="url", **_REVISES)),
@@ -60,7 +60,7 @@ def amounts(budget: float | None, price: Price | None) -> h.Element:
                 f"{name.capitalize()}, $ per million tokens",
                 name,
                 rate,
-                placeholder="As known",
+                placeholder="If not the known one",
                 **_REVISES,
             )
             for name, rate in rates.items()
