@@ -72,6 +72,12 @@ def packed(
         yield batch
 
 
+def batches_of(whole: Batch, limits: Limits) -> Iterator[Batch]:
+    """The calls in which these items would go."""
+    for items in packed(whole.items, lambda item: item, limits):
+        yield with_affordable_hints(whole._replace(items=items), limits)
+
+
 class SendQueue:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits

@@ -8,6 +8,7 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import extract, site, worker
 from tabloc.hosts.cli.check import command as check
+from tabloc.hosts.cli.evaluate import command as evaluate
 from tabloc.hosts.cli.init import command as init
 from tabloc.hosts.cli.remote import command as remote
 from tabloc.hosts.cli.review import command as review
@@ -31,6 +32,7 @@ app.command()(translate.translate)
 app.command(short_help="Show what is done, missing and stale.")(status.status)
 app.command(short_help="Find broken placeholders, tags, plurals and more.")(check.check)
 app.command(short_help="Have a language model find errors in translations.")(review.review)
+app.command(short_help="Compare models with the project's translators.")(evaluate.evaluate)
 app.command(short_help="Print a file's texts as JSON Lines.")(extract.extract)
 app.command()(site.serve)
 app.command()(site.build)

@@ -18,10 +18,12 @@ def briefing_of(
     provider: Provider,
     memory: Memory,
     hidden: Mapping[str, Collection[str]] | None = None,
+    hints: bool | None = None,
 ) -> Briefing:
     """One for a whole plan or run, inside `memory_of`. Its `hinted` adds hints to a `brief`."""
     briefing = Briefing(provider, glossary_of(project))
-    if project.settings.hints and (provider.reads_context or provider.reads_surroundings):
+    is_wanted = project.settings.hints if hints is None else hints
+    if is_wanted and (provider.reads_context or provider.reads_surroundings):
         sources = HintSources(
             project.collection,
             project.store,

@@ -33,7 +33,6 @@ from tabloc.providers.base import (
     Usage,
 )
 from tabloc.providers.prices import Price, expected_usage, price_of
-from tabloc.providers.prompt import with_affordable_hints
 from tabloc.store.journal import Ask
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
@@ -42,7 +41,7 @@ from tabloc.tools.vetting import Vetting, vet_of
 from tabloc.translator.answers import as_sent, ask_of
 from tabloc.translator.budget import summed
 from tabloc.translator.client import ProviderClient
-from tabloc.translator.queue import packed
+from tabloc.translator.queue import batches_of
 from tabloc.translator.translator import Translator
 
 
@@ -99,10 +98,9 @@ class Plan:
         return sum(plan.needs.total() for plan in self.locales)
 
     @property
-    def hinted(self) -> int:
-        """The items that would be sent with hints."""
+    def has_hints(self) -> bool:
         items = (item for plan in self.locales for batch in plan.batches for item in batch.items)
-        return sum(item.hints != NO_HINTS for item in items)
+        return any(item.hints != NO_HINTS for item in items)
 
     @property
     def examples(self) -> int:
@@ -245,9 +243,8 @@ class _Planner:
     async def finish(self) -> LocalePlan:
         plan = self._plan
         for source_locale, items in self._misses.items():
-            for batch_items in packed(items.values(), lambda item: item, self._provider.limits):
-                batch = Batch(source_locale, plan.locale, batch_items)
-                batch = with_affordable_hints(batch, self._provider.limits)
+            whole = Batch(source_locale, plan.locale, list(items.values()))
+            for batch in batches_of(whole, self._provider.limits):
                 plan.batches.append(batch)
                 plan.usage = summed(plan.usage, expected_usage(self._provider, batch))
                 await breathe()

@@ -19,6 +19,7 @@ FEATURES = {
     "replace": "editor/replace",
     "shortcuts": "editor/shortcuts",
     "texts": "editor/texts",
+    "evaluate": "evaluate/screen",
     "adding": "files/adding",
     "download": "files/download",
     "refusals": "files/refusals",
@@ -79,7 +80,10 @@ SCREENS = (
 )
 """A project's tabs, by feature. Each shows its feature's `screen` region."""
 
-SCREENS_WITHOUT_TAB = ("aligning",)
+SCREENS_WITHOUT_TAB = (
+    "aligning",
+    "evaluate",
+)
 
 PANELS = (
     "history.changes",
@@ -107,6 +111,7 @@ PROJECT_MENU = (
     MenuEntry("settings.show", "Project settings…", "sliders"),
     MenuEntry("plan.show", "Plan and price…", "chart"),
     MenuEntry("review.show", "Review translations…", "done"),
+    MenuEntry("evaluate.show", "Evaluate models…", "chart"),
     MenuEntry("download.choose", "Export some files…", "download"),
     MenuEntry("handoff.show", "Hand off as XLIFF…", "upload"),
     MenuEntry("aligning.show", "Align translations", "rows"),

@@ -27,6 +27,11 @@ def small_money(dollars: float | None) -> str:
     return f"${dollars:,.{4 if 0 < dollars < 1 else 2}f}"
 
 
+def hints_note(examples: int) -> str:
+    among = f", with {counted(examples, 'translation')} as examples," if examples else ""
+    return f"Hints{among} go with the texts, and are in the price."
+
+
 def in_bytes(size: int) -> str:
     for unit, length in (("GB", 10**9), ("MB", 10**6)):
         if size >= length:

@@ -25,7 +25,7 @@ from tabloc.tracking.changes import TextChanges
 from tabloc.tracking.keyless import NOT_OURS
 from tabloc.tracking.pruning import Prunable, prunable
 from tabloc.tracking.texts import TranslationFile
-from tabloc.ui.core.words import counted, small_money
+from tabloc.ui.core.words import counted, hints_note, small_money
 
 _MOST_LISTED = 20
 _LONGEST_LINE = 160
@@ -194,6 +194,8 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
             "host": host,
             "locales": [_plan_line(line) for line in plan.locales],
             "to_send": plan.to_send,
+            "hints": plan.has_hints,
+            "examples": plan.examples,
             "cost": plan.cost,
             "price": plan.price._asdict() if plan.price else None,
             "outputs": list(dict.fromkeys(one.path for one in files.translations)),
@@ -209,6 +211,8 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
         _print_providers(plan)
     else:
         say(f"{counted(plan.to_send, 'text')} to translate {_place(plan.provider)}.")
+    if plan.has_hints:
+        say(f"{hints_note(plan.examples)} --no-hints leaves them out.")
     if plan.is_mixed and plan.cost is None:
         say("Price: unknown. Give it with --price, or for a language as price in [locale.X].")
     elif plan.cost is None:

@@ -52,6 +52,13 @@ async def show(app: App, form: FormData) -> None:
             'The steps of a run, one a line, with any options: checks skip=["unchanged"]. '
             f"There are: {', '.join([*BUILT_IN, *TOOLS])}.",
         ),
+        switch(
+            "hints",
+            "Send hints",
+            "Examples from this project's translations, and each text's key and surroundings."
+            " They cost up to three times the input.",
+            checked=settings.hints,
+        ),
         switch("local_only", *LOCAL_ONLY, checked=settings.local_only),
     ]
     app.show(dialog("Project settings", body, action="settings.save"))
@@ -73,6 +80,7 @@ async def save(app: App, form: FormData) -> None:
         ignore=form.text("ignore").splitlines(),
         budget=typed_amount(form.text("budget"), "The budget"),
         concurrency=form.number("concurrency"),
+        hints=form.flag("hints"),
         local_only=form.flag("local_only"),
     )
     workspace.relist()

@@ -10,7 +10,7 @@ from tabloc.providers.prices import bills_tokens
 from tabloc.providers.registry import PROVIDERS
 from tabloc.ui.components import button, checkbox, field, notice, select, table, text_input
 from tabloc.ui.components.money import estimate
-from tabloc.ui.core.words import counted, money, small_money
+from tabloc.ui.core.words import counted, hints_note, money, small_money
 
 
 def summary(
@@ -39,6 +39,8 @@ def summary(
         (notice(text, tone="warning") for text in (*warnings, *refusals)),
         _table(plan, hosts),
         h.p(".hint")[_price_note(plan)],
+        plan.has_hints
+        and h.p(".hint")[f"{hints_note(plan.examples)} Project settings can turn them off."],
         (keep_machine or plan.needing(Need.RECIPE_CHANGED) > 0)
         and checkbox(
             "keep_machine",

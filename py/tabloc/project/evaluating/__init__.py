@@ -1,0 +1,1 @@
+"""Measures models, and the choice of examples, against the project's own translators."""
