@@ -7,6 +7,7 @@ from itertools import islice
 from tabloc.hints.examples import ExamplePool, ExampleRules, forms_of, searched_text
 from tabloc.hints.places import FileOutline, code_meanings, is_running_text
 from tabloc.hints.usages import FindUsages, Usages
+from tabloc.hints.words import features_of
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import Masked
 from tabloc.memory.collection import ProjectMemory
@@ -20,7 +21,7 @@ from tabloc.store.sqlite import SqliteStore
 from tabloc.terms.glossary import Glossary
 
 _EXAMPLES = 3
-_WORDS_AN_EXTRA_EXAMPLE = 8
+_FEATURES_AN_EXTRA_EXAMPLE = 6
 _MOST_EXAMPLES = 8
 
 
@@ -72,7 +73,9 @@ class Hinter:
             term_notes=tuple((t.source, t.note) for t in terms if t.note),
             used_in=await self._used_in(block),
         )
-        chosen = self._examples(await self._pools_for(source.locale, locale), block, source, row)
+        pools = await self._pools_for(source.locale, locale)
+        features = features_of(searched_text(block.source)) if any(pools) else []
+        chosen = self._examples(pools, features, source, row) if any(pools) else []
         earlier = self._earlier(block, locale, row)
         return [
             item._replace(
@@ -80,7 +83,9 @@ class Hinter:
                     key="" if item.key else block.name,
                     codes=code_meanings(masked),
                     earlier=(old[0], old[1]) if old else None,
-                    examples=tuple(pool.example(found, item.plural) for pool, found in chosen),
+                    examples=tuple(
+                        pool.example(found, item.plural, features) for pool, found in chosen
+                    ),
                 )
             )
             for item, masked in zip(items, masks, strict=True)
@@ -124,20 +129,17 @@ class Hinter:
         return self._pools[source_locale, locale]
 
     def _examples(
-        self, pools: Sequence[ExamplePool], block: Block, source: FileRecord, row: int
+        self, pools: Sequence[ExamplePool], features: Sequence[str], source: FileRecord, row: int
     ) -> list[tuple[ExamplePool, int]]:
-        if not any(pools):
-            return []
         own, *_, machines = pools
-        text = searched_text(block.source)
-        most = min(_EXAMPLES + text.count(" ") // _WORDS_AN_EXTRA_EXAMPLE, _MOST_EXAMPLES)
-        found = [list(islice(pool.covering(text, row), most)) for pool in pools[:-1]]
+        most = min(_EXAMPLES + len(features) // _FEATURES_AN_EXTRA_EXAMPLE, _MOST_EXAMPLES)
+        found = [list(islice(pool.covering(features, row), most)) for pool in pools[:-1]]
         chosen = [
             (pool, some[rank])
             for rank in range(most)
             for pool, some in zip(pools, found, strict=False)
             if rank < len(some)
-        ][:most] or [(machines, one) for one in islice(machines.covering(text, row), most)]
+        ][:most] or [(machines, one) for one in islice(machines.covering(features, row), most)]
         near = own or machines
         neighbours = [(near, other) for other in self._neighbours(near, source, row)]
         return list(dict.fromkeys((*chosen[:2], *neighbours, *chosen[2:])))

@@ -1,7 +1,7 @@
 """The translations in one database that may serve as examples for one pair of languages."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tabloc.hints.words import WordIndex, WordSearch
@@ -136,20 +136,21 @@ class ExamplePool:
             self._forms[reference] = self._read(reference)
         return bool(self._forms[reference])
 
-    def covering(self, text: str, own_row: int) -> Iterator[int]:
+    def covering(self, features: Sequence[str], own_row: int) -> Iterator[int]:
         """A text is never its own example."""
         own = 0 if self._lender else own_row
         return (
-            self._search.covering(text, lambda r: r != own and r in self)
+            self._search.covering(features, lambda r: r != own and r in self)
             if self._search
             else iter(())
         )
 
-    def example(self, reference: int, plural: str) -> Example:
+    def example(self, reference: int, plural: str, features: Sequence[str]) -> Example:
         forms = self._forms[reference]
         source, target = forms.get(plural) or next(reversed(forms.values()))
         place = f"{self._lender}:{reference}" if self._lender else str(reference)
-        return Example(source, target, place, self._maker == "machine")
+        shows = self._search.shared(reference, features) if self._search else ()
+        return Example(source, target, place, self._maker == "machine", shows)
 
     def _read(self, reference: int) -> dict[str, list[str]]:
         """Empty for a text that is broken, or goes against the glossary."""

@@ -1,14 +1,14 @@
 """Finds the texts that, between them, best cover another's rarer words and phrases."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice, pairwise
 from math import log
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
-_STEM_LETTERS = 5
+_STEM_LETTERS = 7
 _PHRASE_WEIGHT = 0.4
 _TEXTS_A_FEATURE = 12
 _MOST_FEATURES = 24
@@ -70,9 +70,12 @@ class WordSearch:
             self._features[reference] = frozenset(features_of(self._index.texts[reference]))
         return self._features[reference]
 
-    def covering(self, text: str, is_usable: Callable[[int], bool]) -> Iterator[int]:
+    def shared(self, reference: int, features: Sequence[str]) -> tuple[str, ...]:
+        return tuple(filter(self._features_at(reference).__contains__, features))
+
+    def covering(self, features: Sequence[str], is_usable: Callable[[int], bool]) -> Iterator[int]:
         """The best first; then each is the one that adds most to those before it."""
-        found = {feature: self._look_up(feature) for feature in features_of(text)}
+        found = {feature: self._look_up(feature) for feature in features}
         weights = {feature: weight for feature, (weight, some) in found.items() if some}
         rarest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_FEATURES]
         scores: dict[int, float] = {}

@@ -36,6 +36,8 @@ class Example(NamedTuple):
     reference: str = ""
     """Where it is kept, for the journal. Never sent."""
     by_machine: bool = False
+    shows: tuple[str, ...] = ()
+    """The stems and phrases that it shares with the text that it was chosen for."""
 
 
 class Hints(NamedTuple):
@@ -112,7 +114,7 @@ class Limits(NamedTuple):
     concurrency: int = 6
     timeout: float = 120.0
     languages_take_turns: bool = True
-    hints: float = 1.7
+    hints: float = 1.85
     """What hints may add, as a multiple of a call's bytes. Below 2, as other scripts cost more."""
 
 

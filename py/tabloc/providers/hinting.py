@@ -1,7 +1,9 @@
 """Hints as a language model reads them, and how many of them one call may carry."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
+from itertools import product, zip_longest
 from typing import Any
 
 from tabloc.providers.base import NO_HINTS, Batch, Example, Hints, Item
@@ -9,7 +11,7 @@ from tabloc.providers.markup import without_codes
 
 LEGEND = """\
 The JSON also holds hints. Never translate or return them.
-- "examples": this project's own translations. Follow their terms, style and form of address. \
+- "examples": [source, translation] pairs from this project. Follow their terms, style and tone. \
 "machine_examples" are unreviewed: stay consistent with them unless they are wrong.
 - "address": address the reader so (formal: Sie, vous; informal: du, tu), unless instructed \
 otherwise.
@@ -18,12 +20,10 @@ otherwise.
 - "term_notes": what a term means.
 - "earlier": the source before it was reworded, and its translation. Change only what changed."""
 
-# In the order in which they are given room. A number is the example of that rank.
-_BY_WORTH: tuple[str | int, ...] = (
-    *("earlier", "codes", "term_notes", "key", "kind", 0, "heading", "file", "used_in"),
-    *("before", "after", *range(1, 10)),
-)
-_OF_AN_ITEM = tuple(name for name in _BY_WORTH if isinstance(name, str))
+# In the order in which they are given room, before and after the examples that show new words.
+_ESSENTIAL = ("earlier", "codes", "term_notes", "key", "kind", "heading", "used_in")
+_OF_AN_ITEM = (*_ESSENTIAL, "file", "before", "after")
+_PHRASE_WORTH = 0.3
 # The names of the lists of examples, and the blank line before the legend.
 _FRAME_BYTES = 40
 
@@ -51,8 +51,8 @@ def shared_fields(batch: Batch) -> dict[str, object]:
     fields = {
         "address": address_of(batch),
         "file": _sole_file(batch.items),
-        "examples": [_pair(e[:2]) for e in examples if not e.by_machine],
-        "machine_examples": [_pair(e[:2]) for e in examples if e.by_machine],
+        "examples": [e[:2] for e in examples if not e.by_machine],
+        "machine_examples": [e[:2] for e in examples if e.by_machine],
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -86,28 +86,43 @@ def _as_json(name: str, value: Any) -> object:
 
 
 def within(batch: Batch, room: float) -> Batch:
-    """With the hints that fit in `room` bytes. Each item gets its best before any gets more."""
+    """With the hints that fit in `room` bytes."""
     if not has_hints(batch):
         return batch
-    file = _sole_file(batch.items)
+    items, file = batch.items, _sole_file(batch.items)
     room -= len(LEGEND) + _FRAME_BYTES + size_of({"file": file})
-    kept: list[dict[str, Any]] = [{"file": file} if file else {} for _ in batch.items]
+    kept: list[dict[str, Any]] = [{"file": file} if file and room >= 0 else {} for _ in items]
+
+    def offer(names: Sequence[str]) -> None:
+        nonlocal room
+        for name, (index, item) in product(names, enumerate(items)):
+            value = getattr(item.hints, name)
+            if value and name not in kept[index] and not _is_evident(items, index, name):
+                if (size := size_of({name: _as_json(name, value)})) <= room:
+                    kept[index][name] = value
+                    room -= size
+
     shown: set[tuple[str, str]] = set()
-    for index, name, value in _offers(batch.items):
-        if isinstance(value, Example):
-            size = 0 if value[:2] in shown else size_of(_pair(value[:2])) + 1
-            if size <= room:
-                shown.add(value[:2])
-                kept[index][name] = (*kept[index].get(name, ()), value)
-                room -= size
-        elif name not in kept[index] and (size := size_of({name: _as_json(name, value)})) <= room:
-            kept[index][name] = value
+
+    def show(example: Example) -> bool:
+        nonlocal room
+        if example[:2] not in shown and (size := _example_size(example)) <= room:
+            shown.add(example[:2])
             room -= size
-    items = [
-        item._replace(hints=Hints(item.hints.refused, **(own if room >= 0 else {})))
-        for item, own in zip(batch.items, kept, strict=True)
+        return example[:2] in shown
+
+    offer(_ESSENTIAL)
+    _show_new_words(items, show)
+    offer(_OF_AN_ITEM[len(_ESSENTIAL) :])
+    for same_rank in zip_longest(*(item.hints.examples for item in items)):
+        for example in filter(None, same_rank):
+            show(example)
+    fitted = [
+        item._replace(hints=Hints(item.hints.refused, examples=examples, **own))
+        for item, own in zip(items, kept, strict=True)
+        for examples in [tuple(e for e in item.hints.examples if e[:2] in shown)]
     ]
-    return batch._replace(items=items)
+    return batch._replace(items=fitted)
 
 
 def _offers(items: Sequence[Item]) -> Iterator[tuple[int, str, object]]:
@@ -120,6 +135,27 @@ def _offers(items: Sequence[Item]) -> Iterator[tuple[int, str, object]]:
                 yield from ((index, "examples", e) for e in ranked if e.target not in in_question)
             elif (value := getattr(item.hints, name)) and not _is_evident(items, index, name):
                 yield index, name, value
+def _example_size(example: Example) -> int:
+    return size_of(example[:2]) + 1
+
+
+def _show_new_words(items: Sequence[Item], show: Callable[[Example], bool]) -> None:
+    """Always the example that shows most, for its size, of what the call's others do not."""
+    offers = [example for item in items for example in item.hints.examples if example.shows]
+    sizes = list(map(_example_size, offers))
+    known: set[str] = set()
+
+    def rank(place: int) -> tuple[float, int]:
+        new = (feature for feature in offers[place].shows if feature not in known)
+        return -sum(_PHRASE_WORTH if " " in feature else 1 for feature in new) / sizes[place], place
+
+    heap = sorted(map(rank, range(len(offers))))
+    while heap:
+        _, place = last = heappop(heap)
+        if (now := rank(place)) == last:
+            known.update(offers[place].shows if show(offers[place]) else ())
+        elif now[0]:
+            heappush(heap, now)
 
 
 def _is_evident(items: Sequence[Item], index: int, name: str) -> bool:

@@ -14,25 +14,31 @@ from tabloc.providers.markup import without_codes
 
 
 class Coverage(NamedTuple):
-    """Shares of the hidden translations' words, each looked for in its own text's examples."""
+    """Shares of the hidden translations' words, each looked for in the examples of its call."""
 
     chosen: float
     simple: float
-    """With the two most similar texts and the two neighbours."""
+    """With each text's two most similar ones and its two neighbours, whatever they would cost."""
 
 
-async def coverage_of(sample: Sample, sent: Sequence[Sequence[Item]]) -> Coverage:
-    """`sent` has the items of each hidden text, with the examples that fit in their call."""
+async def coverage_of(sample: Sample, calls: Sequence[Sequence[tuple[int, Item]]]) -> Coverage:
+    """Each call has its items, each with the number of its hidden text."""
     sources = [set(words_of(searched_text(text.block.source))) for text in sample.others]
     wanted = chosen = simple = 0
-    for text, items in zip(sample.hidden, sent, strict=True):
-        words = words_of(searched_text(text.target))
-        examples = (example.target for item in items for example in item.hints.examples)
-        plain = (*_most_similar(text, sample.others, sources), *_neighbours(text, sample.others))
+    counted: set[int] = set()
+    for call in calls:
+        numbers = {number for number, _ in call} - counted
+        counted |= numbers
+        words: list[str] = []
+        plain: list[HumanText] = []
+        for text in (sample.hidden[number] for number in numbers):
+            words += words_of(searched_text(text.target))
+            plain += *_most_similar(text, sample.others, sources), *_neighbours(text, sample.others)
+            await breathe()
+        examples = (example.target for _, item in call for example in item.hints.examples)
         wanted += len(words)
         chosen += _found(words, map(without_codes, examples))
         simple += _found(words, (searched_text(other.target) for other in plain))
-        await breathe()
     return Coverage(chosen / (wanted or 1), simple / (wanted or 1))
 
 

@@ -173,8 +173,9 @@ async def _coverage(project: Project, memory: Memory, sample: Sample) -> Coverag
     """With the room that a hosted language model has, whichever provider is chosen."""
     model = make_provider(ProviderSettings("openai"), need_model=False)
     trial = await _trial(project, memory, model, sample, True)
-    sent = (item for batch in trial.batches for item in batch.items)
-    return await coverage_of(sample, [[next(sent) for _ in brief.items] for brief in trial.briefs])
+    numbers = (number for number, brief in enumerate(trial.briefs) for _ in brief.items)
+    calls = [[(next(numbers), item) for item in batch.items] for batch in trial.batches]
+    return await coverage_of(sample, calls)
 
 
 async def run_evaluation(
