@@ -3,7 +3,7 @@
 import sys
 from contextlib import ExitStack
 
-from e2e.bench import growth, responsiveness, start, throughput
+from e2e.bench import growth, hints, responsiveness, start, throughput
 from e2e.bench.rig import Rig
 
 MEASURES = {
@@ -13,6 +13,7 @@ MEASURES = {
     "download": start.download,
     "saving": responsiveness.saving,
     "busy": responsiveness.during_a_run,
+    "hints": hints.choosing,
     "storage": growth.storage,
     "growth": growth.ten_times,
 }

@@ -20,7 +20,7 @@ from tabloc.store.files import FileRecord, Files
 from tabloc.store.sqlite import SqliteStore
 from tabloc.terms.glossary import Glossary
 
-_EXAMPLES = 3
+_EXAMPLES = 4
 _FEATURES_AN_EXTRA_EXAMPLE = 6
 _MOST_EXAMPLES = 8
 

@@ -1,11 +1,13 @@
 """Where a text stands in its file, and what its codes stand for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tabloc.inline.wire import Masked
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, plain_text
+from tabloc.providers.base import Hints, Item
+from tabloc.providers.markup import without_codes
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 
@@ -32,6 +34,17 @@ def _meaning(code: Code) -> str:
         return f"<{tag[1]}>"
     is_code_span = code.data[:1] == "`" and len(code.data) <= _LONGEST_CODE
     return code.data if is_code_span or len(code.data) <= 3 else ""
+
+
+def in_sequence(texts: Sequence[str]) -> list[Item]:
+    """Texts that follow one another, and are all to be sent, each with those beside it."""
+    around = ["", *map(without_codes, texts), ""]
+    return [
+        Item(
+            text, hints=Hints(before=before[-_AROUND_CHARACTERS:], after=after[:_AROUND_CHARACTERS])
+        )
+        for text, before, after in zip(texts, around, around[2:], strict=False)
+    ]
 
 
 class FileOutline:

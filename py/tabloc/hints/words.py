@@ -8,7 +8,6 @@ from math import log
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
-_STEM_LETTERS = 7
 _PHRASE_WEIGHT = 0.4
 _TEXTS_A_FEATURE = 12
 _MOST_FEATURES = 24
@@ -24,8 +23,8 @@ def words_of(text: str) -> list[str]:
 
 
 def features_of(text: str) -> list[str]:
-    """Its words, cut short so that their forms meet in any language, and each pair of them."""
-    stems = [word.removesuffix("s")[:_STEM_LETTERS] or word for word in words_of(text)]
+    """Its words, less a final s, and each pair of them. Shorter stems found worse examples."""
+    stems = [word.removesuffix("s") or word for word in words_of(text)]
     return list(dict.fromkeys((*stems, *map(" ".join, pairwise(stems)))))
 
 

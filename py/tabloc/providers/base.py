@@ -186,6 +186,10 @@ class Provider(ABC):
     def __init__(self, settings: ProviderSettings) -> None:
         self.settings = settings
 
+    @property
+    def takes_hints(self) -> bool:
+        return self.reads_context or self.reads_surroundings
+
     @abstractmethod
     def recipe(self) -> dict[str, str]:
         """The settings that it is told and that could change an answer, without empty ones.

@@ -97,10 +97,11 @@ def within(batch: Batch, room: float) -> Batch:
         nonlocal room
         for name, (index, item) in product(names, enumerate(items)):
             value = getattr(item.hints, name)
-            if value and name not in kept[index] and not _is_evident(items, index, name):
-                if (size := size_of({name: _as_json(name, value)})) <= room:
-                    kept[index][name] = value
-                    room -= size
+            if not value or name in kept[index] or _is_evident(items, index, name):
+                continue
+            if (size := size_of({name: _as_json(name, value)})) <= room:
+                kept[index][name] = value
+                room -= size
 
     shown: set[tuple[str, str]] = set()
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tabloc.errors import InactiveError, StorageError, TablocError
+from tabloc.hints.places import in_sequence
 from tabloc.pace import breathe
 from tabloc.project.project import Project
 from tabloc.project.runs.running import Access, client_for, translator_for, wait_for_same_recipe
@@ -21,7 +22,7 @@ from tabloc.store.calls import totals
 from tabloc.translator.answers import Answer, Failure
 from tabloc.translator.budget import BudgetError
 from tabloc.translator.client import ProviderClient
-from tabloc.translator.queue import Order, packed
+from tabloc.translator.queue import Order, batches_of
 from tabloc.translator.translator import Translator
 
 _LOOK_UPS_AT_ONCE = 200
@@ -143,12 +144,19 @@ class Translations:
         price = price_of(provider, self._project.settings.price)
         if price is None:
             return None
-        batches = (
-            Batch(*self._languages, items)
-            for group in self._spread(provider, misses)
-            for items in packed(map(Item, group), lambda item: item, provider.limits)
+        items = self._items(provider, misses)
+        groups = ([items[text] for text in group] for group in self._spread(provider, misses))
+        return sum(
+            price.cost(expected_usage(provider, batch))
+            for group in groups
+            for batch in batches_of(Batch(*self._languages, group), provider.limits)
         )
-        return sum(price.cost(expected_usage(provider, batch)) for batch in batches)
+
+    def _items(self, provider: Provider, misses: Sequence[list[str]]) -> dict[str, Item]:
+        """Hints come only from what is sent anyway, so no hidden part of a message leaves."""
+        texts = [text for group in misses for text in group]
+        is_hinted = self._project.settings.hints and provider.takes_hints
+        return {item.text: item for item in (in_sequence(texts) if is_hinted else map(Item, texts))}
 
     def _spread(
         self, provider: Provider, misses: Sequence[list[str]], ordered: int = 0
@@ -180,10 +188,11 @@ class Translations:
             if job.is_dropped or job.is_halted:
                 return
             translator = self._translator(provider, access)
+            by_text = self._items(provider, misses)
             for texts in self._spread(provider, misses, len(job.orders)):
                 deliver = partial(self._receive, job, translator, texts)
                 job.waiting.update(texts)
-                items = [Item(text) for text in texts]
+                items = [by_text[text] for text in texts]
                 try:
                     job.orders.append(translator.order(*self._languages, items, deliver))
                 except TablocError:

@@ -23,7 +23,7 @@ def briefing_of(
     """One for a whole plan or run, inside `memory_of`. Its `hinted` adds hints to a `brief`."""
     briefing = Briefing(provider, glossary_of(project))
     is_wanted = project.settings.hints if hints is None else hints
-    if is_wanted and (provider.reads_context or provider.reads_surroundings):
+    if is_wanted and provider.takes_hints:
         sources = HintSources(
             project.collection,
             project.store,

@@ -254,7 +254,8 @@ async def lenders(app: App) -> h.Node:
     return h.section(".lenders")[
         h.h3["Other projects' memories"],
         h.p(".hint")[
-            "One that you tick is searched and fills exact matches. It is only read, and is never"
+            "One that you tick is searched, fills exact matches, and gives your provider examples"
+            " unless it must stay on this device. It is only read, and is never"
             " part of this project's TMX or project file."
         ],
         boxes or h.p(".hint")["This browser holds no other project."],
