@@ -7,7 +7,6 @@ from itertools import islice
 from tabloc.hints.examples import ExamplePool, ExampleRules, forms_of, searched_text
 from tabloc.hints.places import FileOutline, code_meanings, is_running_text
 from tabloc.hints.usages import FindUsages, Usages
-from tabloc.hints.words import features_of
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import Masked
 from tabloc.memory.collection import ProjectMemory
@@ -15,6 +14,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe
 from tabloc.providers.base import Hints, Item
+from tabloc.providers.words import features_of
 from tabloc.store.blocks import Blocks
 from tabloc.store.files import FileRecord, Files
 from tabloc.store.sqlite import SqliteStore
@@ -83,9 +83,7 @@ class Hinter:
                     key="" if item.key else block.name,
                     codes=code_meanings(masked),
                     earlier=(old[0], old[1]) if old else None,
-                    examples=tuple(
-                        pool.example(found, item.plural, features) for pool, found in chosen
-                    ),
+                    examples=tuple(pool.example(found, item.plural) for pool, found in chosen),
                 )
             )
             for item, masked in zip(items, masks, strict=True)

@@ -145,12 +145,11 @@ class ExamplePool:
             else iter(())
         )
 
-    def example(self, reference: int, plural: str, features: Sequence[str]) -> Example:
+    def example(self, reference: int, plural: str) -> Example:
         forms = self._forms[reference]
         source, target = forms.get(plural) or next(reversed(forms.values()))
         place = f"{self._lender}:{reference}" if self._lender else str(reference)
-        shows = self._search.shared(reference, features) if self._search else ()
-        return Example(source, target, place, self._maker == "machine", shows)
+        return Example(source, target, place, self._maker == "machine")
 
     def _read(self, reference: int) -> dict[str, list[str]]:
         """Empty for a text that is broken, or goes against the glossary."""

@@ -1,13 +1,12 @@
 """Finds the texts that, between them, best cover another's rarer words and phrases."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from heapq import nlargest
-from itertools import islice, pairwise
+from itertools import islice
 from math import log
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+from tabloc.providers.words import features_of
+
 _PHRASE_WEIGHT = 0.4
 _TEXTS_A_FEATURE = 12
 _MOST_FEATURES = 24
@@ -16,16 +15,6 @@ _CANDIDATES = 12
 _OVERHEAD = 12
 # What a word is still worth once an example has shown it.
 _SHOWN_AGAIN = 0.2
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def features_of(text: str) -> list[str]:
-    """Its words, less a final s, and each pair of them. Shorter stems found worse examples."""
-    stems = [word.removesuffix("s") or word for word in words_of(text)]
-    return list(dict.fromkeys((*stems, *map(" ".join, pairwise(stems)))))
 
 
 class WordIndex:
@@ -68,9 +57,6 @@ class WordSearch:
         if reference not in self._features:
             self._features[reference] = frozenset(features_of(self._index.texts[reference]))
         return self._features[reference]
-
-    def shared(self, reference: int, features: Sequence[str]) -> tuple[str, ...]:
-        return tuple(filter(self._features_at(reference).__contains__, features))
 
     def covering(self, features: Sequence[str], is_usable: Callable[[int], bool]) -> Iterator[int]:
         """The best first; then each is the one that adds most to those before it."""

@@ -37,7 +37,7 @@ class Segment(NamedTuple):
     """The category with samples, such as "few: 2, 3, 4, 22"."""
     optional: tuple[Code, ...] = ()
     """Codes that this form may leave out."""
-    count: Code | None = None
+    count_code: Code | None = None
     """The code that shows the number of a plural form."""
 
 

@@ -36,8 +36,6 @@ class Example(NamedTuple):
     reference: str = ""
     """Where it is kept, for the journal. Never sent."""
     by_machine: bool = False
-    shows: tuple[str, ...] = ()
-    """The stems and phrases that it shares with the text that it was chosen for."""
 
 
 class Hints(NamedTuple):
@@ -114,7 +112,7 @@ class Limits(NamedTuple):
     concurrency: int = 6
     timeout: float = 120.0
     languages_take_turns: bool = True
-    hints: float = 1.85
+    hints: float = 1.95
     """What hints may add, as a multiple of a call's bytes. Below 2, as other scripts cost more."""
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_NUMBER = re.compile(r"(?<!<)(?<!</)(?<!\d)\d+(?:[.,٫٬'’ \u00a0\u202f]\d+)*")
+_NUMBER = re.compile(r"(?<!<)(?<!</)(?<!\d)\d+(?:['’ \u00a0\u202f]\d{3}(?!\d)|[.,٫٬]\d+)*")
 
 
 def sample_for(plural: str, text: str) -> str:

@@ -1,13 +1,16 @@
 """Hints as a language model reads them, and how many of them one call may carry."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import product, zip_longest
 from typing import Any
 
 from tabloc.providers.base import NO_HINTS, Batch, Example, Hints, Item
 from tabloc.providers.markup import without_codes
+from tabloc.providers.words import features_of
 
 LEGEND = """\
 The JSON also holds hints. Never translate or return them.
@@ -24,6 +27,8 @@ otherwise.
 _ESSENTIAL = ("earlier", "codes", "term_notes", "key", "kind", "heading", "used_in")
 _OF_AN_ITEM = (*_ESSENTIAL, "file", "before", "after")
 _PHRASE_WORTH = 0.3
+# A word's translation varies with its sentence, so a second example still tells something.
+_WORTH_AGAIN = 0.3
 # The names of the lists of examples, and the blank line before the legend.
 _FRAME_BYTES = 40
 
@@ -140,23 +145,32 @@ def _example_size(example: Example) -> int:
     return size_of(example[:2]) + 1
 
 
+@lru_cache(maxsize=4096)
+def _features(text: str) -> list[str]:
+    return features_of(without_codes(text))
+
+
 def _show_new_words(items: Sequence[Item], show: Callable[[Example], bool]) -> None:
     """Always the example that shows most, for its size, of what the call's others do not."""
-    offers = [example for item in items for example in item.hints.examples if example.shows]
+    worth: dict[str, float] = defaultdict(float)
+    for item in items:
+        for feature in _features(item.text):
+            worth[feature] += _PHRASE_WORTH if " " in feature else 1
+    offers = list({e[:2]: e for item in items for e in item.hints.examples}.values())
+    shows = [[f for f in _features(example.source) if f in worth] for example in offers]
     sizes = list(map(_example_size, offers))
-    known: set[str] = set()
 
     def rank(place: int) -> tuple[float, int]:
-        new = (feature for feature in offers[place].shows if feature not in known)
-        return -sum(_PHRASE_WORTH if " " in feature else 1 for feature in new) / sizes[place], place
+        return -sum(map(worth.__getitem__, shows[place])) / sizes[place], place
 
-    heap = sorted(map(rank, range(len(offers))))
+    heap = sorted(rank(place) for place in range(len(offers)) if shows[place])
     while heap:
-        _, place = last = heappop(heap)
-        if (now := rank(place)) == last:
-            known.update(offers[place].shows if show(offers[place]) else ())
-        elif now[0]:
+        now = rank(heappop(heap)[1])
+        if heap and now > heap[0]:
             heappush(heap, now)
+        elif show(offers[now[1]]):
+            for feature in shows[now[1]]:
+                worth[feature] *= _WORTH_AGAIN
 
 
 def _is_evident(items: Sequence[Item], index: int, name: str) -> bool:

@@ -184,9 +184,9 @@ def _rules(terms: Sequence[Term]) -> list[Told]:
 
 def _sample(segment: Segment, masked: Masked) -> tuple[int, str] | None:
     # "2" in place of the count of "#nd" would make the number part of a word.
-    if not segment.count or segment.plural.startswith("ordinal"):
+    if not segment.count_code or segment.plural.startswith("ordinal"):
         return None
-    ids = [number for number, codes in masked.codes.items() if codes == (segment.count,)]
+    ids = [number for number, codes in masked.codes.items() if codes == (segment.count_code,)]
     number = sample_for(segment.plural, masked.text)
     return (ids[0], number) if len(ids) == 1 and number else None
 

@@ -6,11 +6,11 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from tabloc.hints.examples import searched_text
-from tabloc.hints.words import words_of
 from tabloc.pace import breathe
 from tabloc.project.evaluating.sampling import HumanText, Sample
 from tabloc.providers.base import Item
 from tabloc.providers.markup import without_codes
+from tabloc.providers.words import words_of
 
 
 class Coverage(NamedTuple):

@@ -155,6 +155,7 @@ async def test_a_service_gets_a_sample_number_for_each_form(project, translate, 
         ("3", "٣ ملفات", "<1/> ملفات"),
         ("0.1", "0,1 pliku", "<1/> pliku"),
         ("1000000", "1 000 000 de fichiers", "<1/> de fichiers"),
+        ("2", "Windows 10 2 pliki", "Windows 10 <1/> pliki"),
         ("2", "2 z 2", "2 z 2"),
     ],
 )

@@ -83,7 +83,7 @@ async def screen(app: App) -> h.Node:
             "Models against this project's translators. No text changes, and nothing is saved.",
             button("New evaluation…", "evaluate.show", disabled=state.is_running),
         ),
-        state.evaluation
+        state.evaluation is not None
         and views.evaluation_view(
             state.evaluation, has_started=state.has_started, is_running=state.is_running
         ),
