@@ -212,7 +212,8 @@ class Dispatcher:
 
     def _repair(self, text: PendingText, failure: Failure) -> None:
         """Asks once more, with what was wrong. A provider that cannot be told would repeat it."""
-        if text.item.hints.refused or not self.client.provider.reads_context:
+        # One that was given a sample number gets the count's code this time.
+        if text.item.hints.refused or not (self.client.provider.reads_context or text.item.sample):
             self.queue.settle(text, failure)
             return
         refused = failure.answer[: 2 * len(text.item.text) + 200], failure.cause
