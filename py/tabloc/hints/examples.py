@@ -59,6 +59,9 @@ def searched_text(source: Runs) -> str:
 
 def forms_of(source: Runs, target: Runs, locale: str, syntax: FileSyntax) -> dict[str, list[str]]:
     """A source and its target as they would travel, by plural form."""
+    match source, target:
+        case (str(words),), (str(translation),):
+            return {"": [words.strip(), translation.strip()]}
     forms = layout(source, locale, (), syntax)
     return {
         segment.plural: [masked.text, masked.express(text)]

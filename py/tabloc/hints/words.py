@@ -1,9 +1,10 @@
 """Finds the texts that, between them, best cover another's rarer words and phrases."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from heapq import nlargest
+from heapq import heappop, heappush
 from itertools import islice
 from math import log
+from operator import itemgetter
 
 from tabloc.providers.words import features_of
 
@@ -39,7 +40,6 @@ class WordSearch:
         self._index = index
         self._translated = translated
         self._known: dict[str, tuple[float, list[int]]] = {}
-        self._features: dict[int, frozenset[str]] = {}
 
     def _look_up(self, feature: str) -> tuple[float, list[int]]:
         """Its weight, and the shortest texts that have it."""
@@ -53,29 +53,28 @@ class WordSearch:
             )
         return known
 
-    def _features_at(self, reference: int) -> frozenset[str]:
-        if reference not in self._features:
-            self._features[reference] = frozenset(features_of(self._index.texts[reference]))
-        return self._features[reference]
-
     def covering(self, features: Sequence[str], is_usable: Callable[[int], bool]) -> Iterator[int]:
         """The best first; then each is the one that adds most to those before it."""
-        found = {feature: self._look_up(feature) for feature in features}
-        weights = {feature: weight for feature, (weight, some) in found.items() if some}
-        rarest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_FEATURES]
+        found = [known for known in map(self._look_up, features) if known[1]]
+        found = sorted(found, key=itemgetter(0), reverse=True)[:_MOST_FEATURES]
+        weights = [weight for weight, _ in found]
         scores: dict[int, float] = {}
-        for feature in rarest:
-            weight, holders = found[feature]
+        for weight, holders in found:
             for reference in holders:
                 scores[reference] = scores.get(reference, 0.0) + weight
-        candidates = nlargest(_CANDIDATES, scores, key=scores.__getitem__)
-        candidates += [found[feature][1][0] for feature in rarest if " " not in feature]
-        shared = {c: sorted(self._features_at(c) & weights.keys()) for c in candidates}
-        costs = {c: (_OVERHEAD + self._index.sizes[c]) ** 0.5 for c in shared}
-        while shared:
-            best = max(shared, key=lambda c: sum(map(weights.__getitem__, shared[c])) / costs[c])
-            shown = shared.pop(best)
-            if is_usable(best):
-                yield best
-                for feature in shown:
-                    weights[feature] *= _SHOWN_AGAIN
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
+        shared: dict[int, list[int]] = {c: [] for c in (*best, *(some[0] for _, some in found))}
+        for place, (_, holders) in enumerate(found):
+            for reference in shared.keys() & holders:
+                shared[reference].append(place)
+        sizes, texts = self._index.sizes, self._index.texts
+        heap = sorted((-scores[c] / (_OVERHEAD + sizes[c]) ** 0.5, texts[c], c) for c in shared)
+        while heap:
+            _, text, one = heappop(heap)
+            rank = -sum(map(weights.__getitem__, shared[one])) / (_OVERHEAD + sizes[one]) ** 0.5
+            if heap and rank > heap[0][0]:
+                heappush(heap, (rank, text, one))
+            elif is_usable(one):
+                yield one
+                for place in shared[one]:
+                    weights[place] *= _SHOWN_AGAIN

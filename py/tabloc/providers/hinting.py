@@ -29,8 +29,8 @@ _OF_AN_ITEM = (*_ESSENTIAL, "file", "before", "after")
 _PHRASE_WORTH = 0.3
 # A word's translation varies with its sentence, so a second example still tells something.
 _WORTH_AGAIN = 0.3
-# The names of the lists of examples, and the blank line before the legend.
-_FRAME_BYTES = 40
+# The form of address, the names of the lists of examples, and the blank line before the legend.
+_FRAME_BYTES = 64
 
 
 def size_of(value: object) -> int:
@@ -109,9 +109,13 @@ def within(batch: Batch, room: float) -> Batch:
                 room -= size
 
     shown: set[tuple[str, str]] = set()
+    # A translation that is in question must not be held up as one to follow.
+    in_question = {item.translation for item in items if item.translation}
 
     def show(example: Example) -> bool:
         nonlocal room
+        if example.target in in_question:
+            return False
         if example[:2] not in shown and (size := _example_size(example)) <= room:
             shown.add(example[:2])
             room -= size
@@ -131,16 +135,6 @@ def within(batch: Batch, room: float) -> Batch:
     return batch._replace(items=fitted)
 
 
-def _offers(items: Sequence[Item]) -> Iterator[tuple[int, str, object]]:
-    # A translation that is in question must not be held up as one to follow.
-    in_question = {item.translation for item in items if item.translation}
-    for name in _BY_WORTH:
-        for index, item in enumerate(items):
-            if isinstance(name, int):
-                ranked = item.hints.examples[name : name + 1]
-                yield from ((index, "examples", e) for e in ranked if e.target not in in_question)
-            elif (value := getattr(item.hints, name)) and not _is_evident(items, index, name):
-                yield index, name, value
 def _example_size(example: Example) -> int:
     return size_of(example[:2]) + 1
 
