@@ -14,7 +14,7 @@ from e2e.trial.repositories import REPOSITORIES
 from e2e.trial.trying import Trial
 from testkit.providers import ProviderServer
 
-SAMPLED, SEED = 5, 2
+SAMPLED, SEED = 5, 3
 MAY_FAIL = 2 / 25
 
 

@@ -158,7 +158,7 @@ REPOSITORIES = [
         "miniflux/v2",
         "106cdd09e1557222303f3ed1376e1dadf0638621",
         "its own",
-        ("internal/locale/translations/@.json", "en_US", "plural-lists"),
+        ("internal/locale/translations/@.json", "en_US", "go-lists"),
     ),
     _one(
         "localsend/localsend",

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from tabloc.inline.evidence import IsSupplied, never_supplied
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language, region, script
 from tabloc.model.runs import Runs
@@ -54,6 +55,7 @@ class Translation(NamedTuple):
     by_machine: bool = False
     address: str = ""
     """Formal or informal, if the language's texts are to address their reader so."""
+    is_supplied: IsSupplied = never_supplied
 
 
 class Form(NamedTuple):

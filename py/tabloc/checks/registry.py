@@ -19,7 +19,7 @@ from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
 from tabloc.checks.opinions import REVIEW
 
-REVISION = 4
+REVISION = 5
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"

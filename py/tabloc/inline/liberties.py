@@ -7,8 +7,10 @@ validated again without all that, and what is still wrong then is an error.
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 from tabloc.inline import forms, kinds, positions
+from tabloc.inline.evidence import IsSupplied, never_supplied, only_named, with_spaced_arguments
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
 from tabloc.inline.plurals import categories
 from tabloc.inline.syntax import Syntax
@@ -26,6 +28,8 @@ OMITTED = "…"
 _STYLES = {"b", "strong", "i", "em", "u", "s", "del", "ins", "mark", "small", "big", "sub", "sup"}
 _STYLES |= {"code", "tt", "kbd", "var", "samp", "cite", "q", "abbr", "dfn", "bdi", "br", "wbr"}
 _STYLES |= {"font"}
+_HELP_STYLES = {"key", "keyseq", "gui", "guiseq", "emphasis", "keycap", "guilabel", "guibutton"}
+"""Mallard's and DocBook's, whose pages are translated with gettext."""
 _is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
 _is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
 _is_anchor = re.compile(
@@ -35,7 +39,9 @@ _is_count = re.compile(r"(?i)\$(?:[0-9]|n$|.*(?:count|num|total|amount))").match
 _has_address = re.compile(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
 
 
-def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
+def breakages(
+    block: Block, target: Runs, locale: str, is_supplied: IsSupplied = never_supplied
+) -> list[Problem]:
     source, syntax = block.source, block.syntax
     found = problems(source, target, locale, syntax)
     if not found or found[0].kind == "empty":
@@ -43,12 +49,19 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
     if _is_unreadable(source):
         own = malformation(target) if _broken(target) - _broken(source) else ""
         return [Problem("syntax", own)] if own else []
-    plain_source, plain_target = _plain(block, target)
-    plain_target = _with_spare_forms(plain_source, plain_target, locale, syntax_named(syntax.name))
+    rules = syntax_named(syntax.name)
+    plain_source, plain_target = _plain(block, with_spaced_arguments(source, target, rules))
+    if named := only_named(source):
+        shown = all_identified(target)
+        lost = [code for code in named if identities(code)[0] not in shown]
+        plain_source = joined(" " if run in lost else run for run in plain_source)
+    plain_target = _with_spare_forms(plain_source, plain_target, locale, rules)
     plain_target = _with_full_zero(plain_source, plain_target, locale)
-    plain_target = _with_given_count(plain_source, plain_target, syntax_named(syntax.name))
+    plain_target = _with_given_count(
+        plain_source, plain_target, rules, partial(is_supplied, block, locale)
+    )
     left = problems(plain_source, plain_target, locale, syntax)
-    if _mirrors_zero_first(plain_source, plain_target, syntax_named(syntax.name)):
+    if _mirrors_zero_first(plain_source, plain_target, rules):
         left = [problem for problem in left if problem.kind != "placeholder"]
     if _does_with_one_form(plain_source, plain_target, locale):
         left = [problem for problem in left if problem.kind != "plural"]
@@ -57,12 +70,14 @@ def breakages(block: Block, target: Runs, locale: str) -> list[Problem]:
     return [p for p in found if p in left or p.kind in reworded] or left
 
 
-def liberties(block: Block, target: Runs, locale: str) -> list[Problem]:
+def liberties(
+    block: Block, target: Runs, locale: str, is_supplied: IsSupplied = never_supplied
+) -> list[Problem]:
     """The problems that are no errors."""
     found = problems(block.source, target, locale, block.syntax)
     if not found or _is_unreadable(block.source):
         return []
-    wrong = breakages(block, target, locale)
+    wrong = breakages(block, target, locale, is_supplied)
     return [problem for problem in found if problem not in wrong]
 
 
@@ -134,6 +149,11 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
     # HTML closes these by itself, and a source that leaves one open shows that it may.
     alone = (code for code in own if code.type == "tag" and code.role == "placeholder")
     unclosed = {tag_name(code.data) for code in alone} & {"p", "li"}
+    # Half of such a pair passes for a word in brackets, so only its lost partner gives it away.
+    halves = {
+        tag_name(c.data) for c in _codes(target) if (c.type, c.role) == ("tag", "placeholder")
+    }
+    help_styles = _HELP_STYLES - halves if rules.name == "gettext" else set()
     is_date = any(code.type == "strftime" for code in own)
 
     def is_free(*pair: Code) -> bool:
@@ -147,6 +167,8 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
         is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
         if pair[0] not in own and pair[0].type == MARKUP and _is_anchor(pair[0].data):
             return is_writable
+        if pair[1:] and tag_name(pair[0].data) in help_styles:
+            return is_known or is_writable
         # A program that supplies each tag fails on a new one, but does not miss its own.
         is_mapped = rules.maps_tags and not is_known
         return _is_decoration(pair[0], is_mapped) and (is_known or is_writable)
@@ -233,13 +255,19 @@ def _whole_plural(runs: Runs) -> Choice | None:
     return first if isinstance(first, Choice) and first.kind == "plural" else None
 
 
-def _with_given_count(source: Runs, target: Runs, rules: Syntax) -> Runs:
+def _with_given_count(
+    source: Runs, target: Runs, rules: Syntax, is_supplied: Callable[[str], bool]
+) -> Runs:
     """The program's own name for the count does for the one that the source uses."""
     ours, theirs = _whole_plural(source), _whole_plural(target)
     known = all_identified(source)
-    if not (ours and (count := known.get(count_of(ours)))):
+    given = {ARGUMENT + name for name in rules.count_names}
+    name = count_of(ours) if ours else min(given & known.keys(), default="")
+    if not (count := known.get(name)):
         return target
-    others = {ARGUMENT + name for name in rules.count_names} - known.keys()
+    others = given - known.keys() if ours else set()
+    if name in given:  # The library fills that in by itself, so it says nothing of the app.
+        others.update(filter(is_supplied, all_identified(target).keys() - known.keys()))
 
     def renamed(run: Run) -> Run:
         return count if isinstance(run, Code) and others.intersection(identities(run)) else run

@@ -11,6 +11,7 @@ from tabloc.checks.registry import CHECKS
 from tabloc.checks.runner import findings_of
 from tabloc.checks.waivers import restamp, with_waivers
 from tabloc.flow.tool import Parts, SessionTool, chunks
+from tabloc.inline.evidence import IsSupplied, never_supplied
 from tabloc.model.blocks import Block, Part
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Status, Target
@@ -35,6 +36,7 @@ class Checks(SessionTool):
     has_key: Callable[[str], bool] = lambda _: True
     address: Callable[[str], str] = lambda _: ""
     """A locale's form of address."""
+    is_supplied: IsSupplied = never_supplied
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
     _uncompared: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -62,6 +64,7 @@ class Checks(SessionTool):
             self.has_key,
             target.origin.maker is Maker.MACHINE,
             self.address(locale),
+            self.is_supplied,
         )
 
     def findings(self, block: Block, locale: str, target: Target | None) -> list[Finding]:

@@ -7,6 +7,7 @@ import pytest
 
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.inline.syntaxes import FRAMEWORKS, named_in
 from tests.tracking.modes import InFreshClones, InRepository
 
 DAYS, BEDS = ["%d day ago", "%d days ago"], ["%d entry", "%d entries"]
@@ -28,6 +29,13 @@ DNI = ["%d dzień temu", "%d dni temu", "%d dni temu"]
 def test_it_is_decided_for_the_whole_file(lists, syntax):
     data = json.dumps({f"k{n}": items for n, items in enumerate(lists)}).encode()
     assert read_document(data, ReadOptions("en.json")).syntax.name == syntax
+
+
+def test_a_go_module_makes_them_go_s():
+    options = ReadOptions(
+        "en.json", settings={FRAMEWORKS: " ".join(named_in("go.mod", "module beds\n"))}
+    )
+    assert read_document(json.dumps({"k": DAYS}).encode(), options).syntax.name == "go-lists"
 
 
 @pytest.mark.parametrize(("locale", "forms"), [("pl", 3), ("ja", 1), ("ar", 6)])

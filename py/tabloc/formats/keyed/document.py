@@ -17,7 +17,7 @@ from tabloc.formats.keyed.spellings import Fit, fitted
 from tabloc.formats.keyed.tree import Editor, Key, Node, Tree
 from tabloc.formats.language_codes import code_for, locale_named, names_language
 from tabloc.inline.syntax import KEYED
-from tabloc.inline.syntaxes import GENERAL, SYNTAX_SETTING, plural_lists
+from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, go_lists, plural_lists
 from tabloc.model.locales import canonical, same_language
 
 _EMPTY_FILE = re.compile(r"\s*+(?:---)?\s*+(?:\{\s*\}|\[\s*\])?\s*")
@@ -70,7 +70,8 @@ class KeyedDocument(Document):
         locale = self.source_locale or options.source_locale
         is_open = self.syntax.name == GENERAL and not options.settings.get(SYNTAX_SETTING)
         if is_open and lists_are_plurals(messages, locale):
-            self.syntax = plural_lists.SYNTAX
+            is_go = go_lists.SYNTAX.name in options.settings.get(FRAMEWORKS, "").split()
+            self.syntax = go_lists.SYNTAX if is_go else plural_lists.SYNTAX
         self._dialect.syntax = self.syntax
         outline = Outline(messages, self._dialect, locale)
         self._messages = outline.root

@@ -10,6 +10,7 @@ class AndroidSyntax(Syntax):
     tokens = Tokens.PRINTF | Tokens.TAGS | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.ICU
     numbers_arguments = True
     skips_arguments = True
+    spaced_arguments = ("d",)  # Java throws on "% s".
     falls_back_to_other = True
     found_in = ()
 

@@ -10,6 +10,7 @@ class Apple(Syntax):
     falls_back_to_other = True
     tokens = GENERAL
     numbers_arguments = True
+    spaced_arguments = ("s", "d", "i", "ld", "lld")
     needs_other = True
     found_in = ("xliff",)
     sign = r"%(?:[0-9]\$)?(?:@|lld|#@)|com\.apple\.dt\.xcode"

@@ -10,6 +10,7 @@ class GoI18n(Syntax):
     name = "go-i18n"
     label = "go-i18n, Hugo"
     falls_back_to_other = True
+    spaced_arguments = ("s", "d", "v")
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.BRACES
     unescapable = Tokens.DOUBLE_BRACES

@@ -21,6 +21,7 @@ from tabloc.project.guidance import context_of
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import is_broken
+from tabloc.project.quality.supplied import supplied_counts
 from tabloc.store import grid
 from tabloc.store.blocks import Skip
 
@@ -103,7 +104,7 @@ async def save_edit(
             runs = forms.assemble(
                 [balanced(with_typed_codes(t, s.runs, row.block)) for t, s in typed]
             )
-        found.extend(breakages(row.block, runs, locale))
+        found.extend(breakages(row.block, runs, locale, supplied_counts(project)))
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
         chosen = range(len(pairs)) if sentence is None else [sentence]

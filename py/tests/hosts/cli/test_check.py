@@ -248,3 +248,28 @@ def test_status_shows_percentages_and_keys_that_the_source_lacks(tabloc):
     (german,) = json.loads(tabloc("status", "--json").out)["locales"]
     assert (german["percent"], german["not_in_source"]) == (33, 1)
     assert "33%" in (shown := tabloc("status").out) and "old = Alt" in shown
+
+
+@pytest.mark.parametrize(
+    ("plural", "german", "french", "status"),
+    [
+        ("{v} seed | {v} seeds", "{v}", "{v}", 0),
+        ("{v} seed | {v} seeds", "{v}", "{n}", 1),
+        ("{v} seed | {v} seeds", "{cuont}", "{cuont}", 1),
+        ("Seeds of {v}", "{v}", "{v}", 1),
+    ],
+)
+def test_another_name_for_the_count_takes_two_witnesses(tabloc, plural, german, french, status):
+    write(
+        {
+            "package.json": {"dependencies": {"vue-i18n": "^11.0.0"}},
+            "locales/en.json": {"seeds": plural, "age": "{n} min ago"},
+            "locales/de.json": {"age": f"vor {german} Min"},
+            "locales/fr.json": {"age": f"il y a {french} min"},
+        }
+    )
+    assert tabloc("init").status == 0
+    for files in ((), ("locales/de.json",)):
+        ran = tabloc("check", "--json", *files)
+        assert ran.status == status
+        assert ("locales/de.json", 2, "placeholders" if status else "markup") in places(ran)
