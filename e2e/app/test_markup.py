@@ -181,13 +181,16 @@ def review(tab, server):
     tab.press("review.show")
     tab.dialog.get_by_role("combobox", name="Reviewer").select_option("openai")
     expect(tab.field("Model")).to_have_value(MARKUP)
+    server.hold()
     tab.submit("Start")
+    expect(tab.notices).to_contain_text("Reviewing")
+    server.release()
     expect(tab.notices).to_contain_text("Reviewed")
     tab.row("Same words").first.locator(".cell-key").click()
     tab.button("Ask for alternatives").click()
     tab.field("Wish").fill(MARKUP)
     tab.submit("Ask")
-    expect(tab.page.locator("#panel")).to_contain_text(MARKUP)
+    expect(tab.page.locator("[data-region='alternatives.panel']")).to_contain_text(MARKUP)
 
 
 def edit_and_hand_off(tab):

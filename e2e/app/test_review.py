@@ -56,7 +56,10 @@ def test_a_second_opinion(tab, server):
     server.answer_item = lambda item: ["Speichern", "Sichern", "Ablegen"][item["alternative"] - 1]
     tab.target("save").press("Alt+g")
     tab.field("Wish").fill("shorter")
+    tab.page.set_viewport_size({"width": 400, "height": 800})
     tab.submit("Ask")
-    panel.locator(".panel-item", has_text="Sichern").get_by_role("button", name="Use").click()
+    offer = panel.locator(".panel-item", has_text="Sichern")
+    expect(offer).to_be_in_viewport()
+    offer.get_by_role("button", name="Use").click()
     expect(tab.target("save")).to_have_text("Sichern")
     assert [call.model for call in server.calls] == ["model-b", "model-a"]

@@ -25,7 +25,7 @@ function leavePanel() {
 
 engine.on("panel", (region) => {
   root.dataset.panel = "";
-  document.querySelector(`[data-region="${region}"]`)?.scrollIntoView();
+  document.querySelector(`[data-region="${region}"] > *`)?.scrollIntoView();
 });
 
 /** On a narrow screen, the panel shows only while `data-panel` is set. */

@@ -65,6 +65,7 @@ async def test_errors_become_findings_that_change_and_hold_back_nothing(project,
     (call,) = server.calls
     assert call.items[0]["translation"] == "Tschüss <1/>"
     assert call.items[0]["codes"], "the translator's hints"
+    assert '{"translations"' not in call.system, "one form of answer is asked for"
     (found,) = opinions(project, "a")
     assert (found.message, spelled(found.fix)) == ("“Tschüss {name}”: Wrong.", "Hallo {name}")
     a, b = row_of(project, "a"), row_of(project, "b")
