@@ -21,6 +21,7 @@ from testkit.providers.wire import Answer
 # The dialogs that a helper shows, by the action that reaches each or else by title.
 HELPERS = {
     "Provider not available": "provider._show_missing",
+    "provider.show": "provider._show_settings",
     "plan.show": "plan.propose",
     "models.show": "models._open",
     "folder.correct": "folder._show_layout",
@@ -223,7 +224,9 @@ def run_remotely(tab, cluster, server):
     job.get_by_role("button", name="Pull results").click()
     expect(tab.notices).to_contain_text("Pulled")
     name = json.dumps({"job": next(iter(cluster.actors))})
-    tab.press("provider.forget_key")
+    tab.button("Model and key").click()
+    tab.button("Forget the key").click()
+    expect(tab.button("Forget the key")).to_be_hidden()
     for action in ("remote.resume", "remote.ask_to_fork"):
         tab.close()
         tab.press(action, name)

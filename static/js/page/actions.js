@@ -16,6 +16,11 @@ const waiting = new WeakSet();
  */
 export async function act(action, args, blobs) {
   showInDialog("");
+  return attempt(action, args, blobs);
+}
+
+/** @param {string} action @param {Record<string, unknown>} [args] @param {ArrayBuffer[]} [blobs] */
+async function attempt(action, args, blobs) {
   const earlier = shownErrors();
   try {
     await change(action, args, blobs);
@@ -54,11 +59,11 @@ async function runOnce(source, indicator = source) {
   if (waiting.has(source)) return false;
   waiting.add(source);
   indicator.ariaBusy = "true";
-  const succeeded = await act(
-    source.dataset.action ?? "",
-    argumentsOf(source),
-    await filesIn(source),
-  );
+  // A language that was typed without Enter is meant too.
+  const entry = source.closest(".toolbar")?.querySelector("form[data-reset]");
+  const succeeded =
+    (!(entry instanceof HTMLFormElement) || (await enter(entry))) &&
+    (await act(source.dataset.action ?? "", argumentsOf(source), await filesIn(source)));
   indicator.ariaBusy = null;
   waiting.delete(source);
   return succeeded;
@@ -75,18 +80,28 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.dataset.action) return;
-  if (!("reset" in form.dataset)) return void runOnce(form, event.submitter ?? form);
-  // Cleared at once, so that the next entry can be typed while this one is saved.
+  await ("reset" in form.dataset ? enter(form) : runOnce(form, event.submitter ?? form));
+});
+
+/** Cleared at once, so that the next entry can be typed while this one is saved.
+ * @param {HTMLFormElement} form */
+async function enter(form) {
   const input = /** @type {HTMLInputElement} */ (form.elements[0]);
   const [typed, args] = [input.value, argumentsOf(form)];
   form.reset();
-  if (!(await act(form.dataset.action, args))) input.value ||= typed;
-});
+  const succeeded = !typed.trim() || (await act(form.dataset.action ?? "", args));
+  if (!succeeded) input.value ||= typed;
+  return succeeded;
+}
 
 document.addEventListener("change", async (event) => {
   const control = closest(event.target, "[data-change]");
   if (!control) return;
-  if (!(await act(control.dataset.change ?? "", argumentsOf(control)))) restore(control);
+  const succeeded = await act(control.dataset.change ?? "", argumentsOf(control));
+  // A change that opened a dialog may yet be cancelled there.
+  if (!succeeded || (!control.closest("dialog") && document.querySelector("dialog[open]"))) {
+    restore(control);
+  }
 });
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -101,5 +116,6 @@ document.addEventListener("input", (event) => {
   if (!control) return;
   clearTimeout(pause);
   const args = argumentsOf(control);
-  pause = setTimeout(() => act(control.dataset.input ?? "", args), TYPING_PAUSE_MS);
+  showInDialog(""); // Now, since after the pause it might be the error of a quick Save.
+  pause = setTimeout(() => attempt(control.dataset.input ?? "", args), TYPING_PAUSE_MS);
 });

@@ -1,5 +1,6 @@
 import { byId, closest } from "./dom.js";
 import { engine } from "./engine.js";
+import { detailsOf } from "./failure.js";
 import { morph } from "./regions.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
@@ -13,7 +14,7 @@ export function closeDialog() {
 /** Answers false if no dialog is open to show it. @param {string} message */
 export function showInDialog(message) {
   const place = dialog.open ? dialog.querySelector(".dialog-error") : null;
-  if (place) place.textContent = message;
+  place?.replaceChildren(...(message ? [message, ...detailsOf(message)] : []));
   return Boolean(place);
 }
 

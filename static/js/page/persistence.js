@@ -4,7 +4,7 @@ import { activity, engine } from "./engine.js";
 async function askOnceInAProject() {
   if (!location.hash.startsWith("#/project/")) return;
   activity.removeEventListener("success", askOnceInAProject);
-  if (await navigator.storage.persisted()) return;
+  if (!navigator.storage?.persist || (await navigator.storage.persisted())) return;
   if (await navigator.storage.persist()) await engine.call("backup.reconsider");
 }
 

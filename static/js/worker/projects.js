@@ -22,9 +22,10 @@ export function erase(id) {
   );
 }
 
+/** WebKitGTK has no `navigator.storage`, and older Safaris only part of it. */
 export async function usage() {
-  const { usage = 0, quota = 0 } = await navigator.storage.estimate();
-  return [usage, quota, await navigator.storage.persisted()];
+  const { usage = 0, quota = 0 } = (await navigator.storage?.estimate?.()) ?? {};
+  return [usage, quota, (await navigator.storage?.persisted?.()) ?? false];
 }
 
 /** @param {string} name */

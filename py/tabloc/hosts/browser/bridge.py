@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-import traceback
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -10,7 +10,8 @@ import pyodide_js
 from pyodide.ffi import create_proxy, to_js
 from pyscript.js_modules import host
 
-from tabloc.errors import TablocError
+from tabloc.errors import TablocError, safe_message
+from tabloc.ui.core.unforeseen import LOG, report_unforeseen
 
 Handler = Callable[[str, dict[str, Any], Sequence[bytes]], Awaitable[object]]
 """Takes an action's name, its JSON arguments and its blobs. Returns a JSON value, or bytes."""
@@ -31,6 +32,7 @@ class Bridge:
             call.add_done_callback(self._calls.discard)
 
         self._post = host.connectToPage(pyodide_js, create_proxy(on_call))
+        LOG.addHandler(_FailurePusher(self))
 
     def push(self, topic: str, value: object) -> None:
         """Send a JSON value, or bytes, to this tab's page alone."""
@@ -44,15 +46,24 @@ class Bridge:
         except TablocError as error:
             self._send(id=call_id, kind=type(error).__name__, error=str(error))
         except (Exception, asyncio.CancelledError) as error:
-            # Only the place and the class: an unforeseen error's text might hold a key.
-            name = type(error).__name__
-            print(f"{name} in {action}\n{''.join(traceback.format_tb(error.__traceback__))}")
-            self._send(id=call_id, kind="InternalError", error=f"Something went wrong ({name}).")
+            report_unforeseen(error)
+            self._send(id=call_id, kind="InternalError", error=safe_message(error))
 
     def _send(self, **message: object) -> None:
         if self._post is None:
             raise RuntimeError("The bridge is not serving yet.")
         self._post(to_js(message))
+
+
+class _FailurePusher(logging.Handler):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+
+    def emit(self, record: logging.LogRecord) -> None:
+        details = record.getMessage()
+        print(details)
+        self._bridge.push("failure", {"text": vars(record)["summary"], "details": details})
 
 
 def _encode(value: object) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The `@region`, `@action` and `@query` handlers that the page calls, and their form data."""
 
-import traceback
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 from tabloc.errors import TablocError, safe_message
 from tabloc.ui.core import registry
+from tabloc.ui.core.unforeseen import report_unforeseen
 
 Handler = Callable[..., Awaitable[Any]]
 _H = TypeVar("_H", bound=Handler)
@@ -66,7 +66,7 @@ class FormData:
 
 
 def explain(error: BaseException) -> str:
-    """The message to show. An unforeseen error's traceback goes to the console."""
+    """The message to show. An unforeseen error is also reported."""
     if not isinstance(error, TablocError):
-        print(type(error).__name__, "".join(traceback.format_tb(error.__traceback__)), sep="\n")
+        report_unforeseen(error)
     return safe_message(error)

@@ -28,7 +28,7 @@ async def test_a_model_stays_with_its_provider(browser):
     await tab.add({"en.json": {"a": "Jar"}})
     await tab.do("provider.save", provider="openai", model="small")
     await tab.do("languages.save", locale="de", provider="", model="big")
-    await tab.do("provider.choose", provider="anthropic")
+    await tab.do("provider.save", provider="anthropic")
     german = tab.app.workspace.settings.provider_for("de")
     assert (german.provider, german.model) == ("openai", "big")
 

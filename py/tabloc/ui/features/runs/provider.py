@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import htpy as h
 
+from tabloc.errors import TablocError
 from tabloc.project.configuring import configure
 from tabloc.project.runs.connection import SAMPLE, list_models, try_connection
 from tabloc.project.runs.running import Access
@@ -38,11 +39,12 @@ async def choose(app: App, form: FormData) -> None:
     settings = ProviderSettings(name, **json.loads(last or "{}"))
     if old := workspace.settings.provider:
         settings = replace(settings, tone=old.tone, instructions=old.instructions)
-    await configure(workspace.project, provider=settings)
     provider = make_provider(settings, need_model=False)
     lacks_key = provider.needs_key and not await app.keys.get(provider.base_url)
     if not PROVIDERS[name].on_device and (last is None or lacks_key):
-        await show(app, form)
+        await _show_settings(app, provider.settings)  # Nothing changes until it is saved.
+    else:
+        await configure(workspace.project, provider=settings)
 
 
 @action
@@ -62,7 +64,11 @@ async def show(app: App, form: FormData) -> None:
     if isinstance(make_provider(settings, need_model=False), DeviceProvider):
         await app.handle("models.show", {})
         return
-    info = PROVIDERS[settings.provider]
+    await _show_settings(app, settings)
+
+
+async def _show_settings(app: App, settings: ProviderSettings) -> None:
+    info, project = PROVIDERS[settings.provider], app.workspace.settings
     async with app.workspace.project.reading():
         has_paths = is_repository(app.workspace.project)
     fields = [
@@ -103,18 +109,30 @@ def _show_missing(app: App, name: str) -> None:
 
 
 async def _connection_fields(app: App, info: ProviderInfo, settings: ProviderSettings) -> h.Node:
-    has_key = bool(await app.keys.get(settings.base_url))
+    url = text_input(
+        "base_url",
+        settings.base_url,
+        placeholder=info.base_url,
+        inputmode="url",
+        data_input="provider.follow_address",
+        data_args=json.dumps({"provider": info.id}),
+    )
+    return [field("Base URL", url), await _key_fields(app, info, settings.base_url)]
+
+
+async def _key_fields(app: App, info: ProviderInfo, base_url: str) -> h.Element:
+    has_key = bool(base_url and await app.keys.get(base_url))
     placeholder = (
         "Saved for this address" if has_key else "" if info.needs_key else "If it needs one"
     )
-    url = text_input("base_url", settings.base_url, placeholder=info.base_url, inputmode="url")
-    remembered = await app.keys.is_remembered(settings.base_url)
-    return [
-        field("Base URL", url),
-        field("API key", text_input("key", type="password", placeholder=placeholder), _KEY_HINT),
+    remembered = has_key and await app.keys.is_remembered(base_url)
+    key = text_input("key", type="password", placeholder=placeholder, data_keep=True)
+    forget = button("Forget the key", "provider.forget_key", {"provider": info.id}, kind="link")
+    return h.div(".field-group", id="key-fields")[
+        field("API key", key, _KEY_HINT),
         h.div(".field-row")[
-            checkbox("remember", "Remember on this device", checked=remembered),
-            has_key and button("Forget the key", "provider.forget_key", kind="link"),
+            checkbox("remember", "Remember on this device", checked=remembered, data_keep=True),
+            has_key and forget,
         ],
     ]
 
@@ -175,9 +193,18 @@ async def save(app: App, form: FormData) -> None:
 
 @action
 async def forget_key(app: App, form: FormData) -> None:
-    if settings := app.workspace.settings.provider:
-        await app.keys.set(settings.base_url, "", remember=False)
-        await show(app, form)
+    await app.keys.set(_entered(app, form).base_url, "", remember=False)
+    await follow_address(app, form)
+
+
+@action
+async def follow_address(app: App, form: FormData) -> None:
+    """A key belongs to one address, so what is said about it follows the address as it is typed."""
+    try:
+        base_url = _entered(app, form).base_url
+    except TablocError:  # It is half typed.
+        base_url = ""
+    app.patch(await _key_fields(app, PROVIDERS[form.text("provider")], base_url))
 
 
 @action
