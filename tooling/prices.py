@@ -18,6 +18,7 @@ OUR_NAMES = {
     "anthropic": "anthropic",
     "google": "gemini",
     "deepseek": "deepseek",
+    "mistral": "mistral",
     "openrouter": "openrouter",
 }
 

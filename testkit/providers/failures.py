@@ -62,6 +62,11 @@ FAILURES: dict[str, dict[str, Answer]] = {
         "quota": _error(429, "You exceeded your current quota", "insufficient_quota"),
         "too-large": _error(400, "Reduce the messages", "context_length_exceeded"),
         "bad-setting": _error(400, "Not supported", "unsupported_value"),
+        "older-limit": _error(
+            400,
+            "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+            "unsupported_parameter",
+        ),
     },
     "ollama": {**_CHAT, "overloaded": _error(503, "server busy"), "origin": Answer(403, b"")},
     "llamacpp": {
@@ -77,6 +82,7 @@ FAILURES: dict[str, dict[str, Answer]] = {
     "openrouter": {
         **_CHAT,
         "quota": _error(402, "Insufficient credits", 402),
+        "in-flight": _error(402, "Wait", 402, metadata={"reason": "in_flight_budget_exhausted"}),
         "moderation": _error(403, "Not allowed", 403, metadata={"reasons": ["violence"]}),
         "overloaded": _error(503, "No available provider", 503),
         "error-in-200": _error(200, "Provider disconnected", 502),
@@ -90,6 +96,17 @@ FAILURES: dict[str, dict[str, Answer]] = {
         "overloaded": _error(503, "Server overloaded"),
         "interrupted": _finish("aborted"),
         "no-resources": _finish("insufficient_system_resource"),
+    },
+    "mistral": {
+        **_CHAT,
+        "no-model": Answer(400, {"message": "Invalid model: x", "type": "invalid_model"}),
+        "bad-setting": Answer(422, {"message": {"detail": [{"type": "extra_forbidden"}]}}),
+        "context-full": _finish("model_length"),
+    },
+    "azure-openai": {
+        **_CHAT,
+        "no-model": _error(404, "The deployment does not exist", "DeploymentNotFound"),
+        "moderation": _error(400, "The prompt was filtered", "content_filter"),
     },
     "libretranslate": {
         **_ANY,
@@ -108,6 +125,12 @@ FAILURES: dict[str, dict[str, Answer]] = {
         "bad-request": _anthropic(400, "invalid_request_error", "Invalid request from {key}"),
         "bad-setting": _anthropic(400, "invalid_request_error", "output_config: not supported"),
         "quota": _anthropic(402, "billing_error", "Check your billing"),
+        "origin": _anthropic(
+            401, "authentication_error", "CORS requests are not allowed for this Organization"
+        ),
+        "spend-limit": _error(
+            429, "Over the threshold", details={"error_code": "enforced_spend_limit_reached"}
+        ),
         "no-credit": _anthropic(400, "invalid_request_error", "Your credit balance is too low"),
         "no-model": _anthropic(404, "not_found_error", "model: x"),
         "conflict": _anthropic(409, "api_error", "Conflict"),
@@ -143,6 +166,7 @@ FAILURES: dict[str, dict[str, Answer]] = {
         "bad-key": Answer(403, {"message": "Authorization failed for {key}"}),
         "bad-request": Answer(400, {"message": "Invalid request from {key}"}),
         "language": Answer(400, {"message": "Value for 'target_lang' not supported."}),
+        "unknown-language": Answer(400, {"Message": "Value for 'source_lang' not supported."}),
         "too-large": Answer(413, {"message": "Request Entity Too Large"}),
         "rate-limit": Answer(429, {"message": "Too many requests"}),
         "quota": Answer(456, {"message": "Quota exceeded"}),

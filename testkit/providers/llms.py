@@ -1,7 +1,6 @@
 """The protocols of language models."""
 
 import json
-import re
 from collections.abc import Set
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -66,8 +65,7 @@ class Chat(Dialect):
     extras = frozenset({"reasoning_effort", "store"})
 
     def limit_names(self, model: str) -> set[str]:
-        newer = re.match(r"o\d|gpt-[5-9]", model)
-        return {"max_completion_tokens"} if newer else {"max_completion_tokens", "max_tokens"}
+        return {"max_completion_tokens", "max_tokens"}
 
     def key(self, call: Call) -> str:
         return bearer(call)
@@ -137,6 +135,19 @@ class DeepSeek(OlderChat):
     extras = frozenset({"reasoning_effort", "thinking"})
 
 
+class Mistral(OlderChat):
+    always_needs_key = True
+    extras = frozenset({"reasoning_effort"})
+
+
+class AzureOpenAI(Chat):
+    prefix = "/openai/v1"
+    always_needs_key = True
+
+    def limit_names(self, model: str) -> set[str]:
+        return {"max_completion_tokens"}
+
+
 class OpenRouter(Chat):
     prefix = "/api/v1"
     always_needs_key = True
@@ -164,7 +175,9 @@ class Anthropic(Dialect):
     def read(self, call: Call) -> None:
         body = call.body
         require(call.headers.get("anthropic-version"), "anthropic-version: header is required")
-        require_fields(body, {"model", "max_tokens", "messages"}, {"system", "output_config"})
+        require_fields(
+            body, {"model", "max_tokens", "messages"}, {"system", "output_config", "thinking"}
+        )
         if "output_config" in body:
             require_fields(body["output_config"]["format"], {"type", "schema"})
             _require_strict(body["output_config"]["format"]["schema"])

@@ -58,7 +58,9 @@ def _id(tag: str) -> str:
 def _write_texts(call: Call, entries: Entries, cut_off: bool) -> list[str]:
     written = []
     for index, text in entries[: len(entries) // 2] if cut_off else entries:
-        tags = call.items[index]["tags"]
+        if (tags := call.items[index].get("tags")) is None:
+            written.append(text)
+            continue
         pieces = re.split(r"(</?\d+/?>)", text)
         written.append("".join(tags.get(piece) or html.escape(piece) for piece in pieces))
     return written
@@ -80,11 +82,24 @@ class LibreTranslate(Dialect):
         _read_texts(call, body["q"], body["source"], body["target"], code)
 
     def answer(self, call: Call, entries: Entries, cut_off: bool) -> Answer:
-        return Answer(200, {"translatedText": _write_texts(call, entries, cut_off)})
+        # Its `translate()` unescapes the whole answer, markup and all.
+        texts = [html.unescape(text) for text in _write_texts(call, entries, cut_off)]
+        return Answer(200, {"translatedText": texts})
 
 
 class DeepL(Dialect):
     path = "/v2/translate"
+    models_path = "/v3/languages"
+    without_tags = ("SW", "KMR", "HI")
+
+    def models(self, call: Call, names: list[str]) -> Answer:
+        if call.query.get("resource") != "translate_text":
+            return Answer(400, {"message": "The resource is required"})
+        tags = {"tag_handling": {"status": "stable"}}
+        listed = [{"lang": code, "features": tags} for code in ("en", "de", "de-CH", "fr")]
+        return Answer(
+            200, listed + [{"lang": c.lower(), "features": {}} for c in self.without_tags]
+        )
 
     def key(self, call: Call) -> str:
         return bearer(call, "DeepL-Auth-Key")
@@ -96,16 +111,23 @@ class DeepL(Dialect):
         body = call.body
         optional = {"context", "formality", "show_billed_characters", "ignore_tags"}
         optional |= {"tag_handling_version", "outline_detection", "preserve_formatting"}
-        require_fields(body, {"text", "source_lang", "target_lang", "tag_handling"}, optional)
-        require(body["tag_handling"] == "xml", "unexpected tag_handling")
+        require_fields(body, {"text", "source_lang", "target_lang"}, {*optional, "tag_handling"})
         require(len(body["text"]) <= 50, "more than 50 texts")
         require(len(compact(body).encode()) <= 128 * 1024, "more than 128 KiB")
         require("-" not in body["source_lang"], "a variant cannot be a source")
         require(body.get("formality") in (None, "prefer_more", "prefer_less"), "bad formality")
+        code = "[A-Z]{2,3}|EN-(GB|US)|PT-(BR|PT)|ZH-HAN[ST]|ES-419|DE-CH|FR-CA"
+        pair = body["source_lang"], body["target_lang"]
+        if "tag_handling" not in body:
+            require(all(re.fullmatch(code, one) for one in pair), "malformed locale code")
+            call.source, call.target = pair
+            call.items = [{"id": index, "text": text} for index, text in enumerate(body["text"])]
+            return
+        require(body["tag_handling"] == "xml", "unexpected tag_handling")
+        require(not set(pair) & set(self.without_tags), "no tag handling for this language")
         for text in body["text"]:
             ElementTree.fromstring(f"<text>{text}</text>")
-        code = "[A-Z]{2,3}|EN-(GB|US)|PT-(BR|PT)|ZH-HAN[ST]|ES-419"
-        _read_texts(call, body["text"], body["source_lang"], body["target_lang"], code)
+        _read_texts(call, body["text"], *pair, code)
 
     def answer(self, call: Call, entries: Entries, cut_off: bool) -> Answer:
         billed = [len(re.sub(r"</?\d+/?>", "", text)) for text in call.texts]

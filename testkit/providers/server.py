@@ -24,6 +24,8 @@ DIALECTS: dict[str, Dialect] = {
     "lmstudio": llms.LmStudio(),
     "openrouter": llms.OpenRouter(),
     "deepseek": llms.DeepSeek(),
+    "mistral": llms.Mistral(),
+    "azure-openai": llms.AzureOpenAI(),
     "anthropic": llms.Anthropic(),
     "gemini": llms.Gemini(),
     "libretranslate": machines.LibreTranslate(),

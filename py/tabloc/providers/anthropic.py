@@ -14,7 +14,13 @@ _BY_STOP = {
     "max_tokens": failures.CUT_OFF,
     "model_context_window_exceeded": failures.CUT_OFF,
     "refusal": failures.REFUSED,
+    "schema_enforcement_failed": failures.MALFORMED,
 }
+_NO_BROWSERS = FailureCause(
+    Fault.FATAL,
+    "takes no calls from web pages for this key's organisation",
+    "Use the command line, or a key of an organisation that allows them.",
+)
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -28,13 +34,18 @@ class Anthropic(LanguageModel):
         }
 
     def request(self, batch: Batch, key: str) -> HttpRequest:
-        body = {
+        output: dict[str, object] = {"format": {"type": "json_schema", "schema": self.task.schema}}
+        body: dict[str, object] = {
             "model": self.settings.model,
             "max_tokens": self.output_limit(batch),
             "system": self.system_message(batch),
             "messages": [{"role": "user", "content": prompt.user_message(batch)}],
-            "output_config": {"format": {"type": "json_schema", "schema": self.task.schema}},
+            "output_config": output,
         }
+        if effort := self.settings.options.get("effort"):
+            output["effort"] = effort
+        elif self.has_default_model:
+            output["effort"], body["thinking"] = "low", {"type": "disabled"}
         return self.post("/v1/messages", key, body)
 
     def read(self, batch: Batch, data: object, response: HttpResponse) -> Reply:
@@ -43,19 +54,24 @@ class Anthropic(LanguageModel):
             dig_count(data, "usage", "output_tokens"),
         )
         stop = dig_text(data, "stop_reason")
-        if not stop:
+        if not stop and not dig_list(data, "content"):
             raise self.error(failures.UNREADABLE, usage=usage)
-        if stop != "end_turn":
-            raise self.error(_BY_STOP.get(stop, failures.MALFORMED), f"stop reason: {stop}", usage)
+        if stop in _BY_STOP:
+            raise self.error(_BY_STOP[stop], f"stop reason: {stop}", usage)
         blocks = (block for block in dig_list(data, "content") if dig(block, "type") == "text")
         return self.answer(batch, "".join(dig_text(block, "text") for block in blocks), usage)
 
     def cause_of(self, status: int, data: object, message: str) -> FailureCause:
+        if status == 401 and "CORS requests are not allowed" in message:
+            return _NO_BROWSERS
+        if dig(data, "error", "details", "error_code") == "enforced_spend_limit_reached":
+            return failures.QUOTA
         general = super().cause_of(status, data, message)
         if general is failures.REJECTED:
             if re.search("credit balance|usage limits", message):
                 return failures.QUOTA
-            if re.search(r"\bmodel\b|output.(config|format)|max_tokens|anthropic-version", message):
+            setting = r"\bmodel\b|output.(config|format)|effort|max_tokens|anthropic-version"
+            if re.search(setting, message):
                 return failures.BAD_SETTING
         return general
 

@@ -208,6 +208,13 @@ class Provider(ABC):
 
 
 class HttpProvider(Provider):
+    def inquiry(self, batch: Batch, key: str) -> HttpRequest | None:
+        """What it has yet to ask the service before it can send this batch. It holds no text."""
+        return None
+
+    def learn(self, response: HttpResponse) -> None:
+        """Take the answer to an inquiry, or raise `ProviderError`."""
+
     @abstractmethod
     def request(self, batch: Batch, key: str) -> HttpRequest: ...
 

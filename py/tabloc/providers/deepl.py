@@ -1,18 +1,22 @@
 """DeepL, which takes no calls from a page: in a tab they go through `tabloc serve`."""
 
+from collections.abc import Sequence
+
 from tabloc.providers import failures, markup
-from tabloc.providers.base import Batch, Limits, Reply
+from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
 from tabloc.providers.counts import with_sample
+from tabloc.providers.device_markers import CODES, MarkerText
 from tabloc.providers.failures import FailureCause
 from tabloc.providers.hinting import address_of
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.machine import MachineTranslator, ServiceLanguage
+from tabloc.providers.machine import MachineTranslator, ProtectedText, ServiceLanguage, texts_of
 from tabloc.providers.registry import PROVIDERS
-from tabloc.providers.service import dig, dig_count
+from tabloc.providers.service import dig, dig_count, dig_text
 
 _FREE_URL = "https://api-free.deepl.com"
 # Plain "more" and "less" fail for a language that has no formality.
 _FORMALITY = {"formal": "prefer_more", "informal": "prefer_less"}
+_CODES = {"fil": "tl", "ku": "kmr"}
 _BY_STATUS = {403: failures.BAD_KEY, 456: failures.QUOTA, 529: failures.RATE_LIMIT}
 
 
@@ -22,10 +26,54 @@ def _context(batch: Batch) -> str:
     return "\n".join(dict.fromkeys(text for texts in around for text in texts if text))
 
 
+class _PlainText:
+    """For a call without tag handling: any codes go as markers."""
+
+    def __init__(self, text: str) -> None:
+        self._whole = text
+        self._markers = MarkerText(text.strip(), CODES)
+        self.text = self._markers.text
+
+    def restore(self, answer: str) -> str | None:
+        restored = self._markers.restore(answer.strip())
+        return restored and self._whole.replace(self._whole.strip(), restored, 1)
+
+
 class DeepL(MachineTranslator):
     limits = Limits(items=50, tokens=5000, concurrency=4)
     dialect = markup.XML
     reads_surroundings = True
+
+    def __init__(self, settings: ProviderSettings) -> None:
+        super().__init__(settings)
+        self._without_tags: frozenset[str] | None = None
+        """The languages that it lists without tag handling, once it has been asked."""
+
+    def inquiry(self, batch: Batch, key: str) -> HttpRequest | None:
+        if self._without_tags is None and any(map(markup.has_codes, texts_of(batch))):
+            return self.get("/v3/languages?resource=translate_text&include=beta", key)
+        return None
+
+    def learn(self, response: HttpResponse) -> None:
+        # A proxy may pass on translations alone.
+        listed = [] if response.status in (400, 404, 405) else self.listed(self.json_of(response))
+        if self._without_tags is None:
+            self._without_tags = frozenset(
+                dig_text(one, "lang").upper()
+                for one in listed
+                if dig(one, "features", "tag_handling") is None
+            )
+
+    def _uses_tags(self, batch: Batch) -> bool:
+        if not any(map(markup.has_codes, texts_of(batch))):
+            return False
+        pair = self.codes(batch.source_locale, batch.target_locale)
+        return not self._without_tags or self._without_tags.isdisjoint(pair)
+
+    def protected(self, batch: Batch) -> Sequence[ProtectedText]:
+        if self._uses_tags(batch):
+            return super().protected(batch)
+        return [_PlainText(text) for text in texts_of(batch)]
 
     def endpoint(self, key: str = "") -> str:
         free = key.strip().endswith(":fx") and self.base_url == PROVIDERS["deepl"].base_url
@@ -42,7 +90,7 @@ class DeepL(MachineTranslator):
 
     def code(self, language: ServiceLanguage, *, target: bool) -> str:
         code, script, region, plain = language
-        plain = "tl" if plain == "fil" else plain
+        plain = _CODES.get(plain, plain)
         if not target:
             return plain.upper()
         variants = {
@@ -50,6 +98,8 @@ class DeepL(MachineTranslator):
             # As in CLDR, Portuguese with no region is Brazil's.
             "pt": "PT-BR" if region in ("", "BR") else "PT-PT",
             "es": "ES" if region in ("", "ES", "GQ") else "ES-419",
+            "de": "DE-CH" if region == "CH" else "DE",
+            "fr": "FR-CA" if region == "CA" else "FR",
             "zh": f"ZH-{script.upper()}",
         }
         return variants.get(code) or plain.upper()
@@ -63,11 +113,11 @@ class DeepL(MachineTranslator):
             "text": self.marked(batch),
             "source_lang": source,
             "target_lang": target,
-            "tag_handling": "xml",
-            "tag_handling_version": "v2",
             "show_billed_characters": True,
             **self._formality(),
         }
+        if self._uses_tags(batch):
+            body |= {"tag_handling": "xml", "tag_handling_version": "v2"}
         if not self.settings.tone and (formality := _FORMALITY.get(address_of(batch))):
             body["formality"] = formality
         if context := _context(batch):

@@ -1,4 +1,4 @@
-"""Replaces a sentence's codes with markers for small models, which cannot spell `<`.
+"""Replaces a text's codes with markers, for models that cannot spell `<` or take no tags.
 
 A placeholder goes as `X1`, which they take for a name and build the grammar round. A tag or line
 break goes as `[2]`, which they take for a footnote and leave out of the grammar.
@@ -8,7 +8,9 @@ import re
 from itertools import count
 from typing import NamedTuple
 
-_CODE = r"</?[0-9]{1,6}/?>|https?://[^\s<]*[^\s<.,;:!?)]|(?<![^\S\n])[^\S\n]*\n\s*"
+_NUMBERED = r"</?[0-9]{1,6}/?>"
+CODES = re.compile(f"((?:{_NUMBERED})+)")
+_CODE = _NUMBERED + r"|https?://[^\s<]*[^\s<.,;:!?)]|(?<![^\S\n])[^\S\n]*\n\s*"
 PROTECTED = re.compile(f"((?:{_CODE})+)")
 """What a model is never shown: codes, addresses and line breaks. Neighbours count as one."""
 
@@ -26,8 +28,8 @@ class _MarkedCodes(NamedTuple):
 
 
 class MarkerText:
-    def __init__(self, sentence: str) -> None:
-        parts = PROTECTED.split(sentence)
+    def __init__(self, sentence: str, protected: re.Pattern[str] = PROTECTED) -> None:
+        parts = protected.split(sentence)
         self._literal = {_name(match) for match in _MARKER.finditer(sentence)}
         free = (n for n in count(1) if self._literal.isdisjoint((f"X{n}", f"[{n}]")))
         self._held: dict[str, _MarkedCodes] = {}

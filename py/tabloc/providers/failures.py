@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from math import ceil
 from time import time
 from typing import NamedTuple
 
@@ -88,6 +89,7 @@ _BY_STATUS = {
     429: RATE_LIMIT,
     501: NOT_FOUND,
 }
+_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60))
 _TOO_LONG = re.compile(
     r"context.(length|size|window)|too (long|large|many tokens)"
     r"|exceeds the maximum number of tokens|output limit was reached",
@@ -117,3 +119,11 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(value).timestamp() - time())
     return None
+
+
+def with_wait(cause: FailureCause, wait: float | None) -> FailureCause:
+    """Says how long a wait is, if it is long enough for a person to plan around."""
+    if wait is None or wait < 2 * 60 or cause.fault not in (Fault.RETRY, Fault.RATE_LIMIT):
+        return cause
+    unit, length = next((unit, length) for unit, length in _UNITS if wait >= 2 * length)
+    return cause._replace(advice=f"It asks you to wait {ceil(wait / length)} {unit}.")

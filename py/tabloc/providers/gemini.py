@@ -25,7 +25,8 @@ class Gemini(LanguageModel):
             "responseMimeType": "application/json",
             "responseJsonSchema": self.task.schema,
         }
-        if level := self.settings.options.get("thinking_level"):
+        lowest = "minimal" if self.has_default_model else ""
+        if level := self.settings.options.get("thinking_level", lowest):
             config["thinkingConfig"] = {"thinkingLevel": level.upper()}
         body = {
             "systemInstruction": {"parts": [{"text": self.system_message(batch)}]},
@@ -44,12 +45,12 @@ class Gemini(LanguageModel):
         if blocked := dig_text(data, "promptFeedback", "blockReason"):
             raise self.error(failures.REFUSED, f"blocked: {blocked}", usage)
         finish = dig_text(data, "candidates", 0, "finishReason")
-        if not finish:
+        parts = dig_list(data, "candidates", 0, "content", "parts")
+        if not finish and not parts:
             raise self.error(failures.UNREADABLE, usage=usage)
-        if finish != "STOP":
+        if finish not in ("STOP", "FINISH_REASON_UNSPECIFIED", ""):
             cause = failures.CUT_OFF if finish == "MAX_TOKENS" else failures.REFUSED
             raise self.error(cause, f"finish reason: {finish}", usage)
-        parts = dig_list(data, "candidates", 0, "content", "parts")
         spoken = (dig_text(part, "text") for part in parts if not dig(part, "thought"))
         return self.answer(batch, "".join(spoken), usage)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tabloc.providers import failures
+from tabloc.providers import failures, markup
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply
 from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
@@ -13,6 +13,7 @@ from tabloc.providers.urls import host_of
 
 class LibreTranslate(MachineTranslator):
     limits = Limits(items=25, tokens=1000, concurrency=4)
+    dialect = markup.HTML._replace(unescapes=True)
 
     def __init__(self, settings: ProviderSettings) -> None:
         super().__init__(settings)

@@ -6,6 +6,7 @@ from tabloc.errors import TablocError
 from tabloc.providers import hinting, prompt
 from tabloc.providers.base import Batch, Limits, ProviderSettings, Reply, Usage
 from tabloc.providers.failures import MALFORMED
+from tabloc.providers.registry import PROVIDERS
 from tabloc.providers.service import HttpService, is_well_formed
 from tabloc.providers.task import Task
 from tabloc.providers.urls import is_loopback
@@ -28,6 +29,11 @@ class LanguageModel(HttpService):
         if not (room.isascii() and room.isdigit() and len(room) <= 6):
             raise TablocError("The extra output tokens must be a whole number below a million.")
 
+    @property
+    def has_default_model(self) -> bool:
+        """Only of this one is it known how to turn thinking down. Others may refuse to be told."""
+        return self.settings.model == PROVIDERS[self.id].default_model
+
     def recipe(self) -> dict[str, str]:
         settings = self.settings
         recipe = {
@@ -40,6 +46,7 @@ class LanguageModel(HttpService):
             # The reply's format and the room for it decide whether an answer comes, not which.
             "reasoning_effort": settings.options.get("reasoning_effort", ""),
             "thinking_level": settings.options.get("thinking_level", ""),
+            "effort": settings.options.get("effort", ""),
         }
         return {name: value for name, value in recipe.items() if value}
 

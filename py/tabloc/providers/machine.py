@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 from tabloc.model import locales
 from tabloc.providers import markup
@@ -10,6 +10,15 @@ from tabloc.providers.base import Batch, Item, Reply, Usage
 from tabloc.providers.counts import with_count, with_sample
 from tabloc.providers.failures import LANGUAGE, MISCOUNTED, UNREADABLE
 from tabloc.providers.service import HttpService, is_well_formed
+
+
+class ProtectedText(Protocol):
+    """A text with its codes in a form that a service keeps."""
+
+    @property
+    def text(self) -> str: ...
+
+    def restore(self, answer: str) -> str | None: ...
 
 
 class ServiceLanguage(NamedTuple):
@@ -24,7 +33,11 @@ def language_of(locale: str, *, target: bool) -> ServiceLanguage:
     given, script = locales.language(locale), locales.script(locale)
     code = locales.usual_language(locale)
     plain = "" if target and script != locales.script(given) else code
-    return ServiceLanguage(code, script, locales.region(locale) if target else "", plain)
+    region = locales.region(locale) if target else ""
+    # As in CLDR, Portuguese is Portugal's everywhere but in Brazil.
+    if code == "pt" and region not in ("", "BR"):
+        region = "PT"
+    return ServiceLanguage(code, script, region, plain)
 
 
 class MachineTranslator(HttpService):
@@ -47,11 +60,11 @@ class MachineTranslator(HttpService):
     def check_languages(self, source_locale: str, target_locale: str) -> None:
         self.codes(source_locale, target_locale)
 
-    def _protected(self, item: Item) -> markup.MarkupText:
-        return markup.protect(with_sample(item.text, _sample_of(item)), self.dialect)
+    def protected(self, batch: Batch) -> Sequence[ProtectedText]:
+        return [markup.protect(text, self.dialect) for text in texts_of(batch)]
 
     def marked(self, batch: Batch) -> list[str]:
-        return [self._protected(item).markup for item in batch.items]
+        return [one.text for one in self.protected(batch)]
 
     def characters(self, batch: Batch) -> int:
         """The most that the batch can be billed for: all that is sent, tags included."""
@@ -71,8 +84,8 @@ class MachineTranslator(HttpService):
         if len(texts) != len(batch.items):
             raise self.error(MISCOUNTED, usage=usage)
         restored = {
-            index: markup.restore(text, self._protected(item))
-            for index, (item, text) in enumerate(zip(batch.items, texts, strict=True))
+            index: sent.restore(text)
+            for index, (sent, text) in enumerate(zip(self.protected(batch), texts, strict=True))
             if isinstance(text, str) and is_well_formed(text)
         }
         counted = {
@@ -81,6 +94,10 @@ class MachineTranslator(HttpService):
             if text is not None
         }
         return Reply(counted, usage)
+
+
+def texts_of(batch: Batch) -> list[str]:
+    return [with_sample(item.text, _sample_of(item)) for item in batch.items]
 
 
 def _sample_of(item: Item) -> tuple[int, str] | None:

@@ -10,6 +10,8 @@ _CODE = re.compile(r"<([0-9]{1,9})/>|<([0-9]{1,9})>|</([0-9]{1,9})>")
 _LAYOUT = re.compile(r"[ \t]*[\r\n\t][ \t\r\n]*| {2,}")
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _TOKEN = re.compile(f"{_CODE.pattern}|{_LAYOUT.pattern}|{_NOT_IN_XML}")
+_OWN_TAG = re.compile(r"(<(?:span|br) [^<>]*>|</span>)")
+_TOKEN_OR_OWN_TAG = re.compile(f"{_TOKEN.pattern}|<(?=span |br |/span>)")
 _MARK = "\ud800"
 """Stands beside restored white space for a moment. No whole text can hold it."""
 
@@ -21,6 +23,8 @@ class MarkupDialect(NamedTuple):
     start: str
     end: str
     line_break: str
+    unescapes: bool = False
+    """Whether its answers come with their text unescaped, so that only our own tags are markup."""
 
 
 XML = MarkupDialect('<x id="{0}"/>', '<g id="{0}">', "</g>", '<br id="{0}"/>')
@@ -34,12 +38,20 @@ HTML = MarkupDialect(
 
 
 class MarkupText(NamedTuple):
-    markup: str
+    text: str
     alone: dict[str, str]
     """What each empty element stands for, by its id."""
     pairs: frozenset[str]
     before: str
     after: str
+    unescapes: bool
+
+    def restore(self, answer: str) -> str | None:
+        return restore(answer, self)
+
+
+def has_codes(text: str) -> bool:
+    return bool(_CODE.search(text))
 
 
 def without_codes(text: str) -> str:
@@ -49,7 +61,7 @@ def without_codes(text: str) -> str:
 def protect(text: str, dialect: MarkupDialect) -> MarkupText:
     core = text.strip()
     before = text[: len(text) - len(text.lstrip())]
-    tokens = list(_TOKEN.finditer(core))
+    tokens = list((_TOKEN_OR_OWN_TAG if dialect.unescapes else _TOKEN).finditer(core))
     nested = _nested(tokens)
     spare = 1 + max((int(token[token.lastindex]) for token in tokens if token.lastindex), default=0)
     alone: dict[str, str] = {}
@@ -71,7 +83,8 @@ def protect(text: str, dialect: MarkupDialect) -> MarkupText:
         )
     out.append(escape(core[position:], quote=False))
     pairs = frozenset(token[2] for token in tokens if token[2] and token.start() in nested)
-    return MarkupText("".join(out), alone, pairs, before, text[len(before) + len(core) :])
+    after = text[len(before) + len(core) :]
+    return MarkupText("".join(out), alone, pairs, before, after, dialect.unescapes)
 
 
 def _nested(tokens: list[re.Match[str]]) -> set[int]:
@@ -88,6 +101,10 @@ def _nested(tokens: list[re.Match[str]]) -> set[int]:
 
 def restore(markup: str, sent: MarkupText) -> str | None:
     """None if the answer holds markup that was not sent. Codes are left to the validator."""
+    if sent.unescapes:
+        parts = _OWN_TAG.split(markup)
+        parts[::2] = map(escape, parts[::2])
+        markup = "".join(parts)
     reader = _MarkupReader(sent)
     try:
         reader.feed(markup)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tabloc.errors import TablocError
 from tabloc.providers import failures, prompt
-from tabloc.providers.base import Batch, ProviderSettings, Reply, Usage
+from tabloc.providers.base import Batch, Fault, ProviderSettings, Reply, Usage
 from tabloc.providers.failures import FailureCause
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.llm import LanguageModel
@@ -28,6 +28,9 @@ _BY_CODE = {
 }
 _BY_FINISH = {
     "length": failures.CUT_OFF,
+    "model_length": failures.CUT_OFF,
+    "max_tokens": failures.CUT_OFF,
+    "abort": failures.UNAVAILABLE,
     "content_filter": failures.REFUSED,
     "error": failures.UNAVAILABLE,
     "aborted": failures.UNAVAILABLE,
@@ -36,7 +39,9 @@ _BY_FINISH = {
 _BAD_FORMAT = failures.BAD_SETTING._replace(
     advice="Set the provider's reply format (response_format) to json_object or text."
 )
-_REFUSES_MAX_TOKENS = re.compile(r"o\d|gpt-[5-9]")
+_OLDER_LIMIT = FailureCause(
+    Fault.RETRY, "wants the output limit under its newer name", "It is sent that way from now on."
+)
 
 
 class ChatCompletions(LanguageModel):
@@ -92,9 +97,10 @@ class ChatCompletions(LanguageModel):
             raise self.error(failures.UNREADABLE, usage=usage)
         if refusal := dig_text(choice, "message", "refusal"):
             raise self.error(failures.REFUSED, refusal, usage)
-        if (finish := dig_text(choice, "finish_reason")) != "stop":
-            said = dig_text(choice, "error", "message") or f"finish reason: {finish or 'none'}"
-            raise self.error(_BY_FINISH.get(finish, failures.MALFORMED), said, usage)
+        # Servers have many words for a normal end, or none. Then the content decides.
+        if (finish := dig_text(choice, "finish_reason")) in _BY_FINISH:
+            said = dig_text(choice, "error", "message") or f"finish reason: {finish}"
+            raise self.error(_BY_FINISH[finish], said, usage)
         parts = dig_list(choice, "message", "content")
         content = dig_text(choice, "message", "content") or "".join(
             dig_text(part, "text") for part in parts if dig(part, "type") == "text"
@@ -114,7 +120,7 @@ class ChatCompletions(LanguageModel):
         about_a_setting = re.search(r"\bmodels?\b|reasoning|thinking|max_\w*tokens", said)
         return failures.BAD_SETTING if status == 422 or about_a_setting else general
 
-    def models_request(self, key: str, after: str = "") -> HttpRequest:
+    def models_request(self, key: str, after: str = "") -> HttpRequest | None:
         return self.get("/models", key)
 
     def models(self, response: HttpResponse) -> tuple[list[str], str]:
@@ -129,12 +135,20 @@ class OpenAI(ChatCompletions):
         self.official = host == "api.openai.com" or host.endswith(".api.openai.com")
         self.needs_key = self.official
         self.label = "OpenAI" if self.official else "The OpenAI-compatible server"
+        # Many compatible servers read only the older name, and would run with no limit at all.
+        # Those that want the newer one say so.
+        self._limit_name = "max_completion_tokens" if self.official else "max_tokens"
+
+    def cause_of(self, status: int, data: object, message: str) -> FailureCause:
+        names_both = "max_tokens" in message and "max_completion_tokens" in message
+        if status in (400, 422) and names_both and re.search("support|instead", message):
+            self._limit_name = "max_completion_tokens"
+            return _OLDER_LIMIT
+        return super().cause_of(status, data, message)
 
     def dialect(self, limit: int) -> dict[str, object]:
-        # Many compatible servers read only the older name, and would run with no limit at all.
-        newer = self.official or _REFUSES_MAX_TOKENS.match(self.settings.model)
         return {
-            "max_completion_tokens" if newer else "max_tokens": limit,
-            "reasoning_effort": self.effort or None,
+            self._limit_name: limit,
+            "reasoning_effort": self.effort or ("none" if self.has_default_model else None),
             "store": False if self.official else None,
         }

@@ -85,6 +85,22 @@ _ALL = (
         "deepseek-flash",
         "DEEPSEEK_API_KEY",
     ),
+    _llm(
+        "mistral",
+        "Mistral",
+        "presets:Mistral",
+        "https://api.mistral.ai/v1",
+        "mistral-small-latest",
+        "MISTRAL_API_KEY",
+    ),
+    _llm(
+        "azure-openai",
+        "Azure OpenAI",
+        "presets:AzureOpenAI",
+        "https://your-resource.openai.azure.com/openai/v1",
+        key_variable="AZURE_OPENAI_API_KEY",
+        endings=("/chat/completions", "/v1", "/openai"),
+    ),
     ProviderInfo(
         "libretranslate",
         "LibreTranslate",
@@ -99,7 +115,7 @@ _ALL = (
         "https://api.anthropic.com",
         "claude-haiku-5-5",
         "ANTHROPIC_API_KEY",
-        options=_OUTPUT,
+        options={"effort": "Thinking effort", **_OUTPUT},
         endings=("/messages", "/v1"),
     ),
     _llm(
@@ -146,6 +162,7 @@ _ALL = (
 
 PROVIDERS: dict[str, ProviderInfo] = {info.id: info for info in _ALL}
 LOCAL_SERVERS = ("ollama", "llamacpp", "lmstudio")
+# Adding to these would change the id under which `openai` has saved results at that address.
 _PRESETS = (*LOCAL_SERVERS, "openrouter", "deepseek")
 
 
@@ -199,5 +216,7 @@ def _base_url(info: ProviderInfo, given: str) -> str:
             url = url.removesuffix(ending)
     if info.id in LOCAL_SERVERS and not urlsplit(url).path:
         return f"{url}/v1"
+    if info.id == "azure-openai":
+        return f"{url}/openai/v1"
     # DeepSeek documents both spellings of its one address.
     return info.base_url if url == f"{info.base_url}/v1" else url

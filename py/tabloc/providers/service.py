@@ -22,6 +22,7 @@ from tabloc.providers.failures import (
     FailureCause,
     cause_of_status,
     retry_after,
+    with_wait,
 )
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
@@ -114,6 +115,7 @@ class HttpService(HttpProvider):
             dig_text(data, "error", "message")
             or dig_text(data, "error")
             or dig_text(data, "message")
+            or dig_text(data, "Message")
             or dig_text(data, "detail")
         )
         cause = self.cause_of(status, data, message)
@@ -123,8 +125,9 @@ class HttpService(HttpProvider):
             if cause.what == BAD_KEY.what or not message
             else f"HTTP {status}: {message}"
         )
-        error = self.error(cause, said)
-        error.retry_after = self.retry_delay(response, data)
+        wait = self.retry_delay(response, data)
+        error = self.error(with_wait(cause, wait), said)
+        error.retry_after = wait
         return error
 
     def error(

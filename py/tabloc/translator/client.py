@@ -72,6 +72,8 @@ class ProviderClient:
         provider = self.provider
         try:
             if isinstance(provider, HttpProvider):
+                if inquiry := provider.inquiry(batch, self.key):
+                    provider.learn(await self._send(provider, inquiry))
                 response = await self._send(provider, provider.request(batch, self.key))
                 return self._without_leaks(batch, provider.reply(batch, response))
             if isinstance(provider, DeviceProvider) and self.engine:

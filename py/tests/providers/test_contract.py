@@ -38,10 +38,10 @@ AWKWARD = [
 ]
 FAULTS = {
     Fault.FATAL: "bad-key no-key banned quota no-credit no-model bad-setting origin redirect "
-    "region disabled told-to-stop",
+    "spend-limit region disabled told-to-stop",
     Fault.RETRY: "gateway timeout not-json server-error overloaded error-in-200 interrupted "
-    "no-resources conflict told-to-retry",
-    Fault.RATE_LIMIT: "rate-limit rate-limit-in-200 busy",
+    "no-resources conflict told-to-retry older-limit",
+    Fault.RATE_LIMIT: "rate-limit rate-limit-in-200 busy in-flight",
     Fault.CUT_OFF: "only-thought context-full too-large too-long too-many",
     Fault.REJECTED: "bad-request filtered refusal moderation off-schema recitation",
     Fault.LANGUAGE: "language unknown-language",
@@ -278,7 +278,7 @@ def test_a_reply_of_noise_is_refused(name, status, body, wait):
 @every
 def test_model_lists(name, local, send, server):
     provider = local(name)
-    if name in MACHINES:
+    if name in (*MACHINES, "azure-openai"):
         assert provider.models_request("k") is None
         return
     found, after = provider.models(send(provider.models_request("k")))

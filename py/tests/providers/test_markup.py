@@ -16,9 +16,9 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join)
 @example(text="a \x0b b")
 def test_any_text_is_well_formed_and_comes_back(dialect, text):
     sent = protect(text, dialect)
-    assert restore(sent.markup, sent) == text
+    assert restore(sent.text, sent) == text
     if dialect is XML:
-        ElementTree.fromstring(f"<text>{sent.markup}</text>")
+        ElementTree.fromstring(f"<text>{sent.text}</text>")
 
 
 @pytest.mark.parametrize(

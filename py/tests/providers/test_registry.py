@@ -96,8 +96,7 @@ def test_only_openai_itself_gets_its_own_parameters_and_needs_a_key():
     common = {"model", "messages", "response_format"}
     assert body_of(official).keys() == {*common, "max_completion_tokens", "store"}
     assert body_of(official)["store"] is False
-    assert body_of(other).keys() == {*common, "max_tokens"}
-    assert "max_completion_tokens" in body_of(make("openai", other.base_url, "o3-mini"))
+    assert body_of(make("openai", other.base_url, "o3-mini")).keys() == {*common, "max_tokens"}
     assert (official.needs_key, other.needs_key) == (True, False)
 
 
