@@ -190,8 +190,8 @@ def test_folding_failing_and_a_second_tab(tab, server, site, chromium):
     tab.button("Translation").click()
     server.release()
     tab.screen("Journal")
-    expect(tab.page.locator(".journal tbody tr", has_text="Interrupted")).to_have_count(6)
     expect(tab.page.locator(".journal tbody tr", has_text="Done")).to_have_count(6)
+    expect(tab.page.locator(".journal tbody tr")).to_have_count(6)
     tab.screen("Conversation")
     expect(tab.reasoning().locator(".original")).to_have_text(MANY)
     assert sorted(server.texts) == MANY[:6]

@@ -48,7 +48,7 @@ def test_tells_failures_apart(open_probe, echo, chromium, cleanup):
     closed = EchoServer(cors=False)
     cleanup(closed.stop)
 
-    assert send(probe, f"{echo.origin}/drop") == "no-connection"
+    assert send(probe, f"{echo.origin}/drop") == "dropped"
     assert send(probe, f"{echo.origin}/hang", timeout=0.2) == "timeout"
     assert send(probe, f"{closed.origin}/v1?key=secret") == "cors"
     probes = [request for request in closed.requests if request[0] == "HEAD"]

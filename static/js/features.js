@@ -7,6 +7,7 @@ import "./grid/grid.js";
 import "./grid/keys.js";
 import "./page/downloads.js";
 import "./page/file-intake.js";
+import "./page/leaving.js";
 import "./page/persistence.js";
 import "./page/saved.js";
 import "./page/upload.js";

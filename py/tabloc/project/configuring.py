@@ -49,6 +49,9 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
         # The switch also holds for a run that is under way.
         for _, translator in project.translators:
             translator.dispatcher.client.local_only = new.local_only
+            if new.budget != old.budget:
+                translator.dispatcher.meter.budget = new.budget
+                translator.dispatcher.wake_sleepers()
         return new
 
 

@@ -51,6 +51,10 @@ class Project(Tables):
         for _, translator in self.translators:
             await translator.dispatcher.drain()
 
+    def give_up_calls(self) -> None:
+        for _, translator in self.translators:
+            translator.dispatcher.give_up_calls()
+
     async def close(self) -> None:
         await self.drain()
         await self.database.close()

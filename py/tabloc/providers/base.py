@@ -101,6 +101,8 @@ class Batch(NamedTuple):
     source_locale: str
     target_locale: str
     items: Sequence[Item]
+    output_cap: int | None = None
+    """The most output tokens that the budget leaves room for."""
 
 
 class Limits(NamedTuple):

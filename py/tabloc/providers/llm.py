@@ -66,7 +66,8 @@ class LanguageModel(HttpService):
         source = sum(map(self.task.answer_tokens, batch.items))
         answer = _GROWTH * source + 2 * ENTRY_TOKENS * len(batch.items)
         thinking = 2048 + min(source, 2048) + int(self.settings.options.get("thinking_tokens", 0))
-        return min(answer, self.most_answer_tokens) + thinking
+        limit = min(answer, self.most_answer_tokens) + thinking
+        return min(limit, batch.output_cap or limit)
 
     def answer(self, batch: Batch, content: str, usage: Usage) -> Reply:
         texts = prompt.read_answer(

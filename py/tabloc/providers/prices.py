@@ -17,6 +17,7 @@ from tabloc.providers.registry import LOCAL_SERVERS, PROVIDERS
 
 # What a server adds to a request: the chat template, and its own words about the schema.
 _FRAMING_TOKENS = 512
+_SPARE_TOKENS = 64
 
 
 class Price(NamedTuple):
@@ -128,6 +129,14 @@ def most_usage(provider: Provider, batch: Batch) -> Usage:
     if isinstance(provider, MachineTranslator):
         return Usage(characters=provider.characters(batch))
     return expected_usage(provider, batch)
+
+
+def least_room(provider: Provider, batch: Batch) -> Usage:
+    """`most_usage` under the lowest output limit that is worth a call."""
+    most = most_usage(provider, batch)
+    asked_for = int(provider.settings.options.get("thinking_tokens", 0)) if most[1] else 0
+    answer = 2 * expected_usage(provider, batch).output_tokens + _SPARE_TOKENS + asked_for
+    return most._replace(output_tokens=min(answer, most.output_tokens))
 
 
 def _told(provider: LanguageModel, batch: Batch) -> str:

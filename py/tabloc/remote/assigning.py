@@ -95,7 +95,7 @@ async def _unclaimed(project: Project, plan: Plan, assignment: Assignment) -> li
 
 async def digests_of(offer: JobProposal) -> dict[str, set[str]]:
     held: dict[str, set[str]] = defaultdict(set)
-    for source, target, items in offer.batches:
+    for source, target, items, _ in offer.batches:
         held[target].update(digest_of(source, target, ask_of(item)) for item in items)
         await breathe()
     return held
@@ -113,7 +113,7 @@ def joined_batches(batches: Sequence[Batch]) -> list[TextBatch]:
     """The batches, joined into as few requests as their size allows."""
     joined: list[TextBatch] = []
     numbers, size = count(), 0
-    for source, target, items in batches:
+    for source, target, items, _ in batches:
         added = len(repr(items))
         last = joined[-1] if joined else None
         is_alike = last and (last.source_locale, last.target_locale) == (source, target)

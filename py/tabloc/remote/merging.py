@@ -10,7 +10,8 @@ from tabloc.inline.wire import tidy_reply
 from tabloc.model.blocks import Block
 from tabloc.model.targets import Maker, Review
 from tabloc.project.project import Project
-from tabloc.project.runs.running import Progress, run_steps
+from tabloc.project.runs.progress import Progress
+from tabloc.project.runs.running import run_steps
 from tabloc.project.runs.selection import Selection, scope_of, selected_rows
 from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import LONGEST_CAUSE, RemoteCall, ResultPage, digest_of, item_of

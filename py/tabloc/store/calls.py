@@ -4,18 +4,28 @@ Every query follows a table's own numbering, so the journal needs no further ind
 """
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tabloc.model.targets import Review
 from tabloc.store.database import Database
-from tabloc.store.journal import Ask, CallEnding, Channel, Outcome, SavedResult, channel_at
+from tabloc.store.journal import (
+    STOPPED_UNSENT,
+    Ask,
+    CallEnding,
+    Channel,
+    Outcome,
+    SavedResult,
+    channel_at,
+)
 
 NEWEST = 2**62
 """Above every record's number."""
 IN_FLIGHT = "in flight"
 
+# The first release recorded a batch that it never sent as interrupted.
+_ENDING = f"CASE o.cause WHEN '{STOPPED_UNSENT}' THEN '{CallEnding.UNSENT}' ELSE o.ended END"
 _ENDED = (
-    "SELECT o.number, o.first, o.count, o.time, q.channel, o.ended, o.cause, o.input_tokens,"
+    f"SELECT o.number, o.first, o.count, o.time, q.channel, {_ENDING}, o.cause, o.input_tokens,"
     " o.output_tokens, o.characters, o.cost FROM outcomes o JOIN requests q ON q.number = o.first"
 )
 
@@ -76,6 +86,15 @@ class JournalTotals(NamedTuple):
     """The calls that `cost` leaves out, because theirs is unknown."""
     results: int = 0
 
+    def since(self, earlier: "JournalTotals") -> "JournalTotals":
+        added: list[Any] = [now - then for now, then in zip(self, earlier, strict=True)]
+        return JournalTotals(*added)
+
+    @property
+    def known_cost(self) -> float | None:
+        """None if no call's cost is known."""
+        return None if self.unpriced and not self.cost else self.cost
+
 
 def calls_before(
     database: Database, number: int, limit: int, *, failures: bool = False
@@ -133,12 +152,14 @@ def exchanges(database: Database, call: ProviderCall) -> list[Exchange]:
 
 
 def totals(database: Database) -> JournalTotals:
-    """The sums over all calls. The journal only grows, so each record is added once."""
+    """The sums over calls that were sent. The journal only grows, so each record is added once."""
     counted, known = database.cache.get(JournalTotals, (0, JournalTotals()))
     last, *added = database.connection.execute(
-        "SELECT max(number), count(*), sum(cause != ''), sum(count), sum(input_tokens),"
+        "SELECT (SELECT max(number) FROM outcomes), count(*), sum(cause != ''), sum(count),"
+        " sum(input_tokens),"
         " sum(output_tokens), sum(characters), total(cost), sum(cost IS NULL),"
-        " (SELECT count(*) FROM results WHERE number > :n) FROM outcomes WHERE number > :n",
+        " (SELECT count(*) FROM results WHERE number > :n) FROM outcomes o WHERE number > :n"
+        f" AND {_ENDING} != '{CallEnding.UNSENT}'",
         {"n": counted},
     ).fetchone()
     now = JournalTotals(*(old + (new or 0) for old, new in zip(known, added, strict=True)))

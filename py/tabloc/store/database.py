@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-from tabloc.errors import InactiveError, StorageError, StorageFullError
+from tabloc.errors import InactiveError, StorageError
 from tabloc.store import schema
 from tabloc.store.interning import LabelTable, TextTable
-from tabloc.store.storage import Storage
+from tabloc.store.storage import Storage, database_failures
 
 
 class Database:
@@ -33,6 +33,7 @@ class Database:
         self.on_change: list[Callable[[], None]] = []
         """Called after a flush, here or by another writer, and when the lock changes hands."""
         self._storage = storage
+        self._path = getattr(storage, "path", None)
         self._loaded = False
         self._outdated = True
         self._commits = 0
@@ -50,7 +51,8 @@ class Database:
         """Do not nest this or `writing`: a change of writer waits for both to end."""
         async with self._switching:
             if self._outdated and not self.active:
-                await self._load(writable=False)
+                with database_failures(self._path):
+                    await self._load(writable=False)
         with self._in_use():
             yield
 
@@ -67,7 +69,8 @@ class Database:
         self._users += 1
         self._unused.clear()
         try:
-            yield
+            with database_failures(self._path):
+                yield
         finally:
             self._users -= 1
             if not self._users:
@@ -89,11 +92,12 @@ class Database:
                 return
             await self._storage.lock(self._give_up)
             try:
-                await self._load(writable=True)
-                self.active = True
-                self._migrate()
-                for prepare in self.on_activation:
-                    prepare()
+                with database_failures(self._path):
+                    await self._load(writable=True)
+                    self.active = True
+                    self._migrate()
+                    for prepare in self.on_activation:
+                        prepare()
             except BaseException:
                 self.active = False
                 self._outdated = True
@@ -192,17 +196,14 @@ class Database:
             yield self.connection
             return
         changes = self.connection.total_changes
-        try:
-            self.connection.execute("BEGIN IMMEDIATE")
-            with self.connection:
-                yield self.connection
-        except BaseException as error:
-            self._forget()
-            if isinstance(error, sqlite3.OperationalError):
-                full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
-                kind = StorageFullError if full else StorageError
-                raise kind(f"The project could not be saved: {error}.") from error
-            raise
+        with database_failures(self._path):
+            try:
+                self.connection.execute("BEGIN IMMEDIATE")
+                with self.connection:
+                    yield self.connection
+            except BaseException:
+                self._forget()
+                raise
         if self.connection.total_changes != changes:
             self._note_commit(journal_only)
 

@@ -11,12 +11,16 @@ from enum import StrEnum
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
+from tabloc.model.runs import fingerprint
 from tabloc.model.targets import Review
 from tabloc.store.database import Database
 
 REQUEST = "plugin:translator/request"
 RESULT = "plugin:translator/result"
 OUTCOME = "plugin:translator/outcome"
+STOPPED_UNSENT = "Stopped before it was sent."
+_UNCLAIMED = "unclaimed results"
+_MOST_UNCLAIMED = 5000
 
 
 class Channel(NamedTuple):
@@ -47,6 +51,8 @@ class CallEnding(StrEnum):
     FAILED = "failed"
     CUT_OFF = "cut off"
     INTERRUPTED = "interrupted"
+    UNSENT = "not sent"
+    """It never reached the provider, so it is no call."""
 
 
 class Outcome(NamedTuple):
@@ -152,6 +158,21 @@ class Journal:
                 (first + len(results), requests.start, len(requests), int(time.time()), *outcome),
             )
             connection.execute("DELETE FROM open_calls WHERE first = ?", (requests.start,))
+
+    def note_unclaimed(self, channel: Channel, asks: Sequence[Ask]) -> None:
+        """Results that nobody waited for any more. Their first use is no saving."""
+        marks = [fingerprint(json.dumps([channel, ask])) for ask in asks]
+        known = self.database.setting(_UNCLAIMED) or []
+        self.database.set_setting(_UNCLAIMED, [*known, *marks][-_MOST_UNCLAIMED:])
+
+    def claim(self, channel: Channel, asks: Sequence[Ask]) -> set[Ask]:
+        """Those whose results are now used for the first time."""
+        known = self.database.setting(_UNCLAIMED) if asks and self.database.active else None
+        if not known:
+            return set()
+        marks = {fingerprint(json.dumps([channel, ask])): ask for ask in asks}
+        self.database.set_setting(_UNCLAIMED, [mark for mark in known if mark not in marks])
+        return {marks[mark] for mark in known if mark in marks}
 
     def _mark_interrupted(self) -> None:
         with self.database.transaction() as connection:

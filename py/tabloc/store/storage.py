@@ -1,8 +1,40 @@
 """The `Storage` protocol, through which hosts load, lock and flush a project's database."""
 
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Protocol
+
+from tabloc.errors import StorageError, StorageFullError
+
+AFTER_DAMAGE = (
+    "Restore a backup, or move it away and run again: translations in your files are kept."
+)
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+@contextmanager
+def database_failures(path: object = None) -> Iterator[None]:
+    """Turns what can befall a database into a message with its file, if any, and the way on."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        # Stored text that is no longer UTF-8 comes with no code.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        place = f"{path}: " if path else ""
+        is_of_file = type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError)
+        if not is_of_file or code == sqlite3.SQLITE_ERROR:
+            raise  # A fault in the SQL.
+        if code in _DAMAGED:
+            way_on = AFTER_DAMAGE if path else "Import a backup, or add its files to a new one."
+            raise StorageError(f"{place}This project is damaged. {way_on}") from error
+        failed = f"{place}The project could not be saved: {error}."
+        if code in _NO_ROOM:
+            raise StorageFullError(f"{failed} Free some space, and run again.") from error
+        raise StorageError(
+            f"{failed} Check that it can be written, and that no other program has it open."
+        ) from error
 
 
 class Storage(Protocol):

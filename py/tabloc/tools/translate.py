@@ -30,6 +30,7 @@ from tabloc.tools.scope import (
 )
 from tabloc.tools.vetting import Vetting, vet_of
 from tabloc.translator.answers import Answer, Failure, Result
+from tabloc.translator.dispatcher import StoppedError
 from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
 
@@ -77,7 +78,9 @@ class Translate(SessionTool):
                 work.finish_answered()
                 while held and not work.awaits(held[0]):
                     yield held.popleft()
-                if more and work.has_room and len(held) < _MOST_PARTS_HELD:
+                if more and isinstance(self.translator.dispatcher.halted, StoppedError):
+                    more = False
+                elif more and work.has_room and len(held) < _MOST_PARTS_HELD:
                     chunk: list[Part] = await anext(incoming, [])
                     more = bool(chunk)
                     held += chunk

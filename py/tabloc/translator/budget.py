@@ -1,14 +1,13 @@
 """The cost of a run so far, and the budget that stops it."""
 
-import asyncio
+import math
+from collections.abc import Iterable
 
 from tabloc.errors import TablocError
-from tabloc.providers.base import Batch, Provider, ProviderError, Reply, Usage
-from tabloc.providers.prices import FREE, Price, expected_usage, most_usage
+from tabloc.providers.base import NO_HINTS, Batch, Provider, ProviderError, Reply, Usage
+from tabloc.providers.prices import FREE, Price, expected_usage, least_room, most_usage
 from tabloc.translator.client import UnreachedError
 from tabloc.translator.transport import Unreached
-
-_MAYBE_RECEIVED = (Unreached.TIMEOUT, Unreached.NO_CONNECTION)
 
 
 class BudgetError(TablocError):
@@ -21,6 +20,24 @@ def summed(first: Usage, second: Usage) -> Usage:
         first.output_tokens + second.output_tokens,
         first.characters + second.characters,
     )
+
+
+def without_hints(batch: Batch) -> Batch:
+    """What was wrong with the last answer stays, or the same answer would come."""
+    bare = [i._replace(hints=NO_HINTS._replace(refused=i.hints.refused)) for i in batch.items]
+    return batch._replace(items=bare)
+
+
+def smallest_budget(provider: Provider, price: Price, batches: Iterable[Batch]) -> float:
+    """What it takes to send the largest of these texts alone."""
+    alone = (batch._replace(items=[item]) for batch in batches for item in batch.items)
+    largest = max(alone, key=lambda one: len(repr(one.items[0][:-1]).encode()), default=None)
+    return price.cost(least_room(provider, without_hints(largest))) if largest else 0.0
+
+
+def budget_text(dollars: float) -> str:
+    """Rounded up, so that it is enough."""
+    return f"${math.ceil(dollars * 10_000) / 10_000:,.4f}"
 
 
 def check_priced(provider: Provider, price: Price | None, budget: float | None) -> None:
@@ -41,11 +58,13 @@ class CostMeter:
         self.spent = 0.0
         self.saved = 0.0
         """What the results that were reused would have cost."""
+        self.first_uses = 0
+        """The saved results that came too late for their own run, and so spared nothing."""
         self.usage = Usage()
         self._unpriced = False
         self._maybe_billed = 0.0
         self._held: list[float] = []
-        self._released = asyncio.Event()
+        self._last_loss = ""
 
     @property
     def cost(self) -> float | None:
@@ -57,18 +76,36 @@ class CostMeter:
         self.spent, self.usage = earlier.spent, earlier.usage
         self._unpriced, self._maybe_billed = earlier._unpriced, earlier._maybe_billed
 
-    async def hold(self, batch: Batch) -> float | None:
-        """Set aside the most that a call can cost. None if the budget cannot cover it."""
-        if self.budget is None or self.price is None:
-            return 0.0
-        most = self.price.cost(most_usage(self._provider, batch))
-        while self.spent + self._maybe_billed + sum(self._held) + most > self.budget:
-            if not self._held:
-                return None
-            self._released.clear()
-            await self._released.wait()
-        self._held.append(most)
-        return most
+    @property
+    def _left(self) -> float:
+        if self.budget is None:
+            return math.inf
+        return self.budget - self.spent - self._maybe_billed - sum(self._held)
+
+    def _most(self, batch: Batch) -> float:
+        return self.price.cost(most_usage(self._provider, batch)) if self.price else 0.0
+
+    def should_wait(self, batch: Batch) -> bool:
+        """Whether calls in flight hold what this one needs."""
+        return bool(self._held) and self.budget is not None and self._most(batch) > self._left
+
+    def fitted(self, batch: Batch) -> Batch | None:
+        """The batch within what is left: with a lower output limit, and one text without hints."""
+        if self.price is None:
+            return batch if self.budget is None else None
+        if self.budget is None or self._most(batch) <= self._left:
+            return batch
+        for option in (batch, without_hints(batch)) if len(batch.items) == 1 else (batch,):
+            least = least_room(self._provider, option)
+            if (spare := self._left - self.price.cost(least)) >= 0:
+                more = int(spare * 1e6 / self.price.output) if self.price.output else 0
+                return option._replace(output_cap=least.output_tokens + more)
+        return None
+
+    def hold(self, batch: Batch) -> float:
+        """Set aside the most that a call can cost. A budget may be set while it is out."""
+        self._held.append(self._most(batch))
+        return self._held[-1]
 
     def settle(
         self, batch: Batch, held: float, reply: Reply | ProviderError | None
@@ -77,12 +114,14 @@ class CostMeter:
 
         `reply` is None for a call that was never made.
         """
-        is_lost = isinstance(reply, UnreachedError) and reply.reason in _MAYBE_RECEIVED
-        if self.budget is not None:
-            self._held.remove(held)
-            self._maybe_billed += held * is_lost
-            self._released.set()
-        if is_lost:
+        self._held.remove(held)
+        if (
+            isinstance(reply, UnreachedError)
+            and reply.was_sent
+            and reply.reason is not Unreached.REDIRECT
+        ):
+            self._maybe_billed += held
+            self._last_loss = str(reply)
             return 0.0 if self.price == FREE else None
         if reply is None or (isinstance(reply, ProviderError) and not reply.billed):
             return 0.0
@@ -97,10 +136,17 @@ class CostMeter:
         if self.price and reused.items:
             self.saved += self.price.cost(expected_usage(self._provider, reused))
 
-    def exhausted(self) -> BudgetError:
-        lost = f" Calls that got no answer may have cost ${self._maybe_billed:.4f} more."
+    def exhausted(self, batch: Batch) -> BudgetError:
+        """For a batch that does not fit."""
+        if self.price is None:
+            return BudgetError("A budget was set, but the price is unknown. Set the price.")
+        needed = budget_text(smallest_budget(self._provider, self.price, [batch]))
+        lost = (
+            f"{self._last_loss} Calls that got no answer may have cost"
+            f" ${self._maybe_billed:.4f} more. "
+        )
         return BudgetError(
-            f"Stopped at ${self.spent:.4f}, before the budget of ${self.budget:g} could be"
-            f" exceeded.{lost if self._maybe_billed else ''} What is done is saved, and the next"
-            " run carries on."
+            f"{lost if self._maybe_billed else ''}Stopped at ${self.spent:.4f}, before the budget"
+            f" of ${self.budget:g} could be exceeded. What is done is saved, and the next run"
+            f" carries on, with a budget of at least {needed}."
         )

@@ -16,9 +16,10 @@ from tabloc.providers.base import (
 from tabloc.providers.hosts import receiving_host, stays_on_device
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
-from tabloc.translator.transport import Transport, TransportError, Unreached
+from tabloc.translator.transport import MAX_REPLY_BYTES, Transport, TransportError, Unreached
 
-_FINAL = (Unreached.OFFLINE, Unreached.REDIRECT, Unreached.NEEDS_RELAY)
+_MAYBE_RECEIVED = (Unreached.TIMEOUT, Unreached.DROPPED, Unreached.TOO_LARGE, Unreached.REDIRECT)
+_FINAL = (Unreached.TOO_LARGE, Unreached.OFFLINE, Unreached.REDIRECT, Unreached.NEEDS_RELAY)
 _MOST_MODEL_PAGES = 20
 _SHORTEST_SECRET = 6
 # A shorter one, such as "secret" for a local server, could be a word of a right translation.
@@ -37,6 +38,7 @@ class UnreachedError(ProviderError):
     def __init__(self, reason: Unreached, message: str) -> None:
         super().__init__(Fault.FATAL if reason in _FINAL else Fault.RETRY, message)
         self.reason = reason
+        self.was_sent = reason in _MAYBE_RECEIVED
 
 
 @dataclass(slots=True)
@@ -141,6 +143,9 @@ class ProviderClient:
             " translations still work; run again when you are back online.",
             Unreached.NO_CONNECTION: f"Could not connect to {host}. Check the base URL, your"
             " connection, and that the server is running.",
+            Unreached.DROPPED: f"The connection to {host} broke before the answer was complete.",
+            Unreached.TOO_LARGE: f"{host} sent a reply of more than {MAX_REPLY_BYTES >> 20} MB,"
+            " which was cut off. Check the base URL and the server.",
             Unreached.CORS: f"{host} is up, but refuses calls from this page (CORS)."
             f" {provider.cors_advice()}",
             Unreached.TIMEOUT: f"{host} gave no answer in {provider.limits.timeout:g} seconds.",

@@ -1,29 +1,34 @@
 """Sends queued texts: journals each call, validates and saves its results, and retries.
 
 A batch holds a place from before its request is recorded until its results are durable. There are
-twice as many places as concurrent calls, so flushes overlap with calls, and a crash costs no more
-batches than that.
+twice as many places as concurrent calls, and a crash costs no more batches than that. A request is
+recorded only when its turn has come, so that the journal lists what the provider really got.
 """
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
-from tabloc.errors import safe_message
+from tabloc.errors import TablocError, safe_message
 from tabloc.pace import stand_aside
-from tabloc.providers.base import Batch, Fault, ProviderError, Reply
+from tabloc.providers.base import NO_HINTS, Batch, Fault, ProviderError, Reply
 from tabloc.providers.hinting import references
-from tabloc.store.journal import CallEnding, Channel, Journal, Outcome, SavedResult
+from tabloc.store.journal import STOPPED_UNSENT, CallEnding, Channel, Journal, Outcome, SavedResult
 from tabloc.translator.answers import Failure, Result
 from tabloc.translator.budget import CostMeter
 from tabloc.translator.client import ProviderClient, UnreachedError
-from tabloc.translator.queue import PendingText, SendQueue, batch_of
+from tabloc.translator.queue import PendingText, SendQueue, batch_of, oversize
 from tabloc.translator.throttle import RetryPolicy, Throttle
 from tabloc.translator.transport import Unreached
 from tabloc.translator.validation import SHIFTED, judge
 
 # When this many texts are refused one by one and none has worked, the fault is not in the texts.
 _HOPELESS_REJECTIONS = 10
+
+
+class StoppedError(TablocError):
+    """The user stopped the run. Calls in flight are still awaited."""
 
 
 class Dispatcher:
@@ -38,9 +43,13 @@ class Dispatcher:
         """Why nothing more is sent."""
         self.refused: dict[Channel, str] = {}
         """The pairs of languages that are not served, and why."""
+        self.before_call: Callable[[], None] | None = None
+        """What it writes is durable with the request. It holds for one run."""
         self._journal = journal
         self._retry_policy = retry_policy
         self._tasks: set[asyncio.Task[None]] = set()
+        self._calls: dict[asyncio.Timeout, tuple[float, CostMeter]] = {}
+        """Each call in flight, with its start and the meter of its run."""
         self._good_calls = 0
         self._rejections = 0
         self._wake = asyncio.Event()
@@ -49,17 +58,40 @@ class Dispatcher:
     def working(self) -> bool:
         return bool(self._tasks)
 
-    def resume(self) -> None:
-        self.halted = None
+    @property
+    def in_flight(self) -> int:
+        return len(self._calls)
+
+    @property
+    def left_over(self) -> int:
+        """The calls in flight that an earlier run sent."""
+        return sum(meter is not self.meter for _, meter in self._calls.values())
+
+    def give_up_calls(self, *, after: float = 0.0, only_left_over: bool = False) -> None:
+        """Ends the calls in flight once they have been out for so many seconds."""
+        for deadline, (started, meter) in self._calls.items():
+            if not deadline.expired() and not (only_left_over and meter is self.meter):
+                deadline.reschedule(started + after)
+
+    def lose_patience(self) -> None:
+        """Another run needs the texts. A slow answer is still awaited, but not a hung one."""
+        self.give_up_calls(after=self.client.provider.limits.timeout / 4)
+
+    def resume(self, meter: CostMeter, concurrency: int) -> None:
+        self.throttle.lift()
+        self.meter, self.throttle = meter, Throttle(concurrency)
+        self.wake_sleepers()
+        self.halted = self.before_call = None
         self.refused.clear()
         self._good_calls = self._rejections = 0
 
     def halt(self, error: Exception) -> None:
         self.halted = self.halted or error
+        self.throttle.lift()
         self.wake_sleepers()
 
     def wake_sleepers(self) -> None:
-        """Lets batches that are backing off notice that nobody wants them any more."""
+        """Lets waiting batches notice that they are unwanted, or that the budget has room."""
         self._wake.set()
         self._wake = asyncio.Event()
 
@@ -89,6 +121,8 @@ class Dispatcher:
             self._fail(texts, Failure(safe_message(self.halted), attempted=False))
         elif texts and texts[0].channel in self.refused:
             self._fail(texts, Failure(self.refused[texts[0].channel]))
+        elif len(texts) == 1 and (cause := oversize(self.client.provider, texts[0].item)):
+            self._fail(texts, Failure(cause))
         else:
             return texts
         return []
@@ -124,25 +158,26 @@ class Dispatcher:
     async def _attempt(self, texts: list[PendingText]) -> ProviderError | None:
         """Returns the error if the call as a whole failed. Otherwise every text is dealt with."""
         await stand_aside()
-        meter, batch = self.meter, batch_of(texts, self.client.provider.limits)
-        held = await meter.hold(batch)
-        if held is None:
-            if len(texts) == 1 and meter is self.meter:
-                self.halt(meter.exhausted())
-            self._halve(texts)
-            return None
-        reply = None
-        try:
-            requests = await self._record(texts, batch)
-            reply = await self._call(texts, batch, meter)
-        finally:
-            cost = meter.settle(batch, held, reply)
+        meter, throttle = self.meter, self.throttle
+        async with throttle.slot():
+            if not (batch := await self._affordable(texts, meter)):
+                return None
+            held, reply = meter.hold(batch), None
+            try:
+                requests = await self._record(texts, batch)
+                if self._is_due(texts, meter):
+                    reply = await self._call(batch, meter, throttle)
+            finally:
+                cost = meter.settle(batch, held, reply)
+                if meter.budget is not None:
+                    self.wake_sleepers()
         if reply is None:
-            unsent = Outcome(CallEnding.INTERRUPTED, "Stopped before it was sent.", cost=cost)
-            await self._close(requests, unsent)
+            await self._close(requests, Outcome(CallEnding.UNSENT, STOPPED_UNSENT, cost=cost))
             self.queue.put_back([texts])
         elif isinstance(reply, ProviderError):
             ended = CallEnding.CUT_OFF if reply.fault is Fault.CUT_OFF else CallEnding.FAILED
+            if isinstance(reply, UnreachedError) and not reply.was_sent:
+                ended = CallEnding.UNSENT
             if reply.fault is Fault.FATAL:
                 self.halt(reply)
             await self._close(requests, Outcome(ended, str(reply), *reply.usage[:3], cost))
@@ -151,9 +186,31 @@ class Dispatcher:
             await self._accept(texts, requests, reply, cost)
         return None
 
+    def _is_due(self, texts: list[PendingText], meter: CostMeter) -> bool:
+        """False if the batch lost its purpose while it waited, or must fit a new run's budget."""
+        if self.halted or texts[0].channel in self.refused:
+            return False
+        return meter is self.meter and all(text.wanted for text in texts)
+
+    async def _affordable(self, texts: list[PendingText], meter: CostMeter) -> Batch | None:
+        """The call to make. None if the texts went back to the queue."""
+        batch = batch_of(texts, self.client.provider.limits)
+        while self._is_due(texts, meter) and meter.should_wait(batch):
+            await self._wake.wait()
+        if not self._is_due(texts, meter):
+            self.queue.put_back([texts])
+            return None
+        if not (fitted := meter.fitted(batch)):
+            if len(texts) == 1:
+                self.halt(meter.exhausted(batch))
+            self._halve(texts)
+        return fitted
+
     async def _record(self, texts: list[PendingText], batch: Batch) -> range:
         if not self._journal:
             return range(len(texts))
+        if self.before_call:
+            self.before_call()
         hints = [references(item.hints) for item in batch.items]
         requests = self._journal.add_requests(texts[0].channel, [t.ask for t in texts], hints)
         await self._journal.database.flush()
@@ -167,28 +224,27 @@ class Dispatcher:
             await self._journal.database.flush()
 
     async def _call(
-        self, texts: list[PendingText], batch: Batch, meter: CostMeter
-    ) -> Reply | ProviderError | None:
-        """None if the batch lost its purpose while it waited for a slot."""
-        async with self.throttle.slot():
-            if self.halted or texts[0].channel in self.refused:
-                return None
-            # A batch left over from a stopped run has to fit the new run's budget.
-            if meter is not self.meter or not all(text.wanted for text in texts):
-                return None
-            started = time.monotonic()
-            try:
+        self, batch: Batch, meter: CostMeter, throttle: Throttle
+    ) -> Reply | ProviderError:
+        started, deadline = time.monotonic(), asyncio.timeout(None)
+        try:
+            async with deadline:
+                self._calls[deadline] = asyncio.get_running_loop().time(), meter
                 reply = await self.client.call(batch)
-            except ProviderError as error:
-                if error.fault is Fault.RATE_LIMIT or _timed_out(error):
-                    self.throttle.narrow(started)
-                return error
-            except Exception as error:
-                # Such as the project turning confidential. The journal still gets an outcome.
-                self.halt(error)
-                return ProviderError(Fault.FATAL, safe_message(error))
+        except TimeoutError:
+            return UnreachedError(Unreached.TIMEOUT, "Given up, with no answer, after Stop.")
+        except ProviderError as error:
+            if error.fault is Fault.RATE_LIMIT or _timed_out(error):
+                throttle.narrow(started)
+            return error
+        except Exception as error:
+            # Such as the project turning confidential. The journal still gets an outcome.
+            self.halt(error)
+            return ProviderError(Fault.FATAL, safe_message(error))
+        finally:
+            self._calls.pop(deadline, None)
         self._good_calls += 1
-        self.throttle.note_good_call()
+        throttle.note_good_call()
         return reply
 
     async def _accept(
@@ -202,6 +258,7 @@ class Dispatcher:
         causes = " ".join(dict.fromkeys(v.cause for v in verdicts if isinstance(v, Failure)))
         ended = CallEnding.DONE if results else CallEnding.FAILED
         await self._close(requests, Outcome(ended, causes, *reply.usage[:3], cost), results)
+        self._note_uses([text for n, text in zip(requests, texts, strict=True) if n in results])
         for text, verdict in zip(texts, verdicts, strict=True):
             if isinstance(verdict, SavedResult):
                 self.queue.settle(text, Result(*verdict))
@@ -209,6 +266,18 @@ class Dispatcher:
                 self._repair(text, verdict)
             else:
                 self._retry_alone(text, verdict)
+
+    def _note_uses(self, answered: list[PendingText]) -> None:
+        """An answer that serves several texts is a saving, and one that serves none is not yet."""
+        if not answered:
+            return
+        channel, repeats = answered[0].channel, []
+        for text in answered:
+            uses = sum(not order.cancelled for order, _ in text.waiters)
+            repeats += [text.item._replace(hints=NO_HINTS)] * (uses - 1)
+        self.meter.credit(Batch(channel.source_locale, channel.target_locale, repeats))
+        if self._journal and (unclaimed := [text.ask for text in answered if not text.wanted]):
+            self._journal.note_unclaimed(channel, unclaimed)
 
     def _repair(self, text: PendingText, failure: Failure) -> None:
         """Asks once more, with what was wrong. A provider that cannot be told would repeat it."""

@@ -5,12 +5,25 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tabloc.providers.base import Batch, Item, Limits, estimate_tokens
+from tabloc.providers.base import Batch, HttpProvider, Item, Limits, Provider, estimate_tokens
 from tabloc.providers.prompt import with_affordable_hints
 from tabloc.store.journal import Ask, Channel
-from tabloc.translator.answers import Answer, Vet
+from tabloc.translator.answers import Answer, Result, Vet
 
 _Entry = TypeVar("_Entry")
+MAX_TEXT_BYTES = 30_000
+"""What every service takes in one call, and a language model can give back in one answer."""
+
+
+def oversize(provider: Provider, item: Item) -> str:
+    """Why no call can carry this text, or "". On-device models go sentence by sentence."""
+    size = len(item.text.encode(errors="replace"))
+    if size <= MAX_TEXT_BYTES or not isinstance(provider, HttpProvider):
+        return ""
+    return (
+        f"A text of more than {MAX_TEXT_BYTES:,} bytes does not fit in one call, and is not sent."
+        " Divide it in the source, or translate it by hand."
+    )
 
 
 class Order:
@@ -146,3 +159,5 @@ class SendQueue:
             for order, index in text.waiters:
                 if not order.cancelled:
                     order.deliver(index, answer)
+                    if isinstance(answer, Result):  # It was paid for once.
+                        answer = answer._replace(reused=True)

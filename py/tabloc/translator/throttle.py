@@ -30,13 +30,14 @@ class Throttle:
         self.most = most
         self.width = most
         self._running = 0
+        self._is_lifted = False
         self._good_calls = 0
         self._narrowed_at = float("-inf")
         self._changed = asyncio.Event()
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[None]:
-        while self._running >= self.width:
+        while self._running >= self.width and not self._is_lifted:
             self._changed.clear()
             await self._changed.wait()
         self._running += 1
@@ -45,6 +46,11 @@ class Throttle:
         finally:
             self._running -= 1
             self._changed.set()
+
+    def lift(self) -> None:
+        """Its run sends no more, so nobody need wait behind a call that may never end."""
+        self._is_lifted = True
+        self._changed.set()
 
     def narrow(self, started: float) -> None:
         """Calls that were already under way at the last narrowing tell nothing new."""

@@ -48,10 +48,9 @@ class Translator:
         """
         dispatcher = self.dispatcher
         dispatcher.client = client or dispatcher.client
-        dispatcher.meter = CostMeter(self.provider, price, budget)
-        most = concurrency or self.provider.limits.concurrency
-        dispatcher.throttle.most = dispatcher.throttle.width = most
-        dispatcher.resume()
+        dispatcher.lose_patience()
+        meter = CostMeter(self.provider, price, budget)
+        dispatcher.resume(meter, concurrency or self.provider.limits.concurrency)
 
     def look_up(
         self, source: str, target: str, items: Sequence[Item], vet: Vet | None = None
@@ -105,7 +104,10 @@ class Translator:
                 deliver(index, Result(*found, reused=True))
             else:
                 queue.add(channel, ask, item, order, index)
-        reused = [i._replace(hints=NO_HINTS) for i, found in zip(told, saved, strict=True) if found]
+        served = [n for n, found in enumerate(saved) if found]
+        late = journal.claim(channel, [asks[n] for n in served]) if journal else set()
+        self.dispatcher.meter.first_uses += len(late)
+        reused = [told[n]._replace(hints=NO_HINTS) for n in served if asks[n] not in late]
         self.dispatcher.meter.credit(Batch(source, target, reused))
         # Not at once, so that orders placed together share batches.
         asyncio.get_running_loop().call_soon(self.dispatcher.pump)

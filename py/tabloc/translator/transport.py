@@ -6,12 +6,18 @@ from typing import Protocol
 from tabloc.errors import TablocError
 from tabloc.providers.http import HttpRequest, HttpResponse
 
+MAX_REPLY_BYTES = 32 * 2**20
+"""After decompression. A transport reads no further."""
+
 
 class Unreached(StrEnum):
     """Why no response came, as far as the host can tell."""
 
     OFFLINE = "offline"
     NO_CONNECTION = "no-connection"
+    """Nothing reached the server."""
+    DROPPED = "dropped"
+    TOO_LARGE = "too-large"
     CORS = "cors"
     TIMEOUT = "timeout"
     REDIRECT = "redirect"

@@ -70,7 +70,7 @@ async def test_batches_left_from_a_stopped_run_obey_the_next_budget(bench):
     translator = bench.translator("libretranslate", items=1)
     translator.begin(price=DOLLAR_A_CHARACTER)
     order = translator.order("en", "de", asked, lambda *_: None)
-    await until(lambda: bench.server.held == 3 and bench.durable("requests") == 6)
+    await until(lambda: bench.server.held == 3)
     order.cancel()
 
     translator.begin(price=DOLLAR_A_CHARACTER, budget=10)

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import time
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,9 +15,10 @@ from tabloc.errors import TablocError
 from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, UNREACHED_HEADER
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.urls import RELAYED_ORIGINS
-from tabloc.translator.transport import TransportError, Unreached
+from tabloc.translator.transport import MAX_REPLY_BYTES, TransportError, Unreached
 
 _PROBE_SECONDS = 5
+_REFUSAL_SECONDS = 1
 _RELAY_NAMES = {origin: name for name, origin in RELAYED_ORIGINS.items()}
 
 
@@ -32,32 +34,37 @@ class FetchTransport:
             raise TablocError("The provider's address is not a valid URL.") from None
         if name := _RELAY_NAMES.get(url.origin):
             return await _relay(f"{name}{url.pathname}{url.search}", request, timeout)
+        started = time.monotonic()
         response = await _fetch(request.method, url.href, timeout, request.headers, request.body)
         # With the key: some services leave the CORS headers off their answer to a bad one.
         kind = hash((url.origin, url.pathname, *request.headers.values()))
         if response is None:
-            raise TransportError(await self._diagnose(url.origin, url.pathname, kind))
+            was_slow = time.monotonic() - started > _REFUSAL_SECONDS
+            raise TransportError(await self._diagnose(url.origin, url.pathname, kind, was_slow))
         self._answered.add(kind)
         return response
 
-    async def _diagnose(self, origin: str, path: str, kind: int) -> Unreached:
+    async def _diagnose(self, origin: str, path: str, kind: int, was_slow: bool) -> Unreached:
         """A page is never told why a fetch failed, so probe, with neither key nor text."""
         if not js.navigator.onLine and not _is_loopback(origin):
             return Unreached.OFFLINE
-        if kind in self._answered:
-            return Unreached.NO_CONNECTION
         try:
             if await _fetch("HEAD", origin + path, _PROBE_SECONDS):
-                return Unreached.NO_CONNECTION
+                return Unreached.DROPPED
             # An opaque request, which fetch allows only with redirects on, needs no permission.
             listening = await _fetch(
                 "HEAD", origin + path, _PROBE_SECONDS, mode="no-cors", redirect="follow"
             )
         except TransportError:
             return Unreached.NO_CONNECTION
-        # A call that ran beside this one may have been answered by now.
-        blocked = listening and kind not in self._answered
-        return Unreached.CORS if blocked else Unreached.NO_CONNECTION
+        if not listening:
+            # A refusal comes at once. A server that has answered before may have died on this call.
+            return (
+                Unreached.DROPPED
+                if was_slow and kind in self._answered
+                else Unreached.NO_CONNECTION
+            )
+        return Unreached.DROPPED if kind in self._answered else Unreached.CORS
 
 
 async def _relay(target: str, request: HttpRequest, timeout: float) -> HttpResponse:
@@ -68,7 +75,7 @@ async def _relay(target: str, request: HttpRequest, timeout: float) -> HttpRespo
     headers = {**request.headers, METHOD_HEADER: request.method}
     response = await _fetch("POST", f"{host.siteUrl}relay/{target}", timeout, headers, request.body)
     if response is None:
-        raise TransportError(Unreached.NO_CONNECTION)
+        raise TransportError(Unreached.DROPPED)
     if reason := response.headers.get(UNREACHED_HEADER):
         raise TransportError(Unreached(reason))
     return response
@@ -126,8 +133,17 @@ async def _fetch(
 async def _read(response: Any) -> HttpResponse:
     if response.type == "opaqueredirect":
         raise TransportError(Unreached.REDIRECT)
-    body = (await response.arrayBuffer()).to_bytes()
-    return HttpResponse(response.status, body, js.Object.fromEntries(response.headers).to_py())
+    body = bytearray()
+    reader = response.body.getReader() if response.body else None
+    try:
+        while reader and not (chunk := await reader.read()).done:
+            if len(body) + chunk.value.length > MAX_REPLY_BYTES:
+                raise TransportError(Unreached.TOO_LARGE)
+            body += chunk.value.to_bytes()
+    except JsException:
+        raise TransportError(Unreached.DROPPED) from None
+    headers = js.Object.fromEntries(response.headers).to_py()
+    return HttpResponse(response.status, bytes(body), headers)
 
 
 def _is_loopback(url: str) -> bool:

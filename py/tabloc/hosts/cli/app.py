@@ -1,5 +1,6 @@
 """The list of commands, and how an error ends one."""
 
+import signal
 import sys
 from typing import Annotated
 
@@ -57,7 +58,14 @@ def _options(
     pass
 
 
+def _end_gently_on_sigterm() -> None:
+    """As on Ctrl+C, which a shell turns off for a job in the background."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
 def main() -> None:
+    _end_gently_on_sigterm()
     for plugin in load_installed():
         if plugin.error:
             warn(f"The plug-in {plugin.name} failed to load, and is switched off. {plugin.error}")

@@ -20,4 +20,6 @@ def worker(
 
     with listen(port, host) as listener, suppress(KeyboardInterrupt):
         print(f"The worker listens on {host}, port {listener.getsockname()[1]}", flush=True)
-        create_server(create_worker(directory)).run([listener])
+        server = create_server(create_worker(directory))
+        server.config.lifespan = "on"  # Its end saves the answers that are on their way.
+        server.run([listener])

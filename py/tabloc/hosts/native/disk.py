@@ -24,6 +24,8 @@ def read_if_present(path: Path) -> bytes | None:
 def replace_file(path: Path, data: bytes) -> None:
     """A crash leaves the old file or the new one, never part of either."""
     real = path.resolve()
+    if real.exists() and not (real.stat().st_mode & 0o222 and os.access(real, os.W_OK)):
+        raise FormatError("it is read-only. Make it writable, and run again", path=str(path))
     draft = real.with_name(f".{real.name}.tabloc-tmp")
     try:
         real.parent.mkdir(parents=True, exist_ok=True)

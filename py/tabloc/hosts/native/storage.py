@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from tabloc.errors import StorageError, WriterBusyError
 from tabloc.store.schema import check_sound
-from tabloc.store.storage import ScratchStorage
+from tabloc.store.storage import AFTER_DAMAGE, ScratchStorage
 
 STORE_FOLDER = ".tabloc"
 _LOCK_WAIT_SECONDS = 1.0
@@ -68,4 +68,5 @@ def _check(path: Path) -> None:
         with closing(sqlite3.connect(path)) as connection:
             check_sound(connection)
     except (sqlite3.Error, StorageError) as error:
-        raise StorageError(f"{path}: {error}") from None
+        way_on = f" {AFTER_DAMAGE}" if "damaged" in str(error) else ""
+        raise StorageError(f"{path}: {error}{way_on}") from None

@@ -18,23 +18,32 @@ class HttpxTransport:
     async def send(self, request: HttpRequest, timeout: float) -> HttpResponse:
         import httpx  # Slow to import, and many runs send nothing.
 
+        from tabloc.hosts.native.replies import exchange
+
         # A proxy from the environment would carry text for localhost off the device.
         use_proxies = not is_loopback(request.url)
         if use_proxies not in self._clients:
             self._clients[use_proxies] = httpx.AsyncClient(trust_env=use_proxies, timeout=None)
+        steps: list[str] = []
+
+        async def trace(step: str, _: object) -> None:
+            steps.append(step)
+
         message = httpx.Request(
-            request.method, request.url, headers=request.headers, content=request.body
+            request.method,
+            request.url,
+            headers=request.headers,
+            content=request.body,
+            extensions={"trace": trace},
         )
         try:
             async with asyncio.timeout(timeout):
-                response = await self._clients[use_proxies].send(message)
+                return await exchange(self._clients[use_proxies], message)
         except TimeoutError:
-            raise TransportError(Unreached.TIMEOUT) from None
-        except httpx.HTTPError:
-            raise TransportError(Unreached.NO_CONNECTION) from None
-        if response.has_redirect_location:
-            raise TransportError(Unreached.REDIRECT)
-        return HttpResponse(response.status_code, response.content, dict(response.headers))
+            was_sent = any("send_request" in step for step in steps)
+            raise TransportError(
+                Unreached.TIMEOUT if was_sent else Unreached.NO_CONNECTION
+            ) from None
 
     async def aclose(self) -> None:
         for client in self._clients.values():

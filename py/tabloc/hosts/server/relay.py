@@ -1,5 +1,6 @@
 """The relay, which forwards the page's calls to providers that refuse browsers."""
 
+import asyncio
 from collections.abc import Mapping
 from functools import cache
 from urllib.parse import quote
@@ -9,8 +10,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from tabloc.hosts.native.replies import exchange
 from tabloc.hosts.relay_protocol import GREETING, METHOD_HEADER, UNREACHED_HEADER
-from tabloc.translator.transport import Unreached
+from tabloc.translator.transport import TransportError, Unreached
 
 _METHODS = ("GET", "POST")
 _REQUEST_HEADERS = (b"accept", b"authorization", b"content-type")
@@ -42,17 +44,19 @@ def relay_routes(upstreams: Mapping[str, str]) -> list[Route]:
         )
         headers = [pair for pair in request.headers.raw if pair[0] in _REQUEST_HEADERS]
         body = await request.body()
+        message = httpx.Request(method, url, headers=headers, content=body)
         try:
-            async with httpx.AsyncClient(verify=_ssl_context(), timeout=_TIMEOUT_SECONDS) as client:
-                reply = await client.request(method, url, headers=headers, content=body)
-        except httpx.TimeoutException:
+            async with (
+                asyncio.timeout(_TIMEOUT_SECONDS),
+                httpx.AsyncClient(verify=_ssl_context(), timeout=None) as client,
+            ):
+                reply = await exchange(client, message)
+        except TimeoutError:
             return _unreached(Unreached.TIMEOUT)
-        except httpx.HTTPError:
-            return _unreached(Unreached.NO_CONNECTION)
-        if reply.is_redirect:
-            return _unreached(Unreached.REDIRECT)
+        except TransportError as error:
+            return _unreached(error.reason)
         passed = {name: reply.headers[name] for name in _RESPONSE_HEADERS if name in reply.headers}
-        return Response(reply.content, reply.status_code, passed)
+        return Response(reply.body, reply.status, passed)
 
     return [Route("/relay", greet), Route("/relay/{name}/{path:path}", forward, methods=["POST"])]
 

@@ -1,5 +1,7 @@
 """The worker's routes. Whoever can reach the router can reach these, hence the job's secret."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -65,8 +67,13 @@ def create_worker(folder: Path) -> Starlette:
                 await job.pause()
         return job.report()
 
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        await job.pause(seconds=None)
+
     routes = [Route("/health", health), Route("/job/{verb}", on_job, methods=["POST"])]
-    return Starlette(routes=routes)
+    return Starlette(routes=routes, lifespan=lifespan)
 
 
 def _not_admitted() -> Response:

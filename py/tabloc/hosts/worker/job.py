@@ -49,11 +49,11 @@ class WorkerJob:
         self._run = _Run(self._volume, start)
         self._run.task.add_done_callback(self._forget_run)
 
-    async def pause(self) -> None:
-        """Send nothing more, and wait a little for the calls in flight."""
+    async def pause(self, seconds: float | None = _PAUSE_SECONDS) -> None:
+        """Send nothing more, and wait so long for the calls in flight."""
         if run := self._run:
             run.translator.dispatcher.halt(_Paused())
-            await asyncio.wait([run.task], timeout=_PAUSE_SECONDS)
+            await asyncio.wait([run.task], timeout=seconds)
 
     def _forget_run(self, _: asyncio.Task[None]) -> None:
         self._run = None

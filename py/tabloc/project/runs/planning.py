@@ -32,16 +32,16 @@ from tabloc.providers.base import (
     ProviderError,
     Usage,
 )
-from tabloc.providers.prices import Price, expected_usage, price_of
+from tabloc.providers.prices import Price, expected_usage, least_room, price_of
 from tabloc.store.journal import Ask
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Scope, awaits_review, may_recycle, to_complete
 from tabloc.tools.vetting import Vetting, vet_of
 from tabloc.translator.answers import as_sent, ask_of
-from tabloc.translator.budget import summed
+from tabloc.translator.budget import budget_text, smallest_budget, summed
 from tabloc.translator.client import ProviderClient
-from tabloc.translator.queue import batches_of
+from tabloc.translator.queue import batches_of, oversize
 from tabloc.translator.translator import Translator
 
 
@@ -113,6 +113,30 @@ class Plan:
 
     def needing(self, need: Need) -> int:
         return sum(plan.needs[need] for plan in self.locales)
+
+    def budget_warning(self, budget: float | None) -> str:
+        """What this budget will do to the run; "" if it covers it."""
+        if budget is None or not self.cost:
+            return ""
+        smallest = margin = 0.0
+        for one in self.locales:
+            if one.price and one.batches:
+                smallest = max(smallest, smallest_budget(one.provider, one.price, one.batches))
+                largest = max(one.batches, key=lambda batch: sum(len(i.text) for i in batch.items))
+                margin = max(margin, one.price.cost(least_room(one.provider, largest)))
+        whole = f"About {budget_text(self.cost + margin)} covers the whole run."
+        if budget < smallest:
+            return (
+                f"A budget of ${budget:g} is too small: a call must have room for the most that"
+                f" it can cost. The smallest that works is {budget_text(smallest)}. {whole}"
+            )
+        if budget < self.cost + smallest:
+            verb = "will" if budget < self.cost else "may"
+            return (
+                f"The run {verb} stop before it spends ${budget:,.{2 if budget >= 1 else 4}f}."
+                f" The next one carries on. {whole}"
+            )
+        return ""
 
     def at(self, settings: ProjectSettings) -> "Plan":
         """The same work at the prices of these settings."""
@@ -221,8 +245,9 @@ class _Planner:
         refusal = self._refusal(source_locale)
         for need, again, block, brief in entries:
             misses = [n for n in range(len(brief.items)) if not next(results) or again]
-            if misses and refusal:
-                self._plan.refusal = refusal
+            causes = (refusal or oversize(self._provider, brief.items[n]) for n in misses)
+            if cause := next(filter(None, causes), ""):
+                self._plan.refusal = cause
                 self._plan.refused += 1
             elif misses:
                 self._plan.needs[need] += 1

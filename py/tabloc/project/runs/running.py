@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from tabloc.errors import TablocError
+from tabloc.errors import StorageError, TablocError
 from tabloc.flow.executor import run_flow
 from tabloc.flow.tool import Tool
 from tabloc.memory.exact import Recycler
@@ -14,6 +16,7 @@ from tabloc.project.project import Project
 from tabloc.project.quality.checking import catch_up, checks_of, count_warned
 from tabloc.project.runs.flows import checks_come_last, tools_of
 from tabloc.project.runs.hinting import briefing_of
+from tabloc.project.runs.progress import UNDER_WAY, Progress
 from tabloc.project.runs.savings import add_savings
 from tabloc.project.runs.selection import (
     Selection,
@@ -31,8 +34,9 @@ from tabloc.tools.recycle import Recycle
 from tabloc.tools.scope import Scope, Tally
 from tabloc.tools.term_lookup import TermLookup
 from tabloc.tools.translate import Translate
-from tabloc.translator.budget import BudgetError, CostMeter, check_priced
+from tabloc.translator.budget import BudgetError, check_priced
 from tabloc.translator.client import ProviderClient
+from tabloc.translator.dispatcher import StoppedError
 from tabloc.translator.translator import Translator
 from tabloc.translator.transport import Transport
 
@@ -44,26 +48,6 @@ class Access:
     transport: Transport | None = None
     engine: Engine | None = None
     key: str = field(default="", repr=False)
-
-
-@dataclass(slots=True)
-class Progress:
-    """Filled in as a run goes, so that it can be shown."""
-
-    total: int = 0
-    """Texts times languages, whether or not they need work."""
-    tally: Tally = field(default_factory=Tally)
-    meter: CostMeter | None = None
-    halted: TablocError | None = None
-    """Why the run stopped sending before the end: a bad key, the budget, being offline."""
-    halted_in: str = ""
-    """A language of the provider that stopped."""
-    remarks: list[str] = field(default_factory=list)
-    """What plug-ins' steps have to say, and why further providers stopped."""
-
-    @property
-    def done(self) -> int:
-        return self.tally.handled + self.tally.kept.total() + self.tally.unsent.total()
 
 
 def client_for(project: Project, provider: Provider, access: Access) -> ProviderClient:
@@ -100,7 +84,7 @@ async def run(
     selection: Selection | None = None,
     progress: Progress | None = None,
 ) -> Progress:
-    """To stop it, cancel it: what is done is kept, and calls in flight are still saved.
+    """`Progress.stop` ends it gently. If it is cancelled, calls in flight are still journalled.
 
     `access` is by locale, or else that of the project's provider. Providers take turns, and one
     that stops does not stop the next.
@@ -117,9 +101,17 @@ async def run(
             check_priced(
                 provider, price_of(provider, settings.price_for(locales[0])), settings.budget
             )
-        for provider, locales in groups:
-            own = _access_of(project, access, provider, locales[0])
-            await _run_with(project, provider, own, replace(scope, locales=locales), rows, progress)
+        progress.begin(project.database)
+        try:
+            for provider, locales in groups:
+                if not progress.is_stopped:
+                    own = _access_of(project, access, provider, locales[0])
+                    part = replace(scope, locales=locales)
+                    await _run_with(project, provider, own, part, rows, progress)
+        finally:
+            progress.end()
+            with suppress(StorageError):  # The run has said so already.
+                project.database.set_setting(UNDER_WAY, None)
     return progress
 
 
@@ -143,15 +135,20 @@ async def _run_with(
     if provider.id == PSEUDO:
         return await run_steps(project, scope, rows, None, progress)
     await wait_for_same_recipe(project, provider)
-    for _, earlier in list(project.translators):
-        if earlier.dispatcher.meter is progress.meter:
-            await earlier.dispatcher.drain()
+    if earlier := progress.dispatcher:
+        await earlier.drain()
+    if progress.is_stopped:
+        return None
+    meter = earlier.meter if earlier else None
     translator = translator_for(project, provider, access, scope.locales[0])
-    if progress.meter:
-        translator.dispatcher.meter.follow(progress.meter)
-    progress.meter = translator.dispatcher.meter
+    progress.dispatcher = translator.dispatcher
+    translator.dispatcher.before_call = partial(project.database.set_setting, UNDER_WAY, True)
+    if meter:
+        translator.dispatcher.meter.follow(meter)
     await run_steps(project, scope, rows, translator, progress)
     halted = translator.dispatcher.halted
+    if isinstance(halted, StoppedError):
+        return None
     if halted is not None and not isinstance(halted, TablocError):
         raise halted
     if halted and progress.halted and not isinstance(progress.halted, BudgetError):
@@ -197,6 +194,7 @@ async def wait_for_same_recipe(project: Project, provider: Provider) -> None:
     """Other settings may make the same recipe, whose calls in flight must not be paid for again."""
     for settings, translator in list(project.translators):
         if settings != provider.settings and translator.provider.recipe() == provider.recipe():
+            translator.dispatcher.lose_patience()
             await translator.dispatcher.drain()
 
 
@@ -206,7 +204,8 @@ async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress
         with project.database.job():
             await run_flow(steps, blocks_at(project, rows), project.store)
     finally:
-        add_savings(project, progress.meter, progress.tally.reused.total() - reused_before)
+        meter = progress.dispatcher.meter if progress.dispatcher else None
+        add_savings(project, meter, progress.tally.reused.total() - reused_before)
 
 
 def _built_in(

@@ -21,7 +21,7 @@ def savings_of(project: Project) -> Savings:
 
 
 def add_savings(project: Project, meter: CostMeter | None, reused: int) -> None:
-    if meter and reused:
+    if meter and (reused := max(reused - meter.first_uses, 0)):
         texts, cost, unpriced = savings_of(project)
         unpriced += reused if meter.price is None else 0
         project.database.set_setting(_SETTING, (texts + reused, cost + meter.saved, unpriced))

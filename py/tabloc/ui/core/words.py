@@ -27,6 +27,13 @@ def small_money(dollars: float | None) -> str:
     return f"${dollars:,.{4 if 0 < dollars < 1 else 2}f}"
 
 
+def known_sum(known: float, unpriced: int) -> str:
+    """A sum of money that leaves out `unpriced` amounts."""
+    if not unpriced:
+        return small_money(known)
+    return f"at least {small_money(known)}" if known >= 0.0001 else "unknown"
+
+
 def hints_note(examples: int) -> str:
     among = f", with {counted(examples, 'translation')} as examples," if examples else ""
     return f"Hints{among} go with the texts, and are in the price."

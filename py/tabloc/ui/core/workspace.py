@@ -49,6 +49,8 @@ class Workspace(FeatureState):
         """The row that last had the focus."""
         self.job: asyncio.Task[None] | None = None
         """A run, or other long work of which there is one at a time."""
+        self.stopped_run: asyncio.Task[object] | None = None
+        """Fills in the answers that come after Stop. It keeps no other job waiting."""
         self.reports: dict[str, Markup] = {}
         """Notices that stay until they are dismissed, by the feature that made them."""
         self.on_leave: list[Callable[[], None]] = []
@@ -106,6 +108,8 @@ class Workspace(FeatureState):
     async def idle(self) -> None:
         if self.job:
             await asyncio.wait([self.job])
+        if self.stopped_run:
+            await asyncio.wait([self.stopped_run])
         await self.project.drain()
 
     def set_filter(self, **changes: Any) -> None:

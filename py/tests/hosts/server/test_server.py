@@ -147,7 +147,7 @@ def test_the_caller_cannot_choose_where_the_relay_goes(site, upstream):
 
 def test_the_relay_names_a_redirect_or_a_lost_connection(site, upstream):
     assert relay(site, "deepl/307").headers["tabloc-unreached"] == "redirect"
-    assert relay(site, "deepl/drop").headers["tabloc-unreached"] == "no-connection"
+    assert relay(site, "deepl/drop").headers["tabloc-unreached"] == "dropped"
     assert [request[1] for request in upstream.requests] == ["/307", "/drop"]
 
 

@@ -13,7 +13,8 @@ from tabloc.project.editing.edits import confirm_rows, save_edit
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import paused
 from tabloc.project.quality.findings import findings_at, fix_finding, version_of, waive_finding
-from tabloc.project.runs.running import Progress, run
+from tabloc.project.runs.progress import Progress
+from tabloc.project.runs.running import run
 from tabloc.project.terms import change_terms
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.findings import count_findings, open_findings, rows_flagged_by, rows_with_findings

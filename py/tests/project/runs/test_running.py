@@ -7,7 +7,8 @@ from tabloc.model.states import Need
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import set_excluded
 from tabloc.project.runs.planning import make_plan
-from tabloc.project.runs.running import Access, Progress, run
+from tabloc.project.runs.progress import Progress
+from tabloc.project.runs.running import Access, run
 from tabloc.project.runs.selection import Selection
 from tabloc.providers import prompt
 from tabloc.providers.base import ProviderSettings

@@ -230,7 +230,7 @@ async def test_savings_of_unknown_worth_are_not_shown_as_zero(tab, server, field
     await run(tab, tone="formal")
     await run(tab, tone="", **fields)
     await journal(tab)
-    assert "Spentunknown2 calls of unknown cost" in tab.text("journal.screen")
+    assert "Spentunknownin 2 calls; 2 of unknown cost" in tab.text("journal.screen")
     assert saved in tab.text("journal.screen")
     assert "by reusing 3 texts" in tab.text("journal.screen")
 

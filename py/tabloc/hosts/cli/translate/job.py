@@ -22,7 +22,8 @@ from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
 from tabloc.project.runs.planning import make_plan
-from tabloc.project.runs.running import Access, Progress, run
+from tabloc.project.runs.progress import UNDER_WAY, WAS_CUT, Progress
+from tabloc.project.runs.running import Access, run
 from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
@@ -103,6 +104,8 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     if job.dry_run:
         plan = await make_plan(project, selection)
         report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
+        if warning := plan.budget_warning(project.settings.budget):
+            warn(warning)
         return Exit.BAD_INPUT if reading.errors else Exit.OK
 
     progress = await run_with_progress(project, selection, job)
@@ -137,17 +140,25 @@ async def run_with_progress(project: Project, selection: Selection, job: Transla
             "There are remote jobs, whose results are paid for again unless they are pulled first."
         )
 
+    if project.database.setting(UNDER_WAY):
+        warn(WAS_CUT)
+
     async def sends(locales: list[str]) -> bool:
         return bool((await make_plan(project, replace(selection, locales=locales))).to_send)
 
     progress = Progress()
     async with aclosing(HttpxTransport()) as transport:
         access = await access_by_locale(project, selection, job, transport, sends)
+        work = asyncio.create_task(run(project, access, selection, progress))
         try:
             async with progress_bar(progress):
-                await run(project, access, selection, progress)
+                await asyncio.shield(work)
         except asyncio.CancelledError:
             warn("Saving the answers that are on their way. Press Ctrl+C again to lose them.")
+            if not progress.stop():
+                work.cancel()
+            await asyncio.wait([work])
+            warn(f"{progress.tally.translated.total():,} translated. {report.cost_line(progress)}")
             raise
         finally:
             await project.drain()

@@ -14,7 +14,7 @@ from tabloc.model.targets import Status
 from tabloc.project.exporting.files import Export
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.runs.planning import LocalePlan, Plan, request_preview
-from tabloc.project.runs.running import Progress
+from tabloc.project.runs.progress import Progress
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.repository.folder import LOCK
@@ -25,7 +25,7 @@ from tabloc.tracking.changes import TextChanges
 from tabloc.tracking.keyless import NOT_OURS
 from tabloc.tracking.pruning import Prunable, prunable
 from tabloc.tracking.texts import TranslationFile
-from tabloc.ui.core.words import counted, hints_note, small_money
+from tabloc.ui.core.words import counted, hints_note, known_sum, small_money
 
 _MOST_LISTED = 20
 _LONGEST_LINE = 160
@@ -273,8 +273,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
     if files.prune:
         paths = {export.path for export, changed in written if changed}
         files.obsolete[:] = [text for text in files.obsolete if text.path in paths]
-    tally, meter = progress.tally, progress.meter
-    cost = meter.cost if meter else 0.0
+    tally, sent = progress.tally, progress.sent
     for export, _ in written:
         for notice in (*export.notices, export.problem):
             warn_of(export.path, notice)
@@ -303,7 +302,9 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
                 "warned": tally.warned,
                 "unsent": tally.unsent.total(),
                 "failed": [failed._asdict() for failed in tally.failed],
-                "cost": cost,
+                "calls": sent.calls,
+                "unpriced_calls": sent.unpriced,
+                "cost": sent.known_cost,
                 "stopped": str(progress.halted) if progress.halted else None,
                 "files": [_file_line(export, changed) for export, changed in written],
                 **files.to_json(),
@@ -330,7 +331,11 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
         "not sent": tally.unsent.total(),
     }
     facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
-    say(f"{facts or 'Nothing to translate'}. Cost: {small_money(cost)}.")
+    say(f"{facts or 'Nothing to translate'}. {cost_line(progress)}")
+
+
+def cost_line(progress: Progress) -> str:
+    return f"Cost: {known_sum(progress.sent.cost, progress.sent.unpriced)}."
 
 
 def _one_line(answer: str) -> str:

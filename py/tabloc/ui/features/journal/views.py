@@ -11,7 +11,7 @@ from tabloc.providers.opinions import reported_errors
 from tabloc.store.calls import IN_FLIGHT, Exchange, JournalTotals, ProviderCall
 from tabloc.store.journal import CallEnding, Outcome
 from tabloc.ui.components import badge, button, table
-from tabloc.ui.core.words import counted, provider_label, small_money
+from tabloc.ui.core.words import counted, known_sum, provider_label, small_money
 
 _TONES = {CallEnding.DONE: "success", CallEnding.FAILED: "danger", IN_FLIGHT: "accent"}
 
@@ -24,14 +24,13 @@ def totals_view(totals: JournalTotals, savings: Savings) -> h.Element:
     tiles = (
         (
             "Spent",
-            _sum(totals.cost, totals.unpriced),
-            f"{counted(totals.unpriced, 'call')} of unknown cost"
-            if totals.unpriced
-            else f"in {counted(totals.calls, 'call')}",
+            known_sum(totals.cost, totals.unpriced),
+            f"in {counted(totals.calls, 'call')}"
+            + f"; {totals.unpriced:,} of unknown cost" * bool(totals.unpriced),
         ),
         (
             "Saved",
-            _sum(savings.cost, savings.unpriced),
+            known_sum(savings.cost, savings.unpriced),
             f"by reusing {counted(savings.texts, 'text')}",
         ),
         (
@@ -53,12 +52,6 @@ def totals_view(totals: JournalTotals, savings: Savings) -> h.Element:
             for name, figure, note in tiles
         )
     ]
-
-
-def _sum(known: float, unpriced: int) -> str:
-    if not unpriced:
-        return small_money(known)
-    return f"at least {small_money(known)}" if known >= 0.0001 else "unknown"
 
 
 def calls_table(calls: Iterable[ProviderCall]) -> h.Element:

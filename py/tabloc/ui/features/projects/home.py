@@ -159,6 +159,7 @@ async def erase(app: App, project_id: str) -> None:
         raise TablocError("This project is running a job. Stop it first.")
     if workspace:
         workspace.leave()
+        workspace.project.give_up_calls()
         await workspace.idle()
     async with app.painter.lock:
         is_writer = workspace and workspace.project.database.active

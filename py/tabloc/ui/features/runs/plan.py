@@ -25,7 +25,6 @@ from tabloc.ui.components.money import BUDGET_NEEDS_PRICE, money_fields, typed_p
 from tabloc.ui.core.amounts import amount_field, typed_amount
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
-from tabloc.ui.core.words import small_money
 from tabloc.ui.features.models import downloads
 from tabloc.ui.features.runs import plan_views, run
 from tabloc.ui.features.runs import provider as provider_settings
@@ -191,10 +190,8 @@ def _summary(proposal: RunProposal) -> h.Element:
         warnings.append("Remote jobs may have these texts. Pull first, or they are paid for twice.")
     if budget is not None and plan.cost is None:
         warnings.append(BUDGET_NEEDS_PRICE)
-    elif budget is not None and (plan.cost or 0) > budget:
-        warnings.append(
-            f"The run will stop before it spends {small_money(budget)}. The next one carries on."
-        )
+    elif warning := plan.budget_warning(budget):
+        warnings.append(warning)
     return plan_views.summary(
         plan,
         {locale: client.host for locale, client in proposal.clients.items()},
@@ -296,6 +293,11 @@ async def _start(app: App, proposal: RunProposal) -> None:
     recipe = attrgetter("provider", "locales", "locale_settings", "style_guide", "guides")
     if recipe(now) != recipe(then):
         raise TablocError("The project was changed in another tab. Press Translate again.")
+    if workspace.state(run.RunState).progress and typed.budget != now.budget:
+        await configure(project, budget=typed.budget)
+        app.toast("The new budget applies to the run that is under way.")
+        return
+    workspace.require_idle()
     proposal.opened_with = await configure(
         project,
         provider=typed.provider,
