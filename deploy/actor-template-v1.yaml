@@ -19,7 +19,6 @@ resources:
     cpuMillicores: 1000
     memoryBytes: 1073741824
 snapshotConfig:
-  storageLocation: ${SNAPSHOTS}
   # The provider's key is only in memory, so this keeps it out of every snapshot.
   preferredFidelity: SNAPSHOT_FIDELITY_VOLUMES
   goldenSnapshotConfig:

@@ -10,6 +10,7 @@ from tabloc.hosts.server import ProxyOptions
 from tabloc.hosts.server.proxy import with_proxy
 from testkit.sites import AppServer
 from testkit.substrate import wire
+from testkit.substrate.certificates import PROXY_ID, ROUTER_NAME, Signer
 from testkit.substrate.control import Control, Refusal
 from testkit.substrate.network import Gateway, Router
 from testkit.substrate.sandbox import Sandbox
@@ -31,12 +32,26 @@ class StandIn:
         """The method of each call that had an unknown field."""
         self.token = None
         """If set, the only bearer token that is accepted."""
+        self.role = "editor"
+        """What the atespace's access policy grants the caller. Only v1 enforces it."""
+        self._is_v1 = version == "v1"
         self.control = Control(version, ATESPACE, TEMPLATE, folder / "snapshots", self._sandbox)
         self.actors, self.tags = self.control.actors, self.control.tags
         self._has_workers = workers
         self._hooks = []
         self._stack = ExitStack()
-        self.router = Router(self.control, router_tls)
+        self._to_router = {}
+        if self._is_v1 and not router_tls:
+            self.signer = Signer(folder / "certificates")
+            self.router = Router(self.control, self.signer.router_tls())
+            self.router.allowed = {PROXY_ID}
+            self._to_router = {
+                "router_ca_file": self.signer.ca_file,
+                "router_server_name": ROUTER_NAME,
+                "router_identity_file": self.signer.pod_file(PROXY_ID),
+            }
+        else:
+            self.router = Router(self.control, router_tls)
         self.gateway = Gateway(self.control)
         handlers = {
             method: grpc.unary_unary_rpc_method_handler(partial(self._serve, method, *messages))
@@ -63,7 +78,10 @@ class StandIn:
 
     def proxy_options(self, **others):
         return ProxyOptions(
-            self.address, self.router.address, ATESPACE, **{"plaintext": True, **others}
+            self.address,
+            self.router.address,
+            ATESPACE,
+            **{"plaintext": True, **self._to_router, **others},
         )
 
     def serve_proxy(self, site=None, **options):
@@ -108,6 +126,9 @@ class StandIn:
         except wire.UnknownField as error:
             self.refused.append(method)
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
+        roles = ("owner", "editor", "viewer") if method == "GetActor" else ("owner", "editor")
+        if self._is_v1 and self.role not in roles:
+            context.abort(grpc.StatusCode.PERMISSION_DENIED, f"user:proxy may not call {method}")
         self.calls.append((method, request))
         try:
             self._run_hooks(method, after=False)

@@ -1,11 +1,12 @@
 """The Control service's states, leases and status codes. Messages are dictionaries."""
 
 import copy
+import ipaddress
 import re
 import shutil
 import threading
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +26,12 @@ class Refusal(Exception):
 def _require(condition, code, message):
     if not condition:
         raise Refusal(code, message)
+
+
+def _is_host_pattern(pattern):
+    with suppress(ValueError):
+        return not ipaddress.ip_address(pattern)
+    return pattern == "*" or all(map(_LABEL.fullmatch, pattern.removeprefix("*.").split(".")))
 
 
 @dataclass
@@ -89,6 +96,21 @@ class Control:
                 actor.snapshots = actor.snapshots[-1:]
                 actor.snapshots[0].status = "COMPLETED"
 
+    def CreateActorTemplate(self, template):
+        """Takes what `kubectl ate` reads from YAML. No preview gate is on."""
+        is_v1, invalid = self._version == "v1", Code.INVALID_ARGUMENT
+        has_location = "storageLocation" in template.get("snapshotConfig", {})
+        rule = "forbidden" if is_v1 else "required"
+        _require(has_location != is_v1, invalid, f"storage_location: {rule}")
+        _require(("sandboxConfig" in template) != is_v1, invalid, f"sandbox_config: {rule}")
+        limits = template["resources"]["limits"]
+        named = set(limits) if is_v1 else {limit["name"] for limit in limits}
+        wanted = {"cpuMillicores", "memoryBytes"} if is_v1 else {"cpu", "memory"}
+        _require(named == wanted, invalid, "cpu and memory limits are required")
+        for container in template["containers"]:
+            _require("@sha256:" in container["image"], invalid, "image: needs a digest")
+        self.templates.add(self._name(template["metadata"], Code.FAILED_PRECONDITION))
+
     def CreateActor(self, actor):
         name = self._name(actor.get("metadata"), Code.FAILED_PRECONDITION)
         template = self._name(actor.get("actor_template"), Code.FAILED_PRECONDITION)
@@ -142,6 +164,14 @@ class Control:
                 found.state = "SUSPENDED"
             return {"actor": found.message()}
 
+    def RevertActor(self, actor):
+        found = self._actor(actor)
+        with self._leased(found, "CRASHED", "RUNNING", "REVERTING"):
+            found.sandbox.kill()
+            found.snapshots = [one for one in found.snapshots if one.status == "COMPLETED"][-1:]
+            found.state, found.crash = "SUSPENDED", ""
+            return {"actor": found.message()}
+
     def DeleteActor(self, actor, any_state=False, options=None):
         found = self._actor(actor)
         _require((options or {}).get("uid", found.uid) == found.uid, Code.ABORTED, "uid differs")
@@ -177,6 +207,8 @@ class Control:
         name = self._name(egress_policy.get("metadata"), Code.INVALID_ARGUMENT)
         _require(name == "default", Code.INVALID_ARGUMENT, "the policy must be named default")
         _require(all(len(rule) == 1 for rule in rules), Code.INVALID_ARGUMENT, "one kind a rule")
+        hosts = [host for rule in rules for to in rule.values() for host in to["hostnames"]]
+        _require(all(map(_is_host_pattern, hosts)), Code.INVALID_ARGUMENT, "not a DNS name")
         _require(found.egress is None, Code.ALREADY_EXISTS, "policy exists")
         found.egress = rules
         return egress_policy

@@ -24,6 +24,8 @@ class _Hop:
 
         class Handler(BaseHTTPRequestHandler):
             def serve(self):
+                if not hop.admits(self.connection):
+                    return
                 self.body = self.rfile.read(int(self.headers.get("content-length", 0)))
                 status, body = hop.answer(self)
                 with suppress(ConnectionError):
@@ -44,6 +46,9 @@ class _Hop:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.address = f"127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=[0.005], daemon=True).start()
+
+    def admits(self, connection):
+        return True
 
     def stop(self):
         self._server.shutdown()
@@ -66,8 +71,15 @@ class Router(_Hop):
         """The target, path and headers of each."""
         self.tamper = None
         """Given a path and an actor's reply, returns the reply to pass on."""
+        self.allowed = None
+        """If set, the SPIFFE IDs that it admits. It hangs up on the others."""
         self._control = control
         super().__init__(tls)
+
+    def admits(self, connection):
+        if self.allowed is None:
+            return True
+        return any(name in self.allowed for _, name in connection.getpeercert()["subjectAltName"])
 
     def answer(self, request):
         target = request.headers.get("ate-target-actor", "")

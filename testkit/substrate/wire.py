@@ -76,6 +76,7 @@ def rpcs(version):
         "GetActor": (_ON_ACTOR, actor),
         "ResumeActor": (_ON_ACTOR, {1: ("actor", actor), 2: ("resumed", int)}),
         "SuspendActor": (_ON_ACTOR | ({} if version == "v0.5" else mode), {1: ("actor", actor)}),
+        "RevertActor": (_ON_ACTOR, {1: ("actor", actor)}),
         "DeleteActor": (_ON_ACTOR | delete, actor),
         "CreateTag": ({1: ("tag", _TAG)}, _TAG),
         "DeleteTag": ({1: ("tag", _REF), 2: ("options", _GUARD)}, _TAG),

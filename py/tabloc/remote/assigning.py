@@ -13,6 +13,7 @@ from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.providers.base import Batch, HttpProvider, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.providers.registry import make_provider
+from tabloc.remote.control import check_egress
 from tabloc.remote.messages import Assignment, TextBatch, digest_of
 from tabloc.remote.records import RemoteJob, held_by, jobs_of
 from tabloc.translator.answers import ask_of, channel_of
@@ -59,9 +60,13 @@ async def propose_job(project: Project, selection: Selection) -> JobProposal:
         batches = await _unclaimed(project, plan, assignment)
     planned = sum(len(batch.items) for one in plan.locales for batch in one.batches)
     offered = sum(len(batch.items) for batch in batches)
+    if not planned:
+        raise TablocError("There is no text that needs sending to the provider.")
     if not offered:
-        cause = "Other remote jobs have every text" if planned else "There is no text"
-        raise TablocError(f"{cause} that needs sending to the provider.")
+        raise TablocError(
+            "The texts that need sending are all assigned to other remote jobs. Pull their results,"
+            " resume one that has stopped or crashed, or delete it to free its texts."
+        )
     if offered > MOST_TEXTS:
         raise TablocError(f"A job holds {MOST_TEXTS:,} texts at most. Choose fewer languages.")
     cost = None
@@ -129,6 +134,7 @@ def joined_batches(batches: Sequence[Batch]) -> list[TextBatch]:
 def assignment_for(project: Project, provider: Provider, locales: Sequence[str]) -> Assignment:
     if not isinstance(provider, HttpProvider):
         raise TablocError(f"{provider.label} runs on this device. Choose another provider.")
+    check_egress(provider.endpoint(""))
     settings = project.settings
     # The user's own price is for the language's model.
     locale = locales[0] if locales else ""

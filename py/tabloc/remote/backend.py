@@ -77,6 +77,22 @@ class ActorBackend:
 
         return await self._with_retries(attempt)
 
+    async def recover(self, name: str, uid: str) -> None:
+        """Take a crashed actor back to its last snapshot. Any other is left as it is."""
+
+        async def attempt() -> None:
+            actor = await self._require(name, uid)
+            if actor.state not in (ActorState.CRASHED, ActorState.REVERTING):
+                return
+            if actor.snapshot:
+                actor = await self._explained(actor, self._control.revert_actor(name))
+            if actor.uid != uid:
+                raise _lost(name)
+            if not actor.snapshot:
+                raise WrongState(f"{name} crashed with no snapshot to go back to. Delete it.")
+
+        await self._with_retries(attempt)
+
     async def checkpoint(self, name: str, uid: str) -> Snapshot:
         """Suspend the actor, which frees its worker."""
         snapshot = await self._with_retries(lambda: self._suspend(name, uid))

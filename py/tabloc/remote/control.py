@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from tabloc.errors import TablocError
+from tabloc.providers.urls import host_of, is_loopback
 
 _LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 
@@ -100,6 +101,9 @@ class ControlClient(Protocol):
     async def suspend_actor(self, name: str) -> Snapshot:
         """Waits for the snapshot. Raises `ActorBusy`, `ActorNotFound` or `SnapshotNotReady`."""
 
+    async def revert_actor(self, name: str) -> Actor:
+        """Leaves it suspended at its last complete snapshot. Raises as `resume_actor` does."""
+
     async def delete_actor(self, name: str, uid: str) -> None:
         """In any state, if its UID is this. Raises `ActorBusy` if not, or `ActorNotFound`."""
 
@@ -120,6 +124,17 @@ class EgressClient(Protocol):
 
 def is_name(text: str) -> bool:
     return bool(_LABEL.fullmatch(text))
+
+
+def check_egress(url: str) -> None:
+    """An egress policy takes only DNS names. Loopback is the actor itself, and needs none."""
+    host = host_of(url)
+    labels = host.split(".")
+    if not is_loopback(url) and (labels[-1].isdigit() or not all(map(is_name, labels))):
+        raise TablocError(
+            f"A worker cannot reach {host}: the cluster's egress policy takes a DNS name, and no IP"
+            " address. Put a name in the provider's base URL, such as that of its Service."
+        )
 
 
 def checked_name(text: str, what: str) -> str:

@@ -32,8 +32,8 @@ class ClusterConnection(NamedTuple):
         return Worker(self.proxy, job.name, job.secret)
 
     async def check(self) -> None:
-        """Raise unless the cluster answers for this atespace. It changes nothing there."""
-        await self.backend.find("tabloc")
+        """Raise unless the proxy may edit this atespace. Stopping no actor changes nothing."""
+        await self.backend.stop(_new_name("tabloc-check"))
 
 
 Connect = Callable[[Cluster], Awaitable[ClusterConnection]]
@@ -88,9 +88,12 @@ class RemoteJobs:
                     records.forget_job(project, job)
                 raise
             job = await self._save(job._replace(uid=actor.uid))
-            if start:
-                return await self._start(link, job, key)
-            return (await self._suspend(link, job))[0]
+            # Even a job that starts at once needs a snapshot of its texts, to outlive a crash.
+            job, _ = await self._suspend(link, job)
+            if not start:
+                return job
+            await link.backend.wake(name, job.uid)
+            return await self._start(link, job, key)
 
     async def status_of(self, name: str) -> JobStatus:
         """A job's current status. It never wakes the job, and saves nothing."""
@@ -99,15 +102,17 @@ class RemoteJobs:
                 job = records.job_named(self._project, name)
             link = await self._connect(job.cluster)
             actor = await link.backend.find(name, job.uid)
-            # A tab that is not the writer cannot know that a suspend is not about to begin.
-            if (
-                job.uid
-                and actor
-                and actor.state is ActorState.RUNNING
-                and self._project.database.active
-            ):
-                job = job._replace(report=await link.worker(job).progress())
+            is_awake = job.uid and actor and actor.state is ActorState.RUNNING
+            if is_awake and await self._may_ask(name):
+                job = job.reporting(await link.worker(job).progress())
             return JobStatus(job, actor)
+
+    async def _may_ask(self, name: str) -> bool:
+        """Another tab may be about to suspend it, but saves that it has paused it first."""
+        async with self._project.reading():
+            saved = records.job_named(self._project, name).report
+        is_under_way = saved.phase is WorkerPhase.RUNNING and not saved.is_pausing
+        return self._project.database.active or is_under_way
 
     async def suspend(self, name: str) -> RemoteJob:
         """Its results so far are saved here first, so that they can be had without waking it."""
@@ -119,11 +124,12 @@ class RemoteJobs:
             return (await self._suspend(link, job))[0]
 
     async def resume(self, name: str, key: str) -> RemoteJob:
-        """A new run, with the project's budget. It also tries the failed texts again."""
+        """A new run, with the project's budget. It tries failed texts again, and mends a crash."""
         async with self._on(name) as (link, job):
             if not job.assignment.locales:
                 raise TablocError(f"{name} has given all its languages to its forks.")
             assigning.check_may_run(self._project, job.assignment, key, needs_key=job.needs_key)
+            await link.backend.recover(name, job.uid)
             await link.backend.wake(name, job.uid)
             return await self._start(link, job, key)
 
@@ -225,11 +231,14 @@ class RemoteJobs:
     ) -> RemoteJob:
         project, worker = self._project, link.worker(job)
         report = await worker.progress()
+        job = job.reporting(report)
         if report.phase is not WorkerPhase.RUNNING or report.is_pausing:
             budget = project.settings.budget
             ceiling = None if budget is None else report.spent + budget / shares
             job = job._replace(assignment=job.assignment._replace(ceiling=ceiling))
             assigning.check_may_leave(project)
+            # Saved first, because the run may start and only its reply be lost.
+            await self._save(job._replace(report=report._replace(phase=WorkerPhase.RUNNING)))
             report = await worker.run(
                 RunRequest(job.assignment, key, assigning.known_here(project, job))
             )
@@ -241,13 +250,14 @@ class RemoteJobs:
         """Bring an awake worker's ended calls into the journal."""
         worker, held = link.worker(job), records.held_by(self._project, job)
         report = await (worker.pause(self.pause_seconds) if pause else worker.progress())
+        job = job.reporting(report)
         while job.pulled < report.last:
             page = await worker.results(job.pulled)
             if page.through <= job.pulled:
                 raise WorkerError(f"{job.name} did not send the results that it says it has.")
             job = record_page(self._project, job, page, held)
             await self._project.database.flush()
-        return await self._save(job._replace(report=report))
+        return await self._save(job)
 
     async def _gather(self, link: ClusterConnection, job: RemoteJob) -> RemoteJob:
         status = JobStatus(job, await link.backend.find(job.name, job.uid))

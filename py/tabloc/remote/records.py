@@ -36,7 +36,7 @@ class RemoteJob(NamedTuple):
     report: WorkerReport = WorkerReport()
     """As of the last thing that was done to it."""
     inherited: float = 0.0
-    """The part of the report's spending that was its parent's."""
+    """The part of the report's spending that was its parent's, less what a crash forgot."""
     pulled: int = 0
     """The worker's last sequence number that is in the project's journal."""
     refused: int = 0
@@ -61,6 +61,15 @@ class RemoteJob(NamedTuple):
     @property
     def cost(self) -> float | None:
         return max(self.report.spent - self.inherited, 0.0) if self.assignment.price else None
+
+    def reporting(self, report: WorkerReport) -> "RemoteJob":
+        """A worker that went back to a snapshot numbers its records again, and forgets spending."""
+        forgotten = max(self.report.spent - report.spent, 0.0)
+        return self._replace(
+            report=report,
+            pulled=min(self.pulled, report.last),
+            inherited=self.inherited - forgotten,
+        )
 
     def covers(self, other: Assignment, locale: str) -> bool:
         """Whether it is to send the very calls that `other` would for this language."""

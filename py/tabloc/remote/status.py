@@ -32,6 +32,7 @@ _BY_STATE = {
     ActorState.DELETING: JobStage.GONE,
     ActorState.SUSPENDED: JobStage.SUSPENDED,
     ActorState.CRASHED: JobStage.CRASHED,
+    ActorState.REVERTING: JobStage.CRASHED,
 }
 
 
@@ -56,6 +57,10 @@ class JobStatus(NamedTuple):
         return self.stage not in (JobStage.NOT_SET_UP, JobStage.CRASHED, JobStage.GONE)
 
     @property
+    def is_recoverable(self) -> bool:
+        return self.stage is JobStage.CRASHED and bool(self.actor and self.actor.snapshot)
+
+    @property
     def is_settled(self) -> bool:
         """Suspended, with all that it has done known here."""
         snapshot = self.actor.snapshot if self.actor else None
@@ -71,5 +76,6 @@ class JobStatus(NamedTuple):
         """May quote the cluster or the worker, so it is to be shown as text."""
         if self.actor and self.stage is JobStage.CRASHED:
             cause = self.actor.crash[:LONGEST_CAUSE] or "The cluster gave no cause"
-            return f"{cause.rstrip('.')}. Results that were not pulled cannot be had. Delete it."
+            way_on = "Resume it to translate the rest" if self.is_recoverable else "Delete it"
+            return f"{cause.rstrip('.')}. Results that were not pulled are lost. {way_on}."
         return _ADVICE.get(self.stage) or self.job.report.problem

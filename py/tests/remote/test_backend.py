@@ -273,3 +273,11 @@ async def test_a_cancelled_fork_cleans_up(fork, cluster):
     with pytest.raises(asyncio.CancelledError):
         await forking
     assert (list(cluster.actors), cluster.tags) == (["a"], {})
+
+
+async def test_only_a_crash_with_a_snapshot_is_reverted(backend, actor, cluster):
+    await backend.recover("a", actor.uid)
+    cluster.control.crash("a")
+    with pytest.raises(WrongState, match="no snapshot"):
+        await backend.recover("a", actor.uid)
+    assert "RevertActor" not in cluster.methods()

@@ -9,6 +9,7 @@ import pytest
 from tabloc.errors import TablocError
 from tabloc.hosts.substrate.link import link_through
 from tabloc.project.configuring import configure
+from tabloc.project.locale_settings import LocaleSettings
 from tabloc.project.project import Project
 from tabloc.project.runs.planning import make_plan
 from tabloc.project.runs.selection import Selection
@@ -65,6 +66,11 @@ class Desk:
 
 
 @pytest.fixture
+def version():
+    return "v1"
+
+
+@pytest.fixture
 def cluster(new_cluster, version):
     return new_cluster(version)
 
@@ -89,7 +95,7 @@ async def test_results_merge_once_and_local_changes_win(desk, project, cluster, 
     name = await desk.submit()
     with pytest.raises(TablocError, match="has some of these texts"):
         await desk.jobs.submit(WHERE, outdated, KEY)
-    with pytest.raises(TablocError, match="Other remote jobs have every text"):
+    with pytest.raises(TablocError, match="all assigned to other remote jobs"):
         await desk.submit()
     await desk.until(name)
     await edit(project, "k0", "Von Hand.")
@@ -151,7 +157,7 @@ async def test_a_suspend_costs_only_the_call_in_flight(desk, project, cluster, s
     assert set((await states(project)).values()) == {"machine"}
     twice = {text for (*_, text), times in times_sent(server).items() if times > 1}
     assert twice == (set(in_flight) if fidelity == "VOLUMES" else set())
-    assert cluster.actors[name].sandbox.boots == (3 if fidelity == "VOLUMES" else 1)
+    assert cluster.actors[name].sandbox.boots == (4 if fidelity == "VOLUMES" else 1)
 
 
 async def test_forks_take_a_language_over_or_try_another_model(desk, project, cluster, server):
@@ -316,3 +322,54 @@ async def test_a_submit_that_fails_leaves_nothing_unlisted(desk, project, cluste
     await configure(project, provider=ProviderSettings("pseudo"))
     with pytest.raises(TablocError, match="runs on this device"):
         await desk.submit()
+
+
+async def test_a_crashed_job_goes_on_and_pays_for_nothing_pulled(desk, project, cluster, server):
+    await add(project, {"en.json": sentences(200)})
+    await configure(project, price=Price(1, 1))
+    server.hold(after=2)
+    name = await desk.submit()
+    await asyncio.to_thread(server.wait_for, calls=3, held=1)
+    in_flight = server.calls[2].texts
+    assert (await desk.jobs.pull(name)).current > 0
+    cluster.control.crash(name)
+    server.release()
+    assert "Resume it" in (await desk.jobs.status_of(name)).remark
+
+    await desk.jobs.resume(name, KEY)
+    job = await desk.until(name)
+    await desk.jobs.pull(name)
+    assert job.done == 200 and (await make_plan(project)).to_send == 0
+    twice = {text for (*_, text), times in times_sent(server).items() if times > 1}
+    assert twice == set(in_flight)
+    costs = [record.fields.get("cost") or 0 for record in project.journal.records()]
+    assert job.cost == pytest.approx(sum(costs))
+
+
+@pytest.mark.parametrize("host", ["192.0.2.7:8000", "[2001:db8::7]", "my_model.test"])
+async def test_a_host_that_no_policy_takes_is_refused_first(desk, project, cluster, client, host):
+    url = f"https://{host}/v1"
+    await configure(project, provider=ProviderSettings("openai", "m", url))
+    with pytest.raises(TablocError, match="takes a DNS name"):
+        await desk.submit(start=False)
+    assert not cluster.calls and not jobs_of(project)
+    await client.create_actor("a", TEMPLATE)
+    with pytest.raises(ControlError, match="INVALID_ARGUMENT"):
+        await client.allow_egress("a", url)
+
+
+@pytest.mark.parametrize("role", ["viewer", None])
+async def test_a_proxy_that_is_no_editor_is_told_so(desk, project, cluster, role):
+    cluster.role = role
+    with pytest.raises(ControlError, match=r"needs the role editor .* atespace team"):
+        await desk.submit()
+    assert not cluster.actors and not jobs_of(project)
+
+
+async def test_languages_of_different_providers_are_not_one_job(desk, project, cluster):
+    french = LocaleSettings(provider="deepl")
+    await configure(project, locales=("de", "fr", "pl"), locale_settings={"fr": french})
+    with pytest.raises(TablocError, match=r"has one provider .* --to de,pl and then fr"):
+        await desk.submit()
+    assert not cluster.calls and not jobs_of(project)
+    assert (await propose_job(project, Selection(["de", "pl"]))).assignment.locales == ("de", "pl")

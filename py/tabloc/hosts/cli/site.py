@@ -24,7 +24,7 @@ def serve(
     ] = "",
     substrate_router: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="Where job traffic goes.")
-    ] = "atenet-router.ate-system.svc:80",
+    ] = "atenet-router.ate-system.svc:443",
     substrate_plaintext: Annotated[
         bool, typer.Option("--substrate-plaintext", help="No TLS, for a port-forward without it.")
     ] = False,
@@ -38,7 +38,7 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="The API's bearer token, read at each call.")
     ] = None,
     substrate_router_ca: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Use TLS to the router, with this CA.")
+        Path | None, typer.Option(metavar="FILE", help="The router's CA, if not the API's.")
     ] = None,
     substrate_router_name: Annotated[
         str, typer.Option(metavar="NAME", help="The name in the router's certificate.")
@@ -46,6 +46,12 @@ def serve(
     substrate_router_cert: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A client certificate and key for it.")
     ] = None,
+    substrate_router_plaintext: Annotated[
+        bool,
+        typer.Option(
+            "--substrate-router-plaintext", help="Send texts and keys to the router unencrypted."
+        ),
+    ] = False,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Another page that may use the proxy."),
@@ -62,6 +68,7 @@ def serve(
     if not substrate:
         tls = substrate_plaintext or substrate_ca or substrate_server_name or substrate_token_file
         router_tls = substrate_router_ca or substrate_router_name or substrate_router_cert
+        router_tls = router_tls or substrate_router_plaintext
         if tls or router_tls or atespace or allow_origin or host != server.LOOPBACK:
             raise TablocError("These options are for the proxy, which needs --substrate HOST:PORT.")
         server.serve(port, open_browser=not no_open)
@@ -81,6 +88,7 @@ def serve(
         substrate_router_cert,
         [origin.lower().rstrip("/") for origin in allow_origin or ()],
         os.environ.get("TABLOC_ACCESS_TOKEN", "").strip(),
+        substrate_router_plaintext,
     )
     if host in (server.LOOPBACK, "localhost"):
         server.serve(port, not no_open, proxy)

@@ -104,7 +104,13 @@ class _Proxy:
         try:
             return call(message, timeout=timeout, metadata=tuple(metadata))
         except grpc.RpcError as error:
-            raise StatusError(GrpcCode[error.code().name], error.details() or "") from None
+            code, cause = GrpcCode[error.code().name], error.details() or ""
+            if code is GrpcCode.PERMISSION_DENIED:
+                cause = (
+                    "The proxy's identity needs the role editor in the access policy of the"
+                    f" atespace {self._options.atespace}. The cluster said: {cause}"
+                )
+            raise StatusError(code, cause) from None
 
     async def to_actor(self, request: Request) -> Response:
         atespace, name, verb = (request.path_params[part] for part in ("atespace", "name", "verb"))
@@ -116,8 +122,8 @@ class _Proxy:
         headers += [pair for pair in request.headers.raw if pair[0] == SECRET_HEADER.encode()]
         try:
             reply = await self._ask_router(verb, headers, await request.body())
-        except (httpx.HTTPError, ssl.SSLError, TablocError):
-            return PlainTextResponse("The proxy cannot reach the cluster's router.", 502)
+        except (httpx.HTTPError, ssl.SSLError, TablocError) as error:
+            return PlainTextResponse(_router_failure(self._options, error), 502)
         # Whatever an actor calls its reply, it is never to be shown as a page of this origin.
         return PlainTextResponse(
             reply.content, reply.status_code, {"x-content-type-options": "nosniff"}
@@ -127,18 +133,42 @@ class _Proxy:
         self, verb: str, headers: list[tuple[bytes, bytes]], body: bytes
     ) -> httpx.Response:
         options = self._options
-        url = f"{'https' if options.router_ca_file else 'http'}://{options.router}/job/{verb}"
+        url = f"{'https' if options.router_has_tls else 'http'}://{options.router}/job/{verb}"
         name = {"sni_hostname": options.router_server_name} if options.router_server_name else {}
         tls = _router_tls(options)
         async with httpx.AsyncClient(verify=tls, trust_env=False, timeout=_JOB_SECONDS) as client:
             return await client.post(url, headers=headers, content=body, extensions=name)
 
 
+def _router_failure(options: ProxyOptions, error: Exception) -> str:
+    """A router that refuses a client only hangs up, so the cause has to be inferred."""
+    if isinstance(error, TablocError):
+        advice = "Its certificate files cannot be read."
+    elif isinstance(error, httpx.TimeoutException):
+        advice = "It gave no answer in time."
+    elif not options.router_has_tls:
+        advice = (
+            "It tried plain HTTP. From v0.6, a router takes only TLS on port 443, with a client"
+            " certificate: see --substrate-router-cert."
+        )
+    elif "CERTIFICATE_VERIFY_FAILED" in str(error):
+        advice = (
+            "The router's certificate was not accepted: see --substrate-router-ca and"
+            " --substrate-router-name."
+        )
+    else:
+        advice = (
+            "Check its address, and that the SPIFFE ID in --substrate-router-cert is among the"
+            " router's --ingress-allowed-spiffe-ids."
+        )
+    return f"The proxy cannot reach the cluster's router. {advice}"
+
+
 def _router_tls(options: ProxyOptions) -> ssl.SSLContext:
     """Made for each call, because a pod's certificate is replaced while the proxy runs."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     for path, load in (
-        (options.router_ca_file, context.load_verify_locations),
+        (options.router_ca_file or options.ca_file, context.load_verify_locations),
         (options.router_identity_file, context.load_cert_chain),
     ):
         try:

@@ -38,7 +38,7 @@ from tabloc.remote.proxy import Proxy
 _TIMEOUT_SECONDS = 30
 # A resume may pull an image, and a suspend or a tag copies the volume.
 _SLOW_TIMEOUT_SECONDS = 600
-_SLOW = ("ResumeActor", "SuspendActor", "CreateTag", "DeleteActor")
+_SLOW = ("ResumeActor", "SuspendActor", "RevertActor", "CreateTag", "DeleteActor")
 
 _Errors = Mapping[GrpcCode, type[ControlError]]
 _USUAL: _Errors = {GrpcCode.ABORTED: ActorBusy, GrpcCode.FAILED_PRECONDITION: WrongState}
@@ -55,7 +55,7 @@ _ADVICE = {
 class SubstrateClient:
     def __init__(self, proxy: Proxy) -> None:
         self._proxy = proxy
-        self._service = V0
+        self._service = V1
         self._is_v05 = False
 
     async def create_actor(self, name: str, template: str, **more: object) -> Actor:
@@ -79,6 +79,9 @@ class SubstrateClient:
         if not (snapshot and snapshot.completed):
             raise _not_ready(name)
         return snapshot
+
+    async def revert_actor(self, name: str) -> Actor:
+        return _actor((await self._call("RevertActor", _ON_ACTOR, actor=self._ref(name))).actor)
 
     async def delete_actor(self, name: str, uid: str) -> None:
         await self._call(

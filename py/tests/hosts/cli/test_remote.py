@@ -11,6 +11,7 @@ import pytest
 from tabloc.hosts.cli import main
 from testkit.providers import translated
 from testkit.substrate import ATESPACE
+from testkit.substrate.certificates import ROUTER_NAME
 
 KEY = "sk-secret-0123456789"
 TOKEN = "an-access-token-0123456789"
@@ -45,8 +46,11 @@ def cluster(new_cluster):
 def proxy(cluster, tabloc):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+    right = cluster.proxy_options()
     options = f"""--no-open --port {port} --atespace {ATESPACE} --substrate-plaintext
-        --substrate {cluster.address} --substrate-router {cluster.router.address}"""
+        --substrate {cluster.address} --substrate-router {cluster.router.address}
+        --substrate-router-ca {right.router_ca_file} --substrate-router-name {ROUTER_NAME}
+        --substrate-router-cert {right.router_identity_file}"""
     command = [sys.executable, "-m", "tabloc", "serve", *options.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline().startswith(b"Tabloc is at")

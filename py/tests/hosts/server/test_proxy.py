@@ -2,6 +2,7 @@
 
 import ssl
 import sys
+from dataclasses import replace
 
 import grpc
 import pytest
@@ -189,3 +190,28 @@ def test_serve_refuses_a_bad_set_up(cluster, monkeypatch, capsys, arguments, tok
 def test_text_and_keys_do_not_go_to_another_machine_unencrypted():
     with pytest.raises(TablocError, match="needs https"):
         checked_cluster("http://proxy.test", ATESPACE, TEMPLATE)
+
+
+@pytest.mark.parametrize("version", ["v1"])
+async def test_a_stock_router_admits_only_a_listed_certificate(cluster, client):
+    await client.create_actor("a", TEMPLATE)
+    stranger = cluster.signer.pod_file("spiffe://cluster.local/ns/other/sa/default")
+    plain = {"router_ca_file": None, "router_server_name": "", "router_identity_file": None}
+    for wrong, advice in (
+        (plain, "takes only TLS on port 443"),
+        ({"router_identity_file": None}, "--ingress-allowed-spiffe-ids"),
+        ({"router_identity_file": stranger}, "--ingress-allowed-spiffe-ids"),
+        ({"router_server_name": "other.test"}, "--substrate-router-name"),
+    ):
+        reply = await InProcessTransport(cluster, **wrong).http.post(JOB)
+        assert reply.status_code == 502 and advice in reply.text
+    assert not cluster.router.requests
+    one_ca = {"plaintext": False, "ca_file": cluster.signer.ca_file, "router_ca_file": None}
+    assert (await InProcessTransport(cluster, **one_ca).http.post(JOB)).status_code == 200
+
+
+def test_a_router_elsewhere_needs_a_certificate_or_consent(cluster):
+    options = cluster.proxy_options()
+    with pytest.raises(TablocError, match="--substrate-router-cert"):
+        replace(options, router="router.test:443")
+    assert not replace(options, router="router.test:80", router_plaintext=True).router_has_tls

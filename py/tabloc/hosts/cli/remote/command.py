@@ -84,7 +84,7 @@ def suspend(name: Name) -> None:
 
 @app.command()
 def resume(name: Name) -> None:
-    """Wake a job, and send it the provider's key again."""
+    """Wake a job, even a crashed one, and send it the provider's key again."""
     from tabloc.hosts.cli.remote import jobs
 
     asyncio.run(jobs.resume(name))

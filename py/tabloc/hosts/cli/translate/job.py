@@ -29,7 +29,7 @@ from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
 from tabloc.providers.registry import PROVIDERS
-from tabloc.remote import JOBS
+from tabloc.remote import JOBS, unpulled_jobs
 from tabloc.repository.config import Config
 from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
 from tabloc.repository.reading import Reading
@@ -135,7 +135,7 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
 
 
 async def run_with_progress(project: Project, selection: Selection, job: TranslateJob) -> Progress:
-    if project.database.setting(JOBS):
+    if unpulled_jobs(project.database.setting(JOBS)):
         warn(
             "There are remote jobs, whose results are paid for again unless they are pulled first."
         )

@@ -12,7 +12,7 @@ from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.remote.assigning import JobProposal, check_may_leave, check_may_run, propose_job
 from tabloc.remote.jobs import RemoteJobs
 from tabloc.remote.merging import PullResult
-from tabloc.remote.messages import Assignment
+from tabloc.remote.messages import Assignment, WorkerPhase
 from tabloc.remote.proxy import Cluster
 from tabloc.remote.records import RemoteJob, job_named, jobs_of
 from tabloc.remote.status import JobStatus
@@ -72,7 +72,7 @@ async def screen(app: App) -> h.Node:
     for job in sorted(jobs, key=lambda job: families.index(job.family)):
         status, error = state.statuses.get(job.name), state.errors.get(job.name, "")
         is_nested = bool(job.parent) and job.family in roots
-        shown = job._replace(report=status.job.report) if status else job
+        shown = job.reporting(status.job.report) if status else job
         cards.append(views.card(shown, status, error, is_nested=is_nested, busy=workspace.busy))
     where = f"{cluster.atespace} · {cluster.template} · {cluster.proxy}" if cluster else ""
     return h.div(".screen.remote")[
@@ -158,6 +158,13 @@ async def _key(app: App, assignment: Assignment, form: FormData) -> str:
     return await app.keys.get(base_url)
 
 
+def _why_stopped(app: App, job: RemoteJob) -> str:
+    """Another key may be the cure, whether the last was refused, forbidden or out of credit."""
+    status = app.workspace.state(RemoteJobsState).statuses.get(job.name)
+    last = (status.job if status else job).report
+    return last.problem if last.phase is WorkerPhase.STOPPED else ""
+
+
 @action
 async def offer(app: App, form: FormData) -> None:
     workspace = app.workspace
@@ -207,8 +214,9 @@ async def resume(app: App, form: FormData) -> None:
     check_may_leave(app.workspace.project)
     job = await _job(app, form)
     key = await _key(app, job.assignment, form)
-    if job.needs_key and not key:
-        return app.show(views.resume_dialog(job))
+    lacks_key, problem = job.needs_key and not key, _why_stopped(app, job)
+    if lacks_key or (problem and not form.flag("asked")):
+        return app.show(views.resume_dialog(job, lacks_key=lacks_key, problem=problem))
     return _begin(app, "Resuming…", lambda jobs: jobs.resume(job.name, key))
 
 
@@ -217,7 +225,7 @@ async def ask_to_fork(app: App, form: FormData) -> None:
     check_may_leave(app.workspace.project)
     job = await _job(app, form)
     lacks_key = job.needs_key and not await _key(app, job.assignment, form)
-    app.show(views.fork_dialog(job, lacks_key=lacks_key))
+    app.show(views.fork_dialog(job, lacks_key=lacks_key, problem=_why_stopped(app, job)))
 
 
 @action

@@ -84,6 +84,7 @@ def _actions(job: RemoteJob, status: JobStatus | None, *, busy: bool) -> h.Node:
 
     usable = status if status and status.is_usable else None
     return [
+        status and status.is_recoverable and act("Resume", "resume"),
         usable
         and [
             act("Pull results", "pull"),
@@ -110,7 +111,7 @@ def offer_dialog(offer: JobProposal, cluster: Cluster, key: str, budget: float |
         and notice("To a worker, this address is its own container, not this computer."),
         table("Plan", ("Language", "To send"), rows, numbers_from=1),
         offer.elsewhere > 0
-        and h.p(".hint")[f"Left out, because other jobs have them: {offer.elsewhere:,}."],
+        and h.p(".hint")[f"Left out, as they are assigned to other jobs: {offer.elsewhere:,}."],
         _key_field(needed=False) if provider.needs_key and not key else None,
         key and h.p(".hint")["Your API key goes too. The worker holds it in memory only."],
         checkbox("prepare", "Only prepare it, to fork it before it starts"),
@@ -118,12 +119,13 @@ def offer_dialog(offer: JobProposal, cluster: Cluster, key: str, budget: float |
     return dialog("Run remotely", body, action="remote.submit", submit="Start")
 
 
-def resume_dialog(job: RemoteJob) -> h.Element:
-    body = _key_field(needed=True)
-    return dialog("Resume", body, action="remote.resume", args={"job": job.name}, submit="Resume")
+def resume_dialog(job: RemoteJob, *, lacks_key: bool, problem: str) -> h.Element:
+    body = [problem and notice(problem, tone="warning"), _key_field(needed=lacks_key)]
+    args = {"job": job.name, "asked": True}
+    return dialog("Resume", body, action="remote.resume", args=args, submit="Resume")
 
 
-def fork_dialog(job: RemoteJob, *, lacks_key: bool) -> h.Element:
+def fork_dialog(job: RemoteJob, *, lacks_key: bool, problem: str) -> h.Element:
     provider = job.assignment.provider
     boxes = [
         checkbox(f"locale {code}", locale_name(code), checked=code in job.assignment.locales)
@@ -140,7 +142,8 @@ def fork_dialog(job: RemoteJob, *, lacks_key: bool) -> h.Element:
             "Another model translates all the texts again, and is paid for. Its results fill only"
             " the gaps, until you choose that model for the project.",
         ),
-        lacks_key and _key_field(needed=True),
+        problem and notice(problem, tone="warning"),
+        bool(lacks_key or problem) and _key_field(needed=lacks_key),
     ]
     return dialog("Fork", body, action="remote.fork", args={"job": job.name}, submit="Fork")
 
@@ -173,5 +176,6 @@ def _key_field(*, needed: bool) -> h.Element:
     return field(
         "API key",
         text_input("key", type="password", required=needed),
-        "A worker holds the key in memory only, so it is sent again for each run.",
+        "A worker holds the key in memory only, so it is sent again for each run."
+        + ("" if needed else " Leave this empty to send the one that you gave before, if any."),
     )

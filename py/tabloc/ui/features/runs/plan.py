@@ -17,7 +17,7 @@ from tabloc.project.runs.selection import Selection, providers_of, scope_of
 from tabloc.project.settings import ProjectSettings, billed_as
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import PROVIDERS, make_provider
-from tabloc.remote import JOBS
+from tabloc.remote import JOBS, unpulled_jobs
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.translator.client import MissingKeyError, ProviderClient
 from tabloc.ui.components import dialog
@@ -107,7 +107,7 @@ async def propose(app: App, selection: Selection, *, ask: bool = False) -> None:
     clients = {code: client_for(project, providers[code], access[code]) for code in providers}
     proposal = RunProposal(selection, plan, clients, settings, settings)
     async with project.reading():
-        proposal.has_remote_jobs = bool(project.database.setting(JOBS))
+        proposal.has_remote_jobs = bool(unpulled_jobs(project.database.setting(JOBS)))
     obstacles = _obstacles(proposal)
     if not ask and obstacles and obstacles.keys() == proposal.sending.keys():
         if plan.to_fill > plan.to_send:
