@@ -80,7 +80,7 @@ def test_plugins_install_run_and_work_offline(tab, site, chromium, tmp_path, cle
     expect(tab.dialog).to_contain_text("helper is not a plug-in")
     install(tab, index, "greeter")
     expect(listed).to_contain_text("greeter 1.0")
-    install(tab, index, newer)
+    install(tab, index, newer.rename(newer.with_stem(f"{newer.stem} (1)")))
     expect(listed).to_contain_text("greeter 2.0")
     install(tab, index, example_wheel(tmp_path))
     expect(listed).to_contain_text("tool long-sentences")
@@ -118,7 +118,7 @@ def test_plugins_install_run_and_work_offline(tab, site, chromium, tmp_path, cle
     expect(tab.dialog).not_to_contain_text("house-style")
     tab.button("Cancel").click()
     tab.button("Translate").click()
-    expect(tab.notices).to_contain_text('"greeter", which no installed plug-in provides')
+    expect(tab.notices).to_contain_text('"greeter", whose plug-in greeter is switched off')
     tab.screen("Files")
     expect(tab.page.locator("tbody")).to_contain_text("en.lang")
 

@@ -12,7 +12,7 @@ from tabloc.errors import TablocError
 from tabloc.formats.registry import FORMATS
 from tabloc.plugins.faults import error_text
 from tabloc.plugins.kinds import EntryFormat, Service
-from tabloc.plugins.tools import TOOLS
+from tabloc.plugins.tools import SWITCHED_OFF, TOOLS
 from tabloc.providers.registry import PROVIDERS
 from tabloc.tools.steps import BUILT_IN
 
@@ -59,6 +59,7 @@ def _all_entry_points() -> list[metadata.EntryPoint]:
 
 def load(distribution: metadata.Distribution) -> Plugin:
     plugin = Plugin(distribution.name, distribution.version)
+    forget_switched_off(plugin.name)
     try:
         for entry in entry_points(distribution):
             registry = _REGISTRIES[entry.group]
@@ -71,7 +72,19 @@ def load(distribution: metadata.Distribution) -> Plugin:
     except (Exception, SystemExit) as error:
         unload(plugin)
         plugin.error = error_text(error)
+        note_switched_off(distribution)
     return plugin
+
+
+def note_switched_off(distribution: metadata.Distribution) -> None:
+    """So that a flow that needs one of its steps can say whose it is."""
+    for entry in distribution.entry_points.select(group="tabloc.tools"):
+        SWITCHED_OFF[entry.name] = distribution.name
+
+
+def forget_switched_off(name: str) -> None:
+    for step in [step for step, plugin in SWITCHED_OFF.items() if plugin == name]:
+        del SWITCHED_OFF[step]
 
 
 def _adapted(entry: metadata.EntryPoint, version: str) -> object:

@@ -1,5 +1,6 @@
 """The steps that plug-ins add to a flow."""
 
+import inspect
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
 
@@ -12,6 +13,27 @@ from tabloc.store.session import Session
 
 TOOLS: dict[str, Callable[..., Tool]] = {}
 """Each factory, by the name of its step."""
+SWITCHED_OFF: dict[str, str] = {}
+"""The steps of plug-ins that are installed but not loaded, each with its plug-in's name."""
+
+
+def check_options(name: str, options: Mapping[str, object]) -> None:
+    """Refuse what the step's factory could not be called with."""
+    try:
+        signature = inspect.signature(TOOLS[name])
+    except ValueError:  # A compiled factory may not tell.
+        return
+    after_context = list(signature.parameters.values())[1:]
+    named = [p for p in after_context if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    known = [parameter.name for parameter in named]
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
+    for option in options:
+        if option not in known and not takes_any:
+            choice = f"Choose from: {', '.join(known)}." if known else "It takes none."
+            raise TablocError(f'The step "{name}" has no option "{option}". {choice}')
+    for parameter in named:
+        if parameter.default is parameter.empty and parameter.name not in options:
+            raise TablocError(f'The step "{name}" needs the option "{parameter.name}".')
 
 
 class PluginTool(SessionTool):

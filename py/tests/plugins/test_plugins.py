@@ -10,7 +10,7 @@ import pytest
 
 import tabloc
 from tabloc.errors import TablocError
-from tabloc.plugins.loading import load, unload
+from tabloc.plugins.loading import forget_switched_off, load, unload
 from tabloc.plugins.tools import TOOLS
 from tabloc.project.configuring import configure
 from tabloc.project.importing.adding import Incoming, add_files
@@ -44,6 +44,7 @@ def plug(tmp_path, monkeypatch):
     yield unpack_and_load
     for plugin in plugins:
         unload(plugin)
+        forget_switched_off(plugin.name)
 
 
 @pytest.fixture
@@ -103,6 +104,12 @@ async def test_a_flow_without_translate_plans_and_fills_nothing(project):
     assert (await make_plan(project)).to_fill == progress.tally.handled == 0
 
 
+async def test_a_misspelt_option_is_refused_in_the_plan(example, project):
+    await configure(project, flow=typed_flow("translate\nlong-sentences limt=3"))
+    with pytest.raises(TablocError, match=r'has no option "limt"\. Choose from: limit'):
+        await make_plan(project)
+
+
 FAULTY = """
 import tabloc
 class Passes:
@@ -126,7 +133,7 @@ async def test_a_plugin_that_fails_at_work_is_named_and_loses_nothing(plug, tmp_
     await add(project, {"en.json": {"a": "Add to cart"}})
     with pytest.raises(TablocError, match=r'step "fails" failed \(ZeroDivisionError'):
         await run_with(project, "passes", "fails", "passes")
-    with pytest.raises(TablocError, match=r'step "passes" failed.*colour'):
+    with pytest.raises(TablocError, match=r'"passes" has no option "colour"\. It takes none'):
         await run_with(project, {"step": "passes", "colour": "red"})
     await edit(project, "a", "In den Korb")
     assert count_findings(project.database, "de")["x", "warning"] == 1

@@ -5,14 +5,23 @@ from collections.abc import Mapping
 from tabloc.errors import TablocError
 from tabloc.flow.tool import Tool
 from tabloc.plugins.kinds import ToolContext
-from tabloc.plugins.tools import TOOLS, PluginTool
+from tabloc.plugins.tools import SWITCHED_OFF, TOOLS, PluginTool, check_options
 from tabloc.tools.steps import BUILT_IN, Flow
 
 
 def check_installed(flow: Flow) -> None:
-    """A project may name a plug-in's step, but only the user installs one."""
+    """A project may name a plug-in's step, but only the user installs one. Options must fit."""
     for step in flow:
-        if step.name not in BUILT_IN and step.name not in TOOLS:
+        if step.name in TOOLS:
+            check_options(step.name, step.options)
+        elif step.name in BUILT_IN:
+            continue
+        elif plugin := SWITCHED_OFF.get(step.name):
+            raise TablocError(
+                f'The flow has the step "{step.name}", whose plug-in {plugin} is switched off.'
+                " Switch it on, or take the step out of the flow."
+            )
+        else:
             raise TablocError(
                 f'The flow has the step "{step.name}", which no installed plug-in provides.'
                 f" Install it, or choose from: {', '.join([*BUILT_IN, *TOOLS])}."

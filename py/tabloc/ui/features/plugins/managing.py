@@ -4,6 +4,7 @@ import htpy as h
 
 from tabloc.errors import TablocError
 from tabloc.formats.registry import check_size
+from tabloc.plugins.wheels import standard_name
 from tabloc.ui.components import checkbox, dialog, field, icon_button, notice, text_input
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
@@ -66,7 +67,14 @@ async def install(app: App, form: FormData) -> None:
     wanted = form.text("package" if wheel is None else "wheel")
     if not wanted:
         raise TablocError("Choose a wheel, or give a package's name.")
-    check_size(wanted, len(wheel or b""))
+    if wheel is not None:
+        if typed := form.text("package"):
+            raise TablocError(
+                f"Both {wanted} and the name {typed} are given. Clear the name to install the"
+                " wheel, or open this dialog again to install by name."
+            )
+        check_size(wanted, len(wheel))
+        wanted = standard_name(wanted, wheel)
     await stored.install(app, wanted, wheel, form.text("index"))
     await show(app, form)
 

@@ -7,7 +7,15 @@ from importlib import metadata
 
 from tabloc.errors import TablocError
 from tabloc.plugins.faults import error_text
-from tabloc.plugins.loading import Plugin, entry_points, load, unload
+from tabloc.plugins.loading import (
+    Plugin,
+    entry_points,
+    forget_switched_off,
+    load,
+    note_switched_off,
+    unload,
+)
+from tabloc.plugins.wheels import distributions_in
 from tabloc.ui.core.app import App
 from tabloc.ui.core.installer import Installer
 
@@ -57,15 +65,27 @@ async def load_stored(app: App) -> None:
             await _give_up_on(app, stored, "Tabloc stopped while loading it")
         elif stored.is_on:
             await switch_on(app, stored)
+        else:
+            await _note_steps(app, stored.name)
+
+
+async def _bundle_of(app: App, name: str) -> bytes:
+    return base64.b64decode(await app.host.projects.preference(f"plugin {name}") or "")
+
+
+async def _note_steps(app: App, name: str) -> None:
+    for distribution in distributions_in(await _bundle_of(app, name)):
+        if distribution.name == name:
+            note_switched_off(distribution)
 
 
 async def switch_on(app: App, stored: StoredPlugin) -> None:
     _unload(app, stored.name)
-    bundle = await app.host.projects.preference(f"plugin {stored.name}")
+    bundle = await _bundle_of(app, stored.name)
     # The page keeps this over a reload, so a plug-in that hangs or ends the worker does so once.
     app.tab.set(_LOADING, stored.name)
     try:
-        _installer(app).restore(base64.b64decode(bundle or ""))
+        _installer(app).restore(bundle)
         plugin = load(metadata.distribution(stored.name))
     except Exception as error:
         plugin = Plugin(stored.name, stored.version, error=error_text(error))
@@ -80,6 +100,7 @@ async def switch_on(app: App, stored: StoredPlugin) -> None:
 
 async def _give_up_on(app: App, stored: StoredPlugin, cause: str) -> None:
     app.toast(f"The plug-in {stored.name} failed to load, and is switched off. {cause}", "danger")
+    await _note_steps(app, stored.name)
     await _save(
         app, stored.name, StoredPlugin(stored.name, stored.version, is_on=False, error=cause)
     )
@@ -87,6 +108,7 @@ async def _give_up_on(app: App, stored: StoredPlugin, cause: str) -> None:
 
 async def switch_off(app: App, stored: StoredPlugin) -> None:
     _unload(app, stored.name)
+    await _note_steps(app, stored.name)
     await _save(app, stored.name, StoredPlugin(stored.name, stored.version, is_on=False))
 
 
@@ -113,5 +135,6 @@ async def install(app: App, wanted: str, wheel: bytes | None, index: str) -> Non
 
 async def remove(app: App, name: str) -> None:
     _unload(app, name)
+    forget_switched_off(name)
     await _save(app, name, None)
     await app.host.projects.set_preference(f"plugin {name}", None)
