@@ -39,10 +39,17 @@ def find_firefox() -> str | None:
     return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
 
 
+def find_webkit_driver() -> list[str] | None:
+    """The command, with the virtual screen that WebKitGTK cannot do without."""
+    screen, driver = _find(["xvfb-run"]), _find(["WebKitWebDriver"])
+    return [screen, "--auto-servernum", driver] if screen and driver else None
+
+
 def install_packages(*, wide: bool = False) -> None:
     """Needs only the standard library, so it can run while the environment is being made."""
     missing = [package for package, names in CHECKERS.items() if not _find(names)]
     missing += FRAMEWORKS if wide else ()
+    missing += ["webkit2gtk-driver", "xvfb", "xauth"] if wide and not find_webkit_driver() else []
     # Ubuntu's packages of browsers are only pointers to snaps.
     if _is_debian():
         missing += [] if find_chromium() else ["chromium", _SHELL]

@@ -281,6 +281,9 @@ def open_a_repository(tab):
 
 def read_a_conversation(tab, server):
     tab.home()
+    chat = {"name": MARKUP, "updated_at": MARKUP, "chat_messages": [{"sender": "human"}]}
+    tab.upload("Open a conversation", "conversations.json", json.dumps([chat, chat]))
+    tab.pass_by("reader_opening.open_exports")
     tab.upload("Open a conversation", f"{NAME}.json", marked.CONVERSATION)
     expect(tab.page.locator(".conversation")).to_contain_text("What is this?")
     tab.press("reader.set_language", '{"locale": "de"}')

@@ -151,6 +151,8 @@ class Document(ABC):
         """The targets in this file itself, by canonical locale (or `UNDECLARED`) and block id."""
         self.source_locale: str | None = None
         """The language of the blocks' source, if the file declares it."""
+        self.proofing_locale: str | None = None
+        """The language that its editor checked it in, which may be just the editor's default."""
         self.target_locale: str | None = None
         """The language of a bilingual file's targets, if it declares it."""
         self.notices: list[str] = []

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from tabloc.errors import FormatError
+from tabloc.reader.account_messages import exported_messages, is_exported
 from tabloc.reader.conversation import (
     ASSISTANT,
     SYSTEM,
@@ -43,8 +44,7 @@ def read_json(text: str) -> Conversation:
         except (FormatError, RecursionError) as error:
             cause = error.cause if isinstance(error, FormatError) else "this is nested too deeply"
             raise FormatError(cause, text.count("\n", 0, start) + 1) from None
-        if isinstance(value, dict) and isinstance(value.get("title"), str):
-            title = title or value["title"]
+        title = title or title_in(value)
         if not (messages and len(found) > 1 and found[0].role in (SYSTEM, USER)):
             messages += found
         elif both := joined(tuple(messages), tuple(found)):
@@ -53,6 +53,11 @@ def read_json(text: str) -> Conversation:
             earlier += *messages, _ANOTHER
             messages = found
     return Conversation((*earlier, *messages), title)
+
+
+def title_in(value: object) -> str:
+    title = isinstance(value, dict) and value.get("name" if "chat_messages" in value else "title")
+    return title if isinstance(title, str) else ""
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -80,6 +85,12 @@ def _messages(value: Any, where: str) -> Iterator[Message]:
             yield from _messages(item, f"{where}[{index}]")
     elif not isinstance(value, dict):
         raise _wrong(where, value, "a message, with a role and content")
+    elif is_exported(value):
+        try:
+            said = exported_messages(value)
+        except (AttributeError, KeyError, TypeError):
+            raise FormatError("this conversation is not as ChatGPT or Claude export one") from None
+        yield from _messages(said, where)
     elif "role" in value:
         yield _message(value, where)
     elif role := _ITEMS.get(str(value.get("type"))):

@@ -1,6 +1,6 @@
 """A section's Markdown as paragraphs: the texts to send for each, and its translation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from markdown_it.token import Token
@@ -21,9 +21,17 @@ _MOST_LINES = 50
 class Paragraph:
     """Or a heading, a list, a table or a block of code. It is parsed when it is first needed."""
 
-    def __init__(self, markdown: str, parser: ChatParser, *, is_too_deep: bool = False) -> None:
+    def __init__(
+        self,
+        markdown: str,
+        parser: ChatParser,
+        *,
+        is_too_deep: bool = False,
+        is_wanted: Callable[[str], bool] = bool,
+    ) -> None:
         self.markdown = markdown
         self._parser = parser
+        self._is_wanted = is_wanted
         self._is_too_deep = is_too_deep
         self._answers: list[str | None] = []
         self._translation: Paragraph | None = None
@@ -42,11 +50,12 @@ class Paragraph:
             return []
         # With a byte order mark, so that one in the text is not taken off and offsets hold.
         file = TextFile(self.markdown.encode("utf-8-sig"), "utf-8")
-        return [
+        found = [
             (passage, mask(Segment(passage.block.source)))
             for passage in MarkdownReader(file, self._parser, 0).passages
             if passage.block.kind != "attribute" and is_prose(passage.block.source)
         ]
+        return [(passage, masked) for passage, masked in found if self._is_wanted(masked.text)]
 
     @cached_property
     def texts(self) -> list[str]:
@@ -79,7 +88,7 @@ def _splice(passage: Passage, masked: Masked, answer: str) -> Splice | None:
     return Splice(source.in_file(passage.start), source.in_file(passage.end), text)
 
 
-def paragraphs_of(markdown: str) -> list[Paragraph]:
+def paragraphs_of(markdown: str, is_wanted: Callable[[str], bool] = bool) -> list[Paragraph]:
     parser, lines = ChatParser(), markdown.split("\n")
     tokens = parser.blocks(markdown.replace("\0", "\ufffd"))
     starts = sorted({0, *_starts(tokens)})
@@ -87,7 +96,9 @@ def paragraphs_of(markdown: str) -> list[Paragraph]:
     if tokens and tokens[-1].type == "fence" and not _is_closed(tokens[-1]):
         lines.append(tokens[-1].markup)  # Or, in an export, it would swallow what follows.
     return [
-        Paragraph(text, parser, is_too_deep=not deep.isdisjoint(range(start, end)))
+        Paragraph(
+            text, parser, is_too_deep=not deep.isdisjoint(range(start, end)), is_wanted=is_wanted
+        )
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
         if (text := "\n".join(lines[start:end]).rstrip())
     ]

@@ -21,14 +21,16 @@ def check_size(name: str, size: int) -> None:
 
 
 def read_file(name: str, data: bytes) -> Conversation:
+    if name.lower().endswith(".zip"):
+        raise FormatError("this zip is damaged, or has no conversations.json", path=name)
     check_size(name, len(data))
     with errors_named(name):
         return _read(TextFile(data).text, is_json=name.lower().endswith(_JSON_NAMES))
 
 
-def read_pasted(text: str) -> Conversation:
-    check_size("Pasted text", len(text))
-    with errors_named("Pasted text"):
+def read_pasted(text: str, name: str = "Pasted text") -> Conversation:
+    check_size(name, len(text))
+    with errors_named(name):
         return _read(text.removeprefix("\ufeff"), is_json=False)
 
 

@@ -17,6 +17,7 @@ from tabloc.project.runs.running import Access, client_for, translator_for, wait
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.providers.base import Batch, Item, Provider
 from tabloc.providers.prices import expected_usage, price_of
+from tabloc.reader.languages import ForeignTexts
 from tabloc.reader.paragraphs import Paragraph, paragraphs_of
 from tabloc.store.calls import totals
 from tabloc.translator.answers import Answer, Failure
@@ -64,7 +65,8 @@ class Translations:
 
     def paragraphs(self, markdown: str) -> list[Paragraph]:
         if markdown not in self._paragraphs:
-            self._paragraphs[markdown] = paragraphs_of(markdown)
+            foreign = ForeignTexts(markdown, *self._languages)
+            self._paragraphs[markdown] = paragraphs_of(markdown, foreign.includes)
         return self._paragraphs[markdown]
 
     def _current_settings(self) -> tuple[object, ...]:
@@ -74,7 +76,7 @@ class Translations:
     def _follow_settings(self) -> None:
         if self._settings != self._current_settings():
             self._settings = self._current_settings()
-            self.saved, self._missing = {}, (0, set())
+            self.saved, self._missing, self._paragraphs = {}, (0, set()), {}
             self.drop_all()
 
     @property

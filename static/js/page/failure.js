@@ -15,8 +15,10 @@ export function detailsOf(message) {
   const copy = Object.assign(element("button", "button small", "Copy details"), { type: "button" });
   copy.onclick = async () => {
     getSelection()?.selectAllChildren(report); // For a browser that refuses the clipboard.
-    await navigator.clipboard.writeText(report.textContent ?? "");
-    copy.textContent = "Copied";
+    copy.textContent = await navigator.clipboard.writeText(report.textContent ?? "").then(
+      () => "Copied",
+      () => "Selected: copy it now",
+    );
   };
   return [element("details", "failure", element("summary", "", "Details"), report, copy)];
 }

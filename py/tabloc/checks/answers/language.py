@@ -4,7 +4,7 @@ import re
 
 from tabloc.checks.answers.words import WORDS, bare, own_words
 from tabloc.checks.base import Form, Language
-from tabloc.checks.identifying import Likeness, is_identifiable
+from tabloc.checks.identifying import Likeness, are_kin, is_identifiable, model_code
 from tabloc.checks.wording import HAS_LETTER, common_words, has_two_scripts
 from tabloc.model.locales import locale_name, script
 
@@ -12,9 +12,6 @@ _UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}").search
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]").findall
 _HAN = re.compile("[\u4e00-\u9fff]").findall
 _LOOKS_LIKE_CODE = re.compile(r"--\w|\w[_=]\w|\w\(|[|\\]|\s[-/]\w").search
-_ALSO_SPELLED = {"nb": "no", "nn": "no"}
-# Too alike for a sentence to tell them apart.
-_KIN = ("da no sv", "cs sk", "hr sl sr mk bg", "id ms", "ga gd", "es pt", "ru bg mk", "fa ur ar")
 
 _LEAST_LETTERS = 20
 _FITS = 0.25
@@ -98,7 +95,7 @@ def _is_mostly_source(form: Form, own: list[str]) -> bool:
 
 def wrong_language(form: Form) -> str | None:
     """Only a fluent sentence that is far more like another language is evidence enough."""
-    wanted = _ALSO_SPELLED.get(form.language.code, form.language.code)
+    wanted = model_code(form.language.code)
     if len(form.target) < _LEAST_LETTERS or form.language.script not in ("Latn", "Cyrl", "Arab"):
         return None
     own = own_words(form.source, form.target)
@@ -116,7 +113,7 @@ def wrong_language(form: Form) -> str | None:
     score, found = likeness.best()
     if score < _FLUENT or (score - fit) * min(len(sample), 100) ** 0.5 < _LEAD:
         return None
-    if any({wanted, found} <= set(kin.split()) for kin in _KIN):
+    if are_kin(wanted, found):
         return None
     return _in_another(form, found)
 

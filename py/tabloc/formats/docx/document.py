@@ -7,7 +7,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
 from tabloc.formats.docx.edits import flattened
 from tabloc.formats.docx.items import ItemReader, value_of
-from tabloc.formats.docx.language import LanguageMarker
+from tabloc.formats.docx.language import LanguageMarker, proofing_locale
 from tabloc.formats.docx.package import Package
 from tabloc.formats.docx.paragraph import WordParagraph, read_text
 from tabloc.formats.keyless import KeylessDocument
@@ -63,6 +63,7 @@ class WordDocument(KeylessDocument):
                 if wanted in _PARTS_WITH_TEXT:
                     self._read(self._parts[-1], _PARTS_WITH_TEXT[wanted])
         name_by_content(self.blocks)
+        self.proofing_locale = proofing_locale(part.xml for part in self._parts)
         self.notices += self._warnings(related)
 
     def _read(self, part: _Part, kind: str) -> None:

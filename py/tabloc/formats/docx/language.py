@@ -1,12 +1,13 @@
 """The proofing language and direction of a translation."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from tabloc.formats.docx.items import RunStyle, value_of
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
-from tabloc.model.locales import is_rtl, script
+from tabloc.model.locales import canonical, is_locale, is_rtl, script
 
 _EAST_ASIAN = {"Jpan", "Kore", "Hans", "Hant"}
 _COMPLEX = {
@@ -36,6 +37,14 @@ _OFF = ("0", "false", "off")
 _CONTROL = re.compile(r"(\t|\r\n?|\n)")
 # Word reverses the order of Latin words in a run that is marked right-to-left.
 _LATIN = re.compile("([A-Za-z](?:[^\u0590-\u08ff\ufb1d-\ufefc]*[A-Za-z0-9\u00c0-\u024f])?)")
+
+
+def proofing_locale(parts: Iterable[XmlFile]) -> str | None:
+    """The one that is named most often."""
+    named = Counter(value_of(tag) for xml in parts for tag in xml.root.descendants("lang"))
+    return next(
+        (canonical(code) for code, _ in named.most_common() if code and is_locale(code)), None
+    )
 
 
 class LanguageMarker:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tabloc.errors import FormatError, TablocError, errors_named
-from tabloc.formats.base import Document, Shape
+from tabloc.formats.base import Shape
 from tabloc.formats.registry import find_format
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
@@ -14,6 +14,7 @@ from tabloc.project.exporting.paths import default_path
 from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.overlays import note_overlays
 from tabloc.project.importing.roles import families
+from tabloc.project.importing.source_language import guess_remark, source_language
 from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import take_translations
 from tabloc.project.ledgers import translation_file
@@ -124,9 +125,18 @@ class LooseFiles:
                 continue
             source_families |= families(path)
             reading.notices += (f"{path}: {notice}" for notice in source.notices)
+            is_guessed = source.locale != settings.source_locale and not own_mark(
+                path, [source.locale]
+            )
+            if is_guessed and source.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
+                reading.notices.append(
+                    guess_remark(path, source.locale, "name its language with --from")
+                )
             for locale in settings.locales:
                 if locale == source.locale:
-                    reading.notices.append(f"{path}: it is already in {locale}.")
+                    reading.notices.append(
+                        f"{path}: it is already in {locale}. If not, use --from."
+                    )
                 else:
                     outputs[path, locale] = self._claimed(source, locale, owners)
         return outputs
@@ -144,7 +154,9 @@ class LooseFiles:
             record = replace(known, locale=record.locale, format=format_id)
         record.settings, record.only_locales = settings, None
         if not choices.source_locale:
-            record.locale = _language_of(record, project.document(record, data))
+            found = source_language(path, project.document(record, data), record.locale)
+            # en stays where the file says en-US, so that saved results still serve.
+            record.locale = record.locale if same_language(found, record.locale) else found
         document = project.document(record, data)
         record = with_held_locales(record, document, locales, None if locales[1:] else locales[0])
         intake.take(record, document)
@@ -185,14 +197,6 @@ class LooseFiles:
         spellings = (locale, underscored, locale.lower(), underscored.lower())
         paths = (pattern.replace("{locale}", spelling) for spelling in spellings)
         return next((path for path in paths if (self._root / path).exists()), None)
-
-
-def _language_of(record: FileRecord, document: Document) -> str:
-    """Keeps en where the file says en-US, so that saved results still serve."""
-    locale = document.source_locale
-    if not locale and document.shape in (Shape.MONOLINGUAL, Shape.KEYLESS):
-        locale = next((mark.locale for mark in marks(record.path) if mark.certain), None)
-    return locale if locale and not same_language(locale, record.locale) else record.locale
 
 
 def _seems_translated(file: Path, source_locale: str) -> bool:

@@ -17,7 +17,7 @@ Format = Annotated[
 SourceLocale = Annotated[
     str | None,
     typer.Option(
-        "--from", metavar="LANG", help="The source language. By default what the file says, or en."
+        "--from", metavar="LANG", help="The source language. By default as the file shows, or en."
     ),
 ]
 Columns = Annotated[

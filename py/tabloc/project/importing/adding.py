@@ -15,6 +15,7 @@ from tabloc.pace import breathe
 from tabloc.project.importing import roles
 from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.overlays import note_overlays
+from tabloc.project.importing.source_language import guess_remark, source_language
 from tabloc.project.importing.source_matcher import SourceMatcher
 from tabloc.project.importing.sources import SourceIntake, source_blocks, stored_source
 from tabloc.project.importing.translations import Intake, take_translations
@@ -225,7 +226,11 @@ def _arrival(project: Project, file: Incoming) -> roles.Arrival:
         # Under a language guessed from its name, these translations would be written over.
         cause = f'its language, "{document.target_locale}", is not a known code; correct it'
         raise FormatError(cause, path=file.path)
-    return roles.Arrival(file.path, file.data, format_id, document.shape, source, target)
+    written_in = source_language(file.path, document, record.locale)
+    written_in = written_in if is_known(written_in) else record.locale
+    return roles.Arrival(
+        file.path, file.data, format_id, document.shape, source, target, written_in
+    )
 
 
 def _place(
@@ -250,6 +255,10 @@ def _place(
 
     if arrival.shape is Shape.BILINGUAL:
         record.locale = arrival.source_locale or default
+    elif arrival.locale is None and arrival.written_in != default:
+        record.locale = arrival.written_in
+        remedy = "correct it with its pencil, on the Files screen"
+        drop.added.notices.append(guess_remark(record.path, record.locale, remedy))
     record = drop.take(replace(record, role=Role.SOURCE), arrival.data)
     matcher.add(record)
     if rank <= 2:

@@ -18,6 +18,8 @@ class Arrival:
     shape: Shape
     source_locale: str | None
     target_locale: str | None
+    written_in: str
+    """Its language if it stands alone, as a source."""
     locale: str | None = None
     """The language that it would be a translation into, or a source in."""
 
@@ -41,6 +43,9 @@ def guess_locales(arrivals: Sequence[Arrival], known_paths: Sequence[str]) -> No
         elif arrival.shape is Shape.KEYLESS:
             # A page that was copied to be translated often still declares its old language.
             arrival.locale = next(named, arrival.source_locale)
+            is_alone = all(len(members[name]) == 1 for name in families(arrival.path))
+            if is_alone and language(arrival.locale or "und") != language(arrival.written_in):
+                arrival.locale = None
         else:
             arrival.locale = arrival.source_locale or next(named, None)
 

@@ -75,14 +75,23 @@ def dialog(
 def table(
     label: str, headings: Sequence[str], rows: Iterable[Sequence[h.Node]], *, numbers_from: int = 99
 ) -> h.Element:
-    """The columns from `numbers_from` on are aligned as numbers."""
+    """The columns from `numbers_from` on are aligned as numbers.
+
+    On a narrow screen, each row of a table with many columns is a card of labelled values.
+    """
+    labels = dict(enumerate(headings))
 
     def cells(cell: h.Element, contents: Sequence[h.Node]) -> h.Element:
-        return h.tr[(cell(class_={"number": n >= numbers_from})[c] for n, c in enumerate(contents))]
+        return h.tr[
+            (
+                cell(class_={"number": n >= numbers_from}, data_label=labels.get(n))[content]
+                for n, content in enumerate(contents)
+            )
+        ]
 
-    return h.div(".table", role="group", aria_label=label, tabindex=0)[
-        h.table[h.thead[cells(h.th, headings)], h.tbody[(cells(h.td, row) for row in rows)]]
-    ]
+    return h.div(
+        class_=["table", {"cards": len(headings) > 3}], role="group", aria_label=label, tabindex=0
+    )[h.table[h.thead[cells(h.th, headings)], h.tbody[(cells(h.td, row) for row in rows)]]]
 
 
 def tabs(label: str, links: Iterable[tuple[str, h.Node]], current: str) -> h.Element:

@@ -15,6 +15,7 @@ from tabloc.project.exporting import portable
 from tabloc.project.importing.adding import Added, Incoming, add_files
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.naming import safe_path
+from tabloc.reader.export_signs import check_export_size, may_be_export
 from tabloc.repository.manifests import Manifests, is_manifest
 from tabloc.repository.state import is_repository
 from tabloc.ui.components import button, dialog, listed, notice
@@ -49,7 +50,8 @@ async def wanted(app: App, form: FormData) -> list[int]:
             indexes.append(index)
         elif "/" not in path or format_by_name(path) or is_manifest(path):
             try:
-                check_size(path, size)
+                is_for_reader = may_be_export(path) and (app.is_reading or not app.route.project)
+                (check_export_size if is_for_reader else check_size)(path, size)
                 indexes.append(index)
             except FormatError as error:
                 refusals_of(app)[path] = RefusedFile(error, None)

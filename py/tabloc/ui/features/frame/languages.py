@@ -61,7 +61,10 @@ async def add(app: App, form: FormData) -> None:
     locales = typed_locales(form.text("locales"))
     for locale in locales:
         if {source.locale for source in workspace.sources} == {locale}:
-            raise TablocError(f"The files are already in {locale_name(locale)}.")
+            raise TablocError(
+                f"The files are already in {locale_name(locale)}. If they are not, correct their"
+                " language with the pencil on the Files screen."
+            )
     if locales:
         await workspace.project.database.activate()
         await configure(workspace.project, locales=(*await _current(workspace), *locales))

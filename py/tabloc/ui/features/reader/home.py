@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import htpy as h
 
 from tabloc.errors import FormatError
+from tabloc.reader.export_signs import MOST_EXPORT_BYTES, is_export
 from tabloc.ui.components import button, icon
 from tabloc.ui.components.upload import upload_button
 from tabloc.ui.core.app import App
@@ -15,9 +16,15 @@ from tabloc.ui.core.handlers import region
 if TYPE_CHECKING:
     from tabloc.project.importing.adding import Incoming
 
-FILE_TYPES = ".json,.jsonl,.ndjson,.md,.markdown,.txt"
+FILE_TYPES = ".json,.jsonl,.ndjson,.md,.markdown,.txt,.zip"
 _SNIFFED_BYTES = 65_536
-_has_role = re.compile(rb'"role"\s*:\s*"(?:system|developer|user|assistant)"').search
+_has_role = re.compile(
+    rb'"role"\s*:\s*"(?:system|developer|user|assistant)"|"chat_messages"\s*:\s*\['
+).search
+
+
+def chooser(label: str) -> h.Element:
+    return upload_button(label, "reader_opening.upload", FILE_TYPES, MOST_EXPORT_BYTES)
 
 
 @region
@@ -30,13 +37,19 @@ async def invitation(app: App) -> h.Node:
         ],
         h.div(".reader-ways")[
             button("Paste text", "reader_opening.show"),
-            upload_button("Open a conversation", "reader_opening.upload", FILE_TYPES),
+            chooser("Open a conversation"),
         ],
     ]
 
 
 async def open_if_conversations(app: App, incoming: Sequence["Incoming"]) -> bool:
     """Opens dropped files as conversations, if they can be nothing else."""
+    exports = [(file.path, file.data) for file in incoming if is_export(file.path, file.data)]
+    if exports and (app.is_reading or not app.route.project):
+        from tabloc.ui.features.reader.opening import open_exports
+
+        await open_exports(app, exports)  # Their other files are about the account.
+        return True
     if not incoming or not (app.is_reading or (not app.route.project and _are_chats(incoming))):
         return False
     from tabloc.reader.reading import read_file

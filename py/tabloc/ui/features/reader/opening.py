@@ -1,6 +1,8 @@
 """Opening a transcript: as a new conversation, or as more of a stored one."""
 
+import dataclasses
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 
 import htpy as h
@@ -12,20 +14,28 @@ from tabloc.providers.base import ProviderSettings
 from tabloc.providers.hosts import stays_on_device
 from tabloc.providers.registry import make_provider
 from tabloc.reader import stored
+from tabloc.reader.account_export import ExportedChat, chats_in
 from tabloc.reader.conversation import Conversation, Messages, joined, opening_of, title_of
+from tabloc.reader.export_signs import check_export_size, is_export
 from tabloc.reader.languages import readers_locale, source_locale
-from tabloc.reader.reading import check_size, read_file, read_pasted
-from tabloc.ui.components import dialog, field
-from tabloc.ui.components.upload import upload_button
+from tabloc.reader.reading import read_file, read_pasted
+from tabloc.ui.components import dialog, does, field, search_input
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.projects import home
-from tabloc.ui.features.reader.home import FILE_TYPES
+from tabloc.ui.features.reader.home import chooser
 from tabloc.ui.features.reader.sending import LAST_LANGUAGE, LAST_PROVIDER
 from tabloc.ui.features.reader.state import pages_of, reader_state
+
+_MOST_CHOICES = 100
+
+
+@dataclasses.dataclass(slots=True)
+class _Offered:
+    chats: list[ExportedChat] = dataclasses.field(default_factory=list)
 
 
 @action
@@ -35,14 +45,13 @@ async def show(app: App, form: FormData) -> None:
         h.textarea(".input", name="text", rows=12, dir="auto", spellcheck="false", required=True),
         "Plain text, Markdown, or a chat in OpenAI's or Anthropic's JSON. Nothing is sent yet.",
     )
-    chooser = upload_button("Open a file", "reader_opening.upload", FILE_TYPES)
     app.show(
         dialog(
             "Read a conversation",
             body,
             action="reader_opening.paste",
             submit="Read",
-            extra=chooser,
+            extra=chooser("Open a file"),
             wide=True,
         )
     )
@@ -55,8 +64,63 @@ async def paste(app: App, form: FormData) -> None:
 
 @action
 async def upload(app: App, form: FormData) -> None:
-    check_size(form.text("name"), form.number("size") or 0)
-    await open_conversation(app, read_file(form.text("name"), form.blobs[0]))
+    name = form.text("name")
+    check_export_size(name, form.number("size") or 0)
+    if is_export(name, form.blobs[0]):
+        await open_exports(app, [(name, form.blobs[0])])
+    else:
+        await open_conversation(app, read_file(name, form.blobs[0]))
+
+
+async def open_exports(app: App, files: Sequence[tuple[str, bytes]]) -> None:
+    chats = [chat for file in files for chat in await chats_in(*file)]
+    if len(chats) == 1:
+        await open_conversation(app, read_pasted(chats[0].text, chats[0].title))
+        return
+    app.state(_Offered).chats = sorted(chats, key=lambda chat: chat.changed, reverse=True)
+    body = [
+        h.p[
+            f"This export has {counted(len(chats), 'conversation')}. Only the one you open is kept."
+        ],
+        search_input(
+            "phrase",
+            "",
+            "reader_opening.search",
+            aria_label="Search the titles",
+            placeholder="Search the titles",
+        ),
+        _choices(app, ""),
+    ]
+    app.show(dialog("Choose a conversation", body))
+
+
+def _choices(app: App, phrase: str) -> h.Element:
+    chats = enumerate(app.state(_Offered).chats)
+    found = [(n, chat) for n, chat in chats if phrase.casefold() in chat.title.casefold()]
+    rest = len(found) - _MOST_CHOICES
+    return h.div(".chat-choices", id="chat-choices")[
+        (
+            h.button(".side-item", does("reader_opening.choose", {"chat": n}), type="button")[
+                h.span(".side-name")[h.bdi[chat.title]], h.span[chat.changed[:10]]
+            ]
+            for n, chat in found[:_MOST_CHOICES]
+        ),
+        rest > 0 and h.p(".hint")[f"Search to find the {rest:,} older ones."],
+        not found and h.p(".hint")["No title has that."],
+    ]
+
+
+@action
+async def search(app: App, form: FormData) -> None:
+    app.patch(_choices(app, form.text("phrase")))
+
+
+@action
+async def choose(app: App, form: FormData) -> None:
+    offered = app.state(_Offered)
+    chat = offered.chats[form["chat"]]
+    await open_conversation(app, read_pasted(chat.text, chat.title))
+    offered.chats = []
 
 
 async def open_conversation(app: App, conversation: Conversation) -> None:
