@@ -193,8 +193,11 @@ async def save(app: App, form: FormData) -> None:
 
 @action
 async def forget_key(app: App, form: FormData) -> None:
-    await app.keys.set(_entered(app, form).base_url, "", remember=False)
-    await follow_address(app, form)
+    """That of the address in the dialog, or else of the project's provider."""
+    settings = _entered(app, form).settings if form.values else app.workspace.settings.provider
+    if settings:
+        await app.keys.set(settings.base_url, "", remember=False)
+        app.patch(await _key_fields(app, PROVIDERS[settings.provider], settings.base_url))
 
 
 @action
