@@ -79,6 +79,8 @@ class Standing(StrEnum):
     MISSING = "missing"
     STALE = "stale"
     REVIEW = "review"
+    REFUSED = "refused"
+    """A machine's text that does not pass the gate."""
     UNKNOWN = "unknown"
     """In a page that could not be paired with its source."""
 
@@ -124,7 +126,7 @@ DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED, Sta
 DOUBTFUL = frozenset(
     {State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED}
 )
-UNDONE = (Standing.MISSING, Standing.STALE, Standing.REVIEW)
+UNDONE = (Standing.MISSING, Standing.STALE, Standing.REVIEW, Standing.REFUSED)
 
 
 def verdict(

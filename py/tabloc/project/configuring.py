@@ -12,6 +12,7 @@ from tabloc.project.importing.sources import skip_rule
 from tabloc.project.importing.syntaxes import apply_plural_forms
 from tabloc.project.locale_settings import LocaleSettings, checked_locale_settings
 from tabloc.project.project import Project
+from tabloc.project.remote_jobs import sending_jobs
 from tabloc.project.settings import ProjectSettings, billed_as
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import PROVIDERS, make_provider
@@ -23,6 +24,12 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
     async with project.writing():
         old = project.settings
         new = _validated(replace(old, **changes), old, changes)
+        if new.local_only and not old.local_only and (jobs := sending_jobs(project.database)):
+            raise TablocError(
+                '"Nothing leaves this device" cannot hold while a remote job may be sending:'
+                f" {', '.join(jobs)}. Suspend or delete it first, under Remote or with"
+                " `tabloc remote`."
+            )
         if "price" not in changes and billed_as(old.provider) not in (
             None,
             billed_as(new.provider),
@@ -46,9 +53,7 @@ async def configure(project: Project, **changes: Any) -> ProjectSettings:
             if (new.locales, new.locale_settings) != (old.locales, old.locale_settings):
                 _add_to_every_source(project, [c for c in new.locales if c not in old.locales])
                 note_overlays(project)
-        # The switch also holds for a run that is under way.
         for _, translator in project.translators:
-            translator.dispatcher.client.local_only = new.local_only
             if new.budget != old.budget:
                 translator.dispatcher.meter.budget = new.budget
                 translator.dispatcher.wake_sleepers()

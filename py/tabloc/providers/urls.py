@@ -56,6 +56,11 @@ def relayed_host(url: str) -> str:
     return host_of(RELAYED_ORIGINS[names[-1]]) if is_relay else ""
 
 
+def is_unencrypted(url: str) -> bool:
+    """Whether what is sent there crosses a network in the clear."""
+    return url.strip().lower().startswith("http:") and not is_loopback(url)
+
+
 def is_loopback(url: str) -> bool:
     """Names under `.localhost` do not count: not every resolver keeps them on the machine."""
     try:

@@ -158,7 +158,7 @@ def check_may_run(
     check_may_leave(project)
     provider = make_provider(assignment.provider)
     provider.needs_key |= needs_key
-    ProviderClient(provider, key=key).check()
+    ProviderClient(provider, key=key, may_expose_key=True).check()  # Asked with the key.
     CostMeter(provider, assignment.price, project.settings.budget)
 
 

@@ -1,6 +1,6 @@
 """Validates a worker's results, and merges them into the journal and the targets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,18 +13,68 @@ from tabloc.project.project import Project
 from tabloc.project.runs.progress import Progress
 from tabloc.project.runs.running import run_steps
 from tabloc.project.runs.selection import Selection, scope_of, selected_rows
+from tabloc.providers.base import Item
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import LONGEST_CAUSE, RemoteCall, ResultPage, digest_of, item_of
+from tabloc.remote.messages import (
+    LONGEST_CAUSE,
+    LONGEST_REFUSED,
+    RemoteCall,
+    ResultPage,
+    digest_of,
+    item_of,
+)
 from tabloc.remote.records import RemoteJob, save_jobs
 from tabloc.remote.worker import WorkerError
 from tabloc.store.journal import Ask, CallEnding, Channel, SavedResult
 from tabloc.tools.scope import Tally
 from tabloc.tools.translate import Translate
+from tabloc.translator.answers import Answer, Failure, Vet, as_sent, ask_of, channel_of
 from tabloc.translator.client import ProviderClient
+from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
 from tabloc.translator.validation import refusal
 
 _MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
+_REFUSALS = "device remote refusals"
+"""By job, the refused answers that are pulled and not yet shown in their rows."""
+
+_Refusals = dict[str, tuple[str, str]]
+"""The cause and the answer, by a text's digest."""
+
+
+class _PulledAnswers(Translator):
+    """Sends nothing. A text whose answer was refused fails, as it would in a run here."""
+
+    def __init__(self, project: Project, job: RemoteJob, refusals: _Refusals) -> None:
+        super().__init__(ProviderClient(make_provider(job.assignment.provider)), project.journal)
+        self.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
+        self._refusals = refusals
+        self._pulled = project.journal
+
+    def order(
+        self,
+        source: str,
+        target: str,
+        items: Sequence[Item],
+        deliver: Callable[[int, Answer], None],
+        *,
+        again: bool = False,
+        vet: Vet | None = None,
+    ) -> Order:
+        channel = channel_of(self.provider, source, target)
+
+        def explained(index: int, answer: Answer) -> None:
+            if isinstance(answer, Failure):
+                item = as_sent(self.provider, items[index])
+                (saved,) = self._pulled.look_up(channel, [ask_of(item)])
+                if refused := self._refusals.get(digest_of(source, target, ask_of(item))):
+                    answer = Failure(refused[0], answer=refused[1])
+                # Only here is all of a text known, so an answer may have passed the worker.
+                elif saved and (cause := refusal(channel, item, saved.text, vet, index)):
+                    answer = Failure(cause, answer=saved.text)
+            deliver(index, answer)
+
+        return super().order(source, target, items, explained, again=again, vet=vet)
 
 
 class PullResult(NamedTuple):
@@ -40,16 +90,23 @@ def record_page(
 ) -> RemoteJob:
     """The calls and the place to go on from are saved together, so none is recorded twice."""
     with project.database.transaction():
-        refused = sum(_record_call(project, job, call, held) for call in page.calls)
+        refusals = project.database.setting(_REFUSALS) or {}
+        own = refusals.setdefault(job.name, {})
+        refused = sum(_record_call(project, job, call, held, own) for call in page.calls)
+        project.database.set_setting(_REFUSALS, refusals)
         job = job._replace(pulled=page.through, refused=job.refused + refused)
         save_jobs(project, job)
     return job
 
 
 def _record_call(
-    project: Project, job: RemoteJob, call: RemoteCall, held: Mapping[str, set[str]]
+    project: Project,
+    job: RemoteJob,
+    call: RemoteCall,
+    held: Mapping[str, set[str]],
+    refusals: _Refusals,
 ) -> int:
-    """Returns how many of its results were broken."""
+    """Returns how many of its results were broken, and adds to `refusals`."""
     _check_call(job, call, held)
     provider = job.assignment.provider.provider
     channel = Channel(provider, call.source_locale, call.target_locale, call.recipe)
@@ -57,9 +114,13 @@ def _record_call(
     requests = project.journal.add_requests(channel, call.asks)
     results: dict[int, SavedResult] = {}
     problems = []
+    for digest, cause, answer in call.refusals[: len(call.asks)]:
+        refusals[digest] = cause[:LONGEST_CAUSE], answer[:LONGEST_REFUSED]
     for number, ask, result, known in zip(requests, call.asks, call.results, local, strict=True):
         if result and (problem := _problem(channel, ask, result)):
             problems.append(problem)
+            digest = digest_of(call.source_locale, call.target_locale, ask)
+            refusals[digest] = problem, result.text[:LONGEST_REFUSED]
         # The newest result serves, and a local one is to stay unless the gate refuses it.
         elif result and (not known or refusal(channel, item_of(ask), known.text)):
             results[number] = result
@@ -97,8 +158,8 @@ async def fill_targets(project: Project, job: RemoteJob) -> PullResult:
     locales = [locale for locale in own if locale in project.settings.locales]
     if not locales:
         return PullResult()
-    translator = Translator(ProviderClient(make_provider(job.assignment.provider)), project.journal)
-    translator.dispatcher.halt(TablocError("Nothing is sent while results are merged."))
+    refusals = project.database.setting(_REFUSALS) or {}
+    translator = _PulledAnswers(project, job, refusals.pop(job.name, {}))
     # A trial of another model fills gaps, and replaces nothing until the project chooses it.
     is_trial = any(job.assignment.provider != project.settings.provider_for(c) for c in locales)
     selection = Selection(locales, keep_machine=job.keep_machine or is_trial)
@@ -108,6 +169,7 @@ async def fill_targets(project: Project, job: RemoteJob) -> PullResult:
     for locale in locales:
         late = Translate(translator, replace(scope, locales=[locale]), stale)
         await run_flow([late], _as_they_were(project, rows, locale), project.store)
+    project.database.set_setting(_REFUSALS, refusals)
     current = progress.tally.reused.total() + progress.tally.recycled.total()
     return PullResult(current, stale.reused.total(), tuple(progress.remarks))
 

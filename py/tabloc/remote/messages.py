@@ -16,6 +16,7 @@ from tabloc.store.journal import Ask, Outcome, SavedResult
 
 SECRET_HEADER = "tabloc-job-secret"
 LONGEST_CAUSE = 500
+LONGEST_REFUSED = 20_000
 
 
 class Verb(StrEnum):
@@ -88,6 +89,14 @@ class ResultsRequest(NamedTuple):
     after: int = 0
 
 
+class RemoteRefusal(NamedTuple):
+    """An answer that the gate refused."""
+
+    digest: str
+    cause: str
+    answer: str
+
+
 class RemoteCall(NamedTuple):
     """One ended call to the provider."""
 
@@ -97,6 +106,7 @@ class RemoteCall(NamedTuple):
     asks: tuple[Ask, ...]
     results: tuple[SavedResult | None, ...]
     outcome: Outcome
+    refusals: tuple[RemoteRefusal, ...] = ()
 
 
 class ResultPage(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.providers.http import HttpRequest, HttpResponse
-from tabloc.providers.urls import canonical_url, is_loopback
+from tabloc.providers.urls import canonical_url, is_unencrypted
 from tabloc.remote.control import ControlError, checked_name
 from tabloc.translator.transport import Transport, TransportError, Unreached
 
@@ -30,7 +30,7 @@ def checked_cluster(proxy: str, atespace: str, template: str) -> Cluster:
         url = canonical_url(proxy)
     except TablocError as error:
         raise TablocError(str(error).replace("base URL", "proxy's address")) from None
-    if url.startswith("http:") and not is_loopback(url):
+    if is_unencrypted(url):
         raise TablocError("A proxy on another machine needs https://: it carries text and keys.")
     return Cluster(
         url, checked_name(atespace.strip(), "atespace"), checked_name(template.strip(), "template")

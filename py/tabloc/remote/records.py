@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.project.project import Project
-from tabloc.remote import JOBS
+from tabloc.project.remote_jobs import JOBS
 from tabloc.remote.messages import Assignment, WorkerReport
 from tabloc.remote.proxy import Cluster
 from tabloc.remote.typed_json import from_json, to_json

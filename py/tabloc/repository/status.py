@@ -1,12 +1,16 @@
 """Where each language stands, by the files and their ledger."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from tabloc.model.blocks import Block
 from tabloc.model.states import UNDONE, Standing, verdict
 from tabloc.model.targets import Maker, Status
+from tabloc.project.project import Project
+from tabloc.project.quality.checking import ExportGate
 from tabloc.providers.registry import PROVIDERS
 from tabloc.repository.folder import LOCK
 from tabloc.repository.reading import Reading
@@ -14,6 +18,9 @@ from tabloc.tracking.changes import Named
 from tabloc.tracking.keyless import NOT_OURS, UNPAIRED
 from tabloc.tracking.ledger import details_of
 from tabloc.tracking.texts import FileText
+
+TextPlace = tuple[str, str, str]
+"""A translation's path and locale, and a block's id."""
 
 
 class Undone(NamedTuple):
@@ -45,7 +52,22 @@ class RepositoryStatus:
         return not (self.undone or self.unrecorded or files)
 
 
-def status_of(reading: Reading) -> RepositoryStatus:
+def refused_texts(project: Project, reading: Reading) -> set[TextPlace]:
+    """The machine's texts in the files that a run would replace. Use inside `reading`."""
+    gates = cache(lambda locale: ExportGate(project, locale))
+    refused = set()
+    for translation in reading.translations:
+        path, locale = translation.place
+        for block_id, (_, skip, block) in translation.source.stored.items():
+            text = translation.texts.get(block_id)
+            if text and not skip and _standing(block, text, False) is Standing.MACHINE:
+                target = text.entry.as_target(text.found.runs)
+                if target.origin.maker is Maker.MACHINE and gates(locale).is_refused(block, target):
+                    refused.add((path, locale, block.id))
+    return refused
+
+
+def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> RepositoryStatus:
     config, has_lock = reading.config, reading.contents[LOCK] is not None
     status = RepositoryStatus(
         {c: Counter() for c in config.all_locales if c != config.source_locale}
@@ -72,6 +94,8 @@ def status_of(reading: Reading) -> RepositoryStatus:
             elif is_new and not has_lock:
                 standing = Standing.UNKNOWN
                 status.unrecorded += 1
+            elif (path, locale, block.id) in refused:
+                standing = Standing.REFUSED
             status.locales[locale][standing] += 1
             if standing in UNDONE:
                 status.undone.append(Undone(*Named.of(path, block), locale, standing))

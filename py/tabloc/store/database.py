@@ -113,6 +113,15 @@ class Database:
         for prepare in self.on_activation:
             prepare()
 
+    def compact(self) -> None:
+        """Rewrite the file, whose free space still holds what was deleted. Use inside `writing`."""
+        self._forget()
+        try:
+            self.connection.execute("VACUUM")
+        except sqlite3.OperationalError as error:
+            raise StorageError(f"The project could not be rewritten: {error}.") from error
+        self._note_commit()
+
     async def deactivate(self) -> None:
         async with self._switching:
             if self.active:

@@ -1,5 +1,6 @@
 """The provider client: checks that sending is allowed, makes one call, and explains failures."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tabloc.errors import TablocError
@@ -16,6 +17,7 @@ from tabloc.providers.base import (
 from tabloc.providers.hosts import receiving_host, stays_on_device
 from tabloc.providers.http import HttpRequest, HttpResponse
 from tabloc.providers.registry import PROVIDERS
+from tabloc.providers.urls import is_unencrypted
 from tabloc.translator.transport import MAX_REPLY_BYTES, Transport, TransportError, Unreached
 
 _MAYBE_RECEIVED = (Unreached.TIMEOUT, Unreached.DROPPED, Unreached.TOO_LARGE, Unreached.REDIRECT)
@@ -28,6 +30,14 @@ _SHORTEST_REAL_KEY = 12
 
 class ConfidentialError(TablocError):
     """The project allows no text to leave the device, and this provider is elsewhere."""
+
+
+class ExposedKeyError(TablocError):
+    def __init__(self, url: str, remedy: str = "allow it in the provider's settings") -> None:
+        super().__init__(
+            f"The key would go to {url} unencrypted, so nothing was sent. Use https://, or if you"
+            f" trust the network, {remedy}."
+        )
 
 
 class MissingKeyError(TablocError):
@@ -49,7 +59,10 @@ class ProviderClient:
     transport: Transport | None = None
     engine: Engine | None = None
     key: str = field(default="", repr=False)
-    local_only: bool = False
+    is_local_only: Callable[[], bool] = bool
+    """Asked before each call, so that the switch also holds for work that is under way."""
+    may_expose_key: bool = False
+    """The user has agreed that the key goes to this address over plain HTTP."""
 
     @property
     def host(self) -> str:
@@ -58,11 +71,13 @@ class ProviderClient:
     def check(self) -> None:
         """Raise if nothing may be sent."""
         label = self.provider.label
-        if self.local_only and not stays_on_device(self.provider):
+        if self.is_local_only() and not stays_on_device(self.provider):
             raise ConfidentialError(
                 f'This project is set to "Nothing leaves this device", and {label} is at'
                 f" {self.host}. Choose an on-device provider or one on localhost."
             )
+        if self.key and not self.may_expose_key and is_unencrypted(self.provider.base_url):
+            raise ExposedKeyError(self.provider.base_url)
         if self.provider.needs_key and not self.key:
             info = PROVIDERS.get(self.provider.settings.provider)
             variable = info and info.key_variable

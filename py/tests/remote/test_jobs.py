@@ -9,6 +9,7 @@ import pytest
 from tabloc.errors import TablocError
 from tabloc.hosts.substrate.link import link_through
 from tabloc.project.configuring import configure
+from tabloc.project.erasing import erase_removed
 from tabloc.project.locale_settings import LocaleSettings
 from tabloc.project.project import Project
 from tabloc.project.runs.planning import make_plan
@@ -373,3 +374,28 @@ async def test_languages_of_different_providers_are_not_one_job(desk, project, c
         await desk.submit()
     assert not cluster.calls and not jobs_of(project)
     assert (await propose_job(project, Selection(["de", "pl"]))).assignment.locales == ("de", "pl")
+
+
+async def test_junk_from_a_job_is_shown_in_its_row_and_never_saved(desk, project, server):
+    junk = "I'm sorry, but I can't assist with that."
+    server.answer_item = lambda item: (
+        junk if "number 1" in item["text"] else translated(item["text"], "de", "m")
+    )
+    name = await desk.submit()
+    await desk.until(name)
+
+    assert await desk.jobs.pull(name) == PullResult(4, 0)
+    assert (await states(project))["k1"] == "failed"
+    assert (await rows(project))["k1"].refused.text == junk
+    assert "k1" not in json.loads((await downloads(project))["de.json"])
+    assert not any(r.fields.get("text") == junk for r in project.journal.records())
+
+
+async def test_a_project_is_not_called_confidential_while_a_job_sends(desk, project):
+    name = await desk.submit()
+    with pytest.raises(TablocError, match=f"may be sending: {name}"):
+        await configure(project, local_only=True)
+    with pytest.raises(TablocError, match="Delete them first"):
+        await erase_removed(project)
+    await desk.jobs.suspend(name)
+    assert (await configure(project, local_only=True)).local_only

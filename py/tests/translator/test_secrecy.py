@@ -80,7 +80,7 @@ async def test_turning_confidential_stops_a_run_and_leaves_no_call_open(bench):
     translator = bench.translator(items=1, model="big:cloud")
     task = asyncio.create_task(translator.translate("en", "de", items(20)))
     await until(lambda: bench.server.held == 3)
-    translator.dispatcher.client.local_only = True
+    translator.dispatcher.client.is_local_only = lambda: True
     bench.server.release()
     await task
     await translator.dispatcher.drain()

@@ -152,7 +152,6 @@ export class Editor extends HTMLElement {
     const part = isSentence ? `sentence ${index + 1} of ${count}` : form.label;
     const attributes = {
       lang: this.#attribute("locale"),
-      spellcheck: "true",
       "aria-label": [this.#attribute("label"), part].filter(Boolean).join(", "),
     };
     const keys = {

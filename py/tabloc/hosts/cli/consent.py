@@ -1,4 +1,5 @@
-"""Asks for consent before a key or text goes to a base URL that only tabloc.toml names.
+"""Asks for consent before a key or text goes to a base URL that only tabloc.toml names,
+and before a key goes to another machine over plain HTTP.
 
 The answer is kept in the user's own settings, since a repository can ship a `.tabloc` folder too.
 """
@@ -15,9 +16,12 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.hosts import stays_on_device
 from tabloc.providers.registry import PROVIDERS, make_provider
+from tabloc.providers.urls import is_unencrypted
 from tabloc.repository.folder import CONFIG
+from tabloc.translator.client import ExposedKeyError
 
 TRUSTED = "TABLOC_TRUSTED_URLS"
+PLAIN_HTTP = "TABLOC_PLAIN_HTTP_URLS"
 
 
 def environment_key(provider: Provider, variable: str | None = None) -> str:
@@ -49,11 +53,28 @@ def needs_consent(provider: Provider, variable: str | None = None) -> bool:
         return False
     if stays_on_device(provider) and not environment_key(provider, variable):
         return False
-    trusted = os.environ.get(TRUSTED, "").replace(",", " ").split()
-    if provider.base_url in (url.rstrip("/") for url in trusted):
-        return False
+    return not _is_agreed(provider, TRUSTED, _entry(provider))
+
+
+def _is_agreed(provider: Provider, variable: str, entry: str) -> bool:
+    listed = os.environ.get(variable, "").replace(",", " ").split()
+    if provider.base_url in (url.rstrip("/") for url in listed):
+        return True
     with suppress(OSError):
-        return _entry(provider) not in _file().read_text("utf-8", "replace").splitlines()
+        return entry in _file().read_text("utf-8", "replace").splitlines()
+    return False
+
+
+def agree_to_exposure(provider: Provider, key: str) -> bool:
+    """Raises unless the key may go over plain HTTP. Naming an address does not agree to that."""
+    url, entry = provider.base_url, f"plain-http {_entry(provider)}"
+    if not (key and is_unencrypted(url)):
+        return False
+    if not _is_agreed(provider, PLAIN_HTTP, entry):
+        question = f"Your key would go to {url} unencrypted. Allow that from now on?"
+        if not (is_interactive() and typer.confirm(printable(question), err=True)):
+            raise ExposedKeyError(url, f"put that address in {PLAIN_HTTP}")
+        _remember(entry)
     return True
 
 
@@ -72,10 +93,14 @@ def get_consent(provider: Provider, variable: str) -> None:
 
 
 def remember_consent(provider: Provider) -> None:
+    _remember(_entry(provider))
+
+
+def _remember(entry: str) -> None:
     try:
         _file().parent.mkdir(parents=True, exist_ok=True)
         with _file().open("a", encoding="utf-8") as file:
-            file.write(f"{_entry(provider)}\n")
+            file.write(f"{entry}\n")
     except OSError as error:
         warn(f"{_file()}: {error.strerror}. You will be asked about this address again.")
 

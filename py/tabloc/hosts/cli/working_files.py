@@ -44,7 +44,9 @@ class WorkingFiles:
         variable = consent.key_variable(self.project.settings, provider, next(iter(locales), ""))
         if consent.needs_consent(provider, variable):
             consent.get_consent(provider, variable)
-        return consent.environment_key(provider, variable)
+        key = consent.environment_key(provider, variable)
+        consent.agree_to_exposure(provider, key)
+        return key
 
     async def write(
         self,

@@ -8,13 +8,23 @@ import asyncio
 import random
 from collections import Counter
 from contextlib import aclosing
+from functools import partial
 
 from tabloc.errors import TablocError
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.hosts.worker.volume import Volume
 from tabloc.pace import breathe
+from tabloc.providers.base import Item
 from tabloc.providers.registry import make_provider
-from tabloc.remote.messages import Assignment, RunRequest, WorkerPhase, WorkerReport, digest_of
+from tabloc.remote.messages import (
+    LONGEST_REFUSED,
+    Assignment,
+    RemoteRefusal,
+    RunRequest,
+    WorkerPhase,
+    WorkerReport,
+    digest_of,
+)
 from tabloc.translator.answers import Answer, Failure, ask_of, channel_of
 from tabloc.translator.budget import BudgetError
 from tabloc.translator.client import ProviderClient
@@ -65,7 +75,10 @@ class _Run:
         self._volume = volume
         self._transport = HttpxTransport()
         self._client = ProviderClient(
-            make_provider(assignment.provider), self._transport, key=start.key
+            make_provider(assignment.provider),
+            self._transport,
+            key=start.key,
+            may_expose_key=True,  # The job's owner was asked before the key came here.
         )
         self._client.check()
         _check_recipe(self._client, assignment)
@@ -114,13 +127,21 @@ class _Run:
                 if digest_of(source, target, ask_of(item)) not in self._known
             ]
             skipped[target] += len(missing) - len(wanted)
-            self.translator.order(source, target, wanted, self._count)
+            self.translator.order(
+                source, target, wanted, partial(self._count, source, target, wanted)
+            )
             await breathe()
         self._volume.save_skipped(skipped)
 
-    def _count(self, _: int, answer: Answer) -> None:
+    def _count(
+        self, source: str, target: str, items: list[Item], index: int, answer: Answer
+    ) -> None:
         if not isinstance(answer, Failure):
             return
+        if answer.answer:
+            digest = digest_of(source, target, ask_of(items[index]))
+            said = answer.answer[:LONGEST_REFUSED].encode(errors="replace").decode()
+            self._volume.save_refusal(RemoteRefusal(digest, answer.cause, said))
         self._unsent |= not answer.attempted
         self._failed += answer.attempted
         if answer.attempted:

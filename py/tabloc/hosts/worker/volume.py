@@ -13,9 +13,11 @@ from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import (
     Assignment,
     RemoteCall,
+    RemoteRefusal,
     ResultPage,
     TextBatch,
     WorkerReport,
+    digest_of,
     item_of,
 )
 from tabloc.remote.typed_json import from_json, to_json
@@ -99,7 +101,13 @@ class Volume:
         found = exchanges(self.database, call)
         asks = tuple(one.ask for one in found)
         results = tuple(one.saved for one in found)
-        return RemoteCall(source, target, recipe, asks, results, call.outcome)
+        failed = (digest_of(source, target, one.ask) for one in found if not one.saved)
+        stored = (self.database.setting(f"refused {digest}") for digest in failed)
+        refusals = tuple(from_json(RemoteRefusal, one) for one in stored if one)
+        return RemoteCall(source, target, recipe, asks, results, call.outcome, refusals)
+
+    def save_refusal(self, refusal: RemoteRefusal) -> None:
+        self.database.set_setting(f"refused {refusal.digest}", to_json(refusal))
 
     def _count_interrupted(self) -> None:
         """Calls that a reboot cut off may have been billed, so a budget must allow for them."""

@@ -2,10 +2,10 @@
 
 import sqlite3
 import zlib
-from contextlib import closing
 
 from tabloc.errors import StorageError, TablocError
 from tabloc.pace import breathe
+from tabloc.project.erasing import erase_removed
 from tabloc.project.project import Project
 from tabloc.project.terms import list_terms
 from tabloc.store import schema
@@ -27,14 +27,21 @@ def check_size(size: int) -> None:
         raise StorageError(f"A project may have up to {MAX_BYTES // 1_000_000} MB.")
 
 
-async def pack(project: Project) -> bytes:
+async def pack(project: Project, *, with_removed: bool = False) -> bytes:
     """Saves nothing, so it works in a tab that only reads, and when storage is full."""
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
-        async with project.reading():
-            project.database.connection.backup(copy)
-        _forget_device(copy)
-        copy.execute("VACUUM")  # Free pages still hold what was deleted.
-        return copy.serialize()
+    async with project.reading():
+        storage = ScratchStorage(project.database.connection)
+    copy = await Project.open(storage)
+    try:
+        await copy.database.activate()
+        _forget_device(copy.database.connection)
+        if with_removed:
+            copy.database.compact()
+        else:
+            await erase_removed(copy)
+        return copy.database.connection.serialize()
+    finally:
+        await copy.close()
 
 
 async def unpack(data: bytes) -> sqlite3.Connection:
@@ -58,6 +65,15 @@ async def unpack(data: bytes) -> sqlite3.Connection:
         connection.close()
         raise StorageError(f"This project is damaged: {error}.") from None
     return connection
+
+
+def make_confidential(unpacked: sqlite3.Connection) -> None:
+    """Before it becomes a project, so that it is never stored without the switch."""
+    unpacked.execute("INSERT OR IGNORE INTO settings VALUES ('project', '{}')")
+    unpacked.execute(
+        "UPDATE settings SET value = json_set(value, '$.local_only', json('true'))"
+        " WHERE name = 'project'"
+    )
 
 
 def _forget_device(connection: sqlite3.Connection) -> None:

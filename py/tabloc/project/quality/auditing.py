@@ -1,6 +1,6 @@
 """Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -156,11 +156,18 @@ def malformed_sources(project: Project, source: FileRecord) -> list[LocatedFindi
     ]
 
 
-def audit(project: Project, file: TranslatedFile) -> list[LocatedFinding]:
-    """In the order of the file's lines."""
+def audit(
+    project: Project, file: TranslatedFile, by_machine: Collection[tuple[str, str, str]] = ()
+) -> list[LocatedFinding]:
+    """In the order of the file's lines. `by_machine` has each (path, locale, id) to judge so."""
     tool = checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
-    pairs = [as_checked(text) for text in texts.values()]
+    pairs = [
+        (block, target._replace(origin=Origin(Maker.MACHINE)))
+        if (file.path, file.locale, block.id) in by_machine
+        else (block, target)
+        for block, target in map(as_checked, texts.values())
+    ]
     found = [
         (block, target.runs, finding)
         for block, target in pairs

@@ -48,11 +48,18 @@ class Access:
     transport: Transport | None = None
     engine: Engine | None = None
     key: str = field(default="", repr=False)
+    may_expose_key: bool = False
+    """The user has agreed that it goes to another machine over plain HTTP."""
 
 
 def client_for(project: Project, provider: Provider, access: Access) -> ProviderClient:
     return ProviderClient(
-        provider, access.transport, access.engine, access.key, project.settings.local_only
+        provider,
+        access.transport,
+        access.engine,
+        access.key,
+        lambda: project.settings.local_only,
+        access.may_expose_key,
     )
 
 

@@ -60,7 +60,7 @@ def dialog(
     wide: bool = False,
 ) -> h.Element:
     """For `app.show`. The action gets the fields, and calls `app.close_dialog` if all is well."""
-    return h.form(does(action, args), class_=["dialog", {"wide": wide}])[
+    return h.form(does(action, args), class_=["dialog", {"wide": wide}], spellcheck="false")[
         h.header[h.h2(id="dialog-title")[title]],
         h.div(".dialog-body")[body],
         h.p(".dialog-error", role="alert"),

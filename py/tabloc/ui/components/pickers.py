@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LOCALE_LIST = "known-languages"
 LOCAL_ONLY = (
     "Nothing leaves this device",
-    "Allows only providers that run on this computer.",
+    "Allows only providers that run on this computer, and turns off spell check.",
 )
 
 

@@ -33,6 +33,7 @@ FEATURES = {
     "models": "models/downloads",
     "plugins": "plugins/managing",
     "backup": "projects/backup",
+    "erasing": "projects/erasing",
     "home": "projects/home",
     "settings": "projects/settings",
     "space": "projects/space",
@@ -117,6 +118,7 @@ PROJECT_MENU = (
     MenuEntry("aligning.show", "Align translations", "rows"),
     MenuEntry("plugins.show", "Plug-ins…", "plus"),
     MenuEntry("backup.show", "Export project…", "download"),
+    MenuEntry("erasing.show", "Erase removed texts…", "trash"),
     MenuEntry("cluster.show", "Remote runs…", "cloud"),
     MenuEntry("home.ask_to_delete", "Delete project…", "trash"),
 )

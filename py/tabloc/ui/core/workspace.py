@@ -15,8 +15,8 @@ from tabloc.model.states import DONE, State
 from tabloc.pace import breathe
 from tabloc.project.editing.rows import count_states, find_rows
 from tabloc.project.project import Project
+from tabloc.project.remote_jobs import JOBS
 from tabloc.project.settings import ProjectSettings
-from tabloc.remote import JOBS
 from tabloc.repository.state import known_sources
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import WORST_FIRST, RowFilter

@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from tabloc.checks.answers import signs
+from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.translator.transport import TransportError, Unreached
+
 ERROR = {
     "category": "meaning",
     "span": "löschen",
@@ -75,3 +79,57 @@ def test_what_cannot_be_reviewed_is_said(tabloc, server, llm):
     assert "only translates" in tabloc("review", "de.json", "--provider", "pseudo").err
     server.review = lambda _: "none"
     assert tabloc("review", "de.json", *llm).status == 1
+
+
+@pytest.mark.parametrize("command", [("review",), ("evaluate", "--model", "m")])
+def test_a_language_has_its_own_key_and_consent(tabloc, server, monkeypatch, command):
+    own = f'[locale.de]\nbase_url = "{server.base_url()}"\n'
+    Path("tabloc.toml").write_text(CONFIG % "http://127.0.0.1:9/v1" + own)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-the-projects-0123456789")
+    monkeypatch.setenv("TABLOC_KEY_DE", server_key := "sk-german-0123456789")
+    server.key = server_key
+    ran = tabloc(*command, "--to", "de")
+    assert (ran.status, "TABLOC_KEY_DE to" in ran.err, server.calls) == (2, True, [])
+    monkeypatch.setenv("TABLOC_TRUSTED_URLS", server.base_url())
+    assert tabloc(*command, "--to", "de", "--local-only").status == 0
+    assert server.calls
+
+
+@pytest.mark.parametrize("command", ["translate", "review", "evaluate"])
+def test_no_key_crosses_a_network_unencrypted_unless_agreed(tabloc, monkeypatch, command):
+    url, sent = "http://models.test/v1", []
+
+    async def send(self, request, timeout):
+        sent.append(request.url)
+        raise TransportError(Unreached.OFFLINE)
+
+    monkeypatch.setattr(HttpxTransport, "send", send)
+    Path("tabloc.toml").write_text(CONFIG % url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-0123456789")
+    monkeypatch.setenv("TABLOC_TRUSTED_URLS", url)
+    arguments = (command, "--to", "de", "--base-url", url, "--model", "m")
+    ran = tabloc(*arguments)
+    assert (ran.status, "unencrypted" in ran.err, sent) == (2, True, [])
+    monkeypatch.setenv("TABLOC_PLAIN_HTTP_URLS", url)
+    assert "Nothing leaves" in tabloc(*arguments, "--local-only").err
+    assert not sent
+    tabloc(*arguments)
+    assert sent
+
+
+def test_status_and_check_fail_on_a_machines_junk_in_a_file(tabloc, server, monkeypatch):
+    Path("tabloc.toml").write_text(CONFIG % server.base_url())
+    junk = "I'm sorry, but I can't assist with that."
+    server.answer_item = lambda _: junk
+    with monkeypatch.context() as before_the_gate:
+        before_the_gate.setattr(signs, "sign_of_junk", lambda *_: None)
+        assert tabloc("translate").status == 0
+    assert junk in Path("de.json").read_text("utf-8")
+
+    status, check = tabloc("status", "--frozen"), tabloc("check")
+    assert (status.status, check.status) == (1, 1)
+    assert "refused  de.json (de): b" in status.out
+    assert "no-translation" in check.out
+    server.answer_item = None
+    assert tabloc("translate").status == 0
+    assert tabloc("check").status == tabloc("status", "--frozen").status == 0

@@ -20,6 +20,7 @@ from tabloc.project.quality.auditing import as_checked, audit, malformed_sources
 from tabloc.project.quality.checking import paused
 from tabloc.project.terms import import_terms
 from tabloc.repository.reading import read_repository
+from tabloc.repository.status import TextPlace, refused_texts
 
 _is_malformed_source = re.compile(r": The source of .* is malformed\. ").search
 """That is a finding here."""
@@ -64,7 +65,9 @@ async def _of_repository(
                 record.path for record in project.files.all() if not record.generated
             }:
                 return None
-            result = await _audited(project, glossary, shown, wanted)
+            async with project.reading():
+                refused = refused_texts(project, reading)
+            result = await _audited(project, glossary, shown, wanted, refused)
     if not files:
         for notice in reading.notices:
             if not _is_malformed_source(notice):
@@ -90,7 +93,11 @@ async def _of_files(
 
 
 async def _audited(
-    project: Project, glossary: Path | None, shown: Callable[[str], str], only: Collection[str] = ()
+    project: Project,
+    glossary: Path | None,
+    shown: Callable[[str], str],
+    only: Collection[str] = (),
+    refused: Collection[TextPlace] = (),
 ) -> CheckResult:
     """`only` names translations, or sources to stand for all theirs."""
     if glossary:
@@ -116,5 +123,5 @@ async def _audited(
                 (file.source, file.locale, block, target.runs)
                 for block, target in map(as_checked, file.texts)
             )
-            result.flagged += (each._replace(path=path) for each in audit(project, file))
+            result.flagged += (each._replace(path=path) for each in audit(project, file, refused))
     return result

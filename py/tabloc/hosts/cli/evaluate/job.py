@@ -77,6 +77,8 @@ async def _run(project: Project, evaluation: Evaluation, job: EvaluateJob) -> No
         provider, variable = trial.provider, variable_of(trial)
         if provider.base_url != typed and consent.needs_consent(provider, variable):
             consent.get_consent(provider, variable)
+        if not settings.local_only:
+            consent.agree_to_exposure(provider, consent.environment_key(provider, variable))
     hosts = dict.fromkeys(receiving_host(trial.provider) for trial in evaluation.trials)
     if any(hosts) and not settings.local_only:
         places = " and ".join(filter(None, hosts))
@@ -84,9 +86,8 @@ async def _run(project: Project, evaluation: Evaluation, job: EvaluateJob) -> No
     async with aclosing(HttpxTransport()) as transport:
 
         def access_for(trial: Trial) -> Access:
-            return Access(
-                transport, key=consent.environment_key(trial.provider, variable_of(trial))
-            )
+            key = consent.environment_key(trial.provider, variable_of(trial))
+            return Access(transport, key=key, may_expose_key=True)  # It was agreed to above.
 
         await run_evaluation(project, evaluation, access_for)
 

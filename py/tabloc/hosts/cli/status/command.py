@@ -10,7 +10,7 @@ from tabloc.hosts.cli import options
 
 def status(
     frozen: Annotated[
-        bool, typer.Option("--frozen", help="Exit with 1 if anything is missing or stale.")
+        bool, typer.Option("--frozen", help="Exit with 1 if anything is missing, stale or refused.")
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:

@@ -21,18 +21,21 @@ from tabloc.project.configuring import configure
 from tabloc.project.quality.checking import paused
 from tabloc.repository.folder import LOCK
 from tabloc.repository.reading import read_repository
-from tabloc.repository.status import RepositoryStatus, status_of
+from tabloc.repository.status import RepositoryStatus, refused_texts, status_of
 from tabloc.tracking.pruning import prunable
 
 _MOST_LISTED = 20
+_ALWAYS_SHOWN = (Standing.MISSING, Standing.STALE, Standing.REVIEW)
 
 
 async def show_status(frozen: bool, as_json: bool) -> Exit:
     async with opened(stateless=True, checks=False) as files:
         reading = files.reading
+        async with files.project.reading():
+            refused = refused_texts(files.project, reading)
     if not reading.config.all_locales:
         raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
-    found, root = status_of(reading), required_root()
+    found, root = status_of(reading, refused), required_root()
     is_unsure = found.edited or found.unrecorded or any(t.problem for t in reading.translations)
     if is_unsure and default_store(root).exists():
         # The lock may be older than the files. As in a run, the database then knows their texts.
@@ -41,8 +44,10 @@ async def show_status(frozen: bool, as_json: bool) -> Exit:
                 await configure(project, **settings_of(reading.config))
                 with paused(project):
                     again = await read_repository(project, files.folder, reading.config)
+                async with project.reading():
+                    refused = refused_texts(project, again)
             reading.translations = again.translations
-            found = status_of(reading)
+            found = status_of(reading, refused)
     obsolete = prunable(reading.translations)
     extra = Counter(text.locale for text in obsolete)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
@@ -93,7 +98,7 @@ def _percent(counts: Counter[Standing]) -> int | None:
 
 def _print_table(found: RepositoryStatus, extra: Counter[str]) -> None:
     counts = found.locales.values()
-    shown = [s for s in Standing if s in UNDONE or any(each[s] for each in counts)]
+    shown = [s for s in Standing if s in _ALWAYS_SHOWN or any(each[s] for each in counts)]
     rows = (
         [locale, *(f"{each[s]:,}" for s in shown)]
         + ["-" if (percent := _percent(each)) is None else f"{percent}%"]
@@ -113,8 +118,14 @@ def _print_verdict(found: RepositoryStatus) -> None:
         say(f"and {len(found.undone) - _MOST_LISTED:,} more; --json lists them all.")
     if found.edited:
         say(f"Edited by hand since the lock was written, and protected: {len(found.edited):,}.")
-    if others:
-        say(f"Missing or stale: {len(others):,}. Run `tabloc translate`.")
+    refused = sum(text.state is Standing.REFUSED for text in others)
+    if len(others) > refused:
+        say(f"Missing or stale: {len(others) - refused:,}. Run `tabloc translate`.")
+    if refused:
+        say(
+            f"A machine's texts that are refused: {refused:,}. `tabloc check` says why, and"
+            " `tabloc translate` replaces them."
+        )
     if reviews:
         say(
             f"For a person to review: {len(reviews):,}. Edit each in its file, keep it with"

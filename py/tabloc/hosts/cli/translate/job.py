@@ -21,6 +21,7 @@ from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
+from tabloc.project.remote_jobs import JOBS, unpulled_jobs
 from tabloc.project.runs.planning import make_plan
 from tabloc.project.runs.progress import UNDER_WAY, WAS_CUT, Progress
 from tabloc.project.runs.running import Access, run
@@ -29,7 +30,7 @@ from tabloc.providers.base import Provider
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.prices import Price
 from tabloc.providers.registry import PROVIDERS
-from tabloc.remote import JOBS, unpulled_jobs
+from tabloc.providers.urls import is_unencrypted
 from tabloc.repository.config import Config
 from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
 from tabloc.repository.reading import Reading
@@ -187,7 +188,10 @@ async def access_by_locale(
             allowed.append((provider, key))
         if provider.needs_key and not key and variable != PROVIDERS[provider.id].key_variable:
             warn(f"A key serves one address. Put that for {provider.base_url} in {variable}.")
-        access |= dict.fromkeys(locales, Access(transport if may_send else None, key=key))
+        is_exposed = key and is_unencrypted(provider.base_url) and not settings.local_only
+        agreed = is_exposed and await sends(locales) and consent.agree_to_exposure(provider, key)
+        own = Access(transport if may_send else None, key=key, may_expose_key=bool(agreed))
+        access |= dict.fromkeys(locales, own)
     for provider, key in allowed:
         await _name_the_host(project, provider, key)
     return access

@@ -27,7 +27,7 @@ from tabloc.ui.core.words import counted
 from tabloc.ui.features.files.displacing import ask_to_displace
 from tabloc.ui.features.files.intake_remarks import TAKEN_AS_PEOPLES, report_intake
 from tabloc.ui.features.files.refusals import Refusals, RefusedFile, refusals_of
-from tabloc.ui.features.projects import backup, home
+from tabloc.ui.features.projects import backup, home, privacy
 from tabloc.ui.features.reader import home as reader_home
 
 _SAMPLE = ("en.json", "de.json", "emails.po", "guide.md")
@@ -169,8 +169,8 @@ async def displace(app: App, form: FormData) -> None:
 
 
 async def _create(app: App, name: str) -> None:
+    local_only = await privacy.holds_for_new(app)
     workspace = await home.create(app, name)
-    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
     provider = await default_provider(app.host.device, app.host.projects)
     await configure(workspace.project, name=name, local_only=local_only, provider=provider)
 

@@ -8,10 +8,12 @@ from tabloc.formats.base import Shape
 from tabloc.formats.registry import format_by_id
 from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, all_syntaxes
 from tabloc.model.locales import locale_name
+from tabloc.project.erasing import check_may_erase
 from tabloc.project.importing.adding import Displacement, correct_file, remove_file
 from tabloc.store.files import FileRecord, Role
 from tabloc.ui.components import (
     button,
+    checkbox,
     dialog,
     empty_state,
     field,
@@ -237,12 +239,15 @@ async def correct(app: App, form: FormData) -> None:
 async def ask_to_remove(app: App, form: FormData) -> None:
     record = _record(app.workspace, form)
     lost = (
-        "its texts, their translations and your edits. Saved machine results stay, so adding it"
-        " again costs nothing."
+        "its texts, their translations and your edits. Unless you erase them, saved machine"
+        " results stay, so adding it again costs nothing."
         if record.role is Role.SOURCE
         else "the translations that came from it."
     )
-    body = h.p[h.strong[h.bdi[record.path]], " leaves the project, with ", lost]
+    body = [
+        h.p[h.strong[h.bdi[record.path]], " leaves the project, with ", lost],
+        checkbox("erase", "Erase for good the texts and saved results of every removed file"),
+    ]
     args = {"file": record.id}
     app.show(
         dialog(
@@ -254,6 +259,10 @@ async def ask_to_remove(app: App, form: FormData) -> None:
 @action
 async def remove(app: App, form: FormData) -> None:
     workspace = app.workspace
+    if form.flag("erase"):
+        await check_may_erase(workspace.project)
     await remove_file(workspace.project, _record(workspace, form).id)
+    if form.flag("erase"):
+        await app.handle("erasing.erase", {})
     workspace.relist()
     app.close_dialog()

@@ -21,6 +21,7 @@ from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import percent, typed_locales
 from tabloc.ui.core.workspace import Workspace, done_and_total
 from tabloc.ui.features.frame import voice
+from tabloc.ui.features.runs import plain_http
 
 _OWN = "own"
 
@@ -166,6 +167,8 @@ async def save(app: App, form: FormData) -> None:
     own = replace(voice.with_typed_voice(own, form), style_guide=name)
     if own.provider and own.provider in PROVIDERS and (service := own.service(settings.provider)):
         make_provider(service)  # It may lack a model.
+    if "key" in form.values and (service := own.service(settings.provider)):
+        await plain_http.take_choice(app, form, make_provider(service, need_model=False).base_url)
     languages = {**settings.locale_settings, locale: own}
     await configure(workspace.project, locale_settings=languages, guides=guides)
     await voice.keep_key(app, locale, form)

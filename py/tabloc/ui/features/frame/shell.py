@@ -107,7 +107,9 @@ async def header(app: App) -> h.Node:
 async def body(app: App) -> h.Node:
     if not app.route.project:
         return slot("home.screen")
-    return h.div(".project", id=f"project-{app.route.project}")[
+    # A browser's spell check may send what is typed to its maker.
+    spellcheck = "false" if app.workspace.settings.local_only else "true"
+    return h.div(".project", id=f"project-{app.route.project}", spellcheck=spellcheck)[
         slot("reader.toolbar" if app.is_reading else "toolbar.view"),
         h.div(".notices")[map(slot, ("frame.notices",) if app.is_reading else registry.NOTICES)],
         slot(f"{app.route.screen}.screen"),

@@ -13,6 +13,7 @@ from tabloc.ui.components.style_guide import guide_field
 from tabloc.ui.core.amounts import amount_text, typed_amount
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData
+from tabloc.ui.features.runs import plain_http
 
 
 def voice_fields(settings: ProjectSettings, locale: str, address: str, has_paths: bool) -> h.Node:
@@ -73,6 +74,7 @@ async def provider_fields(app: App, own: LocaleSettings) -> h.Element:
                 text_input("key", type="password", placeholder=key_note),
                 "Used only with this base URL.",
             ),
+            await plain_http.choice(app, url),
             checkbox(
                 "remember", "Remember on this device", checked=await app.keys.is_remembered(url)
             ),

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 import htpy as h
 
 from tabloc.errors import StorageError
-from tabloc.project.exporting.portable import SUFFIX, pack, unpack
-from tabloc.ui.components import button, dialog
+from tabloc.project.exporting.portable import SUFFIX, make_confidential, pack, unpack
+from tabloc.ui.components import button, checkbox, dialog
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.words import file_name
-from tabloc.ui.features.projects import home, space
+from tabloc.ui.features.projects import home, privacy, space
 
 _REMIND_AFTER_SECONDS = 7 * 86400
 
@@ -31,7 +31,8 @@ def _last_backup(project_id: str) -> str:
 @action
 async def export(app: App, form: FormData) -> None:
     workspace = app.workspace
-    app.download(file_name(workspace.settings.name, SUFFIX), await pack(workspace.project))
+    data = await pack(workspace.project, with_removed=form.flag("with_removed"))
+    app.download(file_name(workspace.settings.name, SUFFIX), data)
     with suppress(StorageError):  # Storage may be full, which is when an export matters most.
         await app.host.projects.set_preference(_last_backup(workspace.id), str(time.time()))
     workspace.state(BackupReminder).is_due = False
@@ -47,6 +48,8 @@ async def restore(app: App, path: str, data: bytes) -> None:
         raise StorageError(f"{path}: {error}") from None
     with closing(saved):
         name = PurePosixPath(path).stem
+        if await privacy.holds_for_new(app):
+            make_confidential(saved)
         workspace = await home.create(app, name)
         project = workspace.project
         try:
@@ -91,6 +94,8 @@ async def show(app: App, form: FormData) -> None:
             h.code["tabloc translate --store"],
             ".",
         ],
+        not app.is_reading
+        and checkbox("with_removed", "Include the texts and saved results of removed files"),
         not usage.persistent and h.p[h.strong[space.AT_RISK]],
         h.p(".hint")[space.in_use(usage)],
     ]

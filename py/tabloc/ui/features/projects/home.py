@@ -23,11 +23,11 @@ from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.project_list import ProjectSummary
 from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import counted, percent
+from tabloc.ui.features.projects import privacy
 
 if TYPE_CHECKING:
     from tabloc.ui.core.workspace import Workspace
 
-LOCAL_ONLY_CHOICE = "new projects are local"
 _MOST_LOCALES = 6
 
 
@@ -36,7 +36,7 @@ async def screen(app: App) -> h.Node:
     entries = await app.host.projects.entries()
     conversations = [entry for entry in entries if entry.summary.get("conversation")]
     projects = [entry for entry in entries if not entry.summary.get("conversation")]
-    local_only = bool(app.tab.get(LOCAL_ONLY_CHOICE))
+    local_only = await privacy.is_chosen(app)
     return h.div(".home")[
         h.div(".home-column")[
             h.h1["Translate your files, and change nothing but the text"],
@@ -111,7 +111,7 @@ def _ago(seconds: float) -> str:
 
 @action
 async def set_local(app: App, form: FormData) -> None:
-    app.tab.set(LOCAL_ONLY_CHOICE, form.flag("local_only"))
+    await privacy.choose(app, form.flag("local_only"))
 
 
 async def create(app: App, name: str, screen: str = Route().screen) -> "Workspace":

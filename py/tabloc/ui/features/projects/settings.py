@@ -13,6 +13,7 @@ from tabloc.ui.core.amounts import amount_field, typed_amount
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import typed_locale
+from tabloc.ui.features.projects import privacy
 from tabloc.ui.features.projects.flow_text import flow_text, typed_flow
 
 
@@ -72,6 +73,8 @@ async def save(app: App, form: FormData) -> None:
     flow = typed_flow(form.text("flow"))
     if flow != workspace.settings.flow:
         check_installed(flow)
+    if form.flag("local_only"):
+        await privacy.turn_on(app)
     await configure(
         workspace.project,
         flow=flow,

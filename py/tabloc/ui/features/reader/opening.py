@@ -25,7 +25,7 @@ from tabloc.ui.core.device import default_provider
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import counted
-from tabloc.ui.features.projects import home
+from tabloc.ui.features.projects import home, privacy
 from tabloc.ui.features.reader.home import chooser
 from tabloc.ui.features.reader.sending import LAST_LANGUAGE, LAST_PROVIDER
 from tabloc.ui.features.reader.state import pages_of, reader_state
@@ -152,10 +152,11 @@ async def _read(project: Project) -> Messages:
 
 
 async def _continue(app: App, project_id: str, old: Messages, new: Messages) -> None:
+    local_only = await privacy.holds_for_new(app)
     await app.go(Route(project_id, "reader"))
+    if local_only:
+        await privacy.turn_on(app)
     workspace, both = app.workspace, joined(old, new) or old
-    if app.tab.get(home.LOCAL_ONLY_CHOICE) and not workspace.settings.local_only:
-        app.toast("This conversation is not set to “Nothing leaves this device”.", "warning")
     if both == old:
         app.toast("This conversation was here already.")
         return
@@ -169,10 +170,7 @@ async def _continue(app: App, project_id: str, old: Messages, new: Messages) -> 
 
 
 async def _create(app: App, conversation: Conversation) -> None:
-    # What is opened from inside a confidential conversation is taken to be confidential too.
-    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE)) or bool(
-        app.route.project and app.workspace.settings.local_only
-    )
+    local_only = await privacy.holds_for_new(app)
     locale = await app.host.projects.preference(LAST_LANGUAGE) or readers_locale(app.host.language)
     settings = ProjectSettings(
         title_of(conversation),

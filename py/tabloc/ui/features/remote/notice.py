@@ -2,7 +2,7 @@
 
 import htpy as h
 
-from tabloc.remote import JOBS, unpulled_jobs
+from tabloc.project.remote_jobs import JOBS, unpulled_jobs
 from tabloc.ui.components import notice
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import region

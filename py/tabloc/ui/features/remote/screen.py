@@ -24,6 +24,7 @@ from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
 from tabloc.ui.features.remote import views
 from tabloc.ui.features.remote.cluster import chosen_cluster, link_to
+from tabloc.ui.features.runs import plain_http
 
 _POLL_SECONDS = 2
 
@@ -100,6 +101,12 @@ async def screen(app: App) -> h.Node:
     ]
 
 
+async def stop_sending(app: App, workspace: Workspace, name: str) -> None:
+    jobs = _remote(app, workspace)
+    if (await jobs.suspend(name)).report.phase is WorkerPhase.RUNNING:
+        await jobs.pull(name)  # The cluster had suspended it, and its worker must be told too.
+
+
 async def _watch(app: App, workspace: Workspace) -> None:
     while app.route == (workspace.id, "remote"):
         if not workspace.state(RemoteJobsState).doing:
@@ -155,7 +162,9 @@ async def _key(app: App, assignment: Assignment, form: FormData) -> str:
     base_url = assignment.provider.base_url
     if typed := form.text("key"):
         await app.keys.set(base_url, typed, remember=False)
-    return await app.keys.get(base_url)
+    key = await app.keys.get(base_url)
+    await plain_http.check(app, base_url, key)
+    return key
 
 
 def _why_stopped(app: App, job: RemoteJob) -> str:

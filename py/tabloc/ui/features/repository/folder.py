@@ -26,7 +26,7 @@ from tabloc.ui.core.route import Route
 from tabloc.ui.core.words import typed_locale, typed_locales
 from tabloc.ui.core.workspace import Workspace
 from tabloc.ui.features.frame.shell import report
-from tabloc.ui.features.projects import home
+from tabloc.ui.features.projects import home, privacy
 from tabloc.ui.features.repository import views
 from tabloc.ui.features.repository.existing import existing_project
 from tabloc.ui.features.repository.page_folder import FolderCalls, PageFolder
@@ -141,7 +141,10 @@ def _drafted(app: App) -> Opened:
 async def use_project(app: App, form: FormData) -> None:
     opened = _drafted(app)
     if project := form.text("project"):
+        local_only = await privacy.holds_for_new(app)
         await app.go(Route(project))
+        if local_only:
+            await privacy.turn_on(app)
     await _resume(app, opened)
 
 
@@ -172,8 +175,8 @@ async def _resume(app: App, opened: Opened) -> None:
 
 
 async def _create(app: App, opened: Opened) -> None:
+    local_only = await privacy.holds_for_new(app)
     workspace = await home.create(app, opened.name)
-    local_only = bool(app.tab.get(home.LOCAL_ONLY_CHOICE))
     await configure(workspace.project, name=opened.name, local_only=local_only)
     async with workspace.project.writing():
         note_sources(workspace.project, None)

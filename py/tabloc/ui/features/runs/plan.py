@@ -11,13 +11,13 @@ from tabloc.errors import TablocError
 from tabloc.model.states import Need
 from tabloc.pace import breathe
 from tabloc.project.configuring import configure
+from tabloc.project.remote_jobs import JOBS, unpulled_jobs
 from tabloc.project.runs.planning import Plan, make_plan, request_preview
 from tabloc.project.runs.running import Access, client_for
 from tabloc.project.runs.selection import Selection, providers_of, scope_of
 from tabloc.project.settings import ProjectSettings, billed_as
 from tabloc.providers.base import Provider
 from tabloc.providers.registry import PROVIDERS, make_provider
-from tabloc.remote import JOBS, unpulled_jobs
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.translator.client import MissingKeyError, ProviderClient
 from tabloc.ui.components import dialog

@@ -18,6 +18,7 @@ from tabloc.ui.components.style_guide import guide_field, typed_guide
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.runs import plain_http
 
 _KEY_HINT = (
     "Used only with this base URL, and forgotten when this tab closes unless you tick below."
@@ -26,7 +27,8 @@ _KEY_HINT = (
 
 async def access_for(app: App, provider: Provider, typed_key: str = "") -> Access:
     key = typed_key or await app.keys.get(provider.base_url)
-    return Access(app.host.transport, app.host.device, key)
+    may_expose_key = await plain_http.is_allowed(app, provider.base_url)
+    return Access(app.host.transport, app.host.device, key, may_expose_key)
 
 
 @action
@@ -130,6 +132,7 @@ async def _key_fields(app: App, info: ProviderInfo, base_url: str) -> h.Element:
     forget = button("Forget the key", "provider.forget_key", {"provider": info.id}, kind="link")
     return h.div(".field-group", id="key-fields")[
         field("API key", key, _KEY_HINT),
+        await plain_http.choice(app, settings.base_url),
         h.div(".field-row")[
             checkbox("remember", "Remember on this device", checked=remembered, data_keep=True),
             has_key and forget,
@@ -179,6 +182,7 @@ def _entered(app: App, form: FormData) -> Provider:
 @action
 async def save(app: App, form: FormData) -> None:
     provider = _entered(app, form)
+    await plain_http.take_choice(app, form, provider.base_url)
     settings = make_provider(provider.settings).settings
     old = app.workspace.settings
     name, guides = typed_guide(form, "", old.style_guide, dict(old.guides))
@@ -214,6 +218,7 @@ async def follow_address(app: App, form: FormData) -> None:
 async def test(app: App, form: FormData) -> None:
     app.patch(_result())
     provider = _entered(app, form)
+    await plain_http.take_choice(app, form, provider.base_url)
     access = await access_for(app, provider, form.text("key"))
     answer = await try_connection(app.workspace.project, provider.settings, access)
     app.patch(_result(f"It works: “{SAMPLE}” came back as “{answer}”."))
@@ -223,6 +228,7 @@ async def test(app: App, form: FormData) -> None:
 async def models(app: App, form: FormData) -> None:
     app.patch(_result())
     provider = _entered(app, form)
+    await plain_http.take_choice(app, form, provider.base_url)
     access = await access_for(app, provider, form.text("key"))
     names = await list_models(app.workspace.project, provider.settings, access)
     app.patch(h.datalist(id="models")[(h.option(value=name) for name in names)])
