@@ -213,6 +213,7 @@ def run_remotely(tab, cluster, server):
     tab.button("Model and key").click()
     tab.field("Base URL").fill(cluster.provider_url(server))
     tab.field("API key").fill("sk-marked-0123456789")
+    tab.dialog.get_by_label("Send the key unencrypted").check()
     tab.submit()
     tab.press("cluster.show")
     tab.submit("Connect")

@@ -21,6 +21,7 @@ def choose_provider(tab, cluster, server):
     tab.field("Base URL").fill(cluster.provider_url(server))
     tab.field("API key").fill(KEY)
     tab.field("Model").fill("model-a")
+    tab.dialog.get_by_label("Send the key unencrypted").check()
     tab.submit()
 
 

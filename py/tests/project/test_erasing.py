@@ -77,7 +77,8 @@ async def test_a_removed_source_is_gone_and_shared_results_stay(project, work, s
     before = totals(project.database)
 
     assert findable(await pack(project, with_removed=True))
-    assert not findable(exported := await pack(project))
+    exported = await pack(project)
+    assert not findable(exported)
     assert findable((tmp_path / "store.db").read_bytes())
     await erase_removed(project)
     assert not findable((tmp_path / "store.db").read_bytes())

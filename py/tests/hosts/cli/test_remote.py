@@ -63,6 +63,7 @@ def test_a_job_from_set_up_to_written_files(tabloc, proxy, cluster, server, monk
     Path("en.json").write_text('{"a": "Good morning"}\n')
     tabloc(f"init --to de,fr --provider openai --model m --base-url {base_url}")
     monkeypatch.setenv("TABLOC_TRUSTED_URLS", base_url)
+    monkeypatch.setenv("TABLOC_PLAIN_HTTP_URLS", base_url)
     assert "tabloc remote setup" in tabloc("remote run", 2)
     assert "only the atespace team" in tabloc(f"remote setup --proxy {proxy} --atespace other", 2)
     tabloc(f"remote setup --proxy {proxy} --atespace {ATESPACE}")

@@ -111,10 +111,11 @@ def test_no_key_crosses_a_network_unencrypted_unless_agreed(tabloc, monkeypatch,
     ran = tabloc(*arguments)
     assert (ran.status, "unencrypted" in ran.err, sent) == (2, True, [])
     monkeypatch.setenv("TABLOC_PLAIN_HTTP_URLS", url)
-    assert "Nothing leaves" in tabloc(*arguments, "--local-only").err
-    assert not sent
     tabloc(*arguments)
     assert sent
+    sent.clear()
+    assert "Nothing leaves" in tabloc(*arguments, "--local-only").err
+    assert not sent
 
 
 def test_status_and_check_fail_on_a_machines_junk_in_a_file(tabloc, server, monkeypatch):
