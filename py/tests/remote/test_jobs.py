@@ -296,7 +296,7 @@ async def test_nothing_from_a_worker_is_saved_unchecked(desk, project, cluster):
 
     cluster.router.tamper = changing(break_two)
     assert await desk.jobs.pull(name) == PullResult(1, 0)
-    assert await states(project) == {"a": "missing", "b": "missing", "c": "machine"}
+    assert await states(project) == {"a": "failed", "b": "failed", "c": "machine"}
     assert jobs_of(project)[0].refused == 2 and (await make_plan(project)).to_send == 2
 
     cluster.router.tamper = lambda *_: b"<html>"
