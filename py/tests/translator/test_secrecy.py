@@ -65,7 +65,7 @@ async def test_an_unforeseen_error_is_not_quoted_and_its_call_gets_an_outcome(be
     ],
 )
 async def test_confidentiality_is_judged_by_the_final_host(bench, provider, path, model, host):
-    client = {"transport": Broken(), "local_only": True}
+    client = {"transport": Broken(), "is_local_only": lambda: True}
     translator = bench.translator(
         provider, base_url=bench.server.origin + path, model=model, client=client
     )
