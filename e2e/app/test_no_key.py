@@ -112,7 +112,7 @@ def test_a_model_is_downloaded_when_asked_and_then_works_offline(chromium, site,
     models = ModelsDialog(tab)
     # So that the default hub is not asked before this test's own is set.
     tab.page.get_by_label("Nothing leaves this device").check()
-    tab.add({"en.json": json.dumps(TEXTS)})
+    tab.add({"en.json": json.dumps(TEXTS | {"sign": "All done 🎉", "gap": "Ask the Ärzte now"})})
     tab.add_languages("de, pt-BR, pl")
     expect(tab.field("Provider")).to_have_value("local")
     wait_until_cached(tab.page)
@@ -123,7 +123,7 @@ def test_a_model_is_downloaded_when_asked_and_then_works_offline(chromium, site,
     assert hub.paths == []
     tab.button("Ask the hub for sizes").click()
     expect(models.row("German")).to_contain_text("Not downloaded3 MB")
-    expect(models.row("Polish")).to_contain_text("no public model called Xenova/opus-mt-en-pl")
+    expect(models.row("Polish")).to_contain_text("no public model called Xenova/m2m100_418M")
     expect(tab.button("Start")).to_be_hidden()
     assert hub.downloads == runtime_requests(chromium) == []
 
@@ -155,9 +155,13 @@ def test_a_model_is_downloaded_when_asked_and_then_works_offline(chromium, site,
         "two": "SAVÉ THÉ FILÉ. THÉN CLOSÉ IT.",
         "name": "HÉLLO {name}, WÉLCOMÉ BACK",
         "bold": "PRÉSS <b>START</b> TO GO ON",
+        "sign": "ALL DONÉ 🎉",
+        "gap": "ASK THÉ RZTÉ NOW",
     }
     assert json.loads(got["pt-BR.json"])["two"] == "1SAVÉ THÉ FILÉ. 1THÉN CLOSÉ IT."
     expect(tab.state("Hello")).to_have_text("Machine")
+    expect(tab.state("All done")).to_have_text("Machine")
+    expect(tab.state("Ask the")).to_have_text("To review")
     expect(tab.state("Press")).to_have_text("To review")
 
     folder = tmp_path / "many"

@@ -6,6 +6,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+REVISION = "c0ffee" * 6 + "1234"
+
 
 def listing(files):
     entries = [{"type": "file", "path": path, "size": len(data)} for path, data in files.items()]
@@ -42,9 +44,12 @@ class _Handler(BaseHTTPRequestHandler):
         hub, path = self.server.hub, urlsplit(self.path).path
         hub.paths.append(path)
         if path.startswith("/api/models/"):
-            files = hub.models.get(path.removeprefix("/api/models/").removesuffix("/tree/main"))
+            name = path.removeprefix("/api/models/")
+            if name.removesuffix("/revision/main") in hub.models:
+                return self._send(200, json.dumps({"sha": REVISION}).encode())
+            files = hub.models.get(name.removesuffix(f"/tree/{REVISION}"))
             return self._send(200, listing(files)) if files else self._send(401, b"{}")
-        model, is_resolve, name = path[1:].partition("/resolve/main/")
+        model, is_resolve, name = path[1:].partition(f"/resolve/{REVISION}/")
         if is_resolve:  # As the real one does, it sends files from another address.
             return self._send(302, b"", Location=f"/stored/{model}/-/{name}")
         model, _, name = path.removeprefix("/stored/").partition("/-/")

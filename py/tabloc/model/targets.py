@@ -39,6 +39,8 @@ class Review(StrEnum):
     """The provider twice answered with the source. Only the first release saved such a text."""
     PIECEWISE = "piecewise"
     """The model dropped the codes, so the text between them was translated piece by piece."""
+    LOSSY = "lossy"
+    """The model does not have one of the characters, and may have left it out."""
     CONTEXT = "context"
     """The note, terms or instructions changed after a person wrote it."""
     UNVERIFIED = "unverified"

@@ -132,6 +132,8 @@ class Reply(NamedTuple):
     usage: Usage = Usage()
     piecewise: frozenset[int] = frozenset()
     """Items that were translated in pieces between their codes."""
+    lossy: frozenset[int] = frozenset()
+    """Items for which the model met a character that it does not have."""
 
 
 class Fault(StrEnum):
@@ -248,6 +250,14 @@ class ModelFacts(NamedTuple):
     source: str = ""
     target: str = ""
     size: int = 0
+    revision: str = ""
+    """The commit that was downloaded, if the hub named it."""
+
+
+class ModelAnswer(NamedTuple):
+    text: str
+    lossy: bool = False
+    """Whether the model read or wrote its unknown token, which leaves no trace in the text."""
 
 
 BUILT_IN = ""
@@ -260,10 +270,16 @@ class Engine(Protocol):
     async def facts(self, model: str) -> ModelFacts | None:
         """None if the model is not here."""
 
-    async def translate(self, model: str, source_code: str, target_code: str, text: str) -> str:
+    async def translate(
+        self, model: str, source_code: str, target_code: str, text: str
+    ) -> ModelAnswer:
         """Translate one sentence, or raise `ProviderError`. It never downloads a model."""
 
 
 class DeviceProvider(Provider):
+    async def weights(self, batch: Batch, engine: Engine) -> str:
+        """For the journal: the models that would translate this, as `name@revision`."""
+        return ""
+
     @abstractmethod
     async def translate(self, batch: Batch, engine: Engine) -> Reply: ...

@@ -28,4 +28,5 @@ class BrowserTranslator(SentenceProvider):
 def api_code(locale: str) -> str:
     if language(locale) == "zh":
         return "zh-Hant" if script(locale) == "Hant" else "zh"
-    return locale
+    # Chrome has Bokmål only under the code of Norwegian as a whole.
+    return "no" if language(locale) == "nb" else locale

@@ -6,11 +6,20 @@ from collections.abc import Awaitable, Callable
 
 from tabloc.inline.wire import reply_problem
 from tabloc.model.locales import language, locale_name, script, sentence_gap
-from tabloc.providers.base import Batch, DeviceProvider, Engine, Fault, Item, ProviderError, Reply
-from tabloc.providers.device_markers import PROTECTED, MarkerText
+from tabloc.providers.base import (
+    Batch,
+    DeviceProvider,
+    Engine,
+    Fault,
+    Item,
+    ModelAnswer,
+    ProviderError,
+    Reply,
+)
+from tabloc.providers.device_markers import DECORATION, PROTECTED, MarkerText
 from tabloc.providers.device_sentences import sentences
 
-Model = Callable[[str], Awaitable[str]]
+Model = Callable[[str], Awaitable[ModelAnswer]]
 """Translates one sentence of plain text."""
 
 _WRAPPED = re.compile(r"(<([0-9]+)>)(.*)(</\2>)", re.DOTALL)
@@ -22,6 +31,7 @@ _FULL_STOPS = ".。"
 class SentenceProvider(DeviceProvider):
     base_url = ""
     needs_key = False
+    protected = PROTECTED
 
     @abstractmethod
     async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
@@ -39,9 +49,10 @@ class SentenceProvider(DeviceProvider):
         self.check_languages(batch.source_locale, batch.target_locale)
         model = await self.model_for(batch.source_locale, batch.target_locale, engine)
         texts: dict[int, str] = {}
-        piecewise = set()
+        piecewise, lossy = set(), set()
+        spaced = bool(sentence_gap(batch.target_locale))
         for index, item in enumerate(batch.items):
-            work = _SentenceWork(model, item, spaced=bool(sentence_gap(batch.target_locale)))
+            work = _SentenceWork(model, item, self.protected, spaced=spaced)
             try:
                 texts[index] = await work.text()
             except ProviderError as error:
@@ -50,7 +61,9 @@ class SentenceProvider(DeviceProvider):
                     raise
             if work.piecewise:
                 piecewise.add(index)
-        return Reply(texts, piecewise=frozenset(piecewise))
+            if work.lossy:
+                lossy.add(index)
+        return Reply(texts, piecewise=frozenset(piecewise), lossy=frozenset(lossy))
 
 
 def has_usual_script(locale: str) -> bool:
@@ -58,11 +71,14 @@ def has_usual_script(locale: str) -> bool:
 
 
 class _SentenceWork:
-    def __init__(self, model: Model, item: Item, *, spaced: bool) -> None:
+    def __init__(
+        self, model: Model, item: Item, protected: re.Pattern[str], *, spaced: bool
+    ) -> None:
         self._model = model
         self._item = item
         self._spaced = spaced
-        self.piecewise = False
+        self._protected = protected
+        self.piecewise = self.lossy = False
 
     async def text(self) -> str:
         parts = []
@@ -74,9 +90,12 @@ class _SentenceWork:
     async def _sentence(self, sentence: str) -> str:
         if wrapped := _WRAPPED.fullmatch(sentence):
             return wrapped[1] + await self._sentence(wrapped[3]) + wrapped[4]
-        parts = PROTECTED.split(sentence)
+        parts = self._protected.split(sentence)
         if not any(map(_has_words, parts[::2])):
             return sentence
+        if (edge := DECORATION.search(sentence)) and self._protected.search(edge[0]):
+            rest = await self._sentence(sentence[: edge.start()] + sentence[edge.end() :])
+            return rest + edge[0] if edge.start() else edge[0] + rest
         if len(parts) == 1:
             return await self._plain(sentence)
         if whole := await self._with_markers(sentence):
@@ -86,14 +105,14 @@ class _SentenceWork:
         return "".join(parts)
 
     async def _with_markers(self, sentence: str) -> str | None:
-        marked = MarkerText(sentence)
+        marked = MarkerText(sentence, self._protected)
         try:
             answer = marked.restore(await self._plain(marked.text))
         except ProviderError as error:
             if error.fault is not Fault.CUT_OFF:
                 raise
             return None
-        if answer is None or not any(map(_has_words, PROTECTED.split(answer)[::2])):
+        if answer is None or not any(map(_has_words, self._protected.split(answer)[::2])):
             return None
         # A pair may span sentences, so codes that kept their order are not judged in one alone.
         moved = PROTECTED.findall(answer) != PROTECTED.findall(sentence)
@@ -109,7 +128,9 @@ class _SentenceWork:
 
     async def _plain(self, text: str) -> str:
         core = text.strip()
-        answer = (await self._model(core)).strip()
+        answer, lossy = await self._model(core)
+        answer = answer.strip()
+        self.lossy |= lossy
         if core[-1].isalnum() and not answer.endswith(".."):
             # Models learn from whole sentences, and end a button's label like one.
             answer = answer.rstrip(_FULL_STOPS)

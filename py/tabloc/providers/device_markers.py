@@ -14,6 +14,17 @@ _CODE = _NUMBERED + r"|https?://[^\s<]*[^\s<.,;:!?)]|(?<![^\S\n])[^\S\n]*\n\s*"
 PROTECTED = re.compile(f"((?:{_CODE})+)")
 """What a model is never shown: codes, addresses and line breaks. Neighbours count as one."""
 
+# Signs, arrows, shapes and emoji. Vocabularies have the degree, euro and pound, and few others.
+_SYMBOL = (
+    r"[<{}\\^~`\u00a2\u00a4-\u00a9\u00ac\u00ae\u00b1\u00b6\u00d7\u00f7\u2020-\u2023\u20a0-\u20ab"
+    r"\u20ad-\u20cf\u2100-\u214f\u2190-\u2bff\ue000-\uf8ff\U0001f000-\U0001faff]"
+    r"[\u200d\ufe0e\ufe0f\U000e0020-\U000e007f]*|[#*0-9]\ufe0f?\u20e3"
+)
+WITH_SYMBOLS = re.compile(f"((?:{_CODE}|{_SYMBOL})+)")
+"""The same, for a model that deletes the characters that it lacks."""
+DECORATION = re.compile(rf"\A(?:(?:(?!{_NUMBERED})(?:{_SYMBOL}))+ +)+|(?: +(?:{_SYMBOL})+)+\Z")
+"""Symbols before or after a sentence, which need no marker."""
+
 _MARKER = re.compile(r"( *)(X[0-9]+|\[ ?[0-9]+ ?\])( *)")
 _SPACED_LETTER = re.compile(r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]")
 _STANDS_FOR_WORDS = re.compile(r"/>|://")

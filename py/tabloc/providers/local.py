@@ -2,25 +2,28 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.model.locales import language, locale_name, region, same_language, script
-from tabloc.providers.base import Engine, Fault, Limits, ModelFacts, ProviderError, ProviderSettings
+from tabloc.providers.base import (
+    Batch,
+    Engine,
+    Fault,
+    Limits,
+    ModelAnswer,
+    ModelFacts,
+    ProviderError,
+    ProviderSettings,
+)
 from tabloc.providers.device import Model, SentenceProvider, has_usual_script
+from tabloc.providers.device_markers import WITH_SYMBOLS
+from tabloc.providers.local_routes import DEFAULT_MODEL, RouteStep, default_route
 
-DEFAULT_MODEL = "Xenova/opus-mt-{source}-{target}"
-MULTILINGUAL_MODEL = "Xenova/m2m100_418M"
 FOLDER = "folder:"
 """Starts the name of a model that came from the user's disk."""
 
-# Pairs that OPUS-MT serves only as part of a group. Its `en-mul` and `en-jap` (which learnt from
-# the Bible alone) are not fit to be a default.
-_GROUPED = {
-    **{("en", target): ("en", "ROMANCE") for target in ("ca", "gl", "pt")},
-    **{(source, "en"): ("ROMANCE", "en") for source in ("ca", "gl", "pt", "ro")},
-    **{(source, "en"): ("bat", "en") for source in ("lt", "lv")},
-}
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 _T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
 
@@ -37,13 +40,14 @@ class LanguagePrompt(NamedTuple):
 class LocalModel(SentenceProvider):
     id = "local"
     label = "The on-device model"
+    protected = WITH_SYMBOLS
     # Loading a model takes as long as ten sentences, so languages do not take turns.
     limits = Limits(items=4, tokens=100, concurrency=1, languages_take_turns=False)
 
     def __init__(self, settings: ProviderSettings) -> None:
         super().__init__(settings)
         self._pattern = settings.model or DEFAULT_MODEL
-        name = self.model_name("en", "de")
+        name = self._named("en", "de")
         if not name.startswith(FOLDER) and not _HUB_NAME.fullmatch(name):
             raise TablocError(
                 "Give a model's id as owner/name, such as Xenova/m2m100_418M, or choose its folder."
@@ -52,26 +56,54 @@ class LocalModel(SentenceProvider):
     def recipe(self) -> dict[str, str]:
         return {"model": self._pattern}
 
-    def model_name(self, source_locale: str, target_locale: str) -> str:
-        pair = language(source_locale), language(target_locale)
-        source, target = _GROUPED.get(pair, pair) if self._pattern == DEFAULT_MODEL else pair
-        return self._pattern.replace("{source}", source).replace("{target}", target)
+    def _named(self, source_locale: str, target_locale: str) -> str:
+        name = self._pattern.replace("{source}", language(source_locale))
+        return name.replace("{target}", language(target_locale))
+
+    def route(self, source_locale: str, target_locale: str) -> list[RouteStep]:
+        """The models that a text passes through, in order."""
+        pair = source_locale, target_locale
+        if self._pattern != DEFAULT_MODEL:
+            return [RouteStep(self._named(*pair), *pair)]
+        if steps := default_route(*pair):
+            return steps
+        raise self.unserved(*pair, "The default set of models")
 
     async def model_for(self, source_locale: str, target_locale: str, engine: Engine) -> Model:
-        name = self.model_name(source_locale, target_locale)
-        facts = await engine.facts(name)
-        if facts is None:
-            message = f"There is no model for {locale_name(target_locale)} on this device ({name})."
-            raise ProviderError(Fault.LANGUAGE, message)
-        how = self.language_prompt(facts, source_locale, target_locale)
-        return lambda text: engine.translate(
-            name, how.source_code, how.target_code, how.prefix + text
-        )
+        prompts = []
+        for step in self.route(source_locale, target_locale):
+            facts = await engine.facts(step.model)
+            if facts is None:
+                lack = f"There is no model for {locale_name(target_locale)} on this device"
+                raise ProviderError(Fault.LANGUAGE, f"{lack} ({step.model}).")
+            prompts.append((step.model, self.language_prompt(facts, step)))
 
-    def language_prompt(
-        self, facts: ModelFacts, source_locale: str, target_locale: str
-    ) -> LanguagePrompt:
-        name = self.model_name(source_locale, target_locale)
+        async def translate(text: str) -> ModelAnswer:
+            lossy = False
+            for name, how in prompts:
+                text, lost = await engine.translate(
+                    name, how.source_code, how.target_code, how.prefix + text
+                )
+                lossy |= lost
+                if not text.strip():
+                    break
+            return ModelAnswer(text, lossy)
+
+        return translate
+
+    async def weights(self, batch: Batch, engine: Engine) -> str:
+        names = []
+        # The call itself reports a model that cannot be used.
+        with suppress(ProviderError):
+            for step in self.route(batch.source_locale, batch.target_locale):
+                facts = await engine.facts(step.model)
+                names.append(
+                    step.model + (f"@{facts.revision}" if facts and facts.revision else "")
+                )
+        return ", ".join(names)
+
+    def language_prompt(self, facts: ModelFacts, step: RouteStep) -> LanguagePrompt:
+        name, source_locale, target_locale = step
         family = _FAMILIES.get(facts.family)
         if family is None:
             raise ProviderError(

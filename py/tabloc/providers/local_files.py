@@ -1,7 +1,9 @@
 """The files that a model needs, and asking a hub how large they are."""
 
 import json
+import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
@@ -44,19 +46,31 @@ def needed_files(model: str, paths: Collection[str]) -> dict[str, str]:
     return found
 
 
-def listing_request(hub: str, model: str) -> HttpRequest:
+def revision_request(hub: str, model: str) -> HttpRequest:
+    return HttpRequest("GET", f"{hub}/api/models/{model}/revision/main")
+
+
+def named_revision(response: HttpResponse) -> str:
+    """The commit that `main` is at, or "" from a mirror that does not say."""
+    with suppress(ValueError, KeyError, TypeError):
+        if re.fullmatch("[0-9a-f]{40}", commit := json.loads(response.body)["sha"]):
+            return str(commit)
+    return ""
+
+
+def listing_request(hub: str, model: str, revision: str) -> HttpRequest:
     # The model's own record gives sizes only on request, and mirrors ignore that.
-    return HttpRequest("GET", f"{hub}/api/models/{model}/tree/main?recursive=true")
+    return HttpRequest("GET", f"{hub}/api/models/{model}/tree/{revision}?recursive=true")
 
 
-def listed_files(hub: str, model: str, response: HttpResponse) -> list[RemoteFile]:
+def listed_files(hub: str, model: str, revision: str, response: HttpResponse) -> list[RemoteFile]:
     if response.status in _ABSENT:
         raise NoModelError(f"{host_of(hub)} has no public model called {model}.")
     if response.status != 200:
         raise TablocError(f"{host_of(hub)} answered with error {response.status}. Try again later.")
     try:
         sizes = {entry["path"]: entry["size"] for entry in json.loads(response.body)}
-        folder = f"{hub}/{model}/resolve/main"
+        folder = f"{hub}/{model}/resolve/{revision}"
         files = needed_files(model, sizes).items()
         return [RemoteFile(name, f"{folder}/{path}", int(sizes[path])) for name, path in files]
     except (ValueError, KeyError, TypeError):

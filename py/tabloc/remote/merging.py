@@ -34,7 +34,7 @@ from tabloc.translator.queue import Order
 from tabloc.translator.translator import Translator
 from tabloc.translator.validation import refusal
 
-_MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE)
+_MACHINE_FLAGS = (None, Review.ECHO, Review.PIECEWISE, Review.LOSSY)
 _REFUSALS = "device remote refusals"
 """By job, the refused answers that are pulled and not yet shown in their rows."""
 

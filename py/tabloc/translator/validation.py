@@ -42,6 +42,8 @@ def _one(text: PendingText, reply: Reply, index: int) -> SavedResult | Failure:
     causes = (refusal(text.channel, item, answer, order.vet, n) for order, n in text.waiters)
     if (cause := next(causes)) and all(causes):
         return Failure(cause, answer=answer)
+    if index in reply.lossy:
+        return SavedResult(answer, Review.LOSSY)
     return SavedResult(answer, Review.PIECEWISE if index in reply.piecewise else None)
 
 

@@ -8,11 +8,20 @@ from hypothesis import strategies as st
 
 from tabloc.errors import TablocError
 from tabloc.inline.wire import reply_problem
-from tabloc.providers.base import Batch, Fault, Item, ModelFacts, ProviderError, ProviderSettings
+from tabloc.providers.base import (
+    Batch,
+    Fault,
+    Item,
+    ModelAnswer,
+    ModelFacts,
+    ProviderError,
+    ProviderSettings,
+)
 from tabloc.providers.browser import BrowserTranslator
 from tabloc.providers.http import HttpResponse
 from tabloc.providers.local import LanguagePrompt, LocalModel
 from tabloc.providers.local_files import NoModelError, listed_files, needed_files
+from tabloc.providers.local_routes import RouteStep
 from testkit.providers.hub import listing
 
 SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"]
@@ -25,12 +34,12 @@ class Engine:
         self.asked = []
 
     async def facts(self, model):
-        return ModelFacts("marian", {}, {}) if model.endswith(("-de", "-zh")) else None
+        return ModelFacts("marian", {}, {}) if model.endswith(("-de", "-zh", "pl-en")) else None
 
     async def translate(self, model, source_code, target_code, text):
         self.asked.append(text)
         self.codes = source_code, target_code
-        return self.answer(text)
+        return ModelAnswer(self.answer(text), "Ä" in text)
 
 
 def local(model=""):
@@ -142,11 +151,46 @@ async def test_no_code_is_lost_whatever_the_model_does_to_markers(text, answer):
         ("", "en-US", "de-AT", "Xenova/opus-mt-en-de"),
         ("", "en", "pt-BR", "Xenova/opus-mt-en-ROMANCE"),
         ("", "lt", "en", "Xenova/opus-mt-bat-en"),
+        ("", "en", "pl", "Xenova/m2m100_418M"),
+        ("", "en", "ja", "Xenova/m2m100_418M"),
+        ("", "en", "ko", "Xenova/m2m100_418M"),
+        ("", "en", "tr", "Xenova/m2m100_418M"),
+        ("", "en", "hi", "Xenova/m2m100_418M"),
+        ("", "de", "nb", "Xenova/m2m100_418M"),
+        ("", "de", "fr", "Xenova/opus-mt-de-fr"),
+        ("", "pl", "de", "Xenova/opus-mt-pl-en Xenova/opus-mt-en-de"),
+        ("", "zh-TW", "ja", "Xenova/opus-mt-zh-en Xenova/m2m100_418M"),
         ("me/mt-{source}-{target}", "en", "pt", "me/mt-en-pt"),
     ],
 )
 def test_the_model_for_a_pair(model, source, target, name):
-    assert local(model).model_name(source, target) == name
+    assert [step.model for step in local(model).route(source, target)] == name.split()
+    assert local(model).recipe() == {"model": model or "Xenova/opus-mt-{source}-{target}"}
+
+
+@pytest.mark.parametrize("target", ["eu", "sr-Latn"])
+def test_no_model_is_offered_for_a_language_that_it_lacks(target):
+    with pytest.raises(ProviderError, match="does not translate"):
+        local().route("en", target)
+
+
+async def test_a_text_goes_through_english():
+    engine = Engine(lambda text: f"{text} on")
+    got = await local().translate(Batch("pl", "de", [Item("Idź")]), engine)
+    assert (engine.asked, got.texts) == (["Idź", "Idź on"], {0: "Idź on on"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Done 🎉", "→ Next", "Pay ¥500 if n ≥ 3", "Hi 👩‍👩‍👧 <1/>, a < b ✔️", "<1/> 🎉 go {x}"],
+)
+async def test_symbols_are_kept_from_a_model_that_would_delete_them(text):
+    got = await reply(Engine(lambda asked: re.sub(r"[^ -~]|[<{}]", "", asked).upper()), text)
+    assert (got.texts[0], got.piecewise) == (text.upper(), set())
+
+
+async def test_a_text_with_an_unknown_token_is_marked():
+    assert (await reply(Engine(), "Plain", "Fine. Ärger too.")).lossy == {1}
 
 
 @pytest.mark.parametrize("name", ["https://example.org/a/b", "../a", "a/b/c", "a b"])
@@ -176,7 +220,7 @@ T5 = ModelFacts("t5", {}, {"translation_en_to_de": "translate English to German:
     ],
 )
 def test_each_family_is_told_its_languages(facts, target, how):
-    assert local("a/b").language_prompt(facts, "en", target) == how
+    assert local("a/b").language_prompt(facts, RouteStep("a/b", "en", target)) == how
 
 
 @pytest.mark.parametrize(
@@ -192,7 +236,7 @@ def test_each_family_is_told_its_languages(facts, target, how):
 )
 def test_a_model_is_never_used_for_another_language(facts, source, target):
     with pytest.raises(ProviderError) as caught:
-        local("a/b").language_prompt(facts, source, target)
+        local("a/b").language_prompt(facts, RouteStep("a/b", source, target))
     assert caught.value.fault is Fault.LANGUAGE
 
 
@@ -200,6 +244,8 @@ async def test_the_browser_is_asked_in_its_own_codes():
     engine, browser = Engine(), BrowserTranslator(ProviderSettings("browser"))
     await browser.translate(Batch("en", "zh-TW", [Item("Open")]), engine)
     assert engine.codes == ("en", "zh-Hant")
+    await browser.translate(Batch("en", "nb-NO", [Item("Open")]), engine)
+    assert engine.codes == ("en", "no")
     for target in ("sr-Latn", "en-GB"):
         with pytest.raises(ProviderError, match="does not translate"):
             browser.check_languages("en", target)
@@ -208,7 +254,7 @@ async def test_the_browser_is_asked_in_its_own_codes():
 def test_only_the_smallest_weights_are_listed():
     weights = [f"onnx/{name}{kind}.onnx" for name in NETWORKS for kind in ("", "_quantized")]
     body = listing(dict.fromkeys([*SETTINGS, *weights, "source.spm"], b"data"))
-    files = listed_files("https://hub.test", "a/b", HttpResponse(200, body))
+    files = listed_files("https://hub.test", "a/b", "main", HttpResponse(200, body))
     assert [file.url.removeprefix("https://hub.test/a/b/resolve/main/") for file in files] == [
         *SETTINGS,
         *(f"onnx/{name}_quantized.onnx" for name in NETWORKS),
@@ -221,7 +267,7 @@ def test_only_the_smallest_weights_are_listed():
 )
 def test_a_hub_in_trouble_is_not_taken_for_a_missing_model(status, body, is_final):
     with pytest.raises(TablocError, match=r"hub\.test") as caught:
-        listed_files("https://hub.test", "a/b", HttpResponse(status, body))
+        listed_files("https://hub.test", "a/b", "main", HttpResponse(status, body))
     assert isinstance(caught.value, NoModelError) == is_final
 
 

@@ -8,8 +8,11 @@ import * as store from "./store.js";
 
 const PROGRESS_MS = 250;
 
-/** @param {string} model @param {[string, string, number][]} files @param {Call} call */
-async function download(model, files, { signal, progress }) {
+/**
+ * @param {string} model @param {string} revision @param {[string, string, number][]} files
+ * @param {Call} call
+ */
+async function download(model, revision, files, { signal, progress }) {
   const sources = files.map(([name, url, size]) => ({
     name,
     size,
@@ -19,7 +22,7 @@ async function download(model, files, { signal, progress }) {
       throw new Error(`The hub answered with error ${response.status} for ${name}.`);
     },
   }));
-  await store.keep(model, sources, progress).catch((error) => {
+  await store.keep(model, sources, progress, revision).catch((error) => {
     const isNetwork = error instanceof TypeError || error.name === "NetworkError";
     throw isNetwork ? new Error("The download broke off. Check your connection.") : error;
   });

@@ -40,7 +40,7 @@ async function ask(model, sentence) {
     throw fault("language", `${model} could not run: ${reply.error}`);
   }
   if (!reply.finished) throw fault("cut-off", "The model ran on without ending the sentence.");
-  return reply.text;
+  return [reply.text, reply.lossy];
 }
 
 function end() {

@@ -30,11 +30,11 @@ export function remove(model) {
 }
 
 /** @param {string} model @param {Source[]} files @param {(share: number) => void} progress */
-export function keep(model, files, progress) {
+export function keep(model, files, progress, revision = "") {
   return navigator.locks.request(cacheOf(model), async () => {
     if (await facts(model)) return;
     try {
-      await fill(await caches.open(cacheOf(model)), files, progress);
+      await fill(await caches.open(cacheOf(model)), files, progress, revision);
     } catch (/** @type {any} */ error) {
       await remove(model);
       if (error.name !== "QuotaExceededError") throw error;
@@ -45,7 +45,7 @@ export function keep(model, files, progress) {
 }
 
 /** @param {Cache} cache @param {Source[]} files @param {(share: number) => void} progress */
-async function fill(cache, files, progress) {
+async function fill(cache, files, progress, revision = "") {
   const size = files.reduce((sum, file) => sum + file.size, 0);
   let received = 0;
   for (const file of files) {
@@ -63,5 +63,5 @@ async function fill(cache, files, progress) {
   }
   /** @param {string} name */
   const read = async (name) => (await cache.match(keyOf(name)))?.text() ?? "";
-  await cache.put(keyOf(FACTS), Response.json({ ...(await factsOf(read)), size }));
+  await cache.put(keyOf(FACTS), Response.json({ ...(await factsOf(read)), size, revision }));
 }

@@ -59,8 +59,11 @@ async function translate([tokenizer, model], { source, target, text }) {
     // That clean-up is for English, and would take the space from French "Quoi ?".
     clean_up_tokenization_spaces: false,
   });
+  // The unknown token is a special one, so it has just been dropped without a trace.
+  const unknown = tokenizer.unk_token_id;
+  const lossy = [...inputs.input_ids.data, ...output.data].some((id) => Number(id) === unknown);
   // The output starts with one token that is not new.
-  return { text: answer, finished: output.size <= most };
+  return { text: answer, lossy, finished: output.size <= most };
 }
 
 addEventListener("message", async ({ data }) => {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
-from tabloc.providers.base import BUILT_IN, Fault, ModelFacts, ProviderError
+from tabloc.providers.base import BUILT_IN, Fault, ModelAnswer, ModelFacts, ProviderError
 from tabloc.providers.local_files import RemoteFile
 from tabloc.ui.core.device import OnProgress
 
@@ -19,10 +19,14 @@ class PageDevice:
         self._ids = count()
         self._calls: dict[int, tuple[asyncio.Future[Any], OnProgress | None]] = {}
 
-    async def translate(self, model: str, source_code: str, target_code: str, text: str) -> str:
+    async def translate(
+        self, model: str, source_code: str, target_code: str, text: str
+    ) -> ModelAnswer:
         if model == BUILT_IN:
-            return str(await self._call("built-in-translate", source_code, target_code, text))
-        return str(await self._call("translate", model, source_code, target_code, text))
+            return ModelAnswer(
+                await self._call("built-in-translate", source_code, target_code, text)
+            )
+        return ModelAnswer(*await self._call("translate", model, source_code, target_code, text))
 
     async def facts(self, model: str) -> ModelFacts | None:
         facts = await self._call("facts", model)
@@ -40,9 +44,9 @@ class PageDevice:
         await self._call("built-in-download", source_code, target_code, on_progress=on_progress)
 
     async def download(
-        self, model: str, files: Sequence[RemoteFile], on_progress: OnProgress
+        self, model: str, revision: str, files: Sequence[RemoteFile], on_progress: OnProgress
     ) -> None:
-        await self._call("download", model, files, on_progress=on_progress)
+        await self._call("download", model, revision, files, on_progress=on_progress)
 
     async def names(self) -> list[str]:
         return list(await self._call("names"))

@@ -31,7 +31,7 @@ class Device(Engine, Protocol):
         """For the built-in translator. It works only soon after a click."""
 
     async def download(
-        self, model: str, files: Sequence[RemoteFile], on_progress: OnProgress
+        self, model: str, revision: str, files: Sequence[RemoteFile], on_progress: OnProgress
     ) -> None: ...
 
     async def names(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tabloc.errors import TablocError
-from tabloc.providers.base import ModelFacts
+from tabloc.providers.base import ModelAnswer, ModelFacts
 from tabloc.providers.http import HttpResponse
 from tabloc.translator.transport import TransportError, Unreached
 from tabloc.ui.features.models.downloads import ModelDownloads
@@ -37,9 +37,9 @@ class Device:
 
     async def translate(self, model, source_code, target_code, text):
         self.asked.append(text)
-        return f"{model[-2:]} {text}"
+        return ModelAnswer(f"{model[-2:]} {text}")
 
-    async def download(self, model, files, on_progress):
+    async def download(self, model, revision, files, on_progress):
         if model == FRENCH:
             raise TablocError("The download broke off.")
         self.stored.add(model)
@@ -126,13 +126,28 @@ async def test_languages_without_a_model_do_not_stop_the_others(tab, device, hub
     assert shown(tab) == {
         "de": ("READY", ""),
         "fr": ("OFFERED", "The download broke off."),
-        "pl": ("NONE", "huggingface.co has no public model called Xenova/opus-mt-en-pl."),
+        "pl": ("NONE", "huggingface.co has no public model called Xenova/m2m100_418M."),
     }
     await tab.do("models.start")
     await tab.finish()
     assert "French, Polish" in tab.pushed["toast"]["text"]
     assert device.asked == ["Open"]
     assert "de Open" in (await downloads(tab.app.workspace.project))["de.json"]
+
+
+async def test_a_pair_through_english_needs_both_models(tab, device):
+    device.stored.add("Xenova/opus-mt-pl-en")
+    await tab.add({"pl.json": {"open": "Otwórz plik"}})
+    await tab.do("languages.add", locales="de")
+    await tab.do("plan.translate")
+    state = tab.app.state(ModelDownloads)
+    assert [offer.leg for offer in state.offers] == ["Polish into English", "English into German"]
+    assert state.fillable() == []
+    await tab.do("models.download", keys=[GERMAN])
+    await until(lambda: not state.downloads)
+    await tab.do("models.start")
+    await tab.finish()
+    assert device.asked == ["Otwórz plik", "en Otwórz plik"]
 
 
 async def test_finished_work_needs_neither_the_model_nor_the_hub(tab, device, hub):

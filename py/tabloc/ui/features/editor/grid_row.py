@@ -34,6 +34,7 @@ _REVIEWS = {
     Review.CONFLICT: "Edited both in the file and here. Above is the file's text; below, yours.",
     Review.ECHO: "The provider twice answered with the source text.",
     Review.PIECEWISE: "Translated in pieces, between its placeholders.",
+    Review.LOSSY: "The model lacks a character that this text needs. Look for a gap.",
     Review.UNVERIFIED: "The lock was lost, so this may have been made for an older source.",
     Review.CONTEXT: "The note, terms or instructions changed after this was written.",
 }

@@ -44,10 +44,9 @@ class ModelDownloads:
     shares: dict[str, float] = field(default_factory=dict)
 
     def fillable(self) -> list[str]:
+        lacking = {o.pair for o in self.offers if o.status is not ModelStatus.READY}
         ready = (
-            o
-            for o in self.offers
-            if o.status is ModelStatus.READY or o.target_locale in self.has_saved
+            o for o in self.offers if o.pair not in lacking or o.target_locale in self.has_saved
         )
         return list(dict.fromkeys([*(offer.target_locale for offer in ready), *self.others]))
 
@@ -71,9 +70,7 @@ async def _ask_for(app: App, provider: SentenceProvider, selection: Selection) -
     state = app.state(ModelDownloads)
     pairs = await _pairs(app, replace(selection, locales=state.locales))
     offers = await offers_here(provider, _device(app), pairs)
-    missing = {
-        (o.source_locale, o.target_locale) for o in offers if o.status is not ModelStatus.READY
-    }
+    missing = {o.pair for o in offers if o.status is not ModelStatus.READY}
     if not missing:
         return False
     locales = (await make_plan(app.workspace.project, selection)).locales
@@ -90,8 +87,8 @@ async def lacks_model(app: App, provider: Provider, settings: ProjectSettings) -
     if not isinstance(provider, SentenceProvider):
         return False
     pair = settings.source_locale, settings.locales[0]
-    (offer,) = await offers_here(provider, _device(app), [pair])
-    return offer.status is not ModelStatus.READY
+    offers = await offers_here(provider, _device(app), [pair])
+    return any(offer.status is not ModelStatus.READY for offer in offers)
 
 
 async def offer_for_reading(app: App) -> None:
@@ -160,8 +157,8 @@ async def _download(app: App, provider: SentenceProvider, offer: ModelOffer) -> 
         problem = str(error)
     finally:
         for shown in (one for one in state.offers if one.key == offer.key):
-            pair = shown.source_locale, shown.target_locale
-            (now,) = await offers_here(provider, _device(app), [pair])
+            route = await offers_here(provider, _device(app), [shown.pair])
+            now = next((one for one in route if one.key == offer.key), route[0])
             if now.status in (ModelStatus.READY, ModelStatus.NONE):
                 shown.status = now.status
             shown.problem = problem or now.problem

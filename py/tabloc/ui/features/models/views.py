@@ -6,7 +6,8 @@ import htpy as h
 
 from tabloc.model.locales import locale_name
 from tabloc.providers.base import ModelFacts, Provider
-from tabloc.providers.local import DEFAULT_MODEL, MULTILINGUAL_MODEL, LocalModel
+from tabloc.providers.local import LocalModel
+from tabloc.providers.local_routes import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from tabloc.providers.urls import host_of
 from tabloc.ui.components import (
     badge,
@@ -47,7 +48,7 @@ def _other_models(provider: Provider, hub: str, stored: h.Node) -> h.Element:
     model = text_input(
         "model",
         provider.settings.model,
-        placeholder=DEFAULT_MODEL,
+        placeholder="Chosen for each language",
         data_change="models.use",
         data_args='{"provider": "local"}',
     )
@@ -79,7 +80,7 @@ def offers(listed: Sequence[ModelOffer], shares: Mapping[str, float], *, asking:
         table("Models", headings, rows, numbers_from=2),
         any(map(_lacks_opus_model, listed))
         and h.p(".hint")[
-            "OPUS-MT lacks some pairs. M2M100 is one larger, slower model for 100 languages. ",
+            "M2M100 is one larger, slower model for 100 languages. ",
             button(
                 "Use M2M100 instead",
                 "models.use",
@@ -98,7 +99,8 @@ def _lacks_opus_model(offer: ModelOffer) -> bool:
 
 def _language(offer: ModelOffer, names_source: bool) -> h.Node:
     source = names_source and f" from {locale_name(offer.source_locale)}"
-    return [locale_name(offer.target_locale), source, offer.model and h.p(".hint")[offer.model]]
+    model = f"{offer.leg}: {offer.model}" if offer.leg else offer.model
+    return [locale_name(offer.target_locale), source, model and h.p(".hint")[model]]
 
 
 def _status(offer: ModelOffer, share: float | None, asking: bool) -> h.Node:
@@ -115,7 +117,7 @@ def _status(offer: ModelOffer, share: float | None, asking: bool) -> h.Node:
 
 
 def _control(offer: ModelOffer, downloading: bool) -> h.Node:
-    name = locale_name(offer.target_locale)
+    name = offer.leg or locale_name(offer.target_locale)
     if downloading:
         return icon_button("close", f"Cancel {name}", "models.cancel", {"key": offer.key})
     if offer.status is ModelStatus.OFFERED:
