@@ -11,7 +11,7 @@ from e2e.app.models_dialog import ModelsDialog
 from e2e.app.tab import Tab
 from e2e.harness.chromium import wait_until_cached, wait_until_ready
 from testkit.providers import tiny_model
-from testkit.providers.hub import Hub
+from testkit.providers.hub import REVISION, Hub
 
 TEXTS = {
     "two": "Save the file. Then close it.",
@@ -182,4 +182,6 @@ def test_a_model_is_downloaded_when_asked_and_then_works_offline(chromium, site,
     tab.start()
     tab.view("pl")
     expect(tab.target("Save the file")).to_have_text("SAVÉ THÉ FILÉ. THÉN CLOSÉ IT.")
+    tab.screen("Journal")
+    expect(tab.page.locator("body")).to_contain_text(f"Xenova/opus-mt-en-de@{REVISION}")
     assert chromium.hosts == {f"127.0.0.1:{site.port}", hub.host}

@@ -26,7 +26,8 @@ IN_FLIGHT = "in flight"
 _ENDING = f"CASE o.cause WHEN '{STOPPED_UNSENT}' THEN '{CallEnding.UNSENT}' ELSE o.ended END"
 _ENDED = (
     f"SELECT o.number, o.first, o.count, o.time, q.channel, {_ENDING}, o.cause, o.input_tokens,"
-    " o.output_tokens, o.characters, o.cost FROM outcomes o JOIN requests q ON q.number = o.first"
+    " o.output_tokens, o.characters, o.cost, json_extract(q.metadata, '$.weights')"
+    " FROM outcomes o JOIN requests q ON q.number = o.first"
 )
 
 
@@ -39,10 +40,12 @@ class ProviderCall(NamedTuple):
     time: int
     channel: Channel
     outcome: Outcome | None
+    weights: str | None = None
+    """The on-device models that ran, with their revisions."""
 
     @property
     def model(self) -> str:
-        return str(json.loads(self.channel.recipe).get("model", ""))
+        return self.weights or str(json.loads(self.channel.recipe).get("model", ""))
 
     def ending_of(self, exchange: "Exchange") -> tuple[str, str]:
         """How one of its requests ended, and why. A call that is done may have failed some."""
@@ -113,9 +116,15 @@ def _ended(database: Database, condition: str, number: int, limit: int) -> list[
     rows = database.connection.execute(f"{_ENDED} WHERE {condition} LIMIT ?", (number, limit))
     return [
         ProviderCall(
-            own, first, size, time, channel_at(database, label), Outcome(CallEnding(ended), *rest)
+            own,
+            first,
+            size,
+            time,
+            channel_at(database, label),
+            Outcome(CallEnding(ended), *rest),
+            weights,
         )
-        for own, first, size, time, label, ended, *rest in rows
+        for own, first, size, time, label, ended, *rest, weights in rows
     ]
 
 

@@ -104,6 +104,12 @@ class ProviderClient:
             " translate here with no key, run a local server and choose ollama or llamacpp.",
         )
 
+    async def weights(self, batch: Batch) -> str:
+        """The on-device models that would translate this, with their revisions; else ""."""
+        if isinstance(self.provider, DeviceProvider) and self.engine:
+            return await self.provider.weights(batch, self.engine)
+        return ""
+
     async def models(self) -> list[str]:
         self.check()
         provider = self.provider

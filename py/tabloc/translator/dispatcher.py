@@ -212,6 +212,8 @@ class Dispatcher:
         if self.before_call:
             self.before_call()
         hints = [references(item.hints) for item in batch.items]
+        if weights := await self.client.weights(batch):
+            hints = [{**(one or {}), "weights": weights} for one in hints]
         requests = self._journal.add_requests(texts[0].channel, [t.ask for t in texts], hints)
         await self._journal.database.flush()
         return requests

@@ -13,10 +13,27 @@ export function exists() {
   return Boolean(api());
 }
 
-/** @param {string} sourceLanguage @param {string} targetLanguage @returns {Promise<string>} */
+/**
+ * Chrome calls Bokmål `no`. Another browser may know it only as `nb`.
+ * @param {string} sourceLanguage @param {string} targetLanguage
+ */
+async function spelt(sourceLanguage, targetLanguage) {
+  const pair = { sourceLanguage, targetLanguage };
+  if (!Object.values(pair).includes("no") || (await ask(pair)) !== "unavailable") return pair;
+  /** @param {string} code */
+  const other = (code) => (code === "no" ? "nb" : code);
+  return { sourceLanguage: other(sourceLanguage), targetLanguage: other(targetLanguage) };
+}
+
+/** @param {string} sourceLanguage @param {string} targetLanguage */
 export async function availability(sourceLanguage, targetLanguage) {
+  return ask(await spelt(sourceLanguage, targetLanguage));
+}
+
+/** @param {object} pair @returns {Promise<string>} */
+async function ask(pair) {
   const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const answer = api()?.availability({ sourceLanguage, targetLanguage });
+  const answer = api()?.availability(pair);
   return (await Promise.race([answer, silence]).catch(() => null)) ?? "unavailable";
 }
 
@@ -37,7 +54,8 @@ export async function download(sourceLanguage, targetLanguage, { signal, progres
     });
   try {
     const either = AbortSignal.any([signal, stalled.signal]);
-    (await api().create({ sourceLanguage, targetLanguage, monitor, signal: either })).destroy();
+    const pair = await spelt(sourceLanguage, targetLanguage);
+    (await api().create({ ...pair, monitor, signal: either })).destroy();
   } catch (/** @type {any} */ error) {
     if (error.name === "NotAllowedError") {
       throw new Error("The browser needs a click for each language. Press this row's button.");
@@ -57,7 +75,7 @@ export async function translate(sourceLanguage, targetLanguage, text) {
     if ((await availability(sourceLanguage, targetLanguage)) !== "available") {
       throw fault("language", `This browser has no model for ${pair}.`);
     }
-    translators.set(pair, await api().create({ sourceLanguage, targetLanguage }));
+    translators.set(pair, await api().create(await spelt(sourceLanguage, targetLanguage)));
   }
   try {
     return await translators.get(pair)?.translate(text);
