@@ -98,9 +98,10 @@ class _SentenceWork:
             return rest + edge[0] if edge.start() else edge[0] + rest
         if len(parts) == 1:
             return await self._plain(sentence)
+        was_lossy = self.lossy
         if whole := await self._with_markers(sentence):
             return whole
-        self.piecewise = True
+        self.piecewise, self.lossy = True, was_lossy  # That try is thrown away.
         parts[::2] = [await self._piece(part) for part in parts[::2]]
         return "".join(parts)
 

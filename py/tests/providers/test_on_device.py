@@ -193,6 +193,15 @@ async def test_a_text_with_an_unknown_token_is_marked():
     assert (await reply(Engine(), "Plain", "Fine. Ärger too.")).lossy == {1}
 
 
+async def test_a_try_that_is_thrown_away_marks_nothing():
+    class WithoutBrackets(Engine):
+        async def translate(self, model, source_code, target_code, text):
+            return ModelAnswer(without_markers(text), "[" in text)
+
+    got = await reply(WithoutBrackets(), "Press <1>Go</1> now")
+    assert (got.piecewise, got.lossy) == ({0}, set())
+
+
 @pytest.mark.parametrize("name", ["https://example.org/a/b", "../a", "a/b/c", "a b"])
 def test_a_name_that_is_no_model_id_is_refused(name):
     with pytest.raises(TablocError, match="owner/name"):
