@@ -183,5 +183,5 @@ def test_a_model_is_downloaded_when_asked_and_then_works_offline(chromium, site,
     tab.view("pl")
     expect(tab.target("Save the file")).to_have_text("SAVÉ THÉ FILÉ. THÉN CLOSÉ IT.")
     tab.screen("Journal")
-    expect(tab.page.locator("body")).to_contain_text(f"Xenova/opus-mt-en-de@{REVISION}")
+    expect(tab.page.locator("body")).to_contain_text(f"Xenova/opus-mt-en-de@{REVISION[:12]}")
     assert chromium.hosts == {f"127.0.0.1:{site.port}", hub.host}

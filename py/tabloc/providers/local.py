@@ -98,7 +98,7 @@ class LocalModel(SentenceProvider):
             for step in self.route(batch.source_locale, batch.target_locale):
                 facts = await engine.facts(step.model)
                 names.append(
-                    step.model + (f"@{facts.revision}" if facts and facts.revision else "")
+                    step.model + (f"@{facts.revision[:12]}" if facts and facts.revision else "")
                 )
         return ", ".join(names)
 
