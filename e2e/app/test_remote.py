@@ -176,3 +176,23 @@ def test_a_proxy_elsewhere_a_confidential_project_and_a_crash(tab, site, cluster
     tab.submit("Turn off")
     tab.screen("Texts")
     expect(tab.page.get_by_role("link", name="Remote")).to_have_count(0)
+
+
+def test_turning_confidential_suspends_a_job(tab, site, cluster, server):
+    tab.add({"en.json": json.dumps({"a": "Good morning"})})
+    tab.add_languages("de")
+    choose_provider(tab, cluster, server)
+    tab.menu("Remote runs…")
+    tab.field("Proxy").fill(cluster.serve_proxy(origins=[site.url.rstrip("/")]))
+    tab.field("Atespace").fill(ATESPACE)
+    tab.submit("Connect")
+    tab.button("Run remotely").click()
+    tab.submit("Start")
+    expect(card(tab, "German")).to_contain_text("1 of 1", timeout=SLOW)
+
+    tab.menu("Project settings…")
+    tab.field("Nothing leaves this device").check()
+    tab.submit()
+
+    expect(tab.toasts).to_contain_text("remote jobs are suspended", timeout=SLOW)
+    assert "SuspendActor" in cluster.methods()
