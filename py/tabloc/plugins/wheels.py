@@ -15,7 +15,7 @@ def distributions_in(archive: bytes) -> list[metadata.Distribution]:
     except BadZipFile:
         return []
     folders = (folder for folder in root.iterdir() if folder.name.endswith(".dist-info"))
-    return [metadata.PathDistribution(folder) for folder in folders]  # type: ignore[arg-type]
+    return [metadata.PathDistribution(folder) for folder in folders]
 
 
 def standard_name(file_name: str, wheel: bytes) -> str:

@@ -68,8 +68,8 @@ def serve(
     if not substrate:
         tls = substrate_plaintext or substrate_ca or substrate_server_name or substrate_token_file
         router_tls = substrate_router_ca or substrate_router_name or substrate_router_cert
-        router_tls = router_tls or substrate_router_plaintext
-        if tls or router_tls or atespace or allow_origin or host != server.LOOPBACK:
+        router = router_tls or substrate_router_plaintext
+        if tls or router or atespace or allow_origin or host != server.LOOPBACK:
             raise TablocError("These options are for the proxy, which needs --substrate HOST:PORT.")
         server.serve(port, open_browser=not no_open)
         return
