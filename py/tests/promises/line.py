@@ -28,7 +28,7 @@ class HeldLine:
         self.waiting.append(turn)
         await turn
         if answer is None:
-            raise TransportError(Unreached.NO_CONNECTION)
+            raise TransportError(Unreached.DROPPED)
         body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         return HttpResponse(answer.status, body)
 

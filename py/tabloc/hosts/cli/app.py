@@ -2,6 +2,8 @@
 
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -58,19 +60,24 @@ def _options(
     pass
 
 
-def _end_gently_on_sigterm() -> None:
-    """As on Ctrl+C, which a shell turns off for a job in the background."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    # A shell turns Ctrl+C off for a job in the background.
+    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
+    on_terminate = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
+        signal.signal(signal.SIGTERM, on_terminate)
 
 
 def main() -> None:
-    _end_gently_on_sigterm()
     for plugin in load_installed():
         if plugin.error:
             warn(f"The plug-in {plugin.name} failed to load, and is switched off. {plugin.error}")
     try:
-        with needs_remote_extra():
+        with _sigterm_as_ctrl_c(), needs_remote_extra():
             app(prog_name="tabloc")
     except TablocError as error:
         complain(str(error))

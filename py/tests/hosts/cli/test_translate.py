@@ -186,7 +186,7 @@ def test_a_bad_key_is_said_plainly_and_not_repeated(tabloc, llm, server):
     assert "sk-secret" not in ran.err + ran.out
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_after_a_kill_only_the_batches_in_flight_are_sent_again(tabloc, llm, server, how):
     save("en.json", {f"k{n}": f"Text {n}" for n in range(1500)})
     command = ("translate", "en.json", "--to", "de", *llm, "--concurrency", "2")
@@ -195,8 +195,6 @@ def test_after_a_kill_only_the_batches_in_flight_are_sent_again(tabloc, llm, ser
         [sys.executable, "-m", "tabloc", *command],
         env=os.environ | {"PYTHONPATH": str(Path(package.__file__).parents[1])},
         stderr=subprocess.PIPE,
-        # A test run in the background would hand down an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     server.wait_for(calls=12, held=2)
     process.send_signal(how)

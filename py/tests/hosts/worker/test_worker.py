@@ -1,10 +1,17 @@
 """The worker's HTTP API, in this process."""
 
 import asyncio
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
 
 import httpx
 import pytest
 
+import tabloc
 from tabloc.hosts.server.guard import MAX_BODY_BYTES
 from tabloc.hosts.worker.app import create_worker
 from tabloc.providers.base import Batch, Item, ProviderSettings
@@ -93,3 +100,25 @@ async def test_results_come_in_pages_that_never_part_a_call(ask, assignment, ser
     calls = [call for page in pages for call in page.calls]
     assert len(pages) > 3 and all(all(call.results) for call in calls)
     assert sorted(ask.text for call in calls for ask in call.asks) == sorted(server.texts)
+
+
+async def test_sigterm_saves_the_answers_on_their_way(tmp_path, assignment, server):
+    command = [sys.executable, "-m", "tabloc", "worker", str(tmp_path), "--port", "0"]
+    env = os.environ | {"PYTHONPATH": str(Path(tabloc.__file__).parents[1])}
+    server.hold()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
+        try:
+            url = f"http://127.0.0.1:{int(process.stdout.readline().split()[-1])}/job/"
+            for verb, message in (("submit", TEXTS), ("run", RunRequest(assignment, "sk-test"))):
+                headers = {SECRET_HEADER: SECRET}
+                httpx.post(url + verb, content=encode(message), headers=headers, timeout=30)
+            server.wait_for(held=1)
+            process.terminate()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(1.5)
+            server.release()
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+    with closing(sqlite3.connect(tmp_path / "job.db")) as saved:
+        assert saved.execute("SELECT count(*) FROM results").fetchone() == (1,)

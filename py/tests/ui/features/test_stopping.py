@@ -2,7 +2,6 @@
 
 import re
 
-from tabloc.project.configuring import configure
 from tabloc.project.runs.progress import UNDER_WAY
 from tabloc.project.runs.savings import savings_of
 from tabloc.store.calls import open_calls, totals
@@ -128,7 +127,8 @@ async def test_the_budgets_that_the_plan_names_work(tab, server):
 async def test_a_budget_set_during_a_run_applies_to_it(tab, server):
     await tab.add({"en.json": MANY})
     await start_held(tab, server, 6)
-    await configure(tab.app.workspace.project, budget=0.01)
+    await tab.do("plan.show")
+    await tab.do("plan.approve", **PRICED | {"budget": "0.01"})
     server.release()
     await tab.finish()
     assert len(server.calls) == 6

@@ -328,7 +328,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
         "kept as found": files.unrecorded.total(),
         "with warnings (see `tabloc check`)": tally.warned,
         "failed": len(tally.failed),
-        "not sent": tally.unsent.total(),
+        "left for the next run": tally.unsent.total(),
     }
     facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
     say(f"{facts or 'Nothing to translate'}. {cost_line(progress)}")
