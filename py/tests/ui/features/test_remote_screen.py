@@ -48,7 +48,8 @@ async def test_a_refused_key_a_second_tab_a_crash_and_the_notices(browser, new_c
     await tab.add({"en.json": {"a": "Open the door", "b": "Close the window"}})
     await tab.do("languages.add", locales="de")
     url, texts = cluster.provider_url(server), tab.app.route.hash
-    await tab.do("provider.save", provider="openai", model="m", base_url=url, key="sk-wrong-012345")
+    form = {"provider": "openai", "model": "m", "base_url": url, f"plain http {url}": True}
+    await tab.do("provider.save", **form, key="sk-wrong-012345")
     await tab.do("cluster.save", proxy=Linker.site, atespace=ATESPACE, template=TEMPLATE)
     remote = tab.app.route.hash
     await tab.do("remote.offer")

@@ -246,7 +246,7 @@ async def ask_to_remove(app: App, form: FormData) -> None:
     )
     body = [
         h.p[h.strong[h.bdi[record.path]], " leaves the project, with ", lost],
-        checkbox("erase", "Erase for good the texts and saved results of every removed file"),
+        checkbox("erase", "Erase for good the texts of all removed files"),
     ]
     args = {"file": record.id}
     app.show(

@@ -34,7 +34,7 @@ async def take_choice(app: App, form: FormData, base_url: str) -> None:
         await app.host.projects.set_preference(name, "true" if form.flag(name) else None)
     if form.text("key") and not await is_allowed(app, base_url):
         app.patch(await choice(app, base_url))
-        raise ExposedKeyError(base_url, "tick the box above")
+        raise ExposedKeyError(base_url, "tick “Send the key unencrypted”")
 
 
 async def check(app: App, base_url: str, key: str) -> None:

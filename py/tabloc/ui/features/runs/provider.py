@@ -132,11 +132,11 @@ async def _key_fields(app: App, info: ProviderInfo, base_url: str) -> h.Element:
     forget = button("Forget the key", "provider.forget_key", {"provider": info.id}, kind="link")
     return h.div(".field-group", id="key-fields")[
         field("API key", key, _KEY_HINT),
-        await plain_http.choice(app, base_url),
         h.div(".field-row")[
             checkbox("remember", "Remember on this device", checked=remembered, data_keep=True),
             has_key and forget,
         ],
+        await plain_http.choice(app, base_url),
     ]
 
 
