@@ -77,17 +77,17 @@ def test_each_provider_works_from_the_tab_and_its_key_is_kept_nowhere(server, se
             seen.append(run(tab, 'Turn on "Enable CORS"'))
             server.cors = True
         server.reset()
-        server.translate = lambda text, *_, name=provider: f"{name}: {text}"
+        server.translate = lambda text, *_, name=provider: f"{name} {text}"
         server.fail("bad-request")  # It quotes the key, and the text is tried again.
         run(tab, "1 translated")
         server.cors = None
 
-        expect(tab.target("Hello")).to_contain_text(f"{provider}: Hello")
+        expect(tab.target("Hello")).to_contain_text(f"{provider} Hello")
         assert [call.outcome for call in server.calls] == ["bad-request", "ok"]
         origin = None if provider == "deepl" else site.url.rstrip("/")
         assert {call.headers.get("origin") for call in server.calls} == {origin}
     files = tab.download()
-    assert json.loads(files["de.json"]) == {"greeting": f"azure: {SOURCE['greeting']}"}
+    assert json.loads(files["de.json"]) == {"greeting": f"azure {SOURCE['greeting']}"}
 
     tab.add_languages("fr")
     server.fail("bad-key")
