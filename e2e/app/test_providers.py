@@ -123,7 +123,7 @@ def test_each_obstacle_is_named_with_its_fix(server, serve_static, site_folder, 
         '"Nothing leaves this device", and DeepL is at api.deepl.com'
     )
     tab.menu("Project settings…")
-    tab.dialog.get_by_role("switch").uncheck()
+    tab.dialog.get_by_role("switch", name="Nothing leaves this device").uncheck()
     tab.assert_accessible()
     tab.submit()
     run(tab, "needs the relay in `tabloc serve`")
