@@ -198,9 +198,14 @@ async def test_a_real_document_with_extra_and_merged_paragraphs(project, corpus)
 )
 async def test_a_translators_own_markup_is_written_back(project, name, source, theirs):
     translation = name.replace(".", ".de.")
-    alignment = await opened(project, {name: source, translation: theirs})
-    await aligning.confirm_alignment(project, alignment, trust_doubtful=True)
-    assert [row.state for row in (await rows(project)).values()] == ["draft"]
+    is_adopted = name == "a.md"  # One paragraph with the same outline is paired when it is added.
+    if is_adopted:
+        await add(project, {name: source, translation: theirs})
+    else:
+        alignment = await opened(project, {name: source, translation: theirs})
+        await aligning.confirm_alignment(project, alignment, trust_doubtful=True)
+    (row,) = (await rows(project)).values()
+    assert row.state == ("human" if is_adopted else "draft")
     assert await downloads(project) == {translation: theirs}
 
 

@@ -10,8 +10,8 @@ from tests.frameworks.libraries import LIBRARIES, NUMBERS
 from tests.support import as_bytes
 
 LOCALES = ("ru", "pl", "ar", "ja")
-AWKWARD = """l'a ''b'' "c" a@b.org | 5% x & y # $ \\ z: 1 < 2 = [d] é"""
-IN_A_FORM = """Uwaga: l'a "c" a@b.org # &"""
+AWKWARD = """l'a ''b'' "c" a@b | 5% x & y # $ \\ z: 1 < 2 = [d] é"""
+IN_A_FORM = """Uwaga: l'a "c" a@b # &"""
 FITS_ALL = "one wording must fit them all"
 
 

@@ -219,7 +219,8 @@ async def test_a_budget_needs_a_price(bench):
 
 
 @pytest.mark.parametrize(
-    ("client", "error"), [({"local_only": True}, ConfidentialError), ({"key": ""}, MissingKeyError)]
+    ("client", "error"),
+    [({"is_local_only": lambda: True}, ConfidentialError), ({"key": ""}, MissingKeyError)],
 )
 async def test_a_forbidden_or_keyless_call_never_reaches_the_transport(bench, client, error):
     class Untouchable:
@@ -233,7 +234,9 @@ async def test_a_forbidden_or_keyless_call_never_reaches_the_transport(bench, cl
 
 
 async def test_a_confidential_project_may_use_loopback(bench):
-    (answer,) = await bench.translator(client={"local_only": True}).translate("en", "de", items(1))
+    (answer,) = await bench.translator(client={"is_local_only": lambda: True}).translate(
+        "en", "de", items(1)
+    )
     assert isinstance(answer, Result)
 
 

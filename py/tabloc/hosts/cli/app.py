@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -62,6 +63,9 @@ def _options(
 
 @contextmanager
 def _sigterm_as_ctrl_c() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Signals are then the embedding program's.
+        return
     # A shell turns Ctrl+C off for a job in the background.
     on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
     on_terminate = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

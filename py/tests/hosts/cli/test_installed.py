@@ -20,7 +20,8 @@ def test_only_remote_work_needs_the_extra(tmp_path):
     (tmp_path / "en.json").write_text('{"a": "Good morning"}')
     assert run("translate en.json --to de --provider pseudo").returncode == 0
     assert "--atespace" in run("remote setup --help").stdout
-    for command in ("remote status", "serve --no-open --substrate 127.0.0.1:0 --atespace a"):
+    serve = "serve --no-open --substrate 127.0.0.1:0 --atespace a --substrate-router-plaintext"
+    for command in ("remote status", serve):
         ran = run(command)
         assert ran.returncode == 2 and "pip install 'tabloc[remote]'" in ran.stderr
 
