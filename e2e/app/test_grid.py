@@ -80,7 +80,7 @@ def test_editing_by_keyboard(tab):
     tab.view("ar")
     expect(hello).to_have_css("direction", "rtl")
     expect(hello).to_have_attribute("lang", "ar")
-    expect(hello).to_have_attribute("spellcheck", "true")
+    expect(hello).to_have_js_property("spellcheck", True)
 
     hello.click()
     keys.press("Alt+c")

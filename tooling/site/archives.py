@@ -30,17 +30,19 @@ _TAB_HOSTS = (
 # A tab has no processes, terminal or sockets for these to use.
 _UNUSABLE = {
     "_pyrepl",
+    "doctest.py",
     "ftplib.py",
     "imaplib.py",
     "mailbox.py",
     "multiprocessing",
     "pdb.py",
+    "pydoc.py",
     "poplib.py",
     "smtplib.py",
     "wsgiref",
     "xmlrpc",
 }
-_KEEP_DOCSTRINGS, _DROP_DOCSTRINGS = 0, 2
+_DROP_DOCSTRINGS = 2
 
 
 def stdlib() -> Path:
@@ -87,7 +89,7 @@ def write_app(target: Path) -> None:
         and _is_pure(path)
         and (name.startswith(_TAB_HOSTS) or not name.startswith(_NOT_IN_THE_TAB))
     )
-    _compile(pack(files), target, stdlib(), _KEEP_DOCSTRINGS)
+    _compile(pack(files), target, stdlib(), _DROP_DOCSTRINGS)
     # So that a plug-in that requires tabloc does not send micropip to look for it.
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     with ZipFile(target, "a") as archive:

@@ -1,11 +1,14 @@
 """Reads what a wheel, or a bundle of installed files, says about itself. It runs none of it."""
 
 import io
+import re
 from email import message_from_string
 from importlib import metadata
 from zipfile import BadZipFile, Path, ZipFile
 
 from tabloc.errors import TablocError
+
+_is_standard = re.compile(r"[\w.]+-\d[\w.!+]*(?:-\d\w*)?(?:-[\w.]+){3}\.whl").fullmatch
 
 
 def distributions_in(archive: bytes) -> list[metadata.Distribution]:
@@ -20,6 +23,8 @@ def distributions_in(archive: bytes) -> list[metadata.Distribution]:
 
 def standard_name(file_name: str, wheel: bytes) -> str:
     """An installer goes by a wheel's file name, which a second download changes to "… (1).whl"."""
+    if _is_standard(file_name):
+        return file_name
     for distribution in distributions_in(wheel):
         tags = message_from_string(distribution.read_text("WHEEL") or "").get_all("Tag")
         if tags and distribution.read_text("METADATA"):
