@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
-from tabloc.formats.docx.edits import flattened
 from tabloc.formats.docx.items import ItemReader, value_of
 from tabloc.formats.docx.language import LanguageMarker, proofing_locale
-from tabloc.formats.docx.package import Package
 from tabloc.formats.docx.paragraph import WordParagraph, read_text
 from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.ooxml.edits import flattened
+from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from tabloc.formats.docx.edits import Markup, MarkupSpan
+from tabloc.formats.ooxml.edits import Markup, MarkupSpan
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import is_prose
 

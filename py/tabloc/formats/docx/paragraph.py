@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from tabloc.formats.docx.edits import Markup, MarkupSpan, Rewrite
 from tabloc.formats.docx.items import MARK, Item, Object, RunGroup, RunStyle, WordText, markup_of
 from tabloc.formats.docx.language import LanguageMarker
+from tabloc.formats.ooxml.edits import Markup, MarkupSpan, Rewrite
 from tabloc.formats.xml import Element
 from tabloc.inline.strings import Tokens, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
