@@ -20,6 +20,15 @@ WORST_FIRST = "worst"
 SENTENCES = "sentences/"
 """With a locale after it, the overlay of `project.sentences`."""
 
+COMMENTS = "comments/"
+"""With a locale after it, the overlay of `project.editing.comments`."""
+
+NOTE = "annotations/note"
+"""A plug-in's note on a text, or one typed in the first release. It is shown as a comment."""
+
+COMMENTED = "commented"
+"""In place of a finding: the texts with a comment that is not resolved."""
+
 NOT_PROSE = ("", "cue")
 """The kinds of block that are not cut into sentences: a program's messages, and subtitles."""
 
@@ -64,7 +73,7 @@ class RowFilter:
     query: str = ""
     """Found in the key, source or target, whatever its case."""
     finding: str = ""
-    """`ANY_FINDING`, `WORST_FIRST`, a severity, a grade, or a check's id."""
+    """`ANY_FINDING`, `WORST_FIRST`, `COMMENTED`, a severity, a grade, or a check's id."""
 
 
 def _arguments(database: Database, locale: str, file: int | None) -> dict[str, object]:
@@ -104,9 +113,29 @@ def find_rows(database: Database, wanted: RowFilter) -> list[int]:
         return found
     if wanted.finding == WORST_FIRST:
         return worst_first(database, wanted.locale, found)
-    which = "" if wanted.finding == ANY_FINDING else wanted.finding
-    flagged = rows_with_findings(database, wanted.locale, which)
+    if wanted.finding == COMMENTED:
+        flagged = commented_rows(database, wanted.locale, wanted.file)
+    else:
+        which = "" if wanted.finding == ANY_FINDING else wanted.finding
+        flagged = set(rows_with_findings(database, wanted.locale, which))
     return [row for row in found if row in flagged]
+
+
+def commented_rows(database: Database, locale: str, file: int | None) -> set[int]:
+    """Resolving a note copies it among the comments, under the id "note"."""
+    find = database.labels.find
+    comments = (
+        "SELECT o.block FROM overlays o, json_each(o.payload, '$.comments') c"
+        " WHERE o.kind = :comments AND "
+    )
+    rows = database.connection.execute(
+        "SELECT id FROM blocks WHERE id IN (SELECT block FROM overlays WHERE kind = :note"
+        f" EXCEPT {comments} json_extract(c.value, '$.id') = 'note'"
+        f" UNION {comments} NOT json_extract(c.value, '$.resolved'))"
+        " AND position NOT NULL AND (:file IS NULL OR file = :file)",
+        {"comments": find(COMMENTS + locale), "note": find(NOTE), "file": file},
+    )
+    return {row for (row,) in rows}
 
 
 def _readable(stored: str) -> str:
