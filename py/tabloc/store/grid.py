@@ -18,7 +18,7 @@ WORST_FIRST = "worst"
 """Like `ANY_FINDING`, in the order of how bad they are."""
 
 SENTENCES = "sentences/"
-"""With a locale after it, the overlay of `project.sentences`."""
+"""With a locale after it, the overlay of `memory.paragraphs`."""
 
 COMMENTS = "comments/"
 """With a locale after it, the overlay of `project.editing.comments`."""

@@ -7,11 +7,11 @@ from tabloc.errors import TablocError
 from tabloc.formats.registry import read_document
 from tabloc.memory import imports, tmx_reading
 from tabloc.memory.entries import imports_of
+from tabloc.memory.paragraphs import sentence_pairs_of
 from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import clear_rows, confirm_rows, confirm_sentence, save_edit
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.editing.sentences import sentence_pairs_of
 from tabloc.project.editing.undo import undo
 from tabloc.project.memory import export_tmx, import_tmx, opened_memory, remove_import
 from tabloc.project.project import Project

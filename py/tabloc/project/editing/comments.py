@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
+from tabloc.memory.paragraphs import source_sentences
 from tabloc.model.runs import plain_text, runs_hash
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import source_sentences
 from tabloc.project.project import Project
 from tabloc.store.grid import COMMENTS, NOTE
 from tabloc.store.session import Session

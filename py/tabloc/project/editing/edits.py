@@ -8,13 +8,13 @@ from tabloc.inline.prose import has_text
 from tabloc.inline.segments import Layout, layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem
+from tabloc.memory import paragraphs
+from tabloc.memory.paragraphs import SentencePair
 from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
 from tabloc.model.states import State
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
-from tabloc.project.editing import sentences
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import SentencePair
 from tabloc.project.editing.typed import with_typed_codes
 from tabloc.project.editing.undo import SentenceChange, change_rows
 from tabloc.project.guidance import context_of
@@ -47,8 +47,8 @@ def _set(project: Project, row: Row, runs: Runs, status: Status) -> SetTarget:
 
 def persons_edit(project: Project, row: Row, runs: Runs, *, confirm: bool = False) -> SetTarget:
     """A broken text is kept as a draft, which is never exported. So is an unfinished paragraph."""
-    if sentences.is_unfinished(row) and not sentences.lined_up(
-        sentences.source_sentences(row), runs
+    if paragraphs.is_unfinished(row) and not paragraphs.lined_up(
+        paragraphs.source_sentences(row), runs
     ):
         return _set(project, row, runs, Status.DRAFT)
     return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
@@ -90,14 +90,14 @@ async def save_edit(
     found: list[Problem] = []
 
     def change(row: Row) -> Change | SentenceChange:
-        is_by_sentence = 1 < len(texts) == len(sentences.source_sentences(row))
+        is_by_sentence = 1 < len(texts) == len(paragraphs.source_sentences(row))
         if not is_by_sentence and len(texts) != len(row_layout(row).segments):
             raise TablocError(_CHANGED_MEANWHILE)
         if not any(map(_is_filled, texts)):
             return RemoveTarget(locale, _person(project, row))
         if is_by_sentence:
             pairs = _typed_sentences(row, texts)
-            runs = sentences.assembled(pairs)
+            runs = paragraphs.assembled(pairs)
         else:
             forms = row_layout(row)
             typed = zip(texts, forms.segments, strict=True)
@@ -116,15 +116,15 @@ async def save_edit(
 
 
 def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[SentencePair]:
-    sources = sentences.source_sentences(row)
+    sources = paragraphs.source_sentences(row)
     typed = [
         with_typed_codes(text, source, row.block) if _is_filled(text) else ()
         for text, source in zip(texts, sources, strict=True)
     ]
-    pairs = sentences.paired(sources, typed, row.locale)
+    pairs = paragraphs.paired(sources, typed, row.locale)
     return [
         old if old.target == new.target else new._replace(gap=old.gap)
-        for old, new in zip(sentences.sentence_pairs_of(row) or pairs, pairs, strict=True)
+        for old, new in zip(paragraphs.sentence_pairs_of(row) or pairs, pairs, strict=True)
     ]
 
 
@@ -154,14 +154,14 @@ def _by_sentence(
         change = SetTarget(
             row.locale, kept._replace(status=change.target.status) if is_edited else kept
         )
-    return SentenceChange(change, sentences.overlay_of(row, pairs))
+    return SentenceChange(change, paragraphs.overlay_of(row, pairs))
 
 
 async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
     """The paragraph becomes a person's, and is confirmed once all of its sentences are."""
 
     def change(row: Row) -> SentenceChange | None:
-        pairs = sentences.sentence_pairs_of(row)
+        pairs = paragraphs.sentence_pairs_of(row)
         if not (row.target and index < len(pairs)) or row.target.origin.maker is Maker.PSEUDO:
             return None
         return _by_sentence(project, row, pairs, row.target.runs, [index])
@@ -173,7 +173,7 @@ async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool
     """Edit a paragraph as one text, as merging or reordering its sentences needs."""
 
     def change(row: Row) -> SentenceChange:
-        if not joined and not sentences.sentence_pairs_of(row._replace(sentences="")):
+        if not joined and not paragraphs.sentence_pairs_of(row._replace(sentences="")):
             raise TablocError("The translation's sentences do not line up with the source's.")
         return SentenceChange(None, {"joined": True} if joined else None)
 
@@ -186,11 +186,11 @@ async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int
     def change(row: Row) -> Change | SentenceChange | None:
         if row.target is None or row.target.origin.maker is Maker.PSEUDO:
             return None
-        pairs = [pair.as_confirmed() for pair in sentences.sentence_pairs_of(row)]
+        pairs = [pair.as_confirmed() for pair in paragraphs.sentence_pairs_of(row)]
         confirmed = _set(project, row, row.target.runs, Status.CONFIRMED)
         if confirmed.target.status is Status.DRAFT or not all(pair.target for pair in pairs):
             return None
-        return SentenceChange(confirmed, sentences.overlay_of(row, pairs)) if pairs else confirmed
+        return SentenceChange(confirmed, paragraphs.overlay_of(row, pairs)) if pairs else confirmed
 
     return await change_rows(project, locale, ids, change)
 

@@ -33,7 +33,7 @@ class Row(NamedTuple):
     state: State
     failure: str = ""
     sentences: str = ""
-    """The overlay that `editing.sentences` has stored, as JSON."""
+    """The overlay that `memory.paragraphs` has stored, as JSON."""
     inherited: tuple[str, Runs] | None = None
     """The language and text that the app shows in its place."""
     refused: RefusedAnswer | None = None

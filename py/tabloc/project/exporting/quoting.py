@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tabloc.memory.paragraphs import source_sentences
 from tabloc.model.runs import Runs, runs_hash, split_gap
 from tabloc.model.states import State
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import source_sentences
 from tabloc.project.exporting.wordcount import size_of
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project

@@ -4,13 +4,13 @@ from tabloc.checks.base import Finding
 from tabloc.checks.codes import may_override
 from tabloc.checks.waivers import set_waived, with_waivers
 from tabloc.errors import TablocError
+from tabloc.memory.paragraphs import is_unfinished
 from tabloc.model.blocks import Change, SetTarget
 from tabloc.model.runs import dump_runs, fingerprint
 from tabloc.model.states import State
 from tabloc.model.targets import FROM_EDITOR, Status, came_from_file
 from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import is_unfinished
 from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of, is_broken, recheck

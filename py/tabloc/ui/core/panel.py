@@ -11,10 +11,10 @@ from typing import Any, Literal, TypeAlias
 
 import htpy as h
 
+from tabloc.memory.paragraphs import lined_up, paired, sentence_pairs_of, source_sentences
 from tabloc.model.runs import Runs, runs_to_json
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import Row, rows_at
-from tabloc.project.editing.sentences import lined_up, paired, sentence_pairs_of, source_sentences
 from tabloc.ui.core.app import App
 
 Key: TypeAlias = Literal["match", "term"] | None

@@ -1,17 +1,12 @@
 import pytest
 
 from tabloc.errors import TablocError
+from tabloc.memory.paragraphs import assembled, lined_up, paired, sentence_pairs_of
 from tabloc.model.runs import Code, spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import confirm_rows, confirm_sentence, save_edit, set_joined
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
-from tabloc.project.editing.sentences import (
-    assembled,
-    count_sentences,
-    lined_up,
-    paired,
-    sentence_pairs_of,
-)
+from tabloc.project.editing.sentences import count_sentences
 from tabloc.project.editing.undo import undo
 from tabloc.project.quality.findings import version_of, waive_finding
 from tests.support import add, downloads, rows

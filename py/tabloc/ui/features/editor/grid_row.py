@@ -10,18 +10,13 @@ from markupsafe import Markup
 
 from tabloc.checks.characters import visible
 from tabloc.inline.segments import Segment, layout
+from tabloc.memory.paragraphs import SentencePair, is_joined, sentence_pairs_of, source_sentences
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import RefusedAnswer, Row
-from tabloc.project.editing.sentences import (
-    SentencePair,
-    is_joined,
-    sentence_pairs_of,
-    source_sentences,
-)
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
