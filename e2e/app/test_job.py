@@ -103,7 +103,7 @@ def test_only_what_changed_is_sent_and_a_hand_edit_survives(tab, server):
 
     source["a"] = "Open the garden door"
     tab.add({"en.json": json.dumps(source)})
-    expect(tab.state("garden door")).to_have_text("Stale")
+    expect(tab.state("garden door")).to_have_text("Outdated")
     assert sent() == ["Open the garden door"]
 
     tab.button("Model and key").click()

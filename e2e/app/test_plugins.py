@@ -95,7 +95,7 @@ def test_plugins_install_run_and_work_offline(tab, site, chromium, tmp_path, cle
     tab.field("Provider").select_option("pseudo")
     tab.menu("Project settings…")
     flow = "greeter\nlong-sentences limit=3\ntranslate\nellipses\ncommit-targets"
-    tab.page.get_by_role("textbox", name="Flow").fill(flow)
+    tab.page.get_by_role("textbox", name="Steps of a run").fill(flow)
     tab.submit()
     tab.translate("1 too long; 2 measured, 0 already known")
     expect(tab.notices).to_contain_text("Hello from a dependency 2")

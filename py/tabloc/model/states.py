@@ -54,7 +54,7 @@ class Need(StrEnum):
 
     MISSING = "missing"
     SOURCE_CHANGED = "changed source"
-    RECIPE_CHANGED = "changed recipe"
+    RECIPE_CHANGED = "changed settings"
     REFUSED = "refused"
     """A machine's text that does not pass the gate."""
     ASKED_AGAIN = "asked again"

@@ -35,10 +35,10 @@ def flow_from_json(listed: Iterable[object]) -> Flow:
     flow = tuple(map(_step, listed))
     names = [step.name for step in flow]
     if not flow:
-        raise TablocError("A flow needs at least one step.")
+        raise TablocError("A run needs at least one step.")
     for name, count in Counter(names).items():
         if count > 1 and name in BUILT_IN:
-            raise TablocError(f'The step "{name}" may be in a flow only once.')
+            raise TablocError(f'The step "{name}" may be listed only once.')
     if "commit-targets" in names[:-1]:
         raise TablocError('The step "commit-targets" must be the last.')
     if {"recycle", "translate"} <= set(names) and names.index("recycle") > names.index("translate"):

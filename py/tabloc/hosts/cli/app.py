@@ -33,7 +33,7 @@ app = typer.Typer(
 )
 app.command(short_help="Find a repository's files, and write tabloc.toml.")(init.init)
 app.command()(translate.translate)
-app.command(short_help="Show what is done, missing and stale.")(status.status)
+app.command(short_help="Show what is done, missing and outdated.")(status.status)
 app.command(short_help="Find broken placeholders, tags, plurals and more.")(check.check)
 app.command(short_help="Have a language model find errors in translations.")(review.review)
 app.command(short_help="Compare models with the project's translators.")(evaluate.evaluate)

@@ -66,7 +66,7 @@ class Export:
         counts = self.counts
         fate = "left out" if self.falls_back else "left in the source language"
         parts = [f"{counts.missing} untranslated and {fate}"] if counts.missing else []
-        others = {"stale": counts.stale, "draft": counts.drafts}
+        others = {"with a changed source": counts.stale, "draft": counts.drafts}
         parts += [f"{count} {name} and not updated" for name, count in others.items() if count]
         if counts.faulty:
             have = "text has" if counts.faulty == 1 else "texts have"

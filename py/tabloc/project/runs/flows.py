@@ -18,12 +18,12 @@ def check_installed(flow: Flow) -> None:
             continue
         elif plugin := SWITCHED_OFF.get(step.name):
             raise TablocError(
-                f'The flow has the step "{step.name}", whose plug-in {plugin} is switched off.'
-                " Switch it on, or take the step out of the flow."
+                f'The project has the step "{step.name}", whose plug-in {plugin} is switched off.'
+                " Switch it on, or take the step out."
             )
         else:
             raise TablocError(
-                f'The flow has the step "{step.name}", which no installed plug-in provides.'
+                f'The project has the step "{step.name}", which no installed plug-in provides.'
                 f" Install it, or choose from: {', '.join([*BUILT_IN, *TOOLS])}."
             )
 

@@ -15,7 +15,7 @@ STATE_STYLES = {
     State.MISSING: StateStyle("Missing", "outline", "No translation yet"),
     State.FAILED: StateStyle("Failed", "danger", "The provider gave no usable translation"),
     State.STALE: StateStyle(
-        "Stale", "warning", "Made for an older source; the next run replaces it"
+        "Outdated", "warning", "Made for an older source; the next run replaces it"
     ),
     State.REVIEW: StateStyle("To review", "warning", "A person should look at it"),
     State.DRAFT: StateStyle("Draft", "warning", "Unfinished, and not exported as done"),

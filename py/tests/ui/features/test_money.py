@@ -85,7 +85,7 @@ async def test_the_plan_tells_the_causes_apart_and_sends_nothing(tab, server):
         "Saved results": "0",
         "Missing": "1",
         "Changed source": "1",
-        "Changed recipe": "1",
+        "Changed settings": "1",
         "Cost": "unknown",
     }
     assert server.calls == []

@@ -42,7 +42,7 @@ def run(
         bool, typer.Option("--prepare", help="Leave it suspended, to fork it before it starts.")
     ] = False,
     keep_machine: Annotated[
-        bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
+        bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
     ] = False,
 ) -> None:
     """Submit what `tabloc translate` would send, and print the job's name."""

@@ -216,7 +216,7 @@ async def delete(names: Sequence[str], *, discard: bool, forget: bool) -> None:
 
 
 def _tell(name: str, filled: PullResult) -> None:
-    stale = f", and {filled.stale:,} stale because their source has changed" if filled.stale else ""
+    stale = f", and {filled.stale:,} for a source that has changed" if filled.stale else ""
     say(f"{name}: {filled.current:,} new{stale}.")
     for remark in filled.remarks:
         say(remark)

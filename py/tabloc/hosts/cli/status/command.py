@@ -10,11 +10,12 @@ from tabloc.hosts.cli import options
 
 def status(
     frozen: Annotated[
-        bool, typer.Option("--frozen", help="Exit with 1 if anything is missing, stale or refused.")
+        bool,
+        typer.Option("--frozen", help="Exit with 1 if anything is missing, outdated or refused."),
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show what is done, missing and stale, by the files and tabloc.lock. Changes nothing."""
+    """Show what is done, missing and outdated, by the files and tabloc.lock. Changes nothing."""
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.hosts.cli.status.report import show_status
 

@@ -96,6 +96,11 @@ def _percent(counts: Counter[Standing]) -> int | None:
     return 100 * (known - sum(counts[standing] for standing in UNDONE)) // known
 
 
+def _word(standing: Standing) -> str:
+    """The value is the name in `--json`."""
+    return "outdated" if standing is Standing.STALE else standing
+
+
 def _print_table(found: RepositoryStatus, extra: Counter[str]) -> None:
     counts = found.locales.values()
     shown = [s for s in Standing if s in _ALWAYS_SHOWN or any(each[s] for each in counts)]
@@ -105,7 +110,7 @@ def _print_table(found: RepositoryStatus, extra: Counter[str]) -> None:
         + [f"{extra[locale]:,}"] * bool(extra)
         for locale, each in found.locales.items()
     )
-    titles = ["Language", *(standing.title() for standing in shown), "Done"]
+    titles = ["Language", *(_word(standing).title() for standing in shown), "Done"]
     print_table(titles + ["Not in source"] * bool(extra), rows)
 
 
@@ -113,14 +118,14 @@ def _print_verdict(found: RepositoryStatus) -> None:
     reviews = [text for text in found.undone if text.state is Standing.REVIEW]
     others = [text for text in found.undone if text.state is not Standing.REVIEW]
     for text in (reviews + others)[:_MOST_LISTED]:
-        say(f"{text.state:<8} {text.path} ({text.locale}): {text.key}")
+        say(f"{_word(text.state):<8} {text.path} ({text.locale}): {text.key}")
     if len(found.undone) > _MOST_LISTED:
         say(f"and {len(found.undone) - _MOST_LISTED:,} more; --json lists them all.")
     if found.edited:
         say(f"Edited by hand since the lock was written, and protected: {len(found.edited):,}.")
     refused = sum(text.state is Standing.REFUSED for text in others)
     if len(others) > refused:
-        say(f"Missing or stale: {len(others) - refused:,}. Run `tabloc translate`.")
+        say(f"Missing or outdated: {len(others) - refused:,}. Run `tabloc translate`.")
     if refused:
         say(
             f"A machine's texts that are refused: {refused:,}. `tabloc check` says why, and"

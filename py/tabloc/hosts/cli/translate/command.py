@@ -60,7 +60,7 @@ def translate(
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
     ] = None,
     keep_machine: Annotated[
-        bool, typer.Option("--keep-machine", help="Keep what another model or recipe made.")
+        bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
     ] = False,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the texts that the source no longer has.")

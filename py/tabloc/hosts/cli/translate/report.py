@@ -245,7 +245,7 @@ def _print_table(plan: Plan, files: Account) -> None:
         "From\nmemory",
         "Missing",
         "Changed\nsource",
-        "Changed\nrecipe",
+        "Changed\nsettings",
     ]
     if plan.needing(Need.REFUSED):
         causes.append(Need.REFUSED)

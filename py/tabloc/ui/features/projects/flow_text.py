@@ -24,5 +24,5 @@ def typed_flow(text: str) -> Flow:
                 steps.append({**tomllib.loads(f"options = {{{options}}}")["options"], "step": name})
             except (ValueError, RecursionError):
                 hint = 'write options as in: limit=20, style="plain"'
-                raise TablocError(f"Flow, line {number}: {hint}") from None
+                raise TablocError(f"Steps, line {number}: {hint}") from None
     return flow_from_json(steps) if steps else DEFAULT_FLOW

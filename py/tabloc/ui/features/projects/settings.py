@@ -46,11 +46,11 @@ async def show(app: App, form: FormData) -> None:
             ),
         ],
         field(
-            "Flow",
+            "Steps of a run",
             h.textarea(".input.code", name="flow", rows=6, spellcheck="false")[
                 flow_text(settings.flow)
             ],
-            'The steps of a run, one a line, with any options: checks skip=["unchanged"]. '
+            'One a line, with any options: checks skip=["unchanged"]. '
             f"There are: {', '.join([*BUILT_IN, *TOOLS])}.",
         ),
         switch(

@@ -153,7 +153,7 @@ def _begin(app: App, doing: str, work: Callable[[RemoteJobs], Awaitable[object]]
 
 
 def _pulled(filled: PullResult) -> h.Node:
-    stale = f" {filled.stale:,} more, for a source that has changed since, went in as stale."
+    stale = f" {filled.stale:,} more, for a source that has changed since, went in as outdated."
     news = counted(filled.current, "new translation") if filled.current else "no new translations"
     return [f"Pulled {news}.", filled.stale > 0 and stale, [h.p[text] for text in filled.remarks]]
 
