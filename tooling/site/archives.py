@@ -27,18 +27,26 @@ _TAB_HOSTS = (
     "tabloc/hosts/relay_protocol.py",
     "tabloc/hosts/substrate/",
 )
-# A tab has no processes, terminal or sockets for these to use.
+# These need processes, sockets or a terminal, which a tab lacks.
 _UNUSABLE = {
     "_pyrepl",
+    "cProfile.py",
+    "compileall.py",
     "doctest.py",
     "ftplib.py",
     "imaplib.py",
     "mailbox.py",
+    "modulefinder.py",
     "multiprocessing",
     "pdb.py",
     "pydoc.py",
+    "pickletools.py",
     "poplib.py",
+    "profile.py",
+    "pstats.py",
     "smtplib.py",
+    "socketserver.py",
+    "trace.py",
     "wsgiref",
     "xmlrpc",
 }
