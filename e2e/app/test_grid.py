@@ -167,3 +167,32 @@ def test_fifty_thousand_rows_scroll_and_filter_in_a_bounded_page(tab):
     expect(tab.page.locator(".row-count")).to_have_text("11 texts")
     expect(tab.rows.first).to_contain_text("Text 4321.")
     expect(tab.rows.first).to_be_in_viewport()
+
+
+def test_twenty_rows_fit_and_a_sentence_is_reached_and_commented_by_keyboard(tab):
+    tab.page.set_viewport_size({"width": 1600, "height": 950})
+    clauses = [f"The buyer pays for part {n}." for n in range(1, 200)]
+    clauses[149] = "The seller ships the goods. The buyer checks them."
+    tab.add({"contract.md": "\n\n".join(clauses)})
+    tab.add_languages("de")
+    expect(tab.rows.first.locator("tl-editor")).to_be_visible()
+    expect(tab.rows.nth(19)).to_be_in_viewport(ratio=1)
+    keys = tab.page.keyboard
+
+    keys.press("Control+g")
+    tab.field("Number").fill("150.2")
+    keys.press("Enter")
+    second = tab.target("The seller ships").nth(1)
+    expect(second).to_be_focused()
+
+    keys.press("Alt+n")
+    expect(tab.dialog).to_contain_text("Comment on 150.2")
+    keys.type("Within how many days?")
+    keys.press("Control+Enter")
+    mark = tab.row("The seller ships").get_by_role("img", name="1 open comment")
+    expect(mark).to_be_visible()
+    expect(second).to_be_focused()
+    expect(tab.page.locator("#panel")).to_contain_text("Within how many days?")
+    tab.assert_accessible()
+    tab.button("Resolve").click()
+    expect(mark).to_have_count(0)

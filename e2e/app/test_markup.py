@@ -197,7 +197,8 @@ def review(tab, server):
 def edit_and_hand_off(tab):
     tab.edit(f"f {NAME[:3]}", f"Wieder {MARKUP}")
     expect(tab.page.locator("[data-region='editing.offer'] *").first).to_be_attached()
-    tab.press("history.save_note", json.dumps({"row": 1, "note": MARKUP}))
+    comment = {"locale": "de", "row": 1, "text": MARKUP, "author": MARKUP}
+    tab.press("comments.add", json.dumps(comment))
     (sent,) = tab.download(lambda: tab.press("handoff.send", '{"locale": "de"}')).values()
     target = b"<target>&lt;img data-marked&gt; %s</target>"
     tab.add({f"back {NAME}.xlf": re.sub(rb"<target[^>]*/>|<target.*?</target>", target, sent)})

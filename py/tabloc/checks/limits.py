@@ -36,6 +36,12 @@ def line_length(text: Translation) -> Flaw | None:
     return Flaw(f"A line is {columns} columns wide, and {LINE_WIDTH} fit.")
 
 
+def reading_speed_of(block: Block, runs: Runs) -> float:
+    """In characters a second, or 0 if it is not a subtitle."""
+    seconds = float(block.properties["seconds"]) if "times" in block.properties else 0
+    return len(plain_text(runs)) / seconds if seconds else 0
+
+
 def reading_speed(text: Translation) -> Flaw | None:
     if "times" not in text.block.properties:
         return None

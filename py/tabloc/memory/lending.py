@@ -15,7 +15,7 @@ class NamedProject(Protocol):
     def id(self) -> str: ...
 
     @property
-    def name(self) -> str: ...
+    def title(self) -> str: ...
 
 
 class OtherProjects(Protocol):
@@ -58,7 +58,7 @@ class BorrowedMemories:
     async def opened(self, project_ids: Sequence[str]) -> AsyncIterator[list[ProjectMemory]]:
         """Leaves out a project that has been deleted."""
         listed = await self.projects.entries() if self.projects and project_ids else ()
-        names = {entry.id: entry.name for entry in listed if entry.id in project_ids}
+        names = {entry.id: entry.title for entry in listed if entry.id in project_ids}
         loans = self._loans = {
             lender: self._loans.get(lender) or _Loan(self.projects.storage(lender))
             for lender in project_ids

@@ -7,7 +7,7 @@ import lxml.html
 
 from tabloc.ui.core.app import App
 from tabloc.ui.core.host import Host
-from tabloc.ui.core.project_list import StorageUsage
+from tabloc.ui.core.project_list import StorageUsage, told_apart
 from tests.support import SharedDisk, as_bytes
 
 
@@ -21,7 +21,7 @@ class Browser:
         self.persistent = True
 
     async def entries(self):
-        return list(self.listed.values())
+        return told_apart(list(self.listed.values()))
 
     async def put(self, entry):
         self.listed[entry.id] = entry

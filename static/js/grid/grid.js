@@ -16,7 +16,7 @@ import { moveAmongRows, tabPastOtherRows } from "./row-keys.js";
 /** @typedef {import("./editor.js").Editor} Editor */
 /** @typedef {{id: number, index: number, version: string, html: string | null}} RowNews */
 
-const USUAL_HEIGHT = 48;
+const USUAL_HEIGHT = 40;
 const SPARE_ROWS = 10;
 
 export class Grid extends HTMLElement {
@@ -113,9 +113,10 @@ export class Grid extends HTMLElement {
     else row?.focus();
   }
 
-  /** For a row that Python has just selected, which may be in another list. @param {number} index */
-  reveal(index) {
-    this.#wanted = [index, 0];
+  /** For a row that Python has just selected, which may be in another list.
+   * @param {number} index @param {number} field */
+  reveal(index, field) {
+    this.#wanted = [index, field];
     this.#caret = "";
     this.#refresh();
   }
@@ -280,6 +281,6 @@ function editorOf(row) {
 
 customElements.define("tl-grid", Grid);
 document.addEventListener("keydown", tabPastOtherRows);
-engine.on("reveal", (index) => {
-  /** @type {Grid | null} */ (document.querySelector("tl-grid"))?.reveal(index);
+engine.on("reveal", ({ index, field }) => {
+  /** @type {Grid | null} */ (document.querySelector("tl-grid"))?.reveal(index, field);
 });

@@ -28,5 +28,11 @@ engine.on("dialog", (html) => {
   }
 });
 
+// In a field of several lines, Enter alone breaks the line.
+dialog.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  if (event.target instanceof HTMLTextAreaElement) event.target.form?.requestSubmit();
+});
+
 dialog.addEventListener("close", () => dialog.open || closeDialog());
 dialog.addEventListener("click", (event) => closest(event.target, "[data-close]") && closeDialog());

@@ -8,7 +8,7 @@ from pyscript.js_modules import host
 from tabloc.hosts.browser.failures import storage_failures
 from tabloc.hosts.browser.storage import BrowserStorage
 from tabloc.store.storage import Storage
-from tabloc.ui.core.project_list import ProjectSummary, StorageUsage
+from tabloc.ui.core.project_list import ProjectSummary, StorageUsage, told_apart
 
 
 class BrowserProjectList:
@@ -16,11 +16,12 @@ class BrowserProjectList:
         with storage_failures("list the projects"):
             stored = await host.projects.entries()
         entries = (ProjectSummary(**json.loads(text)) for text in stored)
-        return sorted(entries, key=lambda entry: entry.updated, reverse=True)
+        return told_apart(sorted(entries, key=lambda entry: entry.updated, reverse=True))
 
     async def put(self, entry: ProjectSummary) -> None:
+        stored = {name: value for name, value in asdict(entry).items() if name != "distinction"}
         with storage_failures("save the project"):
-            await host.projects.putEntry(entry.id, json.dumps(asdict(entry)))
+            await host.projects.putEntry(entry.id, json.dumps(stored))
 
     def storage(self, project_id: str) -> Storage:
         """A new copy each time, which contends for the lock as another tab's would."""

@@ -1,6 +1,7 @@
 """Formats numbers, money and sizes, and parses typed languages."""
 
 import re
+import time
 
 from tabloc.model.locales import checked, is_locale, locale_by_name
 from tabloc.providers.registry import PROVIDERS
@@ -44,6 +45,13 @@ def in_bytes(size: int) -> str:
         if size >= length:
             return f"{size / length:,.1f} {unit}".replace(".0 ", " ")
     return f"{-(-size // 1000)} KB"
+
+
+def moment(seconds: float) -> str:
+    """In local time, with the year unless it is this one."""
+    then = time.localtime(seconds)
+    year = "" if then.tm_year == time.localtime().tm_year else " %Y"
+    return time.strftime(f"{then.tm_mday} %b{year}, %H:%M", then)
 
 
 def file_name(title: str, suffix: str) -> str:

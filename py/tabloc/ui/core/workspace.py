@@ -20,6 +20,7 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.repository.state import known_sources
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import WORST_FIRST, RowFilter
+from tabloc.ui.components.progress import Completion
 from tabloc.ui.core.feature_state import FeatureState
 from tabloc.ui.core.host import Host, TabStorage
 from tabloc.ui.core.project_list import ProjectSummary
@@ -30,8 +31,9 @@ _SECONDS_BETWEEN_ENTRIES = 30
 _SOURCES_IN_ENTRY = 10
 
 
-def done_and_total(counts: Counter[State]) -> tuple[int, int]:
-    return sum(counts[state] for state in DONE), counts.total() - counts[State.SKIPPED]
+def completion_of(counts: Counter[State]) -> Completion:
+    translated = sum(counts[state] for state in DONE)
+    return Completion(counts[State.CONFIRMED], translated, counts.total() - counts[State.SKIPPED])
 
 
 class Workspace(FeatureState):
@@ -193,12 +195,14 @@ class Workspace(FeatureState):
                 await self._update_entry()
 
     async def _update_entry(self) -> None:
-        progress = [done_and_total(await self.counts(code)) for code in self.settings.locales]
+        progress = [completion_of(await self.counts(code)) for code in self.settings.locales]
         summary: dict[str, object] = {
             "files": sum(not record.generated for record in self.files),
             "locales": list(self.settings.locales),
-            "done": sum(done for done, _ in progress),
-            "total": sum(total for _, total in progress),
+            "confirmed": sum(one.confirmed for one in progress),
+            "done": sum(one.translated for one in progress),
+            "total": sum(one.total for one in progress),
+            "started": self._entry.summary.get("started") if self._entry else time.time(),
             "local_only": self.settings.local_only,
             "has_remote_jobs": bool(self.project.database.setting(JOBS)),
             "repository_sources": (known_sources(self.project) or [])[:_SOURCES_IN_ENTRY],

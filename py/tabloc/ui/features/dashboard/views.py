@@ -12,7 +12,7 @@ from tabloc.project.exporting.quoting import Band, Quote
 from tabloc.ui.components import does, icon, table
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted, percent
-from tabloc.ui.core.workspace import done_and_total
+from tabloc.ui.core.workspace import completion_of
 
 WORD_HEADINGS = ("Band", "Segments", "Words", "Characters", "Words with a draft")
 _MOST_CHECKS = 5
@@ -39,13 +39,17 @@ def _link(locale: str, **wanted: str) -> h.Element:
 
 
 def card(locale: str, counts: Counter[State], findings: Counter[tuple[str, str]]) -> h.Element:
-    done, total = done_and_total(counts)
+    confirmed, translated, total = completion_of(counts)
     states = [state for state in _FURTHEST_FIRST if counts[state]]
     return h.section(".language-card", id=f"progress-{locale}")[
         h.header[
             h.h3[locale_name(locale)],
-            h.span(".hint")[f"{done:,} of {counted(total, 'text')}"],
-            h.strong[percent(done, total)],
+            h.span(".hint")[f"{translated:,} of {counted(total, 'text')}"],
+        ],
+        h.p(".shares")[
+            h.span[h.strong[percent(translated, total)], " translated"],
+            " ",
+            h.span[h.strong[percent(confirmed, total)], " confirmed"],
         ],
         _bar(((f"is-{state}", counts[state]) for state in states), total),
         h.div(".legend")[

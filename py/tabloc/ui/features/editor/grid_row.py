@@ -1,8 +1,9 @@
 """The cells of one row of the grid."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import htpy as h
@@ -10,20 +11,35 @@ from markupsafe import Markup
 
 from tabloc.checks.characters import visible
 from tabloc.inline.segments import Segment, layout
-from tabloc.memory.paragraphs import SentencePair, is_joined, sentence_pairs_of, source_sentences
+from tabloc.memory.paragraphs import (
+    SentencePair,
+    is_joined,
+    segments_of,
+    sentence_pairs_of,
+    source_sentences,
+)
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
+from tabloc.project.editing.comments import Comment
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import RefusedAnswer, Row
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
-from tabloc.ui.components import badge, button, icon, icon_button, runs_view
+from tabloc.store.numbering import segment_label
+from tabloc.ui.components import badge, button, icon_button, runs_view
 from tabloc.ui.components.runs import direction_of
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.editor.row_marks import (
+    comments_mark,
+    cue_times,
+    findings_mark,
+    match_mark,
+    speed_mark,
+)
 
 _REVIEWS = {
     Review.CONFLICT: "Edited both in the file and here. Above is the file's text; below, yours.",
@@ -37,35 +53,43 @@ _SKIPS = {
     Skip.NOT_PROSE: "Holds nothing to translate.",
     Skip.PATTERN: "Matches an ignore pattern.",
 }
+_NUMBER = Markup('<span class="row-number">{}</span>')
 _NOT_TO_CONFIRM = (State.CONFIRMED, State.PSEUDO)
 
 
 class RowContext(NamedTuple):
     project: str
     source_locale: str
-    names_file: bool
+    number: int
+    opens_file: bool = False
+    """The row above it in the list is of another file."""
     findings: tuple[OpenFinding, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    best_matches: tuple[int, ...] = ()
+    """For each untranslated segment, the score of the memory's best entry."""
 
 
 def row_version(row: Row, context: RowContext) -> str:
     """Changes whenever `row_view` would."""
     block = row.block
-    return str(hash((block.hash, block.name, block.note, block.max_length, row[2:], context)))
+    shown = block.hash, block.path, block.name, block.note, block.max_length, cue_times(block)
+    return str(hash((shown, row[2:], context)))
 
 
 def row_view(row: Row, context: RowContext) -> h.Renderable:
     block = row.block
-    key = block.name or block.kind
+    key = cue_times(block) or block.name or block.kind
     pairs = sentence_pairs_of(row) if row.locale else []
     limit = block.max_length and f"At most {block.max_length} characters"
     notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
     return h.fragment[
         _shell("cell-key", "cell")[
+            context.opens_file and h.span(".file-name")[h.bdi[block.path]],
+            _NUMBER.format(context.number),
             key and h.span(".key", title=key)[key],
-            context.names_file and h.span(".hint", title=block.path)[h.bdi[block.path]],
         ],
-        _shell("cell-source", "cell")[
-            _source(row, pairs, context.source_locale), notes and _shell("below")[notes]
+        _source_cell(row, pairs, context)[
+            _source(row, pairs, context), notes and _shell("below")[notes]
         ],
         _shell("cell-target", "cell")[
             row.locale
@@ -73,7 +97,9 @@ def row_view(row: Row, context: RowContext) -> h.Renderable:
         ],
         _shell("cell-state", "cell")[
             _state_badge(row.state),
-            _marker(context.findings),
+            speed_mark(row, context.findings),
+            findings_mark(context.findings),
+            comments_mark(context.comments),
             _shell("row-actions")[row.locale and _actions(row, pairs)],
         ],
     ]
@@ -96,9 +122,31 @@ def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Mar
     return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
 
 
-def _source(row: Row, pairs: Sequence[SentencePair], locale: str) -> h.Node:
+def _source_cell(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Element:
+    """Sentences carry their own matches."""
+    on_offer = max(context.best_matches, default=0)
+    if row.locale and not pairs and (mark := match_mark(segments_of(row)[0], on_offer)):
+        return h.div(".cell-source", mark, role="cell")
+    return _shell("cell-source", "cell")
+
+
+def _sentence_shells(pairs: Sequence[SentencePair], context: RowContext) -> Iterator[h.Element]:
+    offers = chain(context.best_matches, repeat(0))
+    commented = {comment.sentence for comment in context.comments if not comment.resolved}
+    for index, (pair, on_offer) in enumerate(zip(pairs, offers, strict=False)):
+        yield h.div(
+            ".sentence",
+            match_mark(pair, on_offer),
+            data_number=segment_label(context.number, index),
+            data_commented=index in commented,
+        )
+
+
+def _source(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Node:
+    locale = context.source_locale
     if pairs:
-        return [h.div(".sentence")[runs_view(pair.source, locale)] for pair in pairs]
+        shells = zip(_sentence_shells(pairs, context), pairs, strict=True)
+        return [shell[runs_view(pair.source, locale)] for shell, pair in shells]
     return [
         [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
         for segment in layout(row.block.source, locale, row.block.source, row.block.syntax).segments
@@ -137,18 +185,6 @@ def _form(segment: Segment, text: Runs) -> dict[str, object]:
         "source": runs_to_json(segment.runs),
         "optional": runs_to_json(segment.optional),
     }
-
-
-def _marker(findings: Sequence[OpenFinding]) -> h.Node:
-    if not findings:
-        return None
-    tone = "danger" if findings[0].severity == "error" else "warning"
-    return h.span(
-        class_=["marker", tone],
-        role="img",
-        aria_label=counted(len(findings), "finding"),
-        title="\n".join(finding.message for finding in findings),
-    )[icon("alert"), len(findings)]
 
 
 def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Node:

@@ -1,30 +1,41 @@
 """The side panel's notes, source changes and history of a text."""
 
-import time
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import htpy as h
+from markupsafe import Markup
 
+from tabloc.inline.segments import layout
+from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.editing.edits import restore as restore_version
-from tabloc.project.editing.notes import own_note, set_own_note
 from tabloc.project.editing.rows import Row
 from tabloc.project.editing.undo import UNDO
 from tabloc.store.sqlite import HistoryEntry
-from tabloc.ui.components import button, dialog, field, runs_view
+from tabloc.ui.components import button, runs_view
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, source_locale_of
+from tabloc.ui.core.words import moment
 
-_MOST_VERSIONS = 30
+_VERSIONS_AT_FIRST = 10
+
+
+@dataclass(slots=True)
+class WholeHistory:
+    row: int | None = None
 
 
 @region
 async def changes(app: App) -> h.Node:
     row, project = await selected_row(app), app.workspace.project
     if row is None:
-        return h.p(".hint.panel-hint")["Select a text to see its notes, matches and history."]
+        return h.p(".hint.panel-hint")[
+            "Select a text to see its notes, comments, matches and history."
+        ]
     if row.target is None or row.target.source == row.block.hash:
         return None
     async with project.reading():
@@ -38,29 +49,13 @@ async def changes(app: App) -> h.Node:
 async def notes(app: App) -> h.Node:
     if (row := await selected_row(app)) is None:
         return None
-    block, own = row.block, await own_note(app.workspace.project, row.block)
+    block = row.block
+    key = block.name or block.kind
     return section(
-        "Notes",
-        h.p(".hint")[h.bdi[block.path], block.name and [" · ", h.bdi(".key")[block.name]]],
+        "Notes" if block.note else "Place",
+        h.p(".hint")[h.bdi[block.path], key and [" · ", h.bdi(".key")[key]]],
         block.note and h.p(".written-note", dir="auto")[block.note],
-        own and item(h.p(".written-note", dir="auto")[own], "Your note"),
-        aside=button("Edit note" if own else "Add a note", "history.ask_for_note", kind="link"),
     )
-
-
-@action
-async def ask_for_note(app: App, form: FormData) -> None:
-    if row := await selected_row(app):
-        own = await own_note(app.workspace.project, row.block)
-        text = h.textarea(".input", name="note", rows=4, dir="auto")[own]
-        body = field("Your note", text, "It stays in this project, and goes to no provider.")
-        app.show(dialog("Note", body, action="history.save_note", args={"row": row.id}))
-
-
-@action
-async def save_note(app: App, form: FormData) -> None:
-    await set_own_note(app.workspace.project, form["row"], form.text("note"))
-    app.close_dialog()
 
 
 @region
@@ -72,7 +67,26 @@ async def edits(app: App) -> h.Node:
         versions = _versions(project.store.history(row.id, row.locale))
     if not versions:
         return None
-    return section("History", [_version_view(row, entry) for entry in versions[:_MOST_VERSIONS]])
+    is_unfolded = app.workspace.state(WholeHistory).row == row.id
+    shown = versions if is_unfolded else versions[:_VERSIONS_AT_FIRST]
+    everything = f"Show all {len(versions):,} versions"
+    return section(
+        "History",
+        map(partial(_version_view, row), shown, _earlier_texts(versions)),
+        len(shown) < len(versions)
+        and button(everything, "history.show_all", {"row": row.id}, kind="small"),
+    )
+
+
+@action
+async def show_all(app: App, form: FormData) -> None:
+    app.workspace.state(WholeHistory).row = form.number("row")
+
+
+def _earlier_texts(versions: Sequence[HistoryEntry]) -> list[Runs]:
+    """What each version is compared with. Pseudo text is no earlier wording."""
+    targets = (entry.target for entry in versions[1:])
+    return [*(t.runs if t and t.origin.maker is not Maker.PSEUDO else () for t in targets), ()]
 
 
 def _versions(entries: Sequence[HistoryEntry]) -> list[HistoryEntry]:
@@ -102,16 +116,42 @@ def _author(target: Target | None) -> str:
     return {Status.CONFIRMED: "Confirmed", Status.DRAFT: "Draft"}.get(target.status, "Edited")
 
 
-def _version_view(row: Row, entry: HistoryEntry) -> h.Element:
+def _forms(row: Row, runs: Runs) -> dict[str, Runs]:
+    """By label. A text without plurals has one, with none."""
+    shape = layout(row.block.source, row.locale, runs, row.block.syntax)
+    pairs = zip(shape.segments, shape.split(runs), strict=True)
+    return {segment.label: text for segment, text in pairs if text}
+
+
+@lru_cache(maxsize=256)
+def _difference(old: Runs, new: Runs, locale: str) -> Markup:
+    """Cached, as each repaint asks for every version again."""
+    return Markup(diff_view(old, new, locale))
+
+
+def _change_view(row: Row, old: Runs, new: Runs) -> h.Node:
+    """The forms that changed."""
+    locale, before, after = row.locale, _forms(row, old), _forms(row, new)
+    return [
+        [
+            label and h.div(".form-label")[label],
+            _difference(was, now, locale) if old else runs_view(now, locale),
+        ]
+        for label in after | before
+        if (was := before.get(label, ())) != (now := after.get(label, ()))
+    ]
+
+
+def _version_view(row: Row, entry: HistoryEntry, earlier: Runs) -> h.Element:
     target, now = entry.target, row.target.runs if row.target else ()
-    details = f"{_author(target)} · {time.strftime('%d %b, %H:%M', time.localtime(entry.time))}"
+    details = f"{_author(target)} · {moment(entry.time)}"
     if target is None:
         return item(None, details)
+    change = _change_view(row, earlier, target.runs)
     if target.runs == now or target.origin.maker is Maker.PSEUDO:
-        return item(runs_view(target.runs, row.locale), details)
+        return item(change, details)
     args = {"row": row.id, "locale": row.locale, "number": entry.number}
-    bring_back = button("Restore", "history.restore", args, kind="small")
-    return item(runs_view(target.runs, row.locale), details, bring_back)
+    return item(change, details, button("Restore", "history.restore", args, kind="small"))
 
 
 @action

@@ -9,7 +9,7 @@ from tabloc.model.locales import locale_name
 from tabloc.model.states import State
 from tabloc.project.project import Project
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import ANY_FINDING, WORST_FIRST
+from tabloc.store.grid import ANY_FINDING, COMMENTED, WORST_FIRST, commented_rows
 from tabloc.ui.components import (
     button,
     notice,
@@ -30,6 +30,7 @@ _UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED}
 _FINDING_GROUPS = {
     ANY_FINDING: "Any finding",
     WORST_FIRST: "Worst first",
+    COMMENTED: "Open comments",
     "error": "Errors",
     "warning": "Warnings",
     "critical": "Review: critical",
@@ -94,7 +95,7 @@ async def filters(app: App) -> h.Node:
         ),
         select(
             "finding",
-            [("", "Findings"), *findings],
+            [("", "Findings, comments" if found[COMMENTED] else "Findings"), *findings],
             wanted.finding,
             aria_label="Finding",
             disabled=not findings,
@@ -112,7 +113,8 @@ async def _count_findings(project: Project, locale: str, file: int | None) -> Co
     """How many texts each value of `RowFilter.finding` matches."""
     async with project.reading():
         by_row = open_findings(project.database, locale, file=file)
-    return Counter(
+        commented = len(commented_rows(project.database, locale, file))
+    return Counter({COMMENTED: commented}) + Counter(
         name
         for found in by_row.values()
         for name in {ANY_FINDING, WORST_FIRST}.union(

@@ -13,13 +13,14 @@ from tabloc.project.guidance import read_guide
 from tabloc.project.locale_settings import LocaleSettings, checked_guide_name
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.state import is_repository
-from tabloc.ui.components import dialog, does, field, icon_button, progress_bar, select, text_input
+from tabloc.ui.components import dialog, does, field, icon_button, select, text_input
+from tabloc.ui.components.progress import completion_view
 from tabloc.ui.components.style_guide import guide_field, typed_guide
 from tabloc.ui.components.upload import uploaded
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
-from tabloc.ui.core.words import percent, typed_locales
-from tabloc.ui.core.workspace import Workspace, done_and_total
+from tabloc.ui.core.words import typed_locales
+from tabloc.ui.core.workspace import Workspace, completion_of
 from tabloc.ui.features.frame import voice
 from tabloc.ui.features.runs import plain_http
 
@@ -37,7 +38,7 @@ async def sidebar(app: App) -> h.Node:
 
 
 async def _item(workspace: Workspace, locale: str) -> h.Element:
-    done, total = done_and_total(await workspace.counts(locale))
+    completion = completion_of(await workspace.counts(locale))
     name, args = locale_name(locale), {"locale": locale}
     return h.li(id=f"language-{locale}")[
         h.button(
@@ -45,11 +46,11 @@ async def _item(workspace: Workspace, locale: str) -> h.Element:
             does("languages.view", args),
             type="button",
             aria_pressed=str(locale == workspace.filter.locale).lower(),
-            title=f"{name}: {done:,} of {total:,} done",
+            title=f"{name}: {completion.translated:,} of {completion.total:,} translated,"
+            f" {completion.confirmed:,} confirmed",
         )[
             h.span(".side-name")[name, " ", h.span(".code")[locale]],
-            h.span(".percent")[percent(done, total)],
-            progress_bar(done, total, "done"),
+            completion_view(completion),
         ],
         icon_button("edit", f"Settings of {name}", "languages.show", args),
         icon_button("close", f"Remove {name}", "languages.remove", args),

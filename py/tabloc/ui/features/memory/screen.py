@@ -243,13 +243,13 @@ async def lenders(app: App) -> h.Node:
     boxes = [
         checkbox(
             "used",
-            h.bdi[entry.name],
+            h.bdi[entry.title],
             checked=entry.id in used,
             id=f"lender-{entry.id}",
             data_change="memory.borrow",
             data_args=json.dumps({"project": entry.id}),
         )
-        for entry in sorted(others, key=lambda entry: (entry.name.casefold(), entry.id))
+        for entry in sorted(others, key=lambda entry: (entry.title.casefold(), entry.id))
     ]
     return h.section(".lenders")[
         h.h3["Other projects' memories"],

@@ -13,11 +13,11 @@ from tabloc.ui.components import (
     dialog,
     icon,
     icon_button,
-    progress_bar,
     slot,
     switch,
 )
 from tabloc.ui.components.pickers import LOCAL_ONLY, file_picker, folder_picker, project_picker
+from tabloc.ui.components.progress import Completion, completion_view
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.project_list import ProjectSummary
@@ -87,18 +87,23 @@ def _project_card(entry: ProjectSummary) -> h.Element:
         counted(summary.get("files", 0), "file"),
         ", ".join(locales[:_MOST_LOCALES]) + (f" +{more}" if more > 0 else ""),
     ]
-    done, total = summary.get("done", 0), summary.get("total", 0)
-    bar = progress_bar(done, total, f"Progress of {entry.name}")
-    return _card(entry, Route(entry.id), facts, bar, h.span(".percent")[percent(done, total)])
+    completion = Completion(*(summary.get(name, 0) for name in ("confirmed", "done", "total")))
+    if "confirmed" not in summary:  # It was last saved by the first release.
+        share = percent(completion.translated, completion.total)
+        return _card(entry, Route(entry.id), facts, h.span(".percent")[f"{share} translated"])
+    return _card(entry, Route(entry.id), facts, completion_view(completion))
 
 
 def _card(entry: ProjectSummary, route: Route, facts: list[str], *figures: h.Node) -> h.Element:
     place = "on this device only" if entry.summary.get("local_only") else ""
     said = " · ".join(filter(None, [*facts, place, _ago(time.time() - entry.updated)]))
     return h.li(id=f"card-{entry.id}")[
-        h.a(href=route.hash)[h.strong[h.bdi[entry.name]], h.span(".hint")[said]],
+        h.a(href=route.hash)[
+            h.span[h.strong[h.bdi[entry.name]], entry.distinction and f" ({entry.distinction})"],
+            h.span(".hint")[said],
+        ],
         figures,
-        icon_button("trash", f"Delete {entry.name}", "home.ask_to_delete", {"project": entry.id}),
+        icon_button("trash", f"Delete {entry.title}", "home.ask_to_delete", {"project": entry.id}),
     ]
 
 
@@ -116,8 +121,9 @@ async def set_local(app: App, form: FormData) -> None:
 
 async def create(app: App, name: str, screen: str = Route().screen) -> "Workspace":
     project_id = secrets.token_hex(6)
+    now = time.time()
     # Listed first, so that a crash cannot leave a database that nobody can find.
-    await app.host.projects.put(ProjectSummary(project_id, name, time.time(), {}))
+    await app.host.projects.put(ProjectSummary(project_id, name, now, {"started": now}))
     await app.go(Route(project_id, screen), create=True)
     return app.workspaces[project_id]
 
@@ -127,7 +133,7 @@ async def ask_to_delete(app: App, form: FormData) -> None:
     project_id = form.text("project") or app.route.project
     entry = next((e for e in await app.host.projects.entries() if e.id == project_id), None)
     warning = h.p[
-        h.strong[h.bdi[entry.name if entry else ""]],
+        h.strong[h.bdi[entry.title if entry else ""]],
         " will be erased from this browser, with its translations and saved results."
         " This cannot be undone.",
         bool(entry and entry.summary.get("has_remote_jobs"))

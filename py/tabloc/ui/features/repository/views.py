@@ -47,7 +47,7 @@ def offer_existing(name: str, entry: ProjectSummary) -> h.Element:
     body = h.p[
         h.strong[h.bdi[name]],
         " has the texts of your project ",
-        h.strong[h.bdi[entry.name]],
+        h.strong[h.bdi[entry.title]],
         ". Continue there to keep your edits and saved results. A second project would pay again"
         " for whatever has not been written to the folder.",
     ]
