@@ -1,52 +1,112 @@
-"""Splits text into sentences. In doubt it does not: half a sentence is worse than two."""
+"""Splits text into sentences. In doubt it does not: half a sentence is worse than two.
+
+`tooling/splitter.py` measures it. The rules need no language, because a memory's entries and a
+provider's answers are cut too, and one document may quote several.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
 
+from tabloc.inline import sentence_words as words
 from tabloc.model.runs import Code, Run, Runs, joined
 
-_CLOSERS = "\"'”’“»«›)\\]」』）】》"
-_ENDING = re.compile(
-    rf"(?P<sure>[。！？｡।॥۔؟።։။។][。！？!?]*+(?P<closers>[\"”’»)」』）】》]*+)\s*+)"
-    rf"|(?<![.!?…])[.!?…]++(?:[ \u00a0\u202f]»(?=\s))?[{_CLOSERS}]*+\s++"
-)
-_OPENERS = "\"'“‘„«‹¿¡([*_ \u00a0"
-# Only words that a capital may follow. A full stop before a small letter never ends a sentence.
-_SHORT_FORMS = (
-    "mr mrs ms dr prof st sr jr mt vs cf fig figs vol approx dept gen col lt sgt capt rev inc ltd "
-    "co corp jan feb apr aug sept oct nov dec pp ca incl "
-    "bzw vgl ggf evtl inkl zzgl sog nr hr fr abs abb bzgl bspw "
-    "mme mlle mm ste env ex sra srta dra ud uds ej sig dott ing dhr mevr bijv np tzw ul mgr např "
-    "ул им тов проф см рис стр напр"
-)
-_ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
-_last_word = re.compile(r"[\w.]*\Z").search
-_is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]").fullmatch
 _STAND_IN = "\ufffc"
+_NOTE = "\ufffb"
+"""Stands for each character of a footnote mark."""
+
+_CLOSERS = "\"'”’“»«›)\\]」』）】》"
+_MARK = rf"[{_NOTE}¹²³⁰⁴-⁹†‡]|\[\^?[\w, –-]{{1,12}}\]"
+_HAN_OR_KANA = "[\u3040-\u30ff\u3400-\u9fff]"
+_ENDING = re.compile(
+    rf"(?=[.!?…。！？｡．।॥۔؟።։။។])(?:"
+    rf"(?P<sure>(?:[。！？｡।॥۔؟።։။។]|(?<={_HAN_OR_KANA})(?:．|[!?](?={_HAN_OR_KANA})))[。！？!?]*+"
+    rf"(?P<closers>[\"”’»)」』）】》]*+)(?:{_MARK})*+\s*+)"
+    rf"|(?<![.!?…])[.!?…]++(?:[ \u00a0\u202f]»(?=\s))?[{_CLOSERS}]*+"
+    rf"(?P<mark>(?:{_MARK}|[{_STAND_IN}*])++|(?<=[^\W\dA-Z]{{4}}\.)[0-9]{{1,3}})?"
+    r"[\u200e\u200f]*+\s++)"
+)
+_OPENERS = "\"'“‘„«»‹¿¡([*_—–- \u00a0\u202f\u200e\u200f"
+_SIGNS = f"{_STAND_IN}§$€£"
+_REACH = 60
+_last_words = re.compile(r"(?:([^\s(]++)\s++)?[^\w\s]*+(\S*+)\Z").match
+_first_word = re.compile(r"(\w*+)(\.?)").match
+_all_words = re.compile(r"\w+").findall
+_is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}").fullmatch
+_is_number = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})*|[IVX]{2,5}").fullmatch
+_is_numeral = re.compile(r"\d|§|[IVX]+\b|[A-Z]\b").match
+# No word is spelled so: it has no vowel, or it is German's "vertragl." or "Hauptstr.".
+_looks_cut_short = re.compile(
+    r"[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,4}|\w{3,}(?:[gtzh]l|str)|A?[A-Z]+Bl"
+).fullmatch
+_is_note = re.compile(r"<note\d*/>|\[\^.+\]").fullmatch
+_is_note_number = re.compile(r"\[?[0-9*†]{1,3}(?:[,–-] ?[0-9]{1,3})*\]?").fullmatch
 
 
-def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
-    following = text[ending.end() : ending.end() + 8].lstrip(_OPENERS)[:1]
-    if not following:
+def _ends_sentence(text: str, ending: re.Match[str], start: int) -> bool:
+    after = text[ending.end() : ending.end() + _REACH].lstrip(_OPENERS)
+    if not after:
         return False
     if ending["sure"]:
-        return not (ending["closers"] and following in "とっ")  # A quotation that goes on.
-    if following.islower() or not (following.isalnum() or following == _STAND_IN):
+        return not (ending["closers"] and after[0] in "とっ")  # A quotation that goes on.
+    if after[0].islower() or not (after[0].isalnum() or after[0] in _SIGNS):
         return False
-    if not ending[0].startswith(".") or ending[0].startswith(".."):
+    if ending[0][0] in "?!":  # Unless it is an aside, or a dash says who asked.
+        dash = text[ending.end()] in "—–-"
+        return not (dash or text[ending.start() - 1 : ending.start()] in ("(", "["))
+    if ending[0].startswith(("…", "..")):
+        return ending[0].strip(".… ")[:1] not in (")", "]") and not after[0].isdigit()
+    before = text[max(ending.start() - _REACH, start) : ending.start()]
+    return _full_stop_ends(before, after, is_closed=not ending[0][1].isspace())
+
+
+def _full_stop_ends(before: str, after: str, *, is_closed: bool) -> bool:
+    """`is_closed` if a bracket, a quotation mark or a footnote mark follows the stop."""
+    found = _last_words(" ".join(before.split()[-2:]))
+    previous, word = (found[1] or "", found[2]) if found else ("", "")
+    word = re.split(r"[’'(/]", word)[-1] if word[-2:-1] not in "’'" else word
+    small = word.lower()
+    opens = _opens_sentence(after)
+    if not previous and (_is_number(word) or (len(word) == 1 and word.isascii())):
+        return False  # An item's number.
+    if small in words.LEADING or f"{previous}{word}".lower() in words.LEADING:
+        # Capitals make a name of it, as "MS" or "CA", and an article makes a noun of "gem".
+        is_word = (word.isupper() and word.isalpha() and len(word) > 1) or (
+            small in ("gem", "mind", "ms", "sen", "gen") and word.islower() and _is_plain(before)
+        )
+        return is_word and (opens or word.islower())
+    if small in words.BEFORE_NUMBER and _is_numeral(after) and not (opens and word.islower()):
+        return False
+    is_letter = len(word) == 1 and word.isalpha() and not "\u3040" <= word <= "\ud7af"
+    if (is_letter or _is_number(word)) and previous.lower() in words.LABELS:
         return True
-    before = text[max(ending.start() - 20, 0) : ending.start()]
-    word = match[0] if (match := _last_word(before)) else ""
-    if word.lower() in _ABBREVIATIONS or _is_dotted(word):
-        return False
-    if word.lower() in ("no", "art", "sec", "ch"):
-        return not following.isdigit()
-    is_initial = len(word) == 1 and word.upper() != word.lower()
-    is_ordinal = word.isdigit() and len(word) <= 2
-    return not (is_initial or is_ordinal)
+    if is_letter and word.upper() == word.lower():
+        return previous[-1:].isdigit()  # An Arabic year's era, and not a title.
+    if _is_number(word):
+        if not words.MONTHS.isdisjoint(_all_words(after.lower())[:1]):
+            return False
+        is_cited = previous.lower().rstrip(".") in words.BEFORE_NUMBER and previous[-1] == "."
+        is_caseless = after[0].upper() == after[0].lower() and after[0].isalpha()
+        return opens or is_closed or is_cited or is_caseless or _is_plain(f"{before} {after}")
+    if is_letter or small in words.TRAILING or _is_dotted(word) or _looks_cut_short(word):
+        return opens or (is_closed and not after[0].isdigit())
+    return True
+
+
+def _opens_sentence(after: str) -> bool:
+    found = _first_word(after)
+    return bool(found and found[1].lower() in words.OPENING and not found[2])
+
+
+def _is_plain(text: str) -> bool:
+    return not words.PLAIN_ORDINALS.isdisjoint(_all_words(text.lower()))
 
 
 def _starts(text: str) -> list[int]:
-    return [ending.end() for ending in _ENDING.finditer(text) if _ends_sentence(text, ending)]
+    starts = [0]
+    for ending in _ENDING.finditer(text):
+        if _ends_sentence(text, ending, starts[-1]):
+            starts.append(ending.end())
+    return starts[1:]
 
 
 def split_text(text: str) -> list[str]:
@@ -59,7 +119,12 @@ def sentences(runs: Runs) -> list[Runs]:
     """Like `split_text`, and never inside a pair of codes or a choice."""
     if len(runs) == 1 and isinstance(runs[0], str):
         return [(text,) for text in split_text(runs[0])]
-    starts = _starts("".join(map(_as_text, runs)))[::-1]
+    return cut_at(runs, _starts("".join(_with_notes(runs))))
+
+
+def cut_at(runs: Runs, offsets: Iterable[int]) -> list[Runs]:
+    """The offsets are in `flat_text`. One inside a pair of codes is passed over."""
+    starts = sorted(offsets, reverse=True)
     pieces: list[list[Run]] = [[]]
     offset = depth = 0
     for run in runs:
@@ -78,7 +143,27 @@ def sentences(runs: Runs) -> list[Runs]:
     return [joined(piece) for piece in pieces]
 
 
+def flat_text(runs: Runs) -> str:
+    """With one character for a placeholder, and none for half of a pair."""
+    return "".join(map(_as_text, runs))
+
+
 def _as_text(run: Run) -> str:
     if isinstance(run, str):
         return run
     return "" if isinstance(run, Code) and run.role != "placeholder" else _STAND_IN
+
+
+def _with_notes(runs: Runs) -> Iterator[str]:
+    """Like `flat_text`. A footnote mark is a code, or a number in tags straight after a stop."""
+    last = ""
+    for index, run in enumerate(runs):
+        text = _as_text(run)
+        if isinstance(run, Code):
+            is_note = bool(_is_note(run.data))
+        else:
+            is_tagged = 0 < index < len(runs) - 1 and not _as_text(runs[index - 1])
+            is_stop = last[-1:] in (".", "。", _NOTE) and not last[-2:-1].isdigit()
+            is_note = is_tagged and is_stop and bool(_is_note_number(text))
+        yield (text := _NOTE * len(text) if is_note else text)
+        last = text or last
