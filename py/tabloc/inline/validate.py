@@ -164,6 +164,26 @@ def _unpaired(runs: Runs) -> dict[str, Code]:
     return found
 
 
+def _swap(source: Runs, target: Runs) -> Problem | None:
+    """Where the codes are all there, and only the order of those without a number differs."""
+    ours, theirs = ([run for run in runs if not isinstance(run, str)] for runs in (source, target))
+    if len(ours) == 1 == len(theirs) and isinstance(ours[0], Choice):
+        general = variant(ours[0], "other")
+        branches = theirs[0].variants if isinstance(theirs[0], Choice) else ()
+        return next(filter(None, (_swap(general, branch) for _, branch in branches)), None)
+    wanted, given = (
+        [run.data for run in runs if isinstance(run, Code) and is_unnumbered(run)]
+        for runs in (ours, theirs)
+    )
+    if wanted == given or Counter(ours) != Counter(theirs):
+        return None
+    return Problem(
+        "placeholder",
+        f"The placeholders are out of order. The program fills them in as {', '.join(wanted)};"
+        f" here they stand as {', '.join(given)}.",
+    )
+
+
 class _Comparison:
     def __init__(self, source: Runs, target: Runs, locale: str, syntax: FileSyntax) -> None:
         self.locale = locale
@@ -183,6 +203,8 @@ class _Comparison:
 
     def problems(self) -> Iterator[Problem]:
         found = [*self.invented(), *self.lost(self.target, {}, "#", set())]
+        if found and (swap := _swap(self.source, self.target)):
+            found = [swap]
         yield from found or self.spelling_problems()
         if not any(problem.kind == "tags" for problem in found):
             yield from self.tag_problems()

@@ -233,7 +233,8 @@ function shapeOf(forms) {
 /** For a text whose sentences do not line up with the source's. @param {Form[]} forms */
 function asOne(forms) {
   const source = forms.flatMap((form, index) => (index ? [" ", ...form.source] : form.source));
-  return { label: "", runs: [], source, optional: [] };
+  const chips = Object.assign({}, ...forms.map((form) => form.chips));
+  return { label: "", runs: [], source, optional: [], chips };
 }
 
 customElements.define("tl-editor", Editor);

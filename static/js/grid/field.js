@@ -1,10 +1,11 @@
 // One editable text: a whole translation, one of its plural forms, or one of its sentences.
-import { selectAll } from "prosemirror-commands";
+import { deleteSelection } from "prosemirror-commands";
 import { closeHistory, history, redo, undo } from "prosemirror-history";
 import { keymap } from "prosemirror-keymap";
 import { Fragment, Slice } from "prosemirror-model";
-import { EditorState, Plugin, Selection } from "prosemirror-state";
+import { EditorState, Plugin, Selection, TextSelection } from "prosemirror-state";
 import { EditorView } from "prosemirror-view";
+import { chipElement, formatting, spellingsOf } from "./chips.js";
 import { ALT } from "./key-names.js";
 import { runShortcut } from "./keys.js";
 import { schema, toNodes, toRuns } from "./schema.js";
@@ -12,7 +13,8 @@ import { schema, toNodes, toRuns } from "./schema.js";
 /** @typedef {import("./schema.js").Run} Run */
 /** @typedef {import("./schema.js").Code} Code */
 /** Only a sentence has `confirmed`.
- * @typedef {{label: string, runs: Run[], source: Run[], optional: Code[], confirmed?: boolean}} Form */
+ * @typedef {{label: string, runs: Run[], source: Run[], optional: Code[],
+ *   chips: import("./chips.js").Chips, confirmed?: boolean}} Form */
 
 const NUMBERED_KEYS = 9;
 
@@ -35,11 +37,13 @@ export class Field {
       keymap({
         ...keys,
         ...Object.fromEntries(numbered),
-        "Ctrl-,": () => this.insertCode(this.#nextMissing()),
+        "Ctrl-,": () => this.insertCode(this.#missing()[0]),
         [`${ALT}-c`]: () => this.copySource(),
         "Shift-Enter": () => this.insert("\n"),
         "Shift-Ctrl-Space": () => this.insert("\u00a0"),
-        "Mod-a": selectAll,
+        "Mod-a": () => this.#selectAll(),
+        Backspace: deleteSelection,
+        Delete: deleteSelection,
         "Mod-z": undo,
         "Mod-y": redo,
         "Shift-Mod-z": redo,
@@ -55,6 +59,9 @@ export class Field {
         this.view.updateState(this.view.state.apply(transaction));
         if (transaction.docChanged) onChange();
       },
+      nodeViews: { chip: ({ attrs }) => ({ dom: chipElement(attrs.code, this.form.chips) }) },
+      decorations: ({ doc }) => formatting(doc, this.form.chips),
+      handleTextInput: (_, from, to, text) => this.#type(from, to, text),
       handlePaste: (_, event) => this.#paste(event.clipboardData?.getData("text/plain") ?? ""),
       handleDrop: () => true,
     });
@@ -131,14 +138,40 @@ export class Field {
     });
   }
 
-  #nextMissing() {
-    const present = this.runs.filter((run) => Array.isArray(run)).map(String);
+  /** As a range of text: with ProseMirror's own "all", the keys that delete or move do nothing. */
+  #selectAll() {
+    const { tr, doc } = this.view.state;
+    this.view.dispatch(tr.setSelection(TextSelection.create(doc, 0, doc.content.size)));
+    return true;
+  }
+
+  /** The source's codes that a text lacks. */
+  #missing(runs = this.runs) {
+    const present = runs.filter((run) => Array.isArray(run)).map(String);
     const codes = this.form.source.filter((run) => Array.isArray(run));
-    return codes.find((run) => {
+    return codes.filter((run) => {
       const place = present.indexOf(String(run));
       if (place >= 0) present.splice(place, 1);
       return place < 0;
     });
+  }
+
+  /** The bracket that ends the spelling of a missing code makes its chip. Saving finds the rest.
+   * @param {number} from @param {number} to @param {string} text */
+  #type(from, to, text) {
+    if (!/[}>\]]$/.test(text) || this.view.composing) return false;
+    const { doc, tr } = this.view.state;
+    const typed = (doc.resolve(from).nodeBefore?.text ?? "") + text;
+    const all = this.codes.flatMap(spellingsOf);
+    for (const code of this.#missing()) {
+      const spelling = spellingsOf(code).find((each) => each.length > 1 && typed.endsWith(each));
+      if (!spelling || spelling.length < text.length) continue;
+      if (all.some((other) => other !== spelling && other.includes(spelling))) continue;
+      const start = from - spelling.length + text.length;
+      this.view.dispatch(tr.replaceWith(start, to, toNodes([code])));
+      return true;
+    }
+    return false;
   }
 
   /** Plain text, in which the spelling of one of the source's codes becomes its chip.
@@ -146,15 +179,16 @@ export class Field {
   #paste(text) {
     /** @type {Run[]} */
     let runs = [text.replace(/\r\n?/g, "\n")];
-    // Where an opening and a closing code are spelled alike, saving tells which is which.
-    const codes = this.codes.filter(
-      (code, _, all) => code[2] && all.every((other) => other === code || other[2] !== code[2]),
-    );
-    for (const code of codes.sort((a, b) => b[2].length - a[2].length)) {
+    // Where two codes are spelled alike, saving tells which is which.
+    const spelled = this.codes
+      .flatMap((code) => [...new Set(spellingsOf(code))].map((spelling) => ({ code, spelling })))
+      .filter((one, _, all) => all.every((o) => o === one || o.spelling !== one.spelling))
+      .sort((a, b) => b.spelling.length - a.spelling.length);
+    for (const { code, spelling } of spelled) {
       runs = runs.flatMap((run) =>
         Array.isArray(run)
           ? [run]
-          : run.split(code[2]).flatMap((piece, index) => (index ? [code, piece] : [piece])),
+          : run.split(spelling).flatMap((piece, index) => (index ? [code, piece] : [piece])),
       );
     }
     return !text || this.insert(...runs.filter(Boolean));

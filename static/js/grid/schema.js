@@ -5,22 +5,6 @@ import { Schema } from "prosemirror-model";
  * @typedef {string[]} Code */
 /** @typedef {string | Code} Run */
 
-/** @type {Record<string, string>} */
-const ROLES = { p: "placeholder", o: "open", c: "close" };
-const LONGEST_LABEL = 28;
-
-/** @param {Code} code */
-export const chipClass = (code) => `chip ${ROLES[code[0]]}`;
-
-/** As tabloc.ui.components.runs labels the source's. @param {Code} code */
-export function chipLabel([role, , data, name]) {
-  const text = name || data;
-  const label = [...(role === "c" && /^\p{L}/u.test(text) ? `/${text}` : text)];
-  return label.length <= LONGEST_LABEL
-    ? label.join("")
-    : `${label.slice(0, LONGEST_LABEL - 1).join("")}…`;
-}
-
 export const schema = new Schema({
   nodes: {
     doc: { content: "inline*", whitespace: "pre" },
@@ -32,11 +16,8 @@ export const schema = new Schema({
       selectable: false,
       attrs: { code: {} },
       leafText: ({ attrs }) => attrs.code[2],
-      toDOM: ({ attrs: { code } }) => [
-        "span",
-        { class: chipClass(code), title: code[2], spellcheck: "false" },
-        chipLabel(code),
-      ],
+      // For the clipboard. On the page, chips.js draws it.
+      toDOM: ({ attrs }) => ["span", attrs.code[2]],
     },
   },
 });

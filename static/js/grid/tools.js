@@ -1,7 +1,7 @@
 // The buttons for the field that has the focus. They stand under the grid, so that no row moves
 // when another gets the focus.
 import { element } from "../page/dom.js";
-import { chipClass, chipLabel } from "./schema.js";
+import { chipClass, chipOf } from "./chips.js";
 
 /** @param {string} className @param {string} text @param {string} title @param {() => void} use */
 function tool(className, text, title, use) {
@@ -26,7 +26,8 @@ export function showTools(field, limit) {
     tool("button small quiet", "Copy source", "Alt+C", () => field.copySource()),
     ...field.codes.map((code, index) => {
       const title = index < 9 ? `Insert (Alt+${index + 1})` : "Insert";
-      const button = tool(chipClass(code), chipLabel(code), title, () => field.insertCode(code));
+      const [label] = chipOf(code, field.form.chips);
+      const button = tool(chipClass(code), label, title, () => field.insertCode(code));
       if (index < 9) button.dataset.number = String(index + 1);
       return button;
     }),

@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 
 import htpy as h
 
+from tabloc.model.blocks import Block
 from tabloc.model.runs import Code, Run, Runs, joined, spelled
-from tabloc.ui.components.runs import run_view, text_view
+from tabloc.ui.components.runs import RunViews, text_view
 
 # Scripts that are written without spaces are compared by the character, with its marks.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -20,15 +21,17 @@ _MOST_WORDS = 2000
 """Comparing takes quadratic time, so a longer change is shown as one."""
 
 
-def diff_view(old: Runs, new: Runs, locale: str) -> h.Element:
+def diff_view(old: Runs, new: Runs, locale: str, block: Block | None = None) -> h.Element:
     """`new`, with what it lost struck through and what it gained underlined."""
     shown: list[h.Node] = []
+    old_views, new_views = RunViews(block), RunViews(block)
     for before, after in word_diff(old, new):
+        lost, gained = old_views.of(before), new_views.of(after)
         if before == after:
-            shown.append(list(map(run_view, after)))
+            shown.append(gained)
         else:
-            shown.append(h.del_[map(run_view, before)] if before else None)
-            shown.append(h.ins[map(run_view, after)] if after else None)
+            shown.append(h.del_[lost] if before else None)
+            shown.append(h.ins[gained] if after else None)
     return text_view(locale, "diff")[shown]
 
 

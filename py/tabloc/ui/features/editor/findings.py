@@ -54,7 +54,7 @@ def _entry(row: Row, finding: Finding) -> h.Element:
     body = h.div(".finding", data_severity=severity)[
         h.h3[icon("alert"), title],
         h.p[finding.message],
-        diff_view(row.target.runs, fix, row.locale) if fix and row.target else None,
+        diff_view(row.target.runs, fix, row.locale, row.block) if fix and row.target else None,
     ]
     return item(body, state, *offers)
 

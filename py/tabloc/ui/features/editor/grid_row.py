@@ -30,7 +30,7 @@ from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
 from tabloc.store.numbering import segment_label
 from tabloc.ui.components import badge, button, icon_button, runs_view
-from tabloc.ui.components.runs import direction_of
+from tabloc.ui.components.runs import chips_for, direction_of
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.row_marks import (
@@ -146,9 +146,12 @@ def _source(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.N
     locale = context.source_locale
     if pairs:
         shells = zip(_sentence_shells(pairs, context), pairs, strict=True)
-        return [shell[runs_view(pair.source, locale)] for shell, pair in shells]
+        return [shell[runs_view(pair.source, locale, row.block)] for shell, pair in shells]
     return [
-        [segment.label and h.div(".form-label")[segment.label], runs_view(segment.runs, locale)]
+        [
+            segment.label and h.div(".form-label")[segment.label],
+            runs_view(segment.runs, locale, row.block),
+        ]
         for segment in layout(row.block.source, locale, row.block.source, row.block.syntax).segments
     ]
 
@@ -158,13 +161,14 @@ def _editor(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.E
         # Any sentence may take any of the paragraph's codes.
         codes = tuple(run for run in row.block.source if isinstance(run, Code))
         forms = [
-            _form(Segment(pair.source, optional=codes), pair.target) | {"confirmed": pair.confirmed}
+            _form(row, Segment(pair.source, optional=codes), pair.target)
+            | {"confirmed": pair.confirmed}
             for pair in pairs
         ]
     else:
         shape = row_layout(row)
         texts = shape.split(row.target.runs) if row.target else [()] * len(shape.segments)
-        forms = list(map(_form, shape.segments, texts))
+        forms = [_form(row, *form) for form in zip(shape.segments, texts, strict=False)]
     return h.tl_editor(
         project=context.project,
         row=row.id,
@@ -177,13 +181,14 @@ def _editor(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.E
     )
 
 
-def _form(segment: Segment, text: Runs) -> dict[str, object]:
+def _form(row: Row, segment: Segment, text: Runs) -> dict[str, object]:
     samples = segment.plural.partition(": ")[2]
     return {
         "label": f"{segment.label}: {samples}" if samples and segment.label else segment.label,
         "runs": runs_to_json(with_source_roles(text, segment.runs)),
         "source": runs_to_json(segment.runs),
         "optional": runs_to_json(segment.optional),
+        "chips": chips_for((*segment.runs, *segment.optional, *text), row.block),
     }
 
 
@@ -224,7 +229,7 @@ def _inherited(row: Row, base: str, runs: Runs) -> h.Element:
     return h.div(".note")[
         h.div(".form-label")[f"From {locale_name(base)}"],
         (
-            [form.label and h.div(".form-label")[form.label], runs_view(form.runs, base)]
+            [form.label and h.div(".form-label")[form.label], runs_view(form.runs, base, row.block)]
             for form in layout(runs, base, runs, row.block.syntax).segments
         ),
     ]
@@ -233,7 +238,7 @@ def _inherited(row: Row, base: str, runs: Runs) -> h.Element:
 def _alternative(row: Row, other: Runs) -> h.Element:
     address = _address(row)
     return h.div(".alternative")[
-        runs_view(other, row.locale),
+        runs_view(other, row.locale, row.block),
         button("Keep the text above", "editing.confirm", address, kind="small"),
         button(
             "Use this instead", "editing.use_alternative", address, kind="small", data_key="other"

@@ -8,6 +8,7 @@ import htpy as h
 from markupsafe import Markup
 
 from tabloc.inline.segments import layout
+from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.editing.edits import restore as restore_version
@@ -42,7 +43,9 @@ async def changes(app: App) -> h.Node:
         old = project.blocks.past_source(row.id, row.target.source)
     if old is None:
         return section("Source changed", h.p(".hint")["The old source is not in this project."])
-    return section("Source changed", diff_view(old, row.block.source, source_locale_of(app, row)))
+    return section(
+        "Source changed", diff_view(old, row.block.source, source_locale_of(app, row), row.block)
+    )
 
 
 @region
@@ -124,18 +127,23 @@ def _forms(row: Row, runs: Runs) -> dict[str, Runs]:
 
 
 @lru_cache(maxsize=256)
-def _difference(old: Runs, new: Runs, locale: str) -> Markup:
+def _difference(
+    old: Runs, new: Runs, locale: str, kind: str, shown: tuple[tuple[str, str], ...]
+) -> Markup:
     """Cached, as each repaint asks for every version again."""
-    return Markup(diff_view(old, new, locale))
+    return Markup(diff_view(old, new, locale, Block("", (), kind=kind, properties=dict(shown))))
 
 
 def _change_view(row: Row, old: Runs, new: Runs) -> h.Node:
     """The forms that changed."""
     locale, before, after = row.locale, _forms(row, old), _forms(row, new)
+    block, shown = row.block, tuple(row.block.properties.items())
     return [
         [
             label and h.div(".form-label")[label],
-            _difference(was, now, locale) if old else runs_view(now, locale),
+            _difference(was, now, locale, block.kind, shown)
+            if old
+            else runs_view(now, locale, block),
         ]
         for label in after | before
         if (was := before.get(label, ())) != (now := after.get(label, ()))

@@ -83,8 +83,9 @@ def _offer_view(row: Row, offer: MatchOffer) -> h.Element:
     use = use_text(row, runs, "match") if is_whole else use_sentence(row, runs, "match")
     return item(
         [
-            score < 100 and h.div(".match-source")[diff_view(old, new, entry.source_locale)],
-            runs_view(runs, entry.locale),
+            score < 100
+            and h.div(".match-source")[diff_view(old, new, entry.source_locale, row.block)],
+            runs_view(runs, entry.locale, row.block),
         ],
         [
             badge(f"{score}%", "success" if score == 100 else "warning"),
@@ -106,7 +107,7 @@ async def _suggestion(app: App, row: Row) -> h.Node:
             runs = ()
     if runs:
         use = button("Use", kind="small", **use_text(row, runs, "match"))
-        return item(runs_view(runs, row.locale), "Machine suggestion", use)
+        return item(runs_view(runs, row.locale, row.block), "Machine suggestion", use)
     args = {"row": row.id, "locale": row.locale}
     return button("Ask for a machine suggestion", "matches.ask", args, kind="small")
 

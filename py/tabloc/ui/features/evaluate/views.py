@@ -6,7 +6,7 @@ from tabloc.model.runs import Runs, spelled
 from tabloc.project.evaluating.trials import Attempt, Evaluation, LanguageTrials, Trial
 from tabloc.providers.hosts import receiving_host
 from tabloc.ui.components import button, notice, table
-from tabloc.ui.components.runs import run_view, text_view
+from tabloc.ui.components.runs import runs_view
 from tabloc.ui.core.words import counted, small_money
 
 
@@ -77,4 +77,4 @@ def _attempt(attempt: Attempt, theirs: Runs, locale: str) -> h.Node:
 
 
 def _text(runs: Runs, locale: str) -> h.Element:
-    return text_view(locale)[map(run_view, runs)]
+    return runs_view(runs, locale)

@@ -25,7 +25,7 @@ from tabloc.ui.components import (
     table,
 )
 from tabloc.ui.components.pickers import locale_options
-from tabloc.ui.components.runs import run_view, text_view
+from tabloc.ui.components.runs import RunViews, text_view
 from tabloc.ui.components.upload import upload_button, uploaded
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
@@ -150,13 +150,12 @@ def _marked(runs: Runs, locale: str, phrase: str) -> h.Element:
     general = flattened(runs)
     if pattern.search(plain_text(general)) or not pattern.search(plain_text(runs)):
         runs = general
-    shown = (
-        [h.mark[piece] if place % 2 else piece for place, piece in enumerate(pattern.split(run))]
-        if isinstance(run, str)
-        else run_view(run)
-        for run in runs
-    )
-    return text_view(locale)[shown]
+
+    def marked(text: str) -> h.Node:
+        pieces = enumerate(pattern.split(text))
+        return [h.mark[piece] if place % 2 else piece for place, piece in pieces]
+
+    return text_view(locale)[RunViews(words=marked).of(runs)]
 
 
 @action

@@ -50,7 +50,7 @@ async def panel(app: App) -> h.Node:
         return section("Alternatives", aside=ask)
     offers = [
         item(
-            runs_view(runs, row.locale),
+            runs_view(runs, row.locale, row.block),
             last.wish,
             button("Use", kind="small", **use_text(row, runs, "match")),
         )
