@@ -110,6 +110,11 @@ class Tour(Tab):
             row.locator(".cell-key").click()
             self.press("frame.refresh")
             self.open_dialogs(opened)
+        for editor in self.page.locator("tl-editor[prose]").all():
+            if " " in editor.evaluate("e => JSON.parse(e.getAttribute('forms'))[0].source[0]"):
+                caret = editor.evaluate("e => ({...e.address, sentence: 0, before: []})")
+                self.press("cutting.show", json.dumps(caret))
+                self.close()
 
     def upload(self, label, name, data):
         buffer = data.encode() if isinstance(data, str) else data

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, Protocol
 
 from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import balanced
+from tabloc.memory.cuts import Cuts, cuts_of, recut
+from tabloc.memory.first_cuts import first_cuts
 from tabloc.model.blocks import Block
 from tabloc.model.locales import sentence_gap
 from tabloc.model.runs import (
@@ -94,13 +96,23 @@ def cut(runs: Runs) -> tuple[Runs, ...]:
 
 
 def source_sentences(row: Translated) -> Sequence[Runs]:
-    """A single one, unless the row is prose."""
-    return cut(row.block.source) if row.block.kind not in grid.NOT_PROSE else (row.block.source,)
+    """As they were when it was last worked on. A single one, unless the row is prose."""
+    if row.block.kind in grid.NOT_PROSE:
+        return (row.block.source,)
+    return recut(cut(row.block.source), _stored(row).get("cuts", ()))
 
 
 def _stored(row: Translated) -> dict[str, Any]:
     stored: dict[str, Any] = json.loads(row.sentences or "{}")
+    if "confirmed" in stored and "current" not in stored:
+        stored["cuts"] = first_cuts(row.block.source)
+        stored["target_cuts"] = first_cuts(row.target.runs if row.target else ())
     return stored
+
+
+def cuts_kept(row: Translated) -> dict[str, object]:
+    """The part of its overlay that says where its sentences end."""
+    return {name: cuts for name, cuts in _stored(row).items() if name in ("cuts", "target_cuts")}
 
 
 def is_joined(row: Translated) -> bool:
@@ -115,7 +127,7 @@ def sentence_pairs_of(row: Translated) -> list[SentencePair]:
         return []
     stored, runs = _stored(row), row.target.runs if row.target else ()
     texts = _as_last_cut(row, runs) if runs else [()] * len(sources)
-    if not (texts := texts or lined_up(sources, runs)):
+    if not (texts := texts or lined_up(sources, runs, stored.get("target_cuts", ()))):
         return []
     return _with_facts(row, stored, paired(sources, texts, row.locale))
 
@@ -163,15 +175,16 @@ def _as_last_cut(row: Translated, runs: Runs) -> list[Runs]:
     if balanced(chain(*texts)) == runs:
         return texts
     # A fix or a replacement changed some words. The sentences that were empty still are.
-    if all(texts) or len(cut(runs)) != sum(map(bool, texts)):
+    pieces = recut(cut(runs), stored.get("target_cuts", ()))
+    if all(texts) or len(pieces) != sum(map(bool, texts)):
         return []
-    remaining = iter(cut(runs))
+    remaining = iter(pieces)
     return [text and next(remaining) for text in texts]
 
 
-def lined_up(sources: Sequence[Runs], target: Runs) -> list[Runs]:
+def lined_up(sources: Sequence[Runs], target: Runs, kept: Cuts = ()) -> list[Runs]:
     """The target's sentence for each of these, or nothing if that is in doubt."""
-    texts = cut(target)
+    texts = recut(cut(target), kept)
     if len(texts) != len(sources):
         return []
     # Equal numbers can hide one sentence that was split and two that were merged.
@@ -217,7 +230,9 @@ def overlay_of(row: Translated, pairs: Sequence[SentencePair]) -> dict[str, obje
         overlay["matches"] = matches
     if any(pair.unread for pair in pairs):
         overlay["edited"] = [pair.stamp for pair in pairs if not (pair.unread or pair.confirmed)]
-    if (texts := _spaced(pairs)) != lined_up(source_sentences(row), assembled(pairs)):
+    sources, texts = source_sentences(row), _spaced(pairs)
+    overlay |= {"cuts": cuts_of(sources), "target_cuts": (kept := cuts_of(texts))}
+    if texts != lined_up(sources, assembled(pairs), kept):
         overlay |= {"source": row.block.hash, "texts": list(map(runs_to_json, texts))}
     return overlay
 

@@ -156,16 +156,17 @@ def repeats_of(database: Database, row: int) -> list[int]:
 
 def prose_rows(
     database: Database, locale: str, file: int | None
-) -> list[tuple[int, str, str, bool]]:
-    """Each row of prose that is to be translated: its stored source, its state, and whether a
-    person has worked on it by sentence."""
+) -> list[tuple[int, str, str, int | None]]:
+    """Each row of prose that is to be translated: its stored source, its state, and, if it has
+    been worked on by sentence, how many it was cut into (0 if that was not noted)."""
     arguments = _arguments(database, locale, file) | {
         "sentences": database.labels.find(SENTENCES + locale),
         "others": json.dumps(NOT_PROSE),
     }
     return database.connection.execute(
         f"SELECT b.id, (SELECT text FROM texts WHERE id = b.text), {_STATE},"
-        f" EXISTS (SELECT 1 FROM overlays WHERE kind = :sentences AND block = b.id) {_TEXTS}"
+        " (SELECT coalesce(json_array_length(payload, '$.cuts'), 0)"
+        f" FROM overlays WHERE kind = :sentences AND block = b.id) {_TEXTS}"
         " AND b.skip = '' AND length(b.details) > 1"
         " AND json_extract(b.details, '$[3]') NOT IN (SELECT value FROM json_each(:others))",
         arguments,

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from tabloc.inline.sentences import split_text
 from tabloc.inline.strings import detect, parse, render
 from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.fitting import fitted
@@ -89,20 +88,6 @@ def test_one_files_markup_does_not_enter_another():
 )
 def test_what_is_too_short_to_be_clear(text, short):
     assert is_short((text,)) is short
-
-
-@pytest.mark.parametrize(
-    "pieces",
-    [
-        ["It works. ", "Does it? ", "Yes!"],
-        ["Ask Dr. Smith, e.g. at 5 p.m. today."],
-        ["Am 3. Mai geht es los."],
-        ["保存しました。", "続けますか？"],
-        ["「はい。」と言った。"],
-    ],
-)
-def test_where_sentences_end(pieces):
-    assert split_text("".join(pieces)) == pieces
 
 
 def test_sentences_out_of_proportion_are_not_paired():

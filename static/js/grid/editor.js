@@ -114,6 +114,26 @@ export class Editor extends HTMLElement {
     if (!problems && this.#stored === sent) this.#stored = before;
   }
 
+  /** Asks where the source is to be cut, with the translation cut at the caret. */
+  async split() {
+    const before = this.#fields[this.current].runsBeforeCaret;
+    if (!(await this.#recut("cutting.show", { before }))) return;
+    // The field to which the dialog would give the focus back may be gone by then.
+    const dialog = document.getElementById("dialog");
+    dialog?.addEventListener("close", () => this.focus(), { once: true });
+  }
+
+  join() {
+    return this.#recut("cutting.join");
+  }
+
+  /** @param {string} action @param {object} [args] */
+  async #recut(action, args) {
+    const sentence = this.current;
+    await this.save();
+    return act(action, { ...this.address, sentence, ...args });
+  }
+
   /** @param {string} name */
   #attribute(name) {
     return this.getAttribute(name) ?? "";
@@ -221,7 +241,11 @@ export class Editor extends HTMLElement {
 
   #showTools() {
     const field = this.#fields[this.current];
-    if (field) showTools(field, Number(this.#attribute("limit")));
+    /** @type {import("./tools.js").Command[]} */
+    const commands = [];
+    if (this.hasAttribute("prose")) commands.push(["Split", "Alt+S", () => this.split()]);
+    if (this.#isBySentence) commands.push(["Join", "Alt+Shift+J", () => this.join()]);
+    if (field) showTools(field, Number(this.#attribute("limit")), commands);
   }
 }
 

@@ -71,6 +71,11 @@ export class Field {
     return toRuns(this.view.state.doc);
   }
 
+  get runsBeforeCaret() {
+    const { doc, selection } = this.view.state;
+    return toRuns(doc.cut(0, selection.from));
+  }
+
   /** Forgets the undo history, unless the text is the same. @param {Run[]} runs */
   set runs(runs) {
     const state = this.#stateOf(runs);

@@ -3,6 +3,8 @@
 import { element } from "../page/dom.js";
 import { chipClass, chipOf } from "./chips.js";
 
+/** Its label, its keys, and what it does. @typedef {[string, string, () => void]} Command */
+
 /** @param {string} className @param {string} text @param {string} title @param {() => void} use */
 function tool(className, text, title, use) {
   return Object.assign(element("button", className, text), {
@@ -20,10 +22,12 @@ function lengthOf(field, limit) {
   return element("span", length > limit ? "length danger" : "length", `${length} / ${limit}`);
 }
 
-/** @param {import("./field.js").Field} field @param {number} limit The most characters, or 0. */
-export function showTools(field, limit) {
+/** @param {import("./field.js").Field} field @param {number} limit The most characters, or 0.
+ * @param {Command[]} commands */
+export function showTools(field, limit, commands) {
   document.getElementById("editor-tools")?.replaceChildren(
     tool("button small quiet", "Copy source", "Alt+C", () => field.copySource()),
+    ...commands.map((command) => tool("button small quiet", ...command)),
     ...field.codes.map((code, index) => {
       const title = index < 9 ? `Insert (Alt+${index + 1})` : "Insert";
       const [label] = chipOf(code, field.form.chips);

@@ -1,5 +1,6 @@
 """A person's edits: save, confirm, restore, clear and exclude. Each returns once durable."""
 
+import json
 from collections.abc import Sequence
 
 from tabloc.errors import TablocError
@@ -108,7 +109,7 @@ async def save_edit(
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
         chosen = range(len(pairs)) if sentence is None else [sentence]
-        return _by_sentence(project, row, pairs, runs, chosen if confirm else ())
+        return by_sentence(project, row, pairs, runs, chosen if confirm else ())
 
     if not await change_rows(project, locale, [row_id], change):
         raise TablocError("This text is no longer in the project.")
@@ -128,7 +129,7 @@ def _typed_sentences(row: Row, texts: Sequence[Runs]) -> list[SentencePair]:
     ]
 
 
-def _by_sentence(
+def by_sentence(
     project: Project, row: Row, pairs: list[SentencePair], runs: Runs, to_confirm: Sequence[int]
 ) -> SentenceChange:
     # A tag may have moved to another sentence, which is fine if the whole is.
@@ -164,7 +165,7 @@ async def confirm_sentence(project: Project, locale: str, row_id: int, index: in
         pairs = paragraphs.sentence_pairs_of(row)
         if not (row.target and index < len(pairs)) or row.target.origin.maker is Maker.PSEUDO:
             return None
-        return _by_sentence(project, row, pairs, row.target.runs, [index])
+        return by_sentence(project, row, pairs, row.target.runs, [index])
 
     return bool(await change_rows(project, locale, [row_id], change))
 
@@ -173,9 +174,10 @@ async def set_joined(project: Project, locale: str, row_id: int, *, joined: bool
     """Edit a paragraph as one text, as merging or reordering its sentences needs."""
 
     def change(row: Row) -> SentenceChange:
-        if not joined and not paragraphs.sentence_pairs_of(row._replace(sentences="")):
+        cuts = paragraphs.cuts_kept(row)
+        if not (joined or paragraphs.sentence_pairs_of(row._replace(sentences=json.dumps(cuts)))):
             raise TablocError("The translation's sentences do not line up with the source's.")
-        return SentenceChange(None, {"joined": True} if joined else None)
+        return SentenceChange(None, cuts | {"joined": True} if joined else cuts)
 
     await change_rows(project, locale, [row_id], change)
 

@@ -1,9 +1,6 @@
 """Counting a project's sentences. `memory/paragraphs.py` says what they are."""
 
-from collections.abc import Iterable
-from itertools import chain
-
-from tabloc.memory.paragraphs import SentencePair, cut, sentence_pairs_of
+from tabloc.memory.paragraphs import SentencePair, cut, sentence_pairs_of, source_sentences
 from tabloc.model.runs import load_runs
 from tabloc.model.states import State
 from tabloc.pace import breathe, tired
@@ -18,17 +15,19 @@ async def count_sentences(project: Project, locale: str, file: int | None) -> tu
         sizes: dict[str, int] = project.database.cache.setdefault(SentencePair, {})
         confirmed = total = 0
         begun = []
-        for row, source, state, is_cut in grid.prose_rows(project.database, locale, file):
+        for row, source, state, cuts in grid.prose_rows(project.database, locale, file):
+            if cuts is not None and state != State.CONFIRMED:
+                begun.append(row)
+                continue
             if source not in sizes:
                 sizes[source] = len(cut(load_runs(source)))
                 if tired():
                     await breathe()
-            total += sizes[source]
+            total += cuts or sizes[source]
             if state == State.CONFIRMED:
-                confirmed += sizes[source]
-            elif is_cut:
-                begun.append(row)
-        pairs: Iterable[SentencePair] = chain(
-            *map(sentence_pairs_of, rows_at(project, locale, begun))
-        )
-        return confirmed + sum(pair.confirmed for pair in pairs), total
+                confirmed += cuts or sizes[source]
+        for each in rows_at(project, locale, begun):
+            pairs = sentence_pairs_of(each)
+            confirmed += sum(pair.confirmed for pair in pairs)
+            total += len(pairs or source_sentences(each))
+        return confirmed, total

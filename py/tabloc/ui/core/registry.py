@@ -11,6 +11,7 @@ FEATURES = {
     "dashboard": "dashboard/screen",
     "bulk": "editor/bulk",
     "comments": "editor/comments",
+    "cutting": "editor/cutting",
     "editing": "editor/editing",
     "findings": "editor/findings",
     "grid": "editor/grid",

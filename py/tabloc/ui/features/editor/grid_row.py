@@ -23,6 +23,7 @@ from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
 from tabloc.project.editing.comments import Comment
+from tabloc.project.editing.cutting import can_be_cut
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import RefusedAnswer, Row
 from tabloc.project.editing.typed import with_source_roles
@@ -176,6 +177,7 @@ def _editor(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.E
         dir=direction_of(row.locale),
         label=f"{locale_name(row.locale)} text",
         limit=row.block.max_length,
+        prose=can_be_cut(row),
         forms=json.dumps(forms, ensure_ascii=False),
         data_keep=True,
     )

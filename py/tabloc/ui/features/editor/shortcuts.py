@@ -37,6 +37,8 @@ _GROUPS = {
         ("Alt+T", "Insert a term"),
         ("Shift+Enter", "Line break"),
         ("Ctrl+Shift+Space", "No-break space"),
+        ("Alt+S", "Split the sentence at the caret"),
+        ("Alt+Shift+J", "Join the sentence with the next"),
         ("Alt+J", "Edit by paragraph or by sentence"),
     ),
     "All texts": (

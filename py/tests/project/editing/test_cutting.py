@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from tabloc.errors import TablocError
+from tabloc.memory.paragraphs import Paragraph, SentencePair, segments_of
+from tabloc.model.blocks import Block
+from tabloc.model.runs import spelled
+from tabloc.model.targets import Maker, Origin, Target
+from tabloc.project.editing.cutting import join_sentences, split_sentence, words_of
+from tabloc.project.editing.edits import confirm_sentence, set_joined
+from tabloc.project.editing.sentences import count_sentences
+from tabloc.project.editing.undo import undo
+from tests.project.editing.test_sentences import paragraph, type_in
+from tests.support import add, downloads
+
+SOURCE = "If it rains, we stay in. The tea is green. We pick it by hand.\n"
+GERMAN = ["Wenn es regnet, bleiben wir.", "Der Tee ist grün.", "Wir pflücken ihn."]
+
+
+@pytest.fixture(autouse=True)
+async def guide(project):
+    await add(project, {"guide.md": SOURCE})
+
+
+async def shown(project):
+    pairs = segments_of(await paragraph(project))
+    return [(spelled(pair.source), spelled(pair.target), pair.confirmed) for pair in pairs]
+
+
+async def split(project, index, words):
+    row = await paragraph(project)
+    await split_sentence(project, "de", row.id, index, words, segments_of(row)[index].stamp)
+    return row
+
+
+async def test_a_split_keeps_the_text_and_the_confirmations_and_can_be_undone(project):
+    await type_in(project, GERMAN, confirm=True, sentence=1)
+    before, written = await shown(project), await downloads(project)
+    await split(project, 0, (3, 3))
+    assert await shown(project) == [
+        ("If it rains,", "Wenn es regnet,", False),
+        ("we stay in.", "bleiben wir.", False),
+        *before[1:],
+    ]
+    assert await count_sentences(project, "de", None) == (1, 4)
+    assert await downloads(project) == written
+    await undo(project)
+    assert await shown(project) == before
+
+
+async def test_cuts_outlast_edits_to_either_text(project):
+    row = await split(project, 0, (3, 0))
+    await type_in(project, ["Bei Regen", "bleiben wir.", *GERMAN[1:]], confirm=True, sentence=1)
+    await add(project, {"guide.md": SOURCE.replace("If it", "When it").replace("green", "red")})
+    expected = [("When it rains,", "Bei Regen", False), ("we stay in.", "bleiben wir.", True)]
+    assert (await shown(project))[:2] == expected
+    for joined in (True, False):
+        await set_joined(project, "de", row.id, joined=joined)
+    assert len(await shown(project)) == 4
+
+
+async def test_neighbours_are_joined_down_to_one(project):
+    row = await type_in(project, GERMAN, confirm=True, sentence=0)
+    await join_sentences(project, "de", row.id, 2)
+    assert [target for _, target, _ in await shown(project)] == [GERMAN[0], " ".join(GERMAN[1:])]
+    await confirm_sentence(project, "de", row.id, 1)
+    assert await count_sentences(project, "de", None) == (2, 2)
+    await join_sentences(project, "de", row.id, 0)
+    assert await shown(project) == [(SOURCE.strip(), " ".join(GERMAN), True)]
+    with pytest.raises(TablocError, match="Only two sentences"):
+        await join_sentences(project, "de", row.id, 0)
+
+
+async def test_a_paragraph_that_does_not_line_up_is_split_by_hand(project):
+    await type_in(project, ["Bei Regen bleiben wir. Den grünen Tee pflücken wir."])
+    await split(project, 0, (6, 4))
+    assert (await shown(project))[1][:2] == (
+        "The tea is green. We pick it by hand.",
+        "Den grünen Tee pflücken wir.",
+    )
+
+
+async def test_a_half_without_a_translation_makes_a_draft(project):
+    await type_in(project, GERMAN, confirm=True)
+    await split(project, 0, (3, 5))
+    assert (await paragraph(project)).state == "draft"
+    assert (await shown(project))[1] == ("we stay in.", "", False)
+
+
+async def test_a_sentence_that_changed_meanwhile_is_not_split(project):
+    row = await paragraph(project)
+    stamp = segments_of(row)[0].stamp
+    await type_in(project, GERMAN)
+    with pytest.raises(TablocError, match="changed meanwhile"):
+        await split_sentence(project, "de", row.id, 0, (3, 3), stamp)
+
+
+def test_a_script_without_spaces_is_split_between_characters():
+    assert words_of(("雨なら、家。",)) == [("雨",), ("な",), ("ら、",), ("家。",)]
+
+
+def test_the_release_s_confirmations_keep_the_sentences_that_it_cut():
+    source = ("See Section 12. Taxes are extra.", "Pay now.")
+    german = ("Siehe Abschnitt 12. Steuern kommen hinzu.", "Zahlen Sie.")
+    block = Block("1", (" ".join(source),), kind="paragraph")
+    target = Target((" ".join(german),), Origin(Maker.PERSON, "editor"), block.hash)
+    stored = json.dumps({"confirmed": [SentencePair(source[:1], german[:1]).stamp]})
+    assert len(segments_of(Paragraph(block, "de", target))) == 3
+    pairs = segments_of(Paragraph(block, "de", target, stored))
+    assert [(*pair.source, pair.confirmed) for pair in pairs] == [
+        (source[0], True),
+        (source[1], False),
+    ]
