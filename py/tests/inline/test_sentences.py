@@ -23,7 +23,7 @@ from tabloc.model.runs import MARKUP, Code, plain_text
         "Am 3. Mai geht es los.",
         "Im 19. Jahrhundert kam der 100. Gast, am 1.2. Abends.",
         "Es gilt gem. Ziff. 3 Abs. 2 S. 1 die Frist. |§ 5 bleibt unberührt.",
-        "Das folgt aus Ziff. 12. |Steuern trägt der Kunde, z. B. Zölle, i.V.m. Anlage B. |Er zahlt.",
+        "Das folgt aus Ziff. 12. |Steuern trägt er, z. B. Zölle, i.V.m. Anlage B. |Er zahlt.",
         "Die vertragl. Pflichten gelten lt. Angebot in der Hauptstr. 5 usw. |Das ist alles.",
         "M. Dupont cite l’art. 3. |Il a raison.",
         "Véase la pág. 4. |¿Lo vio la Sra. Ruiz?",
