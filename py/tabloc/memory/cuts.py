@@ -1,6 +1,6 @@
 """Where a paragraph was cut, in a form that outlasts another splitter and edits elsewhere in it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, TypeAlias
@@ -20,32 +20,35 @@ def cuts_of(pieces: Sequence[Runs]) -> Cuts:
 
 def recut(pieces: Sequence[Runs], kept: Cuts) -> Sequence[Runs]:
     """The splitter's pieces, except that a sentence that is still there keeps its ends."""
-    if not kept or any(isinstance(run, Choice) for run in pieces[0]):
+    if not kept or kept == cuts_of(pieces) or any(isinstance(run, Choice) for run in pieces[0]):
         return pieces
     runs = joined(run for piece in pieces for run in piece)
     text = flat_text(runs)
-    usual = list(accumulate(len(flat_text(piece)) for piece in pieces))
-    tail = _kept_at_end(text, kept)
-    limit = tail[-1] if tail else len(text)
-    starts, start = [], 0
-    while start < limit:
-        ends = (
-            start + length
-            for length, mark, _ in kept[: len(kept) - max(len(tail), 1)]
-            if start + length <= limit and fingerprint(text[start : start + length]) == mark
-        )
-        start = next(ends, 0) or min(usual[bisect_right(usual, start)], limit)
-        starts.append(start)
-    return cut_at(runs, {*starts, *tail} - {0, len(text)})
+    usual = [0, *accumulate(len(flat_text(piece)) for piece in pieces)]
+    found = _found_from_ends(text, usual, kept)
+    stops = sorted({*usual, *found})
+    # The last sentence may have no stop, and be only the start of a longer one now.
+    marks = {mark for _, mark, _ in kept[:-1]}
+    lengths = sorted({length for length, _, _ in kept[:-1]})
+    starts = [0]
+    while (start := starts[-1]) < len(text):
+        ends = (start + n for n in lengths if fingerprint(text[start : start + n]) in marks)
+        starts.append(found.get(start) or next(ends, 0) or stops[bisect_right(stops, start)])
+    return cut_at(runs, starts[1:-1])
 
 
-def _kept_at_end(text: str, kept: Cuts) -> list[int]:
-    """Where the last sentences start, backwards, for as long as they are unchanged."""
-    starts, end = [], len(text)
-    for length, mark, lead in reversed(kept):
-        start = end - length
-        is_apart = start == 0 or (start > 0 and lead and text.endswith(lead, 0, start))
-        if not is_apart or fingerprint(text[start:end]) != mark:
-            break
-        starts.append(end := start)
-    return starts
+def _found_from_ends(text: str, usual: Sequence[int], kept: Cuts) -> dict[int, int]:
+    """The start and end of each kept sentence that stops where one ends, or another starts."""
+    marks = {mark for _, mark, _ in kept}
+    shapes = sorted({(length, lead) for length, _, lead in kept}, reverse=True)
+    found, end = {}, len(text)
+    while end:
+        for length, lead in shapes:
+            start = end - length
+            is_apart = start == 0 or (start > 0 and lead and text.endswith(lead, 0, start))
+            if is_apart and fingerprint(text[start:end]) in marks:
+                found[start], end = end, start
+                break
+        else:
+            end = usual[bisect_left(usual, end) - 1]
+    return found
