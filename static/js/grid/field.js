@@ -171,7 +171,9 @@ export class Field {
     for (const code of this.#missing()) {
       const spelling = spellingsOf(code).find((each) => each.length > 1 && typed.endsWith(each));
       if (!spelling || spelling.length < text.length) continue;
-      if (all.some((other) => other !== spelling && other.includes(spelling))) continue;
+      // Someone who has typed "{{name}" is not yet done.
+      const longer = all.filter((other) => other !== spelling && other.includes(spelling));
+      if (longer.some((other) => typed.endsWith(other.split(spelling)[0] + spelling))) continue;
       const start = from - spelling.length + text.length;
       this.view.dispatch(tr.replaceWith(start, to, toNodes([code])));
       return true;
