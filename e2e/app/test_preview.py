@@ -38,6 +38,7 @@ def test_the_preview_is_live_and_inert(tab, page, listener, chromium):
     guide = f"# The walk\n\n![A view]({listener.url}/view.png)\n\n{steps}"
     tab.add({"a.html": PAGE.format(at=listener.url), "guide.md": guide})
     tab.add_languages("ar")
+    tab.button("Show preview").click()
     frame = page.frame_locator("tl-preview iframe")
     chosen = frame.locator("[data-selected]")
 

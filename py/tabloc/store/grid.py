@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
 from tabloc.model.targets import Maker, Review, Status
+from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 from tabloc.store.findings import rows_with_findings, worst_first
 from tabloc.store.overlays import FAILURES
@@ -141,6 +142,21 @@ def commented_rows(database: Database, locale: str, file: int | None) -> set[int
 def _readable(stored: str) -> str:
     """Most texts are stored as themselves."""
     return stored if stored >= " " else spelled(load_runs(stored))
+
+
+def key_kinds(database: Database, file: int | None) -> set[str]:
+    """What names the texts: "Key", "Time" for subtitles, both or neither."""
+    edition = Blocks(database).edition
+    known = database.cache.get(RowFilter)
+    if known is None or known[0] is not edition:
+        found = database.connection.execute(
+            "SELECT DISTINCT file, CASE WHEN details = '=' THEN 'Key'"
+            " WHEN json_extract(details, '$[3]') = 'cue' THEN 'Time'"
+            " WHEN json_extract(details, '$[0]') IS NOT '' THEN 'Key' END"
+            " FROM blocks WHERE position NOT NULL AND details != ''"
+        )
+        known = database.cache[RowFilter] = edition, found.fetchall()
+    return {kind for number, kind in known[1] if kind and file in (None, number)}
 
 
 def repeats_of(database: Database, row: int) -> list[int]:

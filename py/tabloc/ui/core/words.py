@@ -60,6 +60,8 @@ def file_name(title: str, suffix: str) -> str:
 
 def percent(done: int, total: int) -> str:
     """Rounded down, so that 100% means all."""
+    if 0 < 100 * done < total:
+        return "<1%"
     return f"{100 * done // total if total else 0}%"
 
 

@@ -62,6 +62,7 @@ async def test_a_subtitle_shows_its_times_and_reading_speed(tab):
     await start(tab, {"film.srt": "1\n01:02:03,450 --> 01:02:05,450\nGood morning.\n"})
     (times,) = await tab.rows()
     assert times == "1:02:03.4–1:02:05.4"
+    assert "Time" in tab.text("grid.view")
     await tab.edit(times, "Guten Morgen, Leute.")
     assert await shown(tab, "speed") == {times: "10 cps"}
 
@@ -113,6 +114,13 @@ async def test_projects_of_one_name_are_told_apart_wherever_they_are_listed(brow
     assert all(title in tab.text("memory.lenders") for title in titles[:3])
     await tab.do("frame.navigate", hash="")
     assert all(title in tab.text("home.screen") for title in titles)
+
+
+async def test_the_column_of_keys_is_there_only_for_texts_that_have_them(tab):
+    await start(tab, {"contract.md": "# Terms\n\nThe buyer pays."})
+    assert "keyed" not in tab.regions["grid.view"]
+    await tab.add({"en.json": TEXTS})
+    assert "keyed" in tab.regions["grid.view"]
 
 
 def test_only_what_differs_is_said():

@@ -7,15 +7,14 @@ from dataclasses import asdict, dataclass, replace
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.formats.base import Shape
 from tabloc.memory.paragraphs import sentence_pairs_of
-from tabloc.model.locales import locale_name
+from tabloc.model.locales import is_rtl, locale_name
 from tabloc.model.states import State
 from tabloc.project.editing.comments import comments_on
 from tabloc.project.editing.rows import Row, find_rows, load_rows, problem_rows
 from tabloc.project.editing.sentences import count_sentences
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import RowFilter
+from tabloc.store.grid import RowFilter, key_kinds
 from tabloc.store.numbering import row_numbered, segment_numbers
 from tabloc.ui.components import button, dialog, empty_state, field, slot, text_input
 from tabloc.ui.core.app import App
@@ -30,7 +29,6 @@ from tabloc.ui.features.editor.grid_row import RowContext, row_version, row_view
 PAGE_ROWS = 100_000
 """Browsers cap an element's height, Firefox at under 18 million pixels."""
 
-_SUBTITLES = ("srt", "vtt")
 _SEGMENT = re.compile(r"#?(\d{1,9})(?:[.,](\d{1,4}))?")
 
 
@@ -56,25 +54,24 @@ async def view(app: App) -> h.Node:
             "No texts match", None, button("Show all", "texts.set_filter", only_texts())
         )
     sources = {source.locale for source in workspace.sources}
-    shown = [one for one in workspace.sources if workspace.filter.file in (None, one.id)]
-    has_keys = any(source.shape != Shape.KEYLESS.value for source in shown)
-    is_timed = not has_keys and any(source.format in _SUBTITLES for source in shown)
+    async with workspace.project.reading():
+        keys = key_kinds(workspace.project.database, workspace.filter.file)
     news = workspace.project.database.revision, workspace.state(BestMatches).edition
     headings = (
-        "Time" if is_timed else "Key" if has_keys else "No.",
+        min(keys, default="No."),
         locale_name(sources.pop()) if len(sources) == 1 else "Source",
         locale_name(locale) if locale else "No target language",
         "State",
     )
     table = h.div(
-        class_=["grid", {"keyed": has_keys or is_timed}],
+        class_=["grid", {"keyed": bool(keys)}],
         id="grid",
         role="table",
         aria_label="Texts",
     )[
-        h.div(".grid-head", role="row", aria_rowindex=1)[
-            (h.div(role="columnheader")[heading] for heading in headings)
-        ],
+        h.div(
+            class_=["grid-head", {"to-rtl": locale and is_rtl(locale)}], role="row", aria_rowindex=1
+        )[(h.div(role="columnheader")[heading] for heading in headings)],
         h.tl_grid(
             id="grid-rows",
             role="rowgroup",

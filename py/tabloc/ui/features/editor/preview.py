@@ -13,7 +13,8 @@ from tabloc.ui.core.handlers import FormData, action, query, region
 from tabloc.ui.core.panel import selected_row
 from tabloc.ui.features.editor.grid import reveal
 
-_HIDDEN = "preview hidden"
+_OPEN = "preview open"
+"""It starts closed, as it takes a third of the rows' room."""
 
 
 async def _shown_file(app: App) -> FileRecord | None:
@@ -35,7 +36,7 @@ async def pane(app: App) -> h.Node:
     file = await _shown_file(app)
     if file is None:
         return None
-    locale, is_open = workspace.filter.locale or file.locale, not app.tab.get(_HIDDEN)
+    locale, is_open = workspace.filter.locale or file.locale, bool(app.tab.get(_OPEN))
     toggle = button(
         "Hide preview" if is_open else "Show preview", "preview.toggle", kind="quiet small"
     )
@@ -56,7 +57,7 @@ async def pane(app: App) -> h.Node:
 
 @action
 async def toggle(app: App, form: FormData) -> None:
-    app.tab.set(_HIDDEN, None if app.tab.get(_HIDDEN) else True)
+    app.tab.set(_OPEN, None if app.tab.get(_OPEN) else True)
 
 
 @query
