@@ -12,6 +12,7 @@ Samples that are not named stay as they are.
 import asyncio
 import json
 import os
+import runpy
 import shutil
 import sys
 import tempfile
@@ -30,13 +31,15 @@ from tabloc.hosts.cli import main as cli
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.hosts.native.storage import FileStorage
 from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.model.runs import joined, spelled
 from tabloc.project.configuring import configure
+from tabloc.project.editing import confirm_sentence, save_edit
 from tabloc.project.portable import pack
 from tabloc.project.project import Project
 from tabloc.project.running import Access, run
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.storage import ScratchStorage
-from tests.support import add, as_bytes, downloads, edit
+from tests.support import add, as_bytes, downloads, edit, rows
 
 SITE = Path("py/tabloc/site").resolve()
 URL = "https://models.example/v1"
@@ -305,6 +308,31 @@ async def exported():
     write({"shop.tabloc": await pack(project)})
 
 
+def word():
+    """A contract full of what cannot be seen, in a repository. People worked on three clauses."""
+    contract = runpy.run_path(str(Path(__file__).parents[2] / "py/tests/formats/contract.py"))
+    files = '[[files]]\nsource = "en.docx"\ntarget = "{locale}.docx"\n'
+    provider = f'[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{URL}"\n'
+    write(
+        {"en.docx": contract["contract"](), "tabloc.toml": f'locales = ["de"]\n{files}{provider}'}
+    )
+    tabloc("translate")
+    asyncio.run(edit_clause("Supplier", "Lieferant"))
+    tabloc("translate")
+    asyncio.run(edit_clause("Each", "Jedes"))
+
+
+async def edit_clause(word, first_word):
+    project = await Project.open(FileStorage(Path(".tabloc/store.db")))
+    for row in (await rows(project)).values():
+        if word in spelled(row.block.source):
+            runs = (f"{first_word}: ", *row.target.runs)
+            await save_edit(project, "de", row.id, [joined(runs)])
+        elif "Interest" in spelled(row.block.source) and word == "Each":
+            assert await confirm_sentence(project, "de", row.id, 0)
+    await project.close()
+
+
 def browser(server):
     site = SiteServer(SITE)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
@@ -339,6 +367,7 @@ def main():
         "loose": loose,
         "site": site,
         "frameworks": frameworks,
+        "word": word,
         "exported": lambda: asyncio.run(exported()),
         "browser": lambda: browser(server),
     }

@@ -131,6 +131,8 @@ class Document(ABC):
     """Whether a translation's list replaces the source's, so that another length is suspect."""
     usual_syntax = GENERAL
     """Where the user names none, and none is detected."""
+    edition = ""
+    """Starts the stamps of its layout, where the first release read such a file otherwise."""
     container = ""
     """Says which syntaxes are looked for in it, as in `Syntax.found_in`."""
 

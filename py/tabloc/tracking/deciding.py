@@ -97,6 +97,11 @@ class Tracker:
 def _pair_page(translation: TranslationFile) -> None:
     """By the ledger, or else by the database, which may know of a later write or an alignment."""
     written = prose.as_document(translation, translation.base or b"")
+    layouts = {entry.value("layout") for entry in translation.entries} - {""}
+    if not all(layout.startswith(written.edition) for layout in layouts):
+        from tabloc.tracking.word_stamps import restamped  # Seldom needed, and slow to import.
+
+        translation.entries = restamped(translation, written)
     stamps, stored = set(prose.stamps_of(written)), translation.stored
 
     def pair(entries: list[LedgerEntry]) -> None:

@@ -58,7 +58,7 @@ def stamps_of(document: Document) -> list[str]:
 def layout_of(document: Document, locale: str) -> list[str]:
     """A stamp for each stretch between two texts; "" for white space."""
     pieces = b"".join(_without_texts(document, locale).split()).split(_MARKER.encode())
-    return [piece.hex() and fingerprint(piece.hex())[:8] for piece in pieces]
+    return [piece.hex() and document.edition + fingerprint(piece.hex())[:8] for piece in pieces]
 
 
 def _without_texts(document: Document, locale: str) -> bytes:

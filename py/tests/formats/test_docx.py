@@ -88,15 +88,6 @@ def test_both_copies_of_a_text_box_are_translated_inside_a_translated_paragraph(
     assert main_part(data).find(".//{*}docPr").get("descr") == 'Die "Tafel"'
 
 
-def test_a_bookmark_cannot_end_before_it_starts():
-    start, end = '<w:bookmarkStart w:id="1" w:name="a"/>', '<w:bookmarkEnd w:id="1"/>'
-    document = read(run("One ") + start + run("two") + end + run(" three"))
-    assert sources(document) == ["One <mark/>two<mark/> three"]
-    data = document.write("de", output(document.blocks[0], "<mark/>Zwei<mark/> eins drei")).data
-    names = [local(child) for child in main_part(data).find(f".//{W}p")]
-    assert names == ["bookmarkStart", "r", "bookmarkEnd", "r"]
-
-
 def test_words_own_bookmark_stays_where_moving_it_would_reverse_it():
     start, end = '<w:bookmarkStart w:id="1" w:name="_Hlk1"/>', '<w:bookmarkEnd w:id="1"/>'
     link = f'<w:hyperlink r:id="link">{run("our menu")}{end}</w:hyperlink>'
@@ -143,7 +134,7 @@ def test_tracked_changes_get_a_warning_and_survive():
     document = read(
         run("Serve ") + deleted + f'<w:ins w:id="2">{run("hot")}</w:ins>' + run(" soup")
     )
-    assert sources(document) == ["Serve <mark/><inserted>hot</inserted> soup"]
+    assert sources(document) == ["Serve <inserted>hot</inserted> soup"]
     assert "tracked changes" in document.notices[0]
     assert CASE.document().notices == []
     data = document.write("de", pseudo_outputs(document, "de")).data

@@ -1,20 +1,16 @@
-"""The texts in a Word document's body, headers, footers and notes."""
+"""The texts in a Word document's body, headers, footers, notes, charts and SmartArt."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
-from tabloc.formats.docx.items import ItemReader, value_of
+from tabloc.formats.base import ReadOptions, name_by_content
+from tabloc.formats.docx.items import ItemReader, Surroundings, quoted_bookmarks
 from tabloc.formats.docx.language import LanguageMarker, proofing_locale
-from tabloc.formats.docx.paragraph import WordParagraph, read_text
-from tabloc.formats.keyless import KeylessDocument
-from tabloc.formats.ooxml.edits import flattened
-from tabloc.formats.ooxml.package import Package
-from tabloc.formats.xml import Element, XmlFile
-from tabloc.inline.prose import has_text
-from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs, spelled
+from tabloc.formats.docx.numbers import note_numbers
+from tabloc.formats.docx.styles import StyleSheet, inside, value_of
+from tabloc.formats.ooxml.document import PackageDocument, Value, XmlPart, ancestors, is_fallback
+from tabloc.formats.ooxml.graphics import add_graphics
+from tabloc.formats.xml import Element
 
 _PARTS_WITH_TEXT = {
     "officeDocument": "paragraph",
@@ -26,8 +22,6 @@ _PARTS_WITH_TEXT = {
 _PARTS_WITH_LANGUAGE = ("styles", "settings")
 _NOT_READ = {
     "comments": "reviewers' comments",
-    "chart": "charts",
-    "diagramData": "SmartArt",
     "aFChunk": "embedded pages",
 }
 _CONTAINER_KINDS = {"tc": "cell", "txbxContent": "text box"}
@@ -38,113 +32,76 @@ _TRACKED_NOTICE = (
 )
 
 
-@dataclass(slots=True)
-class _Part:
-    name: str
-    xml: XmlFile
-    paragraphs: list[tuple[Block, WordParagraph]] = field(default_factory=list)
-    pictures: list[tuple[Block, Element]] = field(default_factory=list)
+class WordDocument(PackageDocument):
+    edition = "w"
+    reader_type = ItemReader
 
-
-class WordDocument(KeylessDocument):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        self._package = Package(data)
-        self._latest: dict[Runs, Block] = {}
-        top = self._package.related("")
+        top = self.package.related("")
         main = next((name for name, kind in top.items() if kind == "officeDocument"), None)
-        if main is None or (body := self._package.xml(main)).root.name != "document":
+        if main is None or self.open_part(main, LanguageMarker).xml.root.name != "document":
             raise FormatError("this is not a Word document: it has no main text")
-        related = self._package.related(main) | {main: "officeDocument"}
-        self._parts: list[_Part] = []
-        for wanted in (*_PARTS_WITH_TEXT, *_PARTS_WITH_LANGUAGE):
-            for name in sorted(name for name, kind in related.items() if kind == wanted):
-                self._parts.append(_Part(name, body if name == main else self._package.xml(name)))
-                if wanted in _PARTS_WITH_TEXT:
-                    self._read(self._parts[-1], _PARTS_WITH_TEXT[wanted])
+        self._related = self.package.related(main) | {main: "officeDocument"}
+        self.text_parts = [
+            (self.open_part(name, LanguageMarker), kind)
+            for wanted, kind in _PARTS_WITH_TEXT.items()
+            for name in self._named(wanted)
+        ]
+        """The body first."""
+        for wanted in _PARTS_WITH_LANGUAGE:
+            for name in self._named(wanted):
+                self.open_part(name, LanguageMarker)
+        self.surroundings = Surroundings(
+            StyleSheet(self.root_of("styles"), self.root_of("theme")),
+            note_numbers(self.parts[main].xml.root),
+            quoted_bookmarks(part.xml for part, _ in self.text_parts),
+        )
+        for part, kind in self.text_parts:
+            self._read(part, kind)
+        self.proofing_locale = proofing_locale(part.xml for part in self.parts.values())
+        self.notices += self._warnings()
+        self._add_graphics()
         name_by_content(self.blocks)
-        self.proofing_locale = proofing_locale(part.xml for part in self._parts)
-        self.notices += self._warnings(related)
 
-    def _read(self, part: _Part, kind: str) -> None:
-        reader = ItemReader(part.xml)
+    def _named(self, kind: str) -> list[str]:
+        return sorted(name for name, its in self._related.items() if its == kind)
+
+    def root_of(self, kind: str) -> Element | None:
+        """Of the part that the body has of this kind, such as "numbering"."""
+        for name in self._named(kind):
+            return (self.parts[name].xml if name in self.parts else self.package.xml(name)).root
+        return None
+
+    def _read(self, part: XmlPart, kind: str) -> None:
+        reader = self.reader_type(part.xml, self.surroundings)
         for element in part.xml.root.descendants("p", "docPr"):
+            is_copy = is_fallback(element)
             if element.name == "docPr":
-                source = read_text(element.attributes.get("descr", ""))
-                if has_text(source):
-                    part.pictures.append((self._block(source, "alt", element), element))
+                self.add_value(part, Value(element, "descr"), "alt", is_copy=is_copy)
             elif element.prefix == part.xml.root.prefix:
-                paragraph = WordParagraph(element, reader.items(element))
-                if has_text(paragraph.source):
-                    block = self._block(paragraph.source, _kind(element, kind), element)
-                    part.paragraphs.append((block, paragraph))
+                paragraph = reader.paragraph(element)
+                self.add_paragraph(part, paragraph, _kind(element, kind), is_copy=is_copy)
 
-    def _block(self, source: Runs, kind: str, element: Element) -> Block:
-        # Word stores a text box twice, the second time for older programs.
-        if source not in self._latest or "Fallback" not in _ancestors(element):
-            self._latest[source] = Block("", source, kind=kind)
-            self.blocks.append(self._latest[source])
-        return self._latest[source]
+    def _add_graphics(self) -> None:
+        for part, _ in self.text_parts:
+            add_graphics(self, self.package.related(part.name))
 
-    def _warnings(self, related: Mapping[str, str]) -> Iterator[str]:
-        if any(next(part.xml.root.descendants(*_TRACKED), None) for part in self._parts):
+    def _warnings(self) -> Iterator[str]:
+        if any(next(part.xml.root.descendants(*_TRACKED), None) for part in self.parts.values()):
             yield _TRACKED_NOTICE
         left = dict.fromkeys(
             _NOT_READ[kind]
-            for name, kind in related.items()
-            if kind in _NOT_READ and (kind != "comments" or self._package.xml(name).root.children)
+            for name, kind in self._related.items()
+            if kind in _NOT_READ and (kind != "comments" or self.package.xml(name).root.children)
         )
         if left:
             yield f"The text in this document's {' and '.join(left)} is not translated."
 
-    def write(
-        self,
-        locale: str,
-        outputs: Mapping[str, Output],
-        existing: bytes | None = None,
-        *,
-        prune: bool = False,
-    ) -> Written:
-        targets = {
-            block.id: outputs[block.id].runs
-            for block in self.blocks
-            if block.id in outputs and outputs[block.id].runs != block.source
-        }
-        replaced: dict[str, bytes] = {}
-        notices: list[str] = []
-        for part in self._parts:
-            language = LanguageMarker(part.xml, locale)
-            splices = list(language.splices())
-            for block, picture in part.pictures:
-                if block.id in targets:
-                    splices += part.xml.set_attributes(
-                        picture, {"descr": spelled(targets[block.id])}
-                    )
-            rewrites = []
-            for block, paragraph in part.paragraphs:
-                if block.id not in targets:
-                    continue
-                if rewrite := paragraph.translated(targets[block.id], language):
-                    rewrites.append(rewrite)
-                else:
-                    text = spelled(block.source)[:60]
-                    notices.append(f"“{text}” was not translated, because its codes differ.")
-            if splices or rewrites:
-                written = part.xml.written(flattened(part.xml.text, splices, rewrites))
-                replaced[part.name] = written.data
-        return Written(self._package.repacked(replaced) if replaced else self.data, tuple(notices))
-
-
-def _ancestors(element: Element) -> Iterator[str]:
-    while element.parent:
-        element = element.parent
-        yield element.name
-
 
 def _kind(paragraph: Element, otherwise: str) -> str:
-    properties = paragraph.find("pPr")
-    style = properties.find("pStyle") if properties else None
-    if style and (value_of(style) or "").lower().startswith(("heading", "title")):
+    style = value_of(inside(paragraph, "pPr", "pStyle")) or ""
+    if style.lower().startswith(("heading", "title")):
         return "heading"
-    kinds = (_CONTAINER_KINDS[name] for name in _ancestors(paragraph) if name in _CONTAINER_KINDS)
-    return next(kinds, otherwise)
+    names = (outer.name for outer in ancestors(paragraph))
+    return next((_CONTAINER_KINDS[name] for name in names if name in _CONTAINER_KINDS), otherwise)

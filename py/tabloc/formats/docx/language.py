@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tabloc.formats.docx.items import RunStyle, value_of
+from tabloc.formats.docx.styles import value_of
+from tabloc.formats.ooxml.items import RunStyle
+from tabloc.formats.ooxml.languages import office_tag
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
 from tabloc.model.locales import canonical, is_locale, is_rtl, script
@@ -14,7 +16,6 @@ _COMPLEX = {
     *("Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Sinh", "Deva", "Beng"),
     *("Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym"),
 }
-_WORD_TAGS = {"zh": "zh-CN", "zh-Hans": "zh-CN", "zh-Hant": "zh-TW", "ja": "ja-JP", "ko": "ko-KR"}
 
 # Word refuses properties that are out of the schema's order.
 _RUN_ORDER = (
@@ -60,7 +61,7 @@ class LanguageMarker:
         names = ["val"]
         if self._complex or script(locale) in _EAST_ASIAN:
             names.append("bidi" if self._complex else "eastAsia")
-        self._tags = {self._attribute + name: _WORD_TAGS.get(locale, locale) for name in names}
+        self._tags = {self._attribute + name: office_tag(locale) for name in names}
         self._properties: dict[tuple[tuple[tuple[str, str], ...], bool], str] = {}
 
     def runs(self, text: str, style: RunStyle) -> str:

@@ -12,6 +12,7 @@ from tabloc.pace import breathe
 from tabloc.project.exporting.files import last_seen
 from tabloc.project.importing.sources import SourceIntake, counterparts, stored_source
 from tabloc.project.importing.translations import overrule
+from tabloc.project.importing.word_upgrade import Recoders, recode_word_texts
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord
@@ -23,12 +24,16 @@ from tabloc.tracking.texts import Source, TranslationFile
 
 async def add_ledgers(project: Project) -> None:
     for record in project.files.sources():
+        recoders: Recoders = {}
+        with suppress(FormatError):
+            recoders = recode_word_texts(project, record)
+        record = project.files.get(record.id) or record
         places = [(locale, record.path) for locale in record.held_locales]
         places += ((other.locale, other.path) for other in project.files.translations(record))
         for locale, path in places:
             with suppress(FormatError):  # Reading it in earnest will say what is wrong with it.
                 source = _as_it_was_stored(project, record)
-                _add_ledger(project, stored_translation(project, source, locale, path))
+                _add_ledger(project, stored_translation(project, source, locale, path), recoders)
             await breathe()
         with suppress(FormatError):
             _read_again(project, record)
@@ -58,7 +63,7 @@ def _as_it_was_stored(project: Project, record: FileRecord) -> Source:
     return source
 
 
-def _add_ledger(project: Project, translation: TranslationFile) -> None:
+def _add_ledger(project: Project, translation: TranslationFile, recoders: Recoders) -> None:
     source, record, locale = translation.source, translation.record, translation.locale
     with decoding() as decoded:
         held = last_seen(project, source.document, record, locale)
@@ -70,7 +75,7 @@ def _add_ledger(project: Project, translation: TranslationFile) -> None:
         found = held.get(block.id)
         if found and is_guessed and not source.is_keyless:
             _correct_misreading(project, translation, row, block, found)
-        if found and (target := _behind(project, translation, row, found)):
+        if found and (target := _behind(project, translation, row, found, recoders)):
             targets[row], outputs[key] = target, Output(target.runs)
         elif found and found.runs != block.source:
             # A format may have respelled what it was given.
@@ -93,7 +98,7 @@ def _correct_misreading(
 
 
 def _behind(
-    project: Project, translation: TranslationFile, row: int, found: Found
+    project: Project, translation: TranslationFile, row: int, found: Found, recoders: Recoders
 ) -> Target | None:
     """The newest version of a text that reads as the file has it."""
     store, locale = project.store, translation.locale
@@ -103,8 +108,11 @@ def _behind(
         return len({stamp_of(Found(t.runs), keyless=keyless) for t in (target, found)}) == 1
 
     current = store.targets_at(locale, [row]).get(row)
-    if current and is_same(current):
+    is_held = current is not None and is_same(current)
+    if current and is_held and (not current.by_person or came_from_file(current)):
         return current
-    return next(
-        (e.target for e in store.history(row, locale) if e.target and is_same(e.target)), None
-    )
+    earlier = (edit.target for edit in store.history(row, locale) if edit.target)
+    alike = list(filter(is_same, map(recoders[row], earlier) if row in recoders else earlier))
+    if is_held:  # A confirmation changes no word, so the file may be older than it.
+        return next((target for target in alike if not target.by_person), current)
+    return next(iter(alike), None)

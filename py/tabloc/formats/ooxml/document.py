@@ -1,0 +1,141 @@
+"""A document that is a package of XML parts."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from tabloc.formats.base import Output, ReadOptions, Written
+from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.ooxml.edits import Rewrite, flattened
+from tabloc.formats.ooxml.items import RunStyle
+from tabloc.formats.ooxml.package import Package
+from tabloc.formats.ooxml.paragraph import Paragraph, read_text
+from tabloc.formats.text import Splice
+from tabloc.formats.xml import Element, XmlFile
+from tabloc.inline.prose import has_text
+from tabloc.model.blocks import NO_PROPERTIES, Block
+from tabloc.model.runs import Runs, spelled
+
+
+class RunWriter(Protocol):
+    """A vocabulary's way to write one part in one language."""
+
+    def runs(self, text: str, style: RunStyle) -> str:
+        """The markup of a translation's text."""
+
+    def splices(self) -> Iterable[Splice]:
+        """The edits to whatever names the part's language and direction."""
+
+
+WriterType = Callable[[XmlFile, str], RunWriter]
+
+
+class Value(NamedTuple):
+    """A text with no formatting: an attribute, or with "" the element's content."""
+
+    element: Element
+    attribute: str = ""
+
+
+@dataclass(slots=True)
+class XmlPart:
+    name: str
+    xml: XmlFile
+    writer: WriterType
+    paragraphs: list[tuple[Block, Paragraph]] = field(default_factory=list)
+    values: list[tuple[Block, Value]] = field(default_factory=list)
+
+
+class PackageDocument(KeylessDocument):
+    """A reader opens parts, adds their texts in reading order, and ends with `name_by_content`."""
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        super().__init__(data, options)
+        self.package = Package(data)
+        self.parts: dict[str, XmlPart] = {}
+        """Those that a translation may change. The others keep their bytes."""
+        self._latest: dict[Runs, Block] = {}
+
+    def open_part(self, name: str, writer: WriterType) -> XmlPart:
+        if name not in self.parts:
+            self.parts[name] = XmlPart(name, self.package.xml(name), writer)
+        return self.parts[name]
+
+    def add_paragraph(
+        self, part: XmlPart, paragraph: Paragraph, kind: str, *, is_copy: bool = False
+    ) -> Block | None:
+        """A copy, such as one for older programs, shares the block of the last equal text."""
+        if block := self._block(paragraph.source, kind, is_copy):
+            block.properties = block.properties or paragraph.properties or NO_PROPERTIES
+            part.paragraphs.append((block, paragraph))
+        return block
+
+    def add_value(
+        self, part: XmlPart, value: Value, kind: str, *, is_copy: bool = False
+    ) -> Block | None:
+        element, attribute = value
+        text = element.attributes.get(attribute, "") if attribute else part.xml.text_of(element)
+        if block := self._block(read_text(text), kind, is_copy):
+            part.values.append((block, value))
+        return block
+
+    def _block(self, source: Runs, kind: str, is_copy: bool) -> Block | None:
+        if not has_text(source):
+            return None
+        if not is_copy or source not in self._latest:
+            self._latest[source] = Block("", source, kind=kind)
+            self.blocks.append(self._latest[source])
+        return self._latest[source]
+
+    def write(
+        self,
+        locale: str,
+        outputs: Mapping[str, Output],
+        existing: bytes | None = None,
+        *,
+        prune: bool = False,
+    ) -> Written:
+        targets = {
+            block.id: outputs[block.id].runs
+            for block in self.blocks
+            if block.id in outputs and outputs[block.id].runs != block.source
+        }
+        replaced: dict[str, bytes] = {}
+        notices: list[str] = []
+        for part in self.parts.values():
+            writer = part.writer(part.xml, locale)
+            splices = [*writer.splices(), *_filled(part, targets)]
+            rewrites: list[Rewrite] = []
+            for block, paragraph in part.paragraphs:
+                if block.id not in targets:
+                    continue
+                if rewrite := paragraph.translated(targets[block.id], writer.runs):
+                    rewrites.append(rewrite)
+                else:
+                    text = spelled(block.source)[:60]
+                    notices.append(f"“{text}” was not translated, because its codes differ.")
+            if splices or rewrites:
+                written = part.xml.written(flattened(part.xml.text, splices, rewrites))
+                replaced[part.name] = written.data
+        return Written(self.package.repacked(replaced) if replaced else self.data, tuple(notices))
+
+
+def _filled(part: XmlPart, targets: Mapping[str, Runs]) -> Iterator[Splice]:
+    for block, (element, attribute) in part.values:
+        if block.id in targets:
+            text = spelled(targets[block.id])
+            if attribute:
+                yield from part.xml.set_attributes(element, {attribute: text})
+            else:
+                yield part.xml.fill(element, part.xml.escape(text))
+
+
+def ancestors(element: Element) -> Iterator[Element]:
+    while element.parent:
+        element = element.parent
+        yield element
+
+
+def is_fallback(element: Element) -> bool:
+    """Office stores what is new twice, the second time for older programs."""
+    return any(outer.name == "Fallback" for outer in ancestors(element))

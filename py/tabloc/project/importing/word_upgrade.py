@@ -1,0 +1,92 @@
+"""Gives the Word texts that the first release stored, and their translations, today's codes."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+from tabloc.formats.docx.document import WordDocument
+from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
+from tabloc.memory.paragraphs import (
+    Paragraph,
+    overlay_of,
+    paired,
+    sentence_pairs_of,
+    source_sentences,
+)
+from tabloc.model.blocks import Block, SetTarget
+from tabloc.model.targets import Target
+from tabloc.project.importing.sources import skip_rule
+from tabloc.project.project import Project
+from tabloc.store import grid
+from tabloc.store.blocks import StoredBlock
+from tabloc.store.files import FileRecord
+from tabloc.store.findings import note_changed_sources
+
+Recoders: TypeAlias = dict[int, Callable[[Target], Target]]
+"""By row, for the texts whose codes have changed."""
+
+
+def recode_word_texts(project: Project, record: FileRecord) -> Recoders:
+    """Each text keeps its row and its id, and each target its maker and its state."""
+    if record.format != "docx" or not isinstance(new := project.document(record), WordDocument):
+        return {}
+    stored, old = project.blocks.of_file(record.id), FirstReading(new.data, new.options)
+    if [entry.block.hash for entry in stored] != [block.hash for block in old.blocks]:
+        return {}
+    pairs = list(zip(stored, successions(old, new), strict=True))
+    recoders: Recoders = {
+        entry.row: partial(_recoded, pair)
+        for entry, pair in pairs
+        if pair.old.hash != pair.new.hash
+    }
+    changed = {entry.row: (entry.block, pair) for entry, pair in pairs if entry.row in recoders}
+    blocks = [e._replace(block=replace(pair.new, id=e.block.id)) for e, pair in pairs]
+    rule, taken = skip_rule(project.settings.ignore), {entry.block.id for entry in stored}
+    added = [replace(b, id=b.id + "+" * (b.id in taken)) for b in new.blocks[len(pairs) :]]
+    with project.database.transaction():
+        project.blocks.replace(record.id, [*blocks, *(StoredBlock(0, rule(b), b) for b in added)])
+        _recode_targets(project, changed)
+        note_changed_sources(project.database, list(recoders))
+        for file in project.files.translations(record) if added else ():
+            if file.block_ids is not None:
+                ids = [*file.block_ids, *(block.id for block in added)]
+                project.files.save(replace(file, block_ids=ids))
+    return recoders
+
+
+def _recode_targets(project: Project, changed: dict[int, tuple[Block, Succession]]) -> None:
+    session = project.store.begin()
+    for locale in project.settings.locales:
+        kind = grid.SENTENCES + locale
+        for row, old in project.store.targets_at(locale, list(changed)).items():
+            stored, pair = changed[row]
+            block, target = (
+                replace(pair.new, id=stored.id).fresh_copy(stored.path),
+                _recoded(pair, old),
+            )
+            session.write(block, "import", SetTarget(locale, target))
+            if overlay := session.get_overlay(kind, stored.key):
+                before = Paragraph(stored, locale, old, json.dumps(overlay))
+                if facts := _sentence_facts(before, Paragraph(block, locale, target), pair):
+                    session.put_overlay(kind, block.key, facts)
+    session.apply()
+
+
+def _sentence_facts(old: Paragraph, new: Paragraph, pair: Succession) -> dict[str, object]:
+    """Which sentences were edited or confirmed is kept by stamps of their texts."""
+    before, after = sentence_pairs_of(old), sentence_pairs_of(new)
+    if not before or len(before) != len(sources := source_sentences(new)):
+        return {}
+    after = after or paired(sources, [pair.recoded(each.target) for each in before], new.locale)
+    pairs = zip(before, after, strict=True)
+    return overlay_of(new, [was._replace(source=s.source, target=s.target) for was, s in pairs])
+
+
+def _recoded(pair: Succession, target: Target) -> Target:
+    return target._replace(
+        runs=pair.recoded(target.runs),
+        source=pair.new.hash if target.source == pair.old.hash else target.source,
+        alternative=target.alternative and pair.recoded(target.alternative),
+    )
