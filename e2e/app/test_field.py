@@ -37,6 +37,7 @@ def test_formatting_selections_and_cuts(tab):
         keys.press("ArrowLeft")
     keys.press("Alt+s")
     expect(tab.dialog.locator("label:has(:checked)")).to_have_text(["rains,", "rains,"])
+    expect(tab.dialog.locator(":checked").first).to_be_focused()
     tab.assert_accessible()
     keys.press("Enter")
     expect(fields).to_have_text(["If it rains,", "we stay in.", ""])

@@ -23,7 +23,7 @@ class Chip(NamedTuple):
     style: str
     """What it does to the text that it encloses, such as "bold", or ""."""
     is_mark: bool
-    """Whether it is a small bracket. A developer's tag is not: its spelling matters."""
+    """Whether it is a small mark. A developer's tag is not: its spelling matters."""
 
 
 def chip_of(code: Code, block: Block | None = None) -> Chip:

@@ -51,7 +51,6 @@ def _places(name: str, words: Sequence[Runs], chosen: int, locale: str, block: B
                 name=name,
                 value=count,
                 checked=count == chosen,
-                autofocus=is_source and count == chosen,
             ),
         ]
         for count, word in enumerate(words, 1)
