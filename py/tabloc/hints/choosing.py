@@ -10,7 +10,9 @@ from tabloc.hints.usages import FindUsages, Usages
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import Masked
 from tabloc.memory.collection import ProjectMemory
+from tabloc.memory.lookup import Memory
 from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs, plain_text
 from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe
 from tabloc.providers.base import Hints, Item
@@ -23,6 +25,8 @@ from tabloc.terms.glossary import Glossary
 _EXAMPLES = 4
 _FEATURES_AN_EXTRA_EXAMPLE = 6
 _MOST_EXAMPLES = 8
+_LEAST_SIMILAR = 70
+_AROUND_SENTENCE = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +93,41 @@ class Hinter:
             for item, masked in zip(items, masks, strict=True)
             for old in [earlier.get(item.plural) or earlier.get("")]
         ]
+
+    async def in_paragraph(
+        self,
+        block: Block,
+        locale: str,
+        item: Item,
+        sentence: Runs,
+        earlier: tuple[Runs, Runs] | None,
+    ) -> Item:
+        """A sentence that is sent alone, with the hints of its paragraph made its own."""
+        whole, own = plain_text(block.source), plain_text(sentence)
+        start = max(whole.find(own), 0)
+        around = whole[max(start - _AROUND_SENTENCE, 0) : start + len(own) + _AROUND_SENTENCE]
+        hints = item.hints._replace(paragraph=around.strip(), earlier=None)
+        if self._is_current and earlier:
+            hints = hints._replace(earlier=_as_sent(*earlier, block, locale))
+        elif self._is_current:
+            hints = hints._replace(similar=await self._similar(block, locale, sentence))
+        return item._replace(hints=hints)
+
+    async def _similar(self, block: Block, locale: str, sentence: Runs) -> tuple[str, str] | None:
+        """Only from the texts that may be shown as examples."""
+        if not (source := self._files.at(block.path)):
+            return None
+        pools = await self._pools_for(source.locale, locale)
+        for collection, pool in zip(
+            (self._sources.own, *self._sources.lenders), pools, strict=False
+        ):
+            memory = Memory([collection])
+            for match in await memory.matches(
+                sentence, source.locale, locale, floor=_LEAST_SIMILAR
+            ):
+                if pool.may_show(match.entry):
+                    return _as_sent(match.entry.source, match.entry.target, block, locale)
+        return None
 
     def _outline(self, source: FileRecord) -> FileOutline:
         if source.id not in self._outlines:
@@ -157,6 +196,13 @@ class Hinter:
             return {}
         is_broken = problems(old, target.runs, locale, block.syntax)
         return {} if is_broken else forms_of(old, target.runs, locale, block.syntax)
+
+
+def _as_sent(source: Runs, target: Runs, block: Block, locale: str) -> tuple[str, str] | None:
+    if problems(source, target, locale, block.syntax):
+        return None
+    texts = forms_of(source, target, locale, block.syntax).get("")
+    return (texts[0], texts[1]) if texts else None
 
 
 def _name_in_code(block: Block) -> str:

@@ -9,7 +9,7 @@ from tabloc.inline.segments import layout
 from tabloc.inline.validate import problems
 from tabloc.inline.wire import mask
 from tabloc.memory.collection import ProjectMemory
-from tabloc.memory.entries import LanguagePair, imports_of
+from tabloc.memory.entries import LanguagePair, MemoryEntry, imports_of
 from tabloc.model.blocks import NO_SYNTAX, Block, FileSyntax
 from tabloc.model.locales import nearest, same_language
 from tabloc.model.runs import Runs, load_runs, walk
@@ -138,6 +138,16 @@ class ExamplePool:
         if reference not in self._forms:
             self._forms[reference] = self._read(reference)
         return bool(self._forms[reference])
+
+    def may_show(self, entry: MemoryEntry) -> bool:
+        """For a match, which may be one sentence of a text that is no example as a whole."""
+        rules = self._rules
+        if rules.hidden or rules.glossary.forbidden_in(entry.source, entry.target, rules.locale):
+            return False
+        if not entry.row:
+            return True
+        is_shown = bool(self._lender) or rules.paths is None or entry.place in rules.paths
+        return is_shown and not entry.flagged and entry.row not in self._blocks.withheld_rows()
 
     def covering(self, features: Sequence[str], own_row: int) -> Iterator[int]:
         """A text is never its own example."""

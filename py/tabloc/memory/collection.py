@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from tabloc.memory.adapting import outline
 from tabloc.memory.entries import (
     LanguagePair,
     MemoryEntry,
@@ -61,6 +62,11 @@ def _fuzzy_forms(stored: str) -> list[str]:
     return [form for form in forms if 0 < len(form) <= LONGEST]
 
 
+def _outlines(stored: str) -> set[str]:
+    runs = load_runs(stored)
+    return set(map(outline, (runs, *sentences_of(runs))))
+
+
 class ProjectMemory:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -68,6 +74,7 @@ class ProjectMemory:
         """The project's name, where another project is using it."""
         self.importing = asyncio.Lock()
         self._exact = _Index(lambda stored: [stored_shape(stored)])
+        self._outlined = _Index(_outlines)
         self._fuzzy: dict[tuple[str, str], _Index] = {}
 
     def entries(self, pair: LanguagePair, references: Sequence[int]) -> list[MemoryEntry]:
@@ -76,7 +83,14 @@ class ProjectMemory:
 
     async def by_shape(self) -> dict[str, list[int]]:
         """The exact index. It has every source, translated or not, so all languages share it."""
-        index, database = self._exact, self.database
+        return await self._filled(self._exact)
+
+    async def by_outline(self) -> dict[str, list[int]]:
+        """Like `by_shape`, for prose: it has each sentence too, whatever its numbers and tags."""
+        return await self._filled(self._outlined)
+
+    async def _filled(self, index: _Index) -> dict[str, list[int]]:
+        database = self.database
         async with index.lock:
             if index.edition is not (edition := Blocks(database).edition):
                 await index.add(database, source_references(database))

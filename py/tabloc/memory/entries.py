@@ -5,24 +5,39 @@ removed or goes stale is gone from the memory too.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tabloc.inline.liberties import breakages
+from tabloc.memory.paragraphs import Paragraph, sentence_pairs_of
+from tabloc.memory.shapes import sentence_pairs, trimmed
+from tabloc.model.blocks import Block
 from tabloc.model.locales import same_language
 from tabloc.model.runs import Runs, load_runs
-from tabloc.model.targets import UNREAD
+from tabloc.model.targets import UNREAD, Maker, Review
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
+from tabloc.store.grid import NOT_PROSE, SENTENCES
+from tabloc.store.sqlite import SqliteStore
 
 UNFINISHED = "{}"
 """The `counts` of an import that is still being stored, or is being removed."""
 
-_REMEMBERED = f"""
-    FROM targets t CROSS JOIN blocks b ON b.id = t.block CROSS JOIN files f ON f.id = b.file
-    WHERE t.maker = 'person' AND t.status IN ('translated', 'confirmed') AND t.source = b.hash
-        AND t.config != '{UNREAD}'
-"""
+_WHOLE = f"t.status IN ('translated', 'confirmed') AND t.source = b.hash AND t.config != '{UNREAD}'"
+# These flags are about other sentences than a person's.
+_NO_DOUBT = (None, Review.ADAPTED, Review.REWORDED)
 _IN = "IN (SELECT value FROM json_each(?))"
+
+
+def _remembered(database: Database, locales: Iterable[int]) -> str:
+    """The targets that are a person's, whole or in some of their sentences."""
+    labels = database.labels
+    kinds = "".join(f" WHEN {n} THEN {labels.find(SENTENCES + labels.names[n])}" for n in locales)
+    return f"""
+        FROM targets t CROSS JOIN blocks b ON b.id = t.block CROSS JOIN files f ON f.id = b.file
+        WHERE t.maker = 'person' AND ({_WHOLE} OR EXISTS (SELECT 1 FROM overlays
+            WHERE kind = CASE t.locale WHEN 0 THEN 0{kinds} END AND block = b.id))
+    """
 
 
 class MemoryEntry(NamedTuple):
@@ -40,6 +55,30 @@ class MemoryEntry(NamedTuple):
     """Its target waits for a review."""
     lender: str = ""
     """The name of the other project that holds it."""
+    paragraph: Paragraph | None = None
+    """Where it is the whole of a project's paragraph."""
+
+    def sentences(self) -> list["MemoryEntry"]:
+        """Empty if it is only one, or if its two sides do not line up."""
+        if self.paragraph:
+            pairs = [pair[:2] for pair in sentence_pairs_of(self.paragraph)]
+        else:
+            pairs = sentence_pairs(self.source, self.target)
+        return [self._part(source, target) for source, target in pairs]
+
+    def _part(self, source: Runs, target: Runs) -> "MemoryEntry":
+        return self._replace(source=trimmed(source), target=trimmed(target), paragraph=None)
+
+    def persons_sentences(self) -> list["MemoryEntry"]:
+        """Of a paragraph that is unfinished, stale or partly a machine's."""
+        assert self.paragraph
+        block = self.paragraph.block
+        return [
+            self._part(pair.source, pair.target)
+            for pair in sentence_pairs_of(self.paragraph)
+            if pair.maker is Maker.PERSON and not pair.stale
+            if not breakages(block.with_source(pair.source), pair.target, self.locale)
+        ]
 
 
 class ImportedMemory(NamedTuple):
@@ -83,6 +122,10 @@ class LanguagePair:
             if same_language(labels.names[label], self._locale)
         }
 
+    @property
+    def _remembered(self) -> str:
+        return _remembered(self._database, self._locales())
+
     def _is_from(self, source_locale: str) -> bool:
         return same_language(source_locale, self._source_locale)
 
@@ -99,11 +142,11 @@ class LanguagePair:
         ]
 
     def has_entries(self) -> bool:
-        query = f"SELECT 1 {_REMEMBERED} AND t.locale {_IN} LIMIT 1"
+        query = f"SELECT 1 {self._remembered} AND t.locale {_IN} LIMIT 1"
         return bool(self.imports() or self._rows(query, list(self._locales())))
 
     def own_references(self, after_edit: int = 0) -> list[int]:
-        query = f"SELECT t.block, f.locale {_REMEMBERED} AND t.locale {_IN} AND t.number > ?"
+        query = f"SELECT t.block, f.locale {self._remembered} AND t.locale {_IN} AND t.number > ?"
         rows = self._rows(query, list(self._locales()), after_edit)
         wanted = set(filter(self._is_from, {locale for _, locale in rows}))
         return [row for row, locale in rows if locale in wanted]
@@ -126,7 +169,7 @@ class LanguagePair:
         arguments = (list(self._locales()), list(references))
         return self._rows(
             "SELECT t.block, (SELECT text FROM texts WHERE id = b.text),"
-            f" (SELECT text FROM texts WHERE id = t.text) {_REMEMBERED} AND t.locale {_IN}"
+            f" (SELECT text FROM texts WHERE id = t.text) {self._remembered} AND t.locale {_IN}"
             f" AND t.block {_IN} UNION ALL SELECT -u.id, u.source, t.text FROM memory_units u"
             f" CROSS JOIN memory_targets t ON t.unit = u.id WHERE t.locale {_IN}"
             " AND u.id IN (SELECT -value FROM json_each(?))",
@@ -145,15 +188,34 @@ class LanguagePair:
         locales = self._locales()
         found = self._rows(
             "SELECT t.block, t.locale, f.locale, (SELECT text FROM texts WHERE id = t.text),"
-            f" t.review {_REMEMBERED} AND t.locale {_IN} AND t.block {_IN} ORDER BY t.number DESC",
+            f" t.review, {_WHOLE} {self._remembered} AND t.locale {_IN} AND t.block {_IN}"
+            " ORDER BY t.number DESC",
             list(locales),
             rows,
         )
         blocks = {s.row: s.block for s in Blocks(self._database).at_rows([f[0] for f in found])}
-        for row, label, source_locale, text, review in found:
+        prose = {row: block for row, block in blocks.items() if block.kind not in NOT_PROSE}
+        paragraphs = {label: self._paragraphs(prose, code) for label, code in locales.items()}
+        for row, label, source_locale, text, review, is_whole in found:
             block = blocks[row]
             texts = (block.source, load_runs(text), source_locale, locales[label])
-            yield MemoryEntry(*texts, block.name, block.note, block.path, row, bool(review))
+            place = (block.name, block.note, block.path, row, review not in _NO_DOUBT)
+            entry = MemoryEntry(*texts, *place, paragraph=paragraphs[label].get(row))
+            if is_whole:
+                yield entry
+            elif entry.paragraph:
+                yield from entry.persons_sentences()
+
+    def _paragraphs(self, blocks: dict[int, Block], locale: str) -> dict[int, Paragraph]:
+        if not blocks:
+            return {}
+        store = SqliteStore(self._database)
+        targets = store.targets_at(locale, list(blocks))
+        stored = store.overlays(SENTENCES + locale, [block.key for block in blocks.values()])
+        return {
+            row: Paragraph(block, locale, targets.get(row), str(stored.get(block.key, "")))
+            for row, block in blocks.items()
+        }
 
     def _imported(self, units: list[int]) -> Iterator[MemoryEntry]:
         locales = self._locales()
@@ -204,6 +266,7 @@ def unit_references(database: Database, imported: ImportedMemory) -> list[int]:
 
 def own_counts(database: Database) -> dict[tuple[str, str], int]:
     """The number of the project's own entries, by source and target locale."""
-    query = f"SELECT f.locale, t.locale, count(*) {_REMEMBERED} GROUP BY 1, 2"
+    remembered = _remembered(database, locale_labels(database))
+    query = f"SELECT f.locale, t.locale, count(*) {remembered} GROUP BY 1, 2"
     names = database.labels.names
     return {(a, names[b]): count for a, b, count in database.connection.execute(query)}

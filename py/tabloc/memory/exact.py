@@ -1,20 +1,29 @@
-"""Exact matches: the texts that the memory may fill in without a review."""
+"""The texts and sentences that the memory fills in: exact matches, and those it can adapt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import TypeAlias
 
+from tabloc.inline.liberties import breakages
 from tabloc.inline.validate import problems
+from tabloc.memory.adapting import adapted, outline
 from tabloc.memory.collection import ProjectMemory
+from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
-from tabloc.memory.shapes import is_short, sentences_of, shape, trimmed
+from tabloc.memory.paragraphs import Paragraph, SentencePair, assembled
+from tabloc.memory.shapes import comparable, is_short, shape, trimmed
+from tabloc.memory.standing import empty_sentences, with_source_for_gaps
+from tabloc.memory.trigrams import LONGEST
 from tabloc.model.blocks import Block
-from tabloc.model.locales import region, sentence_gap
-from tabloc.model.runs import Run, Runs, joined, longest_length
+from tabloc.model.locales import region
+from tabloc.model.runs import Runs, longest_length
+from tabloc.pace import breathe
 from tabloc.store.grid import NOT_PROSE
 from tabloc.terms.glossary import NO_TERMS, Glossary
 
 _REPEATED = 4
+_MOST_ADAPTED = 8
 
 _Precedents: TypeAlias = dict[tuple[str, str] | None, dict[tuple[Runs, Runs], set[str]]]
 """The distinct sources and targets of one shape: by key and note, and all of them under None.
@@ -31,6 +40,7 @@ class Recycler:
         self._glossary = glossary
         self._pairs: dict[tuple[str, str], list[tuple[ProjectMemory, LanguagePair]]] = {}
         self._known: dict[tuple[str, str], dict[str, _Precedents]] = {}
+        self._alike: dict[tuple[str, str], dict[str, dict[str, _Precedents]]] = {}
 
     def has_entries(self, source_locale: str, locale: str) -> bool:
         if (source_locale, locale) not in self._pairs:
@@ -40,25 +50,75 @@ class Recycler:
             self._pairs[source_locale, locale] = [(c, p) for c, p in pairs if p.has_entries()]
         return bool(self._pairs[source_locale, locale])
 
-    async def fills(
-        self, blocks: Sequence[Block], source_locale: str, locale: str
-    ) -> dict[Block, Runs]:
-        if not blocks or not self.has_entries(source_locale, locale):
+    async def completed(
+        self, known: Mapping[Paragraph, Sequence[SentencePair]], source_locale: str, locale: str
+    ) -> dict[Paragraph, list[SentencePair]]:
+        """The texts that the memory adds to, given the sentences that each has already.
+
+        One that is matched whole comes as a single pair.
+        """
+        if not known or not self.has_entries(source_locale, locale):
             return {}
-        pieces = {
-            block: [] if block.kind in NOT_PROSE else sentences_of(block.source) for block in blocks
-        }
-        shapes = {shape(text) for block in blocks for text in (block.source, *pieces[block])}
-        entries = await self._entries(shapes, source_locale, locale)
-        fills = {}
-        for block in blocks if entries else ():
-            if found := entries.get(shape(block.source)):
-                runs = _agreed(block, block.source, found)
-            else:
-                runs = _by_sentence(block, pieces[block], entries, locale)
+        free = [one for one in known if not (one.target and one.target.by_person and known[one])]
+        entries = await self._entries(
+            {shape(one.block.source) for one in free}, source_locale, locale
+        )
+        found: dict[Paragraph, list[SentencePair]] = {}
+        for paragraph in free if entries else ():
+            block = paragraph.block
+            runs = _agreed(block, entries.get(shape(block.source), {}))
             if runs and self._is_fit(block, runs, locale):
-                fills[block] = runs
-        return fills
+                found[paragraph] = [SentencePair(block.source, runs, unread=True, match=100)]
+        begun = {
+            one: pairs or empty_sentences(one)
+            for one, pairs in known.items()
+            if one not in found and one.block.kind not in NOT_PROSE
+        }
+        outlines = {outline(pair.source) for pairs in begun.values() for pair in pairs}
+        alike = await self._sentences(outlines, source_locale, locale) if outlines else {}
+        for paragraph, before in begun.items() if alike else ():
+            pairs = [self._filled(paragraph, pair, alike) for pair in before]
+            if pairs != before and _holds_together(paragraph.block, pairs, locale):
+                found[paragraph] = pairs
+            await breathe()
+        return found
+
+    def _filled(
+        self, paragraph: Paragraph, pair: SentencePair, alike: Mapping[str, dict[str, _Precedents]]
+    ) -> SentencePair:
+        """Only in a machine's paragraph does an exact match replace a sentence."""
+        if pair.target and paragraph.target and paragraph.target.by_person:
+            return pair
+        sentence, locale = paragraph.block.with_source(trimmed(pair.source)), paragraph.locale
+        by_shape = alike.get(outline(pair.source), {})
+        if exact := by_shape.get(shape(sentence.source)):
+            runs, match = _agreed(sentence, exact), 100
+        elif by_shape and not pair.target:
+            runs, match = _adapted(sentence, by_shape, locale)
+        else:
+            return pair
+        if not (runs and self._is_fit(sentence, runs, locale)):
+            return pair
+        return SentencePair(pair.source, runs, pair.gap, unread=True, match=match)
+
+    async def _sentences(
+        self, outlines: set[str], source_locale: str, locale: str
+    ) -> dict[str, dict[str, _Precedents]]:
+        """By outline, and then by shape."""
+        known = self._alike.setdefault((source_locale, locale), {})
+        wanted = outlines - known.keys()
+        found: dict[str, dict[str, list[MemoryEntry]]] = {form: {} for form in wanted}
+        for collection, pair in self._pairs[source_locale, locale]:
+            index = await collection.by_outline()
+            references = {reference for form in wanted for reference in index.get(form, ())}
+            for entry in collection.entries(pair, list(references)):
+                whole = entry._replace(source=trimmed(entry.source), target=trimmed(entry.target))
+                for part in (whole, *entry.sentences()) if _may_fill(entry, locale) else ():
+                    if (form := outline(part.source)) in found:
+                        found[form].setdefault(shape(part.source), []).append(part)
+        for form, by_shape in found.items():
+            known[form] = {key: _precedents(some, locale) for key, some in by_shape.items()}
+        return {form: known[form] for form in outlines if known[form]}
 
     async def _entries(
         self, shapes: set[str], source_locale: str, locale: str
@@ -108,9 +168,10 @@ def _extension(path: str) -> str:
     return "." + path.rpartition(".")[2].lower()
 
 
-def _agreed(block: Block, source: Runs, precedents: _Precedents) -> Runs:
+def _agreed(block: Block, precedents: _Precedents) -> Runs:
     """The one translation that they all come to, or ()."""
     agreed: Runs = ()
+    source = block.source
     context = (block.name, block.note) if is_short(source) else None
     for (old_source, target), kinds in precedents.get(context, {}).items():
         # `open` in states.json is not `open` in buttons.json, but it is on another platform.
@@ -123,13 +184,24 @@ def _agreed(block: Block, source: Runs, precedents: _Precedents) -> Runs:
     return agreed
 
 
-def _by_sentence(
-    block: Block, pieces: Sequence[Runs], entries: dict[str, _Precedents], locale: str
-) -> Runs:
-    """A passage whose every sentence is an entry, as in a TMX from a tool that splits them."""
-    runs: list[Run] = []
-    for piece in pieces:
-        if not (target := _agreed(block, piece, entries.get(shape(piece), {}))):
-            return ()
-        runs += sentence_gap(locale) if runs else "", *trimmed(target)
-    return joined(runs)
+def _adapted(block: Block, by_shape: dict[str, _Precedents], locale: str) -> tuple[Runs, int]:
+    """The one translation that the adaptable ones come to, and the best one's percentage."""
+    context = (block.name, block.note) if is_short(block.source) else None
+    texts = (pair for precedents in by_shape.values() for pair in precedents.get(context, ()))
+    scorer = SimilarityScorer(comparable(block.source)[:LONGEST])
+    scores: dict[Runs, int] = {}
+    for old_source, target in islice(texts, _MOST_ADAPTED):
+        if runs := adapted(old_source, target, block.source, locale):
+            score = min(scorer.score(comparable(old_source)[:LONGEST]), 99)
+            scores[runs] = max(scores.get(runs, 1), score)
+    return scores.popitem() if len(scores) == 1 else ((), 0)
+
+
+def _holds_together(block: Block, pairs: Sequence[SentencePair], locale: str) -> bool:
+    """A length limit is for the whole, which a provider can keep only if it is sent the whole."""
+    if block.max_length and (
+        not all(pair.target for pair in pairs)
+        or longest_length(assembled(pairs)) > block.max_length
+    ):
+        return False
+    return not breakages(block, with_source_for_gaps(pairs), locale)

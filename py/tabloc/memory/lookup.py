@@ -8,7 +8,7 @@ from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
-from tabloc.memory.shapes import comparable, sentence_pairs, shape, trimmed
+from tabloc.memory.shapes import comparable, shape, trimmed
 from tabloc.memory.trigrams import LONGEST
 from tabloc.model.runs import Runs, load_runs, plain_text
 from tabloc.pace import breathe, pages
@@ -130,13 +130,8 @@ class _Search:
     ) -> Iterator[tuple[int, MemoryEntry]]:
         others = [reference for reference in references if reference != self._row]
         for entry in self._collection.entries(self._pair, others[-_MOST_REPEATS:]):
-            texts = [(entry.source, entry.target)]
+            parts = [entry]
             if comparable(entry.source) != form:
-                pairs = sentence_pairs(entry.source, entry.target)
-                texts = [pair for pair in pairs if comparable(pair[0]) == form]
-            for source, target in texts:
-                is_exact = shape(trimmed(source)) == self._shape
-                yield (
-                    100 if is_exact else min(score, 99),
-                    entry._replace(source=source, target=target),
-                )
+                parts = [part for part in entry.sentences() if comparable(part.source) == form]
+            for part in parts:
+                yield 100 if shape(trimmed(part.source)) == self._shape else min(score, 99), part

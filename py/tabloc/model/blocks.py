@@ -112,6 +112,12 @@ class Block:
             syntax or self.syntax,
         )
 
+    def with_source(self, source: Runs) -> "Block":
+        """In the same place: one of its sentences, or what it said before."""
+        block = self.fresh_copy()
+        block.source, block.known_hash = source, ""
+        return block
+
 
 class Skeleton(NamedTuple):
     """Everything in a file that is not a block. Only its format knows what the bytes mean."""

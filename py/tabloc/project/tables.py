@@ -1,6 +1,7 @@
 """What a project stores, for the code that `Project` itself calls."""
 
 from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs
 from tabloc.project.settings import ProjectSettings
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
@@ -36,3 +37,7 @@ class Tables:
     def source_locale_of(self, block: Block) -> str:
         source = self.files.at(block.path)
         return source.locale if source else self.settings.source_locale
+
+    def past_source_of(self, block: Block, source_hash: str) -> Runs | None:
+        row = self.blocks.rows([block.key]).get(block.key)
+        return self.blocks.past_source(row, source_hash) if row else None

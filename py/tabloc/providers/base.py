@@ -60,6 +60,10 @@ class Hints(NamedTuple):
     """The most useful first. A call carries those of all its items once, as far as they fit."""
     address: str = ""
     """Formal or informal, as people's texts in the language are."""
+    paragraph: str = ""
+    """The whole, where only one of its sentences is sent."""
+    similar: tuple[str, str] | None = None
+    """The memory's nearest source, and its translation."""
 
 
 NO_HINTS = Hints()

@@ -22,7 +22,7 @@ _BY_STATUS = {403: failures.BAD_KEY, 456: failures.QUOTA, 529: failures.RATE_LIM
 
 def _context(batch: Batch) -> str:
     """The text around, which DeepL neither translates nor bills. It has one for a whole call."""
-    around = ((item.hints.heading, item.hints.before, item.hints.after) for item in batch.items)
+    around = ((h.heading, h.before, h.paragraph, h.after) for h in (i.hints for i in batch.items))
     return "\n".join(dict.fromkeys(text for texts in around for text in texts if text))
 
 

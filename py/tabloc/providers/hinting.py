@@ -18,13 +18,23 @@ The JSON also holds hints. Never translate or return them.
 "machine_examples" are unreviewed: stay consistent with them unless they are wrong.
 - "address": address the reader so (formal: Sie, vous; informal: du, tu), unless instructed \
 otherwise.
-- "file", "kind", "heading", "before", "after", "used_in": where a text stands.
+- "file", "kind", "heading", "before", "after", "paragraph", "used_in": where a text stands.
 - "codes": what each code stands for. Still write the code.
 - "term_notes": what a term means.
-- "earlier": the source before it was reworded, and its translation. Change only what changed."""
+- "earlier", "similar": a former or close source, and its translation. Change only what changed."""
 
 # In the order in which they are given room, before and after the examples that show new words.
-_ESSENTIAL = ("earlier", "codes", "term_notes", "key", "kind", "heading", "used_in")
+_ESSENTIAL = (
+    "earlier",
+    "similar",
+    "codes",
+    "paragraph",
+    "term_notes",
+    "key",
+    "kind",
+    "heading",
+    "used_in",
+)
 _OF_AN_ITEM = (*_ESSENTIAL, "file", "before", "after")
 _PHRASE_WORTH = 0.3
 # A word's translation varies with its sentence, so a second example still tells something.
@@ -85,7 +95,7 @@ def _pair(texts: Sequence[str]) -> dict[str, str]:
 
 
 def _as_json(name: str, value: Any) -> object:
-    if name == "earlier":
+    if name in ("earlier", "similar"):
         return _pair(value)
     return dict(value) if name in ("codes", "term_notes") else value
 
@@ -169,6 +179,8 @@ def _show_new_words(items: Sequence[Item], show: Callable[[Example], bool]) -> N
 
 def _is_evident(items: Sequence[Item], index: int, name: str) -> bool:
     """The item beside it in the call is the text beside it in the file."""
+    if name == "paragraph":
+        return index > 0 and items[index - 1].hints.paragraph == items[index].hints.paragraph
     other = index + {"before": -1, "after": 1}.get(name, len(items))
     if not 0 <= other < len(items):
         return False

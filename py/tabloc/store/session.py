@@ -22,7 +22,17 @@ from tabloc.store.overlays import (
 )
 
 COMPLETION = "complete"
-"""The producer of the forms that a machine adds to a person's plural, unless they edit it first."""
+"""The producer of the forms or sentences that a run adds to a person's text, unless they edit it
+first."""
+
+
+class Basis(NamedTuple):
+    """What an edit builds on, and the overlay that is saved with it or not at all."""
+
+    target: Target | None
+    kind: str
+    old_overlay: Payload
+    overlay: Payload
 
 
 class Capabilities(NamedTuple):
@@ -71,7 +81,9 @@ def edited_target(edit: Edit) -> Target | None:
     return edit.change.target if isinstance(edit.change, SetTarget) else None
 
 
-def _admits(old: Target | None, edit: Edit) -> bool:
+def _admits(old: Target | None, edit: Edit, basis: Basis | None) -> bool:
+    if edit.producer == COMPLETION and basis:
+        return old == basis.target
     if edit.producer == COMPLETION:
         return old is not None and old.status is Status.PARTIAL
     return old is None or may_replace(old, edited_target(edit) or Target((), edit.origin))
@@ -82,6 +94,8 @@ class Session:
         self._backend = backend
         self._writes = Writes()
         self._targets: dict[str, dict[str, Target | None]] = {}
+        self._bases: dict[int, Basis] = {}
+        """By the id of a buffered edit."""
 
     @property
     def capabilities(self) -> Capabilities:
@@ -128,13 +142,15 @@ class Session:
         _lay_over(stored, self._targets.get(locale, {}), keys)
         return stored
 
-    def write(self, block: Block, producer: str, change: Change) -> bool:
+    def write(
+        self, block: Block, producer: str, change: Change, basis: Basis | None = None
+    ) -> bool:
         """`write_as`, and save the edit. A read-only store leaves it on the block alone."""
         if not write_as(block, producer, change):
             return False
         if self._backend.capabilities.writable:
             edit = block.history[-1]
-            self._buffer(block.key, edit)
+            self._buffer(block.key, edit, basis)
             edit.saved = True
         return True
 
@@ -144,12 +160,14 @@ class Session:
         self._buffer(block.key, edit)
         edit.saved = True
 
-    def _buffer(self, key: str, edit: Edit) -> None:
+    def _buffer(self, key: str, edit: Edit, basis: Basis | None = None) -> None:
         locale = canonical(edit.change.locale)
         if locale not in self._targets:
             self._targets[locale], self._writes.edits[locale] = {}, []
         buffered = self._targets[locale]
-        if key not in buffered or _admits(buffered[key], edit):
+        if key not in buffered or _admits(buffered[key], edit, basis):
+            if basis:
+                self._bases[id(edit)] = basis
             buffered[key] = edited_target(edit)
             self._writes.edits[locale].append((key, edit))
 
@@ -178,10 +196,18 @@ class Session:
         for key, edit in self._writes.edits[locale]:
             old = current.get(key)
             new = None if isinstance(edit.change, RemoveTarget) else edit.change.target
-            if new != old and _admits(old, edit):
+            basis = self._bases.get(id(edit))
+            if new != old and _admits(old, edit, basis) and (not basis or self._lays(key, basis)):
                 current[key] = new
                 admitted.append((key, edit))
         return admitted
+
+    def _lays(self, key: str, basis: Basis) -> bool:
+        """Puts its overlay, unless somebody has changed that meanwhile."""
+        is_unchanged: bool = self.get_overlay(basis.kind, key) == basis.old_overlay
+        if is_unchanged:
+            self.put_overlay(basis.kind, key, basis.overlay)
+        return is_unchanged
 
     async def commit(self) -> None:
         self.apply()
@@ -190,6 +216,7 @@ class Session:
     def rollback(self) -> None:
         self._writes = Writes()
         self._targets = {}
+        self._bases = {}
 
 
 def _lay_over(

@@ -74,10 +74,6 @@ def to_complete(need: Need, target: Target | None) -> Target | None:
     return target if need is Need.MISSING and target and target.by_person else None
 
 
-def may_recycle(need: Need | None, target: Target | None) -> bool:
-    return need not in (None, Need.ASKED_AGAIN) and not (target and target.by_person)
-
-
 class Failed(NamedTuple):
     path: str
     id: str

@@ -9,6 +9,7 @@ from functools import partial
 
 from tabloc.errors import ReadOnlyError
 from tabloc.flow.tool import Parts, SessionTool, chunks
+from tabloc.inline.liberties import breakages
 from tabloc.inline.validate import problems, undecided
 from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import Block, Part, RemoveTarget, SetTarget
@@ -17,8 +18,9 @@ from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Tar
 from tabloc.pace import breathe
 from tabloc.store.overlays import FAILURES
 from tabloc.store.session import COMPLETION, Session
-from tabloc.tools.briefing import Brief, Briefing
+from tabloc.tools.briefing import Briefing
 from tabloc.tools.recycle import was_recycled
+from tabloc.tools.reusing import Reuse
 from tabloc.tools.scope import (
     Failed,
     Scope,
@@ -26,9 +28,9 @@ from tabloc.tools.scope import (
     awaits_review,
     load_targets,
     prose_blocks,
-    to_complete,
 )
-from tabloc.tools.vetting import Vetting, vet_of
+from tabloc.tools.vetting import vet_of
+from tabloc.tools.work import Work
 from tabloc.translator.answers import Answer, Failure, Result
 from tabloc.translator.dispatcher import StoppedError
 from tabloc.translator.queue import Order
@@ -45,11 +47,8 @@ class _Job:
 
     block: Block
     locale: str
-    brief: Brief
-    vetting: Vetting
+    work: Work
     failed_before: bool
-    partial: Target | None
-    """A person's plural, to which it adds the missing forms."""
     answers: dict[int, Answer] = field(default_factory=dict)
 
 
@@ -62,10 +61,12 @@ class Translate(SessionTool):
         scope: Scope,
         tally: Tally | None = None,
         briefing: Briefing | None = None,
+        reuse: Reuse | None = None,
     ) -> None:
         self.translator = translator
         self.scope = scope
         self.briefing = briefing or Briefing(translator.provider, scope.glossary)
+        self.reuse = reuse or Reuse(scope, self.briefing)
         self.tally = tally or Tally()
 
     async def session_process(self, session: Session, parts: Parts) -> AsyncGenerator[Part, None]:
@@ -133,32 +134,31 @@ class _OpenJobs:
         load_targets(self._session, blocks, locale)
         failed = self._session.list_overlays(FAILURES + locale, [block.key for block in blocks])
         slots: dict[tuple[str, bool], list[tuple[_Job, int]]] = defaultdict(list)
-        for block in blocks:
-            target = block.targets.get(locale)
-            if not (need := scope.need(block, locale, target, tool.briefing)):
+        targets = {block: block.targets.get(locale) for block in blocks}
+        decisions = await tool.reuse.decide(self._session, locale, targets)
+        for block, target in targets.items():
+            if not (decision := decisions.get(block)):
                 tool.tally.kept[locale] += not (tool.tally.recycled and was_recycled(block, locale))
                 tool.tally.for_review[locale] += awaits_review(block, target)
                 continue
             if cause := undecided(block.source, locale, block.syntax):
                 self._note_failure(block, locale, cause)
                 continue
-            begun = to_complete(need, target)
-            brief = tool.briefing.brief(block, locale, begun)
-            brief = await tool.briefing.hinted(block, locale, brief)
-            vetting = Vetting(scope, block, locale, brief)
-            job = _Job(block, locale, brief, vetting, block.key in failed, begun)
+            work = Work(decision, scope, tool.briefing, tool.translator)
+            work.items = await work.hinted_items()
+            job = _Job(block, locale, work, block.key in failed)
             self._open_jobs[block] += 1
-            again = scope.asks_again(need, target) or "again" in failed.get(block.key, ())
+            again = scope.asks_again(decision.need, target) or "again" in failed.get(block.key, ())
             slots[scope.source_locale(block), again] += (
-                (job, n) for n in range(len(job.brief.items))
+                (job, n) for n in range(len(job.work.items))
             )
-            if not job.brief.items:
+            if not job.work.items:
                 self._answered.append(job)
         for (source_locale, again), group in slots.items():
-            items = [job.brief.items[index] for job, index in group]
+            items = [job.work.items[index] for job, index in group]
             self._unanswered += len(items)
             deliver = partial(self._receive, group)
-            vet = vet_of([job.vetting for job, index in group if not index])
+            vet = vet_of([one for job, index in group if not index for one in job.work.vettings])
             self._orders.append(
                 tool.translator.order(source_locale, locale, items, deliver, again=again, vet=vet)
             )
@@ -167,7 +167,7 @@ class _OpenJobs:
         job, index = slots[position]
         job.answers[index] = answer
         self._unanswered -= 1
-        if len(job.answers) == len(job.brief.items):
+        if len(job.answers) == len(job.work.items):
             self._answered.append(job)
         self._arrival.set()
 
@@ -188,14 +188,15 @@ class _OpenJobs:
                 runs = _as_answered(job, answers)
                 said = spelled(runs) or failures[0].answer
                 self._note_failure(
-                    block, locale, failures[0].cause, said, () if job.partial else runs
+                    block, locale, failures[0].cause, said, () if job.work.begun else runs
                 )
             else:
                 tool.tally.unsent[locale] += 1
             return
-        runs = job.brief.assemble([result.text for result in results])
+        texts = [result.text for result in results]
+        runs = job.work.assemble(texts)
         if cause := _cause_in_whole(job, runs):
-            self._note_failure(block, locale, cause, spelled(runs), runs, again=True)
+            self._note_failure(block, locale, cause, spelled(runs), runs, again=not job.work.pairs)
             return
         provider = tool.translator.provider
         target = Target(
@@ -206,8 +207,10 @@ class _OpenJobs:
             config=tool.briefing.config(block, locale),
             review=next((result.review for result in results if result.review), None),
         )
-        if job.partial:
-            whole = job.partial._replace(runs=runs, status=Status.TRANSLATED, config=UNREAD)
+        if job.work.pairs:
+            job.work.decision.write(self._session, "translate", target, job.work.answered(texts))
+        elif job.work.begun:
+            whole = job.work.begun._replace(runs=runs, status=Status.TRANSLATED, config=UNREAD)
             self._session.write(block, COMPLETION, SetTarget(locale, whole))
         else:
             if (
@@ -254,7 +257,7 @@ class _OpenJobs:
 def _vetted(job: _Job, index: int) -> Answer:
     """An answer that was shared with another text may have passed only that one's limits."""
     answer = job.answers[index]
-    if isinstance(answer, Result) and (cause := job.vetting.of_answer(index, answer.text)):
+    if isinstance(answer, Result) and (cause := job.work.vet(index, answer.text)):
         return Failure(cause, answer=answer.text)
     return answer
 
@@ -262,16 +265,20 @@ def _vetted(job: _Job, index: int) -> Answer:
 def _as_answered(job: _Job, answers: Sequence[Answer]) -> Runs:
     """The text that the answers make, refused or not; () if one is missing or broken."""
     texts = [a.text if isinstance(a, Result) else a.answer for a in answers]
-    for item, text in zip(job.brief.items, texts, strict=True):
+    for item, text in zip(job.work.items, texts, strict=True):
         if reply_problem(item.text, text, item.optional, item.ordered):
             return ()
-    return job.brief.assemble(texts)
+    return job.work.assemble(texts)
 
 
 def _cause_in_whole(job: _Job, runs: Runs) -> str | None:
-    if job.vetting.is_whole and job.answers:
+    if job.work.pairs:  # Each answer has passed, and the other sentences are not a machine's.
+        found = breakages(job.block, runs, job.locale)
+        return found[0].message if found else None
+    (vetting,) = job.work.vettings
+    if vetting.is_whole and job.answers:
         return None
-    if job.partial or not job.answers:  # The words are not a machine's to answer for.
+    if job.work.begun or not job.answers:  # The words are not a machine's to answer for.
         found = problems(job.block.source, runs, job.locale, job.block.syntax)
         return found[0].message if found else None
-    return job.vetting.of_text(runs)
+    return vetting.of_text(runs)

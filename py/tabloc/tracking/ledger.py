@@ -24,7 +24,7 @@ PAGE = "~page"
 """The key of the entry that a person's page has for itself."""
 
 _STATUSES = (Status.DRAFT, Status.PARTIAL, Status.COPIED, Status.CONFIRMED)
-_REVIEWS = (Review.ECHO, Review.PIECEWISE, Review.LOSSY, Review.UNVERIFIED)
+_REVIEWS = (Review.ECHO, Review.PIECEWISE, Review.LOSSY, Review.ADAPTED, Review.UNVERIFIED)
 
 Place = tuple[str, str]
 """A translation's path and locale."""

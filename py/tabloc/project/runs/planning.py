@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -10,11 +10,13 @@ from tabloc.inline.validate import undecided
 from tabloc.memory.exact import Recycler
 from tabloc.model.blocks import Block
 from tabloc.model.states import Need
+from tabloc.model.targets import Target
 from tabloc.pace import breathe
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
 from tabloc.project.runs.flows import check_installed
 from tabloc.project.runs.hinting import briefing_of
+from tabloc.project.runs.reusing import reuse_of
 from tabloc.project.runs.selection import (
     Selection,
     blocks_at,
@@ -34,10 +36,11 @@ from tabloc.providers.base import (
 )
 from tabloc.providers.prices import Price, expected_usage, least_room, price_of
 from tabloc.store.journal import Ask
-from tabloc.tools.briefing import Brief, Briefing
+from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
-from tabloc.tools.scope import Scope, awaits_review, may_recycle, to_complete
-from tabloc.tools.vetting import Vetting, vet_of
+from tabloc.tools.scope import Scope, awaits_review
+from tabloc.tools.vetting import vet_of
+from tabloc.tools.work import Work
 from tabloc.translator.answers import as_sent, ask_of
 from tabloc.translator.budget import budget_text, smallest_budget, summed
 from tabloc.translator.client import ProviderClient
@@ -58,6 +61,8 @@ class LocalePlan:
     """To be filled from saved results, at no cost."""
     recycled: int = 0
     """To be filled from the translation memory, at no cost."""
+    known_sentences: int = 0
+    """Those that are not sent, of the paragraphs that are sent in part."""
     refusal: str = ""
     """Why the provider cannot serve this language."""
     refused: int = 0
@@ -191,7 +196,7 @@ class _Planner:
         self, project: Project, briefing: Briefing, scope: Scope, recycler: Recycler, locale: str
     ) -> None:
         self._steps = {step.name for step in project.settings.flow}
-        self._recycler = recycler
+        self._reuse = reuse_of(project, scope, briefing, recycler)
         self._project = project
         self._provider = provider = briefing.provider
         self._scope = scope
@@ -203,55 +208,56 @@ class _Planner:
     async def add(self, chunk: Sequence[Block]) -> None:
         plan, scope = self._plan, self._scope
         blocks = [block for block in chunk if scope.covers(block, plan.locale)]
-        targets = self._project.store.targets(plan.locale, [block.key for block in blocks])
-        wanting: dict[str, dict[Block, Need]] = defaultdict(dict)
-        for block in blocks:
-            target = targets.get(block.key)
-            if self._provider.id == PSEUDO:
-                need = None if scope.inherits(block, plan.locale) else pseudo_need(block, target)
-            else:
-                need = scope.need(block, plan.locale, target, self._briefing)
-            if need is None:
+        stored = self._project.store.targets(plan.locale, [block.key for block in blocks])
+        targets = {block: stored.get(block.key) for block in blocks}
+        if self._provider.id == PSEUDO:
+            return self._add_pseudo(targets)
+        decisions = await self._reuse.decide(self._project.store.begin(), plan.locale, targets)
+        works: dict[str, list[Work]] = defaultdict(list)
+        for block, target in targets.items():
+            if not (decision := decisions.get(block)):
                 plan.done += 1
                 plan.for_review += awaits_review(block, target)
-            elif self._provider.id == PSEUDO:
-                plan.needs[need] += "translate" in self._steps
+            elif decision.is_recycled and self._reuse.has_memory(block, plan.locale):
+                plan.recycled += 1
             elif cause := undecided(block.source, plan.locale, block.syntax):
                 plan.refusal = cause
                 plan.refused += 1
-            else:
-                wanting[scope.source_locale(block)][block] = need
-        for source_locale, needs in wanting.items():
-            recyclable = [] if scope.again or "recycle" not in self._steps else list(needs)
-            recyclable = [b for b in recyclable if may_recycle(needs[b], targets.get(b.key))]
-            fills = await self._recycler.fills(recyclable, source_locale, plan.locale)
-            plan.recycled += len(fills)
-            entries = [
-                (need, scope.asks_again(need, target), block, brief)
-                for block, need in needs.items()
-                if block not in fills and "translate" in self._steps
-                for target in [targets.get(block.key)]
-                for brief in [self._briefing.brief(block, plan.locale, to_complete(need, target))]
-            ]
-            await self._look_up(source_locale, entries)
+            elif "translate" in self._steps:
+                work = Work(decision, scope, self._briefing, self._translator)
+                works[scope.source_locale(block)].append(work)
+        for source_locale, some in works.items():
+            await self._look_up(source_locale, some)
+        return None
 
-    async def _look_up(
-        self, source_locale: str, entries: list[tuple[Need, bool, Block, Brief]]
-    ) -> None:
-        everything = [item for *_, brief in entries for item in brief.items]
-        scope, locale = self._scope, self._plan.locale
-        vet = vet_of([Vetting(scope, block, locale, brief) for *_, block, brief in entries])
-        results = iter(self._translator.look_up(source_locale, locale, everything, vet))
+    def _add_pseudo(self, targets: Mapping[Block, Target | None]) -> None:
+        plan = self._plan
+        for block, target in targets.items():
+            if not self._scope.inherits(block, plan.locale) and (
+                need := pseudo_need(block, target)
+            ):
+                plan.needs[need] += "translate" in self._steps
+            else:
+                plan.done += 1
+                plan.for_review += awaits_review(block, target)
+
+    async def _look_up(self, source_locale: str, works: list[Work]) -> None:
+        everything = [item for work in works for item in work.items]
+        vet = vet_of([vetting for work in works for vetting in work.vettings])
+        results = iter(self._translator.look_up(source_locale, self._plan.locale, everything, vet))
         refusal = self._refusal(source_locale)
-        for need, again, block, brief in entries:
-            misses = [n for n in range(len(brief.items)) if not next(results) or again]
-            causes = (refusal or oversize(self._provider, brief.items[n]) for n in misses)
+        for work in works:
+            need = work.decision.need
+            again = self._scope.asks_again(need, work.decision.paragraph.target)
+            misses = [n for n in range(len(work.items)) if not next(results) or again]
+            causes = (refusal or oversize(self._provider, work.items[n]) for n in misses)
             if cause := next(filter(None, causes), ""):
                 self._plan.refusal = cause
                 self._plan.refused += 1
             elif misses:
                 self._plan.needs[need] += 1
-                items = (await self._briefing.hinted(block, self._plan.locale, brief)).items
+                self._plan.known_sentences += sum(bool(pair.target) for pair in work.pairs)
+                items = await work.hinted_items()
                 for item in (as_sent(self._provider, items[n]) for n in misses):
                     self._misses[source_locale].setdefault(ask_of(item), item)
             else:

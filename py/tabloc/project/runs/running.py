@@ -17,6 +17,7 @@ from tabloc.project.quality.checking import catch_up, checks_of, count_warned
 from tabloc.project.runs.flows import checks_come_last, tools_of
 from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.progress import UNDER_WAY, Progress
+from tabloc.project.runs.reusing import reuse_of
 from tabloc.project.runs.savings import add_savings
 from tabloc.project.runs.selection import (
     Selection,
@@ -182,7 +183,7 @@ async def run_steps(
             locales=scope.locales, source_locale=scope.source_locale, say=progress.remarks.append
         )
         briefing = briefing_of(project, translator.provider, memory) if translator else None
-        built_in = _built_in(scope, progress.tally, translator, recycler, briefing)
+        built_in = _built_in(project, scope, progress.tally, translator, recycler, briefing)
         steps = tools_of(flow, built_in | {"checks": checks}, context)
         if not checks_come_last(flow):
             checks = checks_of(project)
@@ -216,18 +217,19 @@ async def _as_job(project: Project, steps: list[Tool], rows: list[int], progress
 
 
 def _built_in(
+    project: Project,
     scope: Scope,
     tally: Tally,
     translator: Translator | None,
     recycler: Recycler,
     briefing: Briefing | None,
 ) -> dict[str, Tool]:
-    if translator is None:
+    if translator is None or briefing is None:
         return {"translate": PseudoTranslate(scope, tally), "commit-targets": CommitTargets()}
-    translate = Translate(translator, scope, tally, briefing)
+    reuse = reuse_of(project, scope, briefing, recycler)
     return {
-        "recycle": Recycle(recycler, scope, translate.briefing, tally),
+        "recycle": Recycle(reuse, scope, briefing, tally),
         "term-lookup": TermLookup(scope.glossary, scope.locales),
-        "translate": translate,
+        "translate": Translate(translator, scope, tally, briefing, reuse),
         "commit-targets": CommitTargets(),
     }

@@ -47,6 +47,8 @@ _REVIEWS = {
     Review.ECHO: "The provider twice answered with the source text.",
     Review.PIECEWISE: "Translated in pieces, between its placeholders.",
     Review.LOSSY: "The model lacks a character that this text needs. Look for a gap.",
+    Review.ADAPTED: "From the memory, with its numbers or tags adapted.",
+    Review.REWORDED: "Part of the source changed, and was translated again. Below is your text.",
     Review.UNVERIFIED: "The lock was lost, so this may have been made for an older source.",
     Review.CONTEXT: "The note, terms or instructions changed after this was written.",
 }
