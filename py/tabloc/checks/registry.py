@@ -17,6 +17,7 @@ from tabloc.checks import (
 from tabloc.checks.answers.signs import NO_TRANSLATION, no_translation
 from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
+from tabloc.checks.matches import UNLIKE_MEMORY
 from tabloc.checks.opinions import REVIEW
 
 REVISION = 5
@@ -109,6 +110,7 @@ _BUILT_IN = (
     _detail("initial-capital", "Capital at the start", wording.initial_capital, *_CODES),
     _whole("address", "Form of address", address.other_address, *_NOT_A_TRANSLATION),
     _whole(INCONSISTENT, "Inconsistent translation", None),
+    _whole(UNLIKE_MEMORY, "Differs from a 100% match", None),
 )
 
 CHECKS: dict[str, Check] = {check.id: check for check in _BUILT_IN}

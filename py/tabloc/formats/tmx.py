@@ -114,7 +114,7 @@ class TmxDocument(ParallelDocument):
         if not source or not text:
             return None
         runs = self._runs(text, self._syntax(source), self._counterparts(source, text))
-        return Found(runs, machine=_is_machines(variant.holder)) if runs else None
+        return Found(runs, machine=_is_machines(variant.holder, unit)) if runs else None
 
     def _edits(self, unit: ParallelUnit, locale: str, output: Output) -> Iterator[Splice]:
         xml, like = self.xml, unit.source.holder
@@ -122,11 +122,12 @@ class TmxDocument(ParallelDocument):
         segment = f"<{like.prefix}seg>{{}}</{like.prefix}seg>"
         if not variant:
             attributes = language_attribute(like, locale)
-            attributes += f' creationid="{_MACHINE}"' * output.machine
+            if output.machine or _is_machines(None, unit):
+                attributes += f' creationid="{_MACHINE if output.machine else "Tabloc"}"'
             markup = self.wrapped(like, attributes, [segment.format(self._markup(unit, output))])
             yield xml.insert_after(unit.entry.element.find_all("tuv")[-1], markup)
             return
-        if _is_machines(variant.holder) != output.machine:
+        if _is_machines(variant.holder, unit) != output.machine:
             author = _MACHINE if output.machine else "Tabloc"
             yield from xml.set_attributes(variant.holder, {"changeid": author})
         found = self.found.get(locale, {}).get(unit.block.id)
@@ -163,9 +164,11 @@ def _keyed(codes: dict[Code, tuple[Hashable, ...]], clue: int) -> list[tuple[Cod
     return keyed
 
 
-def _is_machines(variant: Element) -> bool:
-    attributes = variant.attributes
-    return (attributes.get("changeid") or attributes.get("creationid")) == _MACHINE
+def _is_machines(variant: Element | None, unit: ParallelUnit) -> bool:
+    """A variant that names no author has its unit's."""
+    holders = (holder.attributes for holder in (variant, unit.entry.element) if holder)
+    authors = (named.get(role) for named in holders for role in ("changeid", "creationid"))
+    return next(filter(None, authors), "") == _MACHINE
 
 
 read = TmxDocument

@@ -13,6 +13,27 @@ from tabloc.pace import breathe, pages
 from tabloc.store.database import Database
 
 
+def replaced_by(database: Database, tmx: TmxContents) -> list[ImportedMemory]:
+    locales = {locale for _, targets in tmx.units for locale in targets}
+    alike = (old for old in imports_of(database) if old.name == tmx.name)
+    return [old for old in alike if old.counts.keys() <= locales]
+
+
+def removed_by(database: Database, tmx: TmxContents) -> list[str]:
+    """The stored source of each translation that would leave the memory."""
+    new = {(s[0], code, text) for s, targets in tmx.units for code, text in targets.items()}
+    query = (
+        "SELECT u.source, t.locale, t.text FROM memory_units u"
+        " CROSS JOIN memory_targets t ON t.unit = u.id WHERE u.file = ? ORDER BY u.id"
+    )
+    return [
+        source
+        for old in replaced_by(database, tmx)
+        for source, label, text in database.connection.execute(query, (old.id,))
+        if (source, database.labels.names[label], text) not in new
+    ]
+
+
 async def store_tmx(database: Database, tmx: TmxContents) -> None:
     """Store an import, in place of any earlier one of the same name and languages."""
     await _sweep(database)
@@ -41,9 +62,8 @@ async def store_tmx(database: Database, tmx: TmxContents) -> None:
             )
         await breathe()
     with database.transaction():
-        for old in imports_of(database):
-            if old.name == tmx.name and old.counts.keys() <= counts.keys():
-                _set_counts(database, old.id, UNFINISHED)
+        for old in replaced_by(database, tmx):
+            _set_counts(database, old.id, UNFINISHED)
         _set_counts(database, file, json.dumps(counts))
     await _sweep(database)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tabloc.formats.xml import escape, escape_attribute
 from tabloc.inline.segments import layout
+from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import partners
 from tabloc.memory.entries import MemoryEntry
 from tabloc.memory.shapes import stands_for_text
@@ -17,7 +18,7 @@ _WRAPPED = re.compile(r"<(bpt|ept|ph|it|ut)\b[^>]*?(?:/>|>(.*)</\1>)", re.DOTALL
 
 def write_tmx(units: Iterable[str], source_locale: str) -> bytes:
     header = (
-        '<header creationtool="Tabloc" creationtoolversion="1" segtype="block" o-tmf="Tabloc"'
+        '<header creationtool="Tabloc" creationtoolversion="1" segtype="sentence" o-tmf="Tabloc"'
         f' adminlang="en" srclang="{escape_attribute(source_locale)}" datatype="plaintext"/>'
     )
     start = ('<?xml version="1.0" encoding="UTF-8"?>', '<tmx version="1.4">', header, "<body>")
@@ -25,7 +26,12 @@ def write_tmx(units: Iterable[str], source_locale: str) -> bytes:
 
 
 def units_of(entry: MemoryEntry) -> Iterator[str]:
-    """The entry as `<tu>` elements. TMX has no plurals, so each form is one."""
+    """The entry as `<tu>` elements: one for each sentence of a paragraph, or form of a plural."""
+    for part in (entry.paragraph and entry.sentences()) or [entry]:
+        yield from _units(part)
+
+
+def _units(entry: MemoryEntry) -> Iterator[str]:
     for source, target, form in _flat_pairs(entry):
         key = f' tuid="{escape_attribute(entry.key)}"' if entry.key else ""
         note = f"<note>{escape(entry.note)}</note>" if entry.note else ""
@@ -36,7 +42,8 @@ def units_of(entry: MemoryEntry) -> Iterator[str]:
             f"<seg>{_segment(runs, codes)}</seg></tuv>"
             for locale, runs in ((entry.source_locale, source), (entry.locale, target))
         )
-        yield f"<tu{key}>{note}{plural}{variants}\n</tu>"
+        kind = ' segtype="block"' if len(sentences(source)) > 1 else ""
+        yield f"<tu{key}{kind}>{note}{plural}{variants}\n</tu>"
 
 
 def _flat_pairs(entry: MemoryEntry) -> list[tuple[Runs, Runs, str]]:

@@ -1,7 +1,8 @@
 """A project's translation memory: opening it, importing and exporting TMX, and borrowing."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from hashlib import sha256
 
 from tabloc.errors import TablocError
 from tabloc.memory import imports
@@ -9,10 +10,12 @@ from tabloc.memory.entries import LanguagePair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
 from tabloc.memory.tmx_reading import TmxContents, read_tmx
 from tabloc.memory.tmx_writing import units_of, write_tmx
+from tabloc.model.runs import Runs, load_runs
 from tabloc.pace import breathe, pages
 from tabloc.project.project import Project
 
 _LENDERS = "device memories"
+_FOLLOWED = "memory files"
 
 
 def lenders_of(project: Project) -> list[str]:
@@ -47,13 +50,49 @@ def source_locales_of(project: Project) -> list[str]:
     ]
 
 
-async def import_tmx(project: Project, name: str, data: bytes) -> TmxContents:
+async def read_memory(project: Project, name: str, data: bytes) -> TmxContents:
     async with project.reading():
         source_locale = source_locales_of(project)[0]
-    read = await read_tmx(data, name, source_locale)
+    return await read_tmx(data, name, source_locale)
+
+
+async def removed_by(project: Project, read: TmxContents) -> list[Runs]:
+    """The source of each translation that an earlier import of that name has, and this lacks."""
+    async with project.reading():
+        return list(map(load_runs, imports.removed_by(project.database, read)))
+
+
+async def store_memory(project: Project, read: TmxContents) -> None:
     async with project.collection.importing, project.writing():
         await imports.store_tmx(project.database, read)
+
+
+async def import_tmx(project: Project, name: str, data: bytes) -> TmxContents:
+    read = await read_memory(project, name, data)
+    await store_memory(project, read)
     return read
+
+
+async def follow_files(project: Project, namer: str, files: Mapping[str, bytes]) -> None:
+    """Keep the imports that `namer`, a config or an option, names in step with their files."""
+    async with project.reading():
+        followed = project.database.setting(_FOLLOWED) or {}
+        held = {one.id: one.name for one in imports_of(project.database)}
+        language = source_locales_of(project)[0].encode()
+    before = followed.get(namer, {})
+    now = {name: sha256(language + data).hexdigest() for name, data in files.items()}
+    kept = {name for name in held.values() if name in now and now[name] == before.get(name)}
+    if now == before and kept == now.keys():
+        return
+    new = [await read_memory(project, name, files[name]) for name in files if name not in kept]
+    others = {name for other, names in followed.items() if other != namer for name in names}
+    for import_id, name in held.items():
+        if name in before and name not in kept and name not in others:
+            await remove_import(project, import_id)
+    for read in new:
+        await store_memory(project, read)
+    async with project.writing():
+        project.database.set_setting(_FOLLOWED, followed | {namer: now})
 
 
 async def remove_import(project: Project, import_id: int) -> None:

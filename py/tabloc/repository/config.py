@@ -95,6 +95,8 @@ class Config:
     hints: bool = True
     context: tuple[str, ...] = ()
     """Patterns, as in .gitignore, for the program's files whose lines may be sent as hints."""
+    memory: tuple[str, ...] = ()
+    """The paths of TMX files."""
     asked_for: tuple[str, ...] = field(default=(), compare=False)
     """The languages that the user has just added by name. Never written."""
 
@@ -172,6 +174,7 @@ def read_config(data: bytes) -> Config:
         _style_guide(top),
         hints=top.get("hints", bool, True),
         context=top.texts("context"),
+        memory=top.paths("memory"),
     )
     top.refuse_others()
     if config.budget is not None and not 0 <= config.budget < float("inf"):
@@ -345,7 +348,16 @@ class _Table:
         return value
 
     def path(self, key: str) -> str:
-        path: str = self.get(key, str, "").removeprefix("./")
+        return self._inside(key, self.get(key, str, ""))
+
+    def paths(self, key: str) -> tuple[str, ...]:
+        """One, or a list of them."""
+        one = self.get(key, object, None)
+        written = (one,) if isinstance(one, str) else self.texts(key)
+        return tuple(self._inside(key, path) for path in written if path)
+
+    def _inside(self, key: str, written: str) -> str:
+        path = written.removeprefix("./")
         if path and not is_inside(path):
             raise self.error(key, f"{key} must be a path inside the repository, written with /")
         return path

@@ -58,6 +58,7 @@ def _values(config: Config) -> dict[str, Any]:
         "exclude": list(config.exclude),
         "context": list(config.context),
         "glossary": config.glossary,
+        "memory": list(config.memory),
         "style_guide": config.style_guide,
         "local_only": config.local_only,
         "flow": config.flow != DEFAULT_FLOW and [step.to_json() for step in config.flow],

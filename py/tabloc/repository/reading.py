@@ -21,6 +21,7 @@ from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
+from tabloc.repository.memories import take_memories
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.tree import FolderTree
@@ -75,6 +76,7 @@ async def read_repository(
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
     await take_glossary(project, folder, config)
     await take_style_guides(project, folder, config)
+    await take_memories(project, folder, config)
     current, manifests = {}, Manifests(folder.read)
     settings = {
         file.path: await manifests.settings_for(file.path, file.rule.settings) for file in files

@@ -29,7 +29,10 @@ def usage_finder(folder: Folder, config: Config, texts: Collection[str]) -> Find
 async def _usages_in(
     folder: Folder, config: Config, texts: Collection[str], keys: Collection[str]
 ) -> Usages:
-    named, left_out = ignore_spec(config.context), {*texts, CONFIG, LOCK, config.glossary}
+    named, left_out = (
+        ignore_spec(config.context),
+        {*texts, CONFIG, LOCK, config.glossary, *config.memory},
+    )
     found: dict[str, list[str]] = {}
     for path in await FolderTree(folder, config.exclude).files(named.match_file):
         if path in left_out or path.rpartition("/")[2].startswith(".") or _is_data(path):

@@ -170,6 +170,18 @@ def repeats_of(database: Database, row: int) -> list[int]:
     return [found for (found,) in rows]
 
 
+def prose_holding(database: Database, row: int, phrases: Sequence[str]) -> list[int]:
+    """The rows of prose, in the same language as this one, whose stored source has a phrase."""
+    rows = database.connection.execute(
+        "SELECT b.id FROM blocks b CROSS JOIN files f ON f.id = b.file"
+        " CROSS JOIN texts t ON t.id = b.text WHERE b.position NOT NULL AND length(b.details) > 1"
+        " AND f.locale = (SELECT locale FROM files JOIN blocks m ON m.file = files.id AND m.id = ?)"
+        " AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(t.text, value))",
+        (row, json.dumps(list(phrases))),
+    )
+    return [found for (found,) in rows]
+
+
 def prose_rows(
     database: Database, locale: str, file: int | None
 ) -> list[tuple[int, str, str, int | None]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tabloc.checks.base import Finding, Translation, language_of
 from tabloc.checks.consistency import INCONSISTENT, differences
+from tabloc.checks.matches import UNLIKE_MEMORY, ExactMatches, departures
 from tabloc.checks.opinions import opinions_of
 from tabloc.checks.registry import CHECKS
 from tabloc.checks.runner import findings_of
@@ -37,6 +38,7 @@ class Checks(SessionTool):
     address: Callable[[str], str] = lambda _: ""
     """A locale's form of address."""
     is_supplied: IsSupplied = never_supplied
+    exact_matches: ExactMatches | None = None
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
     _uncompared: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -74,7 +76,15 @@ class Checks(SessionTool):
         if target.source != block.hash and not target.by_person:
             return []
         wanted = [c for c in CHECKS.values() if c.id not in self.skip] if self.skip else None
-        return findings_of(self.translation(block, locale, target), wanted)
+        found = findings_of(self.translation(block, locale, target), wanted)
+        if (
+            self.exact_matches
+            and UNLIKE_MEMORY not in self.skip
+            and target.status is not Status.DRAFT
+        ):
+            locales = self.source_locale(block), locale
+            return found + departures(block, target.runs, locales, self.exact_matches)
+        return found
 
     def flagged(
         self, session: Session, locale: str, texts: Sequence[tuple[Block, Target | None]]

@@ -16,6 +16,8 @@ from tabloc.model.targets import FROM_FILE, UNREAD, Maker, Origin, Review, Statu
 
 FALLBACK = "source"
 """The maker of a text that only stands in for a translation, or needs none."""
+MIXED = "mixed"
+"""The flag of a fallback in which some sentences are translated."""
 MOVED = "moved"
 """The flag of a text that was carried to another key or file, and is left behind until pruned."""
 REMOVED = "removed"
@@ -120,11 +122,15 @@ class StoredLedger:
     def updated(
         self, entries: list[LedgerEntry], intended: Iterable[LedgerEntry] = ()
     ) -> "StoredLedger":
-        """A fallback is forgotten: a person may well type the source's words later."""
+        """A fallback is forgotten: a person may well type the source's words later, though
+        never a mixed text.
+        """
         known = {(n.key, n.target): n for n in (*self.others, *self.entries, *intended)}
         for entry in entries if known else ():
             known.pop((entry.key, entry.target), None)
-        others = [entry for entry in known.values() if not entry.is_fallback]
+        others = [
+            entry for entry in known.values() if not entry.is_fallback or MIXED in entry.flags
+        ]
         return StoredLedger(entries, others, dict(self.seen))
 
 

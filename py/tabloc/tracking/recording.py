@@ -9,6 +9,7 @@ from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
 from tabloc.tracking import lists, own_pages, prose
 from tabloc.tracking.ledger import (
+    MIXED,
     MOVED,
     REMOVED,
     Ledger,
@@ -91,6 +92,8 @@ def as_written(
             and (old.entry.target == stamp or (output and output.runs == old.found.runs))
         ):
             entry = old.entry._replace(target=stamp).left_behind()
+        elif target and output and output.runs != block.source and target.source != block.hash:
+            entry = entry._replace(flags=(MIXED,))
         return _with_details(entry, block)
 
     if source.is_keyless:

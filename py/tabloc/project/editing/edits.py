@@ -11,11 +11,11 @@ from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem
 from tabloc.memory import paragraphs
 from tabloc.memory.paragraphs import SentencePair
+from tabloc.memory.standing import with_source_for_gaps
 from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
-from tabloc.model.states import State
-from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Status, Target
-from tabloc.project.editing.rows import Row, rows_at
+from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Review, Status, Target
+from tabloc.project.editing.rows import Row
 from tabloc.project.editing.typed import with_typed_codes
 from tabloc.project.editing.undo import SentenceChange, change_rows
 from tabloc.project.guidance import context_of
@@ -23,7 +23,6 @@ from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import is_broken
 from tabloc.project.quality.supplied import supplied_counts
-from tabloc.store import grid
 from tabloc.store.blocks import Skip
 
 _CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
@@ -148,14 +147,28 @@ def by_sentence(
         status = Status.CONFIRMED if all(p.confirmed for p in pairs) else Status.TRANSLATED
     change = _set(project, row, runs, status)
     # An edit completes a draft, but one sentence says nothing of a change to another's source.
+    target = change.target
     if status is not Status.CONFIRMED and row.target:
         kept = keeping_flags(row, change).target
-        kept = kept._replace(config=UNREAD if any(pair.unread for pair in pairs) else "")
-        is_edited = runs != row.target.runs
-        change = SetTarget(
-            row.locale, kept._replace(status=change.target.status) if is_edited else kept
-        )
-    return SentenceChange(change, paragraphs.overlay_of(row, pairs))
+        target = kept if runs == row.target.runs else kept._replace(status=target.status)
+    review = None if target.review is Review.ADAPTED else target.review
+    target = target._replace(
+        config=UNREAD * any(pair.unread for pair in pairs),
+        review=review or (Review.ADAPTED if any(pair.adapted for pair in pairs) else None),
+    )
+    return SentenceChange(SetTarget(row.locale, target), paragraphs.overlay_of(row, pairs))
+
+
+def confirmed_as(
+    project: Project, row: Row, pairs: list[SentencePair]
+) -> Change | SentenceChange | None:
+    """For sentences that were confirmed elsewhere. None if they would break the text."""
+    if is_broken(project, row.block, row.locale, with_source_for_gaps(pairs)):
+        return None
+    runs = paragraphs.assembled(pairs)
+    if len(pairs) == 1:
+        return _set(project, row, runs, Status.CONFIRMED)
+    return _by_sentence(project, row, pairs, runs, ())
 
 
 async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
@@ -193,40 +206,6 @@ async def confirm_rows(project: Project, locale: str, ids: Sequence[int]) -> int
         if confirmed.target.status is Status.DRAFT or not all(pair.target for pair in pairs):
             return None
         return SentenceChange(confirmed, paragraphs.overlay_of(row, pairs)) if pairs else confirmed
-
-    return await change_rows(project, locale, ids, change)
-
-
-def _may_fill(row: Row, model: Row) -> bool:
-    """A person's own wording is left alone, and so is an excluded text."""
-    if row.id == model.id or row.skip is not Skip.NO or row.block.hash != model.block.hash:
-        return False
-    return row.target is None or not row.target.by_person or row.state is State.COPIED
-
-
-async def repeats_to_fill(project: Project, locale: str, row_id: int) -> list[int]:
-    """The other rows with the source of this confirmed one, that no person has translated."""
-    async with project.reading():
-        return [
-            row.id
-            for model in rows_at(project, locale, [row_id])
-            if model.state is State.CONFIRMED
-            for row in rows_at(project, locale, grid.repeats_of(project.database, row_id))
-            if _may_fill(row, model)
-        ]
-
-
-async def fill_repeats(project: Project, locale: str, row_id: int) -> int:
-    ids = await repeats_to_fill(project, locale, row_id)
-    async with project.reading():
-        models = rows_at(project, locale, [row_id])
-
-    def change(row: Row) -> Change | None:
-        model = models[0]
-        if not (model.target and _may_fill(row, model)):
-            return None
-        filled = _set(project, row, model.target.runs, Status.CONFIRMED)
-        return filled if filled.target.status is Status.CONFIRMED else None
 
     return await change_rows(project, locale, ids, change)
 

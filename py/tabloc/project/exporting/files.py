@@ -6,14 +6,18 @@ import zipfile
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_named
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.formats.decoding import decoding
 from tabloc.formats.prose.addresses import Moves, Relocation
 from tabloc.formats.registry import check_size_to_write
+from tabloc.memory.paragraphs import Paragraph, SentencePair
+from tabloc.memory.standing import former_segments, standing_sentences
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
+from tabloc.model.targets import Target
 from tabloc.pace import breathe
 from tabloc.project.exporting.merging import Counts, TargetMerge
 from tabloc.project.exporting.modules import with_own_links
@@ -26,6 +30,7 @@ from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
+from tabloc.store.grid import SENTENCES
 from tabloc.store.ledgers import load_ledger
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking import keyless, own_pages
@@ -66,8 +71,17 @@ class Export:
         counts = self.counts
         fate = "left out" if self.falls_back else "left in the source language"
         parts = [f"{counts.missing} untranslated and {fate}"] if counts.missing else []
-        others = {"with a changed source": counts.stale, "draft": counts.drafts}
-        parts += [f"{count} {name} and not updated" for name, count in others.items() if count]
+        if counts.sentences:
+            changed = f"{counts.sentences} changed sentence{'s' * (counts.sentences > 1)}"
+            parts.append(f"{changed} left in the source language")
+        stale = counts.stale - counts.stale_absent - counts.in_part
+        others = {
+            f"with a changed source and {fate}": counts.stale_absent,
+            "with a changed source and not updated": stale,
+            f"draft and {fate}": counts.drafts_absent,
+            "draft and not updated": counts.drafts - counts.drafts_absent,
+        }
+        parts += [f"{count} {name}" for name, count in others.items() if count]
         if counts.faulty:
             have = "text has" if counts.faulty == 1 else "texts have"
             parts.append(f"{counts.faulty} existing {have} errors, which a check lists")
@@ -141,6 +155,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         allow_pseudo=provider is not None and provider.provider == PSEUDO,
         gate=ExportGate(project, locale),
         held_back=export.held_back,
+        standing=partial(_standing, project, locale),
         inherits=locale in (project.files.get(source.id) or source).inherits,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
@@ -187,6 +202,13 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         problem = record.problem if record and export.data != on_file else ""
         if problem and not (prune and problem == keyless.HOMELESS):
             export.problem, export.data = problem, b""
+
+
+def _standing(project: Project, locale: str, block: Block, target: Target) -> list[SentencePair]:
+    stored = project.store.overlays(SENTENCES + locale, [block.key]).get(block.key, "")
+    paragraph = Paragraph(block, locale, target, str(stored))
+    old_source = project.past_source_of(block, target.source)
+    return standing_sentences(paragraph, former_segments(paragraph, old_source))
 
 
 def _edit_own_page(project: Project, export: Export, record: FileRecord, prune: bool) -> bool:

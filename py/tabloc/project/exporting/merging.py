@@ -1,17 +1,20 @@
 """Choosing what goes into a translation file: current, valid targets, and nothing else new."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.inline.liberties import breakages
 from tabloc.inline.segments import layout
+from tabloc.memory.paragraphs import SentencePair, assembled
+from tabloc.memory.standing import with_source_for_gaps
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs
 from tabloc.model.states import Handover, State, verdict
-from tabloc.model.targets import Maker, Target, came_from_file
+from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.quality.checking import ExportGate
 from tabloc.store.blocks import Skip
+from tabloc.store.grid import NOT_PROSE
 
 
 @dataclass(slots=True)
@@ -23,6 +26,13 @@ class Counts:
     drafts: int = 0
     faulty: int = 0
     """Broken texts that the file has already, and keeps."""
+    stale_absent: int = 0
+    drafts_absent: int = 0
+    """Those of `stale` and `drafts` of which the file has no translation."""
+    in_part: int = 0
+    """Those of `stale` that are written without their changed sentences."""
+    sentences: int = 0
+    """How many sentences that leaves in the source language."""
 
     @property
     def left_over(self) -> int:
@@ -46,6 +56,8 @@ class TargetMerge:
     gate: ExportGate
     held_back: list[tuple[str, Block]]
     """Gets the locale and block of the texts that are counted as invalid."""
+    standing: Callable[[Block, Target], Sequence[SentencePair]]
+    """A stale paragraph's sentences, with the translations that still fit."""
     inherits: bool = False
 
     def outputs(
@@ -73,11 +85,14 @@ class TargetMerge:
             return None
 
         keep = self.afresh and (self.exists or target.by_person)
+        invalid = counts.invalid
         is_there = held is not None and held.runs == target.runs
         if handover is Handover.NOTHING:
             counts.missing += 1
         elif handover is Handover.STALE:
             counts.stale += 1
+            if not (keep and is_there) and (output := self._in_part(block, target, held)):
+                return output
         elif is_there and handover is Handover.TEXT and self.gate.is_broken(block, target.runs):
             counts.faulty += 1
         elif not is_there and self._is_held_back(block, target):
@@ -100,11 +115,39 @@ class TargetMerge:
                 return output
             return self._unless_held(output, held)
 
-        if keep and held and _has_choice(held.runs) == _has_choice(block.source):
+        kept = self._kept(block, target, held) if keep else None
+        left = kept if self.afresh else held
+        if left is None or left.runs == block.source:
+            counts.stale_absent += handover is Handover.STALE
+            counts.drafts_absent += handover is Handover.DRAFT and counts.invalid == invalid
+        return kept
+
+    def _kept(self, block: Block, target: Target, held: Found | None) -> Output | None:
+        if held and _has_choice(held.runs) == _has_choice(block.source):
             return Output(held.runs, held.draft, held.machine)
-        if keep and self.document.shape is Shape.KEYLESS and came_from_file(target):
+        if self.document.shape is Shape.KEYLESS and came_from_file(target):
             return Output(target.runs)  # An alignment cut it out of, or joined it from, the file's.
         return None
+
+    def _in_part(self, block: Block, target: Target, held: Found | None) -> Output | None:
+        """A paragraph whose changed sentences are in the source language, and the rest is not."""
+        is_real = target.origin.maker is not Maker.PSEUDO and target.status is not Status.DRAFT
+        if not (self.afresh and is_real) or came_from_file(target) or block.kind in NOT_PROSE:
+            return None
+        pairs = self.standing(block, target)
+        runs = with_source_for_gaps(pairs)
+        if not any(pair.target for pair in pairs) or (self.exists and held and held.runs != runs):
+            return None
+        # The checks are asked about the translated sentences, as the rest is known to be none.
+        done = [pair for pair in pairs if pair.target]
+        part = block.with_source(assembled([pair._replace(target=pair.source) for pair in done]))
+        if self.gate.is_broken(block, runs) or self.gate.has_errors(
+            part, target._replace(runs=assembled(done))
+        ):
+            return None
+        self.counts.in_part += 1
+        self.counts.sentences += len(pairs) - len(done)
+        return Output(runs, machine=target.origin.maker is Maker.MACHINE)
 
     def _is_held_back(self, block: Block, target: Target) -> bool:
         """A limit or a term holds back only new text. Pseudo text is meant to break them."""

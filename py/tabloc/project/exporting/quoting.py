@@ -4,12 +4,16 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tabloc.memory.paragraphs import source_sentences
+from tabloc.memory.exact import Recycler
+from tabloc.memory.paragraphs import Paragraph, is_unfinished, sentence_pairs_of, source_sentences
+from tabloc.memory.standing import former_segments, standing_sentences
 from tabloc.model.runs import Runs, runs_hash, split_gap
 from tabloc.model.states import State
+from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe, pages
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.exporting.wordcount import size_of
+from tabloc.project.guidance import glossary_of
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
 
@@ -62,23 +66,60 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
     for source_locale, ids in sources:
         for some in pages(ids, _ROWS_AT_ONCE):
             async with opened_memory(project) as memory:
-                for row in rows_at(project, locale, some):
-                    for sentence in () if row.state is State.INHERITED else _segments(row):
+                rows = [r for r in rows_at(project, locale, some) if r.state is not State.INHERITED]
+                recycler = Recycler(memory.collections, glossary_of(project))
+                filled = await _from_memory(recycler, rows, source_locale, locale)
+                for row in rows:
+                    sentences = _segments(row)
+                    counts = zip(sentences, _by_person(project, row), filled[row.id], strict=True)
+                    for sentence, is_done, score in counts:
                         identity = source_locale, runs_hash(sentence)
-                        if row.state in _BY_PERSON:
+                        if is_done:
                             band = Band.DONE
                         elif identity in seen:
                             band = Band.REPEAT
                         else:
                             seen.add(identity)
-                            score = await memory.best_score(
-                                sentence, source_locale, locale, floor=50, row=row.id
+                            # An equal source that a run would not fill is a near match.
+                            score = score or min(
+                                99,
+                                await memory.best_score(
+                                    sentence, source_locale, locale, floor=50, row=row.id
+                                ),
                             )
                             band = next((b for b, at in _FLOORS.items() if score >= at), Band.NEW)
                         _add(result.bands[band], row, sentence, source_locale)
                     await breathe()
             result.counted += len(some)
             yield result
+
+
+async def _from_memory(
+    recycler: Recycler, rows: Sequence[Row], source_locale: str, locale: str
+) -> dict[int, list[int]]:
+    """By row, the percentage of the match that a run would fill each sentence from, or 0."""
+    open_rows = (row for row in rows if row.state is not State.CONFIRMED)
+    asked = {row.id: Paragraph(row.block, locale, None, row.sentences) for row in open_rows}
+    found = await recycler.completed(dict.fromkeys(asked.values(), ()), source_locale, locale)
+    scores = {}
+    for row in rows:
+        size = len(source_sentences(row))
+        matches = [pair.match for pair in found.get(asked[row.id], ())] if row.id in asked else []
+        scores[row.id] = matches if len(matches) == size else (matches or [0]) * size
+    return scores
+
+
+def _by_person(project: Project, row: Row) -> list[bool]:
+    size, target = len(source_sentences(row)), row.target
+    if not (target and target.by_person) or row.state is State.COPIED:
+        return [False] * size
+    if target.source != row.block.hash:
+        old_source = project.past_source_of(row.block, target.source)
+        pairs = standing_sentences(row, former_segments(row, old_source))
+    elif not (pairs := sentence_pairs_of(row)):
+        return [row.state in _BY_PERSON and not target.has_unread_text] * size
+    is_in_doubt = target.status is Status.DRAFT and not is_unfinished(row)
+    return [pair.maker is Maker.PERSON and (pair.confirmed or not is_in_doubt) for pair in pairs]
 
 
 def _segments(row: Row) -> Sequence[Runs]:

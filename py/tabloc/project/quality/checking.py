@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from tabloc.checks.base import Finding, Severity
@@ -13,6 +13,8 @@ from tabloc.checks.registry import CHECKS, MALFORMED_SOURCE, REVISION
 from tabloc.checks.runner import error_checks, findings_of
 from tabloc.checks.waivers import with_waivers
 from tabloc.inline.liberties import breakages
+from tabloc.memory.entries import imports_of
+from tabloc.memory.imported import imported_translations
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
@@ -52,6 +54,7 @@ def checks_of(project: Tables) -> Checks:
         lambda key: key in keys(),
         cache(lambda locale: expected_address(project, locale)),
         supplied_counts(project),
+        partial(imported_translations, project.database) if imports_of(project.database) else None,
     )
 
 
@@ -132,7 +135,9 @@ def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:
         known = database.cache[_CHECKED] = glossary, fingerprint(repr(identities))
     languages = sorted({source.locale for source in project.files.sources()})
     checks = [(check.id, check.version) for check in CHECKS.values()]
-    rules = fingerprint(repr((REVISION, checks, skipped_checks(project), languages)))
+    rules = fingerprint(
+        repr((REVISION, checks, skipped_checks(project), languages, imports_of(database)))
+    )
     return stored.last_edits(database), rules, known[1], stored.changed_sources(database)
 
 

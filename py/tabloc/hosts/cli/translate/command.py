@@ -59,6 +59,10 @@ def translate(
     option: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
     ] = None,
+    memory: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE.tmx", help="A translation memory to fill from. Repeatable."),
+    ] = None,
     keep_machine: Annotated[
         bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
     ] = False,
@@ -148,6 +152,7 @@ def translate(
         confirm=confirm or (),
         accept=accept or (),
         redo=redo or (),
+        memory=memory or (),
         store=store,
         stateless=no_store,
         keep_machine=keep_machine,

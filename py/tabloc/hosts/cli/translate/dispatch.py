@@ -14,15 +14,19 @@ from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
 from tabloc.hosts.cli.translate.job import TranslateJob, do_job
 from tabloc.hosts.cli.working_files import WorkingFiles
+from tabloc.hosts.native.disk import read_file
 from tabloc.hosts.native.folder import DiskFolder
+from tabloc.project.memory import follow_files
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.repository.config import Config
 from tabloc.repository.folder import CONFIG
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import source_files
+from tabloc.repository.memories import take_memories
 from tabloc.repository.reading import read_repository
 from tabloc.repository.style_guides import take_style_guides
 
+_OPTION = "--memory"
 _Work: TypeAlias = Callable[[TranslateJob, WorkingFiles, set[tuple[str, str]]], Awaitable[Exit]]
 
 
@@ -34,6 +38,7 @@ async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
     config = job.flags.over(written)
     config = config.in_encoding(job.choices.settings.get(SETTING, ""))
     _check(config)
+    memories = {path.as_posix(): read_file(path) for path in job.memory}
     # Reading every language, whatever --to says, keeps the whole lock in step with the files.
     rules = written.in_encoding(job.choices.settings.get(SETTING, "")).files
     everything = replace(config, files=rules, locales=written.locales)
@@ -43,7 +48,9 @@ async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
             folder = DiskFolder(root)
             reader = partial(read_repository, project, folder, everything, prune=job.prune)
             wanted = {(source, locale) for source in sources for locale in config.all_locales}
-            return await work(job, await WorkingFiles.read(project, folder, reader), wanted)
+            files = await WorkingFiles.read(project, folder, reader)
+            await follow_files(project, _OPTION, memories)
+            return await work(job, files, wanted)
     async with job.project(root or Path.cwd(), config) as project:
         if root:
             await take_glossary(project, DiskFolder(root), config)
@@ -51,6 +58,9 @@ async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
         loose = LooseFiles(project, root or Path.cwd(), job.choices)
         reader = partial(loose.read, job.files, prune=job.prune)
         files = await WorkingFiles.read(project, loose.folder, reader)
+        if root:
+            await take_memories(project, DiskFolder(root), config)
+        await follow_files(project, _OPTION, memories)
         wanted = {(one.source.record.path, one.locale) for one in files.reading.translations}
         return await work(job, files, wanted)
 

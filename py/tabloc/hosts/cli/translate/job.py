@@ -54,6 +54,7 @@ class TranslateJob:
     confirm: Sequence[str] = ()
     accept: Sequence[str] = ()
     redo: Sequence[str] = ()
+    memory: Sequence[Path] = ()
     dry_run: bool = False
     show_requests: bool = False
     as_json: bool = False

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import htpy as h
 
 from tabloc.errors import TablocError
+from tabloc.memory.paragraphs import segments_of
 from tabloc.model.blocks import Change
 from tabloc.model.runs import joined, runs_from_json, spelled
-from tabloc.model.states import State
-from tabloc.project.editing import edits
+from tabloc.project.editing import edits, repeats
 from tabloc.project.editing import undo as changes
 from tabloc.project.editing.rows import Row, load_rows
 from tabloc.project.quality.refused import accept_answers
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = 1.5
 
 @dataclass(slots=True)
 class RepeatsOffer:
-    """The repeats of the text that was last confirmed."""
+    """The repeats of the text or sentences that were last confirmed."""
 
     locale: str = ""
     row: int = 0
@@ -81,9 +81,9 @@ async def confirm(app: App, form: FormData) -> None:
 
 async def _offer_repeats(workspace: Workspace, form: FormData) -> None:
     """An offer outlasts texts that have no repeats, for those who confirm faster than they look."""
-    if repeats := await edits.repeats_to_fill(workspace.project, form["locale"], form["row"]):
+    if found := await repeats.repeats_to_fill(workspace.project, form["locale"], form["row"]):
         offer = workspace.state(RepeatsOffer)
-        offer.locale, offer.row, offer.count = form["locale"], form["row"], len(repeats)
+        offer.locale, offer.row, offer.count = form["locale"], form["row"], len(found)
 
 
 @region
@@ -93,13 +93,15 @@ async def offer(app: App) -> h.Node:
     shown = None
     if offered.count and offered.locale == workspace.filter.locale:
         rows = await load_rows(workspace.project, offered.locale, [offered.row])
-        shown = [_offer_view(row, offered.count) for row in rows if row.state is State.CONFIRMED]
+        confirmed = [pair.source for row in rows for pair in segments_of(row) if pair.confirmed]
+        words = " ".join(map(spelled, confirmed))
+        shown = _offer_view(words, offered.count) if confirmed else None
     return h.div(".offer-place", role="status")[shown]
 
 
-def _offer_view(row: Row, count: int) -> h.Element:
+def _offer_view(words: str, count: int) -> h.Element:
     return h.div(".offer")[
-        h.q[h.bdi[spelled(row.block.source)[:_LONGEST_QUOTE]]],
+        h.q[h.bdi[words[:_LONGEST_QUOTE]]],
         button(
             f"Fill {counted(count, 'repeat')}",
             "editing.fill_repeats",
@@ -114,7 +116,7 @@ def _offer_view(row: Row, count: int) -> h.Element:
 @action
 async def fill_repeats(app: App, form: FormData) -> None:
     offered = app.workspace.state(RepeatsOffer)
-    count = await edits.fill_repeats(app.workspace.project, offered.locale, offered.row)
+    count = await repeats.fill_repeats(app.workspace.project, offered.locale, offered.row)
     offered.count = 0
     app.toast(f"Filled and confirmed {counted(count, 'repeat')}.", "success")
 

@@ -9,8 +9,9 @@ import htpy as h
 
 from tabloc.inline.plurals import flattened
 from tabloc.memory.entries import ImportedMemory, MemoryEntry, imports_of, own_counts
+from tabloc.memory.tmx_reading import TmxContents
 from tabloc.model.locales import locale_name, same_language
-from tabloc.model.runs import Runs, plain_text
+from tabloc.model.runs import Runs, plain_text, spelled
 from tabloc.project import memory
 from tabloc.project.project import Project
 from tabloc.ui.components import (
@@ -34,6 +35,8 @@ from tabloc.ui.core.words import counted
 
 _MOST_HITS = 100
 _MOST_LANGUAGES_NAMED = 6
+_MOST_SHOWN = 3
+_LONGEST_SHOWN = 100
 
 
 @dataclass(slots=True)
@@ -205,9 +208,43 @@ async def sources(app: App) -> h.Node:
     return [h.h3["In this memory"], table("In this memory", headings, rows, numbers_from=2)]
 
 
+@dataclass(slots=True)
+class _Replacing:
+    read: TmxContents | None = None
+
+
 @action
 async def import_file(app: App, form: FormData) -> None:
-    read = await memory.import_tmx(app.workspace.project, *uploaded(form))
+    project = app.workspace.project
+    read = await memory.read_memory(project, *uploaded(form))
+    if not (removed := await memory.removed_by(project, read)):
+        return await _store(app, read)
+    app.workspace.state(_Replacing).read = read
+    body = [
+        h.p[
+            "The memory has an import named ",
+            h.bdi[read.name],
+            f". Replacing it removes {counted(len(removed), 'translation')} that the new file"
+            " lacks or words otherwise, such as for:",
+        ],
+        h.ul[(h.li[h.bdi[spelled(source)[:_LONGEST_SHOWN]]] for source in removed[:_MOST_SHOWN])],
+        h.p["To keep both, rename the new file. Texts that were filled already stay."],
+    ]
+    title = "Replace this import?"
+    return app.show(dialog(title, body, action="memory.replace", submit="Replace", kind="danger"))
+
+
+@action
+async def replace(app: App, form: FormData) -> None:
+    waiting = app.workspace.state(_Replacing)
+    read, waiting.read = waiting.read, None
+    app.close_dialog()
+    if read:
+        await _store(app, read)
+
+
+async def _store(app: App, read: TmxContents) -> None:
+    await memory.store_memory(app.workspace.project, read)
     count = sum(len(targets) for _, targets in read.units)
     left_out = f" Left out {read.machine:,} that a machine made." if read.machine else ""
     app.toast(f"Imported {counted(count, 'translation')}.{left_out}", "success")
