@@ -161,6 +161,8 @@ def add_files(tab):
         tab.go(screen)
         tab.upload(label, f"{NAME}.{label[-3:].lower()}", text)
         expect(tab.page.locator(".screen")).to_contain_text(NAME[3:])
+    tab.upload("Import TMX", f"{NAME}.tmx", marked.MEMORY.replace("Guten Abend", "Nabend"))
+    tab.pass_by("memory.import_file")
     tab.go("texts")
 
 

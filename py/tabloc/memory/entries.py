@@ -199,8 +199,9 @@ class LanguagePair:
         for row, label, source_locale, text, review, is_whole in found:
             block = blocks[row]
             texts = (block.source, load_runs(text), source_locale, locales[label])
-            place = (block.name, block.note, block.path, row, review not in _NO_DOUBT)
-            entry = MemoryEntry(*texts, *place, paragraph=paragraphs[label].get(row))
+            entry = MemoryEntry(*texts, block.name, block.note, block.path, row)._replace(
+                flagged=review not in _NO_DOUBT, paragraph=paragraphs[label].get(row)
+            )
             if is_whole:
                 yield entry
             elif entry.paragraph:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tabloc.memory.entries import LanguagePair, imports_of
 from tabloc.memory.fitting import fitted
-from tabloc.memory.shapes import is_short, shape, stored_shape
+from tabloc.memory.shapes import shape, stored_shape
 from tabloc.model.runs import Runs
 from tabloc.store.database import Database
 
@@ -25,9 +25,9 @@ def _units_by_shape(database: Database) -> dict[str, list[int]]:
 def imported_translations(
     database: Database, source: Runs, source_locale: str, locale: str
 ) -> list[tuple[str, Runs]]:
-    """Each with the name of its TMX. A short text may mean something else there."""
+    """Each with the name of its TMX."""
     references = _units_by_shape(database).get(shape(source).strip())
-    if not references or is_short(source):
+    if not references:
         return []
     entries = LanguagePair(database, source_locale, locale).entries(references)
     return [

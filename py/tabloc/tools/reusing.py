@@ -138,7 +138,7 @@ class Reuse:
         if target and target.by_person and not need:
             return self._of_person(paragraph, target) if paragraph.sentences else None
         if need is not Need.SOURCE_CHANGED or self._scope.again or not target:
-            return need and Decision(need, paragraph)
+            return Decision(need, paragraph) if need else None
         if len(source_sentences(paragraph)) > 1 and not block.max_length:
             former = former_segments(paragraph, self._past_source(block, target.source))
             pairs = standing_sentences(paragraph, former)

@@ -95,7 +95,7 @@ async def test_only_finished_current_work_of_people_is_remembered(project, trans
     assert await matches(project, sources["machine"], row=(await rows(project))["machine"].id) == []
 
 
-async def test_a_machines_paragraph_waits_until_every_sentence_is_read(project, translate):
+async def test_only_the_sentences_that_were_read_enter_the_memory(project, translate):
     source = "The tea is green. It grows on high hills. We pick it by hand."
     await add(project, {"guide.md": source + "\n"})
     await translate()
@@ -107,8 +107,8 @@ async def test_a_machines_paragraph_waits_until_every_sentence_is_read(project, 
     typed[1] = ("Er wächst auf Hügeln.",)
     await save_edit(project, "de", row.id, typed)
     assert await matches(project, source) == []
-    with pytest.raises(TablocError, match="empty"):
-        await export_tmx(project)
+    exported = (await export_tmx(project)).decode()
+    assert ("Hügeln" in exported, "by hand" in exported) == (True, False)
 
     typed[2] = ("Wir pflücken ihn.",)
     await save_edit(project, "de", row.id, typed)
@@ -231,7 +231,7 @@ async def test_a_paragraph_is_filled_from_a_memory_of_sentences(project, transla
     await import_tmx(project, "old.tmx", tmx(press, (SAVED, GESPEICHERT)))
     partly = f"{SAVED} This one is new to us."
     await add(project, {"guide.md": f"Press the **big** button now. {SAVED}\n\n{partly}\n"})
-    assert await translate() == [partly]
+    assert await translate() == ["This one is new to us."]
     (written,) = (await downloads(project)).values()
     assert written.startswith(f"Drücke den **großen** Knopf. {GESPEICHERT}\n")
 

@@ -113,6 +113,13 @@ class Plan:
         return sum(len({e[:2] for i in batch.items for e in i.hints.examples}) for batch in batches)
 
     @property
+    def known_note(self) -> str:
+        """What is left out of the paragraphs that are sent in part; "" if none is."""
+        count = sum(plan.known_sentences for plan in self.locales)
+        are = "sentence in them is" if count == 1 else "sentences in them are"
+        return f"{count:,} {are} translated already, and not sent for translation." * bool(count)
+
+    @property
     def to_fill(self) -> int:
         return self.to_send + sum(plan.saved + plan.recycled for plan in self.locales)
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tabloc.model.runs import Code, spelled
-from tabloc.project.editing.edits import confirm_rows, fill_repeats, save_edit, set_excluded
+from tabloc.project.editing.edits import confirm_rows, save_edit, set_excluded
+from tabloc.project.editing.repeats import fill_repeats
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.project.editing.undo import undo

@@ -168,6 +168,7 @@ def _plan_line(plan: LocalePlan) -> dict[str, object]:
         "for_review": plan.for_review,
         "saved": plan.saved,
         "from_memory": plan.recycled,
+        "known_sentences": plan.known_sentences,
         "missing": plan.needs[Need.MISSING],
         "changed_source": plan.needs[Need.SOURCE_CHANGED],
         "changed_recipe": plan.needs[Need.RECIPE_CHANGED],
@@ -211,6 +212,8 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
         _print_providers(plan)
     else:
         say(f"{counted(plan.to_send, 'text')} to translate {_place(plan.provider)}.")
+    if plan.known_note:
+        say(plan.known_note)
     if plan.has_hints:
         say(f"{hints_note(plan.examples)} --no-hints leaves them out.")
     if plan.is_mixed and plan.cost is None:

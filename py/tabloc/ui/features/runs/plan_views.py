@@ -36,6 +36,7 @@ def summary(
     refusals = [f"{locale_name(one.locale)}: {one.refusal}" for one in plan.locales if one.refusal]
     return h.div(".plan-part", id="plan-summary")[
         h.p(".plan-lead", tabindex=-1, autofocus=True, aria_live="polite")[lead],
+        h.p(".hint")[plan.known_note] if plan.known_note else None,
         (notice(text, tone="warning") for text in (*warnings, *refusals)),
         _table(plan, hosts),
         h.p(".hint")[_price_note(plan)],
