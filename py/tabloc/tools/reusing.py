@@ -16,6 +16,7 @@ from tabloc.memory.paragraphs import (
     Paragraph,
     SentencePair,
     assembled,
+    cut,
     is_kept_by_sentence,
     overlay_of,
     source_sentences,
@@ -163,6 +164,8 @@ class Reuse:
             return None
         old_source = self._past_source(block, target.source) if is_stale else None
         former = former_segments(paragraph, old_source)
+        if is_stale and (not former or (len(former) == 1 and len(cut(former[0].source)) > 1)):
+            return None  # Nothing says which of their sentences are for the source that changed.
         pairs = standing_sentences(paragraph, former)
         whole = with_source_for_gaps(pairs)
         if not any(pair.target for pair in pairs) or breakages(block, whole, locale):

@@ -168,7 +168,7 @@ def confirmed_as(
     runs = paragraphs.assembled(pairs)
     if len(pairs) == 1:
         return _set(project, row, runs, Status.CONFIRMED)
-    return _by_sentence(project, row, pairs, runs, ())
+    return by_sentence(project, row, pairs, runs, ())
 
 
 async def confirm_sentence(project: Project, locale: str, row_id: int, index: int) -> bool:
