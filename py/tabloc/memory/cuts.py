@@ -23,6 +23,9 @@ def recut(pieces: Sequence[Runs], kept: Cuts) -> Sequence[Runs]:
     if not kept or kept == cuts_of(pieces) or any(isinstance(run, Choice) for run in pieces[0]):
         return pieces
     runs = joined(run for piece in pieces for run in piece)
+    same = cut_at(runs, accumulate(length for length, _, _ in kept[:-1]))
+    if cuts_of(same) == kept:
+        return same
     text = flat_text(runs)
     usual = [0, *accumulate(len(flat_text(piece)) for piece in pieces)]
     found = _found_from_ends(text, usual, kept)

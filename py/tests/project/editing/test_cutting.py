@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tabloc.errors import TablocError
-from tabloc.memory.paragraphs import Paragraph, SentencePair, segments_of
+from tabloc.memory.cuts import cuts_of, recut
+from tabloc.memory.paragraphs import Paragraph, SentencePair, cut, segments_of
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Maker, Origin, Target
@@ -94,6 +95,11 @@ async def test_a_sentence_that_changed_meanwhile_is_not_split(project):
     await type_in(project, GERMAN)
     with pytest.raises(TablocError, match="changed meanwhile"):
         await split_sentence(project, "de", row.id, 0, (3, 3), stamp)
+
+
+def test_a_sentence_that_repeats_is_cut_in_each_place_as_it_was():
+    pieces = [("Go on. Stop. ",), ("Go on. ",), ("Stop. ",), ("Go on. Stop. ",), ("End.",)]
+    assert recut(cut(("".join(text for (text,) in pieces),)), cuts_of(pieces)) == pieces
 
 
 def test_a_script_without_spaces_is_split_between_characters():
