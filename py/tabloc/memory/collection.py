@@ -17,12 +17,15 @@ from tabloc.memory.entries import (
     stored_sources,
     unit_references,
 )
-from tabloc.memory.shapes import comparable, sentences_of, stored_shape
+from tabloc.memory.paragraphs import Paragraph, cut, source_sentences
+from tabloc.memory.shapes import comparable, sentences_of, stored_shape, trimmed
 from tabloc.memory.trigrams import LONGEST, TrigramIndex
-from tabloc.model.runs import load_runs
+from tabloc.model.blocks import Block
+from tabloc.model.runs import dump_runs, load_runs
 from tabloc.pace import breathe, pages
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
+from tabloc.store.grid import cut_by_hand
 
 _MOST_FUZZY_INDEXES = 3
 
@@ -36,6 +39,8 @@ class _Index:
     references: dict[str, list[int]] = field(default_factory=dict)
     sources: dict[int, int] = field(default_factory=dict)
     """The hash of each reference's source, as it was indexed."""
+    cuts: set[int] = field(default_factory=set)
+    """The hash of each paragraph with cuts of its own, as it was indexed."""
     edition: object = None
     edits: int = 0
     imports: set[int] = field(default_factory=set)
@@ -43,17 +48,34 @@ class _Index:
 
     async def add(self, database: Database, references: Sequence[int]) -> None:
         for page in pages(references):
-            new = []
+            texts = []
             for reference, stored in stored_sources(database, page):
                 if self.sources.get(reference) != hash(stored):
                     self.sources[reference] = hash(stored)
-                    for form in self.forms(stored):
-                        if form not in self.references:
-                            new.append(form)
-                        self.references.setdefault(form, []).append(reference)
-            if self.trigrams and new:
-                self.trigrams.add(new)
+                    texts.append((reference, stored))
+            self._file(texts)
             await breathe()
+
+    def add_own_cuts(self, database: Database) -> None:
+        """The sentences that a person made by splitting or joining."""
+        for found in cut_by_hand(database):
+            if hash(found) not in self.cuts:
+                self.cuts.add(hash(found))
+                row, stored, overlay = found
+                block = Block("", load_runs(stored), kind="paragraph")
+                pieces = source_sentences(Paragraph(block, "", None, overlay))
+                own = set(pieces) - set(cut(block.source))
+                self._file((row, dump_runs(trimmed(runs))) for runs in own)
+
+    def _file(self, texts: Iterable[tuple[int, str]]) -> None:
+        new = []
+        for reference, stored in texts:
+            for form in self.forms(stored):
+                if form not in self.references:
+                    new.append(form)
+                self.references.setdefault(form, []).append(reference)
+        if self.trigrams and new:
+            self.trigrams.add(new)
 
 
 def _fuzzy_forms(stored: str) -> list[str]:
@@ -87,6 +109,7 @@ class ProjectMemory:
 
     async def by_outline(self) -> dict[str, list[int]]:
         """Like `by_shape`, for prose: it has each sentence too, whatever its numbers and tags."""
+        self._outlined.add_own_cuts(self.database)
         return await self._filled(self._outlined)
 
     async def _filled(self, index: _Index) -> dict[str, list[int]]:
@@ -122,5 +145,6 @@ class ProjectMemory:
                 if imported.id not in index.imports:
                     await index.add(database, pair.imported_references(imported))
                     index.imports.add(imported.id)
+            index.add_own_cuts(database)
             index.trigrams.settle()
         return index.trigrams, index.references

@@ -102,6 +102,13 @@ def source_sentences(row: Translated) -> Sequence[Runs]:
     return recut(cut(row.block.source), _stored(row).get("cuts", ()))
 
 
+def has_own_cuts(row: Translated) -> bool:
+    """Whether its sentences are not those that the splitter would make."""
+    if not row.sentences or row.block.kind in grid.NOT_PROSE:
+        return False
+    return tuple(source_sentences(row)) != cut(row.block.source)
+
+
 def _stored(row: Translated) -> dict[str, Any]:
     stored: dict[str, Any] = json.loads(row.sentences or "{}")
     if "confirmed" in stored and "current" not in stored:
@@ -112,7 +119,8 @@ def _stored(row: Translated) -> dict[str, Any]:
 
 def cuts_kept(row: Translated) -> dict[str, object]:
     """The part of its overlay that says where its sentences end."""
-    return {name: cuts for name, cuts in _stored(row).items() if name in ("cuts", "target_cuts")}
+    stored = _stored(row)
+    return {name: stored[name] for name in ("cuts", "target_cuts", "own") if name in stored}
 
 
 def is_joined(row: Translated) -> bool:
@@ -232,6 +240,8 @@ def overlay_of(row: Translated, pairs: Sequence[SentencePair]) -> dict[str, obje
         overlay["edited"] = [pair.stamp for pair in pairs if not (pair.unread or pair.confirmed)]
     sources, texts = source_sentences(row), _spaced(pairs)
     overlay |= {"cuts": cuts_of(sources), "target_cuts": (kept := cuts_of(texts))}
+    if has_own_cuts(row):
+        overlay["own"] = True
     if texts != lined_up(sources, assembled(pairs), kept):
         overlay |= {"source": row.block.hash, "texts": list(map(runs_to_json, texts))}
     return overlay

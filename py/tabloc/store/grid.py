@@ -201,6 +201,21 @@ def prose_rows(
     ).fetchall()
 
 
+def cut_by_hand(database: Database) -> list[tuple[int, str, str]]:
+    """The row, stored source and overlay of each paragraph with cuts of its own, in any language.
+
+    Those of version 1 may have them, and do not say.
+    """
+    kinds = [label for label, name in database.labels.names.items() if name.startswith(SENTENCES)]
+    return database.connection.execute(
+        "SELECT b.id, (SELECT text FROM texts WHERE id = b.text), o.payload"
+        " FROM overlays o CROSS JOIN blocks b ON b.id = o.block"
+        " WHERE o.kind IN (SELECT value FROM json_each(?)) AND b.text"
+        """ AND (instr(o.payload, '"own"') OR NOT instr(o.payload, '"cuts"'))""",
+        (json.dumps(kinds),),
+    ).fetchall()
+
+
 def states_at(database: Database, locale: str, rows: Sequence[int]) -> dict[int, State]:
     found = database.connection.execute(
         f"SELECT b.id, {_STATE} FROM json_each(:rows) j CROSS JOIN blocks b ON b.id = j.value"

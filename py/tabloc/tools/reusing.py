@@ -17,11 +17,17 @@ from tabloc.memory.paragraphs import (
     SentencePair,
     assembled,
     cut,
+    has_own_cuts,
     is_kept_by_sentence,
     overlay_of,
     source_sentences,
 )
-from tabloc.memory.standing import former_segments, standing_sentences, with_source_for_gaps
+from tabloc.memory.standing import (
+    empty_sentences,
+    former_segments,
+    standing_sentences,
+    with_source_for_gaps,
+)
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.runs import Runs
 from tabloc.model.states import Need
@@ -139,14 +145,23 @@ class Reuse:
         if target and target.by_person and not need:
             return self._of_person(paragraph, target) if paragraph.sentences else None
         if need is not Need.SOURCE_CHANGED or self._scope.again or not target:
-            return Decision(need, paragraph) if need else None
+            return self._with_nothing_known(need, paragraph) if need else None
         if len(source_sentences(paragraph)) > 1 and not block.max_length:
             former = former_segments(paragraph, self._past_source(block, target.source))
             pairs = standing_sentences(paragraph, former)
             is_kept = any(pair.target for pair in pairs) and self._has_recipe(paragraph, target)
             if is_kept and not problems(block.source, with_source_for_gaps(pairs), locale):
                 return Decision(need, paragraph, pairs, former)
-        return Decision(need, paragraph)
+        return self._with_nothing_known(need, paragraph)
+
+    def _with_nothing_known(self, need: Need, paragraph: Paragraph) -> Decision:
+        """It is sent whole, unless a person cut it where the answer would have no stop."""
+        block, _, target, _ = paragraph
+        is_afresh = need in (Need.ASKED_AGAIN, Need.REFUSED) or self._scope.again
+        if is_afresh or block.max_length or (target and target.by_person):
+            return Decision(need, paragraph)
+        pairs = empty_sentences(paragraph) if has_own_cuts(paragraph) else []
+        return Decision(need, paragraph, pairs if len(pairs) > 1 else ())
 
     def _has_recipe(self, paragraph: Paragraph, target: Target) -> bool:
         if target.origin.maker is Maker.MEMORY or self._scope.keep_machine:

@@ -39,6 +39,7 @@ function argumentsOf(source) {
   /** @type {Record<string, unknown>} */
   const args = {};
   for (const control of /** @type {HTMLInputElement[]} */ ([...(form?.elements ?? [source])])) {
+    if (control.type === "radio" && !control.checked) continue;
     const value = control.files?.[0]?.name ?? control.value;
     if (control.name) args[control.name] = control.type === "checkbox" ? control.checked : value;
   }

@@ -12,6 +12,8 @@ from tabloc.project.editing.cutting import join_sentences, split_sentence, words
 from tabloc.project.editing.edits import confirm_sentence, set_joined
 from tabloc.project.editing.sentences import count_sentences
 from tabloc.project.editing.undo import undo
+from tabloc.project.exporting.quoting import quote
+from tabloc.project.memory import export_tmx
 from tests.project.editing.test_sentences import paragraph, type_in
 from tests.support import add, downloads
 
@@ -95,6 +97,26 @@ async def test_a_sentence_that_changed_meanwhile_is_not_split(project):
     await type_in(project, GERMAN)
     with pytest.raises(TablocError, match="changed meanwhile"):
         await split_sentence(project, "de", row.id, 0, (3, 3), stamp)
+
+
+async def test_a_run_sends_a_person_s_sentences(project, translate):
+    await split(project, 0, (3, 0))
+    await translate()
+    pairs = await shown(project)
+    assert len(pairs) == 4
+    assert all(target for _, target, _ in pairs)
+    assert await translate() == []
+
+
+async def test_the_memory_the_quote_and_tmx_have_a_person_s_sentences(project, translate):
+    await type_in(project, GERMAN, confirm=True)
+    await split(project, 0, (3, 3))
+    assert b"<seg>bleiben wir.</seg>" in await export_tmx(project)
+    await add(project, {"more.md": "we stay in. Nobody has seen this.\n"})
+    *_, counted = [one async for one in quote(project, "de")]
+    assert sum(amount.segments for amount in counted.bands.values()) == 6
+    await translate()
+    assert (await downloads(project))["more.de.md"].startswith("bleiben wir. ")
 
 
 def test_a_sentence_that_repeats_is_cut_in_each_place_as_it_was():
