@@ -109,6 +109,8 @@ class Tour(Tab):
         for row in self.rows.all():
             row.locator(".cell-key").click()
             self.press("frame.refresh")
+            if self.button("Show preview").count():
+                self.press("preview.toggle")
             self.open_dialogs(opened)
         for editor in self.page.locator("tl-editor[prose]").all():
             if " " in editor.evaluate("e => JSON.parse(e.getAttribute('forms'))[0].source[0]"):
