@@ -44,7 +44,8 @@ target-language="de"><body><trans-unit id="{_XML}" resname="{_XML}"><source>See
     f"{NAME}.md": f"# Tea {MARKUP}\n\nBoil [it](marked). Pour ![it](marked) {MARKUP}.\n",
     # With another outline, so that it has to be aligned.
     f"{NAME}.de.md": f"Tee {MARKUP}\n\n## Koche [es](marked).\n\nGieße ![es](marked) {MARKUP}.\n",
-    f"{NAME}.html": f'<link rel=stylesheet href=marked><p title="{_XML}">A page {MARKUP}</p>',
+    f"{NAME}.html": f'<link rel=stylesheet href=marked><p title="{_XML}">A page {MARKUP}</p>'
+    f'<p>Follow <a href="{_XML}">{_XML}</a> now</p>',
     f"broken {NAME}.json": f"{{{MARKUP}",
 }
 _CELL = MARKUP.replace('"', '""')

@@ -99,6 +99,9 @@ class Tour(Tab):
                 self._through_the_rows(opened)
             elif screen == "journal":
                 self.press("journal.choose", '{"view": "requests"}')
+            elif screen == "dashboard":
+                self.press("prices.show")
+                self.close()
             elif screen == "memory":
                 self.press("memory.search", '{"phrase": "Good"}')
             elif screen == "reader":
@@ -261,6 +264,13 @@ def nearly_displace(tab):
     tab.close()
 
 
+def change_a_link(tab):
+    tab.go("texts")
+    tab.row("Follow").locator(".cell-key").click()
+    tab.press("formatting.show_links")
+    tab.close()
+
+
 def align(tab):
     offered = dict(tab.page.evaluate(OFFERED))
     tab.press("aligning.start", offered["aligning.start"])
@@ -328,6 +338,7 @@ def test_markup_stays_text(new_chromium, cluster, server, site_folder, tmp_path,
     review(tab, server)
     edit_and_hand_off(tab)
     run_remotely(tab, cluster, server)
+    change_a_link(tab)
     nearly_displace(tab)
     tab.everywhere(screens)
     align(tab)

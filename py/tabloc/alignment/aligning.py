@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tabloc.alignment.sheet import AlignedRow, lines_of
 from tabloc.errors import TablocError, errors_named
 from tabloc.formats.base import Found, Output, Shape
-from tabloc.inline.validate import problems
+from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Review, came_from_file
@@ -49,7 +49,7 @@ class Alignment:
         """Why a pair would only be a draft."""
         if line.source is None or not line.pieces:
             return ""
-        found = problems(self.source[line.source].source, line.runs, self.record.locale)
+        found = breakages(self.source[line.source], line.runs, self.record.locale)
         return found[0].message if found else ""
 
 

@@ -20,7 +20,7 @@ from tabloc.checks.consistency import INCONSISTENT
 from tabloc.checks.matches import UNLIKE_MEMORY
 from tabloc.checks.opinions import REVIEW
 
-REVISION = 5
+REVISION = 6
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"

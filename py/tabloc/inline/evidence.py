@@ -12,7 +12,11 @@ from tabloc.model.runs import Choice, Code, Run, Runs, joined, walk
 IsSupplied = Callable[[Block, str, str], bool]
 """Whether the app gives this text its count under this identity, asked for one locale's sake."""
 
+C_FORMAT = "c_format"
+"""The property of a block that C's printf fills in."""
+
 _PERCENT = Code("placeholder", "percent", "%")
+_is_integer = re.compile("%l{0,2}[diu]").fullmatch
 _INTRODUCTION = re.compile(
     r"(?i)\b(?:available|supported|allowed|following) (?:placeholders|variables)\s*:"
 )
@@ -29,17 +33,16 @@ def shown_counts(source: Runs) -> set[str]:
     return {count_of(plural) for plural in plurals} & all_identified(source).keys()
 
 
-def with_spaced_arguments(source: Runs, target: Runs, rules: Syntax) -> Runs:
-    """With `% s` as the `%s` that the program takes it for."""
-    own = {
-        run.data[1:]: run
-        for run in walk(source)
-        if isinstance(run, Code) and run.type == "printf" and run.data[1:] in rules.spaced_arguments
-    }
+def with_flagged_arguments(block: Block, target: Runs, rules: Syntax) -> Runs:
+    """With `% s`, or C's `%Id` for the language's own digits, as what the program takes it for."""
+    printf = [run for run in walk(block.source) if isinstance(run, Code) and run.type == "printf"]
+    own = {f" {code.data[1:]}": code for code in printf if code.data[1:] in rules.spaced_arguments}
+    if C_FORMAT in block.properties:
+        own |= {f"I{code.data[1:]}": code for code in printf if _is_integer(code.data)}
     if not own:
         return target
     # In "50% sure" the program would find an argument too, but not where one was meant.
-    spaced = re.compile(rf"(?<![\d%])% ({'|'.join(own)})(?!\w)")
+    spaced = re.compile(rf"(?<![\d%])%({'|'.join(own)})(?!\w)")
     # Beside another argument, a sign that is text is written %%.
     is_doubled = any(isinstance(run, Code) and run.type == "printf" for run in walk(target))
 

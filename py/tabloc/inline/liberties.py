@@ -10,9 +10,9 @@ from dataclasses import replace
 from functools import partial
 
 from tabloc.inline import forms, kinds, positions
-from tabloc.inline.evidence import IsSupplied, never_supplied, only_named, with_spaced_arguments
+from tabloc.inline.evidence import IsSupplied, never_supplied, only_named, with_flagged_arguments
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
-from tabloc.inline.plurals import categories
+from tabloc.inline.plurals import categories, integers
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tags import partners, tag_name
@@ -30,12 +30,18 @@ _STYLES |= {"code", "tt", "kbd", "var", "samp", "cite", "q", "abbr", "dfn", "bdi
 _STYLES |= {"font"}
 _HELP_STYLES = {"key", "keyseq", "gui", "guiseq", "emphasis", "keycap", "guilabel", "guibutton"}
 """Mallard's and DocBook's, whose pages are translated with gettext."""
+_MUTATING = ("br", "cy", "ga", "gd", "gv", "kw")
+_SPELLED_AS_OTHER = {"ar": {"zero"}, "he": {"two"}, "lv": {"zero"}, "ro": {"few"}}
+_SPELLED_AS_OTHER |= {code: {"zero", "two", "few", "many"} for code in _MUTATING}
+"""Forms that most nouns spell as `other`. Celtic ones stay singular, and only some mutate."""
+_ZERO_IS_EXACT = ("rails", "i18next")
 _is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
 _is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
 _is_anchor = re.compile(
     r'<a(?:\s+(?:id|name|href|class|title|aria-hidden)=(?:"[^"]*")?)+>'
 ).fullmatch
 _is_count = re.compile(r"(?i)\$(?:[0-9]|n$|.*(?:count|num|total|amount))").match
+_ADDRESS = re.compile(r"""(?i)\shref\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""")
 _has_address = re.compile(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
 
 
@@ -50,12 +56,13 @@ def breakages(
         own = malformation(target) if _broken(target) - _broken(source) else ""
         return [Problem("syntax", own)] if own else []
     rules = syntax_named(syntax.name)
-    plain_source, plain_target = _plain(block, with_spaced_arguments(source, target, rules))
+    plain_source, plain_target = _plain(block, with_flagged_arguments(block, target, rules))
     if named := only_named(source):
         shown = all_identified(target)
         lost = [code for code in named if identities(code)[0] not in shown]
         plain_source = joined(" " if run in lost else run for run in plain_source)
     plain_target = _with_spare_forms(plain_source, plain_target, locale, rules)
+    plain_target = _with_counted_one(plain_target, locale, rules)
     plain_target = _with_full_zero(plain_source, plain_target, locale)
     plain_target = _with_given_count(
         plain_source, plain_target, rules, partial(is_supplied, block, locale)
@@ -117,8 +124,9 @@ def _stands_alone(code: Code) -> bool:
 
 
 def _is_writable(code: Code, block: Block) -> bool:
-    """Without the source's help. Word's runs, for one, have no spelling of their own."""
+    """Without the source's help. Of Word's runs, only bold and italics have a spelling."""
     has_spelling = code.type == "tag" or code.label or _is_markdown(code.data)
+    has_spelling = has_spelling or (code.role == "open" and code.data in ("<b>", "<i>"))
     return bool(has_spelling or block.kind == "cue") and OMITTED not in code.data
 
 
@@ -136,6 +144,14 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
     """Both without decoration, but with the placeholders that it holds."""
     source, rules = block.source, syntax_named(block.syntax.name)
     own = set(_codes(source))
+    # A page's link with an id or a handler must stay, but may lead elsewhere.
+    bound = {_ADDRESS.sub("", c.data): c for c in own if c.type == MARKUP and _is_bound(c.data)}
+    target = tuple(
+        bound.get(_ADDRESS.sub("", run.data), run)
+        if bound and isinstance(run, Code) and run not in own and _has_address(run.data)
+        else run
+        for run in target
+    )
     has_fewer_links = sum(map(_is_link, _codes(target))) < sum(map(_is_link, _codes(source)))
     shown = all_identified(target)
 
@@ -216,9 +232,23 @@ def _is_uninflected(run: Run) -> bool:
 
 
 def _sets_apart(form: Runs) -> bool:
-    """`Files: 5` and `Files (5)` are how translators avoid agreement."""
-    shape = "".join(run if isinstance(run, str) else "\0" for run in form)
-    return shape.count("\0") == 1 and bool(re.search(r"\(\0\)|:\s*\0\.?$", shape))
+    """`Files: 5`, `Files (5)` and `5 file(s)` are how translators avoid agreement."""
+    shape = _shape(form)
+    return shape.count("\0") == 1 and bool(re.search(r"\(\0\)|\S\s+\0\.?$|:\0$|\0 \w+\(\w", shape))
+
+
+def _shape(form: Runs) -> str:
+    return "".join(run if isinstance(run, str) else "\0" for run in form)
+
+
+def _is_abbreviated(form: Runs) -> bool:
+    return bool(re.search(r"\0\s?[^\W\d]{1,3}\b|\0\s?\w{4}\.", _shape(form)))
+
+
+def _spelled_as_other(other: Runs, locale: str) -> set[str]:
+    if language(locale) == "ro" and "\0 de " in _shape(other):  # "20 de zile", but "2 zile".
+        return set()
+    return _SPELLED_AS_OTHER.get(language(locale), set()).intersection(categories(locale))
 
 
 def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choice:
@@ -236,10 +266,14 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
     elif choice in source or language(locale) in UNINFLECTED:
         # A copy has the forms that its own words need.
         variants = dict.fromkeys(whole, variants["other"]) | variants
+    elif set(whole) - variants.keys() <= (alike := _spelled_as_other(variants["other"], locale)):
+        variants = dict.fromkeys(sorted(alike), variants["other"]) | variants
     elif set(whole) - variants.keys() == {whole[-1]}:  # As Polish `other` does for `many`.
         variants[whole[-1]] = variants["other"]
     elif variants.keys() == {"one", "other"}:
-        is_invariant = _is_uninflected(choice) and any(map(_is_uninflected, source))
+        is_invariant = _is_uninflected(choice) and (
+            any(map(_is_uninflected, source)) or _is_abbreviated(variants["other"])
+        )
         # A noun agrees only with a number that is shown. One word may stand beside its number.
         count = selector_identity(choice)
         shown = all_identified(variants["other"], count)
@@ -294,6 +328,25 @@ def _mirrors_zero_first(source: Runs, target: Runs, rules: Syntax) -> bool:
         return False
     wanted, have = ([set(_codes(form)) for _, form in c.variants] for c in (ours, theirs))
     return wanted == have and not wanted[0]
+
+
+def _with_counted_one(target: Runs, locale: str, rules: Syntax) -> Runs:
+    """French `one` is for 0 and 1. Beside a form for 0, it may say "une" for its number."""
+
+    def counted(choice: Choice) -> Choice:
+        variants = dict(choice.variants)
+        has_zero = "=0" in variants or ("zero" in variants and rules.name in _ZERO_IS_EXACT)
+        if choice.kind != "plural" or choice.offset or not has_zero or "one" not in variants:
+            return choice
+        if set(integers(locale, "one")) - {0, 1}:
+            return choice
+        count = selector_identity(choice)
+        shown = all_identified(variants.get("other", ()), count)
+        counts = (c for i, c in shown.items() if i in (count, "$count") and c.type != "printf")
+        variants["one"] += tuple(counts)
+        return replace(choice, variants=tuple(variants.items()))
+
+    return tuple(counted(run) if isinstance(run, Choice) else run for run in target)
 
 
 def _with_full_zero(source: Runs, target: Runs, locale: str) -> Runs:

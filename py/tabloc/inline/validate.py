@@ -97,6 +97,7 @@ def undecided(source: Runs, locale: str, syntax: FileSyntax) -> str:
 
 
 _has_lone_percent = re.compile(r"(?<!%)(?:%%)*+%(?!%)").search
+_is_wiki_function = re.compile(r"(?i)\{\{(?:gender|grammar|formatnum|[lu]c(?:first)?):").match
 _EMPTY = Problem("empty", "The translation has no text.")
 _PERCENT = Problem("syntax", "A percent sign must be written %% here.")
 
@@ -127,7 +128,7 @@ def _spellings(runs: Runs) -> dict[str, Code]:
         if isinstance(run, Code)
         and any(identity[0] in "$#" for identity in identities(run))
         and run.type != "tag"
-        and not run.data.upper().startswith("{{GENDER:")  # With no forms, it shows nothing.
+        and not _is_wiki_function(run.data)
     }
 
 

@@ -21,6 +21,7 @@ Codes = tuple[Code] | tuple[Code, Code]
 
 _ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
 _LOOSE_ID = re.compile(r"(?:<|&lt;|＜) {0,3}(/?) {0,3}([0-9]{1,6}) {0,3}(/?) {0,3}(?:>|&gt;|＞)")
+_BOLD = re.compile(r"(?<!\*)\*\*([^*\s][^*]*+)(?<!\s)\*\*(?!\*)")
 _LITERAL = "literal"
 _NO_CODES: Mapping[int, Codes] = MappingProxyType({})
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -165,6 +166,8 @@ def mask(segment: Segment, like: Runs = (), *, may_number: bool = False) -> Mask
 def tidy_reply(text: str, reply: str) -> str:
     """Undoes harmless slips: spaces or escapes in an id, `<1>` for `<1/>`, edge white space."""
     reply = reply.strip()
+    if "**" in reply and "*" not in text:
+        reply = _BOLD.sub(r"\1", reply)  # Only a code makes bold. These would show as asterisks.
     if "<" not in text:
         return reply
     alone = {number for _, number, slash in _ID.findall(text) if slash}

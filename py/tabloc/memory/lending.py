@@ -1,4 +1,4 @@
-"""Other projects' memories. Each is opened as a reader of its own database, and never written."""
+"""What other projects lend. Each is opened as a reader of its own database, and never written."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -26,6 +26,11 @@ class OtherProjects(Protocol):
     def storage(self, project_id: str) -> Storage: ...
 
 
+def may_lend_to_provider(lender: Database, *, is_local: bool) -> bool:
+    """What must stay on this device is shown only to a project from which nothing can leave it."""
+    return is_local or not (lender.setting("project") or {}).get("local_only")
+
+
 class _Loan:
     def __init__(self, storage: Storage) -> None:
         self.collection = ProjectMemory(Database(storage))
@@ -40,7 +45,7 @@ class _Loan:
                 async with self.collection.database.reading():
                     pass
         except StorageError as error:
-            raise StorageError(f"The memory of “{name}” cannot be read. {error}") from error
+            raise StorageError(f"The linked project “{name}” cannot be read. {error}") from error
         self.users += 1
         try:
             yield self.collection
@@ -59,10 +64,15 @@ class BorrowedMemories:
         """Leaves out a project that has been deleted."""
         listed = await self.projects.entries() if self.projects and project_ids else ()
         names = {entry.id: entry.title for entry in listed if entry.id in project_ids}
-        loans = self._loans = {
+        loans = {
             lender: self._loans.get(lender) or _Loan(self.projects.storage(lender))
             for lender in project_ids
             if self.projects and lender in names
         }
+        self._loans = {i: loan for i, loan in self._loans.items() if i not in project_ids} | loans
         async with AsyncExitStack() as stack:
             yield [await stack.enter_async_context(loans[i].opened(names[i])) for i in loans]
+
+    def release(self, project_id: str) -> None:
+        """Frees its copy of that project's database."""
+        self._loans.pop(project_id, None)

@@ -7,7 +7,7 @@ from enum import Enum, Flag, StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from tabloc.model.targets import Maker, Review, Status, Target
+from tabloc.model.targets import UNREAD, Maker, Review, Status, Target
 
 
 class Fact(Flag):
@@ -20,6 +20,8 @@ class Fact(Flag):
     PARTIAL = auto()
     COPIED = auto()
     CONFIRMED = auto()
+    UNREAD = auto()
+    """A person changed part of a machine's text, and has not read the rest."""
     CURRENT = auto()
     """Made from the source as it is now."""
     STALE = auto()
@@ -105,6 +107,7 @@ TABLE: tuple[tuple[Fact, Verdict], ...] = (
     (_F.PERSON | _F.FLAGGED,                Verdict(State.REVIEW, None, _H.TEXT, _S.PERSON)),
     (_F.PERSON | _F.COPIED,                 Verdict(State.COPIED, None, _H.TEXT, _S.COPIED)),
     (_F.PERSON | _F.CONFIRMED,              Verdict(State.CONFIRMED, None, _H.TEXT, _S.PERSON)),
+    (_F.PERSON | _F.UNREAD,                 Verdict(State.MACHINE, None, _H.TEXT, _S.PERSON)),
     (_F.PERSON,                             Verdict(State.HUMAN, None, _H.TEXT, _S.PERSON)),
     (_F.SKIPPED,                            Verdict(State.SKIPPED, None, _H.NOTHING, _S.MISSING)),
     (_F.MACHINE | _F.CURRENT | _F.OUTDATED,
@@ -138,10 +141,11 @@ def verdict(
     inherits: bool = False,
 ) -> Verdict:
     if target is None:
-        return _look_up(None, None, False, None, skipped, False, inherits)
-    is_current = target.source == source_hash
+        return _look_up(None, None, False, None, False, skipped, False, inherits)
+    maker, is_current = target.origin.maker, target.source == source_hash
+    is_unread = target.config == UNREAD
     return _look_up(
-        target.origin.maker, target.status, is_current, target.review, skipped, outdated, inherits
+        maker, target.status, is_current, target.review, is_unread, skipped, outdated, inherits
     )
 
 
@@ -151,12 +155,14 @@ def _look_up(
     status: Status | None,
     is_current: bool,
     review: Review | None,
+    is_unread: bool,
     skipped: bool,
     outdated: bool,
     inherits: bool,
 ) -> Verdict:
     holding = {
         Fact.ABSENT: maker is None,
+        Fact.UNREAD: is_unread,
         Fact.CURRENT: is_current,
         Fact.STALE: maker is not None and not is_current,
         Fact.FLAGGED: review is not None,

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from tabloc.errors import FormatError
 from tabloc.model.blocks import Block, SetTarget
 from tabloc.model.targets import Review
+from tabloc.project.glossaries import own_glossary, with_lent_terms
 from tabloc.project.tables import Tables
-from tabloc.terms.glossary import Glossary, Rule, Term
+from tabloc.terms.glossary import Glossary
 from tabloc.tools.briefing import context_fingerprint
 
 MOST_GUIDE_CHARACTERS = 20_000
@@ -32,14 +33,7 @@ def read_guide(data: bytes, path: str) -> str:
 
 def glossary_of(project: Tables) -> Glossary:
     """The same object until the terms change or the project is reloaded."""
-    cache = project.database.cache
-    if Glossary not in cache:
-        rows = project.database.connection.execute(
-            "SELECT rule, source, target, locale, note FROM terms"
-        )
-        cache[Glossary] = Glossary(Term(Rule(rule), *rest) for rule, *rest in rows)
-    glossary: Glossary = cache[Glossary]
-    return glossary
+    return with_lent_terms(project) if project.lent_terms else own_glossary(project.database)
 
 
 def context_of(project: Tables, block: Block, locale: str) -> str:

@@ -18,20 +18,27 @@ _LENDERS = "device memories"
 _FOLLOWED = "memory files"
 
 
-def lenders_of(project: Project) -> list[str]:
-    """The ids of the projects whose memories this one uses."""
-    return list(project.database.setting(_LENDERS) or ())
+def lenders_of(project: Project, setting: str = _LENDERS) -> list[str]:
+    """The ids of the projects whose memories, or else glossaries, this one uses."""
+    return list(project.database.setting(setting) or ())
+
+
+def link(project: Project, setting: str, project_id: str, *, used: bool) -> None:
+    others = [lender for lender in lenders_of(project, setting) if lender != project_id]
+    project.database.set_setting(setting, [*others, project_id] if used else others)
+    if not used:
+        project.lenders.release(project_id)
 
 
 async def set_lender(project: Project, project_id: str, *, used: bool) -> None:
     async with project.writing():
-        others = [lender for lender in lenders_of(project) if lender != project_id]
-        project.database.set_setting(_LENDERS, [*others, project_id] if used else others)
+        link(project, _LENDERS, project_id, used=used)
 
 
 @asynccontextmanager
 async def memory_of(project: Project) -> AsyncIterator[Memory]:
     """For use inside `reading` or `writing`. What a lender itself borrows is not passed on."""
+    await project.borrow_terms()
     async with project.lenders.opened(lenders_of(project)) as borrowed:
         yield Memory([project.collection, *borrowed])
 

@@ -1,14 +1,16 @@
 """An open project. What a user does with one is in the modules beside this."""
 
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from tabloc.errors import StorageError
 from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.hints.usages import FindUsages
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.lending import BorrowedMemories
+from tabloc.project.glossaries import GLOSSARY_LENDERS, lent_by
 from tabloc.project.tables import Tables
 from tabloc.providers.base import ProviderSettings
 from tabloc.store.files import FileRecord, Role
@@ -63,6 +65,8 @@ class Project(Tables):
     async def reading(self) -> AsyncIterator[None]:
         async with self.database.reading():
             self._load_settings()
+            if GLOSSARY_LENDERS not in self.database.cache:
+                await self._borrow_terms_if_readable()
             yield
 
     @asynccontextmanager
@@ -70,12 +74,27 @@ class Project(Tables):
         """Ends by checking what has changed, so that no writer needs to think of findings."""
         async with self.database.writing():
             self._load_settings()
+            await self._borrow_terms_if_readable()
             await self.finish_upgrade()
             yield
             if last_edits(self.database):
                 from tabloc.project.quality.checking import catch_up  # Slow to import.
 
                 await catch_up(self)
+
+    async def borrow_terms(self) -> None:
+        """Looks at the linked glossaries again. Every change, plan and run does."""
+        if linked := self.database.setting(GLOSSARY_LENDERS):
+            async with self.lenders.opened(linked) as opened:
+                self.lent_terms = tuple(map(lent_by, opened))
+        else:
+            self.lent_terms = ()
+        self.database.cache[GLOSSARY_LENDERS] = True
+
+    async def _borrow_terms_if_readable(self) -> None:
+        """Or the link could never be removed. A plan or a run does report it."""
+        with suppress(StorageError):
+            await self.borrow_terms()
 
     async def finish_upgrade(self) -> None:
         """The writer's part of a migration that SQL alone cannot do."""

@@ -1,5 +1,7 @@
 """What a project stores, for the code that `Project` itself calls."""
 
+from typing import NamedTuple
+
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 from tabloc.project.settings import ProjectSettings
@@ -9,6 +11,16 @@ from tabloc.store.files import Files
 from tabloc.store.journal import Journal
 from tabloc.store.sqlite import SqliteStore
 from tabloc.store.storage import Storage
+from tabloc.terms.glossary import Glossary
+
+
+class LentTerms(NamedTuple):
+    lender: str
+    """The other project's name."""
+    glossary: Glossary
+    may_leave: bool
+    """Whether a hosted provider may be told them."""
+    source_locale: str
 
 
 class Tables:
@@ -22,6 +34,8 @@ class Tables:
         self.journal = Journal(self.database)
         self.settings = ProjectSettings()
         """As of the last `reading` or `writing`."""
+        self.lent_terms: tuple[LentTerms, ...] = ()
+        """The linked glossaries, as they were when last looked at."""
 
     def _load_settings(self) -> None:
         cache = self.database.cache

@@ -1,12 +1,14 @@
 """Editing a project's glossary. Each function returns once its change is durable."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from tabloc.errors import TablocError
+from tabloc.errors import StorageError, TablocError
 from tabloc.model.runs import Runs, walk
 from tabloc.pace import breathe, pages
+from tabloc.project.glossaries import GLOSSARY_LENDERS, borrowed, own_glossary, why_unused
 from tabloc.project.guidance import flag_changed_guidance, glossary_of
-from tabloc.project.memory import source_locales_of
+from tabloc.project.memory import lenders_of, link, source_locales_of
 from tabloc.project.project import Project
 from tabloc.terms.files import read_terms
 from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
@@ -14,7 +16,37 @@ from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
 
 async def list_terms(project: Project) -> tuple[Term, ...]:
     async with project.reading():
-        return glossary_of(project).terms
+        return own_glossary(project.database).terms
+
+
+class LinkedGlossaries(NamedTuple):
+    projects: list[str]
+    terms: dict[Term, str]
+    """Those in use here, each with its lender's name."""
+    remarks: list[str]
+    """Why a linked glossary is not in use."""
+
+
+async def linked_glossaries(project: Project) -> LinkedGlossaries:
+    async with project.reading():
+        remarks = []
+        try:
+            await project.borrow_terms()
+        except StorageError as error:
+            remarks.append(str(error))
+        remarks += filter(None, (why_unused(project, lent) for lent in project.lent_terms))
+        return LinkedGlossaries(lenders_of(project, GLOSSARY_LENDERS), borrowed(project), remarks)
+
+
+async def link_glossary(project: Project, project_id: str, *, used: bool) -> None:
+    """Flags the people's texts that its terms concern, as adding or removing them would."""
+    async with project.writing():
+        before = set(glossary_of(project).terms)
+        link(project, GLOSSARY_LENDERS, project_id, used=used)
+        await project.borrow_terms()
+        changed = Glossary(before.symmetric_difference(glossary_of(project).terms))
+        concerned = await _blocks_with(project, changed)
+        flag_changed_guidance(project, [s.block for s in project.blocks.at_rows(concerned)])
 
 
 async def terms_of(project: Project, source: Runs, locale: str) -> list[Term]:
@@ -45,7 +77,7 @@ async def import_terms(project: Project, path: str, data: bytes) -> tuple[int, i
 
 
 async def _change(project: Project, add: Sequence[Term], remove: Sequence[Term]) -> int:
-    held = {term.identity: term for term in glossary_of(project).terms}
+    held = {term.identity: term for term in own_glossary(project.database).terms}
     wanted = {term.identity: term for term in add}
     gone = [term for term in remove if term.identity in held and term.identity not in wanted]
     new = [term for identity, term in wanted.items() if identity not in held]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
-from tabloc.model.targets import Maker, Review, Status
+from tabloc.model.targets import UNREAD, Maker, Review, Status
 from tabloc.store.blocks import Blocks
 from tabloc.store.database import Database
 from tabloc.store.findings import rows_with_findings, worst_first
@@ -37,6 +37,7 @@ _FACTS = {
     Fact.ABSENT: "t.maker IS NULL",
     **{Fact[maker.name]: f"t.maker = '{maker}'" for maker in Maker},
     **{Fact[s.name]: f"t.status = '{s}'" for s in Status if s is not Status.TRANSLATED},
+    Fact.UNREAD: f"t.config = '{UNREAD}'",
     Fact.CURRENT: "t.source = b.hash",
     Fact.STALE: "t.source != b.hash",
     Fact.FLAGGED: "t.review NOT NULL",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tabloc.errors import FormatError
 from tabloc.formats.base import Document, Found, Shape
 from tabloc.formats.registry import format_by_name, read_document
-from tabloc.inline.validate import problems
+from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status
@@ -146,7 +146,7 @@ class ObsoleteEntries:
                 continue
             held = self._texts_at(place, source)
             found = held.get(entry.target if source.is_keyless else entry.key)
-            if found and not problems(block.source, found.runs, locale, block.syntax):
+            if found and not breakages(block, found.runs, locale):
                 stamp = stamp_of(found, keyless=source.is_keyless)
                 text = identified(block, found, stamp, self._versions_of(place, entry, stamp))
                 options.append(text._replace(vouched=True, donor=(place, entry), is_there=False))
@@ -220,11 +220,7 @@ def offer_reworded(translation: TranslationFile) -> None:
         ):
             continue
         given = identified(before, found, stamp_of(found), entries.get(before.id, ())).entry
-        if (
-            given.is_moved
-            or given.is_fallback
-            or problems(block.source, found.runs, locale, block.syntax)
-        ):
+        if given.is_moved or given.is_fallback or breakages(block, found.runs, locale):
             continue
         entry = given._replace(key=block.id)
         if given.by_person:

@@ -7,8 +7,10 @@ from tabloc.alignment.sheet import CORRECTIONS, AlignedRow, TranslatedPiece
 from tabloc.errors import TablocError
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.inline.validate import problems
 from tabloc.model.runs import plain_text, spelled
 from tabloc.project.configuring import configure
+from tabloc.project.editing.edits import confirm_rows, save_edit
 from tests.support import add, downloads, rows
 
 GUIDE = """# Brewing tea
@@ -205,8 +207,24 @@ async def test_a_translators_own_markup_is_written_back(project, name, source, t
         alignment = await opened(project, {name: source, translation: theirs})
         await aligning.confirm_alignment(project, alignment, trust_doubtful=True)
     (row,) = (await rows(project)).values()
-    assert row.state == ("human" if is_adopted else "draft")
+    assert row.state == "human"
     assert await downloads(project) == {translation: theirs}
+
+
+async def test_a_paragraph_with_its_own_link_or_italics_is_confirmed_and_edited(project, corpus):
+    alignment = await from_corpus(
+        project, corpus, "markdown/hf-course.en.mdx", "markdown/hf-course.fr.mdx"
+    )
+    await aligning.confirm_alignment(project, alignment, trust_doubtful=True)
+    found = (await rows(project, "fr")).values()
+    free = [r for r in found if r.target and problems(r.block.source, r.target.runs, "fr")]
+    assert len(free) >= 19
+    assert {row.state for row in free} == {"human"}
+    assert await confirm_rows(project, "fr", [row.id for row in free]) == len(free)
+    for row in free:
+        await save_edit(project, "fr", row.id, [(*row.target.runs, " Relu.")])
+    (written,) = (await downloads(project)).values()
+    assert written.count(" Relu.") == len(free)
 
 
 async def test_no_paired_text_of_a_real_document_leaves_the_download(project, corpus):

@@ -247,3 +247,47 @@ def test_i18next_gives_every_plural_its_count():
 def test_a_form_that_no_rule_picks_is_no_error():
     assert not errors(FILES, {"many": "ຫຼາຍໄຟລ໌", "other": "%{count} ໄຟລ໌"}, "rails", "lo")
     assert errors(FILES, PLIKI | {"many": "Dużo plików"}, "rails", "pl") == {"error placeholders"}
+
+
+@pytest.mark.parametrize(
+    ("locale", "one", "other", "is_error"),
+    [
+        ("he", "קובץ %{count}", "%{count} קבצים", False),
+        ("ga", "%{count} seoladh", "%{count} seoladh nua", False),
+        ("ro", "%{count} fișier", "%{count} fișiere", False),
+        ("ro", "%{count} fișier", "%{count} de fișiere", True),
+        ("ru", "%{count} файл", "Всего файлов %{count}", False),
+        ("ru", "%{count} мин.", "%{count} мин.", False),
+        ("ru", "%{count} файл", "%{count} файлов", True),
+        ("ar", "%{count} ملف", "%{count} ملفات", True),
+    ],
+)
+def test_a_missing_form_is_an_error_only_if_other_would_be_wrong_there(
+    locale, one, other, is_error
+):
+    forms = {"one": one, "other": other}
+    assert ("error plurals" in found(FILES, forms, "rails", locale)) == is_error
+
+
+def test_french_one_needs_no_count_beside_a_form_for_zero():
+    source = "{n, plural, =0 {No cat} one {A cat} other {# cats}}"
+    french = "{n, plural, =0 {Aucun chat} one {Un chat} other {# chats}}"
+    assert "error placeholders" not in found(source, french, "icu", "fr")
+    assert "error placeholders" in found(source, french.replace("=0 {Aucun chat}", ""), "icu", "fr")
+    assert "error placeholders" in found(source, french, "icu", "ru")
+    forms = {"zero": "Aucun fichier", "one": "Un fichier", "other": "%{count} fichiers"}
+    assert "error placeholders" not in found(FILES, forms, "rails", "fr")
+    assert "error placeholders" in found(FILES, forms, "go-i18n", "fr")
+
+
+def test_a_wiki_may_inflect_its_argument():
+    assert found("Browse $1", "Selaa {{GRAMMAR:partitive|$1}}", "mediawiki", "fi") == set()
+
+
+@pytest.mark.parametrize(("flag", "is_broken"), [("c-format", False), ("python-format", True)])
+@pytest.mark.parametrize("texts", [("%d cats", "%Id گربه"), ("%s has %d cats", "%s %Id گربه")])
+def test_only_c_writes_a_number_in_the_languages_digits(flag, is_broken, texts):
+    data = '#, {}\nmsgid "{}"\nmsgstr "{}"\n'.format(flag, *texts).encode()
+    document = read_document(data, ReadOptions("fa.po"))
+    (block,), (text,) = document.blocks, document.read_translation(data, "fa").values()
+    assert bool(breakages(block, text.runs, "fa")) == is_broken

@@ -69,6 +69,12 @@ def test_good_replies(text, reply):
     assert reply_problem(text, reply, (1,), ()) is None
 
 
+def test_bold_marks_that_a_model_adds_are_dropped():
+    assert tidy_reply("You MUST go", "Du **musst** gehen") == "Du musst gehen"
+    assert tidy_reply("Type **a**", "Tippe **a**") == "Tippe **a**"
+    assert tidy_reply("Hidden", "****1234****") == "****1234****"
+
+
 def test_tidy_reply():
     text = "<1/> <2>a</2> <3/> <4/>"
     assert tidy_reply(text, " <1 /> &lt;2&gt;a< /2> <3></3> <4>\n") == text

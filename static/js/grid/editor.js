@@ -3,6 +3,7 @@
 import { act } from "../page/actions.js";
 import { closest, element } from "../page/dom.js";
 import { drafts } from "./drafts.js";
+import { emphasisKeys } from "./emphasis.js";
 import { Field } from "./field.js";
 import { hideTools, showTools } from "./tools.js";
 
@@ -184,6 +185,7 @@ export class Editor extends HTMLElement {
       "Alt-ArrowDown": () => this.#tell("advance", { step: 1 }),
       "Alt-ArrowUp": () => this.#tell("advance", { step: -1 }),
       Escape: () => this.#cancel(),
+      ...emphasisKeys(this, () => field),
     };
     /** @type {Field} */
     const field = new Field(form, runs, attributes, keys, () => this.#noteChange(field));

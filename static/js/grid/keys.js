@@ -55,6 +55,7 @@ const ANYWHERE = {
   "Mod-f": search,
   "Mod-g": run("grid.ask_for_number"),
   "Mod-h": run("replace.show"),
+  "Mod-k": run("formatting.show_links"),
   "Mod-s": settle,
   "Mod-Shift-s": run("download.everything"),
   "Alt-Enter": press("fix"),

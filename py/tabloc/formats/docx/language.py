@@ -81,9 +81,12 @@ class LanguageMarker:
         return f'<{w}t xml:space="preserve">{escape(text)}</{w}t>'
 
     def _run_properties(self, style: RunStyle, rtl: bool) -> str:
+        w = self._w
+        for name in style.added:
+            kept = (p for p in style.properties if p[0] not in (name, f"{name}Cs"))
+            style = RunStyle(style.key, (*kept, (name, f"<{w}{name}/>")))
         if known := self._properties.get((style.properties, rtl)):
             return known
-        w = self._w
         properties = [p for p in style.properties if p[0] not in ("lang", "rtl", "cs")]
         present = dict(properties)
         tags = "".join(f' {name}="{escape_attribute(tag)}"' for name, tag in self._tags.items())

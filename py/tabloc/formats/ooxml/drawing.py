@@ -101,6 +101,9 @@ class DrawingWriter:
 
     def runs(self, text: str, style: RunStyle) -> str:
         a, own, declaration = self._a, dict(style.properties), self._declaration
+        for name in sorted(style.added):
+            own["attributes"] = re.sub(f' {name}="[^"]*"', "", own.get("attributes", ""))
+            own["attributes"] += f' {name}="1"'
         start = f'<{a}rPr lang="{escape_attribute(self._tag)}"{own.get("attributes", "")}'
         properties = f"{start}>{own['content']}</{a}rPr>" if own.get("content") else f"{start}/>"
         return f"<{a}br{declaration}>{properties}</{a}br>".join(

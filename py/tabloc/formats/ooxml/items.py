@@ -25,6 +25,11 @@ class RunStyle:
     """
     properties: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """What the vocabulary needs to write such a run, unseen properties included."""
+    added: frozenset[str] = frozenset()
+    """Of "b" and "i", those that a translation switches on besides."""
+
+    def has(self, name: str) -> bool:
+        return any(own == name and value != OFF for own, value in self.key)
 
 
 class RunText(NamedTuple):

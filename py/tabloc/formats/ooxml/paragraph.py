@@ -6,6 +6,7 @@ save. So a paragraph stays the same block for as long as it looks the same.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
 
@@ -47,6 +48,9 @@ STYLE_NAMES = (
 _PART_OF_A_SENTENCE = {"field", "math", "symbol", "link", "control"}
 # These share a code and are filled in their first order, so that no range can end before it starts.
 _IN_ORDER = {MARK, "tab", "br"}
+
+# A person may use these where the source has none, and they hold for all that is inside them.
+_EMPHASIS = {"<b>": "b", "<i>": "i"}
 
 _Token: TypeAlias = str | Code | Object | Mark
 
@@ -198,13 +202,15 @@ class Paragraph:
         """The items that a text with its codes stands for, without those round it."""
         objects = {name: iter(alike) for name, alike in self.objects.items()}
         result: list[Item] = []
-        opened = [(self.base, result, self._typical[""])]
+        opened = [(self.base, result, self._typical[""], frozenset[str]())]
         for run in target:
-            style, items, typical = opened[-1]
+            style, items, typical, emphasis = opened[-1]
             if isinstance(run, Mark):
                 items.append(run)
             elif not (isinstance(run, Code) and run.type == MARKUP):
                 text, style = spelled((run,)), typical.get(style, style)
+                if emphasis:
+                    style = replace(style, added=frozenset(n for n in emphasis if not style.has(n)))
                 if items and isinstance(last := items[-1], RunText) and last.style == style:
                     items[-1] = last._replace(text=last.text + text)
                 else:
@@ -216,9 +222,12 @@ class Paragraph:
             elif run.data in self.groups:
                 group, style = self.groups[run.data]
                 items.append(group := group._replace(items=[]))
-                opened.append((style, group.items, self._typical[run.data]))
+                opened.append((style, group.items, self._typical[run.data], emphasis))
             else:
-                opened.append((self.styles.get(run.data, style), items, typical))
+                own, name = self.styles.get(run.data), _EMPHASIS.get(run.data)
+                if name and (own is None or own.has(name)):
+                    emphasis |= {name}
+                opened.append((own or style, items, typical, emphasis))
         return result
 
     def surrounded(self, items: list[Item]) -> list[Item]:

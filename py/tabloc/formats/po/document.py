@@ -12,6 +12,7 @@ from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
 from tabloc.formats.po.plurals import PluralForms, usual_forms
 from tabloc.formats.po.writer import Edits
 from tabloc.formats.text import Splice, spliced
+from tabloc.inline.evidence import C_FORMAT
 from tabloc.inline.numbering import MAY_NUMBER
 from tabloc.inline.strings import is_icu
 from tabloc.inline.syntaxes.gettext import flags_allow_numbering
@@ -74,6 +75,8 @@ class PoDocument(Document):
             self.blocks.append(block := Block(key, source, name, note_of(entry), limit))
             if (entry.plural or entry.msgid).count("%") > 1 and flags_allow_numbering(entry.flags):
                 block.properties = _MAY_NUMBER
+            if "c-format" in entry.flags:
+                block.properties = {**block.properties, C_FORMAT: "true"}
 
     def _found_in(self, catalog: Catalog, forms: PluralForms) -> dict[str, Found]:
         """An obsolete entry counts once the source has it again, as it does for msgmerge."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Change
+from tabloc.model.locales import language
 from tabloc.model.runs import Choice, Run, Runs, joined
 from tabloc.model.targets import Maker, Status
 from tabloc.pace import breathe, pages
@@ -18,6 +19,9 @@ from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
 
+_DOTTED = ("tr", "az")
+"""Languages in which the capital of i has a dot."""
+
 
 @dataclass(frozen=True)
 class Replacement:
@@ -25,6 +29,7 @@ class Replacement:
     put: str
     match_case: bool = False
     whole_words: bool = False
+    locale: str = ""
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -45,10 +50,36 @@ class Replacement:
             map(_is_in_word, text[start - 1 : start] + text[end : end + 1])
         ):
             return match[0]
-        if not self.match_case and self.find[0].islower() and match[0][0].isupper():
-            is_shouted = len(match[0]) > 1 and match[0].isupper()
-            return self.put.upper() if is_shouted else self.put[:1].upper() + self.put[1:]
-        return self.put
+        if self.match_case:
+            return self.put
+        return self._in_case_of(match[0], is_inside=text[start - 1 : start].isalpha())
+
+    def _in_case_of(self, hit: str, *, is_inside: bool) -> str:
+        """Where a hit's case departs from what was asked for, the new words' does too."""
+        find, put = self.find, self.put
+        if _is_shouted(hit):
+            return put if _is_shouted(find) else self._upper(put)
+        if find.casefold() == put.casefold():
+            return put  # The case is what is being corrected.
+        if _is_shouted(find) and put.isupper():
+            find, put = self._lower(find), self._lower(put)
+        if hit[0].isupper() and find[0].islower():
+            return self._upper(put[:1]) + put[1:]
+        is_name = any(map(str.isupper, put.partition(" ")[0][1:]))  # As "PDF" or "GitHub" is.
+        if hit[0].islower() and (is_inside or find[0].isupper()) and not is_name:
+            return self._lower(put[:1]) + put[1:]
+        return put
+
+    def _upper(self, text: str) -> str:
+        return (text.replace("i", "İ") if language(self.locale) in _DOTTED else text).upper()
+
+    def _lower(self, text: str) -> str:
+        text = text.replace("I", "ı") if language(self.locale) in _DOTTED else text
+        return text.replace("İ", "i").lower()
+
+
+def _is_shouted(text: str) -> bool:
+    return text.isupper() and sum(map(str.isupper, text)) > 1
 
 
 def _is_in_word(character: str) -> bool:
@@ -99,7 +130,7 @@ def _refusal(gate: ExportGate, row: Row, new: Runs) -> str:
 
 
 async def replace_hits(project: Project, locale: str, hits: Sequence[ReplaceHit]) -> int:
-    """Each becomes a person's text, unless it is refused or has changed since it was found."""
+    """Unless it is refused, or has changed since. A machine's text is kept, but stays unread."""
     by_row = {hit.row: hit for hit in hits}
 
     def change(row: Row) -> Change | None:

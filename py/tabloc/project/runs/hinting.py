@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cache, partial
 
 from tabloc.hints.choosing import Hinter, HintSources
-from tabloc.memory.collection import ProjectMemory
+from tabloc.memory.lending import may_lend_to_provider
 from tabloc.memory.lookup import Memory
 from tabloc.project.address import hinted_address
 from tabloc.project.guidance import glossary_of
@@ -24,11 +24,12 @@ def briefing_of(
     briefing = Briefing(provider, glossary_of(project))
     is_wanted = project.settings.hints if hints is None else hints
     if is_wanted and provider.takes_hints:
+        is_local, lent = project.settings.local_only, memory.collections[1:]
         sources = HintSources(
             project.collection,
             project.store,
             glossary_of(project),
-            [lent for lent in memory.collections[1:] if _may_quote(project, lent)],
+            [each for each in lent if may_lend_to_provider(each.database, is_local=is_local)],
             project.hint_paths,
             project.find_usages,
             hidden or {},
@@ -36,9 +37,3 @@ def briefing_of(
         briefing.hinter = Hinter(sources, briefing.is_current if provider.reads_context else None)
         briefing.address = cache(partial(hinted_address, project))
     return briefing
-
-
-def _may_quote(project: Project, lender: ProjectMemory) -> bool:
-    """What must stay on this device is shown only where nothing can leave it."""
-    is_confidential = (lender.database.setting("project") or {}).get("local_only")
-    return project.settings.local_only or not is_confidential

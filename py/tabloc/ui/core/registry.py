@@ -9,6 +9,7 @@ from tabloc.ui.core.substrate import CLUSTER
 FEATURES = {
     "aligning": "alignment/screen",
     "dashboard": "dashboard/screen",
+    "prices": "dashboard/prices",
     "bulk": "editor/bulk",
     "comments": "editor/comments",
     "cutting": "editor/cutting",
@@ -16,6 +17,7 @@ FEATURES = {
     "findings": "editor/findings",
     "grid": "editor/grid",
     "history": "editor/history",
+    "formatting": "editor/formatting",
     "matches": "editor/matches",
     "preview": "editor/preview",
     "replace": "editor/replace",

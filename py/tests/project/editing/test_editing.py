@@ -8,6 +8,7 @@ from tabloc.project.editing.repeats import fill_repeats
 from tabloc.project.editing.replacing import Replacement, find_hits, replace_hits
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.project.editing.undo import undo
+from tabloc.project.exporting.quoting import Band, quote
 from tests.support import add, downloads, edit, rows, states
 
 NAME = Code("placeholder", "brace", "{name}")
@@ -28,6 +29,12 @@ async def hits_of(project, *replacement):
         (Replacement("name", "Titel"), ("name: ", NAME), ("Titel: ", NAME)),
         (Replacement("a{name}", "x"), ("a", NAME), ("a", NAME)),
         (Replacement("korb", "wagen"), ("Korb KORB korb",), ("Wagen WAGEN wagen",)),
+        (Replacement("Datei", "Akte"), ("DATEI Bilddatei Datei",), ("AKTE Bildakte Akte",)),
+        (Replacement("datei", "Akte"), ("Bilddatei datei",), ("Bildakte Akte",)),
+        (Replacement("URL", "URI"), ("URL Url url",), ("URI Uri uri",)),
+        (Replacement("Datei", "PDF"), ("datei",), ("PDF",)),
+        (Replacement("Github", "GitHub"), ("github Github",), ("GitHub GitHub",)),
+        (Replacement("ad", "isim", locale="tr"), ("Ad AD",), ("İsim İSİM",)),
         (Replacement("Korb", "Wagen", match_case=True), ("Korb korb",), ("Wagen korb",)),
         (Replacement("ein", "1", whole_words=True), ("ein kein eins ein",), ("1 kein eins 1",)),
         (Replacement("कम", "x", whole_words=True), ("कमी कम",), ("कमी x",)),
@@ -70,7 +77,11 @@ async def test_replacing_is_no_review(project, translate):
     await confirm_rows(project, "de", [(await rows(project))["b"].id])
     await add(project, {"en.json": {"a": "Red cart", "b": "Blue cart", "c": "New cart"}})
     await replace_hits(project, "de", await hits_of(project, "CART", "Korb"))
-    assert await states(project) == {"a": "human", "b": "confirmed", "c": "review"}
+    assert await states(project) == {"a": "machine", "b": "confirmed", "c": "review"}
+    *_, counted = [each async for each in quote(project, "de")]
+    assert counted.bands[Band.DONE].segments == 1
+    await translate()
+    assert "Korb" in (await texts(project))["a"], "no run takes the change back"
 
 
 async def test_undo_gives_a_text_back_to_its_maker(project, translate):

@@ -17,7 +17,7 @@ from tabloc.ui.components.pickers import locale_options, source_select
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.workspace import Workspace
-from tabloc.ui.features.dashboard import views
+from tabloc.ui.features.dashboard import prices, views
 
 _Scope = tuple[str, int | None]
 
@@ -107,6 +107,7 @@ async def words(app: App) -> h.Node:
             "Source words, by each sentence's best match in the memory. A repeat is any later"
             " occurrence of a sentence that is still to do."
         ],
+        finished and await prices.view(app, finished),
     ]
 
 
@@ -134,5 +135,5 @@ async def download(app: App, form: FormData) -> None:
     if finished is None:
         raise TablocError("The words are still being counted.")
     text = io.StringIO()
-    csv.writer(text).writerows([views.WORD_HEADINGS, *views.word_rows(finished)])
+    csv.writer(text).writerows(await prices.sheet(app, finished))
     app.download(f"word-count.{workspace.filter.locale}.csv", text.getvalue().encode("utf-8-sig"))

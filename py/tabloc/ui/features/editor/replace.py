@@ -23,20 +23,37 @@ _MOST_SHOWN = 100
 class ReplacePreview:
     replacement: Replacement | None = None
     hits: list[ReplaceHit] = field(default_factory=list)
+    unticked: set[int] = field(default_factory=set)
+    """Rows stay out for as long as the dialog is open, whatever is searched for meanwhile."""
     asked: int = 0
     """Counts the searches, so that a slow one does not replace a later one."""
 
 
-def _replacement(form: FormData) -> Replacement:
+def _replacement(app: App, form: FormData) -> Replacement:
     find, put = (str(form.values.get(name, "")) for name in ("find", "put"))
-    return Replacement(find, put, form.flag("match_case"), form.flag("whole_words"))
+    locale = app.workspace.filter.locale
+    return Replacement(find, put, form.flag("match_case"), form.flag("whole_words"), locale)
+
+
+def _note_ticks(app: App, form: FormData) -> None:
+    shown = app.workspace.state(ReplacePreview)
+    for hit in shown.hits:
+        if not hit.refusal and (name := f"row-{hit.row}") in form.values:
+            (shown.unticked.discard if form.flag(name) else shown.unticked.add)(hit.row)
+
+
+@query
+async def tick(app: App, form: FormData) -> None:
+    _note_ticks(app, form)
+    app.patch(_preview_view(app))
 
 
 @action
 async def show(app: App, form: FormData) -> None:
     workspace = app.workspace
     language, typed = locale_name(shown_locale(workspace)), workspace.filter.query
-    replacement = Replacement(typed, "")
+    replacement = Replacement(typed, "", locale=workspace.filter.locale)
+    workspace.state(ReplacePreview).unticked.clear()
     await _search(app, replacement)
     texts = {"data_input": "replace.preview", "dir": "auto", "lang": workspace.filter.locale}
     body = [
@@ -73,8 +90,13 @@ async def _search(app: App, replacement: Replacement) -> None:
 
 @query
 async def preview(app: App, form: FormData) -> None:
-    await _search(app, _replacement(form))
+    _note_ticks(app, form)
+    await _search(app, _replacement(app, form))
     app.patch(_preview_view(app))
+
+
+def _chosen(shown: ReplacePreview) -> list[ReplaceHit]:
+    return [hit for hit in shown.hits if not hit.refusal and hit.row not in shown.unticked]
 
 
 def _preview_view(app: App) -> h.Element:
@@ -83,39 +105,37 @@ def _preview_view(app: App) -> h.Element:
     refused = sum(bool(hit.refusal) for hit in hits)
     said = "Placeholders and tags are never changed."
     if shown.replacement and shown.replacement.find:
-        said = f"{counted(len(hits) - refused, 'text')} will change."
+        said = f"{counted(len(_chosen(shown)), 'text')} will change."
         said += f" {refused:,} would be broken, and will not." * bool(refused)
         said += f" The first {_MOST_SHOWN} are shown." * (len(hits) > _MOST_SHOWN)
     return h.div(id="replace-preview")[
         h.p(".hint", role="status")[said],
         h.ul(".hits", tabindex=0, aria_label="Preview")[
-            (_hit_view(hit, locale) for hit in hits[:_MOST_SHOWN])
+            (_hit_view(hit, locale, shown.unticked) for hit in hits[:_MOST_SHOWN])
         ],
     ]
 
 
-def _hit_view(hit: ReplaceHit, locale: str) -> h.Element:
+def _hit_view(hit: ReplaceHit, locale: str, unticked: set[int]) -> h.Element:
     text = [
         h.span(".key")[hit.key],
         diff_view(hit.old, hit.new, locale),
         hit.refusal and h.span(".remark.danger")[hit.refusal],
     ]
-    return h.li[
-        c.checkbox(f"row-{hit.row}", text, checked=not hit.refusal, disabled=bool(hit.refusal))
-    ]
+    is_ticked = not hit.refusal and hit.row not in unticked
+    box = {"disabled": bool(hit.refusal), "data_change": "replace.tick"}
+    return h.li(id=f"hit-{hit.row}")[c.checkbox(f"row-{hit.row}", text, checked=is_ticked, **box)]
 
 
 @action
 async def apply(app: App, form: FormData) -> None:
     workspace = app.workspace
     shown = workspace.state(ReplacePreview)
-    if shown.replacement != _replacement(form):
+    if shown.replacement != _replacement(app, form):
         await preview(app, form)
         return
-    hits = [
-        hit for hit in shown.hits if not hit.refusal and form.values.get(f"row-{hit.row}", True)
-    ]
-    if not hits:
+    _note_ticks(app, form)
+    if not (hits := _chosen(shown)):
         raise TablocError("There is nothing to replace.")
     count = await replace_hits(workspace.project, workspace.filter.locale, hits)
     shown.replacement, shown.hits = None, []

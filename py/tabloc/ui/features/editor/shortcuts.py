@@ -35,6 +35,8 @@ _GROUPS = {
         ("Alt+C", "Copy the source"),
         ("Alt+M", "Use the best memory match"),
         ("Alt+T", "Insert a term"),
+        ("Ctrl+B Ctrl+I", "Bold or italics, on and off"),
+        ("Ctrl+K", "Change a link's address"),
         ("Shift+Enter", "Line break"),
         ("Ctrl+Shift+Space", "No-break space"),
         ("Alt+S", "Split the sentence at the caret"),

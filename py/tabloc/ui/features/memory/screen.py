@@ -1,6 +1,5 @@
 """The Memory screen: searching the memory, its TMX files, and using other projects' memories."""
 
-import json
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +15,6 @@ from tabloc.project import memory
 from tabloc.project.project import Project
 from tabloc.ui.components import (
     button,
-    checkbox,
     dialog,
     icon_button,
     screen_head,
@@ -32,6 +30,7 @@ from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.slow_value import SlowValue
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.memory.lenders import lender_boxes
 
 _MOST_HITS = 100
 _MOST_LANGUAGES_NAMED = 6
@@ -272,21 +271,8 @@ async def export(app: App, form: FormData) -> None:
 @region
 async def lenders(app: App) -> h.Node:
     workspace = app.workspace
-    entries = await app.host.projects.entries()
-    others = [e for e in entries if e.id != workspace.id and not e.summary.get("conversation")]
     async with workspace.project.reading():
         used = memory.lenders_of(workspace.project)
-    boxes = [
-        checkbox(
-            "used",
-            h.bdi[entry.title],
-            checked=entry.id in used,
-            id=f"lender-{entry.id}",
-            data_change="memory.borrow",
-            data_args=json.dumps({"project": entry.id}),
-        )
-        for entry in sorted(others, key=lambda entry: (entry.title.casefold(), entry.id))
-    ]
     return h.section(".lenders")[
         h.h3["Other projects' memories"],
         h.p(".hint")[
@@ -294,7 +280,7 @@ async def lenders(app: App) -> h.Node:
             " unless it must stay on this device. It is only read, and is never"
             " part of this project's TMX or project file."
         ],
-        boxes or h.p(".hint")["This browser holds no other project."],
+        await lender_boxes(app, used, "memory.borrow"),
     ]
 
 

@@ -9,7 +9,14 @@ from tabloc.model.locales import locale_name
 from tabloc.model.runs import fingerprint
 from tabloc.project.editing.rows import Row
 from tabloc.project.memory import source_locales_of
-from tabloc.project.terms import change_terms, import_terms, list_terms, terms_of
+from tabloc.project.terms import (
+    change_terms,
+    import_terms,
+    link_glossary,
+    linked_glossaries,
+    list_terms,
+    terms_of,
+)
 from tabloc.repository.state import terms_from_file
 from tabloc.terms import table as csv
 from tabloc.terms import tbx
@@ -32,6 +39,7 @@ from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import insert_text, item, section, selected_row
 from tabloc.ui.core.words import counted
+from tabloc.ui.features.memory.lenders import lender_boxes
 
 _MOST_SHOWN = 200
 _RULES = {
@@ -50,7 +58,7 @@ def _language(locale: str) -> str:
     return locale_name(locale) if locale else "All languages"
 
 
-def _term_row(term: Term) -> list[h.Node]:
+def _term_row(term: Term, lender: str) -> list[h.Node]:
     name, args = term.source or term.target, {"term": term}
     # With an id, a button that has the focus stays with its term when rows come and go.
     key = fingerprint("\0".join(term.identity))
@@ -60,7 +68,9 @@ def _term_row(term: Term) -> list[h.Node]:
         _language(term.locale),
         badge(*_RULES[term.rule]),
         h.span(".hint", dir="auto")[term.note],
-        [
+        h.span(".hint")["From ", h.bdi[lender]]
+        if lender
+        else [
             icon_button("edit", f"Edit {name}", "terms.show", args, id=f"edit-{key}"),
             icon_button("trash", f"Remove {name}", "terms.ask_to_remove", args, id=f"drop-{key}"),
         ],
@@ -70,6 +80,7 @@ def _term_row(term: Term) -> list[h.Node]:
 @region
 async def screen(app: App) -> h.Node:
     terms, phrase = await list_terms(app.workspace.project), app.workspace.state(TermsState).phrase
+    linked = await linked_glossaries(app.workspace.project)
     return h.div(".screen")[
         screen_head(
             "Terms",
@@ -82,30 +93,43 @@ async def screen(app: App) -> h.Node:
             ],
             button("Add a term", "terms.show", kind="primary", symbol="plus", id="add-term"),
         ),
-        _listing(terms, phrase)
-        if terms
+        _listing(linked.terms | dict.fromkeys(terms, ""), phrase)
+        if terms or linked.terms
         else empty_state(
             "No terms", "Add the words that must, or must not, be translated one way."
         ),
+        h.section(".lenders")[
+            h.h3["Other projects' glossaries"],
+            h.p(".hint")[
+                "The terms of one that you tick hold here too, after this project's own. They are"
+                " changed in that project, and are no part of this one's TBX or CSV."
+            ],
+            await lender_boxes(app, linked.projects, "terms.borrow"),
+            (h.p(".remark", role="status")[remark] for remark in linked.remarks),
+        ],
     ]
 
 
-def _listing(terms: tuple[Term, ...], phrase: str) -> h.Node:
+@action
+async def borrow(app: App, form: FormData) -> None:
+    await link_glossary(app.workspace.project, form.text("project"), used=form.flag("used"))
+
+
+def _listing(terms: dict[Term, str], phrase: str) -> h.Node:
+    """Each term has the name of its lender, or none."""
     wanted = phrase.casefold()
     found = [t for t in terms if wanted in f"{t.source}\0{t.target}\0{t.note}".casefold()]
     found.sort(key=lambda term: (term.source or term.target).casefold())
     count = counted(len(found), "term")
     label = "Search terms"
     headings = ("Term", "Translation", "Language", "Rule", "Note", "Actions")
+    rows = (_term_row(term, terms[term]) for term in found[:_MOST_SHOWN])
     return [
         h.div(".screen-search", role="search")[
             search_input("phrase", phrase, "terms.search", aria_label=label, placeholder=label),
             h.span(".hint")[f"{_MOST_SHOWN} of {count}" if len(found) > _MOST_SHOWN else count],
         ],
-        bool(found)
-        and h.div(".term-list")[
-            table("Terms", headings, map(_term_row, found[:_MOST_SHOWN]), numbers_from=5)
-        ],
+        bool(found) and h.div(".term-list")[table("Terms", headings, rows, numbers_from=5)],
     ]
 
 
