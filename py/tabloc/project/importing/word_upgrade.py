@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
+from tabloc.memory.cuts import cuts_of
 from tabloc.memory.paragraphs import (
     Paragraph,
     overlay_of,
@@ -16,6 +17,7 @@ from tabloc.memory.paragraphs import (
     source_sentences,
 )
 from tabloc.model.blocks import Block, SetTarget
+from tabloc.model.runs import joined
 from tabloc.model.targets import Target
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
@@ -76,7 +78,13 @@ def _recode_targets(project: Project, changed: dict[int, tuple[Block, Succession
 
 def _sentence_facts(old: Paragraph, new: Paragraph, pair: Succession) -> dict[str, object]:
     """Which sentences were edited or confirmed is kept by stamps of their texts."""
-    before, after = sentence_pairs_of(old), sentence_pairs_of(new)
+    before = sentence_pairs_of(old)
+    cuts = {
+        "cuts": cuts_of([pair.recoded(runs) for runs in source_sentences(old)]),
+        "target_cuts": cuts_of([pair.recoded(joined((*p.target, p.gap))) for p in before]),
+    }
+    new = new._replace(sentences=json.dumps(cuts))
+    after = sentence_pairs_of(new)
     if not before or len(before) != len(sources := source_sentences(new)):
         return {}
     after = after or paired(sources, [pair.recoded(each.target) for each in before], new.locale)

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tabloc.errors import TablocError
+from tabloc.formats.docx.version_1 import Succession
 from tabloc.memory.cuts import cuts_of, recut
 from tabloc.memory.paragraphs import Paragraph, SentencePair, cut, segments_of
 from tabloc.model.blocks import Block
@@ -13,6 +14,7 @@ from tabloc.project.editing.edits import confirm_sentence, set_joined
 from tabloc.project.editing.sentences import count_sentences
 from tabloc.project.editing.undo import undo
 from tabloc.project.exporting.quoting import quote
+from tabloc.project.importing.word_upgrade import _sentence_facts
 from tabloc.project.memory import export_tmx
 from tests.project.editing.test_sentences import paragraph, type_in
 from tests.support import add, downloads
@@ -128,14 +130,19 @@ def test_a_script_without_spaces_is_split_between_characters():
     assert words_of(("雨なら、家。",)) == [("雨",), ("な",), ("ら、",), ("家。",)]
 
 
-def test_the_release_s_confirmations_keep_the_sentences_that_it_cut():
+@pytest.mark.parametrize("is_recoded", [False, True])
+def test_the_release_s_confirmations_keep_the_sentences_that_it_cut(is_recoded):
     source = ("See Section 12. Taxes are extra.", "Pay now.")
     german = ("Siehe Abschnitt 12. Steuern kommen hinzu.", "Zahlen Sie.")
     block = Block("1", (" ".join(source),), kind="paragraph")
     target = Target((" ".join(german),), Origin(Maker.PERSON, "editor"), block.hash)
     stored = json.dumps({"confirmed": [SentencePair(source[:1], german[:1]).stamp]})
     assert len(segments_of(Paragraph(block, "de", target))) == 3
-    pairs = segments_of(Paragraph(block, "de", target, stored))
+    row = Paragraph(block, "de", target, stored)
+    if is_recoded:  # As a Word file's texts are.
+        facts = _sentence_facts(row, row._replace(sentences=""), Succession(block, block))
+        row = row._replace(sentences=json.dumps(facts))
+    pairs = segments_of(row)
     assert [(*pair.source, pair.confirmed) for pair in pairs] == [
         (source[0], True),
         (source[1], False),
