@@ -160,7 +160,7 @@ def add_files(tab):
     tab.add(marked.FILES)
     expect(tab.notices).to_contain_text(f"broken {NAME}")
     for screen, label, text in (
-        ("terms", "Import TBX or CSV", marked.TERMS),
+        ("terms", "Import terms", marked.TERMS),
         ("memory", "Import TMX", marked.MEMORY),
     ):
         tab.go(screen)

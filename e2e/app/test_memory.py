@@ -31,9 +31,9 @@ def exported(tab, label):
 
 def keep_terms(tab):
     tab.screen("Terms")
-    upload(tab, "Import TBX or CSV", "terms.csv", "fr;de\ndossier;Ordner\n")
+    upload(tab, "Import terms", "terms.csv", "fr;de\ndossier;Ordner\n")
     expect(tab.toasts).to_contain_text("no column is headed English")
-    upload(tab, "Import TBX or CSV", "terms.csv", "English;German;Note\nfolder;Ordner;On disk\n")
+    upload(tab, "Import terms", "terms.csv", "English;German;Note\nfolder;Ordner;On disk\n")
     expect(tab.toasts).to_contain_text("Imported 1 term.")
     tab.button("Add a term").click()
     tab.field("Term").fill("Acme")

@@ -1,4 +1,4 @@
-"""Reads a glossary file, TBX or CSV, and adds terms to one."""
+"""Reads a glossary file, TBX, CSV or Excel, and adds terms to one."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +15,8 @@ def read_terms(
     with errors_named(path):
         if _is_tbx(path):
             terms = tbx.read(data, source_locale)
+        elif _is_workbook(path):
+            terms = table.read_workbook(data, source_locale, locales)
         else:
             terms = table.read(data, path, source_locale, locales)
         if len(terms) > MAX_TERMS:
@@ -26,6 +28,8 @@ def with_terms(
     data: bytes, path: str, source_locale: str, locales: Sequence[str], terms: Sequence[Term]
 ) -> tuple[bytes, list[Term]]:
     """The file with `terms` added and the rest untouched, and those that it could not take."""
+    if _is_workbook(path):
+        return data, list(terms)
     old = set(read_terms(data, path, source_locale, locales))
     with suppress(FormatError):
         if _is_tbx(path):
@@ -37,6 +41,10 @@ def with_terms(
         if old <= new <= old.union(terms):
             return longer, [term for term in terms if term not in new]
     return data, list(terms)
+
+
+def _is_workbook(path: str) -> bool:
+    return path.lower().endswith((".xlsx", ".xlsm", ".xls"))
 
 
 def _is_tbx(path: str) -> bool:

@@ -1,20 +1,25 @@
-"""Terms from and to CSV: a row for each term, or a column for each language."""
+"""Terms from CSV or Excel, and to CSV: a row for each term, or a column for each language."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.csv.columns import heading, named_locales
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Cell, Table, TableRow
+from tabloc.formats.ooxml.package import Package
+from tabloc.formats.xlsx.sheets import Sheet, Workbook
 from tabloc.model.locales import locale_by_name, locale_name, nearest
 from tabloc.terms.glossary import Rule, Term, valid_term
 
 _MAX_TITLE_ROWS = 20
+_MAX_COLUMNS = 500
+_EMPTY = Cell("", 0, 0, False)
 _HEADINGS = {
     "source": "term sourceterm",
     "target": "targetterm requiredtranslation",
@@ -42,6 +47,12 @@ class _Columns:
     locales: dict[str, int] = field(default_factory=dict)
 
 
+class _Rows(NamedTuple):
+    rows: list[TableRow]
+    error: Callable[[str, int], FormatError]
+    """Takes the cause, and a row's `start`."""
+
+
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
@@ -61,14 +72,17 @@ def _columns(header: TableRow, source_locale: str) -> _Columns:
     return columns
 
 
-def _is_list(table: Table) -> bool:
+def _is_list(table: _Rows) -> bool:
     """Whether it only lists do-not-translate terms, one to a row."""
     return all(row.filled == 1 for row in table.rows)
 
 
-def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[TableRow]]:
-    rows = table.rows
-    first = next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
+def _first_wide(rows: Sequence[TableRow]) -> int:
+    return next((n for n, row in enumerate(rows[:_MAX_TITLE_ROWS]) if row.filled > 1), 0)
+
+
+def _headed(table: _Rows, source_locale: str) -> tuple[_Columns, list[TableRow]] | None:
+    rows, first = table.rows, _first_wide(table.rows)
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         columns = _columns(row, source_locale)
         known = len(columns.roles) + len(columns.locales)
@@ -76,14 +90,58 @@ def _layout(table: Table, source_locale: str) -> tuple[_Columns, list[TableRow]]
             return columns, rows[index + 1 :]
         if index == first and len(columns.locales) > 1:
             cause = f"no column is headed {locale_name(source_locale)} or “source”"
-            raise table.file.error(cause, row.start)
+            raise table.error(cause, row.start)
+    return None
+
+
+def _layout(table: _Rows, source_locale: str) -> tuple[_Columns, list[TableRow]]:
+    if headed := _headed(table, source_locale):
+        return headed
+    rows = table.rows
     if wide := next((row for row in rows if row.filled > 3), None):
-        raise table.file.error("no header says which column holds the source term", wide.start)
-    return _Columns({"source": 0, "target": 1, "note": 2}), rows[first:]
+        raise table.error("no header says which column holds the source term", wide.start)
+    return _Columns({"source": 0, "target": 1, "note": 2}), rows[_first_wide(rows) :]
 
 
 def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> list[Term]:
     table = Table(data, path, named_locales(data))
+    return _read(_Rows(table.rows, table.file.error), source_locale, locales)
+
+
+def read_workbook(data: bytes, source_locale: str, locales: Sequence[str]) -> list[Term]:
+    """From each visible sheet with a header, or else the first. Its name may say its language."""
+    workbook = Workbook(Package(data))
+    sheets = {sheet: _rows_of(workbook, sheet) for sheet in workbook.sheets if not sheet.is_hidden}
+    filled = [sheet for sheet in sheets if sheets[sheet].rows]
+    named = {s: (own := locale_by_name(s.name)) and nearest(own, locales) for s in filled}
+    chosen = [s for s in filled if named[s] or _headed(sheets[s], source_locale)] or filled[:1]
+    terms = []
+    for sheet in chosen:
+        terms += _read(sheets[sheet], source_locale, [only] if (only := named[sheet]) else locales)
+    return terms
+
+
+def _rows_of(workbook: Workbook, sheet: Sheet) -> _Rows:
+    """Without the empty columns. A row starts at its number."""
+
+    def error(cause: str, number: int) -> FormatError:
+        return FormatError(f"in row {number} of the sheet “{sheet.name}”, {cause}")
+
+    found = list(workbook.rows(sheet))
+    used = sorted({column for row in found for column in row.cells})
+    if len(used) > _MAX_COLUMNS:
+        raise FormatError(f"the sheet “{sheet.name}” has more than {_MAX_COLUMNS} columns")
+    places = {column: place for place, column in enumerate(used)}
+    rows = []
+    for number, cells in found:
+        row = [_EMPTY._replace(start=number)] * (places[max(cells)] + 1)
+        for column, cell in cells.items():
+            row[places[column]] = Cell(cell.text, number, number, False)
+        rows.append(TableRow(row))
+    return _Rows(rows, error)
+
+
+def _read(table: _Rows, source_locale: str, locales: Sequence[str]) -> list[Term]:
     columns, rows = _layout(table, source_locale)
     assumed = Rule.KEEP if _is_list(table) else None
     terms: list[Term] = []
@@ -91,7 +149,7 @@ def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> 
         try:
             terms += map(valid_term, _terms(row, columns, locales, assumed))
         except TablocError as error:
-            raise table.file.error(str(error), row.start) from None
+            raise table.error(str(error), row.start) from None
     return terms
 
 
@@ -151,8 +209,9 @@ def extended(
 ) -> bytes:
     """With a row at the end for each of the terms that the table's own columns can express."""
     table = Table(data, path, named_locales(data))
-    columns, _ = _layout(table, source_locale)
-    assumed = Rule.KEEP if _is_list(table) else None
+    rows = _Rows(table.rows, table.file.error)
+    columns, _ = _layout(rows, source_locale)
+    assumed = Rule.KEEP if _is_list(rows) else None
     width = max((len(row.cells) for row in table.rows), default=1)
     lines = []
     for term in terms:

@@ -219,7 +219,7 @@ def test_the_unpacked_size_is_refused_from_the_directory_alone():
     ("data", "cause"),
     [
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "password"),
-        (b"Plain text", "not a Word document"),
+        (b"Plain text", "not an Office document"),
         (with_main_part("<workbook/>"), "not a Word document"),
         (with_main_part("<document>\n<p></document>"), "line 2: in word/document.xml"),
     ],

@@ -21,15 +21,15 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
-        raise FormatError(f"this is not a Word document, or it is damaged: {error}") from None
+        raise FormatError(f"this is not an Office document, or it is damaged: {error}") from None
 
 
 class Package:
     def __init__(self, data: bytes) -> None:
         if data.startswith(_COMPOUND_FILE):
             raise FormatError(
-                "this document has a password or is in the old .doc format; "
-                "save it as .docx without a password"
+                "this document has a password or is in the old .doc or .xls format; "
+                "save it as .docx or .xlsx without a password"
             )
         with _refusing_damage():
             self._archive = ZipFile(BytesIO(data))
@@ -38,7 +38,7 @@ class Package:
             limit = MAX_UNPACKED_BYTES >> 20
             raise FormatError(f"the document unpacks to more than the limit of {limit} MB")
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-            raise FormatError("the document is compressed in a way that Word does not use")
+            raise FormatError("the document is compressed in a way that Office does not use")
         self._members = {_folded(member.filename): member for member in members}
         if len(self._members) < len(members):
             raise FormatError("the document is damaged: two of its parts have the same name")
@@ -52,17 +52,22 @@ class Package:
 
     def related(self, name: str) -> dict[str, str]:
         """The parts that one refers to, each with its type. "" names the package itself."""
+        return {part: kind for _, part, kind in self._relationships(name)}
+
+    def related_by_id(self, name: str) -> dict[str, str]:
+        return {key: part for key, part, _ in self._relationships(name)}
+
+    def _relationships(self, name: str) -> Iterator[tuple[str, str, str]]:
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         if listing not in self._members:
-            return {}
-        parts = {}
+            return
         for relationship in self.xml(listing).root.children:
             target = posixpath.join("/", folder, relationship.attributes.get("Target", ""))
             part = _folded(posixpath.normpath(target))
             if part in self._members:
-                parts[part] = relationship.attributes.get("Type", "").rpartition("/")[2]
-        return parts
+                kind = relationship.attributes.get("Type", "").rpartition("/")[2]
+                yield relationship.attributes.get("Id", ""), part, kind
 
     def repacked(self, replaced: Mapping[str, bytes]) -> bytes:
         """Members keep their order, names and dates, so equal input gives equal bytes."""

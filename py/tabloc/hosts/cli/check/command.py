@@ -29,7 +29,7 @@ def check(
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
     glossary: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Terms, as TBX or CSV.")
+        Path | None, typer.Option(metavar="FILE", help="Terms, as TBX, CSV or XLSX.")
     ] = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="CHECK,...", help="Leave these checks out.")

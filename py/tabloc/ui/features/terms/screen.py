@@ -85,7 +85,7 @@ async def screen(app: App) -> h.Node:
         screen_head(
             "Terms",
             "A provider is told only the terms that occur in a text.",
-            upload_button("Import TBX or CSV", "terms.import_file", ".tbx,.xml,.csv,.tsv,.txt"),
+            upload_button("Import terms", "terms.import_file", ".tbx,.xml,.csv,.tsv,.txt,.xlsx"),
             bool(terms)
             and [
                 button(f"Export {kind}", "terms.export", {"as": kind}, symbol="download")
