@@ -27,6 +27,7 @@ from tabloc.inline.syntaxes import (
     syntax_named,
 )
 from tabloc.model.blocks import Block
+from tabloc.model.comments import Comment
 from tabloc.model.locales import is_locale, language
 from tabloc.model.runs import Runs
 
@@ -84,9 +85,17 @@ class Found(NamedTuple):
     draft: bool = False
     """Fuzzy, unfinished or in need of review, by the format's own flag."""
     machine: bool = False
-    """Carries the mark that this format's writer gives to machine translations."""
+    """Is marked as a machine's, which a person who edits the file by hand may leave in place."""
     source: Runs | None = None
     """The source beside it in a bilingual file, where that differs from the block's."""
+    unreviewed: bool = False
+    """No person has approved it, by a mark that does not outlast their doing so."""
+    confirmed: bool = False
+
+    @property
+    def as_output(self) -> "Output":
+        is_draft = self.draft or (self.unreviewed and not self.machine)
+        return Output(self.runs, is_draft, self.machine, self.confirmed)
 
 
 class Output(NamedTuple):
@@ -95,6 +104,8 @@ class Output(NamedTuple):
     runs: Runs
     draft: bool = False
     machine: bool = False
+    confirmed: bool = False
+    """Only for a document that `is_hand_off`."""
 
 
 class Written(NamedTuple):
@@ -129,6 +140,8 @@ class Document(ABC):
     """Whether a text left out of a translation shows in the source language when it is used."""
     has_whole_lists = False
     """Whether a translation's list replaces the source's, so that another length is suspect."""
+    is_hand_off = False
+    """Another Tabloc project sent it, and wants confirmations and comments back."""
     usual_syntax = GENERAL
     """Where the user names none, and none is detected."""
     edition = ""
@@ -151,6 +164,8 @@ class Document(ABC):
         are not blocks; an entry that merely holds no prose, such as a URL, is one."""
         self.found: dict[str, dict[str, Found]] = {}
         """The targets in this file itself, by canonical locale (or `UNDECLARED`) and block id."""
+        self.comments: dict[str, list[Comment]] = {}
+        """Those in a hand-off, by block id."""
         self.source_locale: str | None = None
         """The language of the blocks' source, if the file declares it."""
         self.proofing_locale: str | None = None
@@ -208,6 +223,10 @@ class Document(ABC):
         A block with no output and no text in the file is left out where the format falls back,
         and otherwise keeps its source. Whatever names the file's language is set.
         """
+
+    def with_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
+        """What `write` made of a hand-off, with these comments, by block id, and no others."""
+        return data
 
     def read_lists(self, data: bytes, locale: str) -> dict[str, list[dict[str, Found]]]:
         """A translation's `lists`: the texts of each item, by what follows the index in an id."""

@@ -1,1 +1,1 @@
-"""Hand-off: exports texts as XLIFF 1.2 for a colleague's tool, and imports the returned file."""
+"""Hand-off: texts go out to a colleague or a client, and the returned file is taken in."""

@@ -1,55 +1,49 @@
-"""Writes the XLIFF file of a hand-off."""
+"""Gathers the texts of a hand-off, and has them written as the kind of file that is wanted."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from enum import StrEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.formats.xml import escape, escape_attribute
-from tabloc.formats.xml.escaping import UNFIT
-from tabloc.handoff.units import CODE_ID, FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
-from tabloc.inline.wire import Masked
-from tabloc.model.runs import Runs
+from tabloc.handoff.outgoing import OutgoingFile, OutgoingText, outgoing
+from tabloc.handoff.tables import excel, word
+from tabloc.handoff.tables.cells import review_table
+from tabloc.handoff.xliff.writing import as_xliff
 from tabloc.model.states import State
-from tabloc.model.targets import Maker
 from tabloc.pace import breathe, pages
+from tabloc.project.editing.comments import comments_on
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.project import Project
-from tabloc.store.files import FileRecord
+from tabloc.store.numbering import segment_numbers
 
 _ROWS_AT_ONCE = 200
-_STAGES = {
-    State.MACHINE: UnitStage.REVIEW,
-    State.MEMORY: UnitStage.REVIEW,
-    State.REVIEW: UnitStage.REVIEW,
-    State.DRAFT: UnitStage.REVIEW,
-    State.PARTIAL: UnitStage.REVIEW,
-    State.COPIED: UnitStage.REVIEW,
-    State.HUMAN: UnitStage.TRANSLATED,
-    State.CONFIRMED: UnitStage.SIGNED_OFF,
-}
-_STATES = {
-    UnitStage.NEW: "needs-translation",
-    UnitStage.REVIEW: "needs-review-translation",
-    UnitStage.TRANSLATED: "translated",
-    UnitStage.SIGNED_OFF: "signed-off",
-}
-_QUALIFIERS = {Maker.MACHINE: "mt-suggestion", Maker.MEMORY: "leveraged-tm"}
+
+
+class HandoffKind(StrEnum):
+    XLIFF_1 = "xliff1"
+    XLIFF_2 = "xliff2"
+    WORD = "docx"
+    EXCEL = "xlsx"
 
 
 class Handoff(NamedTuple):
     name: str
     data: bytes
-    texts: int
+    segments: int
+    """Each sentence counts, and a plural counts once."""
 
 
 async def hand_off(
-    project: Project, locale: str, file_ids: Collection[int] = (), *, unfinished_only: bool = False
+    project: Project,
+    locale: str,
+    file_ids: Collection[int] = (),
+    *,
+    kind: HandoffKind = HandoffKind.XLIFF_1,
+    unfinished_only: bool = False,
 ) -> Handoff:
     """Changes nothing. `unfinished_only` leaves out what a person has written or confirmed."""
-    lines: list[str] = []
-    count = 0
     async with project.reading():
         if locale not in project.settings.locales:
             raise TablocError("Choose one of the project's target languages.")
@@ -58,109 +52,38 @@ async def hand_off(
             for source in project.files.sources()
             if source.takes(locale) and (not file_ids or source.id in file_ids)
         ]
-        for source in sources:
-            ids = project.blocks.translatable_rows(source.id)
-            texts: list[str] = []
-            for page in pages(ids, _ROWS_AT_ONCE):
-                texts += (
-                    _text(row)
-                    for row in rows_at(project, locale, page)
-                    if not (
-                        unfinished_only
-                        and row.state in (State.HUMAN, State.CONFIRMED, State.INHERITED)
-                    )
-                )
-                await breathe()
-            count += len(texts)
-            if texts:
-                lines += _file(source, locale, texts)
-    if not count:
+        files = [
+            OutgoingFile(source, texts)
+            for source in sources
+            if (texts := await _texts(project, source.id, locale, unfinished_only))
+        ]
+    if not files:
         raise TablocError("There are no texts to hand off in that file and language.")
     stem = PurePosixPath(sources[0].path).name if len(sources) == 1 else project.settings.name
     name = re.sub(r"[^\w.-]+", "-", stem).strip("-.") or "tabloc"
-    document = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">',
-        *lines,
-        "</xliff>\n",
-    ]
-    return Handoff(f"{name}.{locale}.xlf", "\n".join(document).encode(), count)
+    count = sum(len(t.segments) if t.is_by_sentence else 1 for file in files for t in file.texts)
+    if kind in (HandoffKind.XLIFF_1, HandoffKind.XLIFF_2):
+        data = await as_xliff(files, locale, is_version_2=kind is HandoffKind.XLIFF_2)
+        return Handoff(f"{name}.{locale}.xlf", data, count)
+    table = await review_table(stem, files, locale)
+    data = await (word if kind is HandoffKind.WORD else excel).written(table)
+    return Handoff(f"{name}.{locale}.review.{kind}", data, count)
 
 
-def _attributes(values: dict[str, object]) -> str:
-    return "".join(f' {name}="{escape_attribute(str(v))}"' for name, v in values.items() if v)
+async def _texts(
+    project: Project, file: int, locale: str, unfinished_only: bool
+) -> list[OutgoingText]:
+    texts: list[OutgoingText] = []
+    for page in pages(project.blocks.translatable_rows(file), _ROWS_AT_ONCE):
+        rows = [r for r in rows_at(project, locale, page) if not (unfinished_only and _is_done(r))]
+        numbers, comments = segment_numbers(project.database, page), comments_on(project, rows)
+        for row in rows:
+            still_open = [one for one in comments.get(row.id, ()) if not one.resolved]
+            texts.append(outgoing(row, numbers[row.id], still_open))
+        await breathe()
+    return texts
 
 
-def _file(source: FileRecord, locale: str, texts: list[str]) -> list[str]:
-    attributes: dict[str, object] = {
-        "original": source.path,
-        "source-language": source.locale,
-        "target-language": locale,
-        "datatype": "plaintext",
-        "tool-id": "tabloc",
-    }
-    return [
-        f"  <file{_attributes(attributes)}>",
-        '    <header><tool tool-id="tabloc" tool-name="Tabloc"/></header>',
-        "    <body>",
-        *texts,
-        "    </body>",
-        "  </file>",
-    ]
-
-
-def _text(row: Row) -> str:
-    return "\n".join(f"      {line}" for line in _units(row))
-
-
-def _units(row: Row) -> Iterator[str]:
-    block, stage = row.block, _STAGES.get(row.state, UnitStage.NEW)
-    target = row.target if stage is not UnitStage.NEW else None
-    runs: Runs = target.runs if target else ()
-    forms = FlatForms(block, row.locale, runs)
-    sent_unit = SentUnit(row.locale, key_stamp(block), source_stamp(block), stage, forms.stamp)
-    state = _attributes(
-        {
-            "state": _STATES[stage],
-            "state-qualifier": target and _QUALIFIERS.get(target.origin.maker),
-        }
-    )
-    is_stale = target and target.source != block.hash
-    for form, (segment, source) in enumerate(zip(forms.segments, forms.sources, strict=True)):
-        name = f"{block.name}[{segment.label}]" if segment.label else block.name
-        attributes: dict[str, object] = {
-            "id": sent_unit.unit_id(form),
-            "resname": block.name and name,
-            "approved": stage is UnitStage.SIGNED_OFF and "yes",
-            "maxwidth": block.max_length,
-            "size-unit": block.max_length and "char",
-            "xml:space": "preserve",
-        }
-        yield f"<trans-unit{_attributes(attributes)}>"
-        yield f"  <source>{_markup(source.text, source)}</source>"
-        yield f"  <target{state}>{_markup(forms.targets[form], source)}</target>"
-        if block.note:
-            yield f'  <note from="developer">{escape(block.note)}</note>'
-        remarks = (
-            segment.label and segment.label != segment.plural.partition(":")[0] and segment.label,
-            segment.plural and f"Plural form {segment.plural}",
-            is_stale and "The source has changed since this was translated.",
-        )
-        for remark in filter(None, remarks):
-            yield f'  <note from="tabloc">{escape(str(remark))}</note>'
-        yield "</trans-unit>"
-
-
-def _markup(text: str, source: Masked) -> str:
-    """Not `<x>` and `<g>`, which vanish in a tool that reads only an element's text."""
-    parts: list[str] = []
-    position = 0
-    for match in CODE_ID.finditer(text):
-        if codes := source.codes.get(int(match[2])):
-            code = codes[-1 if match[1] else 0]
-            shown = code.label if UNFIT.search(code.data) else code.data
-            name = "ept" if match[1] else "ph" if match[3] else "bpt"
-            tag = f'<{name} id="{match[2]}">{escape(shown)}</{name}>'
-            parts += escape(text[position : match.start()]), tag
-            position = match.end()
-    return "".join(parts) + escape(text[position:])
+def _is_done(row: Row) -> bool:
+    is_read = not (row.target and row.target.has_unread_text)
+    return is_read and row.state in (State.HUMAN, State.CONFIRMED, State.INHERITED)

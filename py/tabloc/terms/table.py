@@ -113,7 +113,7 @@ def read_workbook(data: bytes, source_locale: str, locales: Sequence[str]) -> li
     workbook = Workbook(Package(data))
     sheets = {sheet: _rows_of(workbook, sheet) for sheet in workbook.sheets if not sheet.is_hidden}
     filled = [sheet for sheet in sheets if sheets[sheet].rows]
-    named = {s: (own := locale_by_name(s.name)) and nearest(own, locales) for s in filled}
+    named = {s: (own := heading(s.name).locale) and nearest(own, locales) for s in filled}
     chosen = [s for s in filled if named[s] or _headed(sheets[s], source_locale)] or filled[:1]
     terms = []
     for sheet in chosen:

@@ -10,7 +10,7 @@ from tabloc.inline.positions import has_other_order
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
 from tabloc.model.states import Need, Standing, verdict
-from tabloc.model.targets import Maker, Target
+from tabloc.model.targets import FROM_FILE, Maker, Target
 from tabloc.store.session import Session
 from tabloc.terms.glossary import NO_TERMS, Glossary
 from tabloc.tools.briefing import Briefing, same_recipe
@@ -54,7 +54,8 @@ class Scope:
             return Need.ASKED_AGAIN
         if target.origin.maker is Maker.MEMORY:
             return None
-        if not self.keep_machine:
+        # A machine's text that a file brought was made elsewhere, with no recipe to compare.
+        if not self.keep_machine and target.origin.name != FROM_FILE:
             outdated = not same_recipe(target.config, briefing.config(block, locale))
             outdated = outdated or has_other_order(block, target.runs, locale)
             need = verdict(target, block.hash, outdated=outdated).need

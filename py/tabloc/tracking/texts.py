@@ -12,7 +12,7 @@ from tabloc.inline.prose import has_text, is_prose
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs, runs_hash
-from tabloc.model.targets import UNREAD, Maker, Status
+from tabloc.model.targets import FROM_FILE, UNREAD, Maker, Status
 from tabloc.store.blocks import StoredBlock
 from tabloc.store.files import FileRecord
 from tabloc.tracking.ledger import (
@@ -130,12 +130,18 @@ def identified(block: Block, found: Found, stamp: str, entries: Sequence[LedgerE
         return FileText(found, entry if entry.key == block.id else entry._replace(key=block.id))
     if not _is_translation(block, found):
         return FileText(found, LedgerEntry(block.id, block.hash, stamp), vouched=False)
+    source = block.hash if found.source is None else runs_hash(found.source)
+    # Where the ledger has another text, a mark may be left from that one, under a person's edit.
+    if found.machine and (found.unreviewed or all(entry.is_fallback for entry in entries)):
+        maker = f"{Maker.MACHINE}::{FROM_FILE}"
+        return FileText(found, LedgerEntry(block.id, source, stamp, "", maker), vouched=False)
     flags: tuple[str, ...] = ()
-    if found.draft:
+    if found.draft or (found.unreviewed and not found.machine):
         flags = (Status.DRAFT.value,)
+    elif found.confirmed:
+        flags = (Status.CONFIRMED.value,)
     elif found.runs == block.source and not any(Status.DRAFT in n.flags for n in entries):
         flags = (Status.COPIED.value,)
-    source = block.hash if found.source is None else runs_hash(found.source)
     entry = LedgerEntry(block.id, source, stamp, "", Maker.PERSON.value, flags)
     return FileText(found, entry, vouched=False)
 

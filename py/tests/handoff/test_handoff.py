@@ -7,7 +7,8 @@ from lxml import etree
 
 from tabloc.errors import FormatError
 from tabloc.handoff.detection import looks_handed_off
-from tabloc.handoff.receiving import OtherProjectError, UnitOutcome, take_back
+from tabloc.handoff.outcomes import UnitOutcome
+from tabloc.handoff.receiving import OtherProjectError, take_back
 from tabloc.handoff.sending import hand_off
 from tabloc.model.runs import spelled
 from tabloc.project.configuring import configure
@@ -84,7 +85,7 @@ async def test_codes_states_and_origins_travel(project, translate):
     assert targets["hello"].find(f"{X}ph").text == "{name}"
     codes = [(code.tag, code.get("id"), code.text) for code in tool.unit("terms")[0]]
     assert codes == [(f"{X}bpt", "1", "<b>"), (f"{X}ept", "1", "</b>")]
-    assert (await hand_off(project, "de", unfinished_only=True)).texts == 2
+    assert (await hand_off(project, "de", unfinished_only=True)).segments == 2
 
 
 async def test_plural_forms_are_those_of_the_target_language(project):
@@ -251,11 +252,14 @@ async def test_real_files_survive_the_round_trip(corpus):
             handoff = await hand_off(project, "cy")
             tool = Tool(handoff)
             for unit in tool.units:
-                target = etree.fromstring(etree.tostring(unit[0], with_tail=False))
-                target.tag, target.text = f"{X}target", f"ŵ{target.text or ''}"
-                unit.replace(unit[1], target)
+                old = unit.find(f"{X}target")
+                target = etree.fromstring(etree.tostring(old.getprevious(), with_tail=False))
+                target.tag = f"{X}target"
+                for text in target.findall(f"{X}mrk") or [target]:
+                    text.text = f"ŵ{text.text or ''}"
+                unit.replace(old, target)
             report = await back(project, tool)
-            assert report.counts == {UnitOutcome.APPLIED: handoff.texts}, (
+            assert report.counts == {UnitOutcome.APPLIED: handoff.segments}, (
                 path.name,
                 report.refusals,
             )

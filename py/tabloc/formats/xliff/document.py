@@ -1,14 +1,24 @@
 """An XLIFF file as a source, and its translations read against it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
+from tabloc.formats.xliff.comments import comments_in, rewritten, trados_comments
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.plurals import plurals_in, with_all_forms
 from tabloc.formats.xliff.states import is_trados
 from tabloc.formats.xliff.texts import XliffText, found_in, read_text
-from tabloc.formats.xliff.units import File, Xliff, XliffSegment, max_length_of, note_of
+from tabloc.formats.xliff.units import (
+    NAMESPACE,
+    File,
+    Xliff,
+    XliffSegment,
+    XliffUnit,
+    is_handed_off,
+    max_length_of,
+    note_of,
+)
 from tabloc.formats.xliff.writer import Writer
 from tabloc.formats.xml.languages import is_foreign
 from tabloc.formats.xml.merge import unique
@@ -16,6 +26,7 @@ from tabloc.inline.identity import all_identified
 from tabloc.inline.plurals import PLURAL_FORM, category_named, integers
 from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.blocks import Block
+from tabloc.model.comments import Comment
 
 
 class XliffDocument(Document):
@@ -39,6 +50,41 @@ class XliffDocument(Document):
             if not file.in_source_language:
                 self.target_locale = self.target_locale or file.target_locale
             self._read(file, ids, repeats)
+        self._handed_off = {
+            unit.id: unit for f in self._xliff.files for unit in f.units if is_handed_off(unit.id)
+        }
+        self.is_hand_off = bool(self._handed_off)
+        trados = trados_comments(self._xliff.xml) if self.is_hand_off else {}
+        for unit in self._handed_off.values():
+            own = self._ids_in(unit)
+            for comment in comments_in(self._xliff.xml, unit, trados) if own else ():
+                key = own.get(comment.sentence or 0) or own[min(own)]
+                self.comments.setdefault(key, []).append(comment._replace(sentence=None))
+
+    def _ids_in(self, unit: XliffUnit) -> dict[int, str]:
+        """Of its blocks, by their place among its segments."""
+        return {n: self._texts[s].id for n, s in enumerate(unit.segments) if s in self._texts}
+
+    def with_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
+        written = Xliff(data)
+        xml, splices = written.xml, []
+        for unit in (unit for file in written.files for unit in file.units):
+            if (ours := self._handed_off.get(unit.id)) is None:
+                continue
+            old = comments_in(xml, unit, {})
+            places = {comment.id: comment.sentence for comment in old}
+            new = [
+                comment._replace(
+                    sentence=places.get(comment.id, place if ours.segments[1:] else None)
+                )
+                for place, key in self._ids_in(ours).items()
+                for comment in comments.get(key, ())
+            ]
+            if set(new) != set(old):
+                splices += rewritten(xml, unit, new)
+        if not splices:
+            return data
+        return xml.written(splices + xml.set_attributes(xml.root, {"xmlns:tabloc": NAMESPACE})).data
 
     def _read(self, file: File, ids: set[str], repeats: dict[str, int]) -> None:
         xml, from_target = self._xliff.xml, file.in_source_language
@@ -129,4 +175,4 @@ def _is_locked(segment: XliffSegment) -> bool:
 
 def _named(unit_id: str) -> str:
     """An id that a person chose, and not a number or a hash."""
-    return unit_id if unit_id.strip("0123456789abcdef-") else ""
+    return unit_id if unit_id.strip("0123456789abcdef-") and not is_handed_off(unit_id) else ""

@@ -5,8 +5,14 @@ from typing import NamedTuple
 
 from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice, spliced
-from tabloc.formats.xliff.states import XliffState, is_trados, state_attributes, state_of
-from tabloc.formats.xliff.units import XliffSegment, XliffUnit
+from tabloc.formats.xliff.states import (
+    XliffState,
+    is_trados,
+    state_attributes,
+    state_of,
+    unit_attributes,
+)
+from tabloc.formats.xliff.units import MARK_STATE, XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import declared, stands_for
 
@@ -29,22 +35,41 @@ class UnitEditor:
             return []
         if unit.source is None:
             return self._edit_version_2(unit, changes, foreign)
-        if unit.segmented:
+        states = [change.state for change in changes.values()]
+        if unit.target and not foreign and _has_own_states(unit):
+            states += (state_of(s.status) for s in unit.segments if s not in changes)
+            splices = self._edit_sentences(unit, unit.target, changes, min(states))
+        elif unit.segmented:
             splices = self._edit_segmented(unit, unit.segmented, changes, foreign)
         elif change := changes.get(unit.segments[0]):
-            states = state_attributes(unit.target, change.state)
+            values = state_attributes(unit.target, change.state)
             after = unit.element.find("seg-source") or unit.source
-            splices = self._put(unit.target, after, change.markup, states)
+            splices = self._put(unit.target, after, change.markup, values)
         else:
             splices = self._clear(unit.source, unit.target, unit.translatable)
-        if approved := unit.element.attributes.get("approved"):
-            stands = (
-                changes
-                and not foreign
-                and all(c.state is XliffState.DONE for c in changes.values())
-            )
-            values = {"approved": approved if stands else "no"}
-            splices += self._xml.set_attributes(unit.element, values)
+        flags = unit_attributes(unit.element, states)
+        if foreign and "approved" in flags:
+            flags["approved"] = "no"
+        return splices + self._xml.set_attributes(unit.element, flags)
+
+    def _edit_sentences(
+        self,
+        unit: XliffUnit,
+        target: Element,
+        changes: Mapping[XliffSegment, Change],
+        least: XliffState,
+    ) -> list[Splice]:
+        values = dict(state_attributes(target, least))
+        splices = self._xml.set_attributes(target, {**values, MARK_STATE: values["state"]})
+        for segment in unit.segments:
+            mark, change = segment.target, changes.get(segment)
+            if mark and change:
+                splices += self._put(
+                    mark, mark, change.markup, state_attributes(mark, change.state)
+                )
+            elif mark and segment.status is not mark:
+                # The state that another tool gave the whole unit is now this sentence's.
+                splices += self._xml.set_attributes(mark, state_attributes(mark, state_of(target)))
         return splices
 
     def _language(self, target: Element) -> dict[str, str | None]:
@@ -137,14 +162,17 @@ class UnitEditor:
         return splices + self._put(unit.target, segmented, spliced(base.inner, fills), values)
 
 
+def _has_own_states(unit: XliffUnit) -> bool:
+    marks = [segment.target for segment in unit.segments]
+    return bool(unit.segmented) and all(mark and MARK_STATE in mark.attributes for mark in marks)
+
+
 def _is_translated(segment: XliffSegment) -> bool:
     return segment.target is None or segment.target.inner != segment.source.inner
 
 
 def _shared(states: set[XliffState]) -> XliffState:
     """A 1.2 target's segments have one state, which must not call a person's text a machine's."""
-    if states == {XliffState.MACHINE}:
-        return XliffState.MACHINE
-    return (
-        XliffState.DRAFT if states & {XliffState.DRAFT, XliffState.UNTOUCHED} else XliffState.DONE
-    )
+    if states in ({XliffState.MACHINE}, {XliffState.CONFIRMED}):
+        return min(states)
+    return XliffState.DRAFT if min(states) < XliffState.MACHINE else XliffState.DONE

@@ -1,11 +1,11 @@
 """A segment's source as it was read, and its targets read and spelled in the same way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tabloc.formats.base import Found, Output
 from tabloc.formats.xliff.content import content
-from tabloc.formats.xliff.states import XliffState, state_of
+from tabloc.formats.xliff.states import XliffState, is_unreviewed, state_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form
@@ -45,7 +45,7 @@ class XliffText:
             return None
         current = is_own or self.has_source(xml, segment)
         source = None if current else self.runs_of(xml, segment.source)
-        return as_found(runs, state_of(segment.status), source, self.runs)
+        return as_found(runs, [segment], source, self.runs)
 
     def markup(self, output: Output, newline: str, is_version_2: bool) -> str:
         text = rendered(form(output.runs), self.syntax)
@@ -55,11 +55,17 @@ class XliffText:
         return markup if newline == "\n" else markup.replace("\n", newline)
 
 
-def as_found(runs: Runs, state: XliffState, old_source: Runs | None, source: Runs) -> Found | None:
+def as_found(
+    runs: Runs, segments: Sequence[XliffSegment], old_source: Runs | None, source: Runs
+) -> Found | None:
+    states = {state_of(segment.status) for segment in segments}
+    state = states.pop() if len(states) == 1 else XliffState.DRAFT
     if state is XliffState.UNTOUCHED and runs == (old_source or source):
         return None
     draft = state is XliffState.UNTOUCHED or state is XliffState.DRAFT
-    return Found(runs, draft, state is XliffState.MACHINE, old_source)
+    unreviewed = is_unreviewed(segments[0].status, state)
+    confirmed = state is XliffState.CONFIRMED
+    return Found(runs, draft, state is XliffState.MACHINE, old_source, unreviewed, confirmed)
 
 
 def found_in(
@@ -84,10 +90,9 @@ def found_in(
                 runs += text.runs_of(xml, element)
         return joined(runs)
 
-    states = {state_of(segment.status) for segment in twin.segments}
-    state = states.pop() if len(states) == 1 else XliffState.DRAFT
     source = whole("source")
-    found = as_found(whole("target"), state, None if source == text.runs else source, text.runs)
+    old_source = None if source == text.runs else source
+    found = as_found(whole("target"), twin.segments, old_source, text.runs)
     return {text.id: found} if found else {}
 
 

@@ -1,12 +1,26 @@
 """The files, units and segments of either version of XLIFF."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import declared, stands_for
 
+NAMESPACE = "urn:tabloc:hand-off"
+MARK_STATE = "tabloc:state"
+"""XLIFF 1.2 has one state for a unit, so a hand-off puts this on each sentence's `<mrk>`.
+
+The `<target>` has it too, as a copy of its `state`. If the two differ, another tool has set the
+state of the whole unit since.
+"""
+
+SIGNED = ("signed-off", "reviewed", "final")
+
 _CONTAINERS = ("body", "group")
+_OWN_NOTES = ("developer", "tabloc")
+is_handed_off = re.compile(r"[A-Za-z0-9-]+\.[0-9a-f]{12}\.[0-9a-f]{8}\.[nrts][0-9a-f]{8}\.").match
+"""Of a unit's id."""
 
 
 @dataclass(slots=True, eq=False)
@@ -15,7 +29,8 @@ class XliffSegment:
     source: Element
     target: Element | None
     status: Element | None
-    """Holds its state: the <target> in 1.2, the <segment> in 2.x, or Trados's <sdl:seg>."""
+    """Holds its state: the <target> in 1.2, the <segment> in 2.x, Trados's <sdl:seg>, or a
+    hand-off's <mrk>."""
 
 
 @dataclass(slots=True, eq=False)
@@ -99,12 +114,20 @@ class Xliff:
             if targets or not self.xml.text_of(target).strip():
                 trados = element.find("seg-defs")
                 states = {s.attributes.get("id"): s for s in trados.children} if trados else {}
+                if target and not trados and _goes_by_marks(element, target):
+                    states = {key: m for key, m in targets.items() if MARK_STATE in m.attributes}
                 unit.segmented = segmented
                 unit.segments = [
                     XliffSegment(key, mark, targets.get(key), states.get(_trados_id(key), target))
                     for key, mark in sources.items()
                 ]
         return unit
+
+
+def _goes_by_marks(unit: Element, target: Element) -> bool:
+    state = target.attributes.get("state", "")
+    is_newly_approved = unit.attributes.get("approved") == "yes" and state not in SIGNED
+    return target.attributes.get(MARK_STATE) == state and not is_newly_approved
 
 
 def _trados_id(key: str) -> str:
@@ -127,15 +150,27 @@ def _marks(parent: Element) -> dict[str, Element]:
     return marks
 
 
-def note_of(xml: XmlFile, unit: XliffUnit) -> str:
+def notes_in(unit: XliffUnit) -> list[Element]:
     notes = []
     for child in unit.element.children:
         if child.name == "note":
             notes.append(child)
         elif child.name == "notes":
             notes += child.children
-    if not notes:
+    return notes
+
+
+def is_comment(note: Element) -> bool:
+    """In a hand-off, any note but those that describe the text."""
+    who = note.attributes.get("from") or note.attributes.get("category")
+    return who not in _OWN_NOTES or note.attributes.get("annotates") == "target"
+
+
+def note_of(xml: XmlFile, unit: XliffUnit) -> str:
+    if not (notes := notes_in(unit)):
         return ""
+    if is_handed_off(unit.id):
+        notes = [note for note in notes if not is_comment(note)]
     texts = (xml.text_of(n).strip() for n in notes if n.attributes.get("category") != "location")
     return "\n".join(dict.fromkeys(filter(None, texts)))
 

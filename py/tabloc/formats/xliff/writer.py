@@ -199,7 +199,7 @@ class Writer:
 def _holds(found: Found | None, output: Output) -> bool:
     if found is None or found.runs != output.runs:
         return False
-    return state_for(Output(found.runs, found.draft, found.machine)) is state_for(output)
+    return state_for(found.as_output) is state_for(output)
 
 
 def _by_person(xliff: Xliff, segment: XliffSegment) -> bool:

@@ -7,10 +7,10 @@ and go when its file does.
 import secrets
 import time
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.memory.paragraphs import source_sentences
+from tabloc.model.comments import Comment
 from tabloc.model.runs import plain_text, runs_hash
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.project import Project
@@ -18,20 +18,6 @@ from tabloc.store.grid import COMMENTS, NOTE
 from tabloc.store.session import Session
 
 _NOTE_ID = "note"
-
-
-class Comment(NamedTuple):
-    id: str
-    """The same wherever it travels."""
-    text: str
-    author: str = ""
-    time: int = 0
-    """In seconds since 1970, or 0 if that is not known."""
-    sentence: int | None = None
-    """An index into `source_sentences`, or None for the whole text."""
-    resolved: bool = False
-    read_only: bool = False
-    """The source file holds it, so it cannot be changed here."""
 
 
 class _Thread:

@@ -19,6 +19,8 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
 from tabloc.pace import breathe
+from tabloc.project.editing.comments import comments_on
+from tabloc.project.editing.rows import rows_at
 from tabloc.project.exporting.merging import Counts, TargetMerge
 from tabloc.project.exporting.modules import with_own_links
 from tabloc.project.exporting.names import with_names_kept
@@ -176,6 +178,11 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         export.data = existing  # A format would start an empty file from its source.
         return
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
+    if document.is_hand_off:
+        rows = rows_at(project, locale, [old.row for old in stored if old])
+        said = comments_on(project, rows)
+        comments = {row.block.id: said[row.id] for row in rows if row.id in said}
+        export.data = document.with_comments(export.data, comments)
     if existing is None:
         export.data = with_own_links(project, source, export.data, locale, export.path)
     check_size_to_write(export.path, len(export.data))

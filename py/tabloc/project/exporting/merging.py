@@ -109,8 +109,14 @@ class TargetMerge:
         else:
             counts.translated += 1
             is_machines = target.origin.maker in (Maker.MACHINE, Maker.PSEUDO)
-            output = Output(target.runs, machine=is_machines)
-            clears_flag = held and (held.draft or (held.machine and target.by_person))
+            is_machines |= self.document.is_hand_off and target.has_unread_text
+            is_confirmed = self.document.is_hand_off and target.status is Status.CONFIRMED
+            output = Output(target.runs, machine=is_machines, confirmed=is_confirmed)
+            clears_flag = held and (
+                held.as_output.draft
+                or (held.machine and target.by_person)
+                or held.confirmed != is_confirmed
+            )
             if clears_flag and not came_from_file(target):
                 return output
             return self._unless_held(output, held)
@@ -124,7 +130,7 @@ class TargetMerge:
 
     def _kept(self, block: Block, target: Target, held: Found | None) -> Output | None:
         if held and _has_choice(held.runs) == _has_choice(block.source):
-            return Output(held.runs, held.draft, held.machine)
+            return held.as_output
         if self.document.shape is Shape.KEYLESS and came_from_file(target):
             return Output(target.runs)  # An alignment cut it out of, or joined it from, the file's.
         return None

@@ -10,6 +10,7 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.formats.decoding import decoding
 from tabloc.model.blocks import Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
+from tabloc.project.editing.comments import receive_comments
 from tabloc.project.guidance import context_of, flag_changed_guidance
 from tabloc.project.importing.syntaxes import note_plural_forms
 from tabloc.project.ledgers import note_ledger
@@ -81,6 +82,7 @@ def take_translations(
                 _keep_copy(project, translation)
                 intake.adopted += _adopt(project, translation, ledger[translation.place], on_disk)
             intake.notices += _doubtful_edits(translation)
+            _take_comments(project, translation)
         except FormatError as error:
             intake.errors.append(error)
             intake.translations.remove(translation)
@@ -101,12 +103,19 @@ def _assume(project: Project, translation: TranslationFile, doubt: bool) -> None
         if target and target.runs == found.runs and (target.status is Status.DRAFT) == found.draft:
             entry = LedgerEntry.of(key, target, entry.target)
             translation.texts[key] = text._replace(entry=entry, vouched=True, recalled=True)
-        elif entry.by_person:
+        elif entry.by_person or (doubt and found.machine and not entry.is_fallback):
             flags = (*entry.flags, Review.UNVERIFIED.value) if doubt else entry.flags
             context = context_of(project, stored[key].block, locale)
             translation.texts[key] = text._replace(
-                entry=entry._replace(recipe=context, flags=flags)
+                entry=entry._replace(recipe=context, maker=Maker.PERSON.value, flags=flags)
             )
+
+
+def _take_comments(project: Project, translation: TranslationFile) -> None:
+    source = translation.source
+    if source.document.comments and translation.locale in source.record.held_locales:
+        by_row = {source.stored[key].row: said for key, said in source.document.comments.items()}
+        receive_comments(project, translation.locale, by_row)
 
 
 def _adopt(

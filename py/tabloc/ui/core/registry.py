@@ -119,7 +119,7 @@ PROJECT_MENU = (
     MenuEntry("review.show", "Review translations…", "done"),
     MenuEntry("evaluate.show", "Evaluate models…", "chart"),
     MenuEntry("download.choose", "Export some files…", "download"),
-    MenuEntry("handoff.show", "Hand off as XLIFF…", "upload"),
+    MenuEntry("handoff.show", "Hand off for review…", "upload"),
     MenuEntry("aligning.show", "Align translations", "rows"),
     MenuEntry("plugins.show", "Plug-ins…", "plus"),
     MenuEntry("backup.show", "Export project…", "download"),

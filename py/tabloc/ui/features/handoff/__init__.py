@@ -1,1 +1,1 @@
-"""Handing texts off to a colleague as XLIFF."""
+"""Handing texts off to a colleague or a client."""

@@ -1,18 +1,19 @@
-"""Handing texts to a colleague as XLIFF, and taking the file back."""
+"""Handing texts to a colleague or a client, and taking the file back."""
 
 from collections.abc import Sequence
 
 import htpy as h
 
 from tabloc.errors import FormatError, TablocError
+from tabloc.handoff.detection import is_zipped
+from tabloc.handoff.outcomes import UnitOutcome
 from tabloc.handoff.receiving import (
     OtherProjectError,
     RefusedUnit,
     ReturnReport,
-    UnitOutcome,
     take_back,
 )
-from tabloc.handoff.sending import hand_off
+from tabloc.handoff.sending import HandoffKind, hand_off
 from tabloc.model.states import State
 from tabloc.project.importing.adding import Incoming
 from tabloc.ui.components import button, checkbox, dialog, field, select, table
@@ -24,6 +25,12 @@ from tabloc.ui.core.words import counted
 from tabloc.ui.features.frame.shell import report
 
 _MOST_SHOWN = 200
+_KINDS: dict[str, str] = {
+    HandoffKind.XLIFF_1: "XLIFF 1.2, for a translation tool",
+    HandoffKind.XLIFF_2: "XLIFF 2.0, for a translation tool",
+    HandoffKind.WORD: "Word table, for a reviewer or client",
+    HandoffKind.EXCEL: "Excel table, for a reviewer or client",
+}
 _OUTCOMES = {
     UnitOutcome.APPLIED: "taken in",
     UnitOutcome.SIGNED_OFF: "signed off",
@@ -47,16 +54,17 @@ async def show(app: App, form: FormData) -> None:
     locales = locale_options(workspace.settings.locales)
     body = [
         h.p[
-            "An XLIFF file for a colleague's translation tool. When it comes back, add it to this"
-            " project like any other file. You can go on working meanwhile."
+            "The texts go out sentence by sentence, with their open comments. When the file comes"
+            " back, add it to this project like any other. You can go on working meanwhile."
         ],
+        field("Kind of file", select("kind", list(_KINDS.items()), HandoffKind.XLIFF_1)),
         h.div(".field-pair")[
             field("File", source_select(workspace.sources, workspace.filter.file)),
             field("Language", select("locale", locales, workspace.filter.locale)),
         ],
         checkbox("unfinished", "Leave out what a person has written or confirmed"),
     ]
-    app.show(dialog("Hand off as XLIFF", body, action="handoff.send", submit="Export"))
+    app.show(dialog("Hand off for review", body, action="handoff.send", submit="Export"))
 
 
 @action
@@ -66,25 +74,33 @@ async def send(app: App, form: FormData) -> None:
         app.workspace.project,
         form.text("locale"),
         [file] if file else [],
+        kind=HandoffKind(form.text("kind") or HandoffKind.XLIFF_1),
         unfinished_only=form.flag("unfinished"),
     )
     app.download(handoff.name, handoff.data)
     app.close_dialog()
-    app.toast(f"Downloaded {handoff.name}, with {counted(handoff.texts, 'text')}.", "success")
+    app.toast(f"Downloaded {handoff.name}, with {counted(handoff.segments, 'segment')}.", "success")
 
 
 async def receive(app: App, files: Sequence[Incoming]) -> list[Incoming]:
     """Take back what the open project handed off, and return the other files."""
     if not app.route.project:
-        return list(files)
+        for file in files:
+            if is_zipped(file.data):
+                app.toast(
+                    f"{file.path} is a review table. Add it to the project that it came from."
+                )
+        return [file for file in files if not is_zipped(file.data)]
     workspace = app.workspace
     others = []
     for file in files:
         try:
             _report_return(app, file.path, await take_back(workspace.project, file.path, file.data))
-        except OtherProjectError:
-            others.append(file)
         except FormatError as error:
+            # Another project's XLIFF can be translated here. A table would be mere prose.
+            if isinstance(error, OtherProjectError) and not is_zipped(file.data):
+                others.append(file)
+                continue
             body: h.Node = [h.strong["Nothing was taken in. "], str(error)]
             report(workspace, f"handoff {file.path}", body, tone="danger")
     workspace.relist()
@@ -107,6 +123,8 @@ def _report_return(app: App, path: str, returned: ReturnReport) -> None:
     facts = [
         f"{counts[outcome]:,} {said}" for outcome, said in _OUTCOMES.items() if counts[outcome]
     ]
+    if returned.comments:
+        facts.append(counted(returned.comments, "new comment"))
     if returned.foreign:
         facts.append(f"{returned.foreign:,} ignored as not part of the hand-off")
     app.workspace.state(RefusedUnitsByFile)[path] = returned.refusals
@@ -134,7 +152,7 @@ async def show_refused(app: App, form: FormData) -> None:
     ]
     more = len(refusals) - len(rows)
     body = [
-        h.p["These texts are as they were. Your colleague's wording is still in the XLIFF file."],
+        h.p["These texts are as they were. Your colleague's wording is still in their file."],
         table("Texts left out", ("Text", "Your colleague wrote", "Why"), rows),
         h.p(".hint")[f"and {more:,} more"] if more else None,
     ]

@@ -1,0 +1,1 @@
+"""A hand-off as XLIFF, for a translation tool."""
