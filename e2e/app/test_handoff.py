@@ -1,7 +1,9 @@
 """Working with others: an XLIFF hand-off, an alignment, and the dashboard that quotes a job."""
 
+from io import BytesIO
 from pathlib import Path
 
+import docx
 from lxml import etree
 from playwright.sync_api import expect
 
@@ -50,7 +52,7 @@ def test_a_job_is_quoted_handed_off_and_taken_back(tab, page):
     expect(tab.rows).to_have_count(1)
     tab.field("Finding").select_option("")
 
-    tab.menu("Hand off as XLIFF…")
+    tab.menu("Hand off for review…")
     expect(tab.dialog).to_be_visible()
     tab.assert_accessible()
     root = etree.fromstring(downloaded(page, tab.button("Export")))
@@ -74,6 +76,17 @@ def test_a_job_is_quoted_handed_off_and_taken_back(tab, page):
     assert "Datei speichern" in written
     assert "Beenden" not in written
     assert "Hallo" not in written
+
+    tab.menu("Hand off for review…")
+    tab.field("Kind of file").select_option("docx")
+    review, saved = docx.Document(BytesIO(downloaded(page, tab.button("Export")))), BytesIO()
+    _, source, target, comment = review.tables[0].rows[1].cells
+    assert source.text == "Hello, {name}"
+    target.text, comment.text = "Guten Tag, {name}", "More formal"
+    review.save(saved)
+    tab.add({"from-the-client.docx": saved.getvalue()})
+    expect(tab.notices).to_contain_text("1 taken in; 3 unchanged; 1 new comment")
+    expect(tab.state("Hello,")).to_have_text("Human")
 
 
 def test_a_translation_is_aligned_by_keyboard(tab, page):

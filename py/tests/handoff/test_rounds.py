@@ -1,0 +1,172 @@
+"""Two projects pass a contract back and forth."""
+
+import pytest
+from lxml import etree
+
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.xliff import read
+from tabloc.handoff.sending import HandoffKind
+from tabloc.handoff.units import FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
+from tabloc.project.configuring import configure
+from tabloc.project.runs.running import run
+from tabloc.project.runs.selection import Selection
+from tests.support import add, downloads, edit, rows, states
+
+X = "{urn:oasis:names:tc:xliff:document:1.2}"
+versions = pytest.mark.parametrize("kind", [HandoffKind.XLIFF_1, HandoffKind.XLIFF_2])
+
+
+@versions
+async def test_three_rounds(ours, theirs, kind):
+    await ours.write("The", "Der Käufer zahlt vorab.", confirm=True)
+    await ours.write("Prices", "Preise sind brutto.")
+    await ours.say("Returns", "Is this still true?", "Ana")
+    await add(theirs.project, {"job.de.xlf": await ours.send(kind)})
+    assert await theirs.standing() == await ours.standing()
+    assert list((await states(theirs.project)).values()).count("machine") == 4
+    assert await theirs.comments() == await ours.comments()
+    assert await ours.take(await theirs.download()) == {}
+
+    await theirs.write("Terms")
+    await theirs.write("Prices")
+    await theirs.write("The", "Der Käufer zahlt im Voraus.", confirm=True)
+    await theirs.write("Returns", "Retouren sind frei.")
+    await theirs.say("Returns", "Yes & <always>", "Ben")
+    first = await theirs.download()
+    assert await ours.take(first) == {"applied": 2, "signed_off": 2}
+    assert await ours.standing() == await theirs.standing()
+
+    await theirs.write("Returns", "Retouren sind kostenlos.")
+    await theirs.write("Terms", "Verkaufsbedingungen")
+    await ours.write("Offers", "Angebote enden im Mai.")
+    assert await ours.take(await theirs.download()) == {"applied": 2}
+    assert await ours.take(first) == {}
+
+    await ours.write("Terms", "AGB")
+    await add(theirs.project, {"job.de.xlf": await ours.send(kind)})
+    assert await theirs.texts() == await ours.texts()
+    assert await theirs.standing() == await ours.standing()
+    await theirs.write("Goods")
+    await theirs.write("Returns", "Rückgaben sind kostenlos.", confirm=True)
+    await theirs.say("Terms", "Too short?")
+    assert await ours.take(await theirs.download()) == {"applied": 1, "signed_off": 1}
+    assert list((await states(ours.project)).values()) == ["human", "confirmed", "human"]
+    assert "review" not in (await states(theirs.project)).values()
+    assert await theirs.comments() == await ours.comments()
+    assert await ours.comments() == [
+        ("Returns", "Ana", "Is this still true?"),
+        ("Returns", "Ben", "Yes & <always>"),
+        ("Terms", "", "Too short?"),
+    ]
+
+
+@versions
+async def test_only_the_same_sentence_conflicts(blank, theirs, kind):
+    await add(theirs.project, {"job.de.xlf": await blank.send(kind)})
+    await theirs.write("Offers", "Angebote enden im Mai.")
+    await theirs.write("The", "Ihre Fassung.")
+    await theirs.say("Goods", "Which goods?")
+    await blank.write("Prices", "Preise sind brutto.")
+    await blank.write("The", "Meine Fassung.")
+    assert await blank.take(await theirs.download()) == {"applied": 1, "conflict": 1}
+    _, first, second = (row.target for row in (await rows(blank.project)).values())
+    assert (first.runs, first.alternative) == (("Ihre Fassung.",), ("Meine Fassung.",))
+    assert (second.runs, second.review) == (("Preise sind brutto. Angebote enden im Mai.",), None)
+    assert await blank.comments() == [("Goods", "", "Which goods?")]
+
+
+@versions
+async def test_their_machine_is_neither_paid_again_nor_a_person(
+    ours, theirs, kind, llm, access, server
+):
+    await add(theirs.project, {"job.de.xlf": await ours.send(kind)})
+    await configure(theirs.project, provider=llm())
+    server.reset()
+    await run(theirs.project, access, Selection())
+    assert not server.texts
+
+    document = read(await ours.send(kind), ReadOptions("job.xlf"))
+    title = document.blocks[0].id
+    retranslated = document.found["de"][title].as_output._replace(runs=("Bedingungen",))
+    await ours.take(document.write("de", {title: retranslated}, document.data).data)
+    assert next(iter((await states(ours.project)).values())) == "draft"
+
+
+async def test_two_colleagues_do_conflict(ours):
+    def corrected(**texts):
+        root = etree.fromstring(sent)
+        marks = root.findall(f".//{X}target/{X}mrk")
+        for index, text in texts.items():
+            marks[int(index[1])].text = text
+        return etree.tostring(root)
+
+    sent = await ours.send(HandoffKind.XLIFF_1)
+    assert await ours.take(corrected(s0="Er zahlt vorab.", s3="Alles brutto.")) == {"applied": 2}
+    assert await ours.take(corrected(s0="Sie zahlt vorab.")) == {"conflict": 1}
+
+
+async def test_another_tool_drops_what_it_does_not_know_and_adds_notes(ours):
+    await ours.write("The", "Der Käufer zahlt vorab.", confirm=True)
+    await ours.say("Returns", "Still true?", "Ana")
+    root = etree.fromstring(await ours.send(HandoffKind.XLIFF_1))
+    etree.strip_attributes(root, "{urn:tabloc:hand-off}*")
+    title, first, second = root.iter(f"{X}trans-unit")
+    etree.SubElement(title, f"{X}note", {"from": "Cem"}).text = "Fine"
+    first.findall(f"{X}target/{X}mrk")[2].text = "Retouren sind frei."
+    second.find(f"{X}target").set("state", "signed-off")
+    etree.SubElement(second.findall(f"{X}target/{X}mrk")[1], f"{X}mrk", comment="Which year?")
+    assert await ours.take(etree.tostring(root)) == {"applied": 1, "signed_off": 2}
+    assert await ours.take(etree.tostring(root)) == {}
+    assert list((await ours.standing()).values()) == [
+        *("machine", "confirmed", "machine", "person", "confirmed", "confirmed")
+    ]
+    assert await ours.comments() == [
+        ("Offers", "", "Which year?"),
+        ("Returns", "Ana", "Still true?"),
+        ("Terms", "Cem", "Fine"),
+    ]
+
+
+def xliff(unit, target, unit_id="a", source="Pay now"):
+    return (
+        '<xliff version="1.2" xmlns:mq="MQXliff" xmlns:m="urn:m">'
+        '<file original="terms.md" source-language="en" target-language="de"><body>'
+        f'<trans-unit id="{unit_id}" {unit}><source>{source}</source><target {target}'
+        "</target></trans-unit></body></file></xliff>"
+    )
+
+
+async def test_a_paragraph_that_was_sent_whole_comes_back(ours):
+    row = (await ours.segments())["Prices"][0]
+    stamps = key_stamp(row.block), source_stamp(row.block)
+    sent = SentUnit(
+        "de", *stamps, UnitStage.REVIEW, FlatForms(row.block, "de", row.target.runs).stamp
+    )
+    data = xliff("", 'state="translated">Alles ist brutto. Es gilt bis Mai.', sent.unit_id(0))
+    assert await ours.take(data.encode()) == {"applied": 1}
+    assert (await ours.texts())["Offers"] == "Es gilt bis Mai."
+
+
+@pytest.mark.parametrize(
+    ("unit", "target", "state"),
+    [
+        ("", 'state="needs-review-translation" state-qualifier="mt-suggestion"', "machine"),
+        ("", 'state="translated" state-qualifier="leveraged-mt"', "machine"),
+        ("", 'state="x-machine-translated"', "machine"),
+        ('mq:status="MachineTranslated"', "", "machine"),
+        ('mq:status="PreTranslated"', "", "draft"),
+        ('m:confirmed="0"', "", "draft"),
+        ("", 'state-qualifier="fuzzy-match"', "draft"),
+        ("", 'state="x-fuzzy"', "draft"),
+        ("", 'state="signed-off" state-qualifier="leveraged-mt"', "human"),
+        ("", 'state="translated" state-qualifier="fuzzy-match"', "human"),
+    ],
+)
+async def test_a_mark_in_any_xliff_is_believed_until_a_person_edits(
+    project, theirs, unit, target, state
+):
+    await add(project, {"job.de.xlf": xliff(unit, f"{target}>Jetzt zahlen")})
+    assert await states(project) == {"a": state}
+    await edit(project, "a", "Zahle jetzt")
+    await add(theirs.project, await downloads(project))
+    assert await states(theirs.project) == {"a": "human"}
