@@ -1,5 +1,8 @@
 """The preview follows the editor, and a document can neither run nor load anything in it."""
 
+from io import BytesIO
+
+import docx
 import pytest
 from playwright.sync_api import expect
 
@@ -33,16 +36,24 @@ def listener(cleanup):
     return counter
 
 
+def contract():
+    document, saved = docx.Document(), BytesIO()
+    document.add_heading("Terms of payment")
+    document.add_paragraph("Signed for the buyer", "List Number")
+    document.save(saved)
+    return saved.getvalue()
+
+
 def test_the_preview_is_live_and_inert(tab, page, listener, chromium):
     steps = "".join(f"Step number {n} of the walk.\n\n" for n in range(1, 41))
     guide = f"# The walk\n\n![A view]({listener.url}/view.png)\n\n{steps}"
-    tab.add({"a.html": PAGE.format(at=listener.url), "guide.md": guide})
+    tab.add({"a.html": PAGE.format(at=listener.url), "guide.md": guide, "terms.docx": contract()})
     tab.add_languages("ar")
-    tab.button("Show preview").click()
     frame = page.frame_locator("tl-preview iframe")
     chosen = frame.locator("[data-selected]")
 
     tab.target("The trail").click()
+    tab.button("Show preview").click()
     expect(chosen).to_have_text("The trail")
     expect(frame.locator("h1")).to_have_css("color", "rgb(1, 2, 3)")
     expect(frame.locator("p")).to_have_css("font-weight", "700")
@@ -65,6 +76,13 @@ def test_the_preview_is_live_and_inert(tab, page, listener, chromium):
     tab.target("number 37").click()
     expect(chosen).to_have_text("Step number 37 of the walk.")
     expect(chosen).to_be_in_viewport()
+    tab.field("Search").fill("")
+    tab.field("File").select_option(label="terms.docx")
+    tab.target("Terms of payment").click()
+    expect(frame.locator("h1")).to_have_text("Terms of payment")
+    expect(frame.locator(".label")).to_have_text("1.")
+    frame.get_by_text("Signed for the buyer").click()
+    expect(tab.target("Signed for the buyer")).to_be_focused()
     assert [error for error in chromium.errors if listener.url not in error] == []
     tab.assert_accessible()
     tab.button("Hide preview").click()

@@ -35,6 +35,14 @@ export const BASE_STYLES = `
   }
   [data-was=img] { border-style: dashed; }
   [data-was=option] { margin-inline-end: 0.5em; }
+  .word :is(p, h1, h2, h3, h4, h5, h6) { white-space: pre-wrap; tab-size: 4; }
+  .word p { margin-block: 0.5em; }
+  .word td { vertical-align: top; }
+  .word td p { margin-block: 0.125em; }
+  .word .label { display: inline-block; min-width: 1.5em; padding-inline-end: 0.5em; text-indent: 0; }
+  .word :is(header, footer, .notes) { color: var(--muted); font-size: 0.9em; }
+  .word :is(footer, .notes) { margin-top: 1em; border-top: 1px solid var(--line); }
+  .word figure { margin: 0.5em 0; padding: 0 0.75em; border: 1px dashed var(--line); }
   tl-text { cursor: pointer; }
   [data-untranslated] { text-decoration: underline dotted var(--muted); }
   [data-selected] {

@@ -31,7 +31,7 @@ class Format:
     """Between a file's name and its locale, as in `messages_de.properties`."""
     default_source: str = ""
     """A pattern for a source's usual path, on a platform that puts no locale in it."""
-    preview: Literal["", "markdown", "mdx", "html"] = ""
+    preview: Literal["", "markdown", "mdx", "html", "word"] = ""
     """The markup of a page that a browser can show."""
     discovered: bool = True
     """Whether it is looked for in a repository."""
@@ -103,7 +103,7 @@ FORMATS: dict[str, Format] = {
         Format("csv", "CSV or TSV", ".csv", "csv tsv", discovered=False, has_columns=True),
         Format("text", "Plain text", ".plain", "txt text"),
         Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/",
-               discovered=False, has_lines=False),
+               preview="word", discovered=False, has_lines=False),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
         Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
                discovered=False),

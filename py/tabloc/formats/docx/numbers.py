@@ -1,14 +1,16 @@
 """The numbers that Word works out for notes and list items."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from tabloc.formats.docx.styles import inside, value_of
+from tabloc.formats.docx.styles import StyleSheet, inside, value_of
 from tabloc.formats.xml import Element
 
 _ROMAN = "m1000 cm900 d500 cd400 c100 xc90 l50 xl40 x10 ix9 v5 iv4 i1"
 _NUMERALS = [(n.rstrip("0123456789"), int(n.lstrip("mdclxvi"))) for n in _ROMAN.split()]
 _LARGEST_SPELLED = 3999
+_DEEPEST = 8
 _NOTES = {"footnote": "decimal", "endnote": "lowerRoman"}
 
 
@@ -63,3 +65,62 @@ def _sections(body: Element) -> Iterable[tuple[Element | None, list[Element]]]:
             yield section, notes
             notes = []
     yield None, notes
+
+
+class ListNumbers:
+    """Counts a document's list items. Ask for each paragraph once, in order."""
+
+    def __init__(self, numbering: Element | None, sheet: StyleSheet) -> None:
+        self._sheet = sheet
+        self._lists = _by_id(numbering, "num", "numId")
+        self._designs = _by_id(numbering, "abstractNum", "abstractNumId")
+        self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
+        self._restarted: set[tuple[str | None, int]] = set()
+
+    def label(self, paragraph: Element) -> tuple[int, str] | None:
+        """Its depth, and its number or bullet."""
+        holders = [paragraph, *self._sheet.lineage(self._sheet.context(paragraph)[0])]
+        list_id, depth = (
+            next(filter(None, (inside(h, "pPr", "numPr", name) for h in holders)), None)
+            for name in ("numId", "ilvl")
+        )
+        if not (own := self._lists.get(value_of(list_id))):
+            return None
+        design_id = value_of(own.find("abstractNumId"))
+        overrides, usual = _by_id(own, "lvlOverride", "ilvl"), self._levels(design_id)
+
+        def setting(level: int, name: str) -> Element | None:
+            return inside(inside(overrides.get(str(level)), "lvl") or usual.get(str(level)), name)
+
+        level, counts = min(number_of(depth, 0), _DEEPEST), self._counts[design_id]
+        restart = inside(overrides.get(str(level)), "startOverride")
+        if restart and (value_of(list_id), level) not in self._restarted:
+            self._restarted.add((value_of(list_id), level))
+            counts[level] = number_of(restart, 1)
+        else:
+            counts[level] = (
+                counts[level] + 1 if level in counts else number_of(setting(level, "start"), 0)
+            )
+        for deeper in range(level + 1, _DEEPEST + 1):
+            counts.pop(deeper, None)
+
+        def number(place: re.Match[str]) -> str:
+            of = int(place[1]) - 1
+            style = "" if setting(level, "isLgl") else value_of(setting(of, "numFmt")) or ""
+            return formatted(counts.setdefault(of, number_of(setting(of, "start"), 1)), style)
+
+        if value_of(setting(level, "numFmt")) == "bullet":
+            return level, "•"
+        return level, re.sub("%([1-9])", number, value_of(setting(level, "lvlText")) or "")
+
+    def _levels(self, design_id: str | None) -> dict[str | None, Element]:
+        """A design may only name the list style that has its levels."""
+        design = self._designs.get(design_id)
+        for style in self._sheet.lineage(value_of(inside(design, "numStyleLink")))[:1]:
+            linked = self._lists.get(value_of(inside(style, "pPr", "numPr", "numId")))
+            design = self._designs.get(value_of(inside(linked, "abstractNumId")))
+        return _by_id(design, "lvl", "ilvl")
+
+
+def _by_id(parent: Element | None, name: str, key: str) -> dict[str | None, Element]:
+    return {value_of(child, key): child for child in parent.find_all(name)} if parent else {}

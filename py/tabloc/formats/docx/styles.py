@@ -19,7 +19,7 @@ _NAMES = {"strike": "s", "sz": "size", "rFonts": "font"}
 # Given by both a paragraph's style and a character style, one of these is off again.
 _TOGGLES = {"b", "i", "s", "caps", "smallCaps", "emboss", "imprint", "outline", "shadow", "vanish"}
 _NOTHING = {"0", "false", "off", "none", "nil", "auto"}
-_UNKNOWN = "?"
+UNKNOWN = "?"
 
 
 def value_of(element: Element | None, name: str = "val") -> str | None:
@@ -79,7 +79,7 @@ class StyleSheet:
             # What a table's style gives depends on the cell, so no run is taken to repeat it.
             for style in self.lineage(context[1]):
                 for properties in style.descendants("rPr"):
-                    looks |= dict.fromkeys(self._looks(properties), _UNKNOWN)
+                    looks |= dict.fromkeys(self._looks(properties), UNKNOWN)
             self._given[context] = looks | self._of_style(context[0])
         return self._given[context]
 

@@ -43,11 +43,21 @@ def guess_locales(arrivals: Sequence[Arrival], known_paths: Sequence[str]) -> No
         elif arrival.shape is Shape.KEYLESS:
             # A page that was copied to be translated often still declares its old language.
             arrival.locale = next(named, arrival.source_locale)
-            is_alone = all(len(members[name]) == 1 for name in families(arrival.path))
-            if is_alone and language(arrival.locale or "und") != language(arrival.written_in):
+            if language(arrival.locale or "und") != language(arrival.written_in) and not any(
+                _may_be_original(path, name, arrival.written_in)
+                for name in families(arrival.path)
+                for path in members[name]
+                if path != arrival.path
+            ):
                 arrival.locale = None
         else:
             arrival.locale = arrival.source_locale or next(named, None)
+
+
+def _may_be_original(path: str, name: str, written_in: str) -> bool:
+    """Of a copy in the family `name`. An English `no.docx` is no copy of `it.docx`."""
+    named = [mark.locale for mark in marks(path) if mark.family == name]
+    return not named or any(language(locale) == language(written_in) for locale in named)
 
 
 def source_rank(arrival: Arrival, source_locale: str) -> int:

@@ -16,6 +16,7 @@ from tabloc.project.naming import marks
 
 _LEAST_LENGTH = 80
 """A few labels or names say too little about a whole file."""
+_LEAST_TO_CHOOSE = 30
 
 
 def source_language(path: str, document: Document, usual: str) -> str:
@@ -36,7 +37,12 @@ def source_language(path: str, document: Document, usual: str) -> str:
     sample = prose_sample(plain_text(block.source) for block in document.blocks)
     claim = declared or (proofed if may_be_word else None) or named or proofed or usual
     if len(sample) < _LEAST_LENGTH:
-        return claim
+        # A sentence is enough to choose between a name and what contradicts it.
+        rival = proofed or (usual if may_be_word else None)
+        if declared or not (named and rival) or len(sample) < _LEAST_TO_CHOOSE:
+            return claim
+        likeliest = likeliest_locale(sample)
+        return next((c for c in (named, rival) if same_language(c, likeliest)), claim)
     if is_identifiable(model_code(claim)):
         found = rather_than(sample, claim)
     else:  # It would read as some neighbour of its own, so only the usual language is evidence.

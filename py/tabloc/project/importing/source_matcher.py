@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Shape
+from tabloc.model.locales import same_language
 from tabloc.project.importing.roles import families
 from tabloc.project.naming import marks
 from tabloc.project.project import Project
@@ -78,6 +79,10 @@ class SourceMatcher:
         if source.shape == Shape.MULTILINGUAL:
             return
         kin, own = self._kin(source.path), families(source.path)
+        if source.shape == Shape.KEYLESS:  # If its own name is only a word, so may theirs be.
+            own -= {
+                m.family for m in marks(source.path) if not same_language(m.locale, source.locale)
+            }
         foreign = (paths for locale, paths in self._by_locale.items() if locale != source.locale)
         for file in self._sources(kin.union(*foreign) - {source.path}, source.format):
             is_kin = file.path in kin
