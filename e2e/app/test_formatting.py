@@ -41,6 +41,6 @@ def test_formatting_replacing_and_pricing(page):
     tab.field("Currency").fill("EUR")
     tab.dialog.get_by_label("German").fill("0,15")
     tab.submit()
-    expect(page.get_by_role("table", name="Price")).to_contain_text("0.90 EUR")
+    expect(page.get_by_role("table").last).to_contain_text("0.90 EUR")
     tab.assert_accessible()
     tab.screen("Terms")

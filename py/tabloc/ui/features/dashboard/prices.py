@@ -88,7 +88,7 @@ async def show(app: App, form: FormData) -> None:
         return field(label, text_input(name, str(value), inputmode="decimal"))
 
     body = [
-        h.h3["Rate for a source word"],
+        h.p[h.strong["Rate for a source word"]],
         h.div(".rate-fields")[
             field("Currency", text_input("currency", card.currency, placeholder="EUR")),
             (
@@ -96,7 +96,7 @@ async def show(app: App, form: FormData) -> None:
                 for locale in app.workspace.settings.locales
             ),
         ],
-        h.h3["Share of the rate, in percent"],
+        h.p[h.strong["Share of the rate, in percent"]],
         h.div(".rate-fields")[(number(b.value, b.name, card.weight(b)) for b in CHARGED)],
         h.p(".hint")["They stay in this browser, and new projects start from them."],
     ]
