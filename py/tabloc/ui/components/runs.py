@@ -49,6 +49,7 @@ def direction_of(locale: str) -> str:
     return "rtl" if is_rtl(locale) else "ltr"
 
 
+@lru_cache(maxsize=64)
 def text_view(locale: str, kind: str = "") -> h.Element:
     return h.div(class_=["text", kind], lang=locale, dir=direction_of(locale))
 

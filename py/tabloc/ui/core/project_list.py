@@ -62,7 +62,8 @@ def told_apart(entries: Sequence[ProjectSummary]) -> list[ProjectSummary]:
     def age(entry: ProjectSummary) -> tuple[Any, str]:
         return entry.summary.get("started") or 0, entry.id
 
-    by_name, said = defaultdict(list), {}
+    by_name = defaultdict(list)
+    said: dict[str, list[str]] = {}
     for entry in sorted(entries, key=age):
         by_name[entry.name.casefold()].append(entry)
     for namesakes in by_name.values():

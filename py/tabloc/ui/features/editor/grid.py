@@ -70,7 +70,9 @@ async def view(app: App) -> h.Node:
         aria_label="Texts",
     )[
         h.div(
-            class_=["grid-head", {"to-rtl": locale and is_rtl(locale)}], role="row", aria_rowindex=1
+            class_=["grid-head", {"to-rtl": bool(locale) and is_rtl(locale)}],
+            role="row",
+            aria_rowindex=1,
         )[(h.div(role="columnheader")[heading] for heading in headings)],
         h.tl_grid(
             id="grid-rows",

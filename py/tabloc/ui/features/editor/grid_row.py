@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ def row_view(row: Row, context: RowContext) -> h.Renderable:
         _shell("cell-key", "cell")[
             context.opens_file and h.span(".file-name")[h.bdi[block.path]],
             _NUMBER.format(context.number),
-            key and h.span(".key", title=key)[key],
+            key and _key_view(key),
         ],
         _source_cell(row, pairs, context)[
             _source(row, pairs, context), notes and _shell("below")[notes]
@@ -123,6 +123,11 @@ def _state_badge(state: State) -> Markup:
 @cache
 def _tool_template(symbol: str, label: str, action: str, key: str | None) -> Markup:
     return Markup(icon_button(symbol, label, action, data_key=key, data_args="{}"))
+
+
+@lru_cache(maxsize=64)
+def _key_view(key: str) -> Markup:
+    return Markup('<span class="key" title="{0}">{0}</span>').format(key)
 
 
 def _source_cell(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Element:
