@@ -65,7 +65,7 @@ async def hand_off(
     if kind in (HandoffKind.XLIFF_1, HandoffKind.XLIFF_2):
         data = await as_xliff(files, locale, is_version_2=kind is HandoffKind.XLIFF_2)
         return Handoff(f"{name}.{locale}.xlf", data, count)
-    table = await review_table(stem, files, locale)
+    table = await review_table(stem or "Translation for review", files, locale)
     data = await (word if kind is HandoffKind.WORD else excel).written(table)
     return Handoff(f"{name}.{locale}.review.{kind}", data, count)
 

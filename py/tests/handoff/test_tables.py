@@ -11,15 +11,17 @@ from openpyxl.comments import Comment
 
 from tabloc.errors import FormatError
 from tabloc.handoff.detection import looks_handed_off
-from tabloc.handoff.sending import HandoffKind
+from tabloc.handoff.sending import HandoffKind, hand_off
+from tabloc.project.configuring import configure
 from tests.handoff.desk import Desk
-from tests.support import add, downloads
+from tests.support import add, downloads, edit
 
 SOURCE, TARGET, COMMENT = 1, 2, 3
 
 
 class Word:
     kind = HandoffKind.WORD
+    text = "text"
 
     def __init__(self, data):
         self.file = docx.Document(BytesIO(data))
@@ -50,6 +52,7 @@ class Word:
 
 class Excel(Word):
     kind = HandoffKind.EXCEL
+    text = "value"
 
     def __init__(self, data):
         self.file = openpyxl.load_workbook(BytesIO(data))
@@ -167,3 +170,16 @@ async def test_a_table_without_its_ids_says_so(ours):
     assert looks_handed_off(table.saved())
     with pytest.raises(FormatError, match="hidden ids"):
         await ours.take(table.saved())
+
+
+@programs
+async def test_a_placeholder_reads_rightly_in_arabic(project, program):
+    await add(project, {"en.json": {"hi": "Hello %s"}})
+    await configure(project, locales=("ar",))
+    await edit(project, "hi", "مرحبا %s", "ar")
+    table = program((await hand_off(project, "ar", kind=program.kind)).data)
+    assert await Desk(project).take(table.saved()) == {}
+    table.write("Hello", "…!")
+    assert "\u200e%s" in getattr(table.cell("Hello", TARGET), program.text)
+    await Desk(project).take(table.saved())
+    assert '"مرحبا %s!"' in (await downloads(project))["ar.json"]

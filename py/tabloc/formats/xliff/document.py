@@ -98,7 +98,7 @@ class XliffDocument(Document):
             note, whole = note_of(xml, unit), len(unit.segments) == 1
             for segment in unit.segments:
                 text = read_text(xml, segment, from_target, self.syntax)
-                if text is None or _is_locked(segment):
+                if text is None or _is_locked(unit, segment):
                     continue
                 key = unit.id or name or text.key.text
                 key = key if whole else f"{key}#{segment.key}"
@@ -168,8 +168,10 @@ class XliffDocument(Document):
         return Writer(self._xliff, self._added, self._texts, other, locale, outputs).write(prune)
 
 
-def _is_locked(segment: XliffSegment) -> bool:
-    status = segment.status
+def _is_locked(unit: XliffUnit, segment: XliffSegment) -> bool:
+    status, attributes = segment.status, unit.element.attributes
+    if attributes.get("mq:locked") == "locked" or attributes.get("m:locked") == "true":
+        return True
     return status is not None and is_trados(status) and status.attributes.get("locked") == "true"
 
 

@@ -11,7 +11,7 @@ from tabloc.handoff.outgoing import OutgoingFile, OutgoingText
 from tabloc.handoff.units import CODE_ID, short_stamp, words_stamp
 from tabloc.inline.wire import Masked
 from tabloc.model.comments import Comment
-from tabloc.model.locales import locale_name
+from tabloc.model.locales import is_rtl, locale_name
 from tabloc.pace import breathe
 from tabloc.store.numbering import segment_label
 
@@ -26,6 +26,7 @@ ROW_ID = re.compile(
 )
 """A unit's id, the sentence's place, and stamps of the two cells and of each line of comment."""
 
+_UPRIGHT = re.compile(r"\u200e(?=[%$:@][A-Za-z0-9({@.#])")
 # Neither markup, nor anything that a word processor would correct.
 _is_readable = re.compile(r"[^\s<\"'][^\r\n\t<\"']{0,38}[^\s<\"']|[#$%]").fullmatch
 
@@ -85,8 +86,18 @@ def text_of(pieces: Sequence[Piece]) -> str:
     return "".join(piece.text for piece in pieces)
 
 
+def _upright(piece: Piece) -> Piece:
+    """Among words that run from right to left, `%s` would show as `s%`."""
+    marked = f"\u200e{piece.text}"
+    return piece._replace(text=marked) if piece.is_code and _UPRIGHT.match(marked) else piece
+
+
+def without_direction(text: str) -> str:
+    return _UPRIGHT.sub("", text)
+
+
 def cell_stamp(text: str) -> str:
-    return short_stamp(re.sub(r"\r\n?", "\n", text).strip())
+    return short_stamp(re.sub(r"\r\n?", "\n", without_direction(text)).strip())
 
 
 async def review_table(title: str, files: Sequence[OutgoingFile], locale: str) -> ReviewTable:
@@ -106,11 +117,19 @@ def _lines(text: OutgoingText, about: list[str], source_locale: str) -> Iterator
     limit = f"At most {block.max_length} characters" if block.max_length else ""
     for index, segment in enumerate(text.segments):
         context = _split(
-            [*([] if index else [*about, block.name, block.note, limit]), *segment.remarks]
+            [
+                *(
+                    []
+                    if index
+                    else [*about, block.name and f"Key: {block.name}", block.note, limit]
+                ),
+                *segment.remarks,
+            ]
         )
         comments = _split([_said(c) for c in text.comments if _place(c, text) == index])
         source = shown(segment.source, segment.masked)
         target = shown(segment.target, segment.masked, segment.source)
+        target = list(map(_upright, target)) if is_rtl(text.row.locale) else target
         if text.is_by_sentence:
             place = f"{text.sent.unit_id(0, [segment.sent])}/{index}/{count}"
         else:

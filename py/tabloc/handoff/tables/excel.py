@@ -1,6 +1,7 @@
 """The review table as an Excel workbook, written and read."""
 
 from collections.abc import Iterator, Sequence
+from unicodedata import east_asian_width
 
 from tabloc.errors import TablocError
 from tabloc.formats.ooxml.package import Package
@@ -13,24 +14,25 @@ from tabloc.pace import breathe
 
 _X = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _MOST_IN_A_CELL = 32_767
-_WIDTHS = (8, 12, 60, 60, 36)
+_TALLEST = 409
+_WIDTHS = (9, 12, 60, 60, 36)
 """The hidden ids stand between visible columns, so that they are sorted with any selection."""
 _HEADER_ROW = 3
 
 _FONTS = (("", 11, INK), ("<b/>", 16, INK), ("", 9, FAINT), ("<b/>", 11, "FFFFFF"))
-_WRAPPED = 'vertical="top" wrapText="1"'
+_WRAPPED = 'vertical="top" wrapText="1" indent="1"'
 _FROM_RIGHT = f'horizontal="right" {_WRAPPED} readingOrder="2"'
 _FROM_LEFT = f'horizontal="left" {_WRAPPED} readingOrder="1"'
 _STYLES = {  # The font, fill and border, and the alignment.
     "title": (1, 0, 0, 'vertical="center"'),
     "advice": (2, 0, 0, 'vertical="top"'),
-    "heading": (3, 2, 1, 'vertical="center"'),
-    "number": (2, 3, 1, 'vertical="top"'),
+    "heading": (3, 2, 1, 'horizontal="left" vertical="center" indent="1"'),
+    "number": (2, 3, 1, 'horizontal="left" vertical="top" indent="1"'),
     "source": (0, 3, 1, _FROM_LEFT),
     "source rtl": (0, 3, 1, _FROM_RIGHT),
     "target": (0, 0, 1, _FROM_LEFT),
     "target rtl": (0, 0, 1, _FROM_RIGHT),
-    "comment": (0, 0, 1, _WRAPPED),
+    "comment": (0, 0, 1, _FROM_LEFT),
 }
 _STYLE_NUMBERS = {name: number for number, name in enumerate(_STYLES, 1)}
 
@@ -43,7 +45,7 @@ async def written(table: ReviewTable) -> bytes:
         _row(_HEADER_ROW, [("heading", _plain(text)) for text in (number, "Id", *others)], 22),
     ]
     for place, line in enumerate(table.lines, _HEADER_ROW + 1):
-        rows.append(_row(place, _cells(line, table.locale)))
+        rows.append(_row(place, _cells(line, table.locale), _height(line)))
         await breathe()
     hidden = {2: ' hidden="1"'}
     columns = "".join(
@@ -91,14 +93,28 @@ def _cells(line: TableLine, locale: str) -> list[tuple[str, str]]:
     ]
 
 
-def _row(number: int, cells: Sequence[tuple[str, str]], height: int = 0) -> str:
+def _height(line: TableLine) -> int:
+    """In points. Not every program fits a row to its text when it opens the file."""
+    texts = text_of(line.source), text_of(line.target), "\n".join([*line.context, *line.comments])
+    lines = max(
+        sum(_length(part) // (width - 6) + 1 for part in text.split("\n"))
+        for text, width in zip(texts, _WIDTHS[2:], strict=True)
+    )
+    return min(15 * lines + 7, _TALLEST)
+
+
+def _length(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def _row(number: int, cells: Sequence[tuple[str, str]], height: int) -> str:
     spelled = "".join(
         f'<c r="{column}{number}" s="{_STYLE_NUMBERS[style]}"'
         + (f' t="inlineStr"><is>{text}</is></c>' if text else "/>")
         for column, (style, text) in zip("ABCDE", cells, strict=False)
     )
-    size = f' ht="{height}" customHeight="1"' if height else ""
-    return f'<row r="{number}"{size}>{spelled}</row>'
+    fixed = ' customHeight="1"' * (number <= _HEADER_ROW)
+    return f'<row r="{number}" ht="{height}"{fixed}>{spelled}</row>'
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,14 @@ from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xliff.comments import comment_from
 from tabloc.handoff.returned import Returned, ReturnedForm, ReturnedSentence, ReturnedText
 from tabloc.handoff.tables import excel, word
-from tabloc.handoff.tables.cells import ROW_ID, SOURCE, TARGET, ReadRow, cell_stamp
+from tabloc.handoff.tables.cells import (
+    ROW_ID,
+    SOURCE,
+    TARGET,
+    ReadRow,
+    cell_stamp,
+    without_direction,
+)
 from tabloc.handoff.units import CODE_ID, SentUnit, UnitStage, parse_unit_id, words_stamp
 from tabloc.model.locales import sentence_gap
 from tabloc.pace import breathe
@@ -94,7 +101,7 @@ def _read_row(
 
 
 def _form(row: ReadRow, identity: re.Match[str], columns: _Columns) -> ReturnedForm:
-    source, text = (row.cells.get(column, "").strip() for column in columns)
+    source, text = (without_direction(row.cells.get(n, "")).strip() for n in columns)
     is_edited, problem = cell_stamp(text) != identity["target"], ""
     if is_edited:
         text = _tidied(text, source)

@@ -158,7 +158,8 @@ def _text(xml: XmlFile, parent: Element) -> str:
                 for child in run.children
             ]
         pieces.append("" if _is_gone(paragraph.find("pPr")) else "\n")
-    return "".join(pieces).strip()
+    # LibreOffice saves an underscore so, where it could be taken for the start of an escape.
+    return re.sub(r"_x005F(?=_x[0-9a-fA-F]{4}_)", "", "".join(pieces)).strip()
 
 
 def _stands(run: Element) -> bool:
