@@ -126,8 +126,8 @@ def _stands_alone(code: Code) -> bool:
 def _is_writable(code: Code, block: Block) -> bool:
     """Without the source's help. Of Word's runs, only bold and italics have a spelling."""
     has_spelling = code.type == "tag" or code.label or _is_markdown(code.data)
-    has_spelling = has_spelling or (code.role == "open" and code.data in ("<b>", "<i>"))
-    return bool(has_spelling or block.kind == "cue") and OMITTED not in code.data
+    is_emphasis = code.role == "open" and code.data in ("<b>", "<i>")
+    return bool(has_spelling or is_emphasis or block.kind == "cue") and OMITTED not in code.data
 
 
 def _arguments(code: Code) -> list[Code]:
