@@ -8,6 +8,7 @@ from tabloc.formats.xliff import read
 from tabloc.handoff.sending import HandoffKind
 from tabloc.handoff.units import FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
 from tabloc.project.configuring import configure
+from tabloc.project.editing.cutting import join_sentences
 from tabloc.project.runs.running import run
 from tabloc.project.runs.selection import Selection
 from tests.support import add, downloads, edit, rows, states
@@ -170,3 +171,15 @@ async def test_a_mark_in_any_xliff_is_believed_until_a_person_edits(
     await edit(project, "a", "Zahle jetzt")
     await add(theirs.project, await downloads(project))
     assert await states(theirs.project) == {"a": "human"}
+
+
+@versions
+async def test_sentences_that_a_person_joined_go_out_and_come_back_as_one(ours, theirs, kind):
+    before = len(await ours.texts())
+    row, *_ = (await ours.segments())["Prices"]
+    await join_sentences(ours.project, "de", row.id, 0)
+    await add(theirs.project, {"job.de.xlf": await ours.send(kind)})
+    assert len(await theirs.texts()) == before - 1
+    await theirs.write("Prices", "Beides in einem Satz.")
+    assert await ours.take(await theirs.download()) == {"applied": 1}
+    assert await ours.texts() == await theirs.texts()
