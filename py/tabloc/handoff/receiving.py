@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.registry import check_size
 from tabloc.handoff.detection import is_zipped
+from tabloc.handoff.first_release import WordRecoder
 from tabloc.handoff.outcomes import Decision, UnitOutcome
 from tabloc.handoff.past import FROM_COLLEAGUE, Past
 from tabloc.handoff.returned import ReturnedText
@@ -88,6 +89,7 @@ async def take_back(project: Project, path: str, data: bytes) -> ReturnReport:
                 cause = f"it is in {locale_name(locale)}, which is not a language of this project"
                 raise FormatError(cause, path=path)
         for locale in report.locales:
+            await _recode(project, _pages(project, locale, matched))
             is_sequel = await _is_sequel(project, _pages(project, locale, matched))
             for page in _pages(project, locale, matched):
                 session = project.store.begin()
@@ -147,6 +149,15 @@ def _pages(
     for page in pages([m for m in matched if m[0].sent_unit.locale == locale], _ROWS_AT_ONCE):
         rows = {row.id: row for row in rows_at(project, locale, [row for _, row in page if row])}
         yield [(returned, rows.get(row or 0)) for returned, row in page]
+
+
+async def _recode(project: Project, all_pages: Iterator[_Page]) -> None:
+    recoder = WordRecoder(project)
+    for page in all_pages:
+        for returned, row in page:
+            if row and source_stamp(row.block) != returned.sent_unit.source:
+                recoder.recode(returned, row)
+        await breathe()
 
 
 async def _is_sequel(project: Project, all_pages: Iterator[_Page]) -> bool:

@@ -1,17 +1,29 @@
 """Two projects pass a contract back and forth."""
 
+import re
+import sqlite3
+from contextlib import closing
+
 import pytest
 from lxml import etree
 
 from tabloc.formats.base import ReadOptions
+from tabloc.formats.docx.version_1 import FirstReading
+from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xliff import read
+from tabloc.handoff.detection import is_zipped
 from tabloc.handoff.sending import HandoffKind
 from tabloc.handoff.units import FlatForms, SentUnit, UnitStage, key_stamp, source_stamp
+from tabloc.model.runs import plain_text, spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.cutting import join_sentences
+from tabloc.project.editing.edits import save_edit
+from tabloc.project.project import Project
 from tabloc.project.runs.running import run
 from tabloc.project.runs.selection import Selection
-from tests.support import add, downloads, edit, rows, states
+from testkit.released import unpack_released
+from tests.handoff.desk import Desk
+from tests.support import SharedDisk, add, downloads, edit, rows, states
 
 X = "{urn:oasis:names:tc:xliff:document:1.2}"
 versions = pytest.mark.parametrize("kind", [HandoffKind.XLIFF_1, HandoffKind.XLIFF_2])
@@ -183,3 +195,49 @@ async def test_sentences_that_a_person_joined_go_out_and_come_back_as_one(ours, 
     await theirs.write("Prices", "Beides in einem Satz.")
     assert await ours.take(await theirs.download()) == {"applied": 1}
     assert await ours.texts() == await theirs.texts()
+
+
+async def test_word_texts_that_the_release_sent_come_back_with_todays_codes(tmp_path):
+    unpack_released("word", tmp_path)
+    disk = SharedDisk()
+    with closing(sqlite3.connect(tmp_path / ".tabloc/store.db")) as stored:
+        stored.backup(disk.saved)
+    old = FirstReading((tmp_path / "en.docx").read_bytes(), ReadOptions("en.docx"))
+    block = next(b for b in old.blocks if "invoice" in plain_text(b.source))
+    block.path = "en.docx"
+    desk = Desk(await Project.open(disk.tab()))
+    history = desk.project.store.history((await rows(desk.project))[block.id].id, "de")
+    then = next(entry.target for entry in history if entry.target.source == block.hash)
+    forms = FlatForms(block, "de", then.runs)
+    sent = SentUnit("de", key_stamp(block), source_stamp(block), UnitStage.TRANSLATED, forms.stamp)
+    markup = re.sub(
+        r"<(\d+)(/?)>",
+        lambda m: f'<{"x" if m[2] else "g"} id="{m[1]}"{m[2]}>',
+        forms.sources[0].text,
+    )
+    markup = re.sub(r"</\d+>", "</g>", markup).replace("invoice", "Rechnung")
+
+    data = xliff("", f">{markup}", sent.unit_id(0))
+    assert await desk.take(data.encode()) == {"applied": 1}
+    row = (await rows(desk.project))[block.id]
+    assert row.block.hash != block.hash
+    assert spelled(row.target.runs) == spelled(row.block.source).replace("invoice", "Rechnung")
+
+
+@pytest.mark.parametrize("kind", list(HandoffKind))
+async def test_a_paragraph_that_no_longer_lines_up_keeps_both_versions(ours, kind):
+    await ours.write("Offers", "Angebote enden im Mai.")
+    sent = await ours.send(kind)
+    row = (await ours.segments())["Offers"][0]
+    await save_edit(ours.project, "de", row.id, [("Alles brutto, und nur bis Mai.",)])
+    assert await ours.take(sent) == {}
+    if is_zipped(sent):
+        package = Package(sent)
+        name = "word/document.xml" if kind is HandoffKind.WORD else "xl/worksheets/sheet1.xml"
+        sent = package.repacked({name: package.xml(name).text.replace("im Mai", "bald").encode()})
+    else:
+        sent = sent.replace(b"im Mai", b"bald")
+    assert await ours.take(sent) == {"conflict": 1}
+    target = (await rows(ours.project))[row.block.id].target
+    assert plain_text(target.runs).endswith(" Angebote enden bald.")
+    assert target.alternative == ("Alles brutto, und nur bis Mai.",)
