@@ -78,7 +78,7 @@ def test_a_job_is_quoted_handed_off_and_taken_back(tab, page):
     assert "Hallo" not in written
 
     tab.menu("Hand off for review…")
-    tab.field("Kind of file").select_option("docx")
+    tab.dialog.get_by_role("combobox", name="Kind of file").select_option("docx")
     review, saved = docx.Document(BytesIO(downloaded(page, tab.button("Export")))), BytesIO()
     _, source, target, comment = review.tables[0].rows[1].cells
     assert source.text == "Hello, {name}"
