@@ -208,7 +208,7 @@ def test_a_plural_gets_the_forms_that_a_person_left_out(mode):
     completed = texts(mode)
     assert completed["items_one"] == "{{count}} Ding" and "ITEMS" in completed["items_other"]
     assert (mode.translate(model="other"), texts(mode)) == ([], completed)
-    assert mode.states() == {"items": "human"}
+    assert mode.states() == {"items": "machine"}, "nobody has read the forms that were added"
 
 
 def test_a_catalogues_plural_gets_the_forms_that_a_person_left_out(mode):

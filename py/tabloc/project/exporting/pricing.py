@@ -51,7 +51,7 @@ def price_lines(quote: Quote, card: RateCard, locale: str) -> dict[Band, PriceLi
     if locale not in card.rates:
         return {}
     rate, unit = Decimal(card.rates[locale]), Decimal(10) ** -_DECIMALS.get(card.currency, 2)
-    lines = {}
+    lines: dict[Band, PriceLine] = {}
     for band in CHARGED:
         words, weight = round(quote.bands[band].words), card.weight(band)
         weighted = words * weight / 100

@@ -107,7 +107,7 @@ async def words(app: App) -> h.Node:
             "Source words, by each sentence's best match in the memory. A repeat is any later"
             " occurrence of a sentence that is still to do."
         ],
-        finished and await prices.view(app, finished),
+        await prices.view(app, finished) if finished else None,
     ]
 
 
