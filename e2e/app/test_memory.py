@@ -113,3 +113,36 @@ def test_terms_and_memories_serve_a_translator(tab, server, chromium, site):
     tab.submit("Remove")
     assert "shared" not in exported(tab, "Export TMX")
     assert server.texts == []
+
+
+def test_a_document_reuses_its_sentences(tab, server):
+    gloves, pay = "Always wear gloves when you do this.", "The buyer shall pay within %d days."
+    unit = '<tu><tuv xml:lang="en"><seg>%s</seg></tuv><tuv xml:lang="de"><seg>%s</seg></tuv></tu>'
+
+    def import_tmx(*texts):
+        tmx = f'<tmx version="1.4"><header srclang="en"/><body>{unit % texts}</body></tmx>'
+        file = {"name": "client.tmx", "mimeType": "text/xml", "buffer": tmx.encode()}
+        tab.field("Import TMX").set_input_files(file)
+
+    tab.add({"guide.md": f"{gloves} Open the lid.\n\nClean the filter. {gloves}\n\n{pay % 45}\n"})
+    tab.add_languages("de")
+    tab.screen("Memory")
+    import_tmx("Nothing like it.", "Nichts dergleichen.")
+    expect(tab.button("Remove client.tmx")).to_be_visible()
+    import_tmx(pay % 30, "Der Käufer zahlt binnen 30 Tagen.")
+    expect(tab.dialog).to_contain_text("removes 1 translation")
+    tab.submit("Replace")
+
+    tab.screen("Texts")
+    first = tab.target("Open the lid.").first
+    first.fill("Tragen Sie dabei immer Handschuhe.")
+    first.press("Control+Enter")
+    tab.button("Fill 1 repeat").click()
+    expect(tab.row("Clean the filter.")).to_contain_text("Handschuhe")
+    tab.use(server)
+    tab.translate()
+    expect(tab.row("Clean the filter.")).to_contain_text("CLEAN THE FILTER.")
+    expect(tab.row("The buyer")).to_contain_text("adapted")
+    assert sorted(server.texts) == ["Clean the filter.", "Open the lid."]
+    (written,) = tab.download().values()
+    assert (written.count(b"Handschuhe"), written.count(b"binnen 45 Tagen")) == (2, 1)

@@ -226,7 +226,7 @@ async def import_file(app: App, form: FormData) -> None:
             f". Replacing it removes {counted(len(removed), 'translation')} that the new file"
             " lacks or words otherwise, such as for:",
         ],
-        h.ul[(h.li[h.bdi[spelled(source)[:_LONGEST_SHOWN]]] for source in removed[:_MOST_SHOWN])],
+        *(h.p[h.q[h.bdi[spelled(one)[:_LONGEST_SHOWN]]]] for one in removed[:_MOST_SHOWN]),
         h.p["To keep both, rename the new file. Texts that were filled already stay."],
     ]
     title = "Replace this import?"
