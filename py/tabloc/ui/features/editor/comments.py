@@ -3,8 +3,8 @@
 import htpy as h
 
 from tabloc.memory.paragraphs import sentence_pairs_of
+from tabloc.model.comments import Comment
 from tabloc.project.editing.comments import (
-    Comment,
     add_comment,
     comments_on,
     delete_comment,

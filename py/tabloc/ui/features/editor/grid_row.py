@@ -18,11 +18,11 @@ from tabloc.memory.paragraphs import (
     sentence_pairs_of,
     source_sentences,
 )
+from tabloc.model.comments import Comment
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
-from tabloc.project.editing.comments import Comment
 from tabloc.project.editing.cutting import can_be_cut
 from tabloc.project.editing.edits import row_layout
 from tabloc.project.editing.rows import RefusedAnswer, Row

@@ -7,7 +7,7 @@ import htpy as h
 from tabloc.checks.limits import reading_speed_of
 from tabloc.memory.paragraphs import SentencePair
 from tabloc.model.blocks import Block
-from tabloc.project.editing.comments import Comment
+from tabloc.model.comments import Comment
 from tabloc.project.editing.rows import Row
 from tabloc.store.findings import OpenFinding
 from tabloc.ui.components import icon
