@@ -23,7 +23,9 @@ engine.on("dialog", (html) => {
   morph(dialog, html);
   if (!dialog.open) dialog.showModal();
   if (!dialog.contains(document.activeElement) || !dialog.querySelector(".input")) {
-    const first = dialog.querySelector(".input, .places :checked") ?? dialog.querySelector("[type=submit].primary");
+    const first =
+      dialog.querySelector(".input, .places :checked") ??
+      dialog.querySelector("[type=submit].primary");
     /** @type {HTMLElement | null} */ (first)?.focus();
   }
 });
