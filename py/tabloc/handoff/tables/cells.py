@@ -65,7 +65,8 @@ class ReadRow(NamedTuple):
 def shown(flat: str, masked: Masked, source: str = "") -> list[Piece]:
     """A placeholder is spelled out if it will be known again by that, in this `source`."""
     own = Counter(match[0] for match in CODE_ID.finditer(source or masked.text))
-    words, pieces, position = CODE_ID.sub("", flat), [], 0
+    words, position = CODE_ID.sub("", flat), 0
+    pieces: list[Piece] = []
     for match in CODE_ID.finditer(flat):
         codes, text = masked.codes.get(int(match[2]), ()), match[0]
         own[text] -= 1
