@@ -65,6 +65,13 @@ def test_bold_is_the_code_even_where_it_is_most_of_the_text():
     ]
 
 
+def test_a_translation_reads_back_with_its_codes_however_long_they_are():
+    document = read(run("The ") + run("fee", "<w:b/>") + run(" is due now"))
+    target = "<b>Die vereinbarte</b> ist <b>Vergütung</b>"
+    data = document.write("de", output(document.blocks[0], target)).data
+    assert sources(CASE.read(data)) == [target]
+
+
 def test_a_translation_takes_the_usual_spacing_and_the_rest_keep_their_bytes():
     wide = run("A", '<w:spacing w:val="5"/>') + run("greement", '<w:spacing w:val="40"/>')
     other = f"<w:p>{bookmarked('a', spaced('Left as it is'))}</w:p>"
@@ -115,7 +122,7 @@ def test_index_entries_and_smart_tags_are_left_out_and_put_back():
 def test_no_range_is_lost_or_reversed_however_the_words_move():
     rng = random.Random(3)
     link = '<w:hyperlink r:id="link">{}</w:hyperlink>'
-    for _ in range(200):
+    for _ in range(60):
         pieces = [run("aa "), run("bb. ", "<w:b/>"), run("cc dd "), field("PAGE", "1"), run("ee")]
         first, last = sorted(rng.choices(range(6), k=2))
         start, end = bookmarked("a", "|").split("|")

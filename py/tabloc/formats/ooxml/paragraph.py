@@ -28,20 +28,8 @@ from tabloc.inline.looks import SHOWN
 from tabloc.inline.strings import Tokens, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
 
-STYLE_NAMES = (
-    "link",
-    "sup",
-    "sub",
-    "b",
-    "i",
-    "u",
-    "s",
-    "highlight",
-    "color",
-    "caps",
-    "font",
-    "size",
-)
+_STRESS = ("link", "sup", "sub", "b", "i", "u", "s", "highlight", "color")
+STYLE_NAMES = (*_STRESS, "caps", "font", "size")
 """The first that a style adds to its surroundings names its code."""
 
 # A translator may want these anywhere in the sentence. Other objects at its edges stay there.
@@ -105,11 +93,14 @@ class Paragraph:
         return {style: style for (style, _), _ in reversed(lengths.most_common())}
 
     def _dominant(self, items: list[Item], otherwise: RunStyle) -> RunStyle:
-        """Plain text needs no code beside bold, however short it is, unless that takes more."""
+        """Emphasis is the code however long it is, so a translation reads back with the same."""
         most = commonest_style(items, otherwise)
-        styles = (item.style for item in items if isinstance(item, RunText) and item.text.strip())
-        stretches = Counter(style for style, _ in groupby(styles))
-        plainer = (s for s, n in stretches.items() if s.key < most.key and n >= stretches[most])
+        plainer = (
+            item.style
+            for item in items
+            if isinstance(item, RunText) and item.text.strip() and item.style.key < most.key
+            if all(name in _STRESS and value != OFF for name, value in most.key - item.style.key)
+        )
         return min(plainer, key=lambda style: len(style.key), default=most)
 
     def _style_label(self, style: RunStyle, base: RunStyle) -> str:
