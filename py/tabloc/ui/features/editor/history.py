@@ -14,6 +14,7 @@ from tabloc.model.targets import Maker, Status, Target, came_from_file
 from tabloc.project.editing.edits import restore as restore_version
 from tabloc.project.editing.rows import Row
 from tabloc.project.editing.undo import UNDO
+from tabloc.store.session import COMPLETION
 from tabloc.store.sqlite import HistoryEntry
 from tabloc.ui.components import button, runs_view
 from tabloc.ui.components.diff import diff_view
@@ -152,7 +153,8 @@ def _change_view(row: Row, old: Runs, new: Runs) -> h.Node:
 
 def _version_view(row: Row, entry: HistoryEntry, earlier: Runs) -> h.Element:
     target, now = entry.target, row.target.runs if row.target else ()
-    details = f"{_author(target)} · {moment(entry.time)}"
+    author = "Completed by a run" if entry.producer == COMPLETION else _author(target)
+    details = f"{author} · {moment(entry.time)}"
     if target is None:
         return item(None, details)
     change = _change_view(row, earlier, target.runs)
