@@ -24,7 +24,7 @@ class UnitOutcome(Enum):
     BROKEN = auto()
 
 
-class Decision(NamedTuple):
+class Ruling(NamedTuple):
     outcome: UnitOutcome
     target: Target | None = None
     cause: str = ""

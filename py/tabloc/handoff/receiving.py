@@ -9,7 +9,7 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.formats.registry import check_size
 from tabloc.handoff.detection import is_zipped
 from tabloc.handoff.first_release import WordRecoder
-from tabloc.handoff.outcomes import Decision, UnitOutcome
+from tabloc.handoff.outcomes import Ruling, UnitOutcome
 from tabloc.handoff.past import FROM_COLLEAGUE, Past
 from tabloc.handoff.returned import ReturnedText
 from tabloc.handoff.sentences import SentenceMerge
@@ -57,11 +57,11 @@ class ReturnReport:
     comments: int = 0
     """Those that were new."""
 
-    def note(self, returned: ReturnedText, decision: Decision, index: int | None = None) -> None:
+    def note(self, returned: ReturnedText, decision: Ruling, index: int | None = None) -> None:
         """About one sentence, or else about all that have anything new."""
         if index is None and returned.sentences:
             for each, sentence in returned.sentences.items():
-                own = decision if sentence.has_news else Decision(UnitOutcome.UNCHANGED)
+                own = decision if sentence.has_news else Ruling(UnitOutcome.UNCHANGED)
                 self.note(returned, own, each)
             return
         label, text = returned.label, " / ".join(returned.texts) if index is None else ""
@@ -212,14 +212,12 @@ def _take(
     is_sequel: bool,
 ) -> None:
     if not returned.has_news:
-        return report.note(returned, Decision(UnitOutcome.UNCHANGED))
+        return report.note(returned, Ruling(UnitOutcome.UNCHANGED))
     if row is None:
-        return report.note(
-            returned, Decision(UnitOutcome.GONE, None, "It is no longer in its file.")
-        )
+        return report.note(returned, Ruling(UnitOutcome.GONE, None, "It is no longer in its file."))
     if source_stamp(row.block) != returned.sent_unit.source:
         cause = "Its source has changed meanwhile."
-        return report.note(returned, Decision(UnitOutcome.SOURCE_CHANGED, None, cause))
+        return report.note(returned, Ruling(UnitOutcome.SOURCE_CHANGED, None, cause))
 
     past = Past(project, row, returned.sent_unit.target)
     origin = Origin(Maker.PERSON, FROM_COLLEAGUE, context_of(project, row.block, row.locale))

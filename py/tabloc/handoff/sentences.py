@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tabloc.handoff.outcomes import Decision, UnitOutcome, breakage, is_same, unknown_tag
+from tabloc.handoff.outcomes import Ruling, UnitOutcome, breakage, is_same, unknown_tag
 from tabloc.handoff.outgoing import as_handed_off
 from tabloc.handoff.past import Past
 from tabloc.handoff.returned import UNFINISHED, ReturnedSentence, ReturnedText
@@ -13,7 +13,7 @@ from tabloc.model.runs import Runs
 from tabloc.model.targets import UNREAD, Maker, Origin, Review, Status, Target
 from tabloc.project.editing.rows import Row
 
-_UNCHANGED = Decision(UnitOutcome.UNCHANGED)
+_UNCHANGED = Ruling(UnitOutcome.UNCHANGED)
 
 
 class SentenceMerge:
@@ -24,7 +24,7 @@ class SentenceMerge:
         self._forms = FlatForms(row.block, row.locale, target.runs if target else ())
         self.flat = self._forms.sentences(self.pairs) if self.pairs else []
         self._theirs: dict[int, SentencePair] = {}
-        self.decisions: dict[int, Decision] = {}
+        self.decisions: dict[int, Ruling] = {}
 
     @property
     def is_possible(self) -> bool:
@@ -55,7 +55,7 @@ class SentenceMerge:
 
     def _refuse(self, index: int, cause: str) -> None:
         del self._theirs[index]
-        self.decisions[index] = Decision(UnitOutcome.BROKEN, cause=cause)
+        self.decisions[index] = Ruling(UnitOutcome.BROKEN, cause=cause)
 
     def _breakage(self, theirs: Mapping[int, SentencePair], *, alone: bool = False) -> str:
         """The source stands in for a sentence that is missing, and for all others if `alone`."""
@@ -70,19 +70,19 @@ class SentenceMerge:
         is_last, source = index == len(self.pairs) - 1, self.pairs[index].source
         return self._past.forms.sentence(text, source, is_first=not index, is_last=is_last)
 
-    def _decide(self, index: int, sentence: ReturnedSentence, is_sequel: bool) -> Decision:
+    def _decide(self, index: int, sentence: ReturnedSentence, is_sequel: bool) -> Ruling:
         form, pair, past = sentence.form, self.pairs[index], self._past
         if not sentence.has_news:
             return _UNCHANGED
         if cause := form.problem or unknown_tag(past.forms.sources[0], form.text):
-            return Decision(UnitOutcome.BROKEN, cause=cause)
+            return Ruling(UnitOutcome.BROKEN, cause=cause)
         runs, is_signed = self._runs(index, form.text), sentence.status is Status.CONFIRMED
         if is_same(runs, pair.target, keeps_spaces=form.keeps_spaces):
             is_conflict = self._row.target and self._row.target.review is Review.CONFLICT
             if not is_signed or is_conflict or (pair.confirmed and not pair.stale):
                 return _UNCHANGED
             self._theirs[index] = pair.as_confirmed()
-            return Decision(UnitOutcome.SIGNED_OFF)
+            return Ruling(UnitOutcome.SIGNED_OFF)
         is_copy = form.stage in UNFINISHED and is_same(runs, pair.source, keeps_spaces=False)
         has_changed = self.has_changed(index)
         if is_copy or past.was_taken_in(runs, is_sentence=True):
@@ -92,8 +92,8 @@ class SentenceMerge:
         is_unread = sentence.status is Status.DRAFT
         self._theirs[index] = SentencePair(pair.source, runs, pair.gap, is_signed, is_unread)
         if has_changed and not (is_sequel and past.came_back(pair.target, is_sentence=True)):
-            return Decision(UnitOutcome.CONFLICT)
-        return Decision(UnitOutcome.APPLIED if sentence.is_edited else UnitOutcome.SIGNED_OFF)
+            return Ruling(UnitOutcome.CONFLICT)
+        return Ruling(UnitOutcome.APPLIED if sentence.is_edited else UnitOutcome.SIGNED_OFF)
 
     def merged(self, origin: Origin) -> tuple[Target, dict[str, object]] | None:
         """The paragraph's new target and overlay, if anything is taken in."""

@@ -1,23 +1,23 @@
 """Decides about a text that comes back whole."""
 
-from tabloc.handoff.outcomes import Decision, UnitOutcome, breakage, is_same, unknown_tag
+from tabloc.handoff.outcomes import Ruling, UnitOutcome, breakage, is_same, unknown_tag
 from tabloc.handoff.past import Past
 from tabloc.handoff.returned import UNFINISHED, ReturnedText
 from tabloc.model.targets import Origin, Review, Status, Target
 from tabloc.project.editing.rows import Row
 
-_UNCHANGED = Decision(UnitOutcome.UNCHANGED)
+_UNCHANGED = Ruling(UnitOutcome.UNCHANGED)
 
 
 def decide_whole(
     row: Row, returned: ReturnedText, past: Past, origin: Origin, *, is_sequel: bool
-) -> Decision:
+) -> Ruling:
     """`is_sequel` says that the file goes on from those that were taken in before."""
     forms, runs, status = past.forms, past.sent, returned.status
     is_edited = returned.is_edited
     if is_edited or not runs:
         if cause := _problem(returned, past):
-            return Decision(UnitOutcome.BROKEN, cause=cause)
+            return Ruling(UnitOutcome.BROKEN, cause=cause)
         runs = forms.assemble(_texts(returned, past))
     keeps_spaces = any(form.keeps_spaces for form in returned.forms.values())
     if past.sent and is_same(runs, forms.assemble(forms.targets), keeps_spaces=keeps_spaces):
@@ -29,7 +29,7 @@ def decide_whole(
             return _UNCHANGED  # A tool has filled the target with the source.
         status = Status.COPIED if status is Status.TRANSLATED else status
     if cause := breakage(row, past.sent, runs):
-        return Decision(UnitOutcome.BROKEN, cause=cause)
+        return Ruling(UnitOutcome.BROKEN, cause=cause)
     target = Target(runs, origin, row.block.hash, status)
     return _against_current(row, target, past, is_edited, is_sequel)
 
@@ -53,22 +53,22 @@ def _problem(returned: ReturnedText, past: Past) -> str:
 
 def _against_current(
     row: Row, target: Target, past: Past, is_edited: bool, is_sequel: bool
-) -> Decision:
+) -> Ruling:
     current = row.target if row.target and row.target.by_person else None
     if current and current.runs == target.runs:
         is_signed = current.status is Status.CONFIRMED and current.source == row.block.hash
         if target.status is not Status.CONFIRMED or is_signed or current.review is Review.CONFLICT:
             return _UNCHANGED
-        return Decision(UnitOutcome.SIGNED_OFF, target)
+        return Ruling(UnitOutcome.SIGNED_OFF, target)
     if past.was_taken_in(target.runs):
         return _UNCHANGED  # It has been replaced since.
     if current is None or not past.has_changed:
-        return Decision(UnitOutcome.APPLIED if is_edited else UnitOutcome.SIGNED_OFF, target)
+        return Ruling(UnitOutcome.APPLIED if is_edited else UnitOutcome.SIGNED_OFF, target)
     if not is_edited:
         return _UNCHANGED
     ours = current.runs
     if is_sequel and past.came_back(current.runs):
         if current.review is not Review.CONFLICT:
-            return Decision(UnitOutcome.APPLIED, target)
+            return Ruling(UnitOutcome.APPLIED, target)
         ours = current.alternative
-    return Decision(UnitOutcome.CONFLICT, target._replace(review=Review.CONFLICT, alternative=ours))
+    return Ruling(UnitOutcome.CONFLICT, target._replace(review=Review.CONFLICT, alternative=ours))

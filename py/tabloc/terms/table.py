@@ -13,7 +13,7 @@ from tabloc.formats.csv.columns import heading, named_locales
 from tabloc.formats.csv.formulas import guarded, unguarded
 from tabloc.formats.csv.table import Cell, Table, TableRow
 from tabloc.formats.ooxml.package import Package
-from tabloc.formats.xlsx.sheets import Sheet, Workbook
+from tabloc.formats.xlsx.sheets import Workbook, Worksheet
 from tabloc.model.locales import locale_by_name, locale_name, nearest
 from tabloc.terms.glossary import Rule, Term, valid_term
 
@@ -121,7 +121,7 @@ def read_workbook(data: bytes, source_locale: str, locales: Sequence[str]) -> li
     return terms
 
 
-def _rows_of(workbook: Workbook, sheet: Sheet) -> _Rows:
+def _rows_of(workbook: Workbook, sheet: Worksheet) -> _Rows:
     """Without the empty columns. A row starts at its number."""
 
     def error(cause: str, number: int) -> FormatError:

@@ -131,12 +131,13 @@ def identified(block: Block, found: Found, stamp: str, entries: Sequence[LedgerE
     if not _is_translation(block, found):
         return FileText(found, LedgerEntry(block.id, block.hash, stamp), vouched=False)
     source = block.hash if found.source is None else runs_hash(found.source)
-    # Where the ledger has another text, a mark may be left from that one, under a person's edit.
-    if found.machine and (found.unreviewed or all(entry.is_fallback for entry in entries)):
+    if found.machine and found.unreviewed:
         maker = f"{Maker.MACHINE}::{FROM_FILE}"
         return FileText(found, LedgerEntry(block.id, source, stamp, "", maker), vouched=False)
     flags: tuple[str, ...] = ()
-    if found.draft or (found.unreviewed and not found.machine):
+    # An edit by hand leaves a machine's mark. Only the ledger's other text shows that it was one.
+    may_be_machines = found.machine and all(entry.is_fallback for entry in entries)
+    if found.draft or found.unreviewed or may_be_machines:
         flags = (Status.DRAFT.value,)
     elif found.confirmed:
         flags = (Status.CONFIRMED.value,)

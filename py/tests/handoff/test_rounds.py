@@ -163,9 +163,9 @@ async def test_a_paragraph_that_was_sent_whole_comes_back(ours):
 @pytest.mark.parametrize(
     ("unit", "target", "state"),
     [
-        ("", 'state="needs-review-translation" state-qualifier="mt-suggestion"', "machine"),
-        ("", 'state="translated" state-qualifier="leveraged-mt"', "machine"),
-        ("", 'state="x-machine-translated"', "machine"),
+        ("", 'state="needs-review-translation" state-qualifier="mt-suggestion"', "draft"),
+        ("", 'state="translated" state-qualifier="leveraged-mt"', "draft"),
+        ("", 'state="x-machine-translated"', "draft"),
         ('mq:status="MachineTranslated"', "", "machine"),
         ('mq:status="PreTranslated"', "", "draft"),
         ('m:confirmed="0"', "", "draft"),

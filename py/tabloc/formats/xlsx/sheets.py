@@ -13,7 +13,7 @@ _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")
 _TRUTH = {"0": "FALSE", "1": "TRUE"}
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     part: str
     is_hidden: bool
@@ -48,7 +48,7 @@ class Workbook:
             raise FormatError("this is not an Excel workbook")
         worksheets, parts = set(self._parts(main, "worksheet")), package.related_by_id(main)
         by_part = {
-            part: Sheet(unescaped(sheet.attributes.get("name", "")), part, _is_hidden(sheet))
+            part: Worksheet(unescaped(sheet.attributes.get("name", "")), part, _is_hidden(sheet))
             for sheet in root.descendants("sheet")
             for name, value in sheet.attributes.items()
             if name.endswith(":id") and (part := parts.get(value, "")) in worksheets
@@ -68,7 +68,7 @@ class Workbook:
     def _parts(self, owner: str, kind: str) -> Iterator[str]:
         return (part for part, its in self._package.related(owner).items() if its == kind)
 
-    def rows(self, sheet: Sheet) -> Iterator[SheetRow]:
+    def rows(self, sheet: Worksheet) -> Iterator[SheetRow]:
         """Without the empty ones."""
         xml, number = self._package.xml(sheet.part), 0
         data = xml.root.find("sheetData")
@@ -94,7 +94,7 @@ class Workbook:
             return text
         return _TRUTH.get(value, value) if kind == "b" else unescaped(value)
 
-    def notes(self, sheet: Sheet) -> Iterator[CellNote]:
+    def notes(self, sheet: Worksheet) -> Iterator[CellNote]:
         """Notes and threaded comments. Excel keeps a stand-in note beside each thread."""
         threaded = set()
         for xml in map(self._package.xml, self._parts(sheet.part, "threadedComment")):

@@ -31,7 +31,7 @@ _UPRIGHT = re.compile(r"\u200e(?=[%$:@][A-Za-z0-9({@.#])")
 _is_readable = re.compile(r"[^\s<\"'][^\r\n\t<\"']{0,38}[^\s<\"']|[#$%]").fullmatch
 
 
-class Piece(NamedTuple):
+class CellPiece(NamedTuple):
     text: str
     is_code: bool = False
 
@@ -39,8 +39,8 @@ class Piece(NamedTuple):
 class TableLine(NamedTuple):
     number: str
     id: str
-    source: list[Piece]
-    target: list[Piece]
+    source: list[CellPiece]
+    target: list[CellPiece]
     context: list[str]
     comments: list[str]
     source_locale: str
@@ -62,11 +62,11 @@ class ReadRow(NamedTuple):
     formulas: frozenset[int] = frozenset()
 
 
-def shown(flat: str, masked: Masked, source: str = "") -> list[Piece]:
+def shown(flat: str, masked: Masked, source: str = "") -> list[CellPiece]:
     """A placeholder is spelled out if it will be known again by that, in this `source`."""
     own = Counter(match[0] for match in CODE_ID.finditer(source or masked.text))
     words, position = CODE_ID.sub("", flat), 0
-    pieces: list[Piece] = []
+    pieces: list[CellPiece] = []
     for match in CODE_ID.finditer(flat):
         codes, text = masked.codes.get(int(match[2]), ()), match[0]
         own[text] -= 1
@@ -74,20 +74,20 @@ def shown(flat: str, masked: Masked, source: str = "") -> list[Piece]:
             data = codes[0].data
             if _is_readable(data) and data.isprintable() and data not in words:
                 text = data
-        pieces += Piece(flat[position : match.start()]), Piece(text, is_code=True)
+        pieces += CellPiece(flat[position : match.start()]), CellPiece(text, is_code=True)
         position = match.end()
-    return [piece for piece in (*pieces, Piece(flat[position:])) if piece.text]
+    return [piece for piece in (*pieces, CellPiece(flat[position:])) if piece.text]
 
 
 def shown_text(flat: str, masked: Masked) -> str:
     return text_of(shown(flat, masked))
 
 
-def text_of(pieces: Sequence[Piece]) -> str:
+def text_of(pieces: Sequence[CellPiece]) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-def _upright(piece: Piece) -> Piece:
+def _upright(piece: CellPiece) -> CellPiece:
     """Among words that run from right to left, `%s` would show as `s%`."""
     marked = f"\u200e{piece.text}"
     return piece._replace(text=marked) if piece.is_code and _UPRIGHT.match(marked) else piece

@@ -7,8 +7,17 @@ from tabloc.errors import TablocError
 from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xlsx.sheets import Workbook
 from tabloc.formats.xlsx.strings import escaped
-from tabloc.handoff.tables.cells import ADVICE, Piece, ReadRow, ReviewTable, TableLine, text_of
-from tabloc.handoff.tables.parts import CODE, FAINT, INK, RELATIONSHIPS, RULE, SHADE, Part, packed
+from tabloc.handoff.tables.cells import ADVICE, CellPiece, ReadRow, ReviewTable, TableLine, text_of
+from tabloc.handoff.tables.parts import (
+    CODE,
+    FAINT,
+    INK,
+    RELATIONSHIPS,
+    RULE,
+    SHADE,
+    NewPart,
+    packed,
+)
 from tabloc.model.locales import is_rtl
 from tabloc.pace import breathe
 
@@ -69,10 +78,10 @@ async def written(table: ReviewTable) -> bytes:
         "</definedName></definedNames></workbook>"
     )
     parts = [
-        Part("xl/worksheets/sheet1.xml", "spreadsheetml.worksheet", "worksheet", sheet),
-        Part("xl/styles.xml", "spreadsheetml.styles", "styles", _style_sheet()),
+        NewPart("xl/worksheets/sheet1.xml", "spreadsheetml.worksheet", "worksheet", sheet),
+        NewPart("xl/styles.xml", "spreadsheetml.styles", "styles", _style_sheet()),
     ]
-    main = Part("xl/workbook.xml", "spreadsheetml.sheet.main", "officeDocument", workbook)
+    main = NewPart("xl/workbook.xml", "spreadsheetml.sheet.main", "officeDocument", workbook)
     return packed(table.title, main, parts)
 
 
@@ -121,7 +130,7 @@ def _plain(text: str) -> str:
     return text and f'<t xml:space="preserve">{escaped(text)}</t>'
 
 
-def _rich(pieces: Sequence[Piece]) -> str:
+def _rich(pieces: Sequence[CellPiece]) -> str:
     if not any(piece.is_code for piece in pieces):
         return _plain(text_of(pieces))
     return "".join(_run(piece.text, 11, CODE if piece.is_code else INK) for piece in pieces)

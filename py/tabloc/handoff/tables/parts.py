@@ -18,7 +18,7 @@ INK, FAINT, CODE, RULE, SHADE = "1F2A37", "66707C", "A23B72", "D0D5DB", "F4F6F8"
 """The colours that both kinds of table use."""
 
 
-class Part(NamedTuple):
+class NewPart(NamedTuple):
     name: str
     content_type: str
     """After `application/vnd.openxmlformats-officedocument.`, and before `+xml`."""
@@ -26,7 +26,7 @@ class Part(NamedTuple):
     xml: str
 
 
-def packed(title: str, main: Part, others: Sequence[Part]) -> bytes:
+def packed(title: str, main: NewPart, others: Sequence[NewPart]) -> bytes:
     """The main part refers to the others as rId1, rId2 and so on."""
     folder, file = posixpath.split(main.name)
     types = {part.name: f"officedocument.{part.content_type}" for part in (main, *others)}

@@ -29,7 +29,7 @@ _MOST_ENDS = 20
 _EDITED_SOURCE = "Its source was edited in the table, or belongs to another row."
 
 
-class _Columns(NamedTuple):
+class _Sides(NamedTuple):
     source: int
     target: int
 
@@ -59,9 +59,9 @@ async def read_table(data: bytes) -> Returned:
     return Returned(list(found.values()), foreign)
 
 
-def _headed(row: ReadRow) -> _Columns | None:
+def _headed(row: ReadRow) -> _Sides | None:
     names = {m[1].title(): n for n, cell in row.cells.items() if (m := _is_heading(cell.strip()))}
-    return _Columns(names[SOURCE], names[TARGET]) if len(names) == 2 and not _id_in(row) else None
+    return _Sides(names[SOURCE], names[TARGET]) if len(names) == 2 and not _id_in(row) else None
 
 
 def _id_in(row: ReadRow) -> tuple[int, re.Match[str]] | None:
@@ -74,12 +74,12 @@ def _read_row(
     row: ReadRow,
     place: int,
     identity: re.Match[str],
-    headed: _Columns | None,
+    headed: _Sides | None,
 ) -> None:
     if not (parsed := parse_unit_id(identity["unit"])):
         return
     sent_unit, number, sent = parsed
-    columns = headed or _Columns(place + 1, place + 2)
+    columns = headed or _Sides(place + 1, place + 2)
     # The number shares its cell with the id in Word, and stands before it in Excel.
     shared = identity.string.replace(identity[0], "").strip()
     shown = shared or row.cells.get(place - 1, "")
@@ -100,7 +100,7 @@ def _read_row(
     text.comments += (comment_from(t, who, index if sent else None) for who, t in said + row.notes)
 
 
-def _form(row: ReadRow, identity: re.Match[str], columns: _Columns) -> ReturnedForm:
+def _form(row: ReadRow, identity: re.Match[str], columns: _Sides) -> ReturnedForm:
     source, text = (without_direction(row.cells.get(n, "")).strip() for n in columns)
     is_edited, problem = cell_stamp(text) != identity["target"], ""
     if is_edited:

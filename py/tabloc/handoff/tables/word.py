@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from tabloc.errors import FormatError
 from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xml import Element, XmlFile, escape
-from tabloc.handoff.tables.cells import ADVICE, Piece, ReadRow, ReviewTable, TableLine
-from tabloc.handoff.tables.parts import CODE, FAINT, INK, RULE, SHADE, Part, packed
+from tabloc.handoff.tables.cells import ADVICE, CellPiece, ReadRow, ReviewTable, TableLine
+from tabloc.handoff.tables.parts import CODE, FAINT, INK, RULE, SHADE, NewPart, packed
 from tabloc.model.locales import is_rtl, language
 from tabloc.pace import breathe
 
@@ -58,9 +58,11 @@ async def written(table: ReviewTable) -> bytes:
         f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>'
         f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl><w:p/>{_PAGE}</w:body></w:document>"
     )
-    main = Part("word/document.xml", "wordprocessingml.document.main", "officeDocument", document)
+    main = NewPart(
+        "word/document.xml", "wordprocessingml.document.main", "officeDocument", document
+    )
     others = {"styles": _STYLES, "settings": _SETTINGS}
-    parts = [Part(f"word/{n}.xml", f"wordprocessingml.{n}", n, xml) for n, xml in others.items()]
+    parts = [NewPart(f"word/{n}.xml", f"wordprocessingml.{n}", n, xml) for n, xml in others.items()]
     return packed(table.title, main, parts)
 
 
@@ -84,7 +86,7 @@ def _cells(line: TableLine, locale: str) -> list[str]:
     ]
 
 
-def _in_language(pieces: Sequence[Piece], locale: str) -> str:
+def _in_language(pieces: Sequence[CellPiece], locale: str) -> str:
     """So that Word checks the right spelling, also of what is typed into an empty cell."""
     own = f'<w:lang w:val="{locale}"/>'
     if is_rtl(locale):

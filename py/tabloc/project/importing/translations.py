@@ -103,11 +103,13 @@ def _assume(project: Project, translation: TranslationFile, doubt: bool) -> None
         if target and target.runs == found.runs and (target.status is Status.DRAFT) == found.draft:
             entry = LedgerEntry.of(key, target, entry.target)
             translation.texts[key] = text._replace(entry=entry, vouched=True, recalled=True)
-        elif entry.by_person or (doubt and found.machine and not entry.is_fallback):
-            flags = (*entry.flags, Review.UNVERIFIED.value) if doubt else entry.flags
+        elif entry.by_person:
+            # After a lost lock, the doubt covers a machine's mark too.
+            flags = () if doubt and found.machine else entry.flags
+            flags += (Review.UNVERIFIED.value,) * doubt
             context = context_of(project, stored[key].block, locale)
             translation.texts[key] = text._replace(
-                entry=entry._replace(recipe=context, maker=Maker.PERSON.value, flags=flags)
+                entry=entry._replace(recipe=context, flags=flags)
             )
 
 
