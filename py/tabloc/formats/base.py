@@ -35,6 +35,8 @@ MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_NESTING = 200
 MAX_UNPACKED_BYTES = 250 * 1024 * 1024
 
+HIDDEN_SETTING = "include_hidden"
+
 UNDECLARED = ""
 """Stands for the locale of targets in a file that does not say which language they are in."""
 
@@ -59,6 +61,11 @@ class ReadOptions:
     """The user's choices that are particular to a format, such as a table's columns."""
     codes: Mapping[str, str] = field(default_factory=dict)
     """As in `language_codes`."""
+
+    @property
+    def includes_hidden(self) -> bool:
+        """Whether the user asked for an office file's hidden text, slides, sheets and so on."""
+        return bool(self.settings.get(HIDDEN_SETTING))
 
     def of_translation(self, locale: str) -> "ReadOptions":
         """For reading a translation of this file by itself."""

@@ -47,6 +47,8 @@ class Format:
     """Catalogues are made from a `.pot` template, and a draft in one is never shown."""
     has_columns: bool = False
     has_lines: bool = True
+    has_hidden: bool = False
+    """Its files can hide content, which is read only with `ReadOptions.includes_hidden`."""
 
     def has_signature(self, data: bytes) -> bool:
         # Signatures are ASCII, so dropping the rest makes them match in any encoding.
@@ -103,7 +105,7 @@ FORMATS: dict[str, Format] = {
         Format("csv", "CSV or TSV", ".csv", "csv tsv", discovered=False, has_columns=True),
         Format("text", "Plain text", ".plain", "txt text"),
         Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/",
-               preview="word", discovered=False, has_lines=False),
+               preview="word", discovered=False, has_lines=False, has_hidden=True),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
         Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
                discovered=False),

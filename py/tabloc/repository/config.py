@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from tabloc.errors import FormatError, TablocError
+from tabloc.formats.base import HIDDEN_SETTING
 from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
@@ -62,6 +63,7 @@ class FileRule:
     syntax: str = ""
     locales: tuple[str, ...] | None = None
     """In place of the config's."""
+    include_hidden: bool = False
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "FileRule":
@@ -73,6 +75,7 @@ class FileRule:
         """As in `ReadOptions`."""
         settings = {f"{role}_column": column for role, column in self.columns.items()}
         chosen = {SETTING: self.encoding, SYNTAX_SETTING: self.syntax}
+        chosen[HIDDEN_SETTING] = "true" if self.include_hidden else ""
         return settings | {name: value for name, value in chosen.items() if value}
 
 
@@ -213,6 +216,7 @@ def _rule(table: "_Table") -> FileRule:
         {role: column for role, column in chosen.items() if column},
         table.get("encoding", str, ""),
         table.get("syntax", str, ""),
+        include_hidden=table.get(HIDDEN_SETTING, bool, False),
     )
     with table.about("locales"):
         locales = tuple(dict.fromkeys(map(checked, table.texts("locales"))))

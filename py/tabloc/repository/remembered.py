@@ -31,14 +31,15 @@ async def choose_layout(project: Project, config: Config) -> None:
         project.database.set_setting(_EXCLUDE_CHOSEN, config.exclude)
 
 
-async def choose_syntax(project: Project, path: str, syntax: str) -> None:
+async def choose_reading(project: Project, path: str, syntax: str, include_hidden: bool) -> None:
     """For the entry that has this source."""
     async with project.writing():
         last, chosen = map(project.database.setting, (_CONFIG_READ, _RULES_CHOSEN))
         written = read_config(last.encode()).files if last else ()
         rules = chosen or [asdict(rule) for rule in written]
         if rule := next((rule for rule in rules if Pattern(rule["source"]).match(path)), None):
-            changed = [each | {"syntax": syntax} if each is rule else each for each in rules]
+            choices = {"syntax": syntax, "include_hidden": include_hidden}
+            changed = [each | choices if each is rule else each for each in rules]
             project.database.set_setting(_RULES_CHOSEN, changed)
 
 

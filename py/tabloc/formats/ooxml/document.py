@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.keyless import KeylessDocument
+from tabloc.formats.left_out import EMBEDDED_OBJECTS, PICTURES, LeftOut
 from tabloc.formats.ooxml.edits import Rewrite, flattened
 from tabloc.formats.ooxml.items import RunStyle
 from tabloc.formats.ooxml.package import Package
@@ -15,6 +16,12 @@ from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import has_text
 from tabloc.model.blocks import NO_PROPERTIES, Block
 from tabloc.model.runs import Runs, spelled
+
+_UNREAD = {
+    "image": PICTURES,
+    **dict.fromkeys(("oleObject", "package", "control"), EMBEDDED_OBJECTS),
+    "aFChunk": "embedded pages",
+}
 
 
 class RunWriter(Protocol):
@@ -54,12 +61,21 @@ class PackageDocument(KeylessDocument):
         self.package = Package(data)
         self.parts: dict[str, XmlPart] = {}
         """Those that a translation may change. The others keep their bytes."""
+        self.left_out = LeftOut(options)
         self._latest: dict[Runs, Block] = {}
 
     def open_part(self, name: str, writer: WriterType) -> XmlPart:
         if name not in self.parts:
             self.parts[name] = XmlPart(name, self.package.xml(name), writer)
         return self.parts[name]
+
+    def report_left_out(self, names: Iterable[str]) -> None:
+        """Once, after reading. Adds the pictures and objects that the parts in `names` show."""
+        for name in names:
+            for kind in self.package.related(name).values():
+                if kind in _UNREAD:
+                    self.left_out.cannot_read(_UNREAD[kind])
+        self.notices += self.left_out.notices()
 
     def add_paragraph(
         self, part: XmlPart, paragraph: Paragraph, kind: str, *, is_copy: bool = False

@@ -22,13 +22,16 @@ def extract(
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
+    include_hidden: options.IncludeHidden = False,
 ) -> None:
     """Print a file's texts as JSON Lines: id, source, target and note."""
     # Slow to import, and --help does without them.
     from tabloc.hosts.cli.loose_files import with_frameworks
     from tabloc.inline.prose import is_prose
 
-    settings = asyncio.run(with_frameworks(file, options.file_settings(columns, encoding, syntax)))
+    settings = asyncio.run(
+        with_frameworks(file, options.file_settings(columns, encoding, syntax, include_hidden))
+    )
     how = ReadOptions(file.as_posix(), checked(source_locale or "en"), settings)
     document = read_document(read_file(file), how, format_id)
     for notice in document.notices:

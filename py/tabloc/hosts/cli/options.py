@@ -42,6 +42,10 @@ SyntaxName = Annotated[
         "--syntax", metavar="NAME", help="The framework that loads the strings, such as vue-i18n."
     ),
 ]
+IncludeHidden = Annotated[
+    bool,
+    typer.Option("--include-hidden", help="Also read what an office file hides, such as slides."),
+]
 NoHints = Annotated[
     bool, typer.Option("--no-hints", help="Send each text without examples or surroundings.")
 ]
@@ -67,14 +71,21 @@ def named_values(pairs: Sequence[str] | None, flag: str) -> dict[str, str]:
 
 
 def file_settings(
-    columns: Sequence[str] | None, encoding: str | None = None, syntax: str | None = None
+    columns: Sequence[str] | None,
+    encoding: str | None = None,
+    syntax: str | None = None,
+    include_hidden: bool = False,
 ) -> dict[str, str]:
-    from tabloc.formats.decoding import SETTING, read_choices  # --help does without it.
+    # --help does without these.
+    from tabloc.formats.base import HIDDEN_SETTING
+    from tabloc.formats.decoding import SETTING, read_choices
 
     chosen = named_values(columns, "--column")
     if unknown := chosen.keys() - _COLUMN_ROLES:
         raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
     settings = {f"{role}_column": column for role, column in chosen.items()}
+    if include_hidden:
+        settings[HIDDEN_SETTING] = "true"
     if syntax:
         from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
 

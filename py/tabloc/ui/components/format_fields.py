@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import htpy as h
 
+from tabloc.formats.base import HIDDEN_SETTING
 from tabloc.formats.decoding import BEST_GUESS, SETTING
 from tabloc.formats.registry import FORMATS, format_by_id
-from tabloc.ui.components import field, select, text_input
+from tabloc.ui.components import checkbox, field, select, text_input
 from tabloc.ui.core.handlers import FormData
 
 _COLUMNS = {
@@ -44,14 +45,27 @@ def encoding_field(chosen: str, readings: Mapping[str, str] | None = None) -> h.
 def format_fields(
     format_id: str, settings: Mapping[str, str], readings: Mapping[str, str] | None = None
 ) -> h.Node:
-    formats = sorted(((f.id, f.label) for f in FORMATS.values()), key=lambda f: f[1].casefold())
+    formats = (
+        h.option(
+            value=kind.id,
+            selected=kind.id == format_id,
+            data_columns=kind.has_columns,
+            data_hidden=kind.has_hidden,
+        )[kind.label]
+        for kind in sorted(FORMATS.values(), key=lambda kind: kind.label.casefold())
+    )
+    includes_hidden = bool(settings.get(HIDDEN_SETTING))
     columns = (
         field(label, text_input(name, settings.get(name, ""), placeholder="Automatic"))
         for name, label in _COLUMNS.items()
     )
     return [
-        field("Format", select("format", formats, format_id)),
+        field("Format", h.select(".input", name="format")[formats]),
         encoding_field(settings.get(SETTING, ""), readings),
+        h.div(".only-for-office-files")[
+            checkbox(HIDDEN_SETTING, "Include hidden content", checked=includes_hidden),
+            h.p(".hint")["Hidden text, slides, sheets, rows and columns are then sent too."],
+        ],
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
             h.p(".hint")["Give a column's heading, or its number counting from 1."],
@@ -60,6 +74,7 @@ def format_fields(
 
 
 def chosen_settings(form: FormData) -> dict[str, str]:
-    is_table = format_by_id(form.text("format")).has_columns
-    names = [SETTING, *(_COLUMNS if is_table else ())]
-    return {name: form.text(name) for name in names if form.text(name)}
+    kind = format_by_id(form.text("format"))
+    names = [SETTING, *(_COLUMNS if kind.has_columns else ())]
+    hidden = {HIDDEN_SETTING: "true"} if kind.has_hidden and form.flag(HIDDEN_SETTING) else {}
+    return {name: form.text(name) for name in names if form.text(name)} | hidden

@@ -28,6 +28,7 @@ def check(
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
+    include_hidden: options.IncludeHidden = False,
     glossary: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Terms, as TBX, CSV or XLSX.")
     ] = None,
@@ -60,7 +61,10 @@ def check(
     if unknown := ignored - CHECKS.keys():
         raise TablocError(f"There is no check {min(unknown)!r}. `tabloc check --list` names them.")
     choices = FileChoices(
-        None, source_locale, format_id, options.file_settings(columns, encoding, syntax)
+        None,
+        source_locale,
+        format_id,
+        options.file_settings(columns, encoding, syntax, include_hidden),
     )
     result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]

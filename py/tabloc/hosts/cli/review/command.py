@@ -47,6 +47,7 @@ def review(
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
+    include_hidden: options.IncludeHidden = False,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to send.")
     ] = None,
@@ -108,7 +109,7 @@ def review(
         local_only=local_only,
         no_hints=no_hints,
     )
-    settings = options.file_settings(columns, encoding, syntax)
+    settings = options.file_settings(columns, encoding, syntax, include_hidden)
     job = TranslateJob(
         files or (),
         FileChoices(translations, source_locale, format_id, settings),

@@ -47,6 +47,7 @@ def translate(
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
+    include_hidden: options.IncludeHidden = False,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Keys not to translate.")
     ] = None,
@@ -143,7 +144,10 @@ def translate(
     job = TranslateJob(
         files or (),
         FileChoices(
-            output, source_locale, format_id, options.file_settings(columns, encoding, syntax)
+            output,
+            source_locale,
+            format_id,
+            options.file_settings(columns, encoding, syntax, include_hidden),
         ),
         flags,
         price=parse_price(price) if price else None,

@@ -4,7 +4,7 @@ import htpy as h
 
 from tabloc.alignment.aligning import awaiting_alignment
 from tabloc.errors import TablocError
-from tabloc.formats.base import Shape
+from tabloc.formats.base import HIDDEN_SETTING, Shape
 from tabloc.formats.registry import format_by_id
 from tabloc.inline.syntaxes import FRAMEWORKS, GENERAL, SYNTAX_SETTING, all_syntaxes
 from tabloc.model.locales import locale_name
@@ -226,10 +226,11 @@ async def correct(app: App, form: FormData) -> None:
         settings=chosen_settings(form) | {name: value for name, value in meaning.items() if value},
         held_locale=None if held in record.held_locales else held,
     )
-    if syntax != record.settings.get(SYNTAX_SETTING, ""):
-        from tabloc.repository.remembered import choose_syntax  # Slow to import.
+    reading = syntax, HIDDEN_SETTING in chosen_settings(form)
+    if reading != (record.settings.get(SYNTAX_SETTING, ""), HIDDEN_SETTING in record.settings):
+        from tabloc.repository.remembered import choose_reading  # Slow to import.
 
-        await choose_syntax(workspace.project, record.path, syntax)
+        await choose_reading(workspace.project, record.path, *reading)
     report_intake(workspace, added)
     workspace.relist()
     app.close_dialog()
