@@ -36,6 +36,8 @@ MAX_NESTING = 200
 MAX_UNPACKED_BYTES = 250 * 1024 * 1024
 
 HIDDEN_SETTING = "include_hidden"
+SHEETS_SETTING = "sheets"
+TEXT_COLUMNS_SETTING = "text_column"
 
 UNDECLARED = ""
 """Stands for the locale of targets in a file that does not say which language they are in."""

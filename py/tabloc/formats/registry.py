@@ -46,6 +46,7 @@ class Format:
     gettext: bool = False
     """Catalogues are made from a `.pot` template, and a draft in one is never shown."""
     has_columns: bool = False
+    has_sheets: bool = False
     has_lines: bool = True
     has_hidden: bool = False
     """Its files can hide content, which is read only with `ReadOptions.includes_hidden`."""

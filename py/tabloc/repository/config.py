@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from tabloc.errors import FormatError, TablocError
-from tabloc.formats.base import HIDDEN_SETTING
+from tabloc.formats.base import HIDDEN_SETTING, SHEETS_SETTING
 from tabloc.formats.decoding import SETTING, read_choices
 from tabloc.formats.registry import find_format
 from tabloc.inline.syntaxes import SYNTAX_SETTING, chosen_syntax
@@ -40,7 +40,7 @@ SETTINGS = (
     "style_guide",
 )
 
-_COLUMNS = ("key", "source", "target", "note")
+_COLUMNS = ("key", "source", "target", "note", "text")
 _MOST_STARS = 4
 _SECRET = re.compile(r"key|token|secret|password", re.IGNORECASE)
 _KINDS = {
@@ -64,6 +64,8 @@ class FileRule:
     locales: tuple[str, ...] | None = None
     """In place of the config's."""
     include_hidden: bool = False
+    sheets: str = ""
+    """Separated by commas."""
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "FileRule":
@@ -74,7 +76,7 @@ class FileRule:
     def settings(self) -> dict[str, str]:
         """As in `ReadOptions`."""
         settings = {f"{role}_column": column for role, column in self.columns.items()}
-        chosen = {SETTING: self.encoding, SYNTAX_SETTING: self.syntax}
+        chosen = {SETTING: self.encoding, SYNTAX_SETTING: self.syntax, SHEETS_SETTING: self.sheets}
         chosen[HIDDEN_SETTING] = "true" if self.include_hidden else ""
         return settings | {name: value for name, value in chosen.items() if value}
 
@@ -206,9 +208,14 @@ def check_rule(rule: FileRule) -> None:
         raise TablocError(f"target must have the same * and {ANY_FOLDERS} as source, in order")
 
 
+def _spelled(choice: object) -> str:
+    """A name or a number, or a list of them."""
+    return ", ".join(map(str, choice)) if isinstance(choice, list) else str(choice)
+
+
 def _rule(table: "_Table") -> FileRule:
     columns = table.table("columns")
-    chosen = {role: str(columns.get(role, object, "")) for role in _COLUMNS}
+    chosen = {role: _spelled(columns.get(role, object, "")) for role in _COLUMNS}
     rule = FileRule(
         table.path("source"),
         table.path("target"),
@@ -217,6 +224,7 @@ def _rule(table: "_Table") -> FileRule:
         table.get("encoding", str, ""),
         table.get("syntax", str, ""),
         include_hidden=table.get(HIDDEN_SETTING, bool, False),
+        sheets=_spelled(table.get(SHEETS_SETTING, object, "")),
     )
     with table.about("locales"):
         locales = tuple(dict.fromkeys(map(checked, table.texts("locales"))))

@@ -96,6 +96,11 @@ class Dependence:
         for entry in entries if len(entries) <= _MAX_LIST else (None,):
             self.hold(area, reason, entry)
 
+    def areas_of(self, formula: str, sheet: str = "") -> list[Area]:
+        """The ranges that a reference or a name stands for."""
+        site = _Site(CellPlace(sheet, 0, 0).area, "a range's formula")
+        return self._visit(self._parse(formula), site, NOTHING)
+
     def hold(self, area: Area, reason: str, wording: Wording = None) -> None:
         """For what depends on cells without a formula, such as a filter or a pivot table."""
         self._holds.add(area, reason, wording)

@@ -20,6 +20,7 @@ def extract(
     format_id: options.Format = None,
     source_locale: options.SourceLocale = None,
     columns: options.Columns = None,
+    sheets: options.Sheets = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
     include_hidden: options.IncludeHidden = False,
@@ -30,7 +31,9 @@ def extract(
     from tabloc.inline.prose import is_prose
 
     settings = asyncio.run(
-        with_frameworks(file, options.file_settings(columns, encoding, syntax, include_hidden))
+        with_frameworks(
+            file, options.file_settings(columns, encoding, syntax, include_hidden, sheets)
+        )
     )
     how = ReadOptions(file.as_posix(), checked(source_locale or "en"), settings)
     document = read_document(read_file(file), how, format_id)

@@ -25,8 +25,12 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="ROLE=COLUMN",
-        help="A table's key, source, target or note column, by name or number.",
+        help="A table's key, source, target or note column, or a workbook's text columns.",
     ),
+]
+Sheets = Annotated[
+    list[str] | None,
+    typer.Option("--sheet", metavar="NAME", help="Read only this sheet of a workbook."),
 ]
 Encoding = Annotated[
     str | None,
@@ -51,7 +55,7 @@ NoHints = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
-_COLUMN_ROLES = ("key", "source", "target", "note")
+_COLUMN_ROLES = ("key", "source", "target", "note", "text")
 
 
 class ReportStyle(StrEnum):
@@ -75,15 +79,21 @@ def file_settings(
     encoding: str | None = None,
     syntax: str | None = None,
     include_hidden: bool = False,
+    sheets: Sequence[str] | None = None,
 ) -> dict[str, str]:
     # --help does without these.
-    from tabloc.formats.base import HIDDEN_SETTING
+    from tabloc.formats.base import HIDDEN_SETTING, SHEETS_SETTING
     from tabloc.formats.decoding import SETTING, read_choices
 
     chosen = named_values(columns, "--column")
+    if "text" in chosen:  # It may be given several times.
+        each = (named_values([pair], "--column").get("text") for pair in columns or ())
+        chosen["text"] = ", ".join(filter(None, each))
     if unknown := chosen.keys() - _COLUMN_ROLES:
         raise TablocError(f"--column takes {', '.join(_COLUMN_ROLES)}; not {unknown.pop()!r}.")
     settings = {f"{role}_column": column for role, column in chosen.items()}
+    if sheets:
+        settings[SHEETS_SETTING] = ", ".join(sheets)
     if include_hidden:
         settings[HIDDEN_SETTING] = "true"
     if syntax:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import htpy as h
 
-from tabloc.formats.base import HIDDEN_SETTING
+from tabloc.formats.base import HIDDEN_SETTING, SHEETS_SETTING, TEXT_COLUMNS_SETTING
 from tabloc.formats.decoding import BEST_GUESS, SETTING
 from tabloc.formats.registry import FORMATS, format_by_id
 from tabloc.ui.components import checkbox, field, select, text_input
@@ -13,6 +13,7 @@ from tabloc.ui.core.handlers import FormData
 _COLUMNS = {
     f"{role}_column": f"{role.title()} column" for role in ("key", "source", "target", "note")
 }
+_OF_WORKBOOKS = {SHEETS_SETTING: "Sheets", TEXT_COLUMNS_SETTING: "Columns to translate"}
 _ENCODINGS = {
     "": "Automatic",
     BEST_GUESS: "Best guess, even if unsure",
@@ -50,6 +51,7 @@ def format_fields(
             value=kind.id,
             selected=kind.id == format_id,
             data_columns=kind.has_columns,
+            data_sheets=kind.has_sheets,
             data_hidden=kind.has_hidden,
         )[kind.label]
         for kind in sorted(FORMATS.values(), key=lambda kind: kind.label.casefold())
@@ -59,12 +61,20 @@ def format_fields(
         field(label, text_input(name, settings.get(name, ""), placeholder="Automatic"))
         for name, label in _COLUMNS.items()
     )
+    parts = (
+        field(label, text_input(name, settings.get(name, ""), placeholder="All"))
+        for name, label in _OF_WORKBOOKS.items()
+    )
     return [
         field("Format", h.select(".input", name="format")[formats]),
         encoding_field(settings.get(SETTING, ""), readings),
         h.div(".only-for-office-files")[
             checkbox(HIDDEN_SETTING, "Include hidden content", checked=includes_hidden),
             h.p(".hint")["Hidden text, slides, sheets, rows and columns are then sent too."],
+        ],
+        h.div(".only-for-workbooks")[
+            h.div(".field-pair")[parts],
+            h.p(".hint")["Separate them with commas. Give a column's heading or its letter."],
         ],
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
@@ -76,5 +86,6 @@ def format_fields(
 def chosen_settings(form: FormData) -> dict[str, str]:
     kind = format_by_id(form.text("format"))
     names = [SETTING, *(_COLUMNS if kind.has_columns else ())]
+    names += _OF_WORKBOOKS if kind.has_sheets else ()
     hidden = {HIDDEN_SETTING: "true"} if kind.has_hidden and form.flag(HIDDEN_SETTING) else {}
     return {name: form.text(name) for name in names if form.text(name)} | hidden

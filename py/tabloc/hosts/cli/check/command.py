@@ -26,6 +26,7 @@ def check(
     ] = None,
     format_id: options.Format = None,
     columns: options.Columns = None,
+    sheets: options.Sheets = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
     include_hidden: options.IncludeHidden = False,
@@ -64,7 +65,7 @@ def check(
         None,
         source_locale,
         format_id,
-        options.file_settings(columns, encoding, syntax, include_hidden),
+        options.file_settings(columns, encoding, syntax, include_hidden, sheets),
     )
     result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
     result.flagged = [each for each in result.flagged if each.finding.check not in ignored]

@@ -45,6 +45,7 @@ def review(
     ] = None,
     format_id: options.Format = None,
     columns: options.Columns = None,
+    sheets: options.Sheets = None,
     encoding: options.Encoding = None,
     syntax: options.SyntaxName = None,
     include_hidden: options.IncludeHidden = False,
@@ -109,7 +110,7 @@ def review(
         local_only=local_only,
         no_hints=no_hints,
     )
-    settings = options.file_settings(columns, encoding, syntax, include_hidden)
+    settings = options.file_settings(columns, encoding, syntax, include_hidden, sheets)
     job = TranslateJob(
         files or (),
         FileChoices(translations, source_locale, format_id, settings),
