@@ -6,16 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from tabloc.formats.docx.styles import value_of
 from tabloc.formats.ooxml.items import RunStyle
-from tabloc.formats.ooxml.languages import office_tag
+from tabloc.formats.ooxml.languages import COMPLEX_SCRIPTS, EAST_ASIAN_SCRIPTS, office_tag
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
 from tabloc.model.locales import canonical, is_locale, is_rtl, script
-
-_EAST_ASIAN = {"Jpan", "Kore", "Hans", "Hant"}
-_COMPLEX = {
-    *("Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Sinh", "Deva", "Beng"),
-    *("Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym"),
-}
 
 # Word refuses properties that are out of the schema's order.
 _RUN_ORDER = (
@@ -57,9 +51,9 @@ class LanguageMarker:
         # An attribute is in no namespace without a prefix, even where its element is.
         self._attribute = self._w or "w:"
         self._rtl = is_rtl(locale)
-        self._complex = self._rtl or script(locale) in _COMPLEX
+        self._complex = self._rtl or script(locale) in COMPLEX_SCRIPTS
         names = ["val"]
-        if self._complex or script(locale) in _EAST_ASIAN:
+        if self._complex or script(locale) in EAST_ASIAN_SCRIPTS:
             names.append("bidi" if self._complex else "eastAsia")
         self._tags = {self._attribute + name: office_tag(locale) for name in names}
         self._properties: dict[tuple[tuple[tuple[str, str], ...], bool], str] = {}

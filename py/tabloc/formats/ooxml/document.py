@@ -31,7 +31,7 @@ class RunWriter(Protocol):
         """The markup of a translation's text."""
 
     def splices(self) -> Iterable[Splice]:
-        """The edits to whatever names the part's language and direction."""
+        """The edits to whatever names the part's language and direction. Asked after `runs`."""
 
 
 WriterType = Callable[[XmlFile, str], RunWriter]
@@ -120,7 +120,6 @@ class PackageDocument(KeylessDocument):
         notices: list[str] = []
         for part in self.parts.values():
             writer = part.writer(part.xml, locale)
-            splices = [*writer.splices(), *_filled(part, targets)]
             rewrites: list[Rewrite] = []
             for block, paragraph in part.paragraphs:
                 if block.id not in targets:
@@ -130,6 +129,7 @@ class PackageDocument(KeylessDocument):
                 else:
                     text = spelled(block.source)[:60]
                     notices.append(f"“{text}” was not translated, because its codes differ.")
+            splices = [*writer.splices(), *_filled(part, targets)]
             if splices or rewrites:
                 written = part.xml.written(flattened(part.xml.text, splices, rewrites))
                 replaced[part.name] = written.data

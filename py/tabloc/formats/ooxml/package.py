@@ -14,6 +14,8 @@ from tabloc.formats.base import MAX_UNPACKED_BYTES
 from tabloc.formats.xml import XmlFile
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_MEDIA_TYPE = "mimetype"
+"""OpenDocument wants this part first and uncompressed."""
 
 
 @contextmanager
@@ -42,6 +44,13 @@ class Package:
         self._members = {_folded(member.filename): member for member in members}
         if len(self._members) < len(members):
             raise FormatError("the document is damaged: two of its parts have the same name")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
+
+    @staticmethod
+    def name_of(path: str) -> str:
+        return _folded(path)
 
     def xml(self, name: str) -> XmlFile:
         data = self._unpacked(self._members[name])
@@ -74,8 +83,11 @@ class Package:
         packed = BytesIO()
         with _refusing_damage(), ZipFile(packed, "w") as archive:
             archive.comment = self._archive.comment
-            for name, member in self._members.items():
-                archive.writestr(copy(member), replaced.get(name) or self._unpacked(member))
+            for name, member in sorted(self._members.items(), key=lambda m: m[0] != _MEDIA_TYPE):
+                entry = copy(member)
+                if name == _MEDIA_TYPE:
+                    entry.compress_type, entry.extra = ZIP_STORED, b""
+                archive.writestr(entry, replaced.get(name) or self._unpacked(member))
         return packed.getvalue()
 
     def _unpacked(self, member: ZipInfo) -> bytes:
