@@ -24,6 +24,10 @@ class FormatError(TablocError):
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
+class UnreadableKindError(FormatError):
+    """No choice of format would read the file. The cause says what to do with it."""
+
+
 class UnsureEncodingError(FormatError):
     def __init__(self, cause: str, line: int, readings: dict[str, str]) -> None:
         super().__init__(cause, line)

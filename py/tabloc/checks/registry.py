@@ -19,6 +19,7 @@ from tabloc.checks.base import Check, Flaw, Form, Severity, Translation
 from tabloc.checks.consistency import INCONSISTENT
 from tabloc.checks.matches import UNLIKE_MEMORY
 from tabloc.checks.opinions import REVIEW
+from tabloc.checks.overflow import OVERFLOW, overflow
 
 REVISION = 6
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
@@ -80,6 +81,7 @@ _BUILT_IN = (
     _whole("same-plurals", "Identical plural forms", wording.same_plurals, "plurals"),
     _whole("line-length", "Subtitle line length", limits.line_length, "length-ratio"),
     _whole("reading-speed", "Subtitle reading speed", limits.reading_speed, "length-ratio"),
+    _whole(OVERFLOW, "Overflows its box", overflow, *_CODES),
     _detail("stray-escape", "Stray escape", characters.stray_escape),
     _detail("invisible", "Invisible character", characters.invisible, "garbled"),
     _detail("open-direction", "Unclosed direction mark", characters.open_direction),

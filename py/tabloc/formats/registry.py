@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Literal
 
-from tabloc.errors import FormatError
+from tabloc.errors import FormatError, UnreadableKindError
+from tabloc.formats.advice import advice_by_content, advice_by_name, zipped_kind
 from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
 from tabloc.formats.language_codes import language_codes
 from tabloc.formats.text import TOO_DEEP
@@ -107,12 +108,18 @@ FORMATS: dict[str, Format] = {
         Format("text", "Plain text", ".plain", "txt text"),
         Format("docx", "Word document", ".docx", "docx", r"(?s)\APK\x03\x04.*word/",
                preview="word", discovered=False, has_lines=False, has_hidden=True),
+        Format("pptx", "PowerPoint presentation", ".pptx", "pptx pptm potx potm ppsx ppsm",
+               discovered=False, has_lines=False, has_hidden=True),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
         Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
                discovered=False),
     )
 }  # fmt: skip
 
+_NOT_RECOGNISED = (
+    "the format is not recognised by the file's name or content. Give the file its usual"
+    " extension, or name its format (on the command line, --format text reads any plain text)"
+)
 # These say little about what is inside, so the content decides first.
 _GENERIC_EXTENSIONS = {"xml", "json", "txt"}
 # Qt's `.ts` is XML, so it starts with `<`, after any byte order mark.
@@ -136,14 +143,24 @@ def find_format(path: str, data: bytes, chosen: str | None = None) -> Format:
         if by_extension := format_by_name(chosen):
             return by_extension
         raise FormatError(f"there is no format {chosen!r}; choose from {_ids()}", path=path)
-    by_name = format_by_name(path)
+    by_name, extension = format_by_name(path), path.rpartition(".")[2].lower()
+    zipped = zipped_kind(data)
+    if advice := advice_by_content(data, extension, zipped):
+        raise UnreadableKindError(advice, path=path)
+    if packaged := format_by_name(zipped):
+        if by_name in (packaged, None) or extension in _GENERIC_EXTENSIONS:
+            return packaged
+        cause = f"this is a .{zipped} file under another name; rename it to end in .{zipped}"
+        raise FormatError(cause, path=path)
     if by_name is FORMATS["qt"] and _TYPESCRIPT.match(data[:_SNIFFED_BYTES]):
         return FORMATS["javascript"]
-    if by_name and path.rpartition(".")[2].lower() not in _GENERIC_EXTENSIONS:
+    if by_name and extension not in _GENERIC_EXTENSIONS:
         return by_name
     found = next((f for f in FORMATS.values() if f.has_signature(data)), by_name)
     if found is None:
-        raise FormatError(f"the format is not recognised; choose one of {_ids()}", path=path)
+        if advice := advice_by_name(extension):
+            raise FormatError(advice, path=path)
+        raise FormatError(_NOT_RECOGNISED, path=path)
     return found
 
 

@@ -11,6 +11,9 @@ from tabloc.model.targets import Origin, Target, may_replace
 KEY_SEPARATOR = "\x1f"
 """Between the path and the id in an overlay's key. No path may hold it."""
 
+PLACE = "place"
+"""The property that says where a text is in its document, such as "Slide 3"."""
+
 NO_PROPERTIES: Mapping[str, str] = MappingProxyType({})
 
 

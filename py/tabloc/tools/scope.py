@@ -102,6 +102,8 @@ class Tally:
     failed: list[Failed] = field(default_factory=list)
     warned: int = 0
     """How many of the texts that it filled have a warning."""
+    overflowing: list[tuple[str, Block, str]] = field(default_factory=list)
+    """Those of them that may not fit their box: the locale, the block and the finding."""
 
     @property
     def handled(self) -> int:

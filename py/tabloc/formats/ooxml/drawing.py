@@ -113,23 +113,32 @@ class DrawingWriter:
 
     def splices(self) -> Iterator[Splice]:
         xml = self._xml
-        for element in xml.root.descendants("rPr", "endParaRPr", "defRPr", *_LEVELS):
-            if element.name in _LEVELS:
-                yield from self._direction(element)
-            elif "lang" in element.attributes:
+        for element in self._language_holders():
+            if "lang" in element.attributes:
                 yield from xml.set_attributes(element, {"lang": self._tag})
+        for element in xml.root.descendants(*_LEVELS):
+            yield from self._direction(element)
         for paragraph in self._paragraphs:
+            side = "l" if self._rtl and self._is_unaligned(paragraph) else ""
             if properties := paragraph.find("pPr"):
-                yield from self._direction(properties)
+                yield from self._direction(properties, side)
             elif self._rtl and paragraph.find("r"):
                 start = paragraph.content_start
-                yield Splice(start, start, f'<{paragraph.prefix}pPr rtl="1"/>')
+                aligned = ' algn="r"' if side else ""
+                yield Splice(start, start, f'<{paragraph.prefix}pPr rtl="1"{aligned}/>')
 
-    def _direction(self, properties: Element) -> list[Splice]:
+    def _language_holders(self) -> Iterator[Element]:
+        return self._xml.root.descendants("rPr", "endParaRPr", "defRPr")
+
+    def _is_unaligned(self, paragraph: Element) -> bool:
+        """Whether it is known to be given no alignment, which puts it on the left."""
+        return False
+
+    def _direction(self, properties: Element, usual_side: str = "") -> list[Splice]:
         """Unlike Word's, its alignment names a side of the page, which has to change too."""
         if (properties.attributes.get("rtl") in ("1", "true")) == self._rtl:
             return []
         values = {"rtl": "1" if self._rtl else "0"}
-        if side := _MIRRORED.get(properties.attributes.get("algn", "")):
+        if side := _MIRRORED.get(properties.attributes.get("algn", usual_side)):
             values["algn"] = side
         return self._xml.set_attributes(properties, values)

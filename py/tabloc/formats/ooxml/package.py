@@ -30,8 +30,8 @@ class Package:
     def __init__(self, data: bytes) -> None:
         if data.startswith(_COMPOUND_FILE):
             raise FormatError(
-                "this document has a password or is in the old .doc or .xls format; "
-                "save it as .docx or .xlsx without a password"
+                "this document has a password or is in the old .doc, .ppt or .xls format; "
+                "save it as .docx, .pptx or .xlsx without a password"
             )
         with _refusing_damage():
             self._archive = ZipFile(BytesIO(data))

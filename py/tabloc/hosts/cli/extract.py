@@ -11,6 +11,7 @@ from tabloc.formats.registry import read_document
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import print_json, warn
 from tabloc.hosts.native.disk import read_file
+from tabloc.model.blocks import PLACE
 from tabloc.model.locales import checked
 from tabloc.model.runs import spelled
 
@@ -52,6 +53,8 @@ def extract(
             "note": block.note or None,
             "prose": is_prose(block.source),
         }
+        if PLACE in block.properties:
+            line["place"] = block.properties[PLACE]
         if document.shape is Shape.MULTILINGUAL:
             line["targets"] = targets
         print_json(line)

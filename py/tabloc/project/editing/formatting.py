@@ -32,13 +32,13 @@ def _marker(text: str) -> Pair:
 
 _BOLD_AND_ITALIC = {
     **dict.fromkeys(("markdown", "mdx"), (_marker("**"), _marker("*"))),
-    **dict.fromkeys(("docx", "srt", "vtt"), (_tag("b"), _tag("i"))),
+    **dict.fromkeys(("docx", "pptx", "srt", "vtt"), (_tag("b"), _tag("i"))),
     "html": (_tag("strong", "strong"), _tag("em", "em")),
     "android": (_tag("b", "b"), _tag("i", "i")),
 }
 """As each format reads them back."""
 _IN_A_STRING = _tag("b", code_type="tag"), _tag("i", code_type="tag")
-_WITHOUT_MARKUP = ("attribute", "metadata", "title", "alt", "chart")
+_WITHOUT_MARKUP = ("attribute", "metadata", "title", "alt", "chart", "section", "comment")
 _SHOWS_HTML = re.compile(r"(?i)<(?:b|i|u|strong|em|br ?/?|a\s[^>]*)>").fullmatch
 _HREF = re.compile(r"""(?is)\A<a\s(?:[^>]*?\s)?href\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _DESTINATION = re.compile(r"""(?s)\A\]\(\s*(?:<([^>]*)>|(\S*?))(?:\s+["'(].*)?\s*\)\Z""")

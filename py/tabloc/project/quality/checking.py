@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from tabloc.checks.base import Finding, Severity
 from tabloc.checks.codes import broken_codes
 from tabloc.checks.consistency import INCONSISTENT
+from tabloc.checks.overflow import OVERFLOW
 from tabloc.checks.registry import CHECKS, MALFORMED_SOURCE, REVISION
 from tabloc.checks.runner import error_checks, findings_of
 from tabloc.checks.waivers import with_waivers
@@ -159,6 +160,17 @@ def count_warned(project: Tables, tool: Checks) -> int:
         if keys and (warned := stored.rows_with_findings(project.database, locale, "warning")):
             count += len(warned.intersection(project.blocks.rows(keys).values()))
     return count
+
+
+def overflowing(project: Tables, tool: Checks) -> Iterator[tuple[str, Block, str]]:
+    """The locale, the block and the finding, among the texts that this tool has checked."""
+    for locale, keys in tool.checked.items():
+        rows = sorted(stored.rows_flagged_by(project.database, locale, {OVERFLOW}))
+        found = stored.open_findings(project.database, locale, rows) if rows else {}
+        for row, _, block in project.blocks.at_rows(sorted(found)):
+            for finding in found[row]:
+                if finding.check == OVERFLOW and block.key in keys:
+                    yield locale, block, finding.message
 
 
 async def _rows_with_terms(project: Tables, locale: str) -> set[int]:

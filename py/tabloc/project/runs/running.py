@@ -13,7 +13,7 @@ from tabloc.memory.exact import Recycler
 from tabloc.plugins.kinds import ToolContext
 from tabloc.project.memory import memory_of
 from tabloc.project.project import Project
-from tabloc.project.quality.checking import catch_up, checks_of, count_warned
+from tabloc.project.quality.checking import catch_up, checks_of, count_warned, overflowing
 from tabloc.project.runs.flows import checks_come_last, tools_of
 from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.progress import UNDER_WAY, Progress
@@ -196,6 +196,7 @@ async def run_steps(
             raise
         await catch_up(project, checks)
         progress.tally.warned += count_warned(project, checks)
+        progress.tally.overflowing += overflowing(project, checks)
 
 
 async def wait_for_same_recipe(project: Project, provider: Provider) -> None:

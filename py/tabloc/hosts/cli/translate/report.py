@@ -8,7 +8,8 @@ from textwrap import shorten
 
 from tabloc.checks.characters import visible
 from tabloc.hosts.cli.terminal import complain, print_json, print_table, say, warn
-from tabloc.model.runs import spelled
+from tabloc.model.blocks import PLACE, Block
+from tabloc.model.runs import plain_text, spelled
 from tabloc.model.states import Need
 from tabloc.model.targets import Status
 from tabloc.project.exporting.files import Export
@@ -303,6 +304,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
                 "for_review": tally.for_review.total(),
                 "adopted": files.reading.adopted,
                 "warned": tally.warned,
+                "overflowing": [_overflow_json(*each) for each in tally.overflowing],
                 "unsent": tally.unsent.total(),
                 "failed": [failed._asdict() for failed in tally.failed],
                 "calls": sent.calls,
@@ -321,6 +323,7 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
             say(f"{'Wrote' if changed else 'No change to'} {export.path}{rest}")
     for path in update.others_written:
         say(f"Wrote {path}")
+    _print_overflowing(tally.overflowing)
     for_review = max(tally.for_review.total() - files.unrecorded.total(), 0)
     numbers = {
         "translated": tally.translated.total(),
@@ -335,6 +338,22 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
     }
     facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
     say(f"{facts or 'Nothing to translate'}. {cost_line(progress)}")
+
+
+def _overflow_json(locale: str, block: Block, message: str) -> dict[str, object]:
+    place = block.properties.get(PLACE)
+    return {"path": block.path, "locale": locale, "id": block.id, "place": place, "cause": message}
+
+
+def _print_overflowing(texts: Sequence[tuple[str, Block, str]]) -> None:
+    if texts:
+        say(f"Likely to overflow: {counted(len(texts), 'text')}. Shorten each, or enlarge its box:")
+        _print_some(
+            [
+                f"{b.path} ({locale}), {b.properties.get(PLACE)}: {plain_text(b.source)}"
+                for locale, b, _ in texts
+            ]
+        )
 
 
 def cost_line(progress: Progress) -> str:

@@ -36,9 +36,9 @@ from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.row_marks import (
     comments_mark,
-    cue_times,
     findings_mark,
     match_mark,
+    place_label,
     speed_mark,
 )
 
@@ -75,13 +75,13 @@ class RowContext(NamedTuple):
 def row_version(row: Row, context: RowContext) -> str:
     """Changes whenever `row_view` would."""
     block = row.block
-    shown = block.hash, block.path, block.name, block.note, block.max_length, cue_times(block)
+    shown = block.hash, block.path, block.name, block.note, block.max_length, place_label(block)
     return str(hash((shown, row[2:], context)))
 
 
 def row_view(row: Row, context: RowContext) -> h.Renderable:
     block = row.block
-    key = cue_times(block) or block.name or block.kind
+    key = place_label(block)
     pairs = sentence_pairs_of(row) if row.locale else []
     limit = block.max_length and f"At most {block.max_length} characters"
     notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]

@@ -18,6 +18,7 @@ from tabloc.store.session import COMPLETION
 from tabloc.store.sqlite import HistoryEntry
 from tabloc.ui.components import button, runs_view
 from tabloc.ui.components.diff import diff_view
+from tabloc.ui.features.editor.row_marks import place_label
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, source_locale_of
@@ -54,7 +55,7 @@ async def notes(app: App) -> h.Node:
     if (row := await selected_row(app)) is None:
         return None
     block = row.block
-    key = block.name or block.kind
+    key = place_label(block)
     return section(
         "Notes" if block.note else "Place",
         h.p(".hint")[h.bdi[block.path], key and [" · ", h.bdi(".key")[key]]],

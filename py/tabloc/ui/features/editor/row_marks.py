@@ -6,7 +6,7 @@ import htpy as h
 
 from tabloc.checks.limits import reading_speed_of
 from tabloc.memory.paragraphs import SentencePair
-from tabloc.model.blocks import Block
+from tabloc.model.blocks import PLACE, Block
 from tabloc.model.comments import Comment
 from tabloc.project.editing.rows import Row
 from tabloc.store.findings import OpenFinding
@@ -33,6 +33,12 @@ def cue_times(block: Block) -> str:
     if "times" not in block.properties:
         return ""
     return f"{_clock(block.properties['start'])}–{_clock(block.properties['end'])}"
+
+
+def place_label(block: Block) -> str:
+    """Such as a key, a subtitle's times, or "Slide 3 · heading"."""
+    label = cue_times(block) or block.name or block.kind
+    return f"{block.properties[PLACE]} · {label}" if PLACE in block.properties else label
 
 
 def speed_mark(row: Row, findings: Sequence[OpenFinding]) -> h.Node:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import htpy as h
 
-from tabloc.errors import FormatError, UnsureEncodingError
+from tabloc.errors import FormatError, UnreadableKindError, UnsureEncodingError
 from tabloc.ui.components import button, listed, notice
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
@@ -31,9 +31,12 @@ def refusals_of(app: App) -> dict[str, RefusedFile]:
     return (app.workspace if app.route.project else app).state(Refusals).by_path
 
 
-def _offer(refusal: RefusedFile) -> str:
+def _offer(path: str, refusal: RefusedFile) -> h.Node:
+    if not refusal.file or isinstance(refusal.error, UnreadableKindError):
+        return None
     is_unsure = isinstance(refusal.error, UnsureEncodingError)
-    return "Choose its encoding…" if is_unsure else "Read it as…"
+    label = "Choose its encoding…" if is_unsure else "Read it as…"
+    return button(label, "adding.ask_how", {"path": path}, kind="link")
 
 
 @region
@@ -42,12 +45,7 @@ async def view(app: App) -> h.Node:
     if not refused:
         return None
     items: list[h.Node] = [
-        [
-            str(refusal.error),
-            " ",
-            refusal.file and button(_offer(refusal), "adding.ask_how", {"path": path}, kind="link"),
-        ]
-        for path, refusal in refused
+        [str(refusal.error), " ", _offer(path, refusal)] for path, refusal in refused
     ]
     title = h.strong[f"{counted(len(refused), 'file')} could not be read"]
     return notice([title, listed(items)], tone="danger", dismiss="refusals.dismiss")

@@ -1,0 +1,5 @@
+"""PowerPoint presentations."""
+
+from tabloc.formats.pptx.document import DeckDocument
+
+read = DeckDocument
