@@ -88,6 +88,13 @@ class FormatCase:
     def fixture(self, name: str | None = None) -> bytes:
         return (FIXTURES / self.format / (name or self.fixtures[0])).read_bytes()
 
+    def sample(self, name: str) -> str:
+        """The text to damage. A binary format gives one of its parts, and `packed` puts it back."""
+        return self.fixture(name).decode()
+
+    def packed(self, text: str) -> bytes:
+        return text.encode(errors="surrogatepass")
+
     def read(self, data: bytes, name: str | None = None, locale: str = "en") -> Document:
         return read_document(data, ReadOptions(name or self.fixtures[0], locale), self.format)
 

@@ -34,7 +34,6 @@ from tabloc.repository.lock import lock_data, read_lock
 from tabloc.store.storage import ScratchStorage
 from tabloc.terms import table, tbx
 from tabloc.terms.files import read_terms
-from tests.formats import word
 from tests.formats.case import FIXTURES, all_cases
 from tests.formats.translating import pseudo_outputs
 from tests.support import add
@@ -97,10 +96,6 @@ def _bytes(text):
     return text.encode(errors="surrogatepass")
 
 
-def _packed(case, text):
-    return _bytes(text) if case.is_text else word.build(text, word.OTHER_PARTS)
-
-
 @contextmanager
 def _must_read(original):
     try:
@@ -111,7 +106,7 @@ def _must_read(original):
 
 
 def _as_source(case, name, text):
-    data = _packed(case, text)
+    data = case.packed(text)
     find_format("unnamed.xml", data)
     document = case.read(data, name)
     assert len({block.id for block in document.blocks}) == len(document.blocks)
@@ -138,7 +133,7 @@ async def _project():
 
 async def _in_a_project(case, name, text):
     project = await _project()
-    added = await add_files(project, [Incoming(name, _packed(case, text), case.format)])
+    added = await add_files(project, [Incoming(name, case.packed(text), case.format)])
     assert all(error.path for error in added.errors)
     await run(project, Access())
     await export_files(project)
@@ -225,11 +220,11 @@ def _run(work, *arguments):
 def _of_formats():
     for case in all_cases():
         for name in case.fixtures:
-            data = case.fixture(name) if case.is_text else (FIXTURES / "docx/body.xml").read_bytes()
+            text = case.sample(name)
             label, document = f"{case.format}-{name}", case.document(name)
-            yield f"source-{label}", Parser(data.decode(), partial(_as_source, case, name))
+            yield f"source-{label}", Parser(text, partial(_as_source, case, name))
             in_project = partial(_run, _in_a_project, case, name)
-            yield f"project-{label}", Parser(data.decode(), in_project)
+            yield f"project-{label}", Parser(text, in_project)
             if document.shape is not Shape.KEYLESS:
                 sample = document.write("pl", pseudo_outputs(document, "pl")).data.decode()
                 yield f"translation-{label}", Parser(sample, partial(_as_translation, document))

@@ -117,28 +117,29 @@ class DrawingWriter:
             if "lang" in element.attributes:
                 yield from xml.set_attributes(element, {"lang": self._tag})
         for element in xml.root.descendants(*_LEVELS):
-            yield from self._direction(element)
+            yield from self._direction(element, {})
         for paragraph in self._paragraphs:
-            side = "l" if self._rtl and self._is_unaligned(paragraph) else ""
+            given = self._given(paragraph)
             if properties := paragraph.find("pPr"):
-                yield from self._direction(properties, side)
+                yield from self._direction(properties, given)
             elif self._rtl and paragraph.find("r"):
                 start = paragraph.content_start
-                aligned = ' algn="r"' if side else ""
+                aligned = ' algn="r"' if given.get("algn") == "l" else ""
                 yield Splice(start, start, f'<{paragraph.prefix}pPr rtl="1"{aligned}/>')
 
     def _language_holders(self) -> Iterator[Element]:
         return self._xml.root.descendants("rPr", "endParaRPr", "defRPr")
 
-    def _is_unaligned(self, paragraph: Element) -> bool:
-        """Whether it is known to be given no alignment, which puts it on the left."""
-        return False
+    def _given(self, paragraph: Element) -> Mapping[str, str]:
+        """What is known of a paragraph's `rtl`, and its `algn` where no style sets that."""
+        return {}
 
-    def _direction(self, properties: Element, usual_side: str = "") -> list[Splice]:
+    def _direction(self, properties: Element, given: Mapping[str, str]) -> list[Splice]:
         """Unlike Word's, its alignment names a side of the page, which has to change too."""
-        if (properties.attributes.get("rtl") in ("1", "true")) == self._rtl:
+        own = {**given, **properties.attributes}
+        if (own.get("rtl") in ("1", "true")) == self._rtl:
             return []
         values = {"rtl": "1" if self._rtl else "0"}
-        if side := _MIRRORED.get(properties.attributes.get("algn", usual_side)):
+        if side := _MIRRORED.get(own.get("algn", "")):
             values["algn"] = side
         return self._xml.set_attributes(properties, values)

@@ -26,7 +26,7 @@ _PARENTS = {
     "notes": "notesMaster",
 }
 _UNREAD = {
-    **dict.fromkeys(("audio", "video", "media"), "audio and video"),
+    **dict.fromkeys(("audio", "video", "media"), "recordings"),
     "customXml": "handwriting",
     "vbaProject": "macros",
 }

@@ -19,7 +19,7 @@ from tabloc.formats.pptx.inheritance import (
     style_of,
 )
 from tabloc.formats.pptx.rooms import RoomFinder, SlideParagraph
-from tabloc.formats.pptx.writer import SlideWriter
+from tabloc.formats.pptx.writer import ReadParagraphs, SlideWriter
 from tabloc.formats.xml import Element
 
 _SHAPES = ("sp", "grpSp", "graphicFrame", "pic", "cxnSp")
@@ -41,11 +41,9 @@ class SlideReader:
         self, document: PackageDocument, part: XmlPart, template: Template, page: Bounds, rtl: bool
     ) -> None:
         self._document, self._template, self._page, self._rtl = document, template, page, rtl
-        read: list[Element] = []
-        unaligned: set[Element] = set()
-        self._read, self._unaligned = read, unaligned
+        self._read: ReadParagraphs = {}
         self.part = part
-        part.writer = partial(SlideWriter, read=read, unaligned=unaligned)
+        part.writer = partial(SlideWriter, read=self._read)
         self._type = self.part.xml.root.name
         self._by_id = document.package.related_by_id(part.name)
         self._kinds = document.package.related(part.name)
@@ -125,10 +123,9 @@ class SlideReader:
             paragraph = read_paragraph(self.part.xml, element, style.looks)
             block = self._document.add_paragraph(self.part, paragraph, kind, is_copy=is_copy)
             paragraphs.append(SlideParagraph(element, style, block))
-            if style.attribute("algn") is None:
-                self._unaligned.add(element)
             if block:
-                self._read.append(element)
+                given = self._read[element] = {"rtl": style.attribute("rtl") or "0"}
+                given |= {} if style.attribute("algn") or given["rtl"] != "0" else {"algn": "l"}
             if any(link.attributes.get("tooltip") for link in element.descendants("hlinkClick")):
                 self._document.left_out.cannot_read("tips on linked words")
         return paragraphs

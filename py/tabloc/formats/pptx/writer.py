@@ -1,26 +1,24 @@
 """The language and direction of a slide, a layout or a master."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 from tabloc.formats.ooxml.drawing import DrawingWriter
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 
+ReadParagraphs: TypeAlias = dict[Element, dict[str, str]]
+"""Each with the direction that it inherits, and its alignment if it inherits none."""
+
 
 class SlideWriter(DrawingWriter):
-    def __init__(
-        self,
-        xml: XmlFile,
-        locale: str,
-        read: Collection[Element] = (),
-        unaligned: Collection[Element] = (),
-    ) -> None:
+    def __init__(self, xml: XmlFile, locale: str, read: ReadParagraphs | None = None) -> None:
         """Only the paragraphs that were `read` change language, so prompts keep their bytes."""
         super().__init__(xml, locale)
-        self._read, self._unaligned = read, unaligned
+        self._read = read or {}
 
-    def _is_unaligned(self, paragraph: Element) -> bool:
-        return paragraph in self._unaligned
+    def _given(self, paragraph: Element) -> Mapping[str, str]:
+        return self._read.get(paragraph, {})
 
     def _language_holders(self) -> Iterator[Element]:
         for paragraph in self._read:

@@ -14,7 +14,13 @@ _LANGUAGE = r"<w:(lang|themeFontLang)\b[^>]*>"
 
 class WordCase(FormatCase):
     def fixture(self, name=None):
-        return word.build((FIXTURES / "docx/body.xml").read_text("utf-8"), word.OTHER_PARTS)
+        return self.packed(self.sample(name))
+
+    def sample(self, name):
+        return (FIXTURES / "docx/body.xml").read_text("utf-8")
+
+    def packed(self, text):
+        return word.build(text, word.OTHER_PARTS)
 
 
 def errors(data):

@@ -29,12 +29,21 @@ def menu():
     table = slide.shapes.add_table(1, 2, Pt(36), Pt(490), Pt(400), Pt(30)).table
     table.cell(0, 0).text, table.cell(0, 1).text = "Green tea", "Black coffee"
     slide.notes_slide.notes_text_frame.text = "Greet the guests"
+    for layout in list(deck.slide_layouts):
+        if layout != slide.slide_layout:
+            deck.slide_layouts.remove(layout)
     return word.zipped(word.unzipped(saved(deck)))
 
 
 class DeckCase(FormatCase):
     def fixture(self, name=None):
         return menu()
+
+    def sample(self, name):
+        return word.unzipped(menu())[SLIDE].decode()
+
+    def packed(self, text):
+        return with_slide(lambda _: text.encode(errors="surrogatepass"))
 
 
 def errors(data):

@@ -18,11 +18,11 @@ from tabloc.store.session import COMPLETION
 from tabloc.store.sqlite import HistoryEntry
 from tabloc.ui.components import button, runs_view
 from tabloc.ui.components.diff import diff_view
-from tabloc.ui.features.editor.row_marks import place_label
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, source_locale_of
 from tabloc.ui.core.words import moment
+from tabloc.ui.features.editor.row_marks import place_label
 
 _VERSIONS_AT_FIRST = 10
 
