@@ -17,7 +17,7 @@ from tabloc.memory.entries import (
     stored_sources,
     unit_references,
 )
-from tabloc.memory.paragraphs import Paragraph, cut, source_sentences
+from tabloc.memory.paragraphs import ParagraphPair, cut, source_sentences
 from tabloc.memory.shapes import comparable, sentences_of, stored_shape, trimmed
 from tabloc.memory.trigrams import LONGEST, TrigramIndex
 from tabloc.model.blocks import Block
@@ -63,7 +63,7 @@ class _Index:
                 self.cuts.add(hash(found))
                 row, stored, overlay = found
                 block = Block("", load_runs(stored), kind="paragraph")
-                pieces = source_sentences(Paragraph(block, "", None, overlay))
+                pieces = source_sentences(ParagraphPair(block, "", None, overlay))
                 own = set(pieces) - set(cut(block.source))
                 self._file((row, dump_runs(trimmed(runs))) for runs in own)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tabloc.inline.liberties import breakages
-from tabloc.memory.paragraphs import Paragraph, sentence_pairs_of
+from tabloc.memory.paragraphs import ParagraphPair, sentence_pairs_of
 from tabloc.memory.shapes import sentence_pairs, trimmed
 from tabloc.model.blocks import Block
 from tabloc.model.locales import same_language
@@ -55,7 +55,7 @@ class MemoryEntry(NamedTuple):
     """Its target waits for a review."""
     lender: str = ""
     """The name of the other project that holds it."""
-    paragraph: Paragraph | None = None
+    paragraph: ParagraphPair | None = None
     """Where it is the whole of a project's paragraph."""
 
     def sentences(self) -> list["MemoryEntry"]:
@@ -207,14 +207,14 @@ class LanguagePair:
             elif entry.paragraph:
                 yield from entry.persons_sentences()
 
-    def _paragraphs(self, blocks: dict[int, Block], locale: str) -> dict[int, Paragraph]:
+    def _paragraphs(self, blocks: dict[int, Block], locale: str) -> dict[int, ParagraphPair]:
         if not blocks:
             return {}
         store = SqliteStore(self._database)
         targets = store.targets_at(locale, list(blocks))
         stored = store.overlays(SENTENCES + locale, [block.key for block in blocks.values()])
         return {
-            row: Paragraph(block, locale, targets.get(row), str(stored.get(block.key, "")))
+            row: ParagraphPair(block, locale, targets.get(row), str(stored.get(block.key, "")))
             for row, block in blocks.items()
         }
 

@@ -11,7 +11,7 @@ from tabloc.memory.collection import ProjectMemory
 from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
-from tabloc.memory.paragraphs import Paragraph, SentencePair, assembled
+from tabloc.memory.paragraphs import ParagraphPair, SentencePair, assembled
 from tabloc.memory.shapes import comparable, is_short, shape, trimmed
 from tabloc.memory.standing import empty_sentences, with_source_for_gaps
 from tabloc.memory.trigrams import LONGEST
@@ -51,8 +51,8 @@ class Recycler:
         return bool(self._pairs[source_locale, locale])
 
     async def completed(
-        self, known: Mapping[Paragraph, Sequence[SentencePair]], source_locale: str, locale: str
-    ) -> dict[Paragraph, list[SentencePair]]:
+        self, known: Mapping[ParagraphPair, Sequence[SentencePair]], source_locale: str, locale: str
+    ) -> dict[ParagraphPair, list[SentencePair]]:
         """The texts that the memory adds to, given the sentences that each has already.
 
         One that is matched whole comes as a single pair.
@@ -63,7 +63,7 @@ class Recycler:
         entries = await self._entries(
             {shape(one.block.source) for one in free}, source_locale, locale
         )
-        found: dict[Paragraph, list[SentencePair]] = {}
+        found: dict[ParagraphPair, list[SentencePair]] = {}
         for paragraph in free if entries else ():
             block = paragraph.block
             runs = _agreed(block, entries.get(shape(block.source), {}))
@@ -84,7 +84,10 @@ class Recycler:
         return found
 
     def _filled(
-        self, paragraph: Paragraph, pair: SentencePair, alike: Mapping[str, dict[str, _Precedents]]
+        self,
+        paragraph: ParagraphPair,
+        pair: SentencePair,
+        alike: Mapping[str, dict[str, _Precedents]],
     ) -> SentencePair:
         """Only in a machine's paragraph does an exact match replace a sentence."""
         if pair.target and paragraph.target and paragraph.target.by_person:

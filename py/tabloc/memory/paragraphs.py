@@ -37,7 +37,7 @@ _MOST_DISPROPORTION = 2.0
 
 
 class Translated(Protocol):
-    """A block in one language: a `Paragraph`, or a row of the grid."""
+    """A block in one language: a `ParagraphPair`, or a row of the grid."""
 
     @property
     def block(self) -> Block: ...
@@ -49,7 +49,7 @@ class Translated(Protocol):
     def sentences(self) -> str: ...
 
 
-class Paragraph(NamedTuple):
+class ParagraphPair(NamedTuple):
     block: Block
     locale: str
     target: Target | None = None

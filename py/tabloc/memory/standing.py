@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from tabloc.memory.paragraphs import (
-    Paragraph,
+    ParagraphPair,
     SentencePair,
     Translated,
     assembled,
@@ -22,7 +22,7 @@ def former_segments(row: Translated, old_source: Runs | None) -> list[SentencePa
     if not old_source:
         return []
     return segments_of(
-        Paragraph(row.block.with_source(old_source), row.locale, row.target, row.sentences)
+        ParagraphPair(row.block.with_source(old_source), row.locale, row.target, row.sentences)
     )
 
 

@@ -13,7 +13,7 @@ _ANDROID_FOLDER = re.compile(r"values-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|
 _UNMARKED_FOLDERS = {"values": ("values-", ""), "base.lproj": ("", ".lproj")}
 
 
-class Mark(NamedTuple):
+class LocaleMark(NamedTuple):
     """A locale in a path, which is `before + spelling + after`."""
 
     before: str
@@ -51,10 +51,10 @@ def safe_path(path: str) -> str:
     return "/".join(parts)
 
 
-def marks(path: str) -> list[Mark]:
+def marks(path: str) -> list[LocaleMark]:
     """Every place where the path may name a language, the likeliest first."""
     found = [
-        Mark(path[:start], path[start:end], path[end:], certain)
+        LocaleMark(path[:start], path[start:end], path[end:], certain)
         for start, end, certain in _candidates(path)
         if is_locale(path[start:end])
     ]
@@ -95,7 +95,7 @@ def spell(locale: str, format_id: str, path: str = "") -> str:
     return locale.replace("-", "_") if underscored else locale
 
 
-def relocated(mark: Mark, locale: str, format_id: str) -> str:
+def relocated(mark: LocaleMark, locale: str, format_id: str) -> str:
     """The marked path for another locale, spelled in the manner of the mark."""
     spelling = spell(locale, format_id, mark.before + mark.after)
     if "_" in mark.spelling:
@@ -105,7 +105,7 @@ def relocated(mark: Mark, locale: str, format_id: str) -> str:
     return mark.before + spelling + re.sub(r"(?i)(\.po)t$", r"\1", mark.after)
 
 
-def own_mark(path: str, locales: Collection[str]) -> Mark | None:
+def own_mark(path: str, locales: Collection[str]) -> LocaleMark | None:
     """Where the path names one of the languages that its file is known to hold."""
     found = (m for m in marks(path) if any(same_language(m.locale, own) for own in locales))
     return next(found, None)
@@ -116,11 +116,11 @@ def target_path(path: str, own_locales: Collection[str], locale: str, format_id:
     return relocated(own_mark(path, own_locales) or _new_mark(path, format_id), locale, format_id)
 
 
-def _new_mark(path: str, format_id: str) -> Mark:
+def _new_mark(path: str, format_id: str) -> LocaleMark:
     *folders, name = path.split("/")
     if folders and folders[-1].lower() in _UNMARKED_FOLDERS and not name.lower().endswith(".json"):
         prefix, suffix = _UNMARKED_FOLDERS[folders[-1].lower()]
-        return Mark("/".join([*folders[:-1], prefix]), "", f"{suffix}/{name}", True)
+        return LocaleMark("/".join([*folders[:-1], prefix]), "", f"{suffix}/{name}", True)
     stem, dot, extension = name.rpartition(".") if "." in name else (name, "", "")
     joint = format_by_id(format_id).joint
-    return Mark("/".join([*folders, stem + joint]), "", dot + extension, True)
+    return LocaleMark("/".join([*folders, stem + joint]), "", dot + extension, True)

@@ -18,7 +18,7 @@ from tabloc.reader.rendering import preformatted, safe_html
 _MOST_LINES = 50
 
 
-class Paragraph:
+class MessagePart:
     """Or a heading, a list, a table or a block of code. It is parsed when it is first needed."""
 
     def __init__(
@@ -34,7 +34,7 @@ class Paragraph:
         self._is_wanted = is_wanted
         self._is_too_deep = is_too_deep
         self._answers: list[str | None] = []
-        self._translation: Paragraph | None = None
+        self._translation: MessagePart | None = None
         self.is_garbled = False
         """Whether the last translation had a part that Markdown cannot spell."""
 
@@ -62,7 +62,7 @@ class Paragraph:
         """As a provider gets them, with numbers in place of code, formulas and addresses."""
         return [masked.text for _, masked in self._passages]
 
-    def translated(self, results: Mapping[str, str]) -> "Paragraph | None":
+    def translated(self, results: Mapping[str, str]) -> "MessagePart | None":
         """None until some text of it has a result. The others stay as they were."""
         answers = [results.get(text) for text in self.texts]
         if answers != self._answers:
@@ -74,7 +74,7 @@ class Paragraph:
             ]
             self.is_garbled = None in splices
             markdown = spliced(self.markdown, filter(None, splices))
-            self._translation = Paragraph(markdown, self._parser) if any(splices) else None
+            self._translation = MessagePart(markdown, self._parser) if any(splices) else None
         return self._translation
 
 
@@ -88,7 +88,7 @@ def _splice(passage: Passage, masked: Masked, answer: str) -> Splice | None:
     return Splice(source.in_file(passage.start), source.in_file(passage.end), text)
 
 
-def paragraphs_of(markdown: str, is_wanted: Callable[[str], bool] = bool) -> list[Paragraph]:
+def paragraphs_of(markdown: str, is_wanted: Callable[[str], bool] = bool) -> list[MessagePart]:
     parser, lines = ChatParser(), markdown.split("\n")
     tokens = parser.blocks(markdown.replace("\0", "\ufffd"))
     starts = sorted({0, *_starts(tokens)})
@@ -96,7 +96,7 @@ def paragraphs_of(markdown: str, is_wanted: Callable[[str], bool] = bool) -> lis
     if tokens and tokens[-1].type == "fence" and not _is_closed(tokens[-1]):
         lines.append(tokens[-1].markup)  # Or, in an export, it would swallow what follows.
     return [
-        Paragraph(
+        MessagePart(
             text, parser, is_too_deep=not deep.isdisjoint(range(start, end)), is_wanted=is_wanted
         )
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)

@@ -18,7 +18,7 @@ from tabloc.project.runs.selection import chosen_provider
 from tabloc.providers.base import Batch, Item, Provider
 from tabloc.providers.prices import expected_usage, price_of
 from tabloc.reader.languages import ForeignTexts
-from tabloc.reader.paragraphs import Paragraph, paragraphs_of
+from tabloc.reader.paragraphs import MessagePart, paragraphs_of
 from tabloc.store.calls import totals
 from tabloc.translator.answers import Answer, Failure
 from tabloc.translator.budget import BudgetError
@@ -57,13 +57,13 @@ class Translations:
         self.jobs: dict[str, ReaderJob] = {}
         self._project = project
         self._on_news = on_news
-        self._paragraphs: dict[str, list[Paragraph]] = {}
+        self._paragraphs: dict[str, list[MessagePart]] = {}
         self._missing: tuple[int, set[str]] = (0, set())
         self._settings = self._current_settings()
         self._begun_with: tuple[object, ...] = ()
         project.database.on_change.append(self._follow_settings)
 
-    def paragraphs(self, markdown: str) -> list[Paragraph]:
+    def paragraphs(self, markdown: str) -> list[MessagePart]:
         if markdown not in self._paragraphs:
             foreign = ForeignTexts(markdown, *self._languages)
             self._paragraphs[markdown] = paragraphs_of(markdown, foreign.includes)
@@ -84,7 +84,7 @@ class Translations:
         settings = self._project.settings
         return settings.source_locale, settings.locales[0]
 
-    async def look_up(self, paragraphs: Iterable[Paragraph]) -> None:
+    async def look_up(self, paragraphs: Iterable[MessagePart]) -> None:
         """Brings `saved` up to date for these. It needs no writer, key or network."""
         texts: list[str] = []
         for paragraph in paragraphs:
@@ -114,7 +114,7 @@ class Translations:
                 await project.database.flush()
                 saved.update(found)
 
-    def misses(self, paragraphs: Iterable[Paragraph]) -> list[list[str]]:
+    def misses(self, paragraphs: Iterable[MessagePart]) -> list[list[str]]:
         """By paragraph, as of the last `look_up`. A text that repeats is in it once."""
         seen = set(self.saved)
         groups = []

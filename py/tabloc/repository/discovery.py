@@ -13,7 +13,7 @@ from tabloc.formats.registry import Format, find_format, format_by_name, read_do
 from tabloc.inline.prose import is_prose
 from tabloc.model.locales import common_locales, is_known, language, same_language
 from tabloc.project.locale_settings import LocaleSettings
-from tabloc.project.naming import Mark, family, marks, target_path
+from tabloc.project.naming import LocaleMark, family, marks, target_path
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.folder import Folder
 from tabloc.repository.layout import source_files
@@ -62,9 +62,9 @@ class Discovery:
 
 class _Family(NamedTuple):
     source: str
-    own: Mark | None
+    own: LocaleMark | None
     """Where the source's path names a language."""
-    model: Mark
+    model: LocaleMark
     """Where its translations' paths do."""
     locales: set[str]
     format: Format
@@ -123,7 +123,7 @@ async def _with_distant_translations(
     if one.locales or not one.own or one.format.preview or "/" in one.model.after:
         return one
     taken = {other.model.family for other in families}
-    orphans: dict[str, dict[str, Mark]] = defaultdict(dict)
+    orphans: dict[str, dict[str, LocaleMark]] = defaultdict(dict)
     for path in (path for path in paths if path.endswith(one.model.after)):
         for mark in _marks(path):
             if mark.certain and mark.after == one.model.after and mark.family not in taken:
@@ -165,10 +165,10 @@ def _format_of(path: str) -> Format:
     return find_format(path, b"")
 
 
-def _marks(path: str) -> list[Mark]:
+def _marks(path: str) -> list[LocaleMark]:
     """Joomla names the language twice, as in `en-GB/en-GB.site.ini`."""
     if twice := re.fullmatch(r"(.*/)([a-z]{2,3}-[A-Z]{2})/\2(\.(?:.+\.)?ini)", path):
-        return [Mark(twice[1], twice[2], f"/{LOCALE}{twice[3]}", True)]
+        return [LocaleMark(twice[1], twice[2], f"/{LOCALE}{twice[3]}", True)]
     return marks(path)
 
 
@@ -177,7 +177,7 @@ def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
     common = {language(code) for code in common_locales()} | {"no", "tl", language(source_locale)}
     unmarked = {family(path): path for path in paths}
     templates = defaultdict(list)
-    members: dict[str, dict[str, Mark]] = defaultdict(dict)
+    members: dict[str, dict[str, LocaleMark]] = defaultdict(dict)
     for path in paths:
         if path.endswith(".pot"):
             templates[path.rpartition("/")[2]].append(path)
@@ -207,7 +207,7 @@ def _families(paths: list[str], source_locale: str) -> Iterator[_Family]:
             yield _alone(path)
 
 
-def _template(mark: Mark, templates: dict[str, list[str]]) -> str | None:
+def _template(mark: LocaleMark, templates: dict[str, list[str]]) -> str | None:
     """Gettext keeps it beside `de.po`, or somewhere near `de/LC_MESSAGES/`."""
     if not mark.after.endswith(".po"):
         return None
@@ -221,7 +221,7 @@ def _template(mark: Mark, templates: dict[str, list[str]]) -> str | None:
     return near[0] if len(near) == 1 else None
 
 
-def _family(marked: dict[str, Mark], plain: str | None, source_locale: str) -> _Family | None:
+def _family(marked: dict[str, LocaleMark], plain: str | None, source_locale: str) -> _Family | None:
     kind = _format_of(next(iter(marked)))
     in_source = [path for path, mark in marked.items() if same_language(mark.locale, source_locale)]
     is_joomla = any(re.search(r"(^|/)language/en-GB/[^/]+\.ini$", path) for path in in_source)
@@ -252,10 +252,10 @@ def _alone(path: str) -> _Family:
     if not kind.gettext:
         model = marks(target_path(path, (), "de", kind.id))[0]
     elif folder.rpartition("/")[2] == "po":
-        model = Mark(folder + slash, "de", ".po", True)
+        model = LocaleMark(folder + slash, "de", ".po", True)
     else:
         base = (folder + slash).removesuffix("LC_MESSAGES/").removesuffix("templates/")
-        model = Mark(base, "de", f"/LC_MESSAGES/{name.removesuffix('t')}", True)
+        model = LocaleMark(base, "de", f"/LC_MESSAGES/{name.removesuffix('t')}", True)
     return _Family(path, None, model, set(), kind)
 
 

@@ -13,7 +13,7 @@ from tabloc.inline.plurals import PLURAL_FORM
 from tabloc.inline.validate import problems
 from tabloc.memory.exact import Recycler
 from tabloc.memory.paragraphs import (
-    Paragraph,
+    ParagraphPair,
     SentencePair,
     assembled,
     cut,
@@ -43,7 +43,7 @@ PastSource: TypeAlias = Callable[[Block, str], Runs | None]
 
 class Decision(NamedTuple):
     need: Need
-    paragraph: Paragraph
+    paragraph: ParagraphPair
     pairs: Sequence[SentencePair] = ()
     """Its sentences, with a target for those that are known. Empty if it is sent whole."""
     former: Sequence[SentencePair] = ()
@@ -112,7 +112,7 @@ class Reuse:
         wanting: dict[str, list[Decision]] = defaultdict(list)
         for block, target in targets.items():
             stored = json.dumps(overlays[block.key]) if block.key in overlays else ""
-            if decision := self._own(Paragraph(block, locale, target, stored)):
+            if decision := self._own(ParagraphPair(block, locale, target, stored)):
                 decisions[block] = decision
                 if self._may_recycle(decision) and self.has_memory(block, locale):
                     wanting[self._scope.source_locale(block)].append(decision)
@@ -138,7 +138,7 @@ class Reuse:
             return False
         return bool(decision.pairs) or not (target and target.by_person)
 
-    def _own(self, paragraph: Paragraph) -> Decision | None:
+    def _own(self, paragraph: ParagraphPair) -> Decision | None:
         """With the sentences that it has itself."""
         block, locale, target, _ = paragraph
         need = self._scope.need(block, locale, target, self._briefing)
@@ -154,7 +154,7 @@ class Reuse:
                 return Decision(need, paragraph, pairs, former)
         return self._with_nothing_known(need, paragraph)
 
-    def _with_nothing_known(self, need: Need, paragraph: Paragraph) -> Decision:
+    def _with_nothing_known(self, need: Need, paragraph: ParagraphPair) -> Decision:
         """It is sent whole, unless a person cut it where the answer would have no stop."""
         block, _, target, _ = paragraph
         is_afresh = need in (Need.ASKED_AGAIN, Need.REFUSED) or self._scope.again
@@ -163,13 +163,13 @@ class Reuse:
         pairs = empty_sentences(paragraph) if has_own_cuts(paragraph) else []
         return Decision(need, paragraph, pairs if len(pairs) > 1 else ())
 
-    def _has_recipe(self, paragraph: Paragraph, target: Target) -> bool:
+    def _has_recipe(self, paragraph: ParagraphPair, target: Target) -> bool:
         if target.origin.maker is Maker.MEMORY or self._scope.keep_machine:
             return True
         old = paragraph.block.with_source(self._past_source(paragraph.block, target.source) or ())
         return self._briefing.is_current(old, paragraph.locale, target.config)
 
-    def _of_person(self, paragraph: Paragraph, target: Target) -> Decision | None:
+    def _of_person(self, paragraph: ParagraphPair, target: Target) -> Decision | None:
         """What they wrote in a file, or as one text, is left to them."""
         block, locale, *_ = paragraph
         is_stale = target.source != block.hash

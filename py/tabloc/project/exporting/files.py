@@ -13,7 +13,7 @@ from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.formats.decoding import decoding
 from tabloc.formats.prose.addresses import Moves, Relocation
 from tabloc.formats.registry import check_size_to_write
-from tabloc.memory.paragraphs import Paragraph, SentencePair
+from tabloc.memory.paragraphs import ParagraphPair, SentencePair
 from tabloc.memory.standing import former_segments, standing_sentences
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
@@ -213,7 +213,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
 
 def _standing(project: Project, locale: str, block: Block, target: Target) -> list[SentencePair]:
     stored = project.store.overlays(SENTENCES + locale, [block.key]).get(block.key, "")
-    paragraph = Paragraph(block, locale, target, str(stored))
+    paragraph = ParagraphPair(block, locale, target, str(stored))
     old_source = project.past_source_of(block, target.source)
     return standing_sentences(paragraph, former_segments(paragraph, old_source))
 

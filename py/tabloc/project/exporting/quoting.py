@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tabloc.memory.exact import Recycler
-from tabloc.memory.paragraphs import Paragraph, is_unfinished, sentence_pairs_of, source_sentences
+from tabloc.memory.paragraphs import (
+    ParagraphPair,
+    is_unfinished,
+    sentence_pairs_of,
+    source_sentences,
+)
 from tabloc.memory.standing import former_segments, standing_sentences
 from tabloc.model.runs import Runs, runs_hash, split_gap
 from tabloc.model.states import State
@@ -99,7 +104,7 @@ async def _from_memory(
 ) -> dict[int, list[int]]:
     """By row, the percentage of the match that a run would fill each sentence from, or 0."""
     open_rows = (row for row in rows if row.state is not State.CONFIRMED)
-    asked = {row.id: Paragraph(row.block, locale, None, row.sentences) for row in open_rows}
+    asked = {row.id: ParagraphPair(row.block, locale, None, row.sentences) for row in open_rows}
     found = await recycler.completed(dict.fromkeys(asked.values(), ()), source_locale, locale)
     scores = {}
     for row in rows:

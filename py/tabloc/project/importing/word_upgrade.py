@@ -10,7 +10,7 @@ from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
 from tabloc.memory.cuts import cuts_of
 from tabloc.memory.paragraphs import (
-    Paragraph,
+    ParagraphPair,
     overlay_of,
     paired,
     sentence_pairs_of,
@@ -70,13 +70,13 @@ def _recode_targets(project: Project, changed: dict[int, tuple[Block, Succession
             )
             session.write(block, "import", SetTarget(locale, target))
             if overlay := session.get_overlay(kind, stored.key):
-                before = Paragraph(stored, locale, old, json.dumps(overlay))
-                if facts := _sentence_facts(before, Paragraph(block, locale, target), pair):
+                before = ParagraphPair(stored, locale, old, json.dumps(overlay))
+                if facts := _sentence_facts(before, ParagraphPair(block, locale, target), pair):
                     session.put_overlay(kind, block.key, facts)
     session.apply()
 
 
-def _sentence_facts(old: Paragraph, new: Paragraph, pair: Succession) -> dict[str, object]:
+def _sentence_facts(old: ParagraphPair, new: ParagraphPair, pair: Succession) -> dict[str, object]:
     """Which sentences were edited or confirmed is kept by stamps of their texts."""
     before = sentence_pairs_of(old)
     cuts = {

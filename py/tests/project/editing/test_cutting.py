@@ -5,7 +5,7 @@ import pytest
 from tabloc.errors import TablocError
 from tabloc.formats.docx.version_1 import Succession
 from tabloc.memory.cuts import cuts_of, recut
-from tabloc.memory.paragraphs import Paragraph, SentencePair, cut, segments_of
+from tabloc.memory.paragraphs import ParagraphPair, SentencePair, cut, segments_of
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Maker, Origin, Target
@@ -137,8 +137,8 @@ def test_the_release_s_confirmations_keep_the_sentences_that_it_cut(is_recoded):
     block = Block("1", (" ".join(source),), kind="paragraph")
     target = Target((" ".join(german),), Origin(Maker.PERSON, "editor"), block.hash)
     stored = json.dumps({"confirmed": [SentencePair(source[:1], german[:1]).stamp]})
-    assert len(segments_of(Paragraph(block, "de", target))) == 3
-    row = Paragraph(block, "de", target, stored)
+    assert len(segments_of(ParagraphPair(block, "de", target))) == 3
+    row = ParagraphPair(block, "de", target, stored)
     if is_recoded:  # As a Word file's texts are.
         facts = _sentence_facts(row, row._replace(sentences=""), Succession(block, block))
         row = row._replace(sentences=json.dumps(facts))

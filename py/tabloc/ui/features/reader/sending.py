@@ -16,7 +16,7 @@ from tabloc.project.settings import ProjectSettings
 from tabloc.providers.base import Provider
 from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
-from tabloc.reader.paragraphs import Paragraph
+from tabloc.reader.paragraphs import MessagePart
 from tabloc.reader.stored import messages_of
 from tabloc.reader.translations import ReaderJob
 from tabloc.translator.client import MissingKeyError
@@ -68,8 +68,8 @@ async def _send(
     reading: ReaderState,
     key: str,
     job: ReaderJob,
-    part: list[Paragraph],
-    whole: list[Paragraph],
+    part: list[MessagePart],
+    whole: list[MessagePart],
 ) -> bool:
     """False if the user has to answer a dialog first, or no longer wants it."""
     translations = reading.translations

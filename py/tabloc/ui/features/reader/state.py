@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 from tabloc.reader.conversation import Message, Messages, SectionKind
-from tabloc.reader.paragraphs import Paragraph
+from tabloc.reader.paragraphs import MessagePart
 from tabloc.reader.translations import Translations
 from tabloc.ui.core.app import App
 from tabloc.ui.core.host import TabStorage
@@ -46,7 +46,7 @@ class ReaderState:
     def keep_view(self) -> None:
         self._tab.set(self._name, asdict(self.view))
 
-    def paragraphs(self, messages: Messages, key: str) -> list[Paragraph]:
+    def paragraphs(self, messages: Messages, key: str) -> list[MessagePart]:
         number, _, section = key.partition("-")
         message = messages[int(number)]
         texts = (

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from tabloc.pace import breathe
 from tabloc.reader.conversation import USER, Message, Section, SectionKind
-from tabloc.reader.paragraphs import Paragraph
+from tabloc.reader.paragraphs import MessagePart
 from tabloc.reader.rendering import preformatted
 from tabloc.reader.translations import ReaderJob, Translations
 from tabloc.ui.components import button, does, icon, notice
@@ -102,7 +102,7 @@ class MessageViews:
             bool(rest) and button(label, "reader.show_more", {"key": key}, kind="small more"),
         ]
 
-    def _row(self, prose: _Prose, paragraph: Paragraph) -> str:
+    def _row(self, prose: _Prose, paragraph: MessagePart) -> str:
         """As a string, because htpy is too slow for thousands. Its parts are escaped already."""
         saved, mode = self._translations.saved, self._view.mode
         translated = paragraph.translated(saved)
