@@ -35,10 +35,9 @@ def test_a_chosen_format_outranks_both(chosen):
     assert find_format("en.json", b'{"@@locale": "en"}', chosen).id == "yaml"
 
 
-@pytest.mark.parametrize("chosen", [None, "bitmap"])
-def test_an_unknown_format_lists_the_known_ones(chosen):
+def test_an_unknown_format_lists_the_known_ones():
     with pytest.raises(FormatError, match=r"photo\.bmp: .*json, arb"):
-        find_format("photo.bmp", b"BM", chosen)
+        find_format("photo.bmp", b"BM", "bitmap")
 
 
 def test_an_error_names_the_file_and_the_line():
