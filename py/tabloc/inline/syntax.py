@@ -39,6 +39,8 @@ class Syntax:
     """Whether the program supplies a component for every tag, even `<b>`."""
     falls_back_to_other = False
     """Whether `other` is shown for a plural category that has no form."""
+    picks_by_number = False
+    """Whether `zero`, `one` and `two` are for just 0, 1 and 2, and `other` for all the rest."""
     count_names: tuple[str, ...] = ()
     """The placeholders that every plural is given for its number."""
     needs_other = False
@@ -90,6 +92,10 @@ class Syntax:
     def is_comment(self, key: str) -> bool:
         """Whether a key holds a remark for translators, and no message."""
         return False
+
+    def always_given(self, key: str) -> tuple[str, ...]:
+        """The named arguments that the framework itself passes to this key."""
+        return ()
 
     def form_order(self, locale: str, source_count: int) -> tuple[str, ...]:
         """Of forms that are picked by position: a category or `=N` for each."""

@@ -1,9 +1,14 @@
 """Ruby's i18n gem. Date formats are strftime, and pages fill in `{{name}}` themselves."""
 
+import re
 from types import MappingProxyType
 
 from tabloc.inline.kinds import Tokens
 from tabloc.inline.syntax import Syntax
+
+_is_validation = re.compile(
+    r"(?:active(?:record|model)\.)?errors\.(?:messages|attributes|models)\."
+).match
 
 
 class Rails(Syntax):
@@ -20,6 +25,11 @@ class Rails(Syntax):
         }
     )
     sign = r"%\{\w"
+
+    def always_given(self, key: str) -> tuple[str, ...]:
+        if _is_validation(key):
+            return ("model", "attribute", "value")
+        return ("model",) if key.startswith("helpers.submit.") else ()
 
 
 SYNTAX = Rails()
