@@ -1,12 +1,15 @@
 """Write the part of CLDR that Tabloc needs, so that Babel's 30 MB stay out of the tab."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from babel import Locale, localedata
 from babel.core import get_global, parse_locale
 from babel.plural import PluralRule
+
+from tabloc.model.figures import UNITS
 
 OUTPUT = Path(__file__).resolve().parent.parent / "py" / "tabloc" / "model" / "cldr.json"
 # ISO 639-3 codes that translation platforms use and CLDR has no name for: code, script and name.
@@ -52,6 +55,61 @@ def plural_data(locales: dict[str, Locale]) -> dict[str, Any]:
     return {"rules": rules, "plurals": plurals}
 
 
+def _visible(pattern: str) -> str:
+    """A cell takes its direction from its paragraph."""
+    return re.sub("[\u200e\u200f\u061c]", "", pattern)
+
+
+def figure_style(locale: Locale) -> tuple[Any, ...]:
+    """The fields of `model.figures._Style`, for Latin digits."""
+    symbols = locale.number_symbols["latn"]
+    money, percent = locale.currency_formats["standard"], locale.percent_formats[None]
+    date = re.sub(r"%\((\w+)\)s", r"{\1}", locale.date_formats["short"].format)
+    date = re.sub(r"\{y+\}", "{y}", date)
+    is_numeric = set(re.findall(r"\{(\w+)\}", date)) <= {"y", "M", "MM", "d", "dd"}
+    return (
+        symbols["decimal"],
+        symbols["group"],
+        symbols["minusSign"],
+        min(locale.decimal_formats[None].grouping[1], 3),
+        _visible(f"{percent.prefix[0]}#{percent.suffix[0]}"),
+        _visible(f"{money.prefix[0]}#{money.suffix[0]}"),
+        _visible(f"{money.prefix[1]}#{money.suffix[1]}"),
+        _visible(date) if is_numeric else "{y}-{MM}-{dd}",
+    )
+
+
+def own_units(locale: Locale) -> dict[str, str]:
+    """The symbols that a language does not share, unless they change with the number."""
+    found = {}
+    for symbol, name in UNITS.items():
+        forms = locale._data["unit_patterns"].get(name, {}).get("short", {})
+        patterns = {_visible(forms[key]).replace("{0}", "#") for key in CATEGORIES if key in forms}
+        pattern = patterns.pop() if len(patterns) == 1 else symbol
+        if "-" not in pattern and pattern.strip("# \xa0\u202f").lower() != symbol.lower():
+            found[symbol] = pattern
+    return found
+
+
+def figure_data() -> dict[str, Any]:
+    """A region or script is listed only where it differs from what a look-up would find next."""
+    styles: dict[tuple[Any, ...], int] = {}
+    places: dict[str, int] = {}
+    units: dict[str, dict[str, str]] = {}
+    for code in sorted(localedata.locale_identifiers(), key=lambda c: (c.count("_"), c)):
+        locale = Locale.parse(code)
+        if locale.variant or code == "root":
+            continue
+        name = code.replace("_", "-")
+        wider = (f"{locale.language}-{locale.script}", locale.language)
+        index = styles.setdefault(figure_style(locale), len(styles))
+        if index != next((places[c] for c in wider if c in places), None):
+            places[name] = index
+        if (own := own_units(locale)) != next((units[c] for c in wider if c in units), {}):
+            units[name] = own
+    return {"figure_styles": list(styles), "figure_locales": places, "units": units}
+
+
 def collect() -> dict[str, Any]:
     english = Locale("en")
     codes = sorted(code for code in localedata.locale_identifiers() if "_" not in code)
@@ -82,6 +140,7 @@ def collect() -> dict[str, Any]:
         "scripts": dict(english.scripts),
         "likely_scripts": likely,
         **plural_data({**locales, "pt_PT": Locale("pt", "PT")}),
+        **figure_data(),
     }
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from tabloc.inline.evidence import IsSupplied, never_supplied
+from tabloc.inline.evidence import NOTHING_SUPPLIED, Supplied
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language, region, script
 from tabloc.model.runs import Runs
@@ -55,7 +55,7 @@ class Translation(NamedTuple):
     by_machine: bool = False
     address: str = ""
     """Formal or informal, if the language's texts are to address their reader so."""
-    is_supplied: IsSupplied = never_supplied
+    supplied: Supplied = NOTHING_SUPPLIED
 
 
 class Form(NamedTuple):

@@ -15,7 +15,7 @@ _UNCLOSED = re.compile(r"[%$]?\{+ ?\$?[A-Za-z_]\w*+(?![^{}]*\})")
 
 
 def broken_codes(text: Translation) -> dict[str, Finding]:
-    found = breakages(text.block, text.target, text.language.locale, text.is_supplied)
+    found = breakages(text.block, text.target, text.language.locale, text.supplied)
     if not found:
         return {}
     messages: dict[str, list[str]] = {}
@@ -41,7 +41,7 @@ def _liberties(text: Translation, *, plural: bool) -> Flaw | None:
         and type(text.target[0]) is type(block.source[0]) is str
     ):
         return None
-    found = liberties(block, text.target, text.language.locale, text.is_supplied)
+    found = liberties(block, text.target, text.language.locale, text.supplied)
     messages = [message for kind, message in found if _is_about_forms(kind, message) == plural]
     return Flaw(" ".join(messages[:_MOST_PROBLEMS_NAMED])) if messages else None
 

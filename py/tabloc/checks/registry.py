@@ -21,7 +21,7 @@ from tabloc.checks.matches import UNLIKE_MEMORY
 from tabloc.checks.opinions import REVIEW
 from tabloc.checks.overflow import OVERFLOW, overflow
 
-REVISION = 6
+REVISION = 7
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"
@@ -71,6 +71,7 @@ _BUILT_IN = (
     _whole("required-term", "Required term", terms.required_term, *_NOT_A_TRANSLATION),
     _whole("kept-term", "Term not to be translated", terms.kept_term),
     _detail("numbers", "Numbers", values.numbers, *_CODES),
+    Check("figure", "Figure or date not respelled", on_text=values.figure, needs_words=False),
     _whole("markup", "Changed markup", codes.changed_markup, *_CODES),
     _whole("spare-plurals", "Plural forms that may do", codes.missing_spare_forms, "plurals"),
     _whole("notation", "Code, link or option", embedded.changed_notation, *_CODES, "file-filter"),

@@ -5,7 +5,9 @@ from unicodedata import decimal
 
 from tabloc.checks.base import Flaw, Form, Translation
 from tabloc.formats.accelerators import accelerator_keys, with_accelerator
-from tabloc.model.runs import Choice, Code, Runs, walk
+from tabloc.model.figures import is_figure, offers
+from tabloc.model.locales import locale_name
+from tabloc.model.runs import Choice, Code, Runs, plain_text, walk
 
 _has_digit = re.compile(r"\d").search
 _DIGITS = re.compile(r"\d+")
@@ -40,6 +42,19 @@ def numbers(form: Form) -> Flaw | None:
                 return None
             return Flaw(f"The number {number} is not in the translation.")
     return None
+
+
+def figure(text: Translation) -> Flaw | None:
+    source = text.block.source
+    if text.target != source or text.confirmed or text.by_machine or not is_figure(text.block):
+        return None
+    offered = offers(source, text.source_language.locale, text.language.locale)
+    spellings = [plain_text(offer.runs).strip() for offer in offered if offer.runs != source]
+    if not spellings:
+        return None
+    doubt = ", depending on what it means" if offered[0].read_as else ""
+    name = locale_name(text.language.locale)
+    return Flaw(f"{name} writes this as {' or '.join(spellings)}{doubt}.")
 
 
 def _addresses(runs: Runs, *, mail: bool) -> list[str]:

@@ -3,19 +3,28 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of
 from tabloc.inline.syntax import Syntax
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Code, Run, Runs, joined, walk
 
-IsSupplied = Callable[[Block, str, str], bool]
-"""Whether the app gives this text its count under this identity, asked for one locale's sake."""
+
+class Supplied(NamedTuple):
+    """Whether the app gives a text a value under an identity, asked for one locale's sake."""
+
+    is_count: Callable[[Block, str, str], bool]
+    is_argument: Callable[[Block, str, str], bool]
+
+
+NOTHING_SUPPLIED = Supplied(lambda *_: False, lambda *_: False)
 
 C_FORMAT = "c_format"
 """The property of a block that C's printf fills in."""
 
 _PERCENT = Code("placeholder", "percent", "%")
+_is_named = re.compile(rf"\{ARGUMENT}[A-Za-z]\w*").fullmatch
 _is_integer = re.compile("%l{0,2}[diu]").fullmatch
 _INTRODUCTION = re.compile(
     r"(?i)\b(?:available|supported|allowed|following) (?:placeholders|variables)\s*:"
@@ -23,8 +32,31 @@ _INTRODUCTION = re.compile(
 _is_replaced = re.compile(r"\W? (?:will be|is|gets) (?:replaced|substituted) (?:with|by)\b").match
 
 
-def never_supplied(block: Block, locale: str, identity: str) -> bool:
-    return False
+def without_supplied(
+    block: Block, target: Runs, locale: str, rules: Syntax, supplied: Supplied
+) -> Runs:
+    """Without the named arguments that the source does not show, but the program is given."""
+    known = all_identified(block.source)
+    given = {ARGUMENT + name for name in rules.always_given(block.name)}
+    spare = {
+        code
+        for identity, code in all_identified(target).items()
+        if identity not in known and _is_named(identity) and code.role == "placeholder"
+        if (identity in given and code.type == "ruby")
+        or supplied.is_argument(block, locale, identity)
+    }
+
+    def without(runs: Runs) -> Runs:
+        return joined(
+            replace(run, variants=tuple((key, without(form)) for key, form in run.variants))
+            if isinstance(run, Choice)
+            else "…"
+            if run in spare
+            else run
+            for run in runs
+        )
+
+    return without(target) if spare else target
 
 
 def shown_counts(source: Runs) -> set[str]:
@@ -82,7 +114,7 @@ def only_named(source: Runs) -> list[Code]:
         if not (isinstance(run, Code) and isinstance(after, str)):
             continue
         name = next(iter(all_identified((run,))), "")
-        if not re.fullmatch(rf"\{ARGUMENT}[A-Za-z]\w*", name):
+        if not _is_named(name):
             continue
         if index > introduced and re.match(r"\s*[-–—:=(]", after):
             is_help = True

@@ -5,12 +5,19 @@ validated again without all that, and what is still wrong then is an error.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
 from tabloc.inline import forms, kinds, positions
-from tabloc.inline.evidence import IsSupplied, never_supplied, only_named, with_flagged_arguments
+from tabloc.inline.evidence import (
+    NOTHING_SUPPLIED,
+    Supplied,
+    only_named,
+    with_flagged_arguments,
+    without_supplied,
+)
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
 from tabloc.inline.plurals import categories, integers
 from tabloc.inline.syntax import Syntax
@@ -46,7 +53,7 @@ _has_address = re.compile(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
 
 
 def breakages(
-    block: Block, target: Runs, locale: str, is_supplied: IsSupplied = never_supplied
+    block: Block, target: Runs, locale: str, supplied: Supplied = NOTHING_SUPPLIED
 ) -> list[Problem]:
     source, syntax = block.source, block.syntax
     found = problems(source, target, locale, syntax)
@@ -65,8 +72,9 @@ def breakages(
     plain_target = _with_counted_one(plain_target, locale, rules)
     plain_target = _with_full_zero(plain_source, plain_target, locale)
     plain_target = _with_given_count(
-        plain_source, plain_target, rules, partial(is_supplied, block, locale)
+        plain_source, plain_target, rules, partial(supplied.is_count, block, locale)
     )
+    plain_target = without_supplied(block, plain_target, locale, rules, supplied)
     left = problems(plain_source, plain_target, locale, syntax)
     if _mirrors_zero_first(plain_source, plain_target, rules):
         left = [problem for problem in left if problem.kind != "placeholder"]
@@ -78,13 +86,13 @@ def breakages(
 
 
 def liberties(
-    block: Block, target: Runs, locale: str, is_supplied: IsSupplied = never_supplied
+    block: Block, target: Runs, locale: str, supplied: Supplied = NOTHING_SUPPLIED
 ) -> list[Problem]:
     """The problems that are no errors."""
     found = problems(block.source, target, locale, block.syntax)
     if not found or _is_unreadable(block.source):
         return []
-    wrong = breakages(block, target, locale, is_supplied)
+    wrong = breakages(block, target, locale, supplied)
     return [problem for problem in found if problem not in wrong]
 
 
@@ -255,6 +263,8 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
     variants, whole = dict(choice.variants), categories(locale, "integer", forms.is_ordinal(choice))
     if choice.kind != "plural" or choice.syntax not in ("", "icu"):
         return choice
+    if rules.picks_by_number and "other" in variants and not choice.syntax:
+        return _picked_by_number(choice, whole)
     if categories(locale, "cldr") == ("other",):  # No rule picks these there.
         variants = {k: form for k, form in variants.items() if k not in ("two", "few", "many")}
     if "other" not in variants:
@@ -263,7 +273,7 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
             variants["other"] = variants[whole[-1]]
     elif not (choice.syntax or rules.falls_back_to_other):
         return choice
-    elif choice in source or language(locale) in UNINFLECTED:
+    elif _is_copied(variants["other"], source) or language(locale) in UNINFLECTED:
         # A copy has the forms that its own words need.
         variants = dict.fromkeys(whole, variants["other"]) | variants
     elif set(whole) - variants.keys() <= (alike := _spelled_as_other(variants["other"], locale)):
@@ -274,14 +284,33 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
         is_invariant = _is_uninflected(choice) and (
             any(map(_is_uninflected, source)) or _is_abbreviated(variants["other"])
         )
-        # A noun agrees only with a number that is shown. One word may stand beside its number.
+        # A noun agrees only with a number that is shown.
         count = selector_identity(choice)
         shown = all_identified(variants["other"], count)
         is_phrase = " " in plain_text(variants["other"]).strip()
         shows_count = any(identity == count or _is_count(identity) for identity in shown)
-        if is_invariant or (is_phrase and (not shows_count or _sets_apart(variants["other"]))):
+        is_label = not shows_count and (is_phrase or not shown)
+        if is_invariant or is_label or (is_phrase and _sets_apart(variants["other"])):
             variants = dict.fromkeys(whole, variants["other"]) | variants
     return replace(choice, variants=tuple(variants.items()))
+
+
+def _is_copied(other: Runs, source: Runs) -> bool:
+    return any(isinstance(run, Choice) and ("other", other) in run.variants for run in source)
+
+
+def _picked_by_number(choice: Choice, needed: Iterable[str]) -> Choice:
+    """`other` does for any missing form, and one for a single number may leave that out."""
+    variants = dict(choice.variants)
+    general = _codes(variants["other"])
+    for key in variants.keys() & {"zero", "one", "two"}:
+        left_out = list((Counter(general) - Counter(_codes(variants[key]))).elements())
+        if len(left_out) == 1 and (
+            left_out[0].data == "{}" or count_of(choice) in identities(left_out[0])
+        ):
+            variants[key] += (left_out[0],)
+    whole = dict.fromkeys(needed, variants["other"]) | variants
+    return replace(choice, variants=tuple(whole.items()))
 
 
 def _whole_plural(runs: Runs) -> Choice | None:
@@ -290,7 +319,7 @@ def _whole_plural(runs: Runs) -> Choice | None:
 
 
 def _with_given_count(
-    source: Runs, target: Runs, rules: Syntax, is_supplied: Callable[[str], bool]
+    source: Runs, target: Runs, rules: Syntax, is_count: Callable[[str], bool]
 ) -> Runs:
     """The program's own name for the count does for the one that the source uses."""
     ours, theirs = _whole_plural(source), _whole_plural(target)
@@ -301,7 +330,7 @@ def _with_given_count(
         return target
     others = given - known.keys() if ours else set()
     if name in given:  # The library fills that in by itself, so it says nothing of the app.
-        others.update(filter(is_supplied, all_identified(target).keys() - known.keys()))
+        others.update(filter(is_count, all_identified(target).keys() - known.keys()))
 
     def renamed(run: Run) -> Run:
         return count if isinstance(run, Code) and others.intersection(identities(run)) else run

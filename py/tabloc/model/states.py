@@ -29,6 +29,10 @@ class Fact(Flag):
     OUTDATED = auto()
     """Its recipe, note or length limit has changed, or nothing records what it was made from."""
     SKIPPED = auto()
+    FIGURE = auto()
+    """Only a figure or a date. It is never sent, but may be respelled."""
+    FOREIGN = auto()
+    """Its language spells that figure differently from the source."""
     FAILED = auto()
     INHERITS = auto()
     """Its language is an overlay: where it has no text, the program shows another's."""
@@ -45,6 +49,7 @@ class State(StrEnum):
     DRAFT = "draft"
     PARTIAL = "partial"
     COPIED = "copied"
+    FIGURE = "figure"
     HUMAN = "human"
     CONFIRMED = "confirmed"
     INHERITED = "inherited"
@@ -109,6 +114,9 @@ TABLE: tuple[tuple[Fact, Verdict], ...] = (
     (_F.PERSON | _F.CONFIRMED,              Verdict(State.CONFIRMED, None, _H.TEXT, _S.PERSON)),
     (_F.PERSON | _F.UNREAD,                 Verdict(State.MACHINE, None, _H.TEXT, _S.PERSON)),
     (_F.PERSON,                             Verdict(State.HUMAN, None, _H.TEXT, _S.PERSON)),
+    (_F.FIGURE | _F.MACHINE | _F.CURRENT,   Verdict(State.MACHINE, None, _H.TEXT, _S.MACHINE)),
+    (_F.FIGURE | _F.MEMORY | _F.CURRENT,    Verdict(State.MEMORY, None, _H.TEXT, _S.MACHINE)),
+    (_F.FIGURE | _F.FOREIGN,                Verdict(State.FIGURE, None, _H.NOTHING, _S.REVIEW)),
     (_F.SKIPPED,                            Verdict(State.SKIPPED, None, _H.NOTHING, _S.MISSING)),
     (_F.MACHINE | _F.CURRENT | _F.OUTDATED,
                                  Verdict(State.STALE, Need.RECIPE_CHANGED, _H.TEXT, _S.STALE)),
@@ -127,7 +135,15 @@ TABLE: tuple[tuple[Fact, Verdict], ...] = (
 
 DONE = frozenset({State.MACHINE, State.MEMORY, State.HUMAN, State.CONFIRMED, State.INHERITED})
 DOUBTFUL = frozenset(
-    {State.FAILED, State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED}
+    {
+        State.FAILED,
+        State.STALE,
+        State.REVIEW,
+        State.DRAFT,
+        State.PARTIAL,
+        State.COPIED,
+        State.FIGURE,
+    }
 )
 UNDONE = (Standing.MISSING, Standing.STALE, Standing.REVIEW, Standing.REFUSED)
 
@@ -139,13 +155,24 @@ def verdict(
     skipped: bool = False,
     outdated: bool = False,
     inherits: bool = False,
+    figure: bool = False,
+    foreign: bool = False,
 ) -> Verdict:
     if target is None:
-        return _look_up(None, None, False, None, False, skipped, False, inherits)
+        return _look_up(None, None, False, None, False, skipped, False, inherits, figure, foreign)
     maker, is_current = target.origin.maker, target.source == source_hash
     is_unread = target.config == UNREAD
     return _look_up(
-        maker, target.status, is_current, target.review, is_unread, skipped, outdated, inherits
+        maker,
+        target.status,
+        is_current,
+        target.review,
+        is_unread,
+        skipped,
+        outdated,
+        inherits,
+        figure,
+        foreign,
     )
 
 
@@ -159,6 +186,8 @@ def _look_up(
     skipped: bool,
     outdated: bool,
     inherits: bool,
+    figure: bool,
+    foreign: bool,
 ) -> Verdict:
     holding = {
         Fact.ABSENT: maker is None,
@@ -169,6 +198,8 @@ def _look_up(
         Fact.OUTDATED: outdated or review is Review.UNVERIFIED,
         Fact.SKIPPED: skipped,
         Fact.INHERITS: inherits,
+        Fact.FIGURE: figure,
+        Fact.FOREIGN: foreign,
     }
     names = {named.name for named in (maker, status) if named}
     return next(

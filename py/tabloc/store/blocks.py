@@ -31,6 +31,7 @@ class Skip(StrEnum):
 
     NO = ""
     NOT_PROSE = "not-prose"
+    FIGURE = "figure"
     PATTERN = "pattern"
     USER = "user"
 

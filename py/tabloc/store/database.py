@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from tabloc.errors import InactiveError, StorageError
+from tabloc.model.figures import offers
+from tabloc.model.runs import load_runs
 from tabloc.store import schema
 from tabloc.store.interning import LabelTable, TextTable
 from tabloc.store.storage import Storage, database_failures
@@ -156,6 +158,7 @@ class Database:
         self._outdated = False  # Before the load, so that a flush during it is not missed.
         try:
             self.connection = await self._storage.load()
+            _add_functions(self.connection)
             self._loaded = True
             if schema.stored_version(self.connection) == len(schema.MIGRATIONS):
                 self._forget()
@@ -172,6 +175,7 @@ class Database:
         self.connection.backup(copy)
         self.connection.close()
         self.connection = copy
+        _add_functions(copy)
         schema.migrate(copy)
         self._forget()
 
@@ -253,3 +257,12 @@ class Database:
         if encoded != json.dumps(self.setting(name)):
             with self.transaction() as connection:
                 connection.execute("REPLACE INTO settings VALUES (?, ?)", (name, encoded))
+
+
+def _add_functions(connection: sqlite3.Connection) -> None:
+    """What the grid's queries need to ask of Python."""
+    connection.create_function("is_foreign_figure", 3, _is_foreign_figure)
+
+
+def _is_foreign_figure(stored: str, source_locale: str, locale: str) -> bool:
+    return bool(offers(load_runs(stored), source_locale, locale))

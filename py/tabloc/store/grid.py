@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
 from tabloc.model.targets import UNREAD, Maker, Review, Status
-from tabloc.store.blocks import Blocks
+from tabloc.store.blocks import Blocks, Skip
 from tabloc.store.database import Database
 from tabloc.store.findings import rows_with_findings, worst_first
 from tabloc.store.overlays import FAILURES
@@ -44,6 +44,9 @@ _FACTS = {
     # Only a plan works out recipes.
     Fact.OUTDATED: f"t.review = '{Review.UNVERIFIED}'",
     Fact.SKIPPED: "b.skip != ''",
+    Fact.FIGURE: f"b.skip = '{Skip.FIGURE}'",
+    Fact.FOREIGN: "is_foreign_figure((SELECT text FROM texts WHERE id = b.text),"
+    " (SELECT locale FROM files WHERE id = b.file), :code)",
     Fact.INHERITS: "b.file IN (SELECT id FROM files WHERE role = 'source'"
     " AND :code IN (SELECT key FROM json_each(details, '$.inherits')))",
     Fact.FAILED: ":failures AND b.hash = (SELECT json_extract(payload, '$.source') FROM overlays"

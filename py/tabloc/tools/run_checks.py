@@ -12,7 +12,7 @@ from tabloc.checks.registry import CHECKS
 from tabloc.checks.runner import findings_of
 from tabloc.checks.waivers import restamp, with_waivers
 from tabloc.flow.tool import Parts, SessionTool, chunks
-from tabloc.inline.evidence import IsSupplied, never_supplied
+from tabloc.inline.evidence import NOTHING_SUPPLIED, Supplied
 from tabloc.model.blocks import Block, Part
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Status, Target
@@ -37,7 +37,7 @@ class Checks(SessionTool):
     has_key: Callable[[str], bool] = lambda _: True
     address: Callable[[str], str] = lambda _: ""
     """A locale's form of address."""
-    is_supplied: IsSupplied = never_supplied
+    supplied: Supplied = NOTHING_SUPPLIED
     exact_matches: ExactMatches | None = None
     checked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By locale, the keys of the blocks that it has checked."""
@@ -66,7 +66,7 @@ class Checks(SessionTool):
             self.has_key,
             target.origin.maker is Maker.MACHINE,
             self.address(locale),
-            self.is_supplied,
+            self.supplied if target.by_person else NOTHING_SUPPLIED,
         )
 
     def findings(self, block: Block, locale: str, target: Target | None) -> list[Finding]:

@@ -9,6 +9,7 @@ from tabloc.checks.answers.gate import Gate
 from tabloc.inline.positions import has_other_order
 from tabloc.inline.prose import is_prose
 from tabloc.model.blocks import Block, Part, SetTarget, write_as
+from tabloc.model.figures import is_figure
 from tabloc.model.states import Need, Standing, verdict
 from tabloc.model.targets import FROM_FILE, Maker, Target
 from tabloc.store.session import Session
@@ -113,7 +114,8 @@ class Tally:
 
 
 def prose_blocks(chunk: Sequence[Part]) -> list[Block]:
-    return [part for part in chunk if isinstance(part, Block) and is_prose(part.source)]
+    blocks = (part for part in chunk if isinstance(part, Block))
+    return [block for block in blocks if is_prose(block.source) and not is_figure(block)]
 
 
 def load_targets(session: Session, blocks: Sequence[Block], locale: str) -> None:

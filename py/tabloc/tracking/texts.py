@@ -11,6 +11,7 @@ from tabloc.inline.completion import lacks_forms
 from tabloc.inline.prose import has_text, is_prose
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.model.blocks import Block
+from tabloc.model.figures import is_figure
 from tabloc.model.runs import Choice, Runs, runs_hash
 from tabloc.model.targets import FROM_FILE, UNREAD, Maker, Status
 from tabloc.store.blocks import StoredBlock
@@ -154,7 +155,7 @@ def _forms(runs: Runs) -> set[Runs]:
 
 
 def _is_translation(block: Block, found: Found) -> bool:
-    if not is_prose(block.source):
+    if not is_prose(block.source) or is_figure(block):
         return bool(found.runs) and found.runs != block.source
     return has_text(found.runs) and not looks_pseudo(block.source, found.runs)
 

@@ -27,6 +27,7 @@ from tabloc.inline.plurals import PLURAL_FORM, category_named, integers
 from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.blocks import Block
 from tabloc.model.comments import Comment
+from tabloc.model.figures import IN_DOCUMENT, looks_like_figure
 
 
 class XliffDocument(Document):
@@ -110,6 +111,8 @@ class XliffDocument(Document):
                 )
                 limit = max_length_of(unit) if whole else None
                 self.blocks.append(Block(text.id, text.runs, known_as, note, limit))
+                if self.syntax.name == GENERAL and looks_like_figure(text.runs):
+                    self.blocks[-1].properties = {IN_DOCUMENT: ""}
                 if (
                     segment.target
                     and not from_target

@@ -30,6 +30,7 @@ def extract(
     # Slow to import, and --help does without them.
     from tabloc.hosts.cli.loose_files import with_frameworks
     from tabloc.inline.prose import is_prose
+    from tabloc.model.figures import is_figure
 
     settings = asyncio.run(
         with_frameworks(
@@ -51,7 +52,7 @@ def extract(
             "source": spelled(block.source),
             "target": next(iter(targets.values()), None) if len(document.found) == 1 else None,
             "note": block.note or None,
-            "prose": is_prose(block.source),
+            "prose": is_prose(block.source) and not is_figure(block),
         }
         if PLACE in block.properties:
             line["place"] = block.properties[PLACE]

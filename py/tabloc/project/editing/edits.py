@@ -22,7 +22,7 @@ from tabloc.project.guidance import context_of
 from tabloc.project.importing.sources import skip_rule
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import is_broken
-from tabloc.project.quality.supplied import supplied_counts
+from tabloc.project.quality.supplied import supplied_values
 from tabloc.store.blocks import Skip
 
 _CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
@@ -104,7 +104,7 @@ async def save_edit(
             runs = forms.assemble(
                 [balanced(with_typed_codes(t, s.runs, row.block)) for t, s in typed]
             )
-        found.extend(breakages(row.block, runs, locale, supplied_counts(project)))
+        found.extend(breakages(row.block, runs, locale, supplied_values(project)))
         if not is_by_sentence:
             return _set(project, row, runs, Status.CONFIRMED if confirm else Status.TRANSLATED)
         chosen = range(len(pairs)) if sentence is None else [sentence]

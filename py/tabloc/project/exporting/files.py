@@ -84,6 +84,9 @@ class Export:
             "draft and not updated": counts.drafts - counts.drafts_absent,
         }
         parts += [f"{count} {name}" for name, count in others.items() if count]
+        if counts.figures:
+            figures = "figure or date" if counts.figures == 1 else "figures or dates"
+            parts.append(f"{counts.figures} {figures} left in the source's spelling")
         if counts.faulty:
             have = "text has" if counts.faulty == 1 else "texts have"
             parts.append(f"{counts.faulty} existing {have} errors, which a check lists")
@@ -158,6 +161,7 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         gate=ExportGate(project, locale),
         held_back=export.held_back,
         standing=partial(_standing, project, locale),
+        source_locale=source.locale,
         inherits=locale in (project.files.get(source.id) or source).inherits,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)

@@ -9,6 +9,7 @@ from tabloc.inline.segments import layout
 from tabloc.memory.paragraphs import SentencePair, assembled
 from tabloc.memory.standing import with_source_for_gaps
 from tabloc.model.blocks import Block
+from tabloc.model.figures import offers
 from tabloc.model.runs import Choice, Runs
 from tabloc.model.states import Handover, State, verdict
 from tabloc.model.targets import Maker, Status, Target, came_from_file
@@ -33,6 +34,8 @@ class Counts:
     """Those of `stale` that are written without their changed sentences."""
     sentences: int = 0
     """How many sentences that leaves in the source language."""
+    figures: int = 0
+    """Figures and dates that keep the source's spelling, though the target has another."""
 
     @property
     def left_over(self) -> int:
@@ -58,6 +61,7 @@ class TargetMerge:
     """Gets the locale and block of the texts that are counted as invalid."""
     standing: Callable[[Block, Target], Sequence[SentencePair]]
     """A stale paragraph's sentences, with the translations that still fit."""
+    source_locale: str
     inherits: bool = False
 
     def outputs(
@@ -76,10 +80,14 @@ class TargetMerge:
         counts = self.counts
         if verdict(target, block.hash, inherits=self.inherits).state is State.INHERITED:
             return None  # Even a copy of a number or an address would hide the base language's.
-        handover = verdict(target, block.hash, skipped=bool(skip)).handover
+        figure = skip is Skip.FIGURE
+        foreign = figure and bool(offers(block.source, self.source_locale, self.locale))
+        found = verdict(target, block.hash, skipped=bool(skip), figure=figure, foreign=foreign)
+        handover = found.handover
+        counts.figures += found.state is State.FIGURE
         is_unwanted = target and target.origin.maker is Maker.PSEUDO and not self.allow_pseudo
         if target is None or is_unwanted or (handover is Handover.NOTHING and not target.by_person):
-            if skip is Skip.NOT_PROSE and self.document.shape is Shape.MONOLINGUAL:
+            if skip in (Skip.NOT_PROSE, Skip.FIGURE) and self.document.shape is Shape.MONOLINGUAL:
                 return self._unless_held(Output(_copy(block, self.locale)), held)
             counts.missing += not skip
             return None

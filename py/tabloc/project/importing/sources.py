@@ -9,6 +9,7 @@ from tabloc.formats.base import Document, Shape
 from tabloc.inline.prose import is_prose
 from tabloc.inline.syntaxes import GENERAL
 from tabloc.model.blocks import Block, SetTarget
+from tabloc.model.figures import is_figure
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status, Target, came_from_file
 from tabloc.project.importing.list_plurals import join_targets
@@ -33,6 +34,8 @@ def skip_rule(patterns: Sequence[str]) -> Callable[[Block], Skip]:
     def skip(block: Block) -> Skip:
         if patterns and (matches(block.id) or matches(block.name)):
             return Skip.PATTERN
+        if is_figure(block):
+            return Skip.FIGURE
         return Skip.NO if is_prose(block.source) else Skip.NOT_PROSE
 
     return skip

@@ -22,7 +22,7 @@ from tabloc.model.targets import Maker, Origin, Target
 from tabloc.pace import breathe, pages
 from tabloc.project.address import expected_address
 from tabloc.project.guidance import glossary_of
-from tabloc.project.quality.supplied import supplied_counts
+from tabloc.project.quality.supplied import supplied_values
 from tabloc.project.tables import Tables
 from tabloc.store import findings as stored
 from tabloc.terms.glossary import Glossary
@@ -54,7 +54,7 @@ def checks_of(project: Tables) -> Checks:
         skipped_checks(project),
         lambda key: key in keys(),
         cache(lambda locale: expected_address(project, locale)),
-        supplied_counts(project),
+        supplied_values(project),
         partial(imported_translations, project.database) if imports_of(project.database) else None,
     )
 

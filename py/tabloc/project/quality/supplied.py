@@ -1,35 +1,66 @@
 """Which values an app gives a text beyond those that its source shows, going by the project."""
 
+from collections import defaultdict
 from functools import cache
 
-from tabloc.inline.evidence import IsSupplied, shown_counts
+from tabloc.inline.evidence import Supplied, shown_counts
 from tabloc.inline.identity import all_identified
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language
 from tabloc.project.tables import Tables
 
+_WITNESSES = 3
+"""How many other languages must use an argument that is no count."""
 
-def supplied_counts(project: Tables) -> IsSupplied:
-    """It takes two witnesses: a plural among the file's sources, and another language's translator.
+
+def supplied_values(project: Tables) -> Supplied:
+    """It takes witnesses of two kinds: the file's sources, and other languages' translators.
 
     One alone proves little, as names differ from text to text, and old translations share old ones.
     """
 
     @cache
-    def counts(path: str) -> set[str]:
+    def sources(path: str) -> list[Block]:
         files = (source for source in project.files.sources() if source.path == path)
-        blocks = (stored.block for file in files for stored in project.blocks.of_file(file.id))
-        return {count for block in blocks for count in shown_counts(block.source)}
+        return [stored.block for file in files for stored in project.blocks.of_file(file.id)]
 
-    def is_supplied(block: Block, locale: str, identity: str) -> bool:
-        if identity not in counts(block.path):
-            return False
+    @cache
+    def counts(path: str) -> set[str]:
+        return {count for block in sources(path) for count in shown_counts(block.source)}
+
+    @cache
+    def by_group(path: str) -> dict[str, set[str]]:
+        """Keys that are in no group have no neighbours to speak for them."""
+        used: dict[str, set[str]] = defaultdict(set)
+        for block in filter(_group, sources(path)):
+            used[_group(block)].update(all_identified(block.source))
+        return used
+
+    def witnesses(block: Block, locale: str, identity: str) -> int:
         rows = list(project.blocks.rows([block.key]).values())
-        return any(
-            target.by_person and identity in all_identified(target.runs)
-            for other in project.settings.locales
-            if language(other) != language(locale)
-            for target in project.store.targets_at(other, rows).values()
+        own = all_identified(block.source).keys()
+        # One who lacks what the source has now was translating an older source.
+        return len(
+            {
+                language(other)
+                for other in project.settings.locales
+                for target in project.store.targets_at(other, rows).values()
+                if target.by_person
+                and identity in (shown := all_identified(target.runs))
+                and (identity in counts(block.path) or shown.keys() >= own)
+            }
+            - {language(locale)}
         )
 
-    return is_supplied
+    def is_count(block: Block, locale: str, identity: str) -> bool:
+        return identity in counts(block.path) and witnesses(block, locale, identity) > 0
+
+    def is_argument(block: Block, locale: str, identity: str) -> bool:
+        is_near = identity in by_group(block.path).get(_group(block), ())
+        return is_near and witnesses(block, locale, identity) >= _WITNESSES
+
+    return Supplied(is_count, is_argument)
+
+
+def _group(block: Block) -> str:
+    return block.name.rpartition(".")[0]

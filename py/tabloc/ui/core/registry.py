@@ -14,6 +14,7 @@ FEATURES = {
     "comments": "editor/comments",
     "cutting": "editor/cutting",
     "editing": "editor/editing",
+    "figures": "editor/figures",
     "findings": "editor/findings",
     "grid": "editor/grid",
     "history": "editor/history",

@@ -23,6 +23,9 @@ STATE_STYLES = {
         "Lacks forms", "warning", "The next run adds the missing plural forms"
     ),
     State.COPIED: StateStyle("Same as source", "warning", "The file held the source text here"),
+    State.FIGURE: StateStyle(
+        "To respell", "warning", "A figure or date that this language writes differently"
+    ),
     State.PSEUDO: StateStyle("Pseudo", "", "Not a real translation"),
     State.MACHINE: StateStyle("Machine", "info", "Translated by the provider"),
     State.MEMORY: StateStyle("Memory", "info", "Filled from the translation memory"),

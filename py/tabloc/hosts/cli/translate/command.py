@@ -9,6 +9,7 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import Exit, warn
+from tabloc.model.figures import ReadAs
 from tabloc.model.locales import checked
 
 
@@ -92,6 +93,17 @@ def translate(
             " page's path, or a key, which may hold *.",
         ),
     ] = None,
+    figures: Annotated[
+        bool, typer.Option("--figures", help="Respell a document's figures and dates.")
+    ] = False,
+    figures_as: Annotated[
+        list[ReadAs] | None,
+        typer.Option(
+            metavar="READING",
+            help="Those in doubt too: day-first or month-first for 03/04/2026, and decimals or"
+            " labels for 1.2. Repeatable.",
+        ),
+    ] = None,
     budget: Annotated[
         float | None,
         typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
@@ -128,6 +140,10 @@ def translate(
         raise TablocError("Give --store or --no-store, not both.")
     if to and not options.comma_separated(to):
         raise TablocError("--to needs at least one language.")
+    read_as = frozenset(figures_as or ())
+    for one, other in (ReadAs.DAY_FIRST, ReadAs.MONTH_FIRST), (ReadAs.DECIMAL, ReadAs.LABEL):
+        if {one, other} <= read_as:
+            raise TablocError(f"Give --figures-as {one} or {other}, not both.")
     flags = Overrides(
         source_locale and checked(source_locale),
         tuple(checked(locale) for locale in options.comma_separated(to)),
@@ -158,6 +174,8 @@ def translate(
         accept=accept or (),
         redo=redo or (),
         memory=memory or (),
+        figures=figures or bool(read_as),
+        read_as=read_as,
         store=store,
         stateless=no_store,
         keep_machine=keep_machine,

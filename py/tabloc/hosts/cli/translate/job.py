@@ -19,7 +19,11 @@ from tabloc.hosts.cli.translate import report
 from tabloc.hosts.cli.translate.overrides import Overrides
 from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.transport import HttpxTransport
+from tabloc.model.figures import ReadAs
+from tabloc.model.states import State
 from tabloc.project.configuring import configure
+from tabloc.project.editing.figures import respell_figures
+from tabloc.project.editing.rows import find_rows
 from tabloc.project.project import Project
 from tabloc.project.remote_jobs import JOBS, unpulled_jobs
 from tabloc.project.runs.planning import make_plan
@@ -35,6 +39,7 @@ from tabloc.repository.config import Config
 from tabloc.repository.pages import confirm_pages, give_up_pages, named_pages
 from tabloc.repository.reading import Reading
 from tabloc.repository.settling import accept_named, confirm_named, texts_to_redo
+from tabloc.store.grid import RowFilter
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tracking.keyless import NOT_OURS
 from tabloc.translator.client import ConfidentialError, MissingKeyError
@@ -55,6 +60,8 @@ class TranslateJob:
     accept: Sequence[str] = ()
     redo: Sequence[str] = ()
     memory: Sequence[Path] = ()
+    figures: bool = False
+    read_as: frozenset[ReadAs] = frozenset()
     dry_run: bool = False
     show_requests: bool = False
     as_json: bool = False
@@ -116,12 +123,14 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     has_waited = is_real and (tally.translated or not went_well)
 
     async def settle(latest: Reading) -> None:
+        if job.figures:
+            await _respell_figures(project, wanted, job.read_as)
         await confirm_pages(project, named_pages(latest, wanted, job.confirm))
         if went_well:  # A person's page never gives way to half a translation.
             await give_up_pages(project, named_pages(latest, wanted, job.redo))
 
     update = await files.write(
-        settle=settle if job.confirm or job.redo else None,
+        settle=settle if job.confirm or job.redo or job.figures else None,
         prune=job.prune,
         only=wanted,
         reread=bool(has_waited),
@@ -134,6 +143,15 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
     harmless = ("",) if reading.lock is None else ("", NOT_OURS)
     is_held_up = any(file.export.problem not in harmless for file in update.files)
     return Exit.OK if went_well and not is_held_up else Exit.FAILED
+
+
+async def _respell_figures(
+    project: Project, wanted: set[tuple[str, str]], read_as: frozenset[ReadAs]
+) -> None:
+    for path, locale in sorted(wanted):
+        if source := project.files.at(path):
+            rows = await find_rows(project, RowFilter(locale, source.id, frozenset({State.FIGURE})))
+            await respell_figures(project, locale, rows, read_as)
 
 
 async def run_with_progress(project: Project, selection: Selection, job: TranslateJob) -> Progress:

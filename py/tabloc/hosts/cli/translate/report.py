@@ -338,6 +338,8 @@ def print_result(progress: Progress, update: Update, files: Account, *, as_json:
     }
     facts = ", ".join(f"{count:,} {name}" for name, count in numbers.items() if count)
     say(f"{facts or 'Nothing to translate'}. {cost_line(progress)}")
+    if any(export.counts.figures for export, _ in written):
+        say("--figures respells figures and dates, and --figures-as those in doubt.")
 
 
 def _overflow_json(locale: str, block: Block, message: str) -> dict[str, object]:

@@ -18,7 +18,7 @@ WORD_HEADINGS = ("Band", "Segments", "Words", "Characters", "Words with a draft"
 _MOST_CHECKS = 5
 _FURTHEST_FIRST = (
     *(State.CONFIRMED, State.HUMAN, State.MEMORY, State.MACHINE, State.INHERITED),
-    *(State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED, State.STALE),
+    *(State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED, State.FIGURE, State.STALE),
     *(State.FAILED, State.PSEUDO, State.MISSING),
 )
 

@@ -19,8 +19,9 @@ from tabloc.memory.paragraphs import (
     source_sentences,
 )
 from tabloc.model.comments import Comment
+from tabloc.model.figures import ReadAs, offers
 from tabloc.model.locales import locale_name
-from tabloc.model.runs import Code, Runs, runs_to_json
+from tabloc.model.runs import Code, Runs, plain_text, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
 from tabloc.project.editing.cutting import can_be_cut
@@ -54,7 +55,13 @@ _REVIEWS = {
 }
 _SKIPS = {
     Skip.NOT_PROSE: "Holds nothing to translate.",
+    Skip.FIGURE: "Needs no other spelling in this language.",
     Skip.PATTERN: "Matches an ignore pattern.",
+}
+_READINGS: dict[str, str] = {
+    ReadAs.DAY_FIRST: "If the day is first: ",
+    ReadAs.MONTH_FIRST: "If the month is first: ",
+    ReadAs.DECIMAL: "If it is a quantity: ",
 }
 _NUMBER = Markup('<span class="row-number">{}</span>')
 _NOT_TO_CONFIRM = (State.CONFIRMED, State.PSEUDO)
@@ -207,6 +214,8 @@ def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.
         return [h.p(".remark.danger")[row.failure], row.refused and _refused(row, row.refused)]
     if row.inherited:
         return _inherited(row, *row.inherited)
+    if row.state is State.FIGURE:
+        return _spellings(row, context)
     if target is None:
         return row.skip in _SKIPS and h.p(".note")[_SKIPS[row.skip]]
     if empty := sum(not pair.target for pair in pairs):
@@ -222,6 +231,21 @@ def _remarks(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.
     if target.alternative:
         remarks.append(_alternative(row, target.alternative))
     return remarks
+
+
+def _spellings(row: Row, context: RowContext) -> h.Element:
+    def choice(label: str, number: int | None) -> h.Node:
+        return button(label, "figures.choose", _address(row) | {"offer": number}, kind="small")
+
+    offered = enumerate(offers(row.block.source, context.source_locale, row.locale))
+    return h.div(".spellings")[
+        (
+            choice(_READINGS.get(read_as or "", "Use ") + plain_text(runs).strip(), number)
+            for number, (runs, read_as) in offered
+            if read_as is not ReadAs.LABEL
+        ),
+        choice("Keep as it is", None),
+    ]
 
 
 def _refused(row: Row, answer: RefusedAnswer) -> h.Element:

@@ -46,7 +46,11 @@ async def screen(app: App) -> h.Node:
             slot("languages.sidebar"), slot("files.sidebar")
         ],
         h.div(".sheet")[
-            slot("texts.filters"), slot("texts.copied"), slot("grid.view"), slot("preview.pane")
+            slot("texts.filters"),
+            slot("texts.copied"),
+            slot("figures.left"),
+            slot("grid.view"),
+            slot("preview.pane"),
         ],
         h.aside(".panel", id="panel", aria_label="Selected text", tabindex=0)[
             map(slot, registry.PANELS)

@@ -72,7 +72,7 @@ async def _watch(
             workspace.stopped_run = work
             app.spawn(_watch_late_answers(app, workspace, work, progress))
             break
-    _report(workspace, work, progress)
+    await _report(workspace, work, progress)
     workspace.state(RunState).progress = None
     workspace.relist()
 
@@ -169,7 +169,13 @@ def _facts(progress: Progress) -> str:
     return " · ".join(facts)
 
 
-def _report(workspace: Workspace, work: asyncio.Task[Progress], progress: Progress) -> None:
+async def _figures_left(workspace: Workspace) -> h.Node:
+    counts = [await workspace.counts(locale, None) for locale in workspace.settings.locales]
+    left = sum(count[State.FIGURE] for count in counts)
+    return bool(left) and h.p[f"Figures and dates are not sent: {left:,} left to respell."]
+
+
+async def _report(workspace: Workspace, work: asyncio.Task[Progress], progress: Progress) -> None:
     stopped, late = progress.is_stopped or work.cancelled(), _in_flight(progress)
     error = (work.exception() or progress.halted) if work.done() and not work.cancelled() else None
     halt = explain(error) if error else ""
@@ -184,6 +190,7 @@ def _report(workspace: Workspace, work: asyncio.Task[Progress], progress: Progre
         stopped and h.p["Translate again to carry on."],
         bool(late) and h.p[f"Waiting for {counted(late, 'call')}. Answers show as they come."],
         halt and h.p[halt],
+        not (stopped or halt) and await _figures_left(workspace),
         [h.p[str(remark)] for remark in progress.remarks],
         bool(causes)
         and h.ul[(h.li[f"{counted(count, 'text')}: {cause}"] for cause, count in causes)],
