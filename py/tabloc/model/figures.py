@@ -71,7 +71,9 @@ _amount = re.compile(
 _date = re.compile(r"([0-9]{1,2}|[0-9]{4})([./-])([0-9]{1,2})\2([0-9]{1,2}|[0-9]{4})").fullmatch
 _framed = re.compile(r"(\s*+[(<>≤≥~≈]?\s*+)(.*?)(\)?\**\s*)", re.S).fullmatch
 _DASH = re.compile(rf"(?<=[^-–—{_SPACES}])({_GAP}[-–—]{_GAP})")
-_may_be_label = re.compile(r"[1-9][0-9]?\.[0-9]{1,2}|[0-9]{3}\.[0-9]{4}|[0-9]{4}\.[0-9]+").fullmatch
+_may_be_label = re.compile(
+    r"[1-9][0-9]?\.[0-9]{1,2}|[0-9]{3}\.[0-9]{4}|(?:19|20)[0-9]{2}\.[0-9]+"
+).fullmatch
 _may_be_phone = re.compile(r"[0-9]{3}([ .])[0-9]{3}\1[0-9]{3}").fullmatch
 _is_address = re.compile(r"(?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})(?:\.|$)){4}").fullmatch
 _has_digit = re.compile("[0-9]").search

@@ -273,3 +273,44 @@ def test_another_name_for_the_count_takes_two_witnesses(tabloc, plural, german, 
         ran = tabloc("check", "--json", *files)
         assert ran.status == status
         assert ("locales/de.json", 2, "placeholders" if status else "markup") in places(ran)
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "others", "status"),
+    [
+        ("list.all", "model", ("fr", "it", "es"), 0),
+        ("list.all", "model", ("fr", "it"), 1),
+        ("list.all", "cuont", ("fr", "it", "es"), 1),
+        ("menu.all", "model", ("fr", "it", "es"), 1),
+        ("errors.messages.odd", "attribute", (), 0),
+        ("errors.messages.odd", "atribute", (), 1),
+    ],
+)
+def test_an_argument_that_the_app_supplies_is_no_error(tabloc, key, name, others, status):
+    def texts(code, text, more=""):
+        for part in reversed(key.split(".")):
+            text = {part: text}
+        if more:
+            text.setdefault("list", {})["none"] = more
+        return {f"config/locales/{code}.yml": json.dumps({code: text})}
+
+    write({"Gemfile": 'gem "rails"\n', **texts("en", "Showing all", "No %{model} found")})
+    for code in ("de", *others):
+        write(texts(code, f"Alle %{{{name}}}"))
+    assert tabloc("init").status == 0
+    assert tabloc("check").status == status
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "status"), [("Один день", "{} дн.", 0), ("{} день", "Много дней", 1)]
+)
+def test_easy_localization_picks_one_for_1_alone(tabloc, one, other, status):
+    write(
+        {
+            "pubspec.yaml": "dependencies:\n  easy_localization: ^3.0.7\n",
+            "assets/translations/en.json": {"day": {"one": "{} day", "other": "{} days"}},
+            "assets/translations/ru.json": {"day": {"one": one, "other": other}},
+        }
+    )
+    assert tabloc("init").status == 0
+    assert tabloc("check").status == status

@@ -84,7 +84,7 @@ async def _watch_late_answers(
         await asyncio.wait([work], timeout=_TICK_SECONDS)
         if workspace.state(RunState).work is work and "run" in workspace.reports:
             shown = workspace.reports["run"]
-            _report(workspace, work, progress)
+            await _report(workspace, work, progress)
             if workspace.reports["run"] != shown:
                 app.painter.soon()
 

@@ -9,7 +9,8 @@ from tabloc.model.blocks import Block
 from tabloc.model.figures import ReadAs, is_figure, offers
 from tabloc.model.runs import Code, plain_text
 
-LOCALES = "de de-CH de-AT fr fr-CA es es-MX it nl pl pt-BR pt-PT ru sv tr ja zh-Hant ko hi en-IN hu"
+# Not de-CH: Babel takes its apostrophes for quotes, and drops them.
+LOCALES = "de de-AT fr fr-CA es es-MX it nl pl pt-BR pt-PT ru sv tr ja zh-Hant ko hi en-IN hu"
 
 
 def offered(text, locale="de", source="en"):
@@ -49,6 +50,7 @@ def test_spellings_are_babels(locale):
         ("1,250", "de", "1.250"),
         ("1250.75", "de", "1250,75"),
         ("0.75", "de", "0,75"),
+        ("1,250.50", "de-CH", "1'250.50"),
         ("(1,250.00)", "de", "(1.250,00)"),
         ("-1.2", "de", "-1,2"),
         ("USD 1,499.50", "de", "1.499,50 USD"),
@@ -67,7 +69,30 @@ def test_a_figure_beyond_doubt_has_one_offer(text, locale, wanted):
 
 @pytest.mark.parametrize(
     "text",
-    ["2026", "2020–2024", "1.2.3", "1.2.26", "v1.2", "2026.3.4", "2026-03-04", "555-0100", "+1 555 010 0199", "555.010.0199", "0171 234 567", "12-345-678", "A-1,250", "007.5", "192.168.100.200", "12 kg", "1,2,3", "10:30", "31/31/2026", "5m", "1.", "1,250 units"],
+    [
+        "2026",
+        "2020–2024",
+        "1.2.3",
+        "1.2.26",
+        "v1.2",
+        "2026.3.4",
+        "2026-03-04",
+        "555-0100",
+        "+1 555 010 0199",
+        "555.010.0199",
+        "0171 234 567",
+        "12-345-678",
+        "A-1,250",
+        "007.5",
+        "192.168.100.200",
+        "12 kg",
+        "1,2,3",
+        "10:30",
+        "31/31/2026",
+        "5m",
+        "1.",
+        "1,250 units",
+    ],
 )
 def test_what_is_no_quantity_or_is_spelled_alike_has_no_offer(text):
     assert offered(text) == {}
