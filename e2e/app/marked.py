@@ -40,7 +40,7 @@ msgstr "Guten Morgen an alle {_QUOTED}"
     f"{NAME}.xlf": f"""<xliff version="1.2"><file original="{_XML}" source-language="en"
 target-language="de"><body><trans-unit id="{_XML}" resname="{_XML}"><source>See
 <ph id="1" equiv-text="{_XML}">{_XML}</ph></source><note from="{_XML}">{_XML}</note></trans-unit>
-</body></file></xliff>""",
+<trans-unit id="figure"><source>1,250</source></trans-unit></body></file></xliff>""",
     f"{NAME}.md": f"# Tea {MARKUP}\n\nBoil [it](marked). Pour ![it](marked) {MARKUP}.\n",
     # With another outline, so that it has to be aligned.
     f"{NAME}.de.md": f"Tee {MARKUP}\n\n## Koche [es](marked).\n\nGieße ![es](marked) {MARKUP}.\n",
