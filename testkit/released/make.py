@@ -322,6 +322,20 @@ def word():
     asyncio.run(edit_clause("Each", "Jedes"))
 
 
+def whole_word():
+    """An agreement with hidden notes and a table of contents. A person worked on two texts."""
+    builder = runpy.run_path(str(Path(__file__).parents[2] / "py/tests/formats/whole_word.py"))
+    files = '[[files]]\nsource = "en.docx"\ntarget = "{locale}.docx"\n'
+    provider = f'[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{URL}"\n'
+    write(
+        {"en.docx": builder["agreement"](), "tabloc.toml": f'locales = ["de"]\n{files}{provider}'}
+    )
+    tabloc("translate")
+    asyncio.run(edit_clause("client", "Kunde"))
+    tabloc("translate")
+    asyncio.run(edit_clause("lawyers", "Intern"))
+
+
 async def edit_clause(word, first_word):
     project = await Project.open(FileStorage(Path(".tabloc/store.db")))
     for row in (await rows(project)).values():
@@ -368,6 +382,7 @@ def main():
         "site": site,
         "frameworks": frameworks,
         "word": word,
+        "whole-word": whole_word,
         "exported": lambda: asyncio.run(exported()),
         "browser": lambda: browser(server),
     }

@@ -233,6 +233,10 @@ class Document(ABC):
         and otherwise keeps its source. Whatever names the file's language is set.
         """
 
+    def with_own_codes(self, block: Block, written: "Document", theirs: Block) -> Runs:
+        """A text of a keyless translation, with the codes that it has as `block`'s target."""
+        return theirs.source
+
     def with_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
         """What `write` made of a hand-off, with these comments, by block id, and no others."""
         return data

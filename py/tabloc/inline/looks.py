@@ -18,6 +18,9 @@ SHOWN = "shown "
 A note's number or a field's result changes with edits elsewhere, so it is no part of the source.
 """
 
+ALSO = "also "
+"""With a code's spelling, names the block's property that lists its further looks, as in "i u"."""
+
 _NAMES: dict[LookKind, str] = {
     "bold": "b strong bold ** __",
     "italic": "i em italic italics cite dfn * _",
@@ -55,6 +58,11 @@ def look_of(code: Code, properties: Mapping[str, str] = NO_PROPERTIES) -> Look:
         names = [element or code.label.partition(" ")[0] or code.data]
     kind = next((_KINDS[each] for each in names if each in _KINDS), None)
     return Look(kind, kind) if kind else Look("other", name)
+
+
+def further_kinds(code: Code, properties: Mapping[str, str]) -> list[LookKind]:
+    """One code stands for all that a run adds, and is named after the first."""
+    return [_KINDS[name] for name in properties.get(ALSO + code.data, "").split() if name in _KINDS]
 
 
 def looks_in(runs: Runs, properties: Mapping[str, str] = NO_PROPERTIES) -> dict[int, Look]:

@@ -1,6 +1,7 @@
 """A Word document as HTML: its structure and emphasis, without its fonts, colours and pages."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from html import escape
 
@@ -8,15 +9,23 @@ from tabloc.formats.base import Output
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.items import ItemReader
 from tabloc.formats.docx.numbers import ListNumbers, number_of
+from tabloc.formats.docx.repeats import plain_text
 from tabloc.formats.docx.styles import UNKNOWN, Looks, inside, value_of
 from tabloc.formats.ooxml.document import XmlPart
+from tabloc.formats.ooxml.edits import MarkupSpan
 from tabloc.formats.ooxml.items import OFF, Item, Object, RunGroup, RunText
 from tabloc.formats.xml import Element
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, spelled
 
 _EMPHASIS = ("b", "i", "u", "s", "sup", "sub")
-_PLACES = {"header": "header", "paragraph": "main", "footnote": "section", "endnote": "section"}
+_PLACES = {
+    "header": "header",
+    "paragraph": "main",
+    "footnote": "section",
+    "endnote": "section",
+    "comment": "section",
+}
 _SPACES = {"tab": "\t", "br": "<br>"}
 _ALIGNMENTS = {"center": "center", "right": "end", "end": "end"}
 _HEADING = re.compile(r"(?i)heading ?([1-9])|title")
@@ -25,13 +34,20 @@ _HEADING = re.compile(r"(?i)heading ?([1-9])|title")
 class WordPage:
     def __init__(self, document: WordDocument, outputs: Mapping[str, Output]) -> None:
         self._document, self._outputs = document, outputs
-        self._sheet, self._notes, _ = document.surroundings
+        self._sheet, self._notes = document.surroundings[:2]
+        self._targets = {key: output.runs for key, output in outputs.items()}
         self._lists = ListNumbers(document.root_of("numbering"), self._sheet)
+        for name in document.named("numbering")[:1]:
+            for block, value in document.parts[name].values:
+                runs = self._targets.get(block.id, block.source)
+                self._lists.patterns[value.element] = spelled(runs)
         self._open(document.text_parts[0][0])
 
     def _open(self, part: XmlPart) -> None:
         self._reader = ItemReader(part.xml, self._document.surroundings)
         self._paragraphs = {pair[1].span.end: pair for pair in part.paragraphs}
+        self._repeats = {r.span.end: new for r, new in self._document.followed(part, self._targets)}
+        self._quoted = sorted(self._repeats)
         self._pictures = {value.element: block for block, value in part.values}
 
     def pieces(self) -> Iterator[str]:
@@ -55,7 +71,7 @@ class WordPage:
         seen: set[Block] = set()
         for name, part in self._document.parts.items():
             blocks = dict.fromkeys(b for b, _ in (*part.paragraphs, *part.values) if b not in seen)
-            if blocks and name not in shown:
+            if blocks and name not in shown and next(iter(blocks)).kind in ("chart", "diagram"):
                 seen.update(blocks)
                 yield f"<figure>{''.join(f'<p>{self._words(b)}</p>' for b in blocks)}</figure>"
 
@@ -66,6 +82,8 @@ class WordPage:
 
     def _content(self, parent: Element, label: str = "") -> Iterator[str]:
         for child in parent.children:
+            if child in self._document.hidden:
+                continue
             if child.name == "p":
                 yield self._paragraph(child, label)
                 label = ""
@@ -85,7 +103,7 @@ class WordPage:
             runs = self._outputs.get(block.id, Output(block.source)).runs
             items = paragraph.surrounded(paragraph.items_of(runs))
         else:
-            items = self._reader.paragraph(element).items
+            items = self._repeats.get(element.content_end) or self._reader.paragraph(element).items
         context = self._sheet.context(element)
         depth, label = self._lists.label(element) or (0, note)
         html = self._inline(items, self._sheet.given(context))
@@ -99,7 +117,8 @@ class WordPage:
         side = next(filter(None, (value_of(inside(h, "pPr", "jc")) for h in holders)), "")
         if side in _ALIGNMENTS:
             styles.append(f"text-align: {_ALIGNMENTS[side]}")
-        boxes = "".join(f"<figure>{''.join(self._content(b))}</figure>" for b in _boxes(element))
+        shown = (box for box in _boxes(element) if box not in self._document.hidden)
+        boxes = "".join(f"<figure>{''.join(self._content(box))}</figure>" for box in shown)
         return (html and f'<{tag} style="{"; ".join(styles)}">{html}</{tag}>') + boxes
 
     def _inline(self, items: list[Item], given: Looks) -> str:
@@ -126,6 +145,10 @@ class WordPage:
             return "" if next(item.element.descendants("txbxContent"), None) else "<img>"
         if item.label in ("math", "symbol"):
             return f'<img alt="{item.label}">'
+        if item.label == "field" and isinstance(span := item.markup[0], MarkupSpan):
+            place = bisect_left(self._quoted, span.start + 1)
+            if self._quoted[place : place + 1] and self._quoted[place] < span.end:
+                return f"<span>{escape(plain_text(self._repeats[self._quoted[place]]))}</span>"
         tag = {"note": "sup", "link": "a"}.get(item.label, "span")
         return _SPACES.get(item.label) or (item.shown and f"<{tag}>{escape(item.shown)}</{tag}>")
 

@@ -141,7 +141,8 @@ def pair(translation: TranslationFile, written: Document) -> None:
     for theirs, stamp, entry, place in zip(written.blocks, stamps, entries, places, strict=True):
         if entry and place is not None:
             block = source.blocks[place]
-            found = Found(translation.relocation.restored(theirs.source, block.source))
+            runs = source.with_own_codes(block, written, theirs)
+            found = Found(translation.relocation.restored(runs, block.source))
             translation.texts[block.id] = identified(block, found, stamp, same_key[entry.key])
         elif entry and entry.key.startswith(REGROUPED):
             is_beyond_pairing |= entry.target != stamp

@@ -1,5 +1,8 @@
 """Knowing a Word translation again by the entries that the first release made for it."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
 from tabloc.formats.base import Document, Found
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
@@ -16,10 +19,21 @@ def restamped(translation: TranslationFile, written: Document) -> list[LedgerEnt
         return translation.entries
     old_source, old_written = (FirstReading(d.data, d.options) for d in (source, written))
     sources = {pair.old.id: pair.new for pair in successions(old_source, source)}
-    hashes = {block.hash: sources[block.id].hash for block in old_source.blocks}
+    hashes = {
+        block.hash: sources[block.id].hash for block in old_source.blocks if block.id in sources
+    }
     texts = successions(old_written, written)
     stamps = {_stamp(pair.old): _stamp(pair.new) for pair in texts}
     layouts = dict(zip(*(prose.layout_of(d, locale) for d in (old_written, written)), strict=False))
+
+    gone = {_stamp(block): block for block in old_written.blocks if _stamp(block) not in stamps}
+    left = {
+        entry.key: entry
+        for entry in translation.entries
+        if entry.key not in sources and entry.target in gone
+    }
+    unread = {block.id for block in old_source.blocks} - sources.keys()
+    left |= {e.key: e for e in translation.entries if e.key in unread and e.target not in stamps}
 
     def renewed(flag: str, block: Block | None) -> str:
         name, _, value = flag.partition("=")
@@ -38,9 +52,47 @@ def restamped(translation: TranslationFile, written: Document) -> list[LedgerEnt
             target=stamps.get(entry.target, entry.target),
             flags=tuple(renewed(flag, sources.get(entry.key)) for flag in entry.flags),
         )
-        for entry in translation.entries
+        for entry in _without(translation.entries, left)
     ]
-    return entries + _unread_then(entries, source.blocks[len(sources) :], written, texts)
+    known = set(sources.values())
+    added = _unread_then(entries, [b for b in source.blocks if b not in known], written, texts)
+    return entries + added + _peoples_hidden(left.values(), old_written, written, gone)
+
+
+def _without(entries: list[LedgerEntry], left: dict[str, LedgerEntry]) -> Iterator[LedgerEntry]:
+    """The others close ranks, and the first takes over what stood around those that left."""
+    around = [entry.value("layout") for entry in left.values()]
+    for entry in (each for each in entries if each.key not in left):
+        after, passed = entry.value("after"), set()
+        while after in left and after not in passed:
+            passed.add(after)
+            after = left[after].value("after")
+        values = {
+            "after": after,
+            "layout": ",".join(filter(None, (entry.value("layout"), *around))),
+        }
+        flags = [flag for flag in entry.flags if flag.partition("=")[0] not in values]
+        flags += (f"{name}={value}" for name, value in values.items() if value)
+        yield entry._replace(flags=tuple(flags)) if left else entry
+        around = []
+
+
+def _peoples_hidden(
+    entries: Iterable[LedgerEntry], old: FirstReading, new: WordDocument, gone: dict[str, Block]
+) -> list[LedgerEntry]:
+    """A person's translation of hidden text must not be dropped from the file unasked."""
+    repeats = {(name, repeat.span) for name, each in new.repeats.items() for repeat in each}
+    lines = {
+        block
+        for name, part in old.parts.items()
+        for block, paragraph in part.paragraphs
+        if (name, paragraph.span) in repeats
+    }
+    return [
+        prose.with_text(entry, block.source)
+        for entry in entries
+        if entry.by_person and (block := gone.get(entry.target)) and block not in lines
+    ]
 
 
 def _stamp(block: Block) -> str:
@@ -50,14 +102,21 @@ def _stamp(block: Block) -> str:
 def _unread_then(
     entries: list[LedgerEntry], blocks: list[Block], written: Document, texts: list[Succession]
 ) -> list[LedgerEntry]:
-    """Charts and SmartArt come last, and were left in the source language."""
-    held = {_stamp(block) for block in written.blocks[len(texts) :]}
+    """Charts, comments and the like come last, and were left in the source language."""
+    keys, read = {entry.key for entry in entries}, {pair.new for pair in texts}
+    waiting: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in reversed(blocks):
+        waiting[_stamp(block)] += [block] * (block.id not in keys)
     followed = {entry.value("after") for entry in entries}
     last = next((entry.key for entry in entries if entry.key not in followed), "")
-    keys, added = {entry.key for entry in entries}, []
-    for block in blocks:
-        if _stamp(block) in held and block.id not in keys:
+    added = []
+    for theirs in (block for block in written.blocks if block not in read):
+        if waiting[stamp := _stamp(theirs)]:
+            block = waiting[stamp].pop()
             flags = f"after={last}", f"like={prose.sketch_of(block)}"
-            added.append(LedgerEntry(block.id, block.hash, _stamp(block), flags=flags))
-            last = block.id
+            added.append(LedgerEntry(block.id, block.hash, stamp, flags=flags))
+        else:  # In the source it is a copy of another text.
+            key = prose.REGROUPED + theirs.id
+            added.append(LedgerEntry(key, stamp, stamp, flags=(f"after={last}",)))
+        last = added[-1].key
     return added

@@ -142,8 +142,10 @@ def test_tracked_changes_get_a_warning_and_survive():
 
 
 def test_text_that_is_not_read_is_reported():
-    comments = part("comments", f"<w:comment><w:p>{run('Is it?')}</w:p></w:comment>")
-    assert "comments" in read(run("Fresh"), {"comments": comments}).notices[0]
+    (notice,) = read(run("Fresh"), {"image": "", "oleObject": ""}).notices
+    assert "pictures and embedded objects" in notice
+    cited = f'<w:fldSimple w:instr="CITATION a">{run("Smith and others")}</w:fldSimple>'
+    assert "citations" in read(cited).notices[0]
     assert read(run("Fresh"), {"comments": part("comments", "")}).notices == []
 
 

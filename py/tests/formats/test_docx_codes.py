@@ -40,7 +40,7 @@ def test_a_contract_reads_as_it_looks():
         ("", '<w:rStyle w:val="Term"/><w:b w:val="false"/>', ""),
         ("", '<w:rFonts w:ascii="Courier"/>', "font"),
         ("", '<w:vertAlign w:val="subscript"/>', "sub"),
-        ("", "<w:vanish/>", "style"),
+        ("", "<w:emboss/>", "style"),
         (HEADING, '<w:b w:val="0"/>', "style"),
         (HEADING, '<w:rStyle w:val="Term"/>', "style"),
     ],

@@ -40,7 +40,9 @@ export function formatting(doc, chips) {
   doc.forEach((node, from) => {
     const [to, code] = [from + node.nodeSize, node.attrs.code];
     if (!code) {
-      const styles = opened.flatMap(([, style]) => (style ? [`as-${style}`] : [])).join(" ");
+      const styles = opened
+        .flatMap(([, style]) => (style ? style.split(" ").map((name) => `as-${name}`) : []))
+        .join(" ");
       if (styles) decorations.push(Decoration.inline(from, to, { class: styles }));
     } else if (code[0] === "o") {
       opened.push(chipOf(code, chips));

@@ -1,10 +1,12 @@
 """Word's paragraphs (`w:p`) as items."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from tabloc.formats.docx.styles import StyleSheet, value_of
+from tabloc.formats.docx.repeats import Repeat
+from tabloc.formats.docx.styles import DELETED, StyleSheet, paragraph_around, value_of
 from tabloc.formats.ooxml.edits import Markup, MarkupSpan
 from tabloc.formats.ooxml.items import (
     MARK,
@@ -29,6 +31,8 @@ _RANGE = re.compile(r"(bookmark|perm|\w+Range)(Start|End)")
 _QUOTING = re.compile(
     r"(?i)\bREF\s+(?!_Hl[kt]|_GoBack)(\w+)\b(?!(?:\s*\\[^nprw]\s*\w*)*\s*\\[nprw])"
 )
+_WORD = re.compile(r"[^\W\d_]{4}|[\u3040-\u9fff]")
+_FIELD_PARTS = ("fldChar", "instrText")
 _GROUPS = {
     **dict.fromkeys(("ins", "moveTo"), "inserted"),
     **dict.fromkeys(("smartTag", "customXml", "dir", "bdo"), "span"),
@@ -58,6 +62,9 @@ class Surroundings(NamedTuple):
     notes: Mapping[tuple[str, str | None], str]
     quoted: frozenset[str]
     """The names of the bookmarks whose words a field repeats."""
+    hidden: Collection[Element]
+    headings: Mapping[str, Element]
+    """By name, the bookmarks that enclose a whole paragraph."""
 
 
 def quoted_bookmarks(parts: Iterable[XmlFile]) -> frozenset[str]:
@@ -71,10 +78,15 @@ def quoted_bookmarks(parts: Iterable[XmlFile]) -> frozenset[str]:
 
 class ItemReader:
     paragraph_type = Paragraph
+    _reads_deletions = True
 
     def __init__(self, xml: XmlFile, surroundings: Surroundings) -> None:
         self._xml = xml
-        self._sheet, self._notes, quoted = surroundings
+        self._sheet, self._notes, quoted, self._hidden, self._headings = surroundings
+        self.repeats: list[Repeat] = []
+        """The cross-references read so far that quote a whole paragraph."""
+        self.has_worded_fields = False
+        """Whether a field's result has words that are left to Word."""
         starts = xml.root.descendants("bookmarkStart") if quoted else ()
         self._quoted = {
             f"bookmark{value_of(s, 'id')}" for s in starts if value_of(s, "name") in quoted
@@ -86,6 +98,12 @@ class ItemReader:
         properties = element.find("pPr")
         start = properties.end if properties else element.content_start
         return self.paragraph_type(self._items(element), MarkupSpan(start, element.content_end))
+
+    def deletion(self, element: Element) -> Paragraph:
+        """Tracked as deleted, and read apart from the sentence that it was in."""
+        self._context = self._sheet.context(paragraph_around(element) or element)
+        span = MarkupSpan(element.content_start, element.content_end)
+        return self.paragraph_type(self._items(element), span)
 
     def _items(self, parent: Element) -> list[Item]:
         return self._items_among(parent.children)
@@ -126,6 +144,7 @@ class ItemReader:
         """One whose result is not for translating."""
         if _field_name(instruction) in _HIDDEN_FIELDS:
             return Mark(markup)
+        self.has_worded_fields |= is_prose((_shown(result),)) and bool(_WORD.search(_shown(result)))
         return Object(markup, _prose_field(instruction) or "field", None, _shown(result))
 
     def _run(self, run: Element) -> Iterator[Item]:
@@ -136,13 +155,18 @@ class ItemReader:
                 continue
             markup = (*opening, whole(child), run.end_tag)
             text = self._text(child)
-            if text is None:
+            if run in self._hidden and child.name not in _FIELD_PARTS:
+                yield Mark(markup)
+            elif text is None or (not text and child.name == "ruby" and self._is_hidden(child)):
                 yield self._object(markup, child)
+            elif text and child.name == "delText":
+                style = self._style(properties)
+                yield RunText(markup, text, replace(style, properties=(*style.properties, DELETED)))
             elif text:
                 yield RunText(markup, text, self._style(properties))
 
     def _text(self, element: Element) -> str | None:
-        if element.name == "t":
+        if element.name == "t" or (element.name == "delText" and self._reads_deletions):
             return self._xml.text_of(element).replace("\n", " ")
         if element.name == "ruby" and (base := element.find("rubyBase")):
             # The reading printed above a word means nothing once the word is translated.
@@ -152,7 +176,26 @@ class ItemReader:
     def _style(self, properties: Element | None) -> RunStyle:
         return self._sheet.run_style(properties, self._context)
 
+    def _is_hidden(self, element: Element) -> bool:
+        """Whether it has runs, and none of them shows."""
+        runs = list(element.descendants("r")) if self._hidden else []
+        return bool(runs) and all(run in self._hidden for run in runs)
+
+    def _quotation(
+        self, instruction: str, field: MarkupSpan, result: MarkupSpan, items: list[Item]
+    ) -> Object | None:
+        """A cross-reference that takes its words from its heading's translation."""
+        name = _QUOTING.match(instruction.strip())
+        if not name or not (heading := self._headings.get(name[1])):
+            return None
+        if any(isinstance(item, RunGroup) for item in items):
+            return None
+        self.repeats.append(Repeat(heading, result, items))
+        return Object((field,), "field", None, _shown(items))
+
     def _container(self, element: Element) -> Item:
+        if self._is_hidden(element) and not next(element.descendants("fldChar"), None):
+            return Mark((whole(element),))
         content = element.find("sdtContent") or element
         label: str | None = _GROUPS[element.name]
         instruction = value_of(element, "instr") or ""
@@ -164,6 +207,9 @@ class ItemReader:
                 return Object((whole(element),), label, element, _shown(items))
             return self._closed_field((whole(element),), instruction, items)
         start = content.content_start
+        result = MarkupSpan(start, content.content_end)
+        if quotation := self._quotation(instruction, whole(element), result, items):
+            return quotation
         if items and (own := content.find(f"{element.name}Pr")):
             start = own.end
             items = items[1:]
@@ -192,10 +238,25 @@ class ItemReader:
             for item in items[:start]
             if isinstance(item, Object) and item.element and item.element.name == "instrText"
         )
-        label = _prose_field(instruction)
-        if not label or not _holds_prose(items[start:-1], label):
-            return self._closed_field(markup_of(items), instruction, items[start:-1])
+        label, result = _prose_field(instruction), items[start:-1]
+        runs = [_own_run(items[index]) for index in (0, min(start, len(items)) - 1, -1)]
+        begin = items[0].element if isinstance(items[0], Object) else None
+        if begin in self._hidden and all(isinstance(item, Mark) for item in result):
+            return Mark(markup_of(items))
+        if not label or not _holds_prose(result, label):
+            return self._closed_field(markup_of(items), instruction, result)
+        first, middle, last = runs
+        if first and middle and last:
+            spans = MarkupSpan(first.start, last.end), MarkupSpan(middle.end, last.start)
+            if quotation := self._quotation(instruction, *spans, result):
+                return quotation
         return RunGroup(markup_of(items[:start]), items[start:-1], markup_of(items[-1:]), label)
+
+
+def _own_run(item: Item) -> Element | None:
+    """The run that holds nothing but this object."""
+    run = item.element.parent if isinstance(item, Object) and item.element else None
+    return run if run and sum(child.name not in _NOISE for child in run.children) == 1 else None
 
 
 def _holds_prose(items: list[Item], label: str) -> bool:

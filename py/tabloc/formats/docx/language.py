@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from tabloc.formats.docx.styles import value_of
 from tabloc.formats.ooxml.items import RunStyle
@@ -42,16 +42,24 @@ def proofing_locale(parts: Iterable[XmlFile]) -> str | None:
     )
 
 
-class LanguageMarker:
-    """Marks one part of a document as being in `locale`."""
+def is_complex(locale: str) -> bool:
+    """Such a script takes its weight, slant and size from properties of its own."""
+    return is_rtl(locale) or script(locale) in COMPLEX_SCRIPTS
 
-    def __init__(self, xml: XmlFile, locale: str) -> None:
-        self._xml = xml
+
+class LanguageMarker:
+    """Marks one part of a document as being in `locale`.
+
+    The first release's stamps are of what this writes, so changes go in `WordWriter`.
+    """
+
+    def __init__(self, xml: XmlFile, locale: str, untouched: Collection[Element] = ()) -> None:
+        self._xml, self._untouched = xml, untouched
         self._w = xml.root.prefix
         # An attribute is in no namespace without a prefix, even where its element is.
         self._attribute = self._w or "w:"
         self._rtl = is_rtl(locale)
-        self._complex = self._rtl or script(locale) in COMPLEX_SCRIPTS
+        self._complex = is_complex(locale)
         names = ["val"]
         if self._complex or script(locale) in EAST_ASIAN_SCRIPTS:
             names.append("bidi" if self._complex else "eastAsia")
@@ -87,7 +95,6 @@ class LanguageMarker:
         properties.append(("lang", f"<{w}lang{tags}/>"))
         if rtl:
             properties.append(("rtl", f"<{w}rtl/>"))
-        # Complex scripts take their weight, slant and size from properties of their own.
         for name in ("b", "i", "sz") if self._complex else ():
             if name in present and f"{name}Cs" not in present:
                 twin = re.sub(rf"(</?{re.escape(w)}{name})\b", r"\1Cs", present[name])
@@ -102,7 +109,7 @@ class LanguageMarker:
         if not self._w:
             yield from xml.set_attributes(xml.root, {"xmlns:w": xml.root.namespace})
         for element in xml.root.descendants("lang", "themeFontLang", *_DIRECTIONS, "bidi"):
-            if element.prefix != self._w:
+            if element.prefix != self._w or element in self._untouched:
                 continue
             if element.name in ("lang", "themeFontLang"):
                 yield from xml.set_attributes(element, self._tags)

@@ -76,6 +76,8 @@ class ListNumbers:
         self._designs = _by_id(numbering, "abstractNum", "abstractNumId")
         self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
         self._restarted: set[tuple[str | None, int]] = set()
+        self.patterns: dict[Element, str] = {}
+        """Each `lvlText` that has numbered an item so far, with the text to show for it."""
 
     def label(self, paragraph: Element) -> tuple[int, str] | None:
         """Its depth, and its number or bullet."""
@@ -111,7 +113,10 @@ class ListNumbers:
 
         if value_of(setting(level, "numFmt")) == "bullet":
             return level, "•"
-        return level, re.sub("%([1-9])", number, value_of(setting(level, "lvlText")) or "")
+        if not (pattern := setting(level, "lvlText")):
+            return level, ""
+        text = self.patterns.setdefault(pattern, value_of(pattern) or "")
+        return level, re.sub("%([1-9])", number, text)
 
     def _levels(self, design_id: str | None) -> dict[str | None, Element]:
         """A design may only name the list style that has its levels."""

@@ -20,6 +20,8 @@ _NAMES = {"strike": "s", "sz": "size", "rFonts": "font"}
 _TOGGLES = {"b", "i", "s", "caps", "smallCaps", "emboss", "imprint", "outline", "shadow", "vanish"}
 _NOTHING = {"0", "false", "off", "none", "nil", "auto"}
 UNKNOWN = "?"
+DELETED = ("deleted", "")
+"""Among a run's properties, says that its text is tracked as deleted."""
 
 
 def value_of(element: Element | None, name: str = "val") -> str | None:
@@ -31,6 +33,14 @@ def inside(element: Element | None, *path: str) -> Element | None:
     for name in path:
         element = element.find(name) if element else None
     return element
+
+
+def is_on(flag: Element | None) -> bool:
+    return flag is not None and value_of(flag) not in ("0", "false", "off")
+
+
+def paragraph_around(element: Element) -> Element | None:
+    return next((outer for outer in ancestors(element) if outer.name == "p"), None)
 
 
 class StyleSheet:
@@ -55,6 +65,16 @@ class StyleSheet:
             and value_of(style, "default") in ("1", "true")
         )
         return next(usual, None)
+
+    @cached_property
+    def may_hide(self) -> bool:
+        return self._root is not None and "vanish" in self._root.inner
+
+    def hides(self, properties: Element | None, context: tuple[str | None, str | None]) -> bool:
+        looks = self.given(context) | dict(self.run_style(properties, context).key)
+        if looks.get("vanish") == UNKNOWN:
+            return any(is_on(inside(s, "rPr", "vanish")) for s in self.lineage(context[1]))
+        return looks.get("vanish", OFF) != OFF
 
     def lineage(self, name: str | None) -> list[Element]:
         """A style, and then those that it is based on."""
@@ -98,6 +118,8 @@ class StyleSheet:
                 elif self._of_style(context[0]).get(name) == looks[name]:
                     looks[name] = OFF
             looks |= self._looks(properties)
+            if is_on(inside(properties, "rtl")) or is_on(inside(properties, "cs")):
+                looks |= {name: "on" for name in "bi" if is_on(inside(properties, f"{name}Cs"))}
             self._runs[key] = RunStyle(
                 frozenset(look for look in looks.items() if look[1] != given.get(look[0], OFF)),
                 tuple((child.name, child.outer) for child in properties.children)

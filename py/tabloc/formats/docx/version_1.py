@@ -4,12 +4,14 @@ What that release stored is known again through this reading, so it must never c
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.items import ItemReader, Surroundings
+from tabloc.formats.docx.language import LanguageMarker
 from tabloc.formats.docx.styles import LANGUAGE_PROPERTIES, value_of
+from tabloc.formats.ooxml.document import XmlPart
 from tabloc.formats.ooxml.edits import Markup, MarkupSpan
 from tabloc.formats.ooxml.items import (
     MARK,
@@ -51,6 +53,7 @@ class _FirstParagraph(Paragraph):
 
 class _FirstReader(ItemReader):
     paragraph_type = _FirstParagraph
+    _reads_deletions = False
 
     def __init__(self, xml: XmlFile, surroundings: Surroundings) -> None:
         super().__init__(xml, surroundings)
@@ -90,10 +93,13 @@ class _FirstReader(ItemReader):
 
 class FirstReading(WordDocument):
     edition = ""
-    reader_type = _FirstReader
 
-    def _add_graphics(self) -> None:
-        """It read none."""
+    def open_word_part(self, name: str) -> XmlPart:
+        return self.open_part(name, LanguageMarker)
+
+    def _read_texts(self) -> None:
+        for part, kind in self.text_parts:
+            self._read(part, kind, _FirstReader(part.xml, self.surroundings))
 
 
 class Succession(NamedTuple):
@@ -114,17 +120,20 @@ class Succession(NamedTuple):
 
 
 def successions(old: FirstReading, new: WordDocument) -> list[Succession]:
-    """For each of the old blocks, in order."""
+    """For the old blocks that are still read, in order. Hidden texts and repeats are not."""
     found: dict[Block, Succession] = {}
     for name, part in old.parts.items():
         now = new.parts[name]
         paragraphs = {paragraph.span: (block, paragraph) for block, paragraph in now.paragraphs}
         for block, paragraph in part.paragraphs:
-            successor, its = paragraphs.get(paragraph.span, (block, paragraph))
-            found.setdefault(block, Succession(block, successor, (paragraph, its)))
-        for (block, _), (successor, _) in zip(part.values, now.values, strict=True):
-            found.setdefault(block, Succession(block, successor))
-    return [found[block] for block in old.blocks]
+            if paragraph.span in paragraphs:
+                successor, its = paragraphs[paragraph.span]
+                found.setdefault(block, Succession(block, successor, (paragraph, its)))
+        values = {value.element.start: block for block, value in now.values}
+        for block, value in part.values:
+            if value.element.start in values:
+                found.setdefault(block, Succession(block, values[value.element.start]))
+    return [found[block] for block in old.blocks if block in found]
 
 
 class _Recoder:
@@ -134,6 +143,23 @@ class _Recoder:
         styles = {text.markup: text.style for text in texts_in(new.items)}
         texts = sorted(texts_in(old.items), key=lambda text: len(text.text.strip()))
         self._styles = {text.style: styles[text.markup] for text in texts if text.markup in styles}
+        # Text that was always hidden has no place in the translation now.
+        self._hidden = (
+            {text.style for text in texts}
+            - self._styles.keys()
+            - {
+                text.style
+                for text in texts_in(old.items)
+                if _object_around(text.markup, new.objects)
+            }
+        )
+        self._quotations = new.objects
+        shown = {text.markup for text in texts_in(new.items)}
+        self._gone = {
+            group.opening
+            for group, _ in old.groups.values()
+            if shown.isdisjoint(text.markup for text in texts_in(group.items))
+        }
         self._named = set(new.styles.values())
         self._groups = {group.opening: (group, base) for group, base in new.groups.values()}
         self._objects = {_place(item): item for alike in new.objects.values() for item in alike}
@@ -141,6 +167,8 @@ class _Recoder:
     def items(self, items: list[Item], base: RunStyle) -> Iterator[Item]:
         for item in items:
             if isinstance(item, RunText):
+                if item.style in self._hidden:
+                    continue
                 style = self._styles.get(item.style, base)
                 yield item._replace(style=style if style in self._named else base)
             elif not isinstance(item, RunGroup):
@@ -150,8 +178,19 @@ class _Recoder:
             elif item.opening in self._groups:
                 group, inner = self._groups[item.opening]
                 yield group._replace(items=list(self.items(item.items, inner)))
-            else:
+            elif quotation := _object_around(item.opening, self._quotations):
+                yield quotation
+            elif item.opening not in self._gone:
                 yield from self.items(item.items, base)
+
+
+def _object_around(markup: Markup, objects: Mapping[str, list[Object]]) -> Object | None:
+    """A cross-reference that follows its heading is one object now."""
+    start = next((piece.start for piece in markup if isinstance(piece, MarkupSpan)), -1)
+    for item in (item for alike in objects.values() for item in alike if item.label == "field"):
+        if isinstance(span := item.markup[0], MarkupSpan) and span.start <= start < span.end:
+            return item
+    return None
 
 
 def _place(item: Object) -> str | MarkupSpan:

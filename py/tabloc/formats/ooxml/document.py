@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from tabloc.formats.base import Output, ReadOptions, Written
+from tabloc.formats.base import Document, Output, ReadOptions, Written
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.left_out import EMBEDDED_OBJECTS, PICTURES, LeftOut
 from tabloc.formats.ooxml.edits import Rewrite, flattened
@@ -32,6 +33,19 @@ class RunWriter(Protocol):
 
     def splices(self) -> Iterable[Splice]:
         """The edits to whatever names the part's language and direction. Asked after `runs`."""
+
+
+class PlainWriter:
+    """For a part that has only values, and names no language."""
+
+    def __init__(self, xml: XmlFile, locale: str) -> None:
+        self._xml = xml
+
+    def runs(self, text: str, style: RunStyle) -> str:
+        return self._xml.escape(text)
+
+    def splices(self) -> Iterable[Splice]:
+        return ()
 
 
 WriterType = Callable[[XmlFile, str], RunWriter]
@@ -87,11 +101,17 @@ class PackageDocument(KeylessDocument):
         return block
 
     def add_value(
-        self, part: XmlPart, value: Value, kind: str, *, is_copy: bool = False
+        self,
+        part: XmlPart,
+        value: Value,
+        kind: str,
+        *,
+        is_copy: bool = False,
+        read: Callable[[str], Runs] = read_text,
     ) -> Block | None:
         element, attribute = value
         text = element.attributes.get(attribute, "") if attribute else part.xml.text_of(element)
-        if block := self._block(read_text(text), kind, is_copy):
+        if block := self._block(read(text), kind, is_copy):
             part.values.append((block, value))
         return block
 
@@ -102,6 +122,23 @@ class PackageDocument(KeylessDocument):
             self._latest[source] = Block("", source, kind=kind)
             self.blocks.append(self._latest[source])
         return self._latest[source]
+
+    def _derived(
+        self, part: XmlPart, targets: Mapping[str, Runs], writer: RunWriter
+    ) -> Iterable[Rewrite]:
+        """The edits to what is no text of its own, but follows from others."""
+        return ()
+
+    @cached_property
+    def paragraphs_by_block(self) -> dict[Block, Paragraph]:
+        return dict(reversed([pair for part in self.parts.values() for pair in part.paragraphs]))
+
+    def with_own_codes(self, block: Block, written: Document, theirs: Block) -> Runs:
+        if isinstance(written, PackageDocument):
+            own = self.paragraphs_by_block.get(block)
+            if own and (other := written.paragraphs_by_block.get(theirs)):
+                return own.read_back(other)
+        return theirs.source
 
     def write(
         self,
@@ -120,7 +157,7 @@ class PackageDocument(KeylessDocument):
         notices: list[str] = []
         for part in self.parts.values():
             writer = part.writer(part.xml, locale)
-            rewrites: list[Rewrite] = []
+            rewrites = list(self._derived(part, targets, writer))
             for block, paragraph in part.paragraphs:
                 if block.id not in targets:
                     continue

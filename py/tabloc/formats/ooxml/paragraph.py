@@ -22,13 +22,15 @@ from tabloc.formats.ooxml.items import (
     RunStyle,
     RunText,
     markup_of,
+    texts_in,
 )
 from tabloc.formats.ooxml.marks import with_marks
-from tabloc.inline.looks import SHOWN
+from tabloc.inline.looks import ALSO, SHOWN
 from tabloc.inline.strings import Tokens, parse
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, spelled
 
 _STRESS = ("link", "sup", "sub", "b", "i", "u", "s", "highlight", "color")
+_DRAWN = _STRESS[:7]
 STYLE_NAMES = (*_STRESS, "caps", "font", "size")
 """The first that a style adds to its surroundings names its code."""
 
@@ -157,7 +159,11 @@ class Paragraph:
 
     def _style_codes(self, style: RunStyle, base: RunStyle) -> tuple[Code, Code]:
         codes = _pair(self._name(style, self._style_label(style, base)))
-        self.styles.setdefault(codes[0].data, style)
+        if codes[0].data not in self.styles:
+            self.styles[codes[0].data] = style
+            added = [name for name in _DRAWN if style.has(name) and not base.has(name)]
+            if len(added) > 1:
+                self.properties[ALSO + codes[0].data] = " ".join(added[1:])
         return codes
 
     def _runs(self, tokens: Iterable[_Token]) -> Runs:
@@ -175,6 +181,29 @@ class Paragraph:
     def runs_of(self, items: list[Item]) -> Runs:
         """Other text among its own objects, groups and styles, with its codes."""
         return self._runs(self._tokens(items, self.base))
+
+    def read_back(self, translation: "Paragraph") -> Runs:
+        """Its text with these codes. Alone, it may take another style for its usual one."""
+        theirs = translation.source
+        if translation._named_styles() == self._named_styles() or not self.fits(theirs):
+            return theirs
+        items = translation.items_of(theirs)
+        if not {text.style for text in texts_in(items)} <= {*self._named_styles().values()}:
+            return theirs
+        return self.runs_of(list(self._adopted(items, translation)))
+
+    def _named_styles(self) -> dict[str, RunStyle]:
+        return {"": self.base, **self.styles, **{c: base for c, (_, base) in self.groups.items()}}
+
+    def _adopted(self, items: list[Item], owner: "Paragraph") -> Iterator[Item]:
+        for item in items:
+            if isinstance(item, Object):
+                yield from (self.objects[owner._placeholder(item).data][0], Mark(()))
+            elif isinstance(item, RunGroup):
+                group, _ = self.groups[f"<{owner._names[item.opening]}>"]
+                yield group._replace(items=list(self._adopted(item.items, owner)))
+            else:
+                yield item
 
     def fits(self, target: Runs) -> bool:
         """Not if the target would lose or repeat something other than a style."""

@@ -1,11 +1,15 @@
 """Gives the Word texts that the first release stored, and their translations, today's codes."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
+from tabloc.errors import FormatError
+from tabloc.formats.base import HIDDEN_SETTING
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
 from tabloc.memory.cuts import cuts_of
@@ -37,25 +41,58 @@ def recode_word_texts(project: Project, record: FileRecord) -> Recoders:
     stored, old = project.blocks.of_file(record.id), FirstReading(new.data, new.options)
     if [entry.block.hash for entry in stored] != [block.hash for block in old.blocks]:
         return {}
-    pairs = list(zip(stored, successions(old, new), strict=True))
+    entries = dict(zip(old.blocks, stored, strict=True))
+    shown = successions(old, new)
+    kept = {pair.old for pair in shown}
+    hidden: list[Succession] = []
+    if len(kept) < len(stored):
+        options = replace(new.options, settings={**new.options.settings, HIDDEN_SETTING: "true"})
+        hidden = [p for p in successions(old, WordDocument(new.data, options)) if p.old not in kept]
+    pairs = [(entries[pair.old], pair) for pair in (*shown, *hidden)]
     recoders: Recoders = {
         entry.row: partial(_recoded, pair)
         for entry, pair in pairs
         if pair.old.hash != pair.new.hash
     }
     changed = {entry.row: (entry.block, pair) for entry, pair in pairs if entry.row in recoders}
-    blocks = [e._replace(block=replace(pair.new, id=e.block.id)) for e, pair in pairs]
+    renewed = [e._replace(block=replace(pair.new, id=e.block.id)) for e, pair in pairs]
+    by_block = {pair.new: entry for pair, entry in zip(shown, renewed, strict=False)}
     rule, taken = skip_rule(project.settings.ignore), {entry.block.id for entry in stored}
-    added = [replace(b, id=b.id + "+" * (b.id in taken)) for b in new.blocks[len(pairs) :]]
+    blocks = [
+        by_block.get(b) or StoredBlock(0, rule(b), replace(b, id=b.id + "+" * (b.id in taken)))
+        for b in new.blocks
+    ]
     with project.database.transaction():
-        project.blocks.replace(record.id, [*blocks, *(StoredBlock(0, rule(b), b) for b in added)])
+        project.blocks.replace(record.id, renewed)
         _recode_targets(project, changed)
-        note_changed_sources(project.database, list(recoders))
-        for file in project.files.translations(record) if added else ():
-            if file.block_ids is not None:
-                ids = [*file.block_ids, *(block.id for block in added)]
-                project.files.save(replace(file, block_ids=ids))
+        # Hidden texts leave as removed ones do, and come back with their targets when asked for.
+        project.blocks.replace(record.id, blocks)
+        note_changed_sources(
+            project.database, [*recoders, *(e.row for b, e in entries.items() if b not in kept)]
+        )
+        project.files.save(replace(record, notices=new.notices))
+        for file in project.files.translations(record):
+            with suppress(FormatError):
+                _renumber(project, file, new, blocks)
     return recoders
+
+
+def _renumber(
+    project: Project, file: FileRecord, source: WordDocument, blocks: list[StoredBlock]
+) -> None:
+    """Says again which block is behind each text of a translation, as it is read now."""
+    if file.block_ids is None:
+        return
+    data, options = project.files.data(file), source.options.of_translation(file.locale)
+    old, new = FirstReading(data, options), WordDocument(data, options)
+    ids = dict(zip(old.blocks, file.block_ids, strict=False))
+    present = {entry.block.id for entry in blocks}
+    known = {pair.new: ids.get(pair.old) for pair in successions(old, new)}
+    added: defaultdict[str, list[str | None]] = defaultdict(list)
+    for entry in reversed(blocks):
+        added[entry.block.hash] += [] if entry.row else [entry.block.id]
+    behind = (known[b] if b in known else (added[b.hash] or [None]).pop() for b in new.blocks)
+    project.files.save(replace(file, block_ids=[key if key in present else None for key in behind]))
 
 
 def _recode_targets(project: Project, changed: dict[int, tuple[Block, Succession]]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import htpy as h
 from markupsafe import Markup
 
-from tabloc.inline.looks import look_of
+from tabloc.inline.looks import further_kinds, look_of
 from tabloc.model.blocks import NO_PROPERTIES, Block
 from tabloc.model.locales import is_rtl
 from tabloc.model.runs import MARKUP, Code, Run, Runs, spelled
@@ -21,7 +21,7 @@ class Chip(NamedTuple):
 
     label: str
     style: str
-    """What it does to the text that it encloses, such as "bold", or ""."""
+    """What it does to the text that it encloses, such as "bold" or "bold italic", or ""."""
     is_mark: bool
     """Whether it is a small mark. A developer's tag is not: its spelling matters."""
 
@@ -29,6 +29,7 @@ class Chip(NamedTuple):
 def chip_of(code: Code, block: Block | None = None) -> Chip:
     look = look_of(code, block.properties if block else NO_PROPERTIES)
     style = "" if look.kind == "other" else look.kind
+    style = " ".join([style, *further_kinds(code, block.properties)]) if block else style
     is_mark = code.type == MARKUP and code.role != "placeholder"
     if not (block and block.kind):
         is_mark &= bool(style) and (block is None or code.data.startswith(_XLIFF_PAIRS))
@@ -71,7 +72,7 @@ class RunViews:
         return list(map(self._view, runs))
 
     def _styles(self) -> Iterator[str]:
-        return (f"as-{chip.style}" for chip in self._opened if chip.style)
+        return (f"as-{style}" for chip in self._opened for style in chip.style.split())
 
     def _view(self, run: Run) -> h.Node:
         if not isinstance(run, Code):

@@ -9,10 +9,12 @@ import pytest
 from tabloc.hosts.native.storage import FileStorage
 from tabloc.memory.paragraphs import sentence_pairs_of
 from tabloc.model.runs import spelled
+from tabloc.project.editing.edits import save_edit
 from tabloc.project.exporting.files import export_files
 from tabloc.project.project import Project
 from testkit.released import unpack_released
-from tests.formats.word import paragraph_texts, unzipped
+from tests.formats.whole_word import paragraphs
+from tests.formats.word import build, paragraph_texts, run, unzipped
 from tests.hosts.cli.test_released_data import MACHINE, URL, stand_in, stored_makers  # noqa: F401
 from tests.support import rows
 
@@ -70,3 +72,68 @@ def test_the_project_downloads_as_before_and_keeps_a_confirmed_sentence(tmp_path
         await project.close()
 
     asyncio.run(check())
+
+
+UNREAD_THEN = ["Article", "Is this fair?", "Not for signature", "Supply agreement"]
+
+
+@pytest.mark.parametrize("kept", ["lock and database", "lock", "database"])
+def test_translations_of_hidden_text_and_contents_cost_nothing(tabloc, server, tmp_path, kept):
+    unpack_released("whole-word", tmp_path)
+    command = ["translate"]
+    if kept == "lock":
+        shutil.rmtree(".tabloc")
+    elif kept == "database":
+        Path("tabloc.lock").unlink()
+        Path("tabloc.toml").unlink()
+        command += f"en.docx --to de --provider openai --model m --base-url {URL}".split()
+
+    assert tabloc(*command).status == 0
+    sent = sorted(server.texts)
+    assert [sent[0][:7], *sent[1:]] == UNREAD_THEN
+    written = Path("de.docx").read_bytes()
+    line, _, heading, rules, client, note, *_ = paragraph_texts(written)
+    assert heading != "Change orders" and heading in line and heading in rules
+    assert client.startswith("Kunde: ") and client.count("(secret: or ninety)") == 1
+    assert note == "A secret note for the lawyers."
+
+    assert tabloc(*command).status == 0
+    assert (sorted(server.texts), Path("de.docx").read_bytes()) == (sent, written)
+    if kept == "database":
+        assert tabloc(*command, "--include-hidden").status == 0
+        assert paragraph_texts(Path("de.docx").read_bytes())[5].startswith("Intern: ")
+        assert not any("lawyers" in text or "aside" in text for text in server.texts)
+
+
+def test_a_text_in_two_fonts_is_known_again_by_the_lock(tabloc, server):
+    fonts = [f'<w:rFonts w:ascii="{name}"/>' for name in ("Arial", "Courier")]
+    Path("en.docx").write_bytes(
+        build(paragraphs(run("Pay now ", fonts[0]) + run("or be late", fonts[1])))
+    )
+    files = '[[files]]\nsource = "en.docx"\ntarget = "{locale}.docx"\n'
+    provider = f'[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{URL}"\n'
+    Path("tabloc.toml").write_text(f'locales = ["de"]\n{files}{provider}')
+    assert tabloc("translate").status == 0
+
+    async def correct():
+        project = await Project.open(FileStorage(Path(".tabloc/store.db")))
+        (row,) = (await rows(project)).values()
+        start, _, end, _ = row.block.source
+        await save_edit(
+            project, "de", row.id, [(start, "Zahlen Sie jetzt sofort ", end, "oder nie")]
+        )
+        await project.close()
+
+    async def stored():
+        project = await Project.open(FileStorage(Path(".tabloc/store.db")))
+        (row,) = (await rows(project)).values()
+        await project.close()
+        return spelled(row.target.runs)
+
+    asyncio.run(correct())
+    assert tabloc("translate").status == 0
+    written = Path("de.docx").read_bytes()
+    shutil.rmtree(".tabloc")
+    assert tabloc("translate").status == 0
+    assert asyncio.run(stored()) == "<font>Zahlen Sie jetzt sofort </font>oder nie"
+    assert (len(server.texts), Path("de.docx").read_bytes()) == (1, written)
