@@ -69,6 +69,9 @@ class ReadOptions:
         """Whether the user asked for an office file's hidden text, slides, sheets and so on."""
         return bool(self.settings.get(HIDDEN_SETTING))
 
+    def with_hidden(self, is_included: bool) -> "ReadOptions":
+        return replace(self, settings={**self.settings, HIDDEN_SETTING: "true" * is_included})
+
     def of_translation(self, locale: str) -> "ReadOptions":
         """For reading a translation of this file by itself."""
         chosen = chosen_for(self.settings.get(SETTING, ""), locale, is_translation=True)

@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 from tabloc.formats.base import Document, Found, Output
 from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.formats.prose.document import ProseDocument
+from tabloc.formats.registry import format_by_id, read_document
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
 from tabloc.tracking import keyless
@@ -39,16 +40,19 @@ def as_document(translation: TranslationFile, data: bytes) -> Document:
 
 
 def as_stamped(translation: TranslationFile, written: Document) -> Document:
-    """A page that the first release wrote, with the texts that its entries are of."""
+    """With the texts that its entries are of, if it was read in another way when they were made."""
     entries = translation.entries
-    if not isinstance(written, MarkdownDocument) or any(
-        entry.value("frame") or entry.key == PAGE for entry in entries
-    ):
-        return written
     known = {entry.target for entry in entries}
-    if not known or known == set(stamps_of(written)):
+    if not known or any(entry.key == PAGE for entry in entries) or known == set(stamps_of(written)):
         return written
-    return min(written, written.as_version_1(), key=lambda page: len(known ^ {*stamps_of(page)}))
+    if isinstance(written, MarkdownDocument) and not any(entry.value("frame") for entry in entries):
+        former: Document = written.as_version_1()
+    elif format_by_id(format_id := translation.source.record.format).has_hidden:
+        options = written.options.with_hidden(not written.options.includes_hidden)
+        former = read_document(written.data, options, format_id)
+    else:
+        return written
+    return min(written, former, key=lambda page: len(known ^ {*stamps_of(page)}))
 
 
 def stamps_of(document: Document) -> list[str]:

@@ -9,7 +9,6 @@ from functools import partial
 from typing import TypeAlias
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import HIDDEN_SETTING
 from tabloc.formats.docx.document import WordDocument
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
 from tabloc.memory.cuts import cuts_of
@@ -46,7 +45,7 @@ def recode_word_texts(project: Project, record: FileRecord) -> Recoders:
     kept = {pair.old for pair in shown}
     hidden: list[Succession] = []
     if len(kept) < len(stored):
-        options = replace(new.options, settings={**new.options.settings, HIDDEN_SETTING: "true"})
+        options = new.options.with_hidden(True)
         hidden = [p for p in successions(old, WordDocument(new.data, options)) if p.old not in kept]
     pairs = [(entries[pair.old], pair) for pair in (*shown, *hidden)]
     recoders: Recoders = {
