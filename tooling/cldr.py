@@ -9,14 +9,22 @@ from babel import Locale, localedata
 from babel.core import get_global, parse_locale
 from babel.plural import PluralRule
 
-from tabloc.model.figures import UNITS
-
 OUTPUT = Path(__file__).resolve().parent.parent / "py" / "tabloc" / "model" / "cldr.json"
 # ISO 639-3 codes that translation platforms use and CLDR has no name for: code, script and name.
 # Not all of the standard, in which `app`, `api` and most slips of the finger are languages.
 MORE_LANGUAGES = Path(__file__).with_name("more_languages.tsv")
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 FRACTIONS = ("1.5", "2.5", "0.5", "10.1", "0.1", "0.2", "0.3")
+# CLDR's name for each of `model.figures.UNITS`.
+UNITS = {
+    **{"mg": "mass-milligram", "g": "mass-gram", "kg": "mass-kilogram"},
+    **{"mm": "length-millimeter", "cm": "length-centimeter", "m": "length-meter"},
+    **{"km": "length-kilometer", "m²": "area-square-meter", "m³": "volume-cubic-meter"},
+    **{"ml": "volume-milliliter", "km/h": "speed-kilometer-per-hour"},
+    **{"kW": "power-kilowatt", "kWh": "energy-kilowatt-hour"},
+    **{"MB": "digital-megabyte", "GB": "digital-gigabyte", "TB": "digital-terabyte"},
+    **{"°C": "temperature-celsius", "°F": "temperature-fahrenheit"},
+}
 
 
 def describe(rule: PluralRule) -> dict[str, Any]:

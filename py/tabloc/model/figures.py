@@ -45,16 +45,8 @@ class _Style(NamedTuple):
     date: str
 
 
-UNITS = {
-    **{"mg": "mass-milligram", "g": "mass-gram", "kg": "mass-kilogram"},
-    **{"mm": "length-millimeter", "cm": "length-centimeter", "m": "length-meter"},
-    **{"km": "length-kilometer", "m²": "area-square-meter", "m³": "volume-cubic-meter"},
-    **{"ml": "volume-milliliter", "km/h": "speed-kilometer-per-hour"},
-    **{"kW": "power-kilowatt", "kWh": "energy-kilowatt-hour"},
-    **{"MB": "digital-megabyte", "GB": "digital-gigabyte", "TB": "digital-terabyte"},
-    **{"°C": "temperature-celsius", "°F": "temperature-fahrenheit"},
-}
-"""By symbol, CLDR's name. Any other letters make a text prose, which a provider translates."""
+UNITS = "mg|g|kg|mm|cm|m|km|m²|m³|ml|km/h|kW|kWh|MB|GB|TB|°C|°F"
+"""Any other letters make a text prose, which a provider translates."""
 
 _LONGEST = 60
 _SPACES = " \xa0\u202f\u2009"
@@ -62,7 +54,7 @@ _GAP = f"[{_SPACES}]?"
 _CODES = "USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RUB|KRW|ZAR|SGD"
 _CURRENCY = rf"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫₴]|{_CODES}"
 # "5m" may be millions, and "5g" a clause.
-_UNIT = "|".join(rf"(?<![0-9]){unit}" if len(unit) == 1 else unit for unit in UNITS)
+_UNIT = "|".join(rf"(?<![0-9]){unit}" if len(unit) == 1 else unit for unit in UNITS.split("|"))
 _amount = re.compile(
     rf"(?P<sign>[-−–+±]?)(?:(?P<before>{_CURRENCY}){_GAP}(?P<inner>[-−]?))?"
     rf"(?P<number>\.?[0-9]++(?:[.,][0-9]++|['’{_SPACES}][0-9]{{3}}(?![0-9]))*+)"

@@ -6,8 +6,9 @@ import pytest
 from babel import Locale, dates, numbers
 
 from tabloc.model.blocks import Block
-from tabloc.model.figures import ReadAs, is_figure, offers
+from tabloc.model.figures import UNITS, ReadAs, is_figure, offers
 from tabloc.model.runs import Code, plain_text
+from tooling import cldr
 
 # Not de-CH: Babel takes its apostrophes for quotes, and drops them.
 LOCALES = "de de-AT fr fr-CA es es-MX it nl pl pt-BR pt-PT ru sv tr ja zh-Hant ko hi en-IN hu"
@@ -101,6 +102,10 @@ def test_what_is_no_quantity_or_is_spelled_alike_has_no_offer(text):
 def test_a_language_that_spells_it_alike_needs_nothing():
     assert offered("1,250.50", "ja") == offered("1.2", "en-GB") == {}
     assert offered("192.168.100.200", "en", "de") == offered("+49 170 123 456", "en", "fr") == {}
+
+
+def test_the_data_is_made_for_every_unit():
+    assert set(UNITS.split("|")) == cldr.UNITS.keys()
 
 
 def test_nothing_is_guessed():
