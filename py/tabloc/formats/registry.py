@@ -110,6 +110,8 @@ FORMATS: dict[str, Format] = {
                preview="word", discovered=False, has_lines=False, has_hidden=True),
         Format("pptx", "PowerPoint presentation", ".pptx", "pptx pptm potx potm ppsx ppsm",
                discovered=False, has_lines=False, has_hidden=True),
+        Format("xlsx", "Excel workbook", ".xlsx", "xlsx xlsm xltx xltm", discovered=False,
+               has_columns=True, has_sheets=True, has_lines=False, has_hidden=True),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
         Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
                discovered=False),

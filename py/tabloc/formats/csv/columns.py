@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.formats.csv.table import Table, TableRow
+from tabloc.formats.csv.table import Grid, TableRow
 from tabloc.formats.language_codes import locale_named, names_language
 from tabloc.model.locales import canonical, is_locale, locale_by_name, nearest
 
@@ -125,7 +125,7 @@ def _header_index(rows: list[TableRow], names: set[str]) -> int | None:
     return None
 
 
-def find_columns(table: Table, settings: Mapping[str, str], has_header: bool = True) -> Columns:
+def find_columns(table: Grid, settings: Mapping[str, str], has_header: bool = True) -> Columns:
     chosen = {role: settings.get(name, "").strip() for role, name in SETTINGS.items()}
     chosen = {role: choice for role, choice in chosen.items() if choice}
     names = {choice.lower() for choice in chosen.values() if not choice.isdecimal()}
@@ -146,7 +146,7 @@ def find_columns(table: Table, settings: Mapping[str, str], has_header: bool = T
     return columns
 
 
-def _assume_roles(table: Table, columns: Columns) -> None:
+def _assume_roles(table: Grid, columns: Columns) -> None:
     filled = (row for row in columns.rows if row.filled > 1)
     odd = (row for row in filled if row.text(2).strip() not in _MAGENTO_SCOPES)
     if row := next(odd, None):
@@ -161,7 +161,7 @@ def _assume_roles(table: Table, columns: Columns) -> None:
     columns.roles = {"source": 0} if is_list else {"key": 0, "source": 1}
 
 
-def _read_header(table: Table, columns: Columns, header: TableRow) -> None:
+def _read_header(table: Grid, columns: Columns, header: TableRow) -> None:
     for column, (role, locale) in enumerate(_headings(header)):
         if locale:
             columns.locales.setdefault(locale, column)
@@ -172,14 +172,14 @@ def _read_header(table: Table, columns: Columns, header: TableRow) -> None:
     if (key := next(names, 0)) not in taken:
         columns.roles.setdefault("key", key)
     width = len(header.cells)
-    for row in columns.rows:
+    for row in columns.rows if table.separator else ():
         if len(row.cells) > width and any(cell.text.strip() for cell in row.cells[width:]):
             advice = f"put quotes round a text that holds {table.separator!r}"
             cause = f"this row has more cells than the header; {advice}"
-            raise table.file.error(cause, row.start)
+            raise table.error(cause, row.start)
 
 
-def _chosen_column(table: Table, columns: Columns, role: str, choice: str) -> int:
+def _chosen_column(table: Grid, columns: Columns, role: str, choice: str) -> int:
     names = [cell.text.strip().lower() for cell in columns.header.cells] if columns.header else []
     if choice.lower() in names:
         return names.index(choice.lower())
@@ -189,7 +189,7 @@ def _chosen_column(table: Table, columns: Columns, role: str, choice: str) -> in
         return int(choice) - 1
     cause = f"{SETTINGS[role]} is {choice!r}, but the table has no such column"
     first = columns.header or next(iter(columns.rows), None)
-    raise table.file.error(
+    raise table.error(
         f"{cause}; it has {_listed(first)}" if first else cause, first.start if first else 0
     )
 
@@ -198,8 +198,6 @@ def _listed(row: TableRow) -> str:
     return ", ".join(f"{n} {cell.text.strip()[:30]!r}" for n, cell in enumerate(row.cells[:20], 1))
 
 
-def ambiguity(table: Table, row: TableRow, cause: str) -> FormatError:
+def ambiguity(table: Grid, row: TableRow, cause: str) -> FormatError:
     advice = "set source_column, and key_column, target_column or note_column where there is one"
-    return table.file.error(
-        f"{cause}; {advice}, to a name or number from: {_listed(row)}", row.start
-    )
+    return table.error(f"{cause}; {advice}, to a name or number from: {_listed(row)}", row.start)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from tabloc.formats.base import (
@@ -23,11 +23,8 @@ from tabloc.formats.csv.columns import (
     heading,
     named_locales,
 )
-from tabloc.formats.csv.formulas import guarded, unguarded
-from tabloc.formats.csv.table import Table, TableRow
+from tabloc.formats.csv.table import Grid, Table, TableEdits, TableRow
 from tabloc.formats.language_codes import code_for, names_language
-from tabloc.formats.placing import Placer, removals
-from tabloc.formats.text import Splice, spliced
 from tabloc.inline.strings import GENERAL, Grammar, Tokens, parse, render
 from tabloc.model.blocks import Block
 from tabloc.model.locales import canonical, locale_name
@@ -41,7 +38,7 @@ _has_first_argument = re.compile(r"%1(?![0-9$])").search
 class Sheet(NamedTuple):
     """One file, source or translation."""
 
-    table: Table
+    table: Grid
     columns: Columns
     source: int
     rows: dict[str, TableRow]
@@ -56,7 +53,7 @@ class Sheet(NamedTuple):
 class TableDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        table = Table(data, options.path, named_locales(data))
+        table = self.open_table(data)
         columns = find_columns(table, options.settings)
         self._sheet = _sheet(table, columns, self._source_column(table, columns))
         self.shape = _shape(self._sheet)
@@ -75,7 +72,10 @@ class TableDocument(Document):
         ):
             self.found[UNDECLARED] = found
 
-    def _source_column(self, table: Table, columns: Columns) -> int:
+    def open_table(self, data: bytes) -> Grid:
+        return Table(data, self.options.path, named_locales(data))
+
+    def _source_column(self, table: Grid, columns: Columns) -> int:
         roles, header = columns.roles, columns.header
         if header is None or self.options.settings.get(SETTINGS["source"]):
             return roles.get("source", 0)
@@ -93,7 +93,7 @@ class TableDocument(Document):
         sheet, roles = self._sheet, self._sheet.columns.roles
         read: list[tuple[TableRow, Grammar]] = []
         for key, row in sheet.rows.items():
-            text = unguarded(row.text(sheet.source))
+            text = self._sheet.table.unguarded(row.text(sheet.source))
             if not text.strip():
                 continue
             name = row.text(roles.get("key")).strip()
@@ -113,7 +113,7 @@ class TableDocument(Document):
 
     def _held(self, key: str, row: TableRow, column: int) -> Runs:
         text = row.text(column)
-        return parse(unguarded(text), self._syntaxes[key]) if text.strip() else ()
+        return parse(self._sheet.table.unguarded(text), self._syntaxes[key]) if text.strip() else ()
 
     def _found_in(self, sheet: Sheet, column: int) -> dict[str, Found]:
         found = {}
@@ -135,14 +135,14 @@ class TableDocument(Document):
     def _open(self, data: bytes) -> Sheet:
         if data == self.data:
             return self._sheet
-        table = Table(data, self.options.path, named_locales(data))
+        table = self.open_table(data)
         has_header = self._sheet.columns.header is not None
         columns = find_columns(table, self.options.settings, has_header)
         roles = columns.roles
         is_unnamed = has_header and not columns.header and "target" not in roles
         if self.falls_back and table.rows and is_unnamed:
             cause = "the source has a header that names its languages, and this file has none"
-            raise table.file.error(cause, table.rows[0].start)
+            raise table.error(cause, table.rows[0].start)
         chosen = roles.get("source") if self.options.settings.get(SETTINGS["source"]) else None
         own = columns.of_locale(self.source_locale or self.options.source_locale)
         candidates = (chosen, own, roles.get("source"), roles.get("text"), roles.get("key"), 0)
@@ -180,31 +180,29 @@ class TableDocument(Document):
         table, header = sheet.table, sheet.columns.header
         if not table.rows:
             return Written(self.data)
-        splices: list[Splice] = []
-        removed: list[tuple[int, int]] = []
+        edits = TableEdits([], [], [], sheet.source)
         column = self._target_column(sheet, locale)
         if column is None:
             column = sheet.width
         is_new = column >= sheet.width
         if is_new and header:
-            splices.append(_set(table, header, column, self._heading(locale)))
+            edits.cells.append((header, column, self._heading(locale)))
         clears = not existing and self.shape is Shape.BILINGUAL
         for key, row in sheet.rows.items():
             output = outputs.get(key) if key in self._syntaxes else None
             if prune and key not in self._sheet.rows:
-                removed.append((row.start, row.end))
+                edits.removed.append(row)
             elif output and output.runs != self._held(key, row, column):
-                splices.append(_set(table, row, column, self._cell(key, output)))
+                edits.cells.append((row, column, self._cell(key, output)))
             elif is_new or (clears and not output and key in self._syntaxes and row.text(column)):
-                splices.append(_set(table, row, column, ""))
-        splices += removals(table.file.text, removed)
+                edits.cells.append((row, column, ""))
         if sheet is not self._sheet:
-            splices += self._new_rows(sheet, column, outputs)
-        return table.file.written(spliced(table.file.text, splices))
+            edits.order.extend(self._in_order(sheet, column, outputs))
+        return table.edited(edits)
 
     def _cell(self, key: str, output: Output) -> str:
         source = self._sheet.rows[key].text(self._sheet.source)
-        return guarded(render(output.runs, self._syntaxes[key]), source)
+        return self._sheet.table.guarded(render(output.runs, self._syntaxes[key]), source)
 
     def _heading(self, locale: str) -> str:
         """In the manner of the other languages' headings."""
@@ -220,23 +218,24 @@ class TableDocument(Document):
             return name if is_bare else f"{name} ({code})"
         return code.replace("-", "_") if any("_" in other for other in others) else code
 
-    def _new_rows(self, sheet: Sheet, column: int, outputs: Mapping[str, Output]) -> list[Splice]:
-        own, table = self._sheet, sheet.table
+    def _in_order(
+        self, sheet: Sheet, column: int, outputs: Mapping[str, Output]
+    ) -> Iterator[TableRow | list[str]]:
+        """The rows that a translation has, and the texts of those that it lacks."""
+        own = self._sheet
         copied = _matching_columns(sheet, own)
         width = max(sheet.width, column + 1)
-        placer = Placer(table.file, "\n")
         for key, row in own.rows.items():
             if neighbour := sheet.rows.get(key):
-                placer.pass_by(neighbour.start, neighbour.end)
+                yield neighbour
             elif key in self._syntaxes and (key in outputs or not self.falls_back):
                 texts = [row.text(copied.get(index)) for index in range(width)]
                 output = outputs.get(key)
                 texts[column] = self._cell(key, output) if output else row.text(own.source)
-                placer.add(table.separator.join(table.spell(t, table.quotes_all) for t in texts))
-        return placer.splices()
+                yield texts
 
 
-def _sheet(table: Table, columns: Columns, source: int) -> Sheet:
+def _sheet(table: Grid, columns: Columns, source: int) -> Sheet:
     rows: dict[str, TableRow] = {}
     seen: Counter[str] = Counter()
     key_column = columns.roles.get("key")
@@ -272,11 +271,3 @@ def _matching_columns(sheet: Sheet, own: Sheet) -> dict[int, int]:
     if "key" in sheet.columns.roles:
         matching[sheet.columns.roles["key"]] = own.columns.roles.get("key", own.source)
     return matching
-
-
-def _set(table: Table, row: TableRow, column: int, text: str) -> Splice:
-    if column < len(row.cells):
-        cell = row.cells[column]
-        return Splice(cell.start, cell.end, table.spell(text, cell.is_quoted or table.quotes_all))
-    padding = table.separator * (column + 1 - len(row.cells))
-    return Splice(row.end, row.end, padding + table.spell(text, table.quotes_all))

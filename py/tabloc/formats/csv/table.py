@@ -11,7 +11,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.formats.text import TextFile
+from tabloc.formats.base import Written
+from tabloc.formats.csv.formulas import guarded, unguarded
+from tabloc.formats.placing import Placer, removals
+from tabloc.formats.text import Splice, TextFile, spliced
 
 _SEPARATORS = ",;\t|"
 _DECLARATION = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -48,14 +51,72 @@ class TableRow(NamedTuple):
         return self.cells[column].text if column is not None and column < len(self.cells) else ""
 
 
-class Table:
+class TableEdits(NamedTuple):
+    cells: list[tuple[TableRow, int, str]]
+    """Each with its column and its new text."""
+    removed: list[TableRow]
+    order: list[TableRow | list[str]]
+    """The texts of new rows, among the rows that are there."""
+    source: int
+    """The column of the source."""
+
+
+class Grid:
+    """Rows of cells, in a text file or in a workbook."""
+
+    rows: list[TableRow]
+    """Without the empty ones."""
+    separator = ""
+
+    def error(self, cause: str, start: int) -> FormatError:
+        """`start` is a row's."""
+        raise NotImplementedError
+
+    def edited(self, edits: TableEdits) -> Written:
+        raise NotImplementedError
+
+    def guarded(self, text: str, source_cell: str) -> str:
+        """As a cell must hold a translation, so that it does not run as a formula."""
+        return text
+
+    def unguarded(self, cell: str) -> str:
+        return cell
+
+
+class Table(Grid):
     def __init__(self, data: bytes, path: str, locales: Collection[str] = ()) -> None:
         self.file = TextFile(data, locales=locales)
         declaration = _DECLARATION.match(self.file.text)
         self._start = declaration.end() if declaration else 0
         self.separator = declaration[1] if declaration else self._likely_separator(path)
         self.rows = _without_padding(list(self._scan(self.separator)))
-        """Without the empty ones."""
+
+    def error(self, cause: str, start: int) -> FormatError:
+        return self.file.error(cause, start)
+
+    def guarded(self, text: str, source_cell: str) -> str:
+        return guarded(text, source_cell)
+
+    def unguarded(self, cell: str) -> str:
+        return unguarded(cell)
+
+    def edited(self, edits: TableEdits) -> Written:
+        splices = [self._set(*cell) for cell in edits.cells]
+        splices += removals(self.file.text, [(row.start, row.end) for row in edits.removed])
+        placer = Placer(self.file, "\n")
+        for row in edits.order:
+            if isinstance(row, TableRow):
+                placer.pass_by(row.start, row.end)
+            else:
+                placer.add(self.separator.join(self.spell(text, self.quotes_all) for text in row))
+        return self.file.written(spliced(self.file.text, [*splices, *placer.splices()]))
+
+    def _set(self, row: TableRow, column: int, text: str) -> Splice:
+        if column < len(row.cells):
+            cell = row.cells[column]
+            return Splice(cell.start, cell.end, self.spell(text, cell.is_quoted or self.quotes_all))
+        padding = self.separator * (column + 1 - len(row.cells))
+        return Splice(row.end, row.end, padding + self.spell(text, self.quotes_all))
 
     def _likely_separator(self, path: str) -> str:
         """The one that splits the most rows, the most evenly, with the fewest stray quotes."""

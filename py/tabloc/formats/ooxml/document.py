@@ -140,6 +140,12 @@ class PackageDocument(KeylessDocument):
                 return own.read_back(other)
         return theirs.source
 
+    def own_edits(
+        self, locale: str, targets: Mapping[str, Runs], notices: list[str]
+    ) -> Mapping[str, list[Splice]]:
+        """By open part, for texts that are neither paragraphs nor values. May add to `notices`."""
+        return {}
+
     def write(
         self,
         locale: str,
@@ -155,6 +161,7 @@ class PackageDocument(KeylessDocument):
         }
         replaced: dict[str, bytes] = {}
         notices: list[str] = []
+        own = self.own_edits(locale, targets, notices)
         for part in self.parts.values():
             writer = part.writer(part.xml, locale)
             rewrites = list(self._derived(part, targets, writer))
@@ -166,7 +173,7 @@ class PackageDocument(KeylessDocument):
                 else:
                     text = spelled(block.source)[:60]
                     notices.append(f"“{text}” was not translated, because its codes differ.")
-            splices = [*writer.splices(), *_filled(part, targets)]
+            splices = [*writer.splices(), *_filled(part, targets), *own.get(part.name, ())]
             if splices or rewrites:
                 written = part.xml.written(flattened(part.xml.text, splices, rewrites))
                 replaced[part.name] = written.data

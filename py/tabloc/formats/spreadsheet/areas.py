@@ -15,7 +15,11 @@ class CellPlace(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return f"{self.sheet}!{column_letters(self.column)}{self.row + 1}"
+        return f"{self.sheet}!{self.cell}"
+
+    @property
+    def cell(self) -> str:
+        return f"{column_letters(self.column)}{self.row + 1}"
 
     @property
     def area(self) -> "Area":

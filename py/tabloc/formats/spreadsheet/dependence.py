@@ -69,9 +69,9 @@ class Dependence:
 
     def add_names(self, names: Iterable[tuple[str, str, str]]) -> None:
         """Each name, its formula, and its sheet or "". Add tables first."""
-        for name, formula, sheet in names:
-            self._names[sheet, name.casefold()] = self._parse(formula)
-        for (sheet, name), expression in self._names.items():
+        parsed = {(sheet, name): self._parse(formula) for name, formula, sheet in names}
+        self._names |= {(sheet, name.casefold()): own for (sheet, name), own in parsed.items()}
+        for (sheet, name), expression in parsed.items():
             self._visit(expression, _Site(Area(sheet), f"the name “{name}”"), NOTHING)
 
     def add_table(self, name: str, table: NamedTable) -> None:
@@ -100,6 +100,10 @@ class Dependence:
         """The ranges that a reference or a name stands for."""
         site = _Site(CellPlace(sheet, 0, 0).area, "a range's formula")
         return self._visit(self._parse(formula), site, NOTHING)
+
+    def places_in(self, area: Area) -> Iterator[CellPlace]:
+        """Of its texts."""
+        return self._holds.places_in(area)
 
     def hold(self, area: Area, reason: str, wording: Wording = None) -> None:
         """For what depends on cells without a formula, such as a filter or a pivot table."""

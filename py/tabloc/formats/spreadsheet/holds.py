@@ -60,10 +60,13 @@ class Holds:
         return columns[bisect_left(columns, area.left) : bisect_right(columns, area.right)]
 
     def texts_in(self, area: Area) -> Iterator[str]:
+        return (self._texts[place] for place in self.places_in(area))
+
+    def places_in(self, area: Area) -> Iterator[CellPlace]:
         for column in self._columns_in(area):
             rows = self._rows[area.sheet][column]
             for row in rows[bisect_left(rows, area.top) : bisect_right(rows, area.bottom)]:
-                yield self._texts[CellPlace(area.sheet, row, column)]
+                yield CellPlace(area.sheet, row, column)
 
     def add(self, area: Area, reason: str, wording: Wording = None) -> None:
         columns = self._columns_in(area)

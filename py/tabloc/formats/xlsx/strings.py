@@ -17,6 +17,12 @@ def escaped(text: str) -> str:
     return escape(text, unfit=lambda character: f"_x{ord(character):04X}_")
 
 
+def attribute_value(text: str) -> str:
+    """Excel spells a line break in an attribute so, and compares a table's headings by it."""
+    text = re.sub(r"_(?=x[0-9a-fA-F]{4}_)", "_x005F_", text)
+    return re.sub(r"[\x00-\x1f]", lambda match: f"_x{ord(match[0]):04x}_", text)
+
+
 def string_of(xml: XmlFile, item: Element | None, *, struck: bool = True) -> str:
     """Without its phonetic guide. Unless `struck`, also without the words that are struck out."""
     pieces = (
