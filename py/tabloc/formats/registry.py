@@ -67,6 +67,7 @@ class Format:
 
 _ROOT = r"\A(?:\s|<\?[^>]*>|<!--(?s:.*?)-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?\s*>)*+<(?:\w+:)?"
 _CATALOG = r'\A\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"'
+_OPEN_DOCUMENT = r"(?s)\APK\x03\x04.{,40}mimetypeapplication/vnd\.oasis\.opendocument\."
 _PLURAL_RULE = "<key>NSStringLocalizedFormatKey<"
 
 FORMATS: dict[str, Format] = {
@@ -112,6 +113,12 @@ FORMATS: dict[str, Format] = {
                discovered=False, has_lines=False, has_hidden=True),
         Format("xlsx", "Excel workbook", ".xlsx", "xlsx xlsm xltx xltm", discovered=False,
                has_columns=True, has_sheets=True, has_lines=False, has_hidden=True),
+        Format("odt", "OpenDocument text", ".odf", "odt ott", _OPEN_DOCUMENT + "text",
+               discovered=False, has_lines=False, has_hidden=True),
+        Format("odp", "OpenDocument presentation", ".odf", "odp otp",
+               _OPEN_DOCUMENT + "presentation", discovered=False, has_lines=False, has_hidden=True),
+        Format("ods", "OpenDocument spreadsheet", ".odf", "ods ots", _OPEN_DOCUMENT + "spreadsheet",
+               discovered=False, has_lines=False, has_hidden=True, has_sheets=True),
         Format("tmx", "TMX memory", ".tmx", "tmx", _ROOT + "tmx", discovered=False),
         Format("tbx", "TBX glossary", ".tbx", "tbx", _ROOT + "(?:martif|tbx|TBX)",
                discovered=False),

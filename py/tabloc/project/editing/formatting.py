@@ -33,6 +33,7 @@ def _marker(text: str) -> Pair:
 _BOLD_AND_ITALIC = {
     **dict.fromkeys(("markdown", "mdx"), (_marker("**"), _marker("*"))),
     **dict.fromkeys(("docx", "pptx", "srt", "vtt"), (_tag("b"), _tag("i"))),
+    **dict.fromkeys(("odt", "odp", "ods"), (_tag("b"), _tag("i"))),
     "html": (_tag("strong", "strong"), _tag("em", "em")),
     "android": (_tag("b", "b"), _tag("i", "i")),
 }

@@ -1,0 +1,5 @@
+<chart:chart svg:width="10cm" svg:height="5cm" chart:class="chart:bar"><chart:title><text:p>Cups in a day</text:p></chart:title>
+<chart:plot-area chart:data-source-has-labels="both"><chart:axis chart:dimension="x"><chart:categories table:cell-range-address="local-table.$A$2:.$A$2"/></chart:axis><chart:axis chart:dimension="y"/><chart:series chart:values-cell-range-address="local-table.$B$2:.$B$2" chart:label-cell-address="local-table.$B$1"/></chart:plot-area>
+<table:table table:name="local-table"><table:table-column table:number-columns-repeated="2"/>
+<table:table-header-rows><table:table-row><table:table-cell/><table:table-cell office:value-type="string"><text:p>Cups sold</text:p></table:table-cell></table:table-row></table:table-header-rows>
+<table:table-rows><table:table-row><table:table-cell office:value-type="string"><text:p>Black coffee</text:p></table:table-cell><table:table-cell office:value-type="float" office:value="12"><text:p>12</text:p></table:table-cell></table:table-row></table:table-rows></table:table></chart:chart>

@@ -1,0 +1,9 @@
+<table:table table:name="Menu" table:style-name="Shown">
+<table:table-column table:style-name="Wide" table:number-columns-repeated="3"/><table:table-column table:visibility="collapse"/>
+<table:table-row><table:table-cell office:value-type="string"><text:p>Café déjà vu</text:p></table:table-cell><table:table-cell table:number-columns-repeated="2"/><table:table-cell office:value-type="string"><text:p>Secret column</text:p></table:table-cell></table:table-row>
+<table:table-row table:number-rows-repeated="2"><table:table-cell office:value-type="string"><text:p>Black coffee</text:p></table:table-cell><table:table-cell office:value-type="float" office:value="1250"><text:p>1250</text:p></table:table-cell><table:table-cell office:value-type="string"><text:p>Sold out</text:p></table:table-cell></table:table-row>
+<table:table-row><table:table-cell office:value-type="string"><office:annotation><text:p>Is this still true?</text:p></office:annotation><text:p>Try the <text:span text:style-name="Bold">fresh bread</text:span> today.</text:p></table:table-cell><table:table-cell table:formula="of:=SUM([.B2:.B3])" office:value-type="float" office:value="2500"><text:p>2500</text:p></table:table-cell><table:table-cell table:formula="of:=COUNTIF([.C1:.C3];&quot;Sold out&quot;)" office:value-type="float" office:value="2"><text:p>2</text:p></table:table-cell></table:table-row>
+<table:table-row table:visibility="collapse"><table:table-cell office:value-type="string"><text:p>Secret row</text:p></table:table-cell></table:table-row>
+<table:table-row table:number-rows-repeated="1048571"><table:table-cell table:number-columns-repeated="1024"/></table:table-row>
+</table:table>
+<table:table table:name="Costs" table:style-name="Away"><table:table-column/><table:table-row><table:table-cell office:value-type="string"><text:p>Secret sheet</text:p></table:table-cell></table:table-row></table:table>

@@ -1,0 +1,8 @@
+<text:h text:style-name="Heading" text:outline-level="1">Café déjà vu</text:h>
+<text:p text:style-name="Standard">We open <text:span text:style-name="Unseen">every</text:span> morning.</text:p>
+<text:p text:style-name="Standard">Try the <text:span text:style-name="Bold">fresh bread</text:span> or <text:a xlink:type="simple" xlink:href="https://example.test/">order ahead</text:a> today.</text:p>
+<text:p text:style-name="Standard">Soup<text:tab/>changes daily<text:note text:id="n1" text:note-class="footnote"><text:note-citation>1</text:note-citation><text:note-body><text:p>Ask about allergies.</text:p></text:note-body></text:note> at noon.</text:p>
+<text:p text:style-name="Standard"><office:annotation office:name="a1"><dc:creator>Reviewer</dc:creator><text:p>Is this still true?</text:p></office:annotation>Dogs are welcome<office:annotation-end office:name="a1"/> in the garden.<text:span text:style-name="Hidden">Secret remark</text:span></text:p>
+<text:section text:name="Private" text:display="none"><text:p>Secret section</text:p></text:section>
+<table:table table:name="Prices" table:style-name="Shown"><table:table-column table:number-columns-repeated="2"/><table:table-row><table:table-cell office:value-type="string"><text:p>Green tea</text:p></table:table-cell><table:table-cell office:value-type="float" office:value="3"><text:p>3</text:p></table:table-cell></table:table-row></table:table>
+<text:p text:style-name="Standard"><draw:frame text:anchor-type="as-char" svg:width="10cm" svg:height="5cm"><draw:object xlink:href="./Object 1" xlink:type="simple"/><svg:desc>A chart of sales</svg:desc></draw:frame></text:p>
