@@ -31,7 +31,8 @@ test-wide: test-setup
 	$(BIN)/python -m tooling.node $(SITE_JUDGES)
 	$(PYTHON) -m venv $(SITE_JUDGES)/.venv
 	$(SITE_JUDGES)/.venv/bin/pip install --quiet mkdocs==1.6.1 mkdocs-material==9.8.3
-	TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks py/tests/formats/test_programs.py
+	TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks py/tests/formats/test_programs.py \
+		py/tests/formats/test_libreoffice.py
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
 
 test-models: $(CLDR) $(PRICES) test-programs

@@ -16,6 +16,9 @@ CHECKERS = {
 # For `make test-wide`. apt leaves alone those that are there.
 FRAMEWORKS = (
     "hugo",
+    "libreoffice-calc",
+    "libreoffice-impress",
+    "libreoffice-writer",
     "php-cli",
     "php-illuminate-translation",
     "php-symfony-translation",
@@ -37,6 +40,10 @@ def find_chromium(*, or_its_shell: bool = False) -> str | None:
 def find_firefox() -> str | None:
     """Never `firefox` on PATH, which on Ubuntu is a snap that cannot read a test's profile."""
     return os.environ.get("TABLOC_FIREFOX") or _find(["firefox-esr"])
+
+
+def find_libreoffice() -> str | None:
+    return _find(["soffice", "/Applications/LibreOffice.app/Contents/MacOS/soffice"])
 
 
 def find_webkit_driver() -> list[str] | None:

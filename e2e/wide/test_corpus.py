@@ -55,7 +55,7 @@ async def pseudo_translate(name, data):
 
 def contents(name, data):
     """Two builds of zlib need not compress alike."""
-    if not name.endswith(".docx"):
+    if not name.endswith((".docx", ".pptx", ".xlsx", ".odt", ".odp", ".ods")):
         return data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return [(member, archive.read(member)) for member in archive.namelist()]

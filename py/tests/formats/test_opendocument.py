@@ -165,7 +165,8 @@ def test_arabic_runs_from_the_right_and_keeps_its_looks():
     styles = part(written, "styles.xml")
     assert 'style:language-complex="ar"' in styles
     assert 'style:font-weight-complex="bold" style:font-size-complex="18pt"' in styles
-    assert styles.count('style:writing-mode="rl-tb"') == 3
+    assert styles.count('style:writing-mode="rl-tb"') == 4
+    assert styles.count('fo:text-align="right"') == 2
     assert "lr-tb" not in part(written)
 
 

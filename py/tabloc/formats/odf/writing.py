@@ -25,6 +25,10 @@ _SPELLED = re.compile(r"(\t)|(\r\n?|\n)|(?:(?<![^\t\r\n])|(?<= )) +")
 _EMPHASIS = {"b": ("font-weight", "bold"), "i": ("font-style", "italic")}
 _PER_SCRIPT = ("font-weight", "font-style", "font-size")
 _MODE = "style:writing-mode"
+_ALIGNMENT = "fo:text-align"
+# LibreOffice takes "start" for the left and "end" for the right, whichever way the text runs.
+_TO_LEFT_TO_RIGHT = {"left": "right", "right": "left", "end": "left"}
+_TO_RIGHT_TO_LEFT = _TO_LEFT_TO_RIGHT | {"start": "right"}
 _DIRECTED = {
     **dict.fromkeys(("paragraph", "graphic", "presentation"), "paragraph-properties"),
     "table": "table-properties",
@@ -123,19 +127,33 @@ class OdfWriter:
         xml, text = self._xml, style.find("text-properties")
         if text:
             yield from xml.set_attributes(text, self._marks(text.attributes))
-        if not self._turns:
-            return
-        mode = "rl-tb" if self._rtl else "lr-tb"
-        wanted = _DIRECTED.get(style.attributes.get("style:family", style.name))
-        own = style.find(wanted) if wanted else None
-        needs_one = self._rtl and wanted and "style:parent-style-name" not in style.attributes
+        if self._turns:
+            yield from self._turned(style)
+
+    def _turned(self, style: Element) -> Iterator[Splice]:
+        xml, mode = self._xml, "rl-tb" if self._rtl else "lr-tb"
+        holder = _DIRECTED.get(style.attributes.get("style:family", style.name))
+        needed: dict[str, str] = {}
+        if self._rtl and holder and "style:parent-style-name" not in style.attributes:
+            needed[_MODE] = mode
+            if style.name == "default-style" and holder == "paragraph-properties":
+                needed[_ALIGNMENT] = "right"
+        sides = _TO_RIGHT_TO_LEFT if self._rtl else _TO_LEFT_TO_RIGHT
         for properties in style.children:
-            present = properties.attributes.get(_MODE, "")
-            is_level = present.startswith(("lr", "rl")) and properties.name != "graphic-properties"
-            if is_level or (properties is own and needs_one and present in ("", "page")):
-                yield from xml.set_attributes(properties, {_MODE: mode})
-        if needs_one and not own:
-            markup = _empty(f"style:{wanted}", {_MODE: mode})
+            own = properties.attributes
+            values = {
+                name: value
+                for name, value in (needed.items() if properties.name == holder else ())
+                if own.get(name, "page") == "page"
+            }
+            is_level = own.get(_MODE, "").startswith(("lr", "rl"))
+            if is_level and properties.name != "graphic-properties":
+                values[_MODE] = mode
+            if side := sides.get(own.get(_ALIGNMENT, "")):
+                values[_ALIGNMENT] = side
+            yield from xml.set_attributes(properties, values)
+        if needed and holder and not style.find(holder):
+            markup, text = _empty(f"style:{holder}", needed), style.find("text-properties")
             yield Splice(text.start, text.start, markup) if text else xml.append(style, [markup])
 
     def _marks(self, present: dict[str, str]) -> dict[str, str | None]:
