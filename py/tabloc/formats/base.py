@@ -117,7 +117,10 @@ class Output(NamedTuple):
     draft: bool = False
     machine: bool = False
     confirmed: bool = False
-    """Only for a document that `is_hand_off`."""
+    """Like the next, only for a document that `tracks_confirmation`."""
+    from_memory: bool = False
+    copied: bool = False
+    """The source, which holds nothing to translate."""
 
 
 class Written(NamedTuple):
@@ -154,6 +157,12 @@ class Document(ABC):
     """Whether a translation's list replaces the source's, so that another length is suspect."""
     is_hand_off = False
     """Another Tabloc project sent it, and wants confirmations and comments back."""
+    tracks_confirmation = False
+    """Its sender wants to know which texts a person has confirmed, and their comments."""
+    needs_every_target = False
+    """A text with nothing to translate gets its source, though the source stands beside it."""
+    has_fixed_locales = False
+    """It can hold no other languages than those in `found`."""
     usual_syntax = GENERAL
     """Where the user names none, and none is detected."""
     edition = ""
@@ -177,7 +186,7 @@ class Document(ABC):
         self.found: dict[str, dict[str, Found]] = {}
         """The targets in this file itself, by canonical locale (or `UNDECLARED`) and block id."""
         self.comments: dict[str, list[Comment]] = {}
-        """Those in a hand-off, by block id."""
+        """Those in a hand-off or an agency's file, by block id."""
         self.source_locale: str | None = None
         """The language of the blocks' source, if the file declares it."""
         self.proofing_locale: str | None = None
@@ -240,8 +249,14 @@ class Document(ABC):
         """A text of a keyless translation, with the codes that it has as `block`'s target."""
         return theirs.source
 
-    def with_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
-        """What `write` made of a hand-off, with these comments, by block id, and no others."""
+    def comments_in(self, locale: str) -> Mapping[str, Sequence[Comment]]:
+        """For one of the languages that it holds."""
+        return self.comments
+
+    def with_comments(
+        self, data: bytes, comments: Mapping[str, Sequence[Comment]], locale: str
+    ) -> bytes:
+        """What `write` made, with these comments, by block id, if it `tracks_confirmation`."""
         return data
 
     def read_lists(self, data: bytes, locale: str) -> dict[str, list[dict[str, Found]]]:

@@ -215,6 +215,8 @@ def _take(
         return report.note(returned, Ruling(UnitOutcome.UNCHANGED))
     if row is None:
         return report.note(returned, Ruling(UnitOutcome.GONE, None, "It is no longer in its file."))
+    if row.block.is_locked(row.locale):
+        return report.note(returned, Ruling(UnitOutcome.GONE, None, "Its file has locked it."))
     if source_stamp(row.block) != returned.sent_unit.source:
         cause = "Its source has changed meanwhile."
         return report.note(returned, Ruling(UnitOutcome.SOURCE_CHANGED, None, cause))

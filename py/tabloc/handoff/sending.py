@@ -76,6 +76,7 @@ async def _texts(
     texts: list[OutgoingText] = []
     for page in pages(project.blocks.translatable_rows(file), _ROWS_AT_ONCE):
         rows = [r for r in rows_at(project, locale, page) if not (unfinished_only and _is_done(r))]
+        rows = [row for row in rows if row.state is not State.LOCKED]
         numbers, comments = segment_numbers(project.database, page), comments_on(project, rows)
         for row in rows:
             still_open = [one for one in comments.get(row.id, ()) if not one.resolved]

@@ -48,12 +48,15 @@ def look_of(code: Code, properties: Mapping[str, str] = NO_PROPERTIES) -> Look:
     name = code.label or code.data
     tag = _TAG.match(code.data)
     element = tag[1].lower() if tag else ""
+    shown = properties.get(SHOWN + code.data)
     if code.role == "placeholder":
-        shown = properties.get(SHOWN + code.data)
         return Look("superscript" if shown and element in _NOTES else "other", shown or name)
     if element in _XLIFF:
         stated, native = _TYPE.search(code.data), _TAG.match(unescape(code.label))
         names = [match[1].lower() for match in (stated, native) if match]
+        if shown:
+            name = shown.removeprefix("/")
+            names.append(name.strip("<>").lower())
     else:
         names = [element or code.label.partition(" ")[0] or code.data]
     kind = next((_KINDS[each] for each in names if each in _KINDS), None)

@@ -16,6 +16,18 @@ PLACE = "place"
 
 NO_PROPERTIES: Mapping[str, str] = MappingProxyType({})
 
+OPEN_IN = "open in"
+"""A property: the only locales, between spaces, in which its file lets a text be changed."""
+RECEIVED_AS = "received as "
+"""With a locale, a property: the status and match rate that another tool gave its target."""
+TRACKED_CHANGES = "tracked changes "
+"""With a locale, a property: that target as JSON, in pieces that are "ins", "del" or neither."""
+LIMIT_APART = "limit apart"
+"""A property: its length limit is no part of a recipe, as the first release did not read it."""
+
+IMPORT, STORE = "import", "store"
+"""The producers of what a file or a store holds already, which alone may set a locked text."""
+
 
 class FileSyntax(NamedTuple):
     """What a file's strings mean to the program that loads them."""
@@ -100,6 +112,13 @@ class Block:
         """The edits made to this object. The store keeps those that were saved."""
         return tuple(self._history)
 
+    @property
+    def recipe_limit(self) -> int | None:
+        return None if LIMIT_APART in self.properties else self.max_length
+
+    def is_locked(self, locale: str) -> bool:
+        return OPEN_IN in self.properties and locale not in self.properties[OPEN_IN].split()
+
     def fresh_copy(self, path: str | None = None, syntax: FileSyntax | None = None) -> "Block":
         """The same source, with no targets and no history."""
         return Block(
@@ -135,6 +154,8 @@ Part: TypeAlias = Block | Skeleton
 
 def write_as(block: Block, producer: str, change: Change) -> bool:
     """Apply a change and record it. Answers False, changing nothing, if it may not be made."""
+    if block.is_locked(change.locale) and producer not in (IMPORT, STORE):
+        return False
     old = block._targets.get(change.locale)
     if isinstance(change, SetTarget):
         if not may_replace(old, change.target):

@@ -33,6 +33,8 @@ class Fact(Flag):
     """Only a figure or a date. It is never sent, but may be respelled."""
     FOREIGN = auto()
     """Its language spells that figure differently from the source."""
+    LOCKED = auto()
+    """By its file. Only the grid asks: runs and exports pass over such a text first."""
     FAILED = auto()
     INHERITS = auto()
     """Its language is an overlay: where it has no text, the program shows another's."""
@@ -54,6 +56,7 @@ class State(StrEnum):
     CONFIRMED = "confirmed"
     INHERITED = "inherited"
     SKIPPED = "skipped"
+    LOCKED = "locked"
 
 
 class Need(StrEnum):
@@ -104,6 +107,7 @@ _F, _H, _S = Fact, Handover, Standing
 # The first row whose facts all hold applies.
 # fmt: off
 TABLE: tuple[tuple[Fact, Verdict], ...] = (
+    (_F.LOCKED,                             Verdict(State.LOCKED, None, _H.NOTHING, _S.PERSON)),
     (_F.PERSON | _F.DRAFT | _F.STALE,       Verdict(State.DRAFT, None, _H.STALE, _S.REVIEW)),
     (_F.PERSON | _F.DRAFT,                  Verdict(State.DRAFT, None, _H.DRAFT, _S.REVIEW)),
     (_F.PERSON | _F.STALE,                  Verdict(State.REVIEW, None, _H.STALE, _S.REVIEW)),

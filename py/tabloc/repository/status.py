@@ -82,7 +82,7 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
         if translation.is_out_of_step and path not in status.out_of_step:
             status.out_of_step.append(path)
         for block_id, (_, skip, block) in translation.source.stored.items():
-            if skip:
+            if skip or block.is_locked(locale):
                 continue
             text = translation.texts.get(block_id)
             standing = _standing(block, text, inherits)

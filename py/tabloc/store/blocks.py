@@ -34,6 +34,8 @@ class Skip(StrEnum):
     FIGURE = "figure"
     PATTERN = "pattern"
     USER = "user"
+    LOCKED = "locked"
+    """By its file, in every language."""
 
 
 _SKIPS = {skip.value: skip for skip in Skip}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tabloc.model.blocks import OPEN_IN
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
 from tabloc.model.targets import UNREAD, Maker, Review, Status
@@ -47,6 +48,8 @@ _FACTS = {
     Fact.FIGURE: f"b.skip = '{Skip.FIGURE}'",
     Fact.FOREIGN: "is_foreign_figure((SELECT text FROM texts WHERE id = b.text),"
     " (SELECT locale FROM files WHERE id = b.file), :code)",
+    Fact.LOCKED: f"""instr(b.details, '"{OPEN_IN}"') AND NOT instr("""
+    f"""' ' || json_extract(b.details, '$[4]."{OPEN_IN}"') || ' ', ' ' || :code || ' ')""",
     Fact.INHERITS: "b.file IN (SELECT id FROM files WHERE role = 'source'"
     " AND :code IN (SELECT key FROM json_each(details, '$.inherits')))",
     Fact.FAILED: ":failures AND b.hash = (SELECT json_extract(payload, '$.source') FROM overlays"

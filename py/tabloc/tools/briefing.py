@@ -112,7 +112,7 @@ class Briefing:
         terms = self._glossary.terms_in(block.source, locale)
         told = key = ""
         if self.provider.reads_context:
-            told = f"{block.max_length}:{block.note}" if block.note or block.max_length else ""
+            told = f"{block.recipe_limit}:{block.note}" if block.note or block.recipe_limit else ""
             key = _key(block)
         elif terms:
             terms = [term for term in terms if term.rule is Rule.KEEP]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tabloc.checks.answers.gate import Gate
 from tabloc.inline.positions import has_other_order
 from tabloc.inline.prose import is_prose
-from tabloc.model.blocks import Block, Part, SetTarget, write_as
+from tabloc.model.blocks import STORE, Block, Part, SetTarget, write_as
 from tabloc.model.figures import is_figure
 from tabloc.model.states import Need, Standing, verdict
 from tabloc.model.targets import FROM_FILE, Maker, Target
@@ -37,7 +37,8 @@ class Scope:
     """Whether a machine's stored text, in a locale, fails the gate."""
 
     def covers(self, block: Block, locale: str) -> bool:
-        return locale != self.source_locale(block) and (block.path, locale) not in self.excluded
+        is_left = (block.path, locale) in self.excluded or block.is_locked(locale)
+        return locale != self.source_locale(block) and not is_left
 
     def inherits(self, block: Block, locale: str) -> bool:
         return (block.path, locale) in self.overlays
@@ -122,5 +123,5 @@ def load_targets(session: Session, blocks: Sequence[Block], locale: str) -> None
     """Put each block's stored target on it, unless an earlier step gave it one."""
     lacking = {block.key: block for block in blocks if locale not in block.targets}
     for key, target in session.get_targets(locale, list(lacking)).items():
-        write_as(lacking[key], "store", SetTarget(locale, target))
+        write_as(lacking[key], STORE, SetTarget(locale, target))
         lacking[key].history[-1].saved = True

@@ -142,7 +142,7 @@ def stamp_of(found: Found, *, keyless: bool = False) -> str:
 
 def details_of(block: Block, *, by_person: bool) -> str:
     """A stamp of what the source's entry says besides the text. A limit governs only a machine."""
-    limit = "" if by_person else block.max_length or ""
+    limit = "" if by_person else block.recipe_limit or ""
     return fingerprint(f"{limit}:{block.note}")[:4] if limit or block.note else "0000"
 
 

@@ -19,21 +19,22 @@ _MEDIA_TYPE = "mimetype"
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _refusing_damage(kind: str) -> Iterator[None]:
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
-        raise FormatError(f"this is not an Office document, or it is damaged: {error}") from None
+        raise FormatError(f"this is not {kind}, or it is damaged: {error}") from None
 
 
 class Package:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, kind: str = "an Office document") -> None:
+        self._kind = kind
         if data.startswith(_COMPOUND_FILE):
             raise FormatError(
                 "this document has a password or is in the old .doc, .ppt or .xls format; "
                 "save it as .docx, .pptx or .xlsx without a password"
             )
-        with _refusing_damage():
+        with _refusing_damage(self._kind):
             self._archive = ZipFile(BytesIO(data))
         members = self._archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
@@ -59,6 +60,13 @@ class Package:
         except FormatError as error:
             raise FormatError(f"in {name}, {error.cause}", error.line) from None
 
+    def names(self) -> dict[str, str]:
+        """Of all its parts, each with the archive's own spelling."""
+        return {name: member.filename for name, member in self._members.items()}
+
+    def read(self, name: str) -> bytes:
+        return self._unpacked(self._members[name])
+
     def related(self, name: str) -> dict[str, str]:
         """The parts that one refers to, each with its type. "" names the package itself."""
         return {part: kind for _, part, kind in self._relationships(name)}
@@ -81,7 +89,7 @@ class Package:
     def repacked(self, replaced: Mapping[str, bytes]) -> bytes:
         """Members keep their order, names and dates, so equal input gives equal bytes."""
         packed = BytesIO()
-        with _refusing_damage(), ZipFile(packed, "w") as archive:
+        with _refusing_damage(self._kind), ZipFile(packed, "w") as archive:
             archive.comment = self._archive.comment
             for name, member in sorted(self._members.items(), key=lambda m: m[0] != _MEDIA_TYPE):
                 entry = copy(member)
@@ -92,7 +100,7 @@ class Package:
 
     def _unpacked(self, member: ZipInfo) -> bytes:
         # Asking for the stated size stops a member that lies about it from filling the memory.
-        with _refusing_damage(), self._archive.open(member) as stream:
+        with _refusing_damage(self._kind), self._archive.open(member) as stream:
             return stream.read(member.file_size)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tabloc.formats.xliff.trados import is_deletion
 from tabloc.formats.xliff.units import is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.marked import XmlText, marked
@@ -69,7 +70,7 @@ def _runs(xml: XmlFile, element: Element, known: dict[str, Code] | None) -> Iter
             same = _like(code, known)
             if not same and piece.name in ("mrk", "sm", "em"):
                 # A translator's own annotation is no part of the translation.
-                if piece.attributes.get("mtype") != "x-sdl-deleted":
+                if not is_deletion(piece):
                     yield from _runs(xml, piece, known)
             elif whole:
                 yield same if same and same.role == role else code

@@ -7,7 +7,6 @@ from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions
 from tabloc.formats.xliff.comments import comments_in, rewritten, trados_comments
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.plurals import plurals_in, with_all_forms
-from tabloc.formats.xliff.states import is_trados
 from tabloc.formats.xliff.texts import XliffText, found_in, read_text
 from tabloc.formats.xliff.units import (
     NAMESPACE,
@@ -19,6 +18,7 @@ from tabloc.formats.xliff.units import (
     max_length_of,
     note_of,
 )
+from tabloc.formats.xliff.vendors import dialect_of, properties_of
 from tabloc.formats.xliff.writer import Writer
 from tabloc.formats.xml.languages import is_foreign
 from tabloc.formats.xml.merge import unique
@@ -33,12 +33,15 @@ from tabloc.model.figures import IN_DOCUMENT, looks_like_figure
 class XliffDocument(Document):
     shape = Shape.BILINGUAL
     falls_back = True
+    needs_every_target = True
     container = "xliff"
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        self._as_saved = Xliff(data)
+        self._as_saved, self._saved_bytes = Xliff(data), data
         self._xliff, self._added = with_all_forms(self._as_saved)
+        self._dialect = dialect_of(self._xliff.xml)
+        self.notices += self._dialect.notices()
         self._texts: dict[XliffSegment, XliffText] = {}
         if "+intl-icu" in options.path:
             self.syntax = syntax_named("icu")
@@ -55,6 +58,7 @@ class XliffDocument(Document):
             unit.id: unit for f in self._xliff.files for unit in f.units if is_handed_off(unit.id)
         }
         self.is_hand_off = bool(self._handed_off)
+        self.tracks_confirmation = self.is_hand_off or self._dialect.tracks_confirmation
         trados = trados_comments(self._xliff.xml) if self.is_hand_off else {}
         for unit in self._handed_off.values():
             own = self._ids_in(unit)
@@ -66,7 +70,11 @@ class XliffDocument(Document):
         """Of its blocks, by their place among its segments."""
         return {n: self._texts[s].id for n, s in enumerate(unit.segments) if s in self._texts}
 
-    def with_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
+    def with_comments(
+        self, data: bytes, comments: Mapping[str, Sequence[Comment]], locale: str
+    ) -> bytes:
+        if not self.is_hand_off:
+            return self._with_own_comments(data, comments) if comments or self.comments else data
         written = Xliff(data)
         xml, splices = written.xml, []
         for unit in (unit for file in written.files for unit in file.units):
@@ -87,32 +95,56 @@ class XliffDocument(Document):
             return data
         return xml.written(splices + xml.set_attributes(xml.root, {"xmlns:tabloc": NAMESPACE})).data
 
+    def _with_own_comments(self, data: bytes, comments: Mapping[str, Sequence[Comment]]) -> bytes:
+        """In the tool's dialect. Those that were resolved or deleted here are not handed over."""
+        written = Xliff(data)
+        standing = {c.id for said in comments.values() for c in said if not c.resolved}
+        known = (c for side in (comments, self.comments) for said in side.values() for c in said)
+        wanted = [
+            (twin, theirs, comment)
+            for file, other in match_files(self._xliff, written).items()
+            for unit, twin in match_units(self._xliff, file, written, other).items()
+            for ours, theirs in zip(unit.segments, twin.segments, strict=False)
+            if ours in self._texts
+            for comment in comments.get(self._texts[ours].id, ())
+            if not (comment.read_only or comment.resolved)
+        ]
+        withdrawn = [comment for comment in known if comment.id not in standing]
+        splices = dialect_of(written.xml).comment_edits(wanted, withdrawn)
+        return written.xml.written(splices).data if splices else data
+
     def _read(self, file: File, ids: set[str], repeats: dict[str, int]) -> None:
         xml, from_target = self._xliff.xml, file.in_source_language
         found: dict[str, Found] = {}
-        first = len(self.blocks)
+        first, dialect = len(self.blocks), self._dialect
         for unit in file.units:
-            if not unit.translatable:
+            if not (unit.translatable or any(dialect.is_locked(unit, s) for s in unit.segments)):
                 continue
             attributes = unit.element.attributes
             name = attributes.get("resname") or attributes.get("name") or ""
             note, whole = note_of(xml, unit), len(unit.segments) == 1
             for segment in unit.segments:
                 text = read_text(xml, segment, from_target, self.syntax)
-                if text is None or _is_locked(unit, segment):
+                if text is None or not (unit.translatable or dialect.is_locked(unit, segment)):
                     continue
                 key = unit.id or name or text.key.text
                 key = key if whole else f"{key}#{segment.key}"
-                text.id = unique(f"{file.key}/{key}", ids, repeats) if key in ids else key
+                # The first release left those out, and gave their ids to later files' units.
+                is_free = unit.translatable and key not in ids
+                text.id = key if is_free else unique(f"{file.key}/{key}", ids, repeats)
                 ids.add(text.id)
                 self._texts[segment] = text
                 known_as = name or (
                     text.key.text if text.key is not text.marked else _named(unit.id)
                 )
-                limit = max_length_of(unit) if whole else None
-                self.blocks.append(Block(text.id, text.runs, known_as, note, limit))
+                limit = (max_length_of(unit) or dialect.max_length(unit)) if whole else None
+                self.blocks.append(block := Block(text.id, text.runs, known_as, note, limit))
+                if properties := properties_of(dialect, unit, segment, file.target_locale):
+                    block.properties = properties
                 if self.syntax.name == GENERAL and looks_like_figure(text.runs):
-                    self.blocks[-1].properties = {IN_DOCUMENT: ""}
+                    block.properties = {**properties, IN_DOCUMENT: ""}
+                if (said := dialect.comments(unit, segment)) and not is_handed_off(unit.id):
+                    self.comments[text.id] = said
                 if (
                     segment.target
                     and not from_target
@@ -131,7 +163,7 @@ class XliffDocument(Document):
                 if not (text := self._texts.get(unit.segments[0])):
                     continue
                 block = blocks[text.id]
-                block.properties = {PLURAL_FORM: form}
+                block.properties = {**block.properties, PLURAL_FORM: form}
                 # "One file" will not do for a form that 21 takes too.
                 if (
                     locale
@@ -143,7 +175,7 @@ class XliffDocument(Document):
                     block.source = general.runs
 
     def _open(self, data: bytes) -> Xliff:
-        other = self._as_saved if data == self.data else Xliff(data)
+        other = self._as_saved if data == self._saved_bytes else Xliff(data)
         if other.is_version_2 != self._xliff.is_version_2:
             raise FormatError("the translation and its source are different versions of XLIFF", 1)
         return other
@@ -169,13 +201,6 @@ class XliffDocument(Document):
     ) -> Written:
         other = self._open(existing) if existing and existing.strip() else None
         return Writer(self._xliff, self._added, self._texts, other, locale, outputs).write(prune)
-
-
-def _is_locked(unit: XliffUnit, segment: XliffSegment) -> bool:
-    status, attributes = segment.status, unit.element.attributes
-    if attributes.get("mq:locked") == "locked" or attributes.get("m:locked") == "true":
-        return True
-    return status is not None and is_trados(status) and status.attributes.get("locked") == "true"
 
 
 def _named(unit_id: str) -> str:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice, spliced
+from tabloc.formats.xliff import memoq
+from tabloc.formats.xliff.dialect import XliffState
 from tabloc.formats.xliff.states import (
-    XliffState,
-    is_trados,
     state_attributes,
     state_of,
     unit_attributes,
 )
-from tabloc.formats.xliff.units import MARK_STATE, XliffSegment, XliffUnit
+from tabloc.formats.xliff.trados import is_trados, state_edits, with_anchors
+from tabloc.formats.xliff.units import MARK_STATE, XliffSegment, XliffUnit, is_handed_off
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import declared, stands_for
 
@@ -20,6 +21,8 @@ from tabloc.formats.xml.languages import declared, stands_for
 class Change(NamedTuple):
     markup: str
     state: XliffState
+    is_same: bool = False
+    """Only the state changes."""
 
 
 class UnitEditor:
@@ -43,6 +46,9 @@ class UnitEditor:
             splices = self._edit_segmented(unit, unit.segmented, changes, foreign)
         elif change := changes.get(unit.segments[0]):
             values = state_attributes(unit.target, change.state)
+            if memoq.STATUS in unit.element.attributes and not is_handed_off(unit.id):
+                # Its own status says it, and a second one would go out of step.
+                values = values if unit.target and "state" in unit.target.attributes else {}
             after = unit.element.find("seg-source") or unit.source
             splices = self._put(unit.target, after, change.markup, values)
         else:
@@ -139,9 +145,9 @@ class UnitEditor:
         values: Mapping[str, str | None] = {}
         if trados:
             for segment in unit.segments:
-                if segment in changes or foreign:
-                    state = changes[segment].state if segment in changes else XliffState.UNTOUCHED
-                    splices += self._set_state(segment, state) if is_trados(segment.status) else ()
+                if (segment in changes or foreign) and segment.status and is_trados(segment.status):
+                    _, state, is_same = changes.get(segment, Change("", XliffState.UNTOUCHED))
+                    splices += state_edits(xml, segment.status, state, is_same)
         else:
             states = {change.state for change in changes.values()}
             states.update(
@@ -157,6 +163,10 @@ class UnitEditor:
             # Trados takes an empty segment from the source; other tools would drop its text.
             fallback = "" if trados else segment.source.inner
             markup = changes[segment].markup if segment in changes else kept.get(segment, fallback)
+            if trados and not foreign and segment in changes:
+                markup = with_anchors(segment.target, markup)
+            elif in_place and segment.target and markup == segment.target.inner:
+                continue
             fill = xml.fill((in_place and segment.target) or segment.source, markup)
             fills.append(Splice(fill.start - start, fill.end - start, fill.text))
         return splices + self._put(unit.target, segmented, spliced(base.inner, fills), values)
@@ -173,6 +183,7 @@ def _is_translated(segment: XliffSegment) -> bool:
 
 def _shared(states: set[XliffState]) -> XliffState:
     """A 1.2 target's segments have one state, which must not call a person's text a machine's."""
+    states = states - {XliffState.COPIED} or states
     if states in ({XliffState.MACHINE}, {XliffState.CONFIRMED}):
         return min(states)
     return XliffState.DRAFT if min(states) < XliffState.MACHINE else XliffState.DONE

@@ -5,10 +5,12 @@ A machine's mark is one that a reviewer's tool takes off when the text is approv
 
 import re
 from collections.abc import Collection, Mapping
-from enum import IntEnum, auto
 from functools import cache, lru_cache
 
 from tabloc.formats.base import Output
+from tabloc.formats.xliff import memoq, phrase, trados
+from tabloc.formats.xliff.dialect import XliffState
+from tabloc.formats.xliff.trados import is_trados
 from tabloc.formats.xliff.units import MARK_STATE, SIGNED, is_handed_off
 from tabloc.formats.xml import Element
 
@@ -25,8 +27,6 @@ _NAMES = {
     "mrk": (MARK_STATE, MARK_QUALIFIER),
 }
 _ORIGINS = ("fuzzy-match", "tm-suggestion")
-_MEMOQ, _PHRASE = "mq:status", "m:confirmed"
-_UNCONFIRMED_IN_MEMOQ = ("PreTranslated", "AssembledFromFragments", "PartiallyEdited", "Rejected")
 _names_machine = re.compile(r"(?i)(?:^|[ :_-])(?:n?mt|machine)(?:$|[ _-]|translat)").search
 _names_doubt = re.compile(
     r"(?i)fuzzy|draft|needs-?review|unreviewed|rejected|tm-suggestion|pre-?translated"
@@ -34,28 +34,16 @@ _names_doubt = re.compile(
 _names_review = re.compile(r"(?i)post-?edit|(?<!un)(?:reviewed|approved|confirmed)").search
 
 
-class XliffState(IntEnum):
-    UNTOUCHED = auto()
-    """Any text is a draft, unless it is only a copy of the source."""
-    DRAFT = auto()
-    SUGGESTED = auto()
-    """A tool filled it in, or a person began it, and nobody has approved it."""
-    MACHINE = auto()
-    DONE = auto()
-    CONFIRMED = auto()
-    """Only in a hand-off. Elsewhere a translator's confirmation is not a reviewer's sign-off."""
-
-
 def state_for(output: Output) -> XliffState:
     if output.machine:
         return XliffState.MACHINE
     if output.draft:
         return XliffState.DRAFT
+    if output.from_memory:
+        return XliffState.SUGGESTED
+    if output.copied:
+        return XliffState.COPIED
     return XliffState.CONFIRMED if output.confirmed else XliffState.DONE
-
-
-def is_trados(status: Element | None) -> bool:
-    return status is not None and status.name == "seg"
 
 
 def state_of(status: Element | None) -> XliffState:
@@ -63,17 +51,13 @@ def state_of(status: Element | None) -> XliffState:
         return XliffState.DONE
     attributes = status.attributes
     if is_trados(status):
-        level = attributes.get("conf", "Unspecified")
-        if level == "Draft" and attributes.get("origin") in ("mt", "nmt"):
-            return (
-                XliffState.MACHINE
-                if attributes.get("origin-system") == "Tabloc"
-                else XliffState.DRAFT
-            )
-        if level == "Draft" or level.startswith("Rejected"):
-            return XliffState.DRAFT
-        return XliffState.UNTOUCHED if level == "Unspecified" else XliffState.DONE
+        found = trados.stated(status)
+        # What is confirmed in a hand-off is told by its own marks.
+        return min(found, XliffState.DONE) if _is_in_hand_off(status) else found
     state, unit = stated(status), _unit_of(status)
+    in_memoq = memoq.stated(unit)
+    if in_memoq is XliffState.CONFIRMED and not _is_in_hand_off(status):
+        return in_memoq
     detail = attributes.get(_NAMES[status.name][1], "")
     is_approved = state in SIGNED or unit.get("approved") == "yes"
     is_ours = (state, detail) in ((_REVIEW, _QUALIFIER), ("translated", _SUB_STATE))
@@ -86,9 +70,13 @@ def state_of(status: Element | None) -> XliffState:
         return XliffState.DRAFT
     if is_approved:
         return XliffState.CONFIRMED if _is_in_hand_off(status) else XliffState.DONE
-    if unit.get(_MEMOQ) == "MachineTranslated":
-        return XliffState.MACHINE
-    if unit.get(_MEMOQ) in _UNCONFIRMED_IN_MEMOQ or unit.get(_PHRASE) == "0":
+    if in_memoq and in_memoq is not XliffState.CONFIRMED:
+        return in_memoq
+    if unit.get(memoq.STATUS) == "NotStarted" and not _is_in_hand_off(status):
+        source = status.parent and status.parent.find("source")
+        is_copy = source is not None and source.inner == status.inner
+        return XliffState.UNTOUCHED if is_copy else XliffState.SUGGESTED
+    if phrase.is_unconfirmed(unit):
         return XliffState.SUGGESTED
     return _by_name(state, detail) if state or detail else XliffState.DONE
 
@@ -117,34 +105,36 @@ def _unit_of(status: Element) -> Mapping[str, str]:
     return element.attributes
 
 
+def _is_memoqs(status: Element) -> bool:
+    return memoq.STATUS in _unit_of(status)
+
+
 def is_unreviewed(status: Element | None, state: XliffState) -> bool:
     """Whether the mark can be trusted: a hand edit of a program's file leaves `mt-suggestion`."""
     if status is None or state is not XliffState.MACHINE:
         return state is XliffState.SUGGESTED
-    return _MEMOQ in _unit_of(status) or _is_in_hand_off(status)
+    return is_trados(status) or _is_memoqs(status) or _is_in_hand_off(status)
 
 
 def unit_attributes(unit: Element, states: Collection[XliffState]) -> dict[str, str | None]:
     """What a `<trans-unit>` must say once its targets are in these states."""
     least = min(states, default=XliffState.UNTOUCHED)
-    is_done = least >= XliffState.DONE
+    is_done = least >= XliffState.COPIED
     values: dict[str, str | None] = {}
     if approved := unit.attributes.get("approved"):
         values["approved"] = approved if is_done else "no"
         if is_handed_off(unit.attributes.get("id", "")):
             values["approved"] = "yes" if least is XliffState.CONFIRMED else "no"
-    if _MEMOQ in unit.attributes:
-        by_state = {XliffState.UNTOUCHED: "NotStarted", XliffState.MACHINE: "MachineTranslated"}
-        values[_MEMOQ] = "ManuallyConfirmed" if is_done else by_state.get(least, "PartiallyEdited")
-    if _PHRASE in unit.attributes and is_done != (unit.attributes[_PHRASE] != "0"):
-        values[_PHRASE] = str(int(is_done))
-    return values
+    values |= memoq.unit_attributes(unit.attributes, least)
+    return values | phrase.unit_attributes(unit.attributes, is_done)
 
 
 def state_attributes(status: Element | None, state: XliffState) -> Mapping[str, str | None]:
     """What to set on `status`, or on a new 1.2 target. No needless state is added."""
     if status is None:
         return _attributes("target", False, state)
+    if state is XliffState.CONFIRMED and _is_memoqs(status) and not _is_in_hand_off(status):
+        state = XliffState.DONE
     values = _attributes(status.name, "state" in status.attributes, state)
     if state is XliffState.MACHINE and status.name in _NAMES and _is_in_hand_off(status):
         name = _NAMES[status.name][1]
@@ -166,14 +156,8 @@ def _is_in_hand_off(status: Element) -> bool:
 @cache
 def _attributes(holder: str, had_state: bool, state: XliffState) -> Mapping[str, str | None]:
     machine = state is XliffState.MACHINE
-    if holder == "seg":
-        level = {XliffState.UNTOUCHED: None, XliffState.DONE: "Translated"}.get(state, "Draft")
-        return {
-            "conf": level,
-            "origin": "mt" if machine else "interactive" if level else "not-translated",
-            "origin-system": "Tabloc" if machine else None,
-            **dict.fromkeys(("percent", "text-match", "struct-match")),
-        }
+    if state is XliffState.COPIED:
+        return _attributes(holder, had_state, XliffState.DONE)
     if state is XliffState.CONFIRMED:
         # A hand-off goes out signed off, so this also tells that an edit was confirmed.
         return {**_attributes(holder, True, XliffState.DONE), _NAMES[holder][0]: "final"}

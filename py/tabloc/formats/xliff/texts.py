@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from tabloc.formats.base import Found, Output
 from tabloc.formats.xliff.content import content
-from tabloc.formats.xliff.states import XliffState, is_unreviewed, state_of
+from tabloc.formats.xliff.dialect import XliffState
+from tabloc.formats.xliff.states import is_unreviewed, state_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form

@@ -5,11 +5,14 @@ from collections.abc import Container, Mapping
 from tabloc.formats.base import Found, Output, Written
 from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice
+from tabloc.formats.xliff.dialect import XliffState
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
-from tabloc.formats.xliff.states import XliffState, state_for, state_of
+from tabloc.formats.xliff.states import state_for, state_of
 from tabloc.formats.xliff.texts import XliffText, found_in
+from tabloc.formats.xliff.trados import has_tracked_changes
 from tabloc.formats.xliff.units import File, Xliff, XliffSegment, XliffUnit
+from tabloc.formats.xliff.vendors import dialect_of
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
 
@@ -18,6 +21,7 @@ _VOCABULARY = Vocabulary(
     entries=("trans-unit", "unit"),
     texts=("source", "seg-source", "target", "note", "data", "context", "internal-file"),
 )
+_ACCEPTED = "The tracked changes in the segments that you edited were accepted."
 
 
 class Writer:
@@ -39,6 +43,7 @@ class Writer:
         self._merge = XmlMerge(source.xml, (existing or source).xml, _VOCABULARY)
         self._template = UnitEditor(source.xml, locale)
         self._editor = UnitEditor(self._merge.xml, locale)
+        self._dialect = dialect_of(source.xml)
         self._notices: list[str] = []
 
     def write(self, prune: bool) -> Written:
@@ -83,12 +88,27 @@ class Writer:
     def _wanted(self, unit: XliffUnit) -> dict[XliffSegment, Output]:
         wanted = {}
         for segment in unit.segments:
-            if (text := self._texts.get(segment)) and (output := self._outputs.get(text.id)):
+            text = self._texts.get(segment)
+            output = self._outputs.get(text.id) if text else None
+            if output and not self._dialect.is_locked(unit, segment):
                 wanted[segment] = output
         return wanted
 
-    def _change(self, xliff: Xliff, text: XliffText, output: Output) -> Change:
-        return Change(text.markup(output, xliff.xml.newline, xliff.is_version_2), state_for(output))
+    def _change(
+        self,
+        xliff: Xliff,
+        text: XliffText,
+        output: Output,
+        segment: XliffSegment,
+        found: Found | None,
+    ) -> Change:
+        state, old = state_for(output), segment.target
+        # Confirming a text leaves its comments and tracked changes as they are.
+        if old and found and found.runs == output.runs and self._dialect.tracks_confirmation:
+            return Change(old.inner, state, is_same=True)
+        if found and has_tracked_changes(old) and _ACCEPTED not in self._notices:
+            self._notices.append(_ACCEPTED)
+        return Change(text.markup(output, xliff.xml.newline, xliff.is_version_2), state)
 
     def _from_template(
         self, unit: XliffUnit, wanted: Mapping[XliffSegment, Output], foreign: bool
@@ -96,9 +116,20 @@ class Writer:
         changes = {}
         for segment, output in wanted.items():
             text = self._texts[segment]
-            if foreign or not _holds(text.found(self._source.xml, segment, is_own=True), output):
-                changes[segment] = self._change(self._source, text, output)
-        return self._template.edit(unit, changes, foreign)
+            found = None if foreign else text.found(self._source.xml, segment, is_own=True)
+            if not _holds(found, output) and (foreign or not _is_copied(segment, output)):
+                changes[segment] = self._change(self._source, text, output, segment, found)
+        return self._template.edit(unit, changes | self._blanks(unit, foreign), foreign)
+
+    def _blanks(self, unit: XliffUnit, foreign: bool) -> dict[XliffSegment, Change]:
+        """A segment of white space is no block, but an empty target would drop it."""
+        return {
+            segment: Change(segment.source.inner, XliffState.COPIED)
+            for segment in unit.segments
+            if self._outputs and unit.translatable and segment.source.inner.isspace()
+            if foreign or not (segment.target and segment.target.inner)
+            if not self._dialect.is_locked(unit, segment)
+        }
 
     def _merge_into(self, existing: Xliff, prune: bool) -> None:
         merge = self._merge
@@ -172,13 +203,16 @@ class Writer:
         for ours, theirs in zip(unit.segments, twin.segments, strict=False):
             if ours in differing:
                 text = self._texts[ours]
-                changes[theirs] = self._change(existing, text, differing[ours])
+                output, held = differing[ours], found.get(text.id)
+                if not foreign and _is_copied(theirs, output) and text.has_source(xml, theirs):
+                    continue
+                changes[theirs] = self._change(existing, text, output, theirs, held)
                 if not text.has_source(xml, theirs):
                     outdated = True
                     merge.splices.append(xml.fill(theirs.source, self._borrow(ours.source.inner)))
         if outdated:
             self._update_around_source(unit, twin)
-        merge.splices += self._editor.edit(twin, changes, foreign)
+        merge.splices += self._editor.edit(twin, changes | self._blanks(twin, foreign), foreign)
 
     def _update_around_source(self, unit: XliffUnit, twin: XliffUnit) -> None:
         """A changed source brings its unsegmented form, or the data that its codes refer to."""
@@ -200,6 +234,10 @@ def _holds(found: Found | None, output: Output) -> bool:
     if found is None or found.runs != output.runs:
         return False
     return state_for(found.as_output) is state_for(output)
+
+
+def _is_copied(segment: XliffSegment, output: Output) -> bool:
+    return output.copied and bool(segment.target and segment.target.inner == segment.source.inner)
 
 
 def _by_person(xliff: Xliff, segment: XliffSegment) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from tabloc.errors import FormatError
 from tabloc.formats.xliff.comments import comments_in, trados_comments
-from tabloc.formats.xliff.states import XliffState, is_marked_anew, is_trados, state_of, stated
+from tabloc.formats.xliff.dialect import XliffState
+from tabloc.formats.xliff.states import is_marked_anew, state_of, stated
+from tabloc.formats.xliff.trados import is_trados
 from tabloc.formats.xliff.units import SIGNED, Xliff, XliffUnit, is_segment_mark
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.handoff.returned import Returned, ReturnedForm, ReturnedSentence, ReturnedText

@@ -137,6 +137,9 @@ class LooseFiles:
                     reading.notices.append(
                         f"{path}: it is already in {locale}. If not, use --from."
                     )
+                elif not source.takes(locale):
+                    cause = f"it has no files in {locale}, only in {', '.join(source.held_locales)}"
+                    reading.errors.append(FormatError(cause, path=path))
                 else:
                     outputs[path, locale] = self._claimed(source, locale, owners)
         return outputs

@@ -239,5 +239,6 @@ async def set_excluded(project: Project, ids: Sequence[int], *, excluded: bool) 
         rule = skip_rule(project.settings.ignore)
         project.blocks.set_skips(
             (Skip.USER if excluded else rule(block), row)
-            for row, _, block in project.blocks.at_rows(ids)
+            for row, skip, block in project.blocks.at_rows(ids)
+            if skip is not Skip.LOCKED
         )

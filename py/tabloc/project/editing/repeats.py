@@ -46,7 +46,7 @@ class _Repeats:
 
     def change(self, row: Row) -> Change | SentenceChange | None:
         model = self._model
-        if row.skip is not Skip.NO:
+        if row.skip is not Skip.NO or row.block.is_locked(row.locale):
             return None
         is_free = row.target is None or not row.target.by_person or row.state is State.COPIED
         if is_free and row.block.hash == model.block.hash and model.state is State.CONFIRMED:

@@ -111,6 +111,8 @@ async def find_hits(
                 and (new := replacement.applied(target.runs)) != target.runs
             }
             for row in rows_at(project, locale, list(changed)):
+                if row.block.is_locked(locale):
+                    continue
                 old, new = targets[row.id].runs, changed[row.id]
                 refusal = _refusal(gate, row, new)
                 hits.append(ReplaceHit(row.id, row.block.name or row.block.path, old, new, refusal))

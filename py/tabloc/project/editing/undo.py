@@ -66,7 +66,7 @@ async def change_rows(
                 await breathe()
             session = project.store.begin()
             for row in rows_at(project, locale, page):
-                if wanted := change(row):
+                if not row.block.is_locked(locale) and (wanted := change(row)):
                     changed += 1
                     old, new = _Version(row.target, row.sentences), _write(session, row, wanted)
                     if new != old:

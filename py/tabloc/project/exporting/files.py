@@ -182,11 +182,11 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         export.data = existing  # A format would start an empty file from its source.
         return
     export.data, notices = document.write(locale, outputs, existing, prune=prune)
-    if document.is_hand_off:
+    if document.tracks_confirmation:
         rows = rows_at(project, locale, [old.row for old in stored if old])
         said = comments_on(project, rows)
         comments = {row.block.id: said[row.id] for row in rows if row.id in said}
-        export.data = document.with_comments(export.data, comments)
+        export.data = document.with_comments(export.data, comments, locale)
     if existing is None:
         export.data = with_own_links(project, source, export.data, locale, export.path)
     check_size_to_write(export.path, len(export.data))

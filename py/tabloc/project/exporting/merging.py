@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.inline.liberties import breakages
+from tabloc.inline.prose import is_prose
 from tabloc.inline.segments import layout
 from tabloc.memory.paragraphs import SentencePair, assembled
 from tabloc.memory.standing import with_source_for_gaps
@@ -77,7 +78,9 @@ class TargetMerge:
     def _output(
         self, block: Block, skip: Skip, target: Target | None, held: Found | None
     ) -> Output | None:
-        counts = self.counts
+        counts, tracks = self.counts, self.document.tracks_confirmation
+        if block.is_locked(self.locale):
+            return None
         if verdict(target, block.hash, inherits=self.inherits).state is State.INHERITED:
             return None  # Even a copy of a number or an address would hide the base language's.
         figure = skip is Skip.FIGURE
@@ -90,6 +93,9 @@ class TargetMerge:
             if skip in (Skip.NOT_PROSE, Skip.FIGURE) and self.document.shape is Shape.MONOLINGUAL:
                 return self._unless_held(Output(_copy(block, self.locale)), held)
             counts.missing += not skip
+            is_free = held is None or held.runs in (block.source, held.source)
+            if self.document.needs_every_target and is_free and not is_prose(block.source):
+                return self._unless_held(Output(_copy(block, self.locale), copied=True), held)
             return None
 
         keep = self.afresh and (self.exists or target.by_person)
@@ -112,14 +118,17 @@ class TargetMerge:
             )
         elif handover is Handover.DRAFT:
             counts.drafts += 1
-            if self.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL) and not held:
+            if self.document.shape in (Shape.BILINGUAL, Shape.MULTILINGUAL) and (
+                not held or (tracks and not is_there and not came_from_file(target))
+            ):
                 return Output(target.runs, draft=True)
         else:
             counts.translated += 1
             is_machines = target.origin.maker in (Maker.MACHINE, Maker.PSEUDO)
-            is_machines |= self.document.is_hand_off and target.has_unread_text
-            is_confirmed = self.document.is_hand_off and target.status is Status.CONFIRMED
-            output = Output(target.runs, machine=is_machines, confirmed=is_confirmed)
+            is_machines |= tracks and target.has_unread_text
+            is_confirmed = tracks and target.status is Status.CONFIRMED
+            is_recalled = target.origin.maker is Maker.MEMORY and not self.document.is_hand_off
+            output = Output(target.runs, False, is_machines, is_confirmed, tracks and is_recalled)
             clears_flag = held and (
                 held.as_output.draft
                 or (held.machine and target.by_person)

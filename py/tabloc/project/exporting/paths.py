@@ -1,5 +1,7 @@
 """Where a translation's file goes."""
 
+import re
+
 from tabloc.formats.base import Shape
 from tabloc.project.naming import own_mark, relocated, target_path
 from tabloc.project.project import Project
@@ -9,7 +11,7 @@ from tabloc.store.files import FileRecord
 def output_path(project: Project, source: FileRecord, locale: str) -> str:
     """Where the project has seen this translation, or else where its siblings suggest."""
     if source.shape == Shape.MULTILINGUAL:
-        return source.path
+        return default_path(source, locale)
     if known := project.files.translation(source, locale):
         return known.path
     if locale in source.held_locales:
@@ -22,7 +24,8 @@ def output_path(project: Project, source: FileRecord, locale: str) -> str:
 
 def default_path(source: FileRecord, locale: str) -> str:
     if source.shape == Shape.MULTILINGUAL:
-        return source.path
+        # A Trados package goes back as a return package.
+        return re.sub(r"(?i)\.sdlppx$", ".sdlrpx", source.path)
     if locale in source.held_locales and own_mark(source.path, [locale]):
         return source.path
     return target_path(source.path, [*source.held_locales, source.locale], locale, source.format)

@@ -22,6 +22,7 @@ from tabloc.project.guidance import glossary_of
 from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
 
+_NO_WORK = (State.INHERITED, State.LOCKED)
 _ROWS_AT_ONCE = 100
 _BY_PERSON = (State.HUMAN, State.CONFIRMED)
 _WITH_DRAFT = (State.MACHINE, State.MEMORY, State.REVIEW, State.DRAFT, State.PARTIAL)
@@ -71,7 +72,7 @@ async def quote(project: Project, locale: str, file: int | None = None) -> Async
     for source_locale, ids in sources:
         for some in pages(ids, _ROWS_AT_ONCE):
             async with opened_memory(project) as memory:
-                rows = [r for r in rows_at(project, locale, some) if r.state is not State.INHERITED]
+                rows = [r for r in rows_at(project, locale, some) if r.state not in _NO_WORK]
                 recycler = Recycler(memory.collections, glossary_of(project))
                 filled = await _from_memory(recycler, rows, source_locale, locale)
                 for row in rows:

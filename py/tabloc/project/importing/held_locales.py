@@ -39,4 +39,6 @@ def with_held_locales(
     held = [
         locale for locale in dict.fromkeys(held) if is_known(locale) and locale != record.locale
     ]
+    if document.has_fixed_locales:
+        record = replace(record, only_locales=held)
     return replace(record, held_locales=held, notices=notices)

@@ -8,7 +8,7 @@ from fnmatch import translate
 from tabloc.formats.base import Document, Shape
 from tabloc.inline.prose import is_prose
 from tabloc.inline.syntaxes import GENERAL
-from tabloc.model.blocks import Block, SetTarget
+from tabloc.model.blocks import OPEN_IN, Block, SetTarget
 from tabloc.model.figures import is_figure
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Status, Target, came_from_file
@@ -32,6 +32,8 @@ def skip_rule(patterns: Sequence[str]) -> Callable[[Block], Skip]:
     matches = re.compile("|".join(globs) or "(?!)").match
 
     def skip(block: Block) -> Skip:
+        if block.properties.get(OPEN_IN) == "":
+            return Skip.LOCKED
         if patterns and (matches(block.id) or matches(block.name)):
             return Skip.PATTERN
         if is_figure(block):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.decoding import decoding
-from tabloc.model.blocks import Block, RemoveTarget, SetTarget
+from tabloc.model.blocks import IMPORT, Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
 from tabloc.project.editing.comments import receive_comments
 from tabloc.project.guidance import context_of, flag_changed_guidance
@@ -23,8 +23,6 @@ from tabloc.tracking.ledger import Ledger, LedgerEntry
 from tabloc.tracking.reconciling import reconcile
 from tabloc.tracking.recording import new_ledger
 from tabloc.tracking.texts import FileText, Source, TranslationFile
-
-_PRODUCER = "import"
 
 
 @dataclass(slots=True)
@@ -115,8 +113,9 @@ def _assume(project: Project, translation: TranslationFile, doubt: bool) -> None
 
 def _take_comments(project: Project, translation: TranslationFile) -> None:
     source = translation.source
-    if source.document.comments and translation.locale in source.record.held_locales:
-        by_row = {source.stored[key].row: said for key, said in source.document.comments.items()}
+    comments = source.document.comments_in(translation.locale)
+    if comments and translation.locale in source.record.held_locales:
+        by_row = {source.stored[key].row: said for key, said in comments.items()}
         receive_comments(project, translation.locale, by_row)
 
 
@@ -144,9 +143,9 @@ def overrule(
     """On another branch a machine's text may stand where a person's does here. History has both."""
     if new is None or not may_replace(old, new):
         removal = RemoveTarget(locale, Origin(Maker.PERSON, FROM_FILE))
-        session.write(block.fresh_copy(), _PRODUCER, removal)
+        session.write(block.fresh_copy(), IMPORT, removal)
     if new:
-        session.write(block.fresh_copy(), _PRODUCER, SetTarget(locale, new))
+        session.write(block.fresh_copy(), IMPORT, SetTarget(locale, new))
 
 
 def _keep_copy(project: Project, translation: TranslationFile) -> None:

@@ -10,6 +10,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.targets import Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import last_seen
+from tabloc.project.importing.agency_upgrade import read_review_marks
 from tabloc.project.importing.sources import SourceIntake, counterparts, stored_source
 from tabloc.project.importing.translations import overrule
 from tabloc.project.importing.word_upgrade import Recoders, recode_word_texts
@@ -27,6 +28,8 @@ async def add_ledgers(project: Project) -> None:
         recoders: Recoders = {}
         with suppress(FormatError):
             recoders = recode_word_texts(project, record)
+        with suppress(FormatError):
+            read_review_marks(project, record)
         record = project.files.get(record.id) or record
         places = [(locale, record.path) for locale in record.held_locales]
         places += ((other.locale, other.path) for other in project.files.translations(record))

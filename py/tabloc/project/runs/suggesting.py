@@ -40,7 +40,7 @@ def can_suggest(project: Project, row: Row) -> bool:
 
 
 def has_alternatives(row: Row) -> bool:
-    return bool(row.locale) and row.skip is Skip.NO
+    return bool(row.locale) and row.skip is Skip.NO and not row.block.is_locked(row.locale)
 
 
 def saved_suggestion(project: Project, row: Row) -> Runs:

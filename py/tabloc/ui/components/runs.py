@@ -7,7 +7,7 @@ from typing import NamedTuple
 import htpy as h
 from markupsafe import Markup
 
-from tabloc.inline.looks import further_kinds, look_of
+from tabloc.inline.looks import SHOWN, further_kinds, look_of
 from tabloc.model.blocks import NO_PROPERTIES, Block
 from tabloc.model.locales import is_rtl
 from tabloc.model.runs import MARKUP, Code, Run, Runs, spelled
@@ -33,7 +33,10 @@ def chip_of(code: Code, block: Block | None = None) -> Chip:
     is_mark = code.type == MARKUP and code.role != "placeholder"
     if not (block and block.kind):
         is_mark &= bool(style) and (block is None or code.data.startswith(_XLIFF_PAIRS))
-    label = look.name if is_mark or code.role == "placeholder" else code.label or code.data
+    is_named = (
+        is_mark or code.role == "placeholder" or (block and SHOWN + code.data in block.properties)
+    )
+    label = look.name if is_named else code.label or code.data
     if code.role == "close" and label[:1].isalpha():
         label = f"/{label}"
     if len(label) > _LONGEST_LABEL:

@@ -35,6 +35,7 @@ STATE_STYLES = {
     ),
     State.INHERITED: StateStyle("Inherited", "outline", "The app shows its base language's text"),
     State.SKIPPED: StateStyle("Excluded", "outline", "Never sent to a provider"),
+    State.LOCKED: StateStyle("Locked", "outline", "Locked in the file; nothing here changes it"),
 }
 
 

@@ -33,7 +33,8 @@ _SOURCES_IN_ENTRY = 10
 
 def completion_of(counts: Counter[State]) -> Completion:
     translated = sum(counts[state] for state in DONE)
-    return Completion(counts[State.CONFIRMED], translated, counts.total() - counts[State.SKIPPED])
+    total = counts.total() - counts[State.SKIPPED] - counts[State.LOCKED]
+    return Completion(counts[State.CONFIRMED], translated, total)
 
 
 class Workspace(FeatureState):

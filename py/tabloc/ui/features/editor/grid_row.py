@@ -40,6 +40,7 @@ from tabloc.ui.features.editor.row_marks import (
     findings_mark,
     match_mark,
     place_label,
+    received_marks,
     speed_mark,
 )
 
@@ -83,13 +84,14 @@ def row_version(row: Row, context: RowContext) -> str:
     """Changes whenever `row_view` would."""
     block = row.block
     shown = block.hash, block.path, block.name, block.note, block.max_length, place_label(block)
-    return str(hash((shown, row[2:], context)))
+    return str(hash((shown, tuple(block.properties.items()), row[2:], context)))
 
 
 def row_view(row: Row, context: RowContext) -> h.Renderable:
     block = row.block
     key = place_label(block)
     pairs = sentence_pairs_of(row) if row.locale else []
+    is_locked = row.state is State.LOCKED
     limit = block.max_length and f"At most {block.max_length} characters"
     notes = [h.p(".note", dir="auto")[note] for note in (block.note, limit) if note]
     return h.fragment[
@@ -103,14 +105,19 @@ def row_view(row: Row, context: RowContext) -> h.Renderable:
         ],
         _shell("cell-target", "cell")[
             row.locale
-            and [_editor(row, pairs, context), _shell("below")[_remarks(row, pairs, context)]]
+            and [
+                _locked(row) if is_locked else _editor(row, pairs, context),
+                _shell("below")[
+                    not is_locked and _remarks(row, pairs, context), received_marks(row)
+                ],
+            ]
         ],
         _shell("cell-state", "cell")[
             _state_badge(row.state),
             speed_mark(row, context.findings),
             findings_mark(context.findings),
             comments_mark(context.comments),
-            _shell("row-actions")[row.locale and _actions(row, pairs)],
+            _shell("row-actions")[row.locale and not is_locked and _actions(row, pairs)],
         ],
     ]
 
@@ -169,6 +176,10 @@ def _source(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.N
         ]
         for segment in layout(row.block.source, locale, row.block.source, row.block.syntax).segments
     ]
+
+
+def _locked(row: Row) -> h.Node:
+    return row.target and h.div(".locked-text")[runs_view(row.target.runs, row.locale, row.block)]
 
 
 def _editor(row: Row, pairs: Sequence[SentencePair], context: RowContext) -> h.Element:

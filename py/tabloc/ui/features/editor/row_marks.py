@@ -1,13 +1,16 @@
 """The small print of a row: match percentages, a subtitle's times and speed, findings, comments."""
 
+import json
 from collections.abc import Sequence
 
 import htpy as h
 
 from tabloc.checks.limits import reading_speed_of
 from tabloc.memory.paragraphs import SentencePair
-from tabloc.model.blocks import PLACE, Block
+from tabloc.model.blocks import PLACE, RECEIVED_AS, TRACKED_CHANGES, Block
 from tabloc.model.comments import Comment
+from tabloc.model.locales import same_language
+from tabloc.model.states import State
 from tabloc.project.editing.rows import Row
 from tabloc.store.findings import OpenFinding
 from tabloc.ui.components import icon
@@ -47,6 +50,28 @@ def speed_mark(row: Row, findings: Sequence[OpenFinding]) -> h.Node:
     is_fast = any(finding.check == "reading-speed" for finding in findings)
     title = "Characters a second" + ": too fast to read" * is_fast
     return h.span(class_=["speed", {"warning": is_fast}], title=title)[f"{speed:.0f} cps"]
+
+
+def _in_language(row: Row, prefix: str) -> str:
+    properties = row.block.properties
+    alike = (
+        value
+        for name, value in properties.items()
+        if name.startswith(prefix) and same_language(name.removeprefix(prefix), row.locale)
+    )
+    return properties.get(prefix + row.locale) or next(alike, "")
+
+
+def received_marks(row: Row) -> h.Node:
+    """What an agency's tool said of the target."""
+    words, changes = _in_language(row, RECEIVED_AS), _in_language(row, TRACKED_CHANGES)
+    tags = {"ins": h.ins, "del": h.del_}
+    pieces = [tags[kind][text] if kind else text for kind, text in json.loads(changes or "[]")]
+    is_open = row.state is State.DRAFT and "rejected" in words.lower().partition(" · ")[0]
+    return [
+        words and h.p(class_="remark" if is_open else "note")[f"Received as: {words}"],
+        pieces and h.p(".note")["Tracked changes: ", h.bdi(".diff", lang=row.locale)[pieces]],
+    ]
 
 
 def _counter(kind: str, symbol: str, noun: str, texts: Sequence[str]) -> h.Element:

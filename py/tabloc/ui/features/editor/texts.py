@@ -26,7 +26,7 @@ from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.bulk import actions_menu
 from tabloc.ui.features.editor.grid import PAGE_ROWS, Paging
 
-_UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED}
+_UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED, State.LOCKED}
 _FINDING_GROUPS = {
     ANY_FINDING: "Any finding",
     WORST_FIRST: "Worst first",
