@@ -334,6 +334,25 @@ def whole_word():
     asyncio.run(edit_clause("client", "Kunde"))
     tabloc("translate")
     asyncio.run(edit_clause("lawyers", "Intern"))
+def agency():
+    """Files from memoQ and Trados, translated in a repository."""
+    samples = Path(__file__).parents[1] / "agency"
+    names = ("statuses.mqxliff", "tags.mqxliff", "review.sdlxliff")
+    write({name: (samples / name).read_bytes().replace(b'"10"', b'"40"') for name in names})
+    rules = "".join(f'[[files]]\nsource = "{n}"\ntarget = "{{locale}}/{n}"\n' for n in names)
+    provider = f'[provider]\nname = "openai"\nmodel = "m"\nbase_url = "{URL}"\n'
+    write({"tabloc.toml": f'locales = ["de"]\n{rules}{provider}'})
+    tabloc("translate")
+    asyncio.run(agency_project())
+
+
+async def agency_project():
+    """The same files, as the tab holds them."""
+    project = await Project.open(FileStorage(Path("tab.db")))
+    await configure(project, provider=ProviderSettings("openai", "m", URL), locales=("de",))
+    await add(project, {path.name: path.read_bytes() for path in sorted(Path().glob("*xliff"))})
+    await run(project, Access(HttpxTransport(), key="key"))
+    await project.close()
 
 
 async def edit_clause(word, first_word):
@@ -383,6 +402,7 @@ def main():
         "frameworks": frameworks,
         "word": word,
         "whole-word": whole_word,
+        "agency": agency,
         "exported": lambda: asyncio.run(exported()),
         "browser": lambda: browser(server),
     }

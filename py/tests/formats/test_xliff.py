@@ -52,7 +52,10 @@ def test_marks_are_written_and_taken_off(name):
     key, data = document.blocks[0].id, None
     for draft, machine in [(False, True), (True, False), (False, False), (False, True)]:
         data = document.write("de", {key: Output(("Text",), draft, machine)}, data).data
-        assert document.read_translation(data, "de")[key] == Found(("Text",), draft, machine)
+        expected = Found(("Text",), draft, machine)
+        if name == "job.sdlxliff":  # What nobody has confirmed is a draft, and an edit is marked.
+            expected = expected._replace(draft=not machine, unreviewed=machine)
+        assert document.read_translation(data, "de")[key] == expected
 
 
 def test_a_reviewed_machine_text_is_a_persons():
@@ -65,7 +68,7 @@ def test_a_reviewed_machine_text_is_a_persons():
 def test_trados_segments_have_their_own_states():
     document = fixture("xliff/job.sdlxliff")
     assert document.found["de-DE"] == {
-        "u1#1": Found(("Zuerst Suppe.",)),
+        "u1#1": Found(("Zuerst Suppe.",), confirmed=True),
         "u1#2": Found(("Dann Fisch.",), draft=True),
     }
     text = written(document, "de", {"u1#3": Output(("Kuchen.",), machine=True)})

@@ -6,11 +6,12 @@ from tabloc.formats.xliff.document import XliffDocument
 
 def read(data: bytes, options: ReadOptions) -> Document:
     extension = options.path.rpartition(".")[2].lower()
-    if extension in ("sdlppx", "sdlrpx"):
+    is_zip = data.startswith(b"PK")
+    if extension in ("sdlppx", "sdlrpx") or (is_zip and b".sdlproj" in data):
         from tabloc.formats.xliff.trados_package import TradosPackage  # Zips are slow to import.
 
         return TradosPackage(data, options)
-    if extension == "mqxlz":
+    if extension == "mqxlz" or is_zip:
         from tabloc.formats.xliff.memoq_package import MemoqPackage
 
         return MemoqPackage(data, options)

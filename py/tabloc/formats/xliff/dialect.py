@@ -25,7 +25,7 @@ class XliffState(IntEnum):
     """Only in a hand-off or an agency's file. Elsewhere it would claim a reviewer's sign-off."""
 
 
-class Dialect:
+class XliffDialect:
     """Plain XLIFF, which says none of this."""
 
     tracks_confirmation = False

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from html import unescape
 
 from tabloc.formats.xliff.comments import comment_from
-from tabloc.formats.xliff.dialect import Dialect, XliffState, match_rate, seconds_of
+from tabloc.formats.xliff.dialect import XliffDialect, XliffState, match_rate, seconds_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element
 from tabloc.model.comments import Comment
@@ -46,7 +46,7 @@ def unit_attributes(unit: Mapping[str, str], state: XliffState) -> dict[str, str
     return values
 
 
-class MemoqDialect(Dialect):
+class MemoqDialect(XliffDialect):
     tracks_confirmation = True
 
     def is_locked(self, unit: XliffUnit, segment: XliffSegment) -> bool:

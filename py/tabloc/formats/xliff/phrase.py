@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tabloc.formats.xliff.dialect import Dialect
+from tabloc.formats.xliff.dialect import XliffDialect
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 
 _CONFIRMED = "m:confirmed"
@@ -17,6 +17,6 @@ def unit_attributes(unit: Mapping[str, str], is_done: bool) -> dict[str, str]:
     return {_CONFIRMED: str(int(is_done))} if is_wrong else {}
 
 
-class PhraseDialect(Dialect):
+class PhraseDialect(XliffDialect):
     def is_locked(self, unit: XliffUnit, segment: XliffSegment) -> bool:
         return unit.element.attributes.get("m:locked") == "true"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tabloc.formats.text import Splice
 from tabloc.formats.xliff.comments import comment_from, trados_comments
-from tabloc.formats.xliff.dialect import Dialect, XliffState, match_rate, seconds_of
+from tabloc.formats.xliff.dialect import XliffDialect, XliffState, match_rate, seconds_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
 from tabloc.model.comments import Comment
@@ -72,7 +72,8 @@ def stated(status: Element) -> XliffState:
 def state_edits(xml: XmlFile, status: Element, state: XliffState, is_same: bool) -> list[Splice]:
     """A text that `is_same` keeps its origin. An edited match keeps it as Trados does, below."""
     level = {XliffState.UNTOUCHED: None, XliffState.CONFIRMED: "Translated"}.get(state, "Draft")
-    if is_same and state is not XliffState.MACHINE:
+    is_machines = XliffState.MACHINE in (state, stated(status))
+    if is_same and (state is XliffState.CONFIRMED or not is_machines):
         return xml.set_attributes(status, {"conf": level})
     origin, old = _WRITTEN_ORIGINS.get(state, "interactive"), status.attributes
     values: dict[str, str | None] = {"conf": level, **dict.fromkeys(_PROVENANCE), "origin": origin}
@@ -133,7 +134,7 @@ def _definition(comment: Comment) -> str:
     )
 
 
-class TradosDialect(Dialect):
+class TradosDialect(XliffDialect):
     tracks_confirmation = True
 
     def is_locked(self, unit: XliffUnit, segment: XliffSegment) -> bool:

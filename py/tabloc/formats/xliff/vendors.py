@@ -2,7 +2,7 @@
 
 import json
 
-from tabloc.formats.xliff.dialect import Dialect
+from tabloc.formats.xliff.dialect import XliffDialect
 from tabloc.formats.xliff.memoq import MemoqDialect
 from tabloc.formats.xliff.phrase import PhraseDialect
 from tabloc.formats.xliff.trados import TradosDialect
@@ -15,12 +15,12 @@ from tabloc.model.blocks import LIMIT_APART, OPEN_IN, RECEIVED_AS, TRACKED_CHANG
 _SIGNS = {"<sdl:seg-defs": TradosDialect, "xmlns:mq=": MemoqDialect, "xmlns:m=": PhraseDialect}
 
 
-def dialect_of(xml: XmlFile) -> Dialect:
-    return next((kind for sign, kind in _SIGNS.items() if sign in xml.text), Dialect)(xml)
+def dialect_of(xml: XmlFile) -> XliffDialect:
+    return next((kind for sign, kind in _SIGNS.items() if sign in xml.text), XliffDialect)(xml)
 
 
 def properties_of(
-    dialect: Dialect, unit: XliffUnit, segment: XliffSegment, locale: str | None
+    dialect: XliffDialect, unit: XliffUnit, segment: XliffSegment, locale: str | None
 ) -> dict[str, str]:
     found = {SHOWN + tag: name for tag, name in dialect.tag_names(segment).items()}
     if dialect.is_locked(unit, segment):

@@ -131,13 +131,18 @@ def _as_in_page(block: Block, target: Target) -> Target:
     return target._replace(runs=runs)
 
 
+def _has_lines(source: FileRecord, data: bytes) -> bool:
+    """XLIFF also comes zipped."""
+    return format_by_id(source.format).has_lines and not data.startswith(b"PK\x03\x04")
+
+
 def malformed_sources(project: Project, source: FileRecord) -> list[LocatedFinding]:
     if MALFORMED_SOURCE in checks_of(project).skip:
         return []
     blocks = (s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN)
     broken = [(block, cause) for block in blocks if (cause := malformation(block.source))]
     lines: dict[str, int] = {}
-    if broken and format_by_id(source.format).has_lines:
+    if broken and _has_lines(source, project.files.data(source)):
         document = project.document(source)
         texts = {block.id: Found(block.source) for block, _ in broken}
         with suppress(FormatError):
@@ -175,7 +180,7 @@ def audit(
     ]
     found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
-    has_lines = wanted and format_by_id(file.source.format).has_lines
+    has_lines = wanted and _has_lines(file.source, file.data)
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}
     flagged = [
         LocatedFinding(
