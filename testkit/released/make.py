@@ -347,11 +347,12 @@ def agency():
 
 
 async def agency_project():
-    """The same files, as the tab holds them."""
+    """Two of those files, as the tab holds them."""
     project = await Project.open(FileStorage(Path("tab.db")))
     await configure(project, provider=ProviderSettings("openai", "m", URL), locales=("de",))
-    await add(project, {path.name: path.read_bytes() for path in sorted(Path().glob("*xliff"))})
-    await run(project, Access(HttpxTransport(), key="key"))
+    await add(project, {path.name: path.read_bytes() for path in sorted(Path().glob("[rs]*xliff"))})
+    async with aclosing(HttpxTransport()) as transport:
+        await run(project, Access(transport, key="key"))
     await project.close()
 
 

@@ -182,7 +182,8 @@ async def test_a_mark_in_any_xliff_is_believed_until_a_person_edits(
     assert await states(project) == {"a": state}
     await edit(project, "a", "Zahle jetzt")
     await add(theirs.project, await downloads(project))
-    assert await states(theirs.project) == {"a": "human"}
+    # memoQ is told that the edit has not been confirmed.
+    assert await states(theirs.project) == {"a": "draft" if "mq:" in unit else "human"}
 
 
 @versions

@@ -174,3 +174,11 @@ def test_the_command_translates_a_memoq_package(tabloc, tmp_path):
 def test_a_bad_package_is_refused(name, data, cause):
     with pytest.raises(FormatError, match=cause):
         read_document(data, ReadOptions(name))
+
+
+@pytest.mark.parametrize("together", [True, False])
+async def test_two_documents_that_number_their_units_alike_are_both_sources(project, together):
+    files = {"a.mqxliff": sample("statuses.mqxliff"), "b.mqxliff": sample("tags.mqxliff")}
+    for drop in [files] if together else [{name: text} for name, text in files.items()]:
+        await add(project, drop)
+    assert [source.path for source in project.files.sources()] == list(files)

@@ -32,7 +32,7 @@ export class Grid extends HTMLElement {
   /** Placing the rows after each one is measured would lay the page out as many times. */
   #isMeasuring = false;
   /** A row that is to get the focus once it has come: its index, and which of its fields.
-   * @type {[number, number | null] | undefined} */
+   * @type {[number, number | null, number?] | undefined} */
   #wanted;
   /** The row and the sentence that have the caret. */
   #caret = "";
@@ -56,7 +56,7 @@ export class Grid extends HTMLElement {
     super();
     this.addEventListener("advance", (event) => {
       const { step, field } = /** @type {CustomEvent} */ (event).detail;
-      this.focusRow(Number(closest(event.target, ".row")?.dataset.index) + step, field);
+      this.focusRow(Number(closest(event.target, ".row")?.dataset.index) + step, field, step);
     });
     this.addEventListener("leave", (event) => closest(event.target, ".row")?.focus());
     this.addEventListener("keydown", (event) => moveAmongRows(this, event));
@@ -99,15 +99,17 @@ export class Grid extends HTMLElement {
     return this.#list.options.count;
   }
 
-  /** @param {number} index @param {number | null} field With null, the row itself. */
-  focusRow(index, field = 0) {
-    this.#wanted = [index, field];
+  /** @param {number} index @param {number | null} field With null, the row itself.
+   * @param {number} step The way to go on from a row that has no editor, such as a locked one. */
+  focusRow(index, field = 0, step = 0) {
+    this.#wanted = [index, field, step];
     if (this.#isFetching && this.getAttribute("view") !== this.#view) return;
     const row = [...this.#rows.values()].find((row) => indexOf(row) === index);
     const exists = index >= 0 && index < this.count;
     if (exists && !row) return this.#list.scrollToIndex(index, { align: "center" });
     this.#wanted = undefined;
     const editor = editorOf(row ?? null);
+    if (row && !editor && step) return void this.focusRow(index + step, field, step);
     if (row && row.offsetHeight < this.clientHeight) row.scrollIntoView({ block: "nearest" });
     if (editor && field !== null) editor.focusField(field);
     else row?.focus();

@@ -36,6 +36,10 @@ class XliffDialect:
     def is_locked(self, unit: XliffUnit, segment: XliffSegment) -> bool:
         return False
 
+    def needs_target(self, unit: XliffUnit) -> bool:
+        """Even if it holds nothing to translate."""
+        return unit.translatable
+
     def max_length(self, unit: XliffUnit) -> int | None:
         return None
 

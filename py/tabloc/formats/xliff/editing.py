@@ -45,7 +45,9 @@ class UnitEditor:
         elif unit.segmented:
             splices = self._edit_segmented(unit, unit.segmented, changes, foreign)
         elif change := changes.get(unit.segments[0]):
-            values = state_attributes(unit.target, change.state)
+            # XLIFF's own `final` would claim a reviewer's sign-off.
+            most = XliffState.CONFIRMED if is_handed_off(unit.id) else XliffState.DONE
+            values = state_attributes(unit.target, min(change.state, most))
             if memoq.STATUS in unit.element.attributes and not is_handed_off(unit.id):
                 # Its own status says it, and a second one would go out of step.
                 values = values if unit.target and "state" in unit.target.attributes else {}

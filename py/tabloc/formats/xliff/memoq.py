@@ -66,7 +66,8 @@ class MemoqDialect(XliffDialect):
         """Only an opening tag says what it is, and pairs may overlap."""
         names, opened = {}, {}
         for tag in segment.source.descendants("bpt", "ept", "ph", "it"):
-            pair = tag.attributes.get("rid") or tag.attributes.get("id")
+            rid = tag.attributes.get("rid")
+            pair = f"rid {rid}" if rid else tag.attributes.get("id")
             is_closing = tag.name == "ept" and pair in opened
             name = f"/{opened[pair]}" if is_closing else self._name(tag)
             if tag.name == "bpt":

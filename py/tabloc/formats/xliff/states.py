@@ -133,8 +133,6 @@ def state_attributes(status: Element | None, state: XliffState) -> Mapping[str, 
     """What to set on `status`, or on a new 1.2 target. No needless state is added."""
     if status is None:
         return _attributes("target", False, state)
-    if state is XliffState.CONFIRMED and _is_memoqs(status) and not _is_in_hand_off(status):
-        state = XliffState.DONE
     values = _attributes(status.name, "state" in status.attributes, state)
     if state is XliffState.MACHINE and status.name in _NAMES and _is_in_hand_off(status):
         name = _NAMES[status.name][1]

@@ -141,6 +141,10 @@ class TradosDialect(XliffDialect):
         status = segment.status
         return status is not None and status.attributes.get("locked") in ("true", "1")
 
+    def needs_target(self, unit: XliffUnit) -> bool:
+        """Not a paragraph of tags alone, in which Trados found no segment."""
+        return unit.translatable and unit.segmented is not None
+
     def standing(self, unit: XliffUnit, segment: XliffSegment) -> Iterable[str]:
         attributes = segment.status.attributes if segment.status else {}
         yield _LEVELS.get(attributes.get("conf", ""), "")

@@ -14,7 +14,7 @@ from tabloc.formats.base import Document, Found, Output, ReadOptions, Shape, Wri
 from tabloc.formats.ooxml.package import Package
 from tabloc.formats.xliff.document import XliffDocument
 from tabloc.formats.xml.languages import declared
-from tabloc.model.blocks import OPEN_IN, Block
+from tabloc.model.blocks import OPEN_IN, PLACE, Block
 from tabloc.model.comments import Comment
 from tabloc.model.locales import language, locale_name
 
@@ -92,7 +92,7 @@ class TradosPackage(Document):
                 key += f"@{locale}"  # Its source was edited, split or merged in this language.
             if (block := self._blocks.get(key)) is None:
                 block = self._blocks[key] = own.fresh_copy()
-                block.id, block.name, block.properties = key, own.name or path, {OPEN_IN: ""}
+                block.id, block.properties = key, {OPEN_IN: "", PLACE: path}
             locales = block.properties[OPEN_IN].split() + [locale] * (not own.is_locked(locale))
             block.properties = {**block.properties, **own.properties, OPEN_IN: " ".join(locales)}
             ids[own.id] = key

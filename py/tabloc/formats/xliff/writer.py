@@ -90,6 +90,8 @@ class Writer:
         for segment in unit.segments:
             text = self._texts.get(segment)
             output = self._outputs.get(text.id) if text else None
+            if output and output.copied and not self._dialect.needs_target(unit):
+                continue
             if output and not self._dialect.is_locked(unit, segment):
                 wanted[segment] = output
         return wanted
@@ -126,7 +128,7 @@ class Writer:
         return {
             segment: Change(segment.source.inner, XliffState.COPIED)
             for segment in unit.segments
-            if self._outputs and unit.translatable and segment.source.inner.isspace()
+            if self._outputs and segment.source.inner.isspace() and self._dialect.needs_target(unit)
             if foreign or not (segment.target and segment.target.inner)
             if not self._dialect.is_locked(unit, segment)
         }
