@@ -334,6 +334,8 @@ def whole_word():
     asyncio.run(edit_clause("client", "Kunde"))
     tabloc("translate")
     asyncio.run(edit_clause("lawyers", "Intern"))
+
+
 def agency():
     """Files from memoQ and Trados, translated in a repository."""
     samples = Path(__file__).parents[1] / "agency"

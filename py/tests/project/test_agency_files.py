@@ -124,7 +124,7 @@ async def test_comments_made_here_go_back_as_trados_comments(project, original):
     assert "Ana" not in text and text.endswith(original[original.index("<file ") :])
 
 
-@pytest.mark.parametrize("source", ["https://example.com/a", '<x id="1"/>', " "])
+@pytest.mark.parametrize("source", ["1,250", "https://example.com/a", '<x id="1"/>', " "])
 async def test_a_segment_with_nothing_to_translate_gets_its_source(project, source):
     await add(project, {"job.sdlxliff": sample("figures.sdlxliff").replace("1,250", source)})
     await edit(project, "u1", "Bestellte Einheiten")

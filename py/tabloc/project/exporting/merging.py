@@ -94,7 +94,8 @@ class TargetMerge:
                 return self._unless_held(Output(_copy(block, self.locale)), held)
             counts.missing += not skip
             is_free = held is None or held.runs in (block.source, held.source)
-            if self.document.needs_every_target and is_free and not is_prose(block.source):
+            is_wordless = skip is Skip.FIGURE or not is_prose(block.source)
+            if self.document.needs_every_target and is_free and is_wordless:
                 return self._unless_held(Output(_copy(block, self.locale), copied=True), held)
             return None
 

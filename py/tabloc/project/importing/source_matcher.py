@@ -54,7 +54,10 @@ class SourceMatcher:
     def source_by_keys(self, file: FileRecord, data: bytes) -> FileRecord | None:
         """The one that shares the most keys with a file, if that is half of the file's or more."""
         with suppress(FormatError):
-            ids = {block.id for block in self._project.document(file, data).blocks}
+            document = self._project.document(file, data)
+            # An agency's documents all number their units from 1.
+            by_text = document.tracks_confirmation
+            ids = {block.id + block.hash * by_text for block in document.blocks}
             self._read_keys()
             shared = Counter(path for block_id in ids for path in self._by_key.get(block_id, ()))
             sources = (
@@ -73,6 +76,8 @@ class SourceMatcher:
             if source and source.shape in (Shape.MONOLINGUAL, Shape.BILINGUAL):
                 for stored in self._project.blocks.of_file(source.id):
                     self._by_key[stored.block.id].append(source.path)
+                    if source.shape == Shape.BILINGUAL:
+                        self._by_key[stored.block.id + stored.block.hash].append(source.path)
 
     def translations_of(self, source: FileRecord) -> Iterator[tuple[FileRecord, str]]:
         """The files, until now sources, that seem to translate a new one, with their language."""

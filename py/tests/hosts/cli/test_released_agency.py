@@ -34,8 +34,7 @@ def test_a_stored_project_gains_locks_statuses_and_comments(tmp_path):
         assert 'conf="ApprovedTranslation"' in files["review.sdlxliff"]
         rows = await load_rows(project, "de", await find_rows(project, RowFilter("de")))
         assert " ".join(row.state for row in rows) == (
-            "draft draft locked confirmed machine confirmed"
-            " machine draft draft locked locked"
+            "draft draft locked confirmed machine confirmed machine draft draft locked locked"
         )
         assert rows[2].target.runs == ("Dies ist ein gesperrter Kontexttreffer.",)
         assert list(comments_on(project, rows)) == [rows[0].id]

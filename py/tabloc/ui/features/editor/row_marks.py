@@ -41,7 +41,7 @@ def cue_times(block: Block) -> str:
 def place_label(block: Block) -> str:
     """Such as a key, a subtitle's times, or "Slide 3 · heading"."""
     label = cue_times(block) or block.name or block.kind
-    return f"{block.properties[PLACE]} · {label}" if PLACE in block.properties else label
+    return " · ".join(filter(None, (block.properties.get(PLACE), label)))
 
 
 def speed_mark(row: Row, findings: Sequence[OpenFinding]) -> h.Node:
