@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tabloc.formats.base import Document, Found
 from tabloc.formats.docx.document import WordDocument
+from tabloc.formats.docx.repeats import plain_text
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
 from tabloc.model.blocks import Block
 from tabloc.tracking import prose
@@ -56,7 +57,7 @@ def restamped(translation: TranslationFile, written: Document) -> list[LedgerEnt
     ]
     known = set(sources.values())
     added = _unread_then(entries, [b for b in source.blocks if b not in known], written, texts)
-    return entries + added + _peoples_hidden(left.values(), old_written, written, gone)
+    return entries + added + _peoples_unread(left.values(), old_written, written, gone)
 
 
 def _without(entries: list[LedgerEntry], left: dict[str, LedgerEntry]) -> Iterator[LedgerEntry]:
@@ -77,11 +78,17 @@ def _without(entries: list[LedgerEntry], left: dict[str, LedgerEntry]) -> Iterat
         around = []
 
 
-def _peoples_hidden(
+def _peoples_unread(
     entries: Iterable[LedgerEntry], old: FirstReading, new: WordDocument, gone: dict[str, Block]
 ) -> list[LedgerEntry]:
-    """A person's translation of hidden text must not be dropped from the file unasked."""
-    repeats = {(name, repeat.span) for name, each in new.repeats.items() for repeat in each}
+    """A person's text is not dropped unasked. A line that agrees with its heading loses none."""
+    repeats = {
+        (name, repeat.span)
+        for name, each in new.repeats.items()
+        for repeat in each
+        if "".join(map(new.text_parts[0][0].xml.text_of, repeat.heading.descendants("t"))).strip()
+        in plain_text(repeat.items)
+    }
     lines = {
         block
         for name, part in old.parts.items()

@@ -179,3 +179,10 @@ def test_a_run_shows_all_its_emphasis():
         build(paragraphs(run("Pay ") + run("now", "<w:b/><w:i/>"))), ReadOptions()
     ).blocks
     assert chip_of(block.source[1], block).style == "bold italic"
+
+
+def test_a_link_s_tip_is_translated():
+    link = f'<w:hyperlink w:anchor="a" w:tooltip="Our terms">{run("here")}</w:hyperlink>'
+    data = translated(build(paragraphs(run("See ") + link)))
+    assert b'w:tooltip="OUR TERMS"' in unzipped(data)["word/document.xml"]
+    assert paragraph_texts(data) == ["SEE HERE"]

@@ -167,6 +167,8 @@ class WordDocument(PackageDocument):
         if any(next(part.xml.root.descendants(*_TRACKED), None) for part in parts):
             self.notices.append(_TRACKED_NOTICE)
         for part in parts:
+            if any(value_of(title) for title in self.shown(part, "alias")):
+                self.left_out.cannot_read("content controls' titles")
             for equation in self.shown(part, "oMath") if "oMath" in part.xml.text else ():
                 if any(sum(map(str.isalpha, t.inner)) > 3 for t in equation.descendants("t")):
                     self.left_out.cannot_read("equations")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _ATTRIBUTES = {
     "textpath": ("string", "watermark"),
+    "hyperlink": ("tooltip", "tip"),
     "listItem": ("displayText", "list item"),
     "listEntry": ("val", "list item"),
 }

@@ -28,7 +28,7 @@ class Chip(NamedTuple):
 
 def chip_of(code: Code, block: Block | None = None) -> Chip:
     look = look_of(code, block.properties if block else NO_PROPERTIES)
-    style = "" if look.kind == "other" else look.kind
+    style: str = "" if look.kind == "other" else look.kind
     style = " ".join([style, *further_kinds(code, block.properties)]) if block else style
     is_mark = code.type == MARKUP and code.role != "placeholder"
     if not (block and block.kind):
