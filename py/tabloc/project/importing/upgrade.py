@@ -7,6 +7,7 @@ from tabloc.formats.base import Found, Output
 from tabloc.formats.decoding import decoding
 from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.model.blocks import Block
+from tabloc.model.figures import is_figure
 from tabloc.model.targets import Target, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.exporting.files import last_seen
@@ -16,6 +17,7 @@ from tabloc.project.importing.translations import overrule
 from tabloc.project.importing.word_upgrade import Recoders, recode_word_texts
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.project import Project
+from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.store.schema import LACKS_LEDGERS
 from tabloc.tracking.ledger import stamp_of
@@ -40,7 +42,19 @@ async def add_ledgers(project: Project) -> None:
             await breathe()
         with suppress(FormatError):
             _read_again(project, record)
+        _mark_figures(project, record)
     project.database.set_setting(LACKS_LEDGERS, False)
+
+
+def _mark_figures(project: Project, record: FileRecord) -> None:
+    """Version 1 took them for done."""
+    project.blocks.set_skips(
+        [
+            (Skip.FIGURE, row)
+            for row, skip, block in project.blocks.of_file(record.id)
+            if skip is Skip.NOT_PROSE and is_figure(block)
+        ]
+    )
 
 
 def _read_again(project: Project, record: FileRecord) -> None:
