@@ -13,19 +13,16 @@ def test_figures_are_offered_chosen_and_undone(tab, server):
     tab.translate()
     expect(tab.notices).to_contain_text("5 left to respell")
     expect(tab.state("1,250")).to_contain_text("To respell")
-    tab.page.screenshot(path="/tmp/fig/1.png")  # SHOT
     tab.button("If the month is first: 04.03.2026").click()
     expect(tab.state("03/04/2026")).to_contain_text("Confirmed")
 
     tab.button("Respell all…").click()
     expect(tab.dialog).to_contain_text("4 texts")
-    tab.page.screenshot(path="/tmp/fig/2.png")  # SHOT
     tab.submit("Respell")
     expect(tab.target("1,250")).to_have_text("1.250")
     (text,) = tab.download().values()
     assert "| 1.250 |" in text.decode() and "| 1.2 |" in text.decode()
     expect(tab.notices).to_contain_text("1 figure or date left in the source's spelling")
-    tab.page.screenshot(path="/tmp/fig/3.png")  # SHOT
 
     tab.button("Actions").click()
     tab.button("Undo").click()
