@@ -1,5 +1,6 @@
 """Workbooks for tests and benchmarks, written by openpyxl."""
 
+from functools import cache
 from io import BytesIO
 from zipfile import ZipFile, ZipInfo
 
@@ -57,6 +58,7 @@ def large_workbook(cells: int) -> bytes:
     return saved(workbook_of(Parts=rows))
 
 
+@cache
 def orders_workbook() -> bytes:
     """Has most kinds of text, and formulas that depend on some."""
     book = workbook_of(

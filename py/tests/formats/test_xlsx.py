@@ -55,7 +55,11 @@ def related(name, kind, target):
 def with_strings(items, cells):
     row = "".join(f'<c t="s"><v>{index}</v></c>' for index in cells)
     strings = "".join(f"<si>{item}</si>" for item in items)
-    members = word.unzipped(saved(workbook_of(Words=[["a"]])))
+    link = related("xl/_rels/workbook.xml.rels", "sharedStrings", "sharedStrings")
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    edits = [link, ("[Content_Types].xml", "</Types>", entry)]
+    members = word.unzipped(changed(saved(workbook_of(Words=[["a"]])), edits))
     members["xl/sharedStrings.xml"] = f'<sst xmlns="{MAIN}">{strings}</sst>'.encode()
     columns = '<cols><col min="3" max="3" hidden="1"/></cols>'
     sheet = (

@@ -1,9 +1,12 @@
 import re
+from functools import cache
 from io import BytesIO
 
 import openpyxl
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
-from testkit.workbooks import orders_workbook, saved, workbook_of
+from testkit.workbooks import saved, workbook_of
 from tests.formats import word
 from tests.formats.case import FormatCase
 from tests.formats.cases.docx import text_of
@@ -12,6 +15,7 @@ from tests.formats.independent import without, xml_entity_blow_up, xml_errors
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+@cache
 def strings_workbook():
     rows = [
         ["key", "en", "Comment", "Max length"],
@@ -23,9 +27,19 @@ def strings_workbook():
     return saved(workbook_of(Strings=rows))
 
 
+@cache
+def menu_workbook():
+    """Without a table, whose headings could not all take the same text."""
+    stressed = CellRichText("Prices are ", TextBlock(InlineFont(b=True), "final"), " today.")
+    rows = [["Café déjà vu", 3], ["Green tea", 4], ["Sum", "=SUM(A1:B2)"], [stressed]]
+    book = workbook_of(Menu=rows)
+    book["Menu"].oddFooter.center.text = "Page &P of &N"
+    return saved(book)
+
+
 class ExcelCase(FormatCase):
     def fixture(self, name=None):
-        return strings_workbook() if self.fixtures[0] == "strings.xlsx" else orders_workbook()
+        return strings_workbook() if self.fixtures[0] == "strings.xlsx" else menu_workbook()
 
 
 def opened(data):
@@ -49,19 +63,8 @@ def texts(data):
 
 
 def blank(data):
-    return [
-        (
-            name,
-            without(
-                content,
-                r"(?s)<si>.*</si>|<is>.*?</is>|<text>.*?</text>|<a:r>.*?</a:r>",
-                r'(?<=t="s"><v>)\d+|(?<=<oddFooter>)[^<]*',
-                r' (?:uniqueCount|promptTitle|prompt)="[^"]*"',
-                r'(?<=<tableColumn id=".") name="[^"]*"',
-            ),
-        )
-        for name, content in word.unzipped(data).items()
-    ]
+    text = r"(?s)<si>.*</si>|<is>.*?</is>|(?<=<oddFooter>)[^<]*"
+    return [(name, without(part, text)) for name, part in word.unzipped(data).items()]
 
 
 def without_new_column(data):
@@ -90,6 +93,6 @@ COMMON = {
     },
 }
 CASES = [
-    ExcelCase(fixtures=("orders.xlsx",), blank=blank, text_of=text_of, **COMMON),
+    ExcelCase(fixtures=("menu.xlsx",), blank=blank, text_of=text_of, **COMMON),
     ExcelCase(fixtures=("strings.xlsx",), blank=without_new_column, **COMMON),
 ]
