@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import openpyxl
 import pytest
 from lxml import etree
 from pptx import Presentation
@@ -14,7 +15,7 @@ from tabloc.formats.base import HIDDEN_SETTING, Output, ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.model.blocks import PLACE
 from tabloc.model.runs import spelled
-from testkit.decks import saved
+from testkit.decks import add_chart, saved
 from tests.formats.cases.pptx import SLIDE, menu
 from tests.formats.word import unzipped, zipped
 
@@ -137,6 +138,32 @@ def test_a_paragraph_that_inherits_no_alignment_goes_to_the_right():
     deck.element.remove(deck.element.find("{*}defaultTextStyle"))
     box = Presentation(BytesIO(shouted(read(deck), "ar"))).slides[0].shapes[-1]
     assert box.element.xpath(".//a:pPr/@algn") == ["r"]
+
+
+def chart_data(data):
+    chart = Presentation(BytesIO(data)).slides[0].shapes[-1].chart
+    book = openpyxl.load_workbook(BytesIO(chart.part.chart_workbook.xlsx_part.blob))
+    return list(chart.plots[0].categories), list(book.active.values)
+
+
+def test_a_chart_s_workbook_follows_its_labels():
+    deck, slide = new_slide()
+    add_chart(slide, ["North", "South"], "Fees")
+    assert chart_data(shouted(read(deck)))[1] == [(None, "FEES"), ("NORTH", 1), ("SOUTH", 2)]
+
+
+def test_a_label_that_a_formula_looks_for_stays_in_the_workbook_and_is_named():
+    deck, slide = new_slide()
+    embedded = add_chart(slide, ["North", "South"], "Fees").chart.part.chart_workbook
+    book = openpyxl.load_workbook(BytesIO(embedded.xlsx_part.blob))
+    book.active["B3"] = '=COUNTIF(A2,"North")'
+    embedded.update_from_xlsx_blob(saved(book))
+    document = read(deck)
+    north = next(block for block in document.blocks if block.source == ("North",))
+    written = document.write("de", {north.id: Output(("Nord",))})
+    labels, rows = chart_data(written.data)
+    assert (labels[0], rows[1][0]) == ("Nord", "North")
+    assert "come back if the data is edited: “North”" in written.notices[0]
 
 
 def warning(deck, source, target):

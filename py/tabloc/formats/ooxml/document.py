@@ -58,6 +58,15 @@ class Value(NamedTuple):
     attribute: str = ""
 
 
+class CellLabel(NamedTuple):
+    """A chart's copy of a cell."""
+
+    block: Block
+    workbook: str
+    """The embedded part, or "" for a workbook that is elsewhere."""
+    cells: str
+
+
 @dataclass(slots=True)
 class XmlPart:
     name: str
@@ -76,6 +85,7 @@ class PackageDocument(KeylessDocument):
         self.parts: dict[str, XmlPart] = {}
         """Those that a translation may change. The others keep their bytes."""
         self.left_out = LeftOut(options)
+        self.cell_labels: list[CellLabel] = []
         self._latest: dict[Runs, Block] = {}
 
     def open_part(self, name: str, writer: WriterType) -> XmlPart:
@@ -177,6 +187,11 @@ class PackageDocument(KeylessDocument):
             if splices or rewrites:
                 written = part.xml.written(flattened(part.xml.text, splices, rewrites))
                 replaced[part.name] = written.data
+        if labels := [label for label in self.cell_labels if label.block.id in targets]:
+            # Imported here, as most documents have no chart.
+            from tabloc.formats.xlsx.behind_charts import workbooks_in_step
+
+            replaced |= workbooks_in_step(self.package, labels, targets, notices)
         return Written(self.package.repacked(replaced) if replaced else self.data, tuple(notices))
 
 

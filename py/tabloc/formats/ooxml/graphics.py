@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from tabloc.formats.ooxml.document import PackageDocument, Value, XmlPart, ancestors, is_fallback
+from tabloc.formats.ooxml.document import (
+    CellLabel,
+    PackageDocument,
+    PlainWriter,
+    Value,
+    XmlPart,
+    ancestors,
+    is_fallback,
+)
 from tabloc.formats.ooxml.drawing import DrawingWriter, drawing_paragraphs, read_paragraph
 from tabloc.formats.xml import Element
 
@@ -14,7 +22,7 @@ _KINDS = {
     "diagramData": "diagram",
     "diagramDrawing": "diagram",
 }
-_STRINGS = ("strCache", "strLit", "multiLvlStrCache", "strDim", "txData")
+_STRINGS = ("strCache", "strLit", "multiLvlStrCache", "strDim", "txData", "dlblRangeCache")
 
 
 def add_graphics(
@@ -37,6 +45,8 @@ def add_graphics(
             if kind == "chart":
                 _add_labels(document, part, with_cells)
                 add_graphics(document, document.package.related(name), with_cells=with_cells)
+            if with_cells and not (part.paragraphs or part.values):
+                part.writer = PlainWriter
 
 
 def chart_labels(part: XmlPart) -> Iterator[tuple[Element, str]]:
@@ -53,9 +63,23 @@ def chart_labels(part: XmlPart) -> Iterator[tuple[Element, str]]:
 def _add_labels(document: PackageDocument, part: XmlPart, with_cells: bool) -> None:
     """Each series repeats the categories."""
     seen: set[tuple[str, str, str]] = set()
+    related = document.package.related(part.name)
+    workbook = next((name for name, kind in related.items() if kind == "package"), "")
+    has_data = next(part.xml.root.descendants("externalData"), None) is not None
     for element, cells in chart_labels(part):
-        if with_cells or not cells:
+        if (with_cells or not cells) and not _skips_filtered(document, element):
             index = element.inherited("idx") or ""
             label = cells, index, element.inner
-            document.add_value(part, Value(element), "chart", is_copy=label in seen)
+            block = document.add_value(part, Value(element), "chart", is_copy=label in seen)
             seen.add(label)
+            if block and cells and has_data:
+                document.cell_labels.append(CellLabel(block, workbook, cells))
+    for trendline in part.xml.root.descendants("trendline"):
+        if name := trendline.find("name"):
+            document.add_value(part, Value(name), "chart")
+
+
+def _skips_filtered(document: PackageDocument, label: Element) -> bool:
+    names = (outer.name for outer in ancestors(label))
+    is_filtered = any(name.startswith("filtered") and name.endswith("Series") for name in names)
+    return is_filtered and document.left_out.skips_hidden("hidden chart series")

@@ -37,7 +37,8 @@ class Package:
         with _refusing_damage(self._kind):
             self._archive = ZipFile(BytesIO(data))
         members = self._archive.infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        self.unpacked_size = sum(member.file_size for member in members)
+        if self.unpacked_size > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES >> 20
             raise FormatError(f"the document unpacks to more than the limit of {limit} MB")
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
@@ -53,8 +54,11 @@ class Package:
     def name_of(path: str) -> str:
         return _folded(path)
 
+    def data_of(self, name: str) -> bytes:
+        return self._unpacked(self._members[name])
+
     def xml(self, name: str) -> XmlFile:
-        data = self._unpacked(self._members[name])
+        data = self.data_of(name)
         try:
             return XmlFile(data)
         except FormatError as error:

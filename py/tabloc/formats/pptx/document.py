@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions, name_by_content
-from tabloc.formats.ooxml.document import PackageDocument, Value, XmlPart
+from tabloc.formats.ooxml.document import PackageDocument, PlainWriter, Value, XmlPart
 from tabloc.formats.ooxml.drawing import DrawingWriter, drawing_paragraphs, read_paragraph
 from tabloc.formats.pptx.geometry import Bounds, points
 from tabloc.formats.pptx.inheritance import Template, below
@@ -48,7 +48,7 @@ class DeckDocument(PackageDocument):
         self._add_slides(deck)
         self._add_templates(main)
         for name in self._related("", "core-properties"):
-            part = self.open_part(name, SlideWriter)
+            part = self.open_part(name, PlainWriter)
             for title in part.xml.root.find_all("title"):
                 self.add_value(part, Value(title), "title")
         self._note_unread(main)

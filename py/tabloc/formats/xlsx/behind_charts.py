@@ -1,10 +1,11 @@
 """Keeps the workbook that a chart embeds in step with its labels, which "Edit Data" rereads."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_UNPACKED_BYTES, ReadOptions
+from tabloc.formats.ooxml.document import CellLabel
 from tabloc.formats.ooxml.package import Package
 from tabloc.formats.spreadsheet.areas import CellPlace
 from tabloc.formats.xlsx.cell_edits import (
@@ -17,15 +18,21 @@ from tabloc.formats.xlsx.cell_edits import (
 from tabloc.formats.xlsx.contents import WorkbookContents
 from tabloc.formats.xlsx.reliance import dependence_of
 from tabloc.formats.xlsx.rich import plain
+from tabloc.model.runs import Runs, spelled
 
 Labels = Mapping[str, Mapping[str, str]]
 """By the reference to their cells, each label's translation."""
 
 
 def workbooks_in_step(
-    package: Package, wanted: Mapping[str, Labels]
-) -> tuple[dict[str, bytes], list[str]]:
-    """The new parts, and the labels that their workbooks could not take. "" is one that it lacks."""
+    package: Package, copies: Iterable[CellLabel], targets: Mapping[str, Runs], notices: list[str]
+) -> dict[str, bytes]:
+    """The new parts. Labels that their workbooks cannot take are added to `notices`."""
+    wanted: defaultdict[str, defaultdict[str, dict[str, str]]] = defaultdict(
+        lambda: defaultdict(dict)
+    )
+    for block, workbook, cells in copies:
+        wanted[workbook][cells][spelled(block.source).strip()] = spelled(targets[block.id])
     replaced, left, size = {}, [], 0
     for name, labels in wanted.items():
         try:
@@ -37,7 +44,13 @@ def workbooks_in_step(
         except FormatError:
             own = [label for texts in labels.values() for label in texts]
         left += own
-    return replaced, left
+    if left := list(dict.fromkeys(left)):
+        listed = ", ".join(f"“{label[:40]}”" for label in left[:5]) + ", …" * (len(left) > 5)
+        notices.append(
+            f"These chart labels are translated, but come back if the data is edited: {listed}."
+            " Their workbook is linked or cannot be read, or its formulas or tables need them."
+        )
+    return replaced
 
 
 def _in_step(contents: WorkbookContents, labels: Labels) -> tuple[bytes, list[str]]:
@@ -53,7 +66,9 @@ def _in_step(contents: WorkbookContents, labels: Labels) -> tuple[bytes, list[st
                 is_held = dependence.reason(place, cell.text) or dependence.reason(place, text)
                 if not is_held and len(text) <= MAX_CELL_LENGTH:
                     changes[place] = CellChange(sheet, cell, plain(text, cell.element.prefix), text)
-    tables = [(s.name, *table) for s in contents.sheets for table in contents.related(s.part, "table")]
+    tables = [
+        (s.name, *table) for s in contents.sheets for table in contents.related(s.part, "table")
+    ]
     for sheet_name, _, xml in tables:
         for place in unfit_headings(sheet_name, xml, changes):
             del changes[place]
