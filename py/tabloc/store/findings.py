@@ -20,6 +20,7 @@ _OPEN = """
     CROSS JOIN targets t ON t.locale = :locale AND t.block = b.id
     CROSS JOIN json_each(o.payload, '$.findings') f
     WHERE o.kind = :kind AND b.position NOT NULL AND (b.skip = '' OR t.maker = 'person')
+        AND b.skip != 'locked'
         AND (:file IS NULL OR b.file = :file) AND json_extract(f.value, '$.locale') = :code
         AND json_extract(f.value, '$.waived') IS NULL
 """

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tabloc.model.blocks import OPEN_IN
+from tabloc.model.blocks import OPEN_IN, PLACE
 from tabloc.model.runs import load_runs, spelled
 from tabloc.model.states import TABLE, Fact, State
 from tabloc.model.targets import UNREAD, Maker, Review, Status
@@ -159,6 +159,7 @@ def key_kinds(database: Database, file: int | None) -> set[str]:
         found = database.connection.execute(
             "SELECT DISTINCT file, CASE WHEN details = '=' THEN 'Key'"
             " WHEN json_extract(details, '$[3]') = 'cue' THEN 'Time'"
+            f" WHEN json_extract(details, '$[3]') = '' AND instr(details, '\"{PLACE}\":') THEN 'Key'"
             " WHEN json_extract(details, '$[0]') IS NOT '' THEN 'Key' END"
             " FROM blocks WHERE position NOT NULL AND details != ''"
         )

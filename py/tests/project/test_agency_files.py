@@ -150,6 +150,11 @@ async def test_a_trados_package_goes_back_as_a_return_package(project, translate
         assert returned["en-US/a.docx.sdlxliff"] == members["en-US/a.docx.sdlxliff"]
     assert await translate() == []
 
+    before = await states(project)
+    await add(project, {"Job.sdlrpx": export.data, "Job.sdlppx": zipped(members)})
+    assert await states(project) == before
+    assert [unzipped(again.data) for again in await export_files(project)] == [returned]
+
 
 def test_the_command_translates_a_memoq_package(tabloc, tmp_path):
     members = {"document.mqxliff": sample("statuses.mqxliff"), "skeleton.xml": "<a/>"}

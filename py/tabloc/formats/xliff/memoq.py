@@ -64,7 +64,8 @@ class MemoqDialect(XliffDialect):
 
     def tag_names(self, segment: XliffSegment) -> Mapping[str, str]:
         """Only an opening tag says what it is, and pairs may overlap."""
-        names, opened = {}, {}
+        names: dict[str, str] = {}
+        opened: dict[str | None, str] = {}
         for tag in segment.source.descendants("bpt", "ept", "ph", "it"):
             rid = tag.attributes.get("rid")
             pair = f"rid {rid}" if rid else tag.attributes.get("id")

@@ -128,7 +128,8 @@ class TradosPackage(Document):
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
         if not data.strip():
             return {}
-        other, found = Package(data, _LABEL), {}
+        other = Package(data, _LABEL)
+        found: dict[str, Found] = {}
         names = other.names()
         for name, code, document, ids in self._files_in(locale):
             with _naming(name):

@@ -180,7 +180,7 @@ def audit(
     ]
     found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
-    has_lines = wanted and _has_lines(file.source, file.data)
+    has_lines = wanted and _has_lines(file.source, file.data or b"")
     lines = lines_of(file.document, file.locale, wanted, file.data) if has_lines else {}
     flagged = [
         LocatedFinding(
