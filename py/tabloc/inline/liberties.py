@@ -41,7 +41,7 @@ _MUTATING = ("br", "cy", "ga", "gd", "gv", "kw")
 _SPELLED_AS_OTHER = {"ar": {"zero"}, "he": {"two"}, "lv": {"zero"}, "ro": {"few"}}
 _SPELLED_AS_OTHER |= {code: {"zero", "two", "few", "many"} for code in _MUTATING}
 """Forms that most nouns spell as `other`. Celtic ones stay singular, and only some mutate."""
-_ZERO_IS_EXACT = ("rails", "i18next")
+_ZERO_IS_EXACT = ("rails", "i18next", "arb")
 _is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
 _is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
 _is_anchor = re.compile(
@@ -267,6 +267,11 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
         return _picked_by_number(choice, whole)
     if categories(locale, "cldr") == ("other",):  # No rule picks these there.
         variants = {k: form for k, form in variants.items() if k not in ("two", "few", "many")}
+    lacking = {
+        name
+        for name in set(whole) - variants.keys()
+        if choice.offset or any(f"={n}" not in variants for n in integers(locale, name))
+    }
     if "other" not in variants:
         # Where only fractions take it, as in Russian, a count never asks for it.
         if not (choice.syntax or rules.needs_other) and whole[-1] in variants:
@@ -276,7 +281,7 @@ def _completed(choice: Choice, source: Runs, locale: str, rules: Syntax) -> Choi
     elif _is_copied(variants["other"], source) or language(locale) in UNINFLECTED:
         # A copy has the forms that its own words need.
         variants = dict.fromkeys(whole, variants["other"]) | variants
-    elif set(whole) - variants.keys() <= (alike := _spelled_as_other(variants["other"], locale)):
+    elif lacking <= (alike := _spelled_as_other(variants["other"], locale)):
         variants = dict.fromkeys(sorted(alike), variants["other"]) | variants
     elif set(whole) - variants.keys() == {whole[-1]}:  # As Polish `other` does for `many`.
         variants[whole[-1]] = variants["other"]
@@ -371,7 +376,9 @@ def _with_counted_one(target: Runs, locale: str, rules: Syntax) -> Runs:
             return choice
         count = selector_identity(choice)
         shown = all_identified(variants.get("other", ()), count)
-        counts = (c for i, c in shown.items() if i in (count, "$count") and c.type != "printf")
+        # An app may pass the count again, formatted.
+        names = (count, "$count", f"{count}Formatted")
+        counts = (c for i, c in shown.items() if i in names and c.type != "printf")
         variants["one"] += tuple(counts)
         return replace(choice, variants=tuple(variants.items()))
 

@@ -291,3 +291,18 @@ def test_only_c_writes_a_number_in_the_languages_digits(flag, is_broken, texts):
     document = read_document(data, ReadOptions("fa.po"))
     (block,), (text,) = document.blocks, document.read_translation(data, "fa").values()
     assert bool(breakages(block, text.runs, "fa")) == is_broken
+
+
+@pytest.mark.parametrize(
+    ("locale", "forms", "is_error"),
+    [
+        ("ar", "=1{يوم} two{يومان} few{{n} أيام} many{{n} يومًا} other{{n} يوم}", False),
+        ("ar", "=1{يوم} two{يومان} many{{n} يومًا} other{{n} يوم}", True),
+        ("fr", "zero{aucun jour} one{un jour} other{{n} jours}", False),
+        ("fr", "one{un jour} other{{n} jours}", True),
+    ],
+)
+def test_flutters_exact_forms_stand_for_their_categories(locale, forms, is_error):
+    source = "{n, plural, one{{n} day} other{{n} days}}"
+    findings = found(source, f"{{n, plural, {forms}}}", "arb", locale)
+    assert any(finding.startswith("error") for finding in findings) == is_error
