@@ -63,19 +63,18 @@ class OdfListLabel(Paragraph):
         return Rewrite(*self.span, (tag,))
 
 
-class Echo(Paragraph):
+class Echo:
     """Repeats the words of another paragraph, and so takes its translation."""
 
     def __init__(
         self, original: Paragraph, items: list[Item], span: MarkupSpan, words: RunText
     ) -> None:
         """`words` is the one of `items`, at any depth, that stands for the original."""
-        super().__init__(items, span)
-        self._original, self._words = original, words
+        self._original, self._items, self._span, self._words = original, items, span, words
 
-    def translated(self, target: Runs, spell: RunSpeller) -> Rewrite | None:
+    def repeating(self, target: Runs, spell: RunSpeller) -> Rewrite:
         text = shown_text(self._original.surrounded(self._original.items_of(target))).strip()
-        return Rewrite(*self.span, markup_of(self._filled(self.items, text), spell))
+        return Rewrite(*self._span, markup_of(self._filled(self._items, text), spell))
 
     def _filled(self, items: list[Item], text: str) -> Iterator[Item]:
         for item in items:

@@ -1,6 +1,6 @@
 """The parts of an OpenDocument file: its content, styles, charts and title."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from tabloc.errors import FormatError
@@ -9,8 +9,8 @@ from tabloc.formats.odf.reading import OdfContext, OdfPartReader
 from tabloc.formats.odf.sheets import OdfSheets
 from tabloc.formats.odf.styles import OdfStyles, script_class_of
 from tabloc.formats.odf.writing import NAMESPACES, OdfWriter
-from tabloc.formats.ooxml.document import PackageDocument, Value, XmlPart
-from tabloc.formats.ooxml.edits import MarkupSpan
+from tabloc.formats.ooxml.document import PackageDocument, RunWriter, Value, XmlPart
+from tabloc.formats.ooxml.edits import MarkupSpan, Rewrite
 from tabloc.formats.ooxml.items import RunStyle, RunText
 from tabloc.formats.ooxml.paragraph import Paragraph
 from tabloc.formats.spreadsheet.dependence import held_notice
@@ -44,14 +44,14 @@ class OpenDocument(PackageDocument):
         self._context = OdfContext(
             self, self._quoted(), self._hidden_layers(), {}, self._sheets, self._is_read
         )
-        self._readers: list[OdfPartReader] = []
+        self._readers: dict[str, OdfPartReader] = {}
         self._read(content, "body")
         if masters:
             self._read(masters, "master-styles")
         for name in list(self._charts):
             self._read(self.parts[name], "body")
         self._add_title()
-        for reader in self._readers:
+        for reader in self._readers.values():
             reader.add_list_labels()
             reader.add_repetitions()
         self.proofing_locale = self._proofing_locale(content)
@@ -72,7 +72,7 @@ class OpenDocument(PackageDocument):
         return OdfStyles([self._common, part.xml.root.find("automatic-styles")])
 
     def _read(self, part: XmlPart, holder: str) -> None:
-        self._readers.append(reader := OdfPartReader(self._context, part, self._styles(part)))
+        reader = self._readers[part.name] = OdfPartReader(self._context, part, self._styles(part))
         if element := part.xml.root.find(holder):
             reader.read(element)
 
@@ -138,6 +138,14 @@ class OpenDocument(PackageDocument):
             self.notices.append(_SIGNED_NOTICE)
         self.report_left_out(())
 
+    def _derived(
+        self, part: XmlPart, targets: Mapping[str, Runs], writer: RunWriter
+    ) -> Iterator[Rewrite]:
+        reader = self._readers.get(part.name)
+        for block, echo in reader.echoes if reader else ():
+            if block.id in targets:
+                yield echo.repeating(targets[block.id], writer.runs)
+
     def write(
         self,
         locale: str,
@@ -148,7 +156,7 @@ class OpenDocument(PackageDocument):
     ) -> Written:
         """A translation may happen to be the very word that a formula looks for."""
         refused: dict[str, str] = {}
-        for cell, blocks in self._readers[0].cells.items():
+        for cell, blocks in self._readers["content.xml"].cells.items():
             assert self._sheets
             runs = (outputs[b.id].runs if b.id in outputs else b.source for b in blocks)
             text = "\n".join(map(_words, runs))

@@ -77,6 +77,7 @@ class OdfPartReader:
         self._concealment = Concealment(styles, context.layers)
         self.cells: dict[Element, list[Block]] = {}
         """Those of a sheet that are translated."""
+        self.echoes: list[tuple[Block, Echo]] = []
         self._entries: list[Paragraph] = []
         self._quotes: list[Element] = []
 
@@ -211,7 +212,7 @@ class OdfPartReader:
         for entry in self._entries:
             if found := as_entry(entry.items, originals):
                 block, original = originals[found[0]]
-                part.paragraphs.append((block, Echo(original, found[1], entry.span, found[2])))
+                self.echoes.append((block, Echo(original, found[1], entry.span, found[2])))
             else:
                 self._document.add_paragraph(part, entry, "paragraph")
         for field in self._quotes:
@@ -220,7 +221,7 @@ class OdfPartReader:
                 block, original = originals[text]
                 words = RunText((), text, RunStyle(properties=(BARE,)))
                 span = MarkupSpan(field.content_start, field.content_end)
-                part.paragraphs.append((block, Echo(original, [words], span, words)))
+                self.echoes.append((block, Echo(original, [words], span, words)))
             elif field.name == "index-title-template" and is_prose((text,)):
                 self._document.add_value(part, Value(field), "title")
             elif field.name == "p" and _WORD.search(text):

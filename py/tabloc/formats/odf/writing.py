@@ -152,6 +152,9 @@ class OdfWriter:
             if side := sides.get(own.get(_ALIGNMENT, "")):
                 values[_ALIGNMENT] = side
             yield from xml.set_attributes(properties, values)
+            rule = properties.find("footnote-sep")
+            if rule and (side := sides.get(rule.attributes.get("style:adjustment", ""))):
+                yield from xml.set_attributes(rule, {"style:adjustment": side})
         if needed and holder and not style.find(holder):
             markup, text = _empty(f"style:{holder}", needed), style.find("text-properties")
             yield Splice(text.start, text.start, markup) if text else xml.append(style, [markup])
