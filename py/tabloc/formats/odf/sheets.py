@@ -125,6 +125,8 @@ class OdfSheets:
             for rules in self._book.find_all("content-validations")
             for rule in rules.children
         }
+        # A rule is looked at once for each stretch of a column, since its list may be long.
+        stretches: dict[tuple[str, str, int, int], list[Area]] = {}
         for cell, area in self._areas.items():
             attributes = cell.attributes
             if formula := attributes.get("table:formula"):
@@ -140,6 +142,11 @@ class OdfSheets:
                     )
                     dependence.hold(filled, f"the formula in {area.first}")
             if condition := conditions.get(attributes.get("table:content-validation-name", "")):
+                above = stretches.setdefault((condition, area.sheet, area.left, area.right), [])
+                joins = above and above[-1].bottom + 1 == area.top
+                above.append(area._replace(top=above.pop().top) if joins else area)
+        for (condition, *_), areas in stretches.items():
+            for area in areas:
                 self._add_condition(condition, area, "a rule for valid entries")
 
     def _add_formats(self) -> None:
