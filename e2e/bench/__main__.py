@@ -3,7 +3,7 @@
 import sys
 from contextlib import ExitStack
 
-from e2e.bench import growth, hints, responsiveness, start, throughput
+from e2e.bench import growth, hints, office, responsiveness, start, throughput
 from e2e.bench.rig import Rig
 
 MEASURES = {
@@ -16,6 +16,7 @@ MEASURES = {
     "hints": hints.choosing,
     "storage": growth.storage,
     "growth": growth.ten_times,
+    "office": office.large_files,
 }
 
 

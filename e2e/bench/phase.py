@@ -42,6 +42,16 @@ async def _export(project, folder, url, transport):
     assert [export.summary for export in exports] == [""] * len(LOCALES)
 
 
+async def _office(project, folder, url, transport):
+    """The whole job, from adding a file to its translation's bytes."""
+    (path,) = folder.glob("office.*")
+    await configure(project, locales=("de",), provider=ProviderSettings("pseudo"))
+    await add_files(project, [Incoming(path.name, path.read_bytes())])
+    await run(project, Access())
+    (export,) = await export_files(project)
+    assert export.data != path.read_bytes()
+
+
 PHASES = {"import": _import, "run": _run, "check": _check, "export": _export}
 
 
@@ -54,7 +64,7 @@ async def main(phase, folder, url):
     async with aclosing(HttpxTransport()) as transport:
         before, started = _peak_megabytes(), time.perf_counter()
         project = await Project.open(FileStorage(Path(folder, "store.db")))
-        await PHASES[phase](project, Path(folder), url, transport)
+        await {**PHASES, "office": _office}[phase](project, Path(folder), url, transport)
         await project.close()
         print(json.dumps([time.perf_counter() - started, _peak_megabytes() - before]))
 

@@ -46,7 +46,7 @@ class OdfListLabel(Paragraph):
         self._xml, self._level = xml, level
         before, after = (level.attributes.get(f"style:num-{e}", "") for e in ("prefix", "suffix"))
         texts = [[RunText((text,), text, RunStyle())] * bool(text) for text in (before, after)]
-        items = [*texts[0], Object((_NUMBER,), "field", None, "1"), *texts[1]]
+        items: list[Item] = [*texts[0], Object((_NUMBER,), "field", None, "1"), *texts[1]]
         super().__init__(items, MarkupSpan(level.start, level.content_start))
 
     def translated(self, target: Runs, spell: RunSpeller) -> Rewrite | None:
