@@ -69,7 +69,7 @@ def _visible(pattern: str) -> str:
 
 
 def figure_style(locale: Locale) -> tuple[Any, ...]:
-    """The fields of `model.figures._Style`, for Latin digits."""
+    """The fields of `model.figures._Conventions`, for Latin digits."""
     symbols = locale.number_symbols["latn"]
     money, percent = locale.currency_formats["standard"], locale.percent_formats[None]
     date = re.sub(r"%\((\w+)\)s", r"{\1}", locale.date_formats["short"].format)

@@ -31,7 +31,7 @@ class Offer(NamedTuple):
     """None if there is no doubt."""
 
 
-class _Style(NamedTuple):
+class _Conventions(NamedTuple):
     """In the patterns, `#` is the number, `¤` the currency and `-` the sign."""
 
     decimal: str
@@ -161,18 +161,19 @@ def _lookup_codes(locale: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=512)
-def _style(locale: str) -> _Style | None:
+def _style(locale: str) -> _Conventions | None:
     places = cldr()["figure_locales"]
     code = next((code for code in _lookup_codes(locale) if code in places), None)
-    return _Style(*cldr()["figure_styles"][places[code]]) if code else None
+    return _Conventions(*cldr()["figure_styles"][places[code]]) if code else None
 
 
 def _unit(symbol: str, locale: str) -> str:
     units = cldr()["units"]
-    return str(next((units[c] for c in _lookup_codes(locale) if c in units), {}).get(symbol, ""))
+    own: dict[str, str] = next((units[c] for c in _lookup_codes(locale) if c in units), {})
+    return own.get(symbol, "")
 
 
-def _dates(match: re.Match[str], ours: _Style, theirs: _Style) -> _Spellings:
+def _dates(match: re.Match[str], ours: _Conventions, theirs: _Conventions) -> _Spellings:
     first, separator, second, third = match.groups()
     if len(first) == 4:
         # 2026-03-04 is read alike everywhere, and 2026.3.4 may be a version.
@@ -197,7 +198,7 @@ def _dates(match: re.Match[str], ours: _Style, theirs: _Style) -> _Spellings:
     return {None: min(valid.values())} if len(set(valid.values())) == 1 else valid
 
 
-def _spelled_date(year: str, month: str, day: str, style: _Style) -> str:
+def _spelled_date(year: str, month: str, day: str, style: _Conventions) -> str:
     """Empty if there is no such day. A year of two digits gets no century."""
     try:
         when = date(int(year if len(year) == 4 else f"20{year}"), int(month), int(day))
@@ -209,7 +210,7 @@ def _spelled_date(year: str, month: str, day: str, style: _Style) -> str:
 
 
 def _amounts(
-    match: re.Match[str], ours: _Style, theirs: _Style, locale: str, is_quantity: bool
+    match: re.Match[str], ours: _Conventions, theirs: _Conventions, locale: str, is_quantity: bool
 ) -> _Spellings:
     written, sign = match["number"], match["sign"] + (match["inner"] or "")
     currency = match["before"] or match["after"]
@@ -240,7 +241,7 @@ def _amounts(
     return {None: text}
 
 
-def _respelled(number: str, ours: _Style, theirs: _Style) -> str:
+def _respelled(number: str, ours: _Conventions, theirs: _Conventions) -> str:
     """Empty if the source's language writes no such number. It is grouped only if it was."""
     whole, point, fraction = number.partition(ours.decimal)
     groups = re.split(
