@@ -159,7 +159,8 @@ def key_kinds(database: Database, file: int | None) -> set[str]:
         found = database.connection.execute(
             "SELECT DISTINCT file, CASE WHEN details = '=' THEN 'Key'"
             " WHEN json_extract(details, '$[3]') = 'cue' THEN 'Time'"
-            f" WHEN json_extract(details, '$[3]') = '' AND instr(details, '\"{PLACE}\":') THEN 'Key'"
+            f" WHEN json_extract(details, '$[3]') = '' AND instr(details, '\"{PLACE}\":')"
+            " THEN 'Key'"
             " WHEN json_extract(details, '$[0]') IS NOT '' THEN 'Key' END"
             " FROM blocks WHERE position NOT NULL AND details != ''"
         )
