@@ -8,7 +8,7 @@ from tests.formats import word
 from tests.formats.case import FIXTURES, FormatCase
 from tests.formats.independent import without, xml_entity_blow_up, xml_errors
 
-_WITH_TEXT = re.compile(r"word/(document|header\d*|footer\d*|footnotes|endnotes)\.xml")
+_WITH_TEXT = re.compile(r"word/(document|header\d*|footer\d*|footnotes|endnotes|comments)\.xml")
 _LANGUAGE = r"<w:(lang|themeFontLang)\b[^>]*>"
 
 
@@ -44,6 +44,7 @@ def blank(data):
                 r"<w:(proofErr|lastRenderedPageBreak)\b[^>]*>",
                 r'<w:bookmarkStart w:id="\d+" w:name="_GoBack"/><w:bookmarkEnd[^>]*>',
                 r'(?<= descr=")[^"]*',
+                r'(?<= w:tooltip=")[^"]*',
                 r"(?<=>)\s+(?=<)",
             )
         elif name in ("word/styles.xml", "word/settings.xml"):
