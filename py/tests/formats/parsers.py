@@ -225,7 +225,7 @@ def _of_formats():
             yield f"source-{label}", Parser(text, partial(_as_source, case, name))
             in_project = partial(_run, _in_a_project, case, name)
             yield f"project-{label}", Parser(text, in_project)
-            if document.shape is not Shape.KEYLESS:
+            if case.is_text and document.shape is not Shape.KEYLESS:
                 sample = document.write("pl", pseudo_outputs(document, "pl")).data.decode()
                 yield f"translation-{label}", Parser(sample, partial(_as_translation, document))
 

@@ -38,6 +38,12 @@ def menu_workbook():
 
 
 class ExcelCase(FormatCase):
+    def sample(self, name):
+        return word.unzipped(menu_workbook())[SHEET].decode()
+
+    def packed(self, text):
+        return word.zipped(word.unzipped(menu_workbook()) | {SHEET: super().packed(text)})
+
     def fixture(self, name=None):
         return strings_workbook() if self.fixtures[0] == "strings.xlsx" else menu_workbook()
 
