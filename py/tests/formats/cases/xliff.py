@@ -29,6 +29,8 @@ def blank(data):
         r"\s*<((?:\w+:)?target)[\s>].*?</\1>",
         r"""\s(?:target-language|trgLang|state|subState|approved)=["'][^"']*["']""",
         r'\s(?:conf|origin|origin-system|percent)="[^"]*"',
+        # An edit moves those of a match into a child of their element.
+        r'(?<=<sdl:seg id="\d")(?: />|><sdl:prev-origin/></sdl:seg>)',
     )
 
 
