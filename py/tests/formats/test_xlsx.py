@@ -147,7 +147,8 @@ def test_a_charts_copy_of_its_labels_follows_the_cells():
     points = '<pt idx="0"><v>Green tea</v></pt><pt idx="1"><v>Secret blend</v></pt>'
     cache = f"<strRef><f>Orders!$A$3:$A$4</f><strCache>{points}</strCache></strRef>"
     data = changed(ORDERS, [("xl/charts/chart1.xml", "<cat>", f"<cat>{cache}")])
-    assert "Secret blend" not in sources(document := read(data))
+    document = read(data)
+    assert "Secret blend" not in sources(document)
     chart = word.unzipped(shouted(document).data)["xl/charts/chart1.xml"]
     assert re.findall(b"<v>(.*?)</v>", chart) == [b"GREEN TEA", b"Secret blend"]
 

@@ -64,8 +64,8 @@ def cell_splices(
         in_place = own[0].content if len(own) == uses[index] else None
         if in_place:
             splices[part].append(xml.fill(items[index], in_place))
-        for sheet, cell, content, _ in own:
-            if content != in_place and (value := cell.element.find("v")):
+        for sheet, user, content, _ in own:
+            if content != in_place and (value := user.element.find("v")):
                 new = added.setdefault(content, len(items) + len(added))
                 splices[sheet.part].append(sheet.xml.fill(value, str(new)))
     if added:

@@ -348,7 +348,8 @@ class WorkbookDocument(PackageDocument):
     def _margin_edits(self, targets: Mapping[str, Runs], refuse: Refuse) -> _Edits:
         for part, element, sections in self._margins:
             wanted = [(block, own) for block, own in sections if block and block.id in targets]
-            text = "".join(section_text(own, b and targets.get(b.id)) for b, own in sections)
+            new = {own: targets[block.id] for block, own in wanted}
+            text = "".join(section_text(own, new.get(own)) for _, own in sections)
             is_too_long = _length(text) > MAX_MARGIN_LENGTH
             for block, own in wanted:
                 if is_too_long:
