@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from math import sqrt
-from statistics import fmean
-
-from chardet import models
+from math import fsum, sqrt
 
 from tabloc.checks.wording import HAS_LETTER
 from tabloc.model.locales import canonical, is_locale, language, script
@@ -26,6 +23,8 @@ _LEAD = 1.2
 
 @cache
 def _models() -> dict[str, tuple[bytes, str]]:
+    from chardet import models  # Slow to load, and most commands do without.
+
     return {code: (model, key) for code, model, key in models.get_enc_index()["utf-8"] if code}
 
 
@@ -37,16 +36,18 @@ class Likeness:
     """How like each language a text is, from 0 to 1. `chardet.detect` names only the winner."""
 
     def __init__(self, *spellings: str) -> None:
+        from chardet import models
+
+        self._score = models.score_with_profile
         self._profiles = [
             models.BigramProfile.for_language(text.encode(errors="ignore")[:2048])
             for text in spellings
         ]
 
     def to(self, code: str) -> float:
-        return fmean(
-            models.score_with_profile(profile, *_models()[code], language_weighting=True)
-            for profile in self._profiles
-        )
+        model = _models()[code]
+        scores = [self._score(one, *model, language_weighting=True) for one in self._profiles]
+        return fsum(scores) / len(scores)
 
     def best(self) -> tuple[float, str]:
         return max((self.to(code), code) for code in _models())

@@ -24,6 +24,8 @@ _SAVED_LIKE = {"bs": "hr", "sq": "hr", "az": "tr"} | dict.fromkeys(
     ("af", "ca", "eu", "gl", "nb", "nn"), "en"
 )
 _UNICODE = ("ascii", "utf")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_NAMES_ANOTHER = re.compile(rb"""(?i)(?:charset|coding)\s*[=:]\s*["']?\s*(?!utf-?8)\w""").search
 _NOISE = 0.01
 """What any code page may score on a lone sign, such as ©."""
 _LANGUAGE_WEIGHT = 4
@@ -104,9 +106,22 @@ def _serving(locales: Collection[str]) -> set[str]:
     return {name for name, entry in REGISTRY.items() if codes.intersection(entry.languages)}
 
 
+def _is_plain_utf8(data: bytes) -> bool:
+    """Control characters mark UTF-16, ISO-2022 or no text at all, which are valid UTF-8 too."""
+    if len(data.translate(None, _CONTROLS)) < len(data) or _NAMES_ANOTHER(data, 0, 4096):
+        return False
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 def encoding_of(data: bytes, locales: Collection[str] = (), legacy: str = "") -> str:
     """`locales` are those that the file itself names. `legacy` is its format's only code page."""
-    # Imported here so that starting up does not load the detector.
+    if _is_plain_utf8(data):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    # Imported here, as it is slow to load and most files do without.
     from chardet import EncodingEra, detect, detect_all
     from chardet.registry import REGISTRY
 

@@ -11,6 +11,7 @@ from tabloc.checks.registry import CHECKS
 from tabloc.errors import TablocError
 from tabloc.formats.registry import FORMATS
 from tabloc.plugins.faults import error_text
+from tabloc.plugins.installed import entry_points
 from tabloc.plugins.kinds import EntryFormat, Service
 from tabloc.plugins.tools import SWITCHED_OFF, TOOLS
 from tabloc.providers.registry import PROVIDERS
@@ -39,22 +40,6 @@ class Plugin:
         return [
             f"{entry.group.removeprefix('tabloc.')[:-1]} {entry.name}" for entry in self.entries
         ]
-
-
-def entry_points(distribution: metadata.Distribution) -> list[metadata.EntryPoint]:
-    return [entry for entry in distribution.entry_points if entry.group in _REGISTRIES]
-
-
-def load_installed() -> list[Plugin]:
-    """Every plug-in that `pip` has installed."""
-    found = (entry.dist for entry in _all_entry_points() if entry.dist)
-    by_name = {distribution.name: distribution for distribution in found}
-    return [load(by_name[name]) for name in sorted(by_name)]
-
-
-def _all_entry_points() -> list[metadata.EntryPoint]:
-    installed = metadata.entry_points()
-    return [entry for group in _REGISTRIES for entry in installed.select(group=group)]
 
 
 def load(distribution: metadata.Distribution) -> Plugin:

@@ -3,26 +3,68 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated
+from functools import cache
+from importlib import import_module, metadata
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from tabloc.errors import TablocError
-from tabloc.hosts.cli import extract, site, worker
-from tabloc.hosts.cli.check import command as check
-from tabloc.hosts.cli.evaluate import command as evaluate
-from tabloc.hosts.cli.init import command as init
-from tabloc.hosts.cli.remote import command as remote
-from tabloc.hosts.cli.review import command as review
-from tabloc.hosts.cli.status import command as status
 from tabloc.hosts.cli.terminal import Exit, complain, say, warn
-from tabloc.hosts.cli.translate import command as translate
 from tabloc.hosts.native.extras import needs_remote_extra
-from tabloc.plugins.loading import load_installed
+from tabloc.plugins.installed import installed_plugins
+
+# Each one's module, and its line in the list where the first of its help is too long.
+_COMMANDS = {
+    "init": ("init.command", "Find a repository's files, and write tabloc.toml."),
+    "translate": ("translate.command", None),
+    "status": ("status.command", "Show what is done, missing and outdated."),
+    "check": ("check.command", "Find broken placeholders, tags, plurals and more."),
+    "review": ("review.command", "Have a language model find errors in translations."),
+    "evaluate": ("evaluate.command", "Compare models with the project's translators."),
+    "extract": ("extract", "Print a file's texts as JSON Lines."),
+    "serve": ("site", None),
+    "build": ("site", None),
+    "worker": ("worker", None),
+    "remote": ("remote.command", None),
+}
+
+
+@cache
+def _command(name: str) -> Any:
+    module, short_help = _COMMANDS[name]
+    found = getattr(import_module(f"tabloc.hosts.cli.{module}"), name)
+    holder = typer.Typer(rich_markup_mode=None)
+    if isinstance(found, typer.Typer):
+        holder.add_typer(found, name=name)
+    else:
+        holder.command(short_help=short_help)(found)
+    return typer.main.get_group(holder).commands[name]
+
+
+class _CommandsOnDemand(Mapping[str, Any]):
+    """So that no command waits for another's imports and options."""
+
+    def __getitem__(self, name: str) -> Any:
+        return _command(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_COMMANDS)
+
+    def __len__(self) -> int:
+        return len(_COMMANDS)
+
+
+class _TablocGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings | {"commands": _CommandsOnDemand()})
+
 
 app = typer.Typer(
+    cls=_TablocGroup,
     help="Translate localisation files, changing nothing but their text.",
     no_args_is_help=True,
     add_completion=False,
@@ -31,24 +73,11 @@ app = typer.Typer(
     # A pretty traceback could print a key among the local variables.
     pretty_exceptions_enable=False,
 )
-app.command(short_help="Find a repository's files, and write tabloc.toml.")(init.init)
-app.command()(translate.translate)
-app.command(short_help="Show what is done, missing and outdated.")(status.status)
-app.command(short_help="Find broken placeholders, tags, plurals and more.")(check.check)
-app.command(short_help="Have a language model find errors in translations.")(review.review)
-app.command(short_help="Compare models with the project's translators.")(evaluate.evaluate)
-app.command(short_help="Print a file's texts as JSON Lines.")(extract.extract)
-app.command()(site.serve)
-app.command()(site.build)
-app.add_typer(remote.app, name="remote")
-app.command()(worker.worker)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        say(f"tabloc {version('tabloc')}")
+        say(f"tabloc {metadata.version('tabloc')}")
         raise typer.Exit
 
 
@@ -76,10 +105,16 @@ def _sigterm_as_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGTERM, on_terminate)
 
 
-def main() -> None:
-    for plugin in load_installed():
-        if plugin.error:
+def _load_plugins() -> None:
+    for distribution in installed_plugins():
+        from tabloc.plugins.loading import load  # It needs every registry.
+
+        if (plugin := load(distribution)).error:
             warn(f"The plug-in {plugin.name} failed to load, and is switched off. {plugin.error}")
+
+
+def main() -> None:
+    _load_plugins()
     try:
         with _sigterm_as_ctrl_c(), needs_remote_extra():
             app(prog_name="tabloc")

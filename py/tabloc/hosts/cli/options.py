@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -52,6 +53,40 @@ IncludeHidden = Annotated[
 ]
 NoHints = Annotated[
     bool, typer.Option("--no-hints", help="Send each text without examples or surroundings.")
+]
+ModelName = Annotated[
+    str | None, typer.Option("--model", metavar="NAME", help="The provider's model.")
+]
+BaseUrl = Annotated[
+    str | None, typer.Option("--base-url", metavar="URL", help="Another address for the provider.")
+]
+ProviderOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="A provider's own setting."),
+]
+StorePath = Annotated[
+    Path | None,
+    typer.Option(
+        "--store", metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"
+    ),
+]
+KeepMachine = Annotated[
+    bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
+]
+MostDollars = Annotated[
+    float | None,
+    typer.Option(
+        "--budget", min=0, metavar="USD", help="Stop before spending more, in US dollars."
+    ),
+]
+LocalOnly = Annotated[
+    bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
+]
+Concurrency = Annotated[
+    int | None, typer.Option("--concurrency", metavar="N", help="The most calls at once.")
+]
+ShowRequests = Annotated[
+    bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 

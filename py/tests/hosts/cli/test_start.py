@@ -14,10 +14,18 @@ main()
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
+        ("--version", {"asyncio", "tabloc.model.runs", "tabloc.hosts.cli.translate.command"}),
         ("translate --help", {"sqlite3", "tabloc.project.project"}),
         (
             "translate en.json --to de --provider pseudo",
-            {"httpx", "pathspec", "rich", "starlette", "tabloc.project.quality.auditing"},
+            {
+                "chardet",
+                "httpx",
+                "pathspec",
+                "rich",
+                "starlette",
+                "tabloc.project.quality.auditing",
+            },
         ),
     ],
 )

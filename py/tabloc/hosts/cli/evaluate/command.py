@@ -22,31 +22,22 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="NAME", help="A model, or PROVIDER:MODEL. Repeat it to compare."),
     ] = None,
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
-    ] = None,
+    base_url: options.BaseUrl = None,
     sample: Annotated[
         int, typer.Option(metavar="N", help="How many texts to hide in each language.")
     ] = 60,
     seed: Annotated[int, typer.Option(metavar="N", help="Another one draws other texts.")] = 0,
     no_hints: options.NoHints = False,
-    budget: Annotated[
-        float | None,
-        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
-    ] = None,
+    budget: options.MostDollars = None,
     price: Annotated[
         list[str] | None,
         typer.Option(metavar="USD", help="As for translate: once, or once for each --model."),
     ] = None,
-    local_only: Annotated[
-        bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
-    ] = False,
+    local_only: options.LocalOnly = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the price and the examples' coverage only.")
     ] = False,
-    show_requests: Annotated[
-        bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
-    ] = False,
+    show_requests: options.ShowRequests = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Hide some of people's translations, have models make them again, and compare.

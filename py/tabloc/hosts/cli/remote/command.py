@@ -11,7 +11,7 @@ import typer
 from tabloc.hosts.cli import options
 from tabloc.model.locales import checked
 
-app = typer.Typer(
+remote = typer.Typer(
     help="Run this repository's translations on agent-substrate.",
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -21,7 +21,7 @@ Name = Annotated[str, typer.Argument(metavar="JOB")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="JOB", help="By default, all.")]
 
 
-@app.command()
+@remote.command()
 def setup(
     proxy: Annotated[str, typer.Option(metavar="URL", help="Of `tabloc serve --substrate`.")],
     atespace: Annotated[str, typer.Option(metavar="NAME")],
@@ -33,7 +33,7 @@ def setup(
     asyncio.run(jobs.set_up(proxy, atespace, template))
 
 
-@app.command()
+@remote.command()
 def run(
     to: Annotated[
         list[str] | None, typer.Option(metavar="de,pl", help="Only these languages.")
@@ -41,9 +41,7 @@ def run(
     prepare: Annotated[
         bool, typer.Option("--prepare", help="Leave it suspended, to fork it before it starts.")
     ] = False,
-    keep_machine: Annotated[
-        bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
-    ] = False,
+    keep_machine: options.KeepMachine = False,
 ) -> None:
     """Submit what `tabloc translate` would send, and print the job's name."""
     from tabloc.hosts.cli.remote import jobs
@@ -55,7 +53,7 @@ def run(
     )
 
 
-@app.command()
+@remote.command()
 def status(names: Names = None, as_json: options.AsJson = False) -> None:
     """Show how jobs stand. It wakes none."""
     from tabloc.hosts.cli.remote import jobs
@@ -63,7 +61,7 @@ def status(names: Names = None, as_json: options.AsJson = False) -> None:
     raise typer.Exit(asyncio.run(jobs.show(names or (), as_json=as_json)))
 
 
-@app.command()
+@remote.command()
 def pull(
     names: Names = None,
     wait: Annotated[bool, typer.Option("--wait", help="First wait until none is running.")] = False,
@@ -74,7 +72,7 @@ def pull(
     raise typer.Exit(asyncio.run(jobs.pull(names or (), wait=wait)))
 
 
-@app.command()
+@remote.command()
 def suspend(name: Name) -> None:
     """Free a job's worker."""
     from tabloc.hosts.cli.remote import jobs
@@ -82,7 +80,7 @@ def suspend(name: Name) -> None:
     asyncio.run(jobs.suspend(name))
 
 
-@app.command()
+@remote.command()
 def resume(name: Name) -> None:
     """Wake a job, even a crashed one, and send it the provider's key again."""
     from tabloc.hosts.cli.remote import jobs
@@ -90,7 +88,7 @@ def resume(name: Name) -> None:
     asyncio.run(jobs.resume(name))
 
 
-@app.command()
+@remote.command()
 def fork(
     name: Name,
     to: Annotated[
@@ -105,7 +103,7 @@ def fork(
     asyncio.run(jobs.fork(name, locales, model.strip()))
 
 
-@app.command()
+@remote.command()
 def delete(
     names: Annotated[list[str], typer.Argument(metavar="JOB")],
     discard: Annotated[

@@ -28,10 +28,8 @@ def review(
     provider: Annotated[
         str | None, typer.Option(metavar="NAME", help="Another than the one that translates.")
     ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
-    ] = None,
+    model: options.ModelName = None,
+    base_url: options.BaseUrl = None,
     source_locale: options.SourceLocale = None,
     translations: Annotated[
         str | None,
@@ -39,10 +37,7 @@ def review(
             metavar="PATH", help="Where they are, as -o of `translate`. May hold {locale}."
         ),
     ] = None,
-    store: Annotated[
-        Path | None,
-        typer.Option(metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"),
-    ] = None,
+    store: options.StorePath = None,
     format_id: options.Format = None,
     columns: options.Columns = None,
     sheets: options.Sheets = None,
@@ -58,28 +53,17 @@ def review(
     instructions: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The guidance that they should follow.")
     ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
-    ] = None,
-    budget: Annotated[
-        float | None,
-        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
-    ] = None,
+    option: options.ProviderOptions = None,
+    budget: options.MostDollars = None,
     price: Annotated[
         str | None, typer.Option(metavar="IN,OUT", help="US dollars for a million tokens.")
     ] = None,
-    local_only: Annotated[
-        bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
-    ] = False,
-    concurrency: Annotated[
-        int | None, typer.Option(metavar="N", help="The most calls at once.")
-    ] = None,
+    local_only: options.LocalOnly = False,
+    concurrency: options.Concurrency = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the plan and price; send nothing.")
     ] = False,
-    show_requests: Annotated[
-        bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
-    ] = False,
+    show_requests: options.ShowRequests = False,
     no_hints: options.NoHints = False,
     as_json: options.AsJson = False,
 ) -> None:

@@ -26,10 +26,8 @@ def translate(
         typer.Option(metavar="NAME", help="Such as openai or deepl, for every language."),
     ] = None,
     source_locale: options.SourceLocale = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The provider's model.")] = None,
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Another address for the provider.")
-    ] = None,
+    model: options.ModelName = None,
+    base_url: options.BaseUrl = None,
     output: Annotated[
         str | None,
         typer.Option(
@@ -39,10 +37,7 @@ def translate(
             help="A file, or a folder ending in /. May hold {locale}.",
         ),
     ] = None,
-    store: Annotated[
-        Path | None,
-        typer.Option(metavar="DB", help="Where results are saved.  [default: .tabloc/store.db]"),
-    ] = None,
+    store: options.StorePath = None,
     no_store: Annotated[bool, typer.Option("--no-store", help="Remember nothing.")] = False,
     format_id: options.Format = None,
     columns: options.Columns = None,
@@ -59,16 +54,12 @@ def translate(
     instructions: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Guidance for an LLM.")
     ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A provider's own setting.")
-    ] = None,
+    option: options.ProviderOptions = None,
     memory: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE.tmx", help="A translation memory to fill from. Repeatable."),
     ] = None,
-    keep_machine: Annotated[
-        bool, typer.Option("--keep-machine", help="Keep what another model or other settings made.")
-    ] = False,
+    keep_machine: options.KeepMachine = False,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the texts that the source no longer has.")
     ] = False,
@@ -104,29 +95,20 @@ def translate(
             " labels for 1.2. Repeatable.",
         ),
     ] = None,
-    budget: Annotated[
-        float | None,
-        typer.Option(min=0, metavar="USD", help="Stop before spending more, in US dollars."),
-    ] = None,
+    budget: options.MostDollars = None,
     price: Annotated[
         str | None,
         typer.Option(
             metavar="USD", help="US dollars for a million: INPUT,OUTPUT for tokens, or CHARACTERS."
         ),
     ] = None,
-    local_only: Annotated[
-        bool, typer.Option("--local-only", help="Refuse any provider that is not on this device.")
-    ] = False,
+    local_only: options.LocalOnly = False,
     no_hints: options.NoHints = False,
-    concurrency: Annotated[
-        int | None, typer.Option(metavar="N", help="The most calls at once.")
-    ] = None,
+    concurrency: options.Concurrency = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the plan and price; change nothing.")
     ] = False,
-    show_requests: Annotated[
-        bool, typer.Option("--show-requests", help="A dry run that prints what would be sent.")
-    ] = False,
+    show_requests: options.ShowRequests = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Translate files, merging into the translations that exist. Flags override tabloc.toml."""

@@ -7,9 +7,9 @@ from importlib import metadata
 
 from tabloc.errors import TablocError
 from tabloc.plugins.faults import error_text
+from tabloc.plugins.installed import entry_points
 from tabloc.plugins.loading import (
     Plugin,
-    entry_points,
     forget_switched_off,
     load,
     note_switched_off,
