@@ -185,6 +185,16 @@ class Reuse:
         whole = with_source_for_gaps(pairs)
         if not any(pair.target for pair in pairs) or breakages(block, whole, locale):
             return None
-        if all(pair.target for pair in pairs) and (whole == target.runs or not is_stale):
-            return None
+        if all(pair.target for pair in pairs):
+            if whole == target.runs or not is_stale:
+                return None
+        elif _loses_a_persons_sentence(former, pairs):
+            return None  # A machine's would take its place.
         return Decision(Need.SOURCE_CHANGED if is_stale else Need.MISSING, paragraph, pairs, former)
+
+
+def _loses_a_persons_sentence(
+    former: Sequence[SentencePair], pairs: Sequence[SentencePair]
+) -> bool:
+    kept = {pair.target for pair in pairs}
+    return any(pair.maker is Maker.PERSON and pair.target not in kept for pair in former)

@@ -154,14 +154,25 @@ async def test_one_changed_sentence_costs_one_sentence(project, translate, by_pe
     stale = await stored(project)
     await add(project, {export.path: export.data.decode()})
     assert await stored(project) == stale, "the download was taken for a person's work"
+    if by_person:
+        assert (await translate(), await stored(project)) == ([], stale)
+        return
     assert " ".join((await translate())[::-1]) == changed
     (row,) = await all_rows(project)
-    assert row.target.alternative == (stale[0][0].runs if by_person else ())
-    assert [pair.confirmed for pair in segments_of(row)][:2] == [by_person, False]
     (done,) = await export_files(project)
     assert (done.summary, done.data.decode().startswith(first)) == ("", True)
     await add(project, {export.path: export.data.decode()})
     assert (await all_rows(project))[0].target.runs == row.target.runs
+
+
+async def test_a_sentence_added_to_a_persons_paragraph_is_sent_alone(project, translate):
+    (row,) = await document(project, f"{DELIVER} {TITLE}")
+    await type_in(project, row, LIEFERT, EIGENTUM, confirm=True)
+    await document(project, f"{DELIVER} {PAY} {TITLE}")
+    assert await translate() == [PAY]
+    (row,) = await all_rows(project)
+    assert spelled(row.target.alternative) == f"{LIEFERT} {EIGENTUM}"
+    assert [pair.confirmed for pair in segments_of(row)] == [True, False, True]
 
 
 async def test_a_paragraph_written_as_one_text_is_left_to_its_person(project, translate):
