@@ -5,6 +5,7 @@ from tests.support import add
 
 ENGLISH = "The client pays within thirty days of the date of the invoice."
 GERMAN = "Der Kunde zahlt innerhalb von dreißig Tagen."
+LABELS = "Name (Do not change) Description (Do not change) Page Maximum 200 signs Date Status Page"
 
 
 def word_file(text, proofed=""):
@@ -20,6 +21,8 @@ def word_file(text, proofed=""):
         ("in.docx", "Klien membayar dalam waktu tiga puluh hari.", "id-ID", "id"),
         ("Terms.UK.docx", ENGLISH, "en-GB", "en"),
         ("de.docx", GERMAN, "en-US", "de"),
+        ("list.docx", LABELS, "de-DE", "en"),
+        ("list.docx", f"{GERMAN} Die Ware bleibt bis dahin unser Eigentum.", "de-DE", "de-DE"),
     ],
 )
 async def test_a_short_text_and_its_proofing_beat_a_name(project, name, text, proofed, locale):
