@@ -101,6 +101,14 @@ def rather_than(sample: str, expected: str, least_lead: float = _LEAD) -> str:
     return likeliest_locale(sample.lower()) if is_clear else ""
 
 
+def is_likelier(sample: str, locale: str, *, than: str) -> bool:
+    one, other = model_code(locale), model_code(than)
+    if one == other or are_kin(one, other) or not (is_identifiable(one) and is_identifiable(other)):
+        return False
+    likeness = Likeness(f" {sample.lower()} ")
+    return likeness.to(one) > likeness.to(other)
+
+
 def could_be(sample: str, locale: str) -> bool:
     """Whether no other language fits by more than chance."""
     if not is_identifiable(code := model_code(locale)):

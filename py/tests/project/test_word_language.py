@@ -22,6 +22,7 @@ def word_file(text, proofed=""):
         ("Terms.UK.docx", ENGLISH, "en-GB", "en"),
         ("de.docx", GERMAN, "en-US", "de"),
         ("list.docx", LABELS, "de-DE", "en"),
+        ("menu.docx", f"Café déjà vu, crème brûlée. Green tea, large pot. {ENGLISH}", "", "en"),
         ("list.docx", f"{GERMAN} Die Ware bleibt bis dahin unser Eigentum.", "de-DE", "de-DE"),
     ],
 )

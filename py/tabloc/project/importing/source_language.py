@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from tabloc.checks.identifying import (
     is_identifiable,
+    is_likelier,
     likeliest_locale,
     model_code,
     prose_sample,
@@ -43,14 +44,18 @@ def source_language(path: str, document: Document, usual: str) -> str:
             return claim
         likeliest = likeliest_locale(sample)
         return next((c for c in (named, rival) if same_language(c, likeliest)), claim)
-    is_known = is_identifiable(model_code(claim))
-    # A proofing language is often only that of its author's computer. One that has no model
-    # would read as some neighbour of its own, so only the usual language is evidence.
-    is_doubtful = (claim == proofed and claim != named) or (may_be_word and not is_known)
-    if is_doubtful and likeliest_locale(sample) == language(usual):
-        found = usual
-    else:
-        found = rather_than(sample, claim) if is_known else ""
+    if is_identifiable(model_code(claim)):
+        # A proofing language is often only that of its author's computer.
+        if not (declared or named) and is_likelier(sample, usual, than=claim):
+            claim = usual
+        found = rather_than(sample, claim)
+        # A few accented words outweigh many plain ones, so both halves have to agree.
+        middle = len(sample) // 2
+        if any(is_likelier(half, claim, than=found) for half in (sample[:middle], sample[middle:])):
+            found = ""
+    else:  # It would read as some neighbour of its own, so only the usual language is evidence.
+        is_doubtful = may_be_word or claim == proofed
+        found = usual if is_doubtful and likeliest_locale(sample) == language(usual) else ""
     # These know a region, and tell apart the languages that a text hardly does.
     known = (usual, named, proofed)
     return next((c for c in known if c and same_language(c, found)), found) if found else claim
