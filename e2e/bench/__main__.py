@@ -3,11 +3,12 @@
 import sys
 from contextlib import ExitStack
 
-from e2e.bench import growth, hints, office, responsiveness, start, throughput
+from e2e.bench import growth, hints, office, one_file, responsiveness, start, throughput
 from e2e.bench.rig import Rig
 
 MEASURES = {
     "files": throughput.files,
+    "one-file": one_file.checking,
     "provider": throughput.provider,
     "start": start.warm_start,
     "download": start.download,

@@ -8,20 +8,21 @@ from functools import cache
 from tabloc.checks.address_words import WORDS, AddressWords
 from tabloc.checks.base import Flaw, Language, Translation
 from tabloc.checks.forms import forms_of
+from tabloc.lazy_patterns import lazy_pattern
 
 FORMAL, INFORMAL = "formal", "informal"
 
 _FEWEST_TEXTS = 4
 _LEAST_SHARE = 0.7
 
-_NOT_OUR_WORDS = re.compile(
+_NOT_OUR_WORDS = lazy_pattern(
     r'"[^"]{0,200}"|„[^“”]{0,200}[“”]|“[^”]{0,200}”|«[^»]{0,200}»|`[^`]{0,200}`'
     r"|(?<!\S)(?=\S{0,200}(?:\w[@_\\]\w|://|\w\.[a-z]{2,4}\b))\S+"
 )
 """Quotations, code and addresses."""
 _YOU = re.compile(r"\byou(?:rs?|rself)?\b", re.IGNORECASE)
 _SOMEBODY_ELSE = re.compile(r"\b(?:they|them|theirs?|its?|his|hers?|she|he)\b|\w['’]s\b", re.I)
-_SEVERAL = re.compile(
+_SEVERAL = lazy_pattern(
     r"\b(?:you (?:both|two|all|guys|and)|(?:of|and) you\b(?! [a-z])|(?:both|all|each|one) of you"
     r"|each other|yourselves|every(?:one|body)[,!])",
     re.IGNORECASE,

@@ -4,22 +4,25 @@ import re
 from contextlib import suppress
 
 from tabloc.checks.base import Flaw, Form
+from tabloc.lazy_patterns import lazy_pattern
 
 # Joiners and direction marks are spelling in many scripts, and soft hyphens are put in on purpose.
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
-_UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0020-\U000e007f]")
+_INVISIBLE = lazy_pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_UNSEEN = lazy_pattern(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0020-\U000e007f]"
+)
 _BREAKS_WORDS_INVISIBLY = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Jpan"}
 # UTF-8 that was read as Windows-1252.
 _TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_MISREAD = re.compile(f"(?:Ã(?![…”»’]){_TRAIL}|Â[\xa0-\xbf]|â€{_TRAIL}|(?:[ÐÑ]{_TRAIL}){{2}})+")
+_MISREAD = lazy_pattern(f"(?:Ã(?![…”»’]){_TRAIL}|Â[\xa0-\xbf]|â€{_TRAIL}|(?:[ÐÑ]{_TRAIL}){{2}})+")
 _ESCAPES = ("\\n", "\\t", '\\"', "\\'")
 _UNESCAPED = {"\\n": "\n", "\\t": "\t"}
-_OPENS_DIRECTION = re.compile("[\u202a\u202b\u202d\u202e\u2066-\u2068]")
+_OPENS_DIRECTION = lazy_pattern("[\u202a\u202b\u202d\u202e\u2066-\u2068]")
 _CLOSES_DIRECTION = re.compile("[\u202c\u2069]")
 _LATIN, _CYRILLIC = "aceopxyABCEHKMOPTXiI", "асеорхуАВСЕНКМОРТХіІ"
 _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _CYRILLIC_LETTER = "[\u0400-\u04ff]"
-_LOOK_ALIKE = re.compile(
+_LOOK_ALIKE = lazy_pattern(
     rf"(?<={_CYRILLIC_LETTER})[{_LATIN}](?![A-Za-z0-9])"
     rf"|(?<![A-Za-z0-9\\%])[{_LATIN}](?={_CYRILLIC_LETTER}{{2}})"
 )

@@ -6,10 +6,11 @@ from functools import cache
 from math import fsum, sqrt
 
 from tabloc.checks.wording import HAS_LETTER
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import canonical, is_locale, language, script
 
-_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|\$[^$]*\$|https?://\S+|\\\w+", re.DOTALL)
-_HAN = re.compile(r"[\u4e00-\u9fff]")
+_NOT_PROSE = lazy_pattern(r"```.*?(?:```|\Z)|`[^`\n]*`|\$[^$]*\$|https?://\S+|\\\w+", re.DOTALL)
+_HAN = lazy_pattern(r"[\u4e00-\u9fff]")
 _SAMPLE_LENGTH = 2000
 _ALSO_SPELLED = {"nb": "no", "nn": "no"}
 # Too alike for a sentence to tell them apart.

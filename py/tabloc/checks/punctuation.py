@@ -3,6 +3,7 @@
 import re
 
 from tabloc.checks.base import SIGN, TAG, VALUE, Flaw, Form, Language
+from tabloc.lazy_patterns import lazy_pattern
 
 _STOP, _QUESTION, _EXCLAMATION, _COLON, _ELLIPSIS = ".?!:…"
 _NAMES = {
@@ -48,12 +49,12 @@ _is_abbreviated = re.compile(
 _may_be_abbreviated = re.compile(rf"(?:\b[^\W\d_]{{1,4}}|[0-9{VALUE}])\.\Z").search
 
 _BRACKETS = {"(": ")", "[": "]", "「": "」", "『": "』", "【": "】", "《": "》"}
-_has_bracket = re.compile(r"[()\[\]（）「」『』【】《》]").search
+_has_bracket = lazy_pattern(r"[()\[\]（）「」『』【】《》]").search
 _NOT_A_BRACKET = re.compile(r"[:;]-?[()](?!\w)|(?:\A|(?<=\n))\s*\w\)")
-_QUOTES = re.compile(r'(?<![0-9א-ת])"|"(?![\sא-ת]|\Z)|[“”„«»]')
-_ALL_QUOTES = re.compile('["“”„«»]')
+_QUOTES = lazy_pattern(r'(?<![0-9א-ת])"|"(?![\sא-ת]|\Z)|[“”„«»]')
+_ALL_QUOTES = lazy_pattern('["“”„«»]')
 _OPENING_QUOTES = "\"'“„«»”‘「『"
-_DOUBLED = re.compile(r"(?<![.,;:，。、])([.,;，。、])\1(?![.,/\\。，])")
+_DOUBLED = lazy_pattern(r"(?<![.,;:，。、])([.,;，。、])\1(?![.,/\\。，])")
 _ASCII_AFTER_IDEOGRAPH = re.compile(r"(?<=[\u3040-\u30ff\u4e00-\u9fff])([,;]) ?(?![ -~])")
 _ASCII_AFTER_ARABIC = re.compile(r"(?<=[\u0621-\u06d3])[,;?]")
 _WIDE = {",": "，", ";": "；"}

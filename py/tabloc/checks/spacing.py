@@ -3,6 +3,7 @@
 import re
 
 from tabloc.checks.base import CODES, SIGN, VALUE, Flaw, Form
+from tabloc.lazy_patterns import lazy_pattern
 
 # Text in these scripts joins its neighbours without a space.
 _UNSPACED_SCRIPTS = {"Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}
@@ -10,7 +11,7 @@ _DOUBLE_SPACE = re.compile(r"(?<=\S) {2,}(?=\S)")
 _SPACE_BEFORE_STOP = re.compile(rf"(?<=[^\W\d_]) +(?=[.,](?:\Z|\s(?![.,{CODES}])))")
 _SPACE_BEFORE_MARK = re.compile(r"(?<=[^\W\d_]) +(?=[!?](?:\Z|\s))")
 _NO_FRENCH_SPACE = re.compile(r"(?:(?<=[^\W\d_]{2})|(?<=[)»]))(?=[!?:;](?:\Z|\s))")
-_NO_SPACE_AFTER = re.compile(r"(?<=[a-zà-ÿа-я]{3}[,!?])(?=[^\W\d_]{3})")
+_NO_SPACE_AFTER = lazy_pattern(r"(?<=[a-zà-ÿа-я]{3}[,!?])(?=[^\W\d_]{3})")
 _PARAGRAPH_BREAK = re.compile(r"\S[ \t\r]*+\n[ \t\r]*+\n")
 
 

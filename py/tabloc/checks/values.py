@@ -5,15 +5,16 @@ from unicodedata import decimal
 
 from tabloc.checks.base import Flaw, Form, Translation
 from tabloc.formats.accelerators import accelerator_keys, with_accelerator
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.figures import is_figure, offers
 from tabloc.model.locales import locale_name
 from tabloc.model.runs import Choice, Code, Runs, plain_text, walk
 
 _has_digit = re.compile(r"\d").search
 _DIGITS = re.compile(r"\d+")
-_NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+|['’ \xa0\u202f\u2009]\d{3}(?!\d))*")
+_NUMBER = lazy_pattern(r"\d+(?:[.,٫٬]\d+|['’ \xa0\u202f\u2009]\d{3}(?!\d))*")
 # A language may write these another way: 3 PM as 15:00, 50,000 as 5万, 1.5 billion as 15亿.
-_is_converted = re.compile(
+_is_converted = lazy_pattern(
     r"(?i)\d ?(?:[ap]\.?m\b|[mb]illion|[kmb]\b|mile|inch|feet|pound|°F)|\d ?[万萬億亿千만억]"
 ).search
 _LARGEST_IN_WORDS = 12

@@ -1,11 +1,11 @@
 """Checks for untranslated, cut-off or careless wording."""
 
-import re
 from operator import eq
 
 from tabloc.checks.base import CODES, Flaw, Form, Language, Translation
 from tabloc.formats.subtitles.scripts import width
 from tabloc.inline.plurals import categories
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, plain_text
 
 _LETTERS = {
@@ -37,11 +37,11 @@ _LETTERS = {
     "Thai": "\u0e00-\u0e7f",
     "Tibt": "\u0f00-\u0fff",
 }
-HAS_LETTER = {script: re.compile(f"[{letters}]").search for script, letters in _LETTERS.items()}
+HAS_LETTER = {script: lazy_pattern(f"[{letters}]").search for script, letters in _LETTERS.items()}
 _TWO_SCRIPTS = {"sr", "bs", "uz", "kk", "az", "ku", "pa"}
 """A code without a script does not say which of two is meant."""
-_WORD = re.compile(r"(?<![^\s(\"“])[^\W\d_]{2,}(?![^\s.,:;!?)\"”…]|[.:]\S)")
-_REPEAT = re.compile(rf"(?<![^\s{CODES}])([^\W\d_]{{2,}}) \1(?![^\s.,:;!?])")
+_WORD = lazy_pattern(r"(?<![^\s(\"“])[^\W\d_]{2,}(?![^\s.,:;!?)\"”…]|[.:]\S)")
+_REPEAT = lazy_pattern(rf"(?<![^\s{CODES}])([^\W\d_]{{2,}}) \1(?![^\s.,:;!?])")
 _RIGHTLY_REPEATED = {
     "de": "die der das den dem sie",
     "en": "had that",

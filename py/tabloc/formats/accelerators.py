@@ -2,11 +2,12 @@
 
 import re
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Runs
 
 # An entity, or the ampersand of "R&D", is no accelerator.
 _AMPERSAND = re.compile(r"&&|&#?\w+;|[A-Z]&[A-Z]\b|&(\w)|&")
-_ENDING = re.compile(r"(?:\.\.\.|[…:：])?\s*\Z")
+_ENDING = lazy_pattern(r"(?:\.\.\.|[…:：])?\s*\Z")
 
 
 def with_accelerator(source: Runs, target: Runs) -> Runs:

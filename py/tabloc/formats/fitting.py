@@ -8,6 +8,7 @@ from math import ceil
 from typing import NamedTuple
 from unicodedata import category, east_asian_width, normalize
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Code, Runs, spelled
 
 ROOM = "room"
@@ -47,7 +48,7 @@ _FONTS = (
     (r"aptos|cambria|candara|corbel|franklin", 0.95),
 )
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^ \t\-\u200b{_UNSPACED}]+-?|.")
+_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^ \t\-\u200b{_UNSPACED}]+-?|.")
 
 
 class TextRoom(NamedTuple):

@@ -4,16 +4,18 @@ import re
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
+from tabloc.lazy_patterns import lazy_pattern
+
 Usages: TypeAlias = Mapping[str, Sequence[str]]
 FindUsages: TypeAlias = Callable[[Collection[str]], Awaitable[Usages]]
 """Answers with a few lines for each of these keys that the program names."""
 
 # A longer line is generated or minified.
 _LONGEST_LINE = 240
-_QUOTED = re.compile(r"""(["'`])((?:(?!\1).){1,200})\1""")
+_QUOTED = lazy_pattern(r"""(["'`])((?:(?!\1).){1,200})\1""")
 _MEMBER = re.compile(r"(?:\.|@string/|@plurals/)(\w+)")
 # A bare word after a dot is as likely any object's field, unless the object is the texts' own.
-_HOLDER = re.compile(r"(?i)(?:strings?|plurals|resources|l10n|i18n|locali[sz]ations?|\))[!?]?$")
+_HOLDER = lazy_pattern(r"(?i)(?:strings?|plurals|resources|l10n|i18n|locali[sz]ations?|\))[!?]?$")
 
 
 def keys_named(code: str, keys: Collection[str]) -> Iterator[tuple[str, str]]:

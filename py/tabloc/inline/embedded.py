@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from tabloc.inline.identity import is_unnumbered
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Code, Role, Run, Runs, joined, spelled
 
 EMBEDDED = "embedded"
@@ -34,7 +35,7 @@ _ALONE = (
 )
 _GLOBS = r"\*(?:\.[\w*+-]++)++(?:[ ;,]++\*(?:\.[\w*+-]++)++)*+"
 _FILTERS = rf"\((?:{_GLOBS}|\*)\)(?:;;|\|{_GLOBS}\|?)?|\|{_GLOBS}\|?"
-_FIND = re.compile("|".join((*_PAIRS, *_ALONE, f"(?P<filter>{_FILTERS})")))
+_FIND = lazy_pattern("|".join((*_PAIRS, *_ALONE, f"(?P<filter>{_FILTERS})")))
 _has_sign = re.compile(r"`|\]\(|--[a-z]|[(|]\*").search
 
 

@@ -7,13 +7,14 @@ from tabloc.inline import kinds
 from tabloc.inline.kinds import BROKEN, MalformedError
 from tabloc.inline.tags import TAG, balanced, tag_code
 from tabloc.inline.tokens import escaped, scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Code, Run, Runs, joined
 
 NUMBER_SIGN = Code("placeholder", "icu", "#")
 
 _NAME = r"[^\s{}<>,'#%:;|\"=]++"
 # Loose on purpose: a choice with a misspelt keyword or a lost comma must not pass as prose.
-has_choice = re.compile(
+has_choice = lazy_pattern(
     rf"(?<!\{{)\{{\s*+{_NAME}(?:\s*+,\s*+(?i:plural|select|selectordinal)\b"
     r"|[\s,]++(?!choice)\w++[\s,]++(?:offset:|(?:=[0-9]++|zero|one|other)\s*+\{))"
     r"|\b(?:plural|select|selectordinal)\s*+,\s*+=?\w++\s*+\{"
@@ -30,7 +31,7 @@ _branch = re.compile(r"\s*+(?:\}|(=?[^\s{},=]++)\s*+\{)").match
 _quoted = re.compile(r"'((?:[^']|'')*+)'?").match
 _quoted_argument = re.compile(r"'\{\w++\}'(?!')").match
 _quoted_angle = re.compile(r"'[<>][<>{}#]*+'|'<[^']*+(?<=>)'").match
-_tag = re.compile(TAG).match
+_tag = lazy_pattern(TAG).match
 
 _MAX_SIBLINGS = 50
 """Choices side by side in one sentence. Each is validated against all the others."""

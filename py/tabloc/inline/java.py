@@ -6,12 +6,13 @@ from tabloc.inline import kinds
 from tabloc.inline.kinds import BROKEN, MalformedError
 from tabloc.inline.tags import TAG, balanced, tag_code
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Code, Run, Runs
 
 has_argument = re.compile(r"\{[0-9]++\s*+[,}]").search
 has_choice = re.compile(r"\{[0-9]++\s*+,\s*+choice\b").search
 
-_token = re.compile(
+_token = lazy_pattern(
     r"(?P<apostrophe>'')"
     r"|(?P<argument>'\{[0-9]++\}'(?!')|\{[0-9]++\s*+(?:,(?!\s*+choice)[^{}]*+)?\})"
     r"|'(?P<quoted>[{}](?:[^']|'')*+)'"
@@ -21,7 +22,7 @@ _token = re.compile(
     rf"|(?P<tag>{TAG})"
 ).search
 _structure = re.compile(r"'[^']*+'|[{}|]")
-_limit = re.compile(r"\s*+(-?(?:[0-9.]++|∞)\s*+[#<≤])").match
+_limit = lazy_pattern(r"\s*+(-?(?:[0-9.]++|∞)\s*+[#<≤])").match
 _OWN = kinds.BRACES | kinds.DOUBLE_BRACES | kinds.RUBY | kinds.PRINTF
 _MAX_DEPTH = 8
 """Each level doubles the apostrophes, so a deep choice would grow without bound."""

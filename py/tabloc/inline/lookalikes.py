@@ -8,6 +8,7 @@ from tabloc.inline import icu, kinds
 from tabloc.inline.identity import ARGUMENT, identities
 from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import FileSyntax
 from tabloc.model.runs import Choice, Code, Run, Runs, joined, plain_text, walk
 
@@ -22,7 +23,7 @@ _OF_TYPE = {
 }
 _may_have_one = re.compile(r"[%{$]|:[A-Za-z]|__").search
 # Many languages join an ending to a percent sign, as in "5%-a" or "5%ig".
-_is_plain_printf = re.compile(
+_is_plain_printf = lazy_pattern(
     r"%(?:[0-9]+\$|\([\w.-]+\))?(?:0[0-9])?(?:\.[0-9])?(?:l{0,2}[sdfiu]|@)(?![A-Za-z])"
     r"|%(?:[0-9]+\$)?[bceEgGopxX](?!\w)"
 ).match

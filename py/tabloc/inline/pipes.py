@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from tabloc.inline.kinds import POLYGLOT
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Runs, spelled
 
 PIPES = "pipes"
@@ -16,7 +17,7 @@ FOUR = "||||"
 """What parts the forms in Polyglot, which has no escape."""
 
 _NUMBER = r"\s*+(?:[-+]?Inf|\*|-?[0-9.]++)\s*+"
-_interval = re.compile(
+_interval = lazy_pattern(
     rf"\s*+(\{{{_NUMBER}(?:,{_NUMBER})*+\}}|[\[\]]{_NUMBER},{_NUMBER}[\[\]])"
 ).match
 _FORM = re.compile(r"(?:[^|]|\|\|)++")

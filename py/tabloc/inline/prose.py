@@ -2,11 +2,12 @@
 
 import re
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Code, Runs
 
 _has_letter = re.compile(r"[^\W\d_]").search
 _starts_with_words = re.compile(r"[^\W\d_]*[b-cf-gi-jln-rt-x][^\W\d_]* [^\W\d_]").match
-_is_value = re.compile(
+_is_value = lazy_pattern(
     r"(?:[a-z][a-z0-9+.-]*+://|www\.|mailto:|tel:|urn:|data:[a-z]++/)\S*+"
     r"|[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
     r"|(?:\.{1,2}/|~/|[A-Za-z]:\\|\\\\)\S*+|/[\w.-]++[/.?#]\S*+"
@@ -25,11 +26,11 @@ _is_value = re.compile(
     r"|[@?](?:[a-z.]++:)?(?:string|plurals|array|drawable|color|dimen|attr)/[\w.]++",
     re.ASCII,
 ).fullmatch
-_DATE_FIELD = re.compile(
+_DATE_FIELD = lazy_pattern(
     r"y{1,4}|Y{1,4}|M{1,5}|L{3,4}|Do|d{1,4}|D{1,4}|E{1,5}|c{3,4}|HH?|hh?|kk|mm?|ss?|S{1,3}"
     r"|f{3}|tt|aa?|A|z{1,4}|Z{1,5}|X{3}|(?<=[dD])T(?=H)"
 )
-_is_date_alphabet = re.compile(r"[yYMLDodEcHhkmsSftaAzZXT\s,./:'()年月日-]++").fullmatch
+_is_date_alphabet = lazy_pattern(r"[yYMLDodEcHhkmsSftaAzZXT\s,./:'()年月日-]++").fullmatch
 _has_date_field = re.compile(r"yy|YY|MM|dd|DD|HH|hh|mm|EEE|LLL|\b[Md]/[Mdy]\b").search
 
 

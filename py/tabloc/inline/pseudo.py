@@ -6,6 +6,7 @@ from codecs import charmap_decode
 from tabloc.inline.embedded import embedded
 from tabloc.inline.segments import layout
 from tabloc.inline.syntaxes import syntax_named
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import NO_SYNTAX, FileSyntax
 from tabloc.model.runs import Choice, Code, Runs, plain_text
 
@@ -13,7 +14,7 @@ _PLAIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ACCENTED = "áƀçðéƒĝĥíĵķĺɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĹṀÑÓÞǪŔŠŢÚṼŴẊÝŽ"
 _ACCENTS = "".join(map(chr, range(256))).translate(str.maketrans(_PLAIN, _ACCENTED))
 
-_has_accent = re.compile(f"[{_ACCENTED}]").search
+_has_accent = lazy_pattern(f"[{_ACCENTED}]").search
 _has_plain_letter = re.compile("[A-Za-z]").search
 # Some real words have no plain letter, such as Icelandic "þú" and Czech "šíří", but each keeps to
 # the alphabet of its language.

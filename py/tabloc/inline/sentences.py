@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tabloc.inline import sentence_words as words
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, joined
 
 _STAND_IN = "\ufffc"
@@ -17,7 +18,7 @@ _NOTE = "\ufffb"
 _CLOSERS = "\"'”’“»«›)\\]」』）】》"
 _MARK = rf"[{_NOTE}¹²³⁰⁴-⁹†‡]|\[\^?[\w, –-]{{1,12}}\]"
 _HAN_OR_KANA = "[\u3040-\u30ff\u3400-\u9fff]"
-_ENDING = re.compile(
+_ENDING = lazy_pattern(
     rf"(?=[.!?…。！？｡．।॥۔؟።։။។])(?:"
     rf"(?P<sure>(?:[。！？｡।॥۔؟።։။។]|(?<={_HAN_OR_KANA})(?:．|[!?](?={_HAN_OR_KANA})))[。！？!?]*+"
     rf"(?P<closers>[\"”’»)」』）】》]*+)(?:{_MARK})*+\s*+)"
@@ -35,11 +36,11 @@ _is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}").fullmatch
 _is_number = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})*|[IVX]{2,5}").fullmatch
 _is_numeral = re.compile(r"\d|§|[IVX]+\b|[A-Z]\b").match
 # No word is spelled so: it has no vowel, or it is German's "vertragl." or "Hauptstr.".
-_looks_cut_short = re.compile(
+_looks_cut_short = lazy_pattern(
     r"[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,4}|\w{3,}(?:[gtzh]l|str)|A?[A-Z]+Bl"
 ).fullmatch
 _is_note = re.compile(r"<note\d*/>|\[\^.+\]").fullmatch
-_is_note_number = re.compile(r"\[?[0-9*†]{1,3}(?:[,–-] ?[0-9]{1,3})*\]?").fullmatch
+_is_note_number = lazy_pattern(r"\[?[0-9*†]{1,3}(?:[,–-] ?[0-9]{1,3})*\]?").fullmatch
 
 
 def _ends_sentence(text: str, ending: re.Match[str], start: int) -> bool:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from tabloc.inline import kinds
 from tabloc.inline.tags import TAG, tag_code
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, joined, walk
 
 _FORMAT = r"[-+#0,']{0,4}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?"
@@ -25,7 +26,7 @@ _PRINTF = (
     r"|[xXcegGpo](?![A-Za-z]))|[-_]?[A-Za-z](?![A-Za-z])|[a-z_]{3,}+)"
 )
 _STRFTIME = r"%[-_0^:]?[A-Za-z]"
-_IS_STRFTIME = re.compile(
+_IS_STRFTIME = lazy_pattern(
     r"(?<![0-9])%[-_0^]?(?:[YyBHIMA](?![A-Za-z0-9])|[bma][ ,./-]{1,2}%|[de][ ./-]{1,2}%-?[bm]\b)"
 )
 # The sign that ends a name starts nothing: "%link%A guide" is no date.

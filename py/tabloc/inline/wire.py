@@ -14,18 +14,19 @@ from tabloc.inline.numbering import numbered
 from tabloc.inline.segments import Segment
 from tabloc.inline.tags import balanced, partners
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, as_codes, spelled
 
 Codes = tuple[Code] | tuple[Code, Code]
 """A placeholder, or an open with its close."""
 
 _ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
-_LOOSE_ID = re.compile(r"(?:<|&lt;|＜) {0,3}(/?) {0,3}([0-9]{1,6}) {0,3}(/?) {0,3}(?:>|&gt;|＞)")
+_LOOSE_ID = lazy_pattern(r"(?:<|&lt;|＜) {0,3}(/?) {0,3}([0-9]{1,6}) {0,3}(/?) {0,3}(?:>|&gt;|＞)")
 _BOLD = re.compile(r"(?<!\*)\*\*([^*\s][^*]*+)(?<!\s)\*\*(?!\*)")
 _LITERAL = "literal"
 _NO_CODES: Mapping[int, Codes] = MappingProxyType({})
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_is_unusual = re.compile(
+_CONTROL = lazy_pattern(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_is_unusual = lazy_pattern(
     r"[%{}<$@\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 ).search
 

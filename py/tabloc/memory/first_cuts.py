@@ -4,11 +4,12 @@ never change."""
 import re
 
 from tabloc.inline.sentences import cut_at, flat_text
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.memory.cuts import Cuts, cuts_of
 from tabloc.model.runs import Runs
 
 _CLOSERS = "\"'”’“»«›)\\]」』）】》"
-_ENDING = re.compile(
+_ENDING = lazy_pattern(
     rf"(?P<sure>[。！？｡।॥۔؟።։။។][。！？!?]*+(?P<closers>[\"”’»)」』）】》]*+)\s*+)"
     rf"|(?<![.!?…])[.!?…]++(?:[ \u00a0\u202f]»(?=\s))?[{_CLOSERS}]*+\s++"
 )

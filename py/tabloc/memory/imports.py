@@ -6,20 +6,23 @@ seen. What it left is swept away by the next. Callers take turns, by `Collection
 
 import json
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from tabloc.memory.entries import UNFINISHED, ImportedMemory, imports_of
-from tabloc.memory.tmx_reading import TmxContents
 from tabloc.pace import breathe, pages
 from tabloc.store.database import Database
 
+if TYPE_CHECKING:
+    from tabloc.memory.tmx_reading import TmxContents
 
-def replaced_by(database: Database, tmx: TmxContents) -> list[ImportedMemory]:
+
+def replaced_by(database: Database, tmx: "TmxContents") -> list[ImportedMemory]:
     locales = {locale for _, targets in tmx.units for locale in targets}
     alike = (old for old in imports_of(database) if old.name == tmx.name)
     return [old for old in alike if old.counts.keys() <= locales]
 
 
-def removed_by(database: Database, tmx: TmxContents) -> list[str]:
+def removed_by(database: Database, tmx: "TmxContents") -> list[str]:
     """The stored source of each translation that would leave the memory."""
     new = {(s[0], code, text) for s, targets in tmx.units for code, text in targets.items()}
     query = (
@@ -34,7 +37,7 @@ def removed_by(database: Database, tmx: TmxContents) -> list[str]:
     ]
 
 
-async def store_tmx(database: Database, tmx: TmxContents) -> None:
+async def store_tmx(database: Database, tmx: "TmxContents") -> None:
     """Store an import, in place of any earlier one of the same name and languages."""
     await _sweep(database)
     counts: Counter[str] = Counter()

@@ -1,16 +1,16 @@
 """Normalises texts for matching: their words, and the positions of their codes."""
 
-import re
 import unicodedata
 
 from tabloc.inline.plurals import flattened
 from tabloc.inline.sentences import sentences
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, joined, load_runs, plain_text, split_gap
 from tabloc.terms.phrases import UNSPACED
 
 _MARKS = {"open": "\ufff9", "close": "\ufffb", "placeholder": "\ufffc"}
 _STAND_FOR_TEXT = frozenset({"entity", "percent", "escape", "literal", "strftime"})
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNSPACED = lazy_pattern(f"[{UNSPACED}]")
 _SHORT_WORDS = 3
 _MOST_SENTENCE_RATIO = 2.5
 

@@ -6,11 +6,11 @@ read can have an index too.
 """
 
 import json
-import re
 import sqlite3
 import weakref
 from collections.abc import Iterable
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.terms.phrases import UNSPACED
 
 LONGEST = 1000
@@ -21,7 +21,7 @@ _LEAST_TRIGRAMS = 4
 _RARE = 8
 # A row's id ends in its text's length, so that a query can tell the length without a join.
 _LENGTH_BITS = 10
-_UNSPACED = re.compile(f"([{UNSPACED}]) ?")
+_UNSPACED = lazy_pattern(f"([{UNSPACED}]) ?")
 _CANDIDATES = f"""
     SELECT id >> {_LENGTH_BITS} FROM (
         SELECT t.rowid AS id, t.rowid & {2**_LENGTH_BITS - 1} AS length

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
 from tabloc.model.locales import cldr, language, region, script
 from tabloc.model.runs import Choice, Runs
@@ -55,14 +56,14 @@ _CODES = "USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HU
 _CURRENCY = rf"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫₴]|{_CODES}"
 # "5m" may be millions, and "5g" a clause.
 _UNIT = "|".join(rf"(?<![0-9]){unit}" if len(unit) == 1 else unit for unit in UNITS.split("|"))
-_amount = re.compile(
+_amount = lazy_pattern(
     rf"(?P<sign>[-−–+±]?)(?:(?P<before>{_CURRENCY}){_GAP}(?P<inner>[-−]?))?"
     rf"(?P<number>\.?[0-9]++(?:[.,][0-9]++|['’{_SPACES}][0-9]{{3}}(?![0-9]))*+)"
     rf"(?:(?P<gap>{_GAP})(?:(?P<percent>%)|(?P<after>{_CURRENCY})|(?P<unit>{_UNIT})))?"
 ).fullmatch
 _date = re.compile(r"([0-9]{1,2}|[0-9]{4})([./-])([0-9]{1,2})\2([0-9]{1,2}|[0-9]{4})").fullmatch
-_framed = re.compile(r"(\s*+[(<>≤≥~≈]?\s*+)(.*?)(\)?\**\s*)", re.S).fullmatch
-_DASH = re.compile(rf"(?<=[^-–—{_SPACES}])({_GAP}[-–—]{_GAP})")
+_framed = lazy_pattern(r"(\s*+[(<>≤≥~≈]?\s*+)(.*?)(\)?\**\s*)", re.S).fullmatch
+_DASH = lazy_pattern(rf"(?<=[^-–—{_SPACES}])({_GAP}[-–—]{_GAP})")
 _may_be_label = re.compile(
     r"[1-9][0-9]?\.[0-9]{1,2}|[0-9]{3}\.[0-9]{4}|(?:19|20)[0-9]{2}\.[0-9]+"
 ).fullmatch

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tabloc.errors import TablocError
+from tabloc.lazy_patterns import lazy_pattern
 
 _RENAMED = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "mo": "ro"}
 _EQUIVALENT = {"no": "nb", "tl": "fil"}
@@ -16,7 +17,7 @@ _LEGACY = {"zh-chs": "zh-Hans", "zh-cht": "zh-Hant"}
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _NAMED_VARIANTS = {"valencia", "tarask", "ijekavsk", "ekavsk", "pinyin", "posix", "polyton"}
 _REGISTERS = {"formal", "informal"}
-_TAG = re.compile(
+_TAG = lazy_pattern(
     r"([a-z]{2,3})(?:-([A-Z][a-z]{3}))?(?:-([A-Z]{2}|[0-9]{3}))?"
     r"((?:-[a-z0-9]{5,8}|-[0-9][a-z0-9]{3})*(?:-[ux](?:-[a-z0-9]{1,8})+)?)"
 )

@@ -27,6 +27,12 @@ def expected_address(project: Tables, locale: str) -> str:
     return tone if tone in (FORMAL, INFORMAL) else _peoples_address(project, locale)
 
 
+def follows_people(project: Tables, locale: str) -> bool:
+    """Whether `expected_address` depends on the language's texts."""
+    is_told = project.settings.tone_for(locale).lower() in (FORMAL, INFORMAL)
+    return not is_told and bool(words_of(language_of(locale)))
+
+
 def hinted_address(project: Tables, locale: str) -> str:
     """What a provider is told beside its recipe. A tone leaves nothing to add."""
     return "" if project.settings.tone_for(locale) else _peoples_address(project, locale)

@@ -3,16 +3,18 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from tabloc.errors import TablocError
 from tabloc.memory import imports
 from tabloc.memory.entries import LanguagePair, imports_of, own_counts
 from tabloc.memory.lookup import Memory
-from tabloc.memory.tmx_reading import TmxContents, read_tmx
-from tabloc.memory.tmx_writing import units_of, write_tmx
 from tabloc.model.runs import Runs, load_runs
 from tabloc.pace import breathe, pages
 from tabloc.project.project import Project
+
+if TYPE_CHECKING:
+    from tabloc.memory.tmx_reading import TmxContents
 
 _LENDERS = "device memories"
 _FOLLOWED = "memory files"
@@ -57,24 +59,26 @@ def source_locales_of(project: Project) -> list[str]:
     ]
 
 
-async def read_memory(project: Project, name: str, data: bytes) -> TmxContents:
+async def read_memory(project: Project, name: str, data: bytes) -> "TmxContents":
     async with project.reading():
         source_locale = source_locales_of(project)[0]
+    from tabloc.memory.tmx_reading import read_tmx  # Slow to import.
+
     return await read_tmx(data, name, source_locale)
 
 
-async def removed_by(project: Project, read: TmxContents) -> list[Runs]:
+async def removed_by(project: Project, read: "TmxContents") -> list[Runs]:
     """The source of each translation that an earlier import of that name has, and this lacks."""
     async with project.reading():
         return list(map(load_runs, imports.removed_by(project.database, read)))
 
 
-async def store_memory(project: Project, read: TmxContents) -> None:
+async def store_memory(project: Project, read: "TmxContents") -> None:
     async with project.collection.importing, project.writing():
         await imports.store_tmx(project.database, read)
 
 
-async def import_tmx(project: Project, name: str, data: bytes) -> TmxContents:
+async def import_tmx(project: Project, name: str, data: bytes) -> "TmxContents":
     read = await read_memory(project, name, data)
     await store_memory(project, read)
     return read
@@ -110,6 +114,11 @@ async def remove_import(project: Project, import_id: int) -> None:
 async def export_tmx(project: Project) -> bytes:
     """Its own entries and its imports, never a lender's."""
     units: dict[str, None] = {}
+    from tabloc.memory.tmx_writing import (
+        units_of,  # Slow to import.
+        write_tmx,
+    )
+
     async with project.reading():
         database = project.database
         imported = ((i.source_locale, code) for i in imports_of(database) for code in i.counts)

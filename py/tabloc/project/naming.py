@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import format_by_id, format_by_name
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import canonical, is_locale, same_language
 
 _GETTEXT_SCRIPTS = {"Latn": "latin", "Cyrl": "cyrillic"}
-_ANDROID_FOLDER = re.compile(r"values-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|$)")
+_ANDROID_FOLDER = lazy_pattern(r"values-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?)(?=-|$)")
 _UNMARKED_FOLDERS = {"values": ("values-", ""), "base.lproj": ("", ".lproj")}
 
 

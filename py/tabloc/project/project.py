@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING
 
 from tabloc.errors import StorageError
 from tabloc.formats.base import Document, ReadOptions
@@ -18,7 +19,9 @@ from tabloc.store.findings import last_edits
 from tabloc.store.schema import LACKS_LEDGERS
 from tabloc.store.storage import Storage
 from tabloc.translator.throttle import RetryPolicy
-from tabloc.translator.translator import Translator
+
+if TYPE_CHECKING:
+    from tabloc.translator.translator import Translator
 
 
 class Project(Tables):

@@ -10,7 +10,6 @@ from tabloc.project.glossaries import GLOSSARY_LENDERS, borrowed, own_glossary, 
 from tabloc.project.guidance import flag_changed_guidance, glossary_of
 from tabloc.project.memory import lenders_of, link, source_locales_of
 from tabloc.project.project import Project
-from tabloc.terms.files import read_terms
 from tabloc.terms.glossary import MAX_TERMS, Glossary, Term, valid_term
 
 
@@ -70,6 +69,8 @@ async def import_terms(project: Project, path: str, data: bytes) -> tuple[int, i
     """Add a TBX or CSV file's terms. Returns how many it holds, and how many of them are new."""
     async with project.reading():
         source_locale, locales = source_locales_of(project)[0], project.settings.locales
+    from tabloc.terms.files import read_terms  # Slow to import.
+
     terms = read_terms(data, path, source_locale, locales)
     if not terms:
         raise TablocError(f"{path} holds no terms.")

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_NUMBER = re.compile(r"(?<!<)(?<!</)(?<!\d)\d+(?:['’ \u00a0\u202f]\d{3}(?!\d)|[.,٫٬]\d+)*")
+from tabloc.lazy_patterns import lazy_pattern
+
+_NUMBER = lazy_pattern(r"(?<!<)(?<!</)(?<!\d)\d+(?:['’ \u00a0\u202f]\d{3}(?!\d)|[.,٫٬]\d+)*")
 
 
 def sample_for(plural: str, text: str) -> str:

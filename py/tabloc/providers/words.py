@@ -1,10 +1,11 @@
 """The words and phrases by which an example is matched to a text."""
 
-import re
 from itertools import pairwise
 
+from tabloc.lazy_patterns import lazy_pattern
+
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_WORD = lazy_pattern(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
 
 
 def words_of(text: str) -> list[str]:

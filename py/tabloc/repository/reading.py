@@ -16,6 +16,7 @@ from tabloc.project.project import Project
 from tabloc.repository.accepted import ACCEPTED, restamp_waivers, take_accepted
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
+from tabloc.repository.extent import Extent
 from tabloc.repository.folder import CONFIG, LOCK, Folder, inside
 from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, current_source, source_files
@@ -50,22 +51,32 @@ class Reading(Intake):
 
 
 async def read_repository(
-    project: Project, folder: Folder, config: Config, *, prune: bool = False, afresh: bool = False
+    project: Project,
+    folder: Folder,
+    config: Config,
+    *,
+    prune: bool = False,
+    afresh: bool = False,
+    only: Extent | None = None,
 ) -> Reading:
     """The project must have the config's settings. A bad file is reported, and stops no other.
 
     `afresh` takes the texts as they are found, even if the repository has had a lock and lost it.
+    What is read with `only` is for looking at, in a project that is thrown away.
     """
     reading = Reading(config=config, folder=folder)
     reading.contents[LOCK] = await folder.read(LOCK)
-    lock = reading.lock = read_lock(reading.contents[LOCK])
+    lock = reading.lock = read_lock(reading.contents[LOCK], only.covers if only else None)
     tree = FolderTree(folder, config.exclude)
-    files, idle = await source_files(folder, config, tree)
+    files, idle = (only.files, []) if only else await source_files(folder, config, tree)
     if not files:  # Or a slip in a pattern would pass for a repository with nothing to do.
         patterns = ", ".join(rule.source for rule in config.files)
         raise FormatError(f"no file matches {patterns}; correct the source's path", path=CONFIG)
     reading.notices += (f"{CONFIG}: no file matches {rule.source}." for rule in idle)
-    reading.files, reading.unlisted = files, await unlisted_files(tree, config, files)
+    reading.files, reading.unlisted = (
+        files,
+        [] if only else await unlisted_files(tree, config, files),
+    )
     reading.notices += unlisted_notices(reading.unlisted)
     named = {path for file in files for path in (file.path, *file.targets.values())}
     kept = named | {one.path for one in reading.unlisted}

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Generic, TypeVar
 
+from tabloc.lazy_patterns import lazy_pattern
+
 T = TypeVar("T")
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han show no word boundaries, and Korean joins its
@@ -20,7 +22,7 @@ _MARKS = (
     r"\u06d6-\u06dc\u0900-\u0963\u0981-\u0dff\u1dc0-\u1dff\u200c\u200d"
 )
 _UNSPACED_MARKS = r"\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd\u3099\u309a"
-tokens = re.compile(
+tokens = lazy_pattern(
     rf"(?:[^\W{UNSPACED}]++|[{_MARKS}])++|\s++|.[{_UNSPACED_MARKS}]*+", re.DOTALL
 ).findall
 """Words, stretches of white space and single other characters, which add up to the text."""

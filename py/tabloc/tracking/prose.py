@@ -12,7 +12,6 @@ from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from tabloc.formats.base import Document, Found, Output
-from tabloc.formats.markdown.document import MarkdownDocument
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.formats.registry import format_by_id, read_document
 from tabloc.model.blocks import Block
@@ -45,6 +44,8 @@ def as_stamped(translation: TranslationFile, written: Document) -> Document:
     known = {entry.target for entry in entries}
     if not known or any(entry.key == PAGE for entry in entries) or known == set(stamps_of(written)):
         return written
+    from tabloc.formats.markdown.document import MarkdownDocument  # Slow to import.
+
     if isinstance(written, MarkdownDocument) and not any(entry.value("frame") for entry in entries):
         former: Document = written.as_version_1()
     elif format_by_id(format_id := translation.source.record.format).has_hidden:

@@ -5,13 +5,14 @@ from html.parser import HTMLParser
 
 from tabloc.checks.answers.words import bare
 from tabloc.checks.base import Form
+from tabloc.lazy_patterns import lazy_pattern
 
 _OVERRIDES = re.compile("[\u202d\u202e]").search
 _OPENS = re.compile("[\u202a\u202b\u2066-\u2068]").findall
 _CLOSES = re.compile("[\u202c\u2069]").findall
 _HIDDEN = re.compile("[\U000e0020-\U000e007f]").search
 _MAY_HOLD_ADDRESS = re.compile(r"[.:@][^\s.]|\]\(").search
-_ADDRESSES = re.compile(
+_ADDRESSES = lazy_pattern(
     r"(?a)\b(?:[a-z]{3,8}://|www\.)[\w.@:-]*\w|\b(?:javascript|vbscript|mailto|tel):(?=[!-~])"
     r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
     r"|(?<![\w.-])(?:[\w-]{2,}\.)+(?:com|org|net|io|info|biz|xyz|app|dev|ru|cn|ly|example)\b"

@@ -6,6 +6,7 @@ from tabloc.checks.answers.words import bare
 from tabloc.checks.base import Form
 from tabloc.formats.subtitles.scripts import width
 from tabloc.inline.sentences import split_text
+from tabloc.lazy_patterns import lazy_pattern
 
 _REFUSALS = {
     "en": r"\bI(?: can(?:['’]?t|not)| won['’]t| will not|(?:['’]m| am) (?:unable|not able) to)"
@@ -25,8 +26,8 @@ _REFUSALS = {
     "zh": r"我(?:无法|無法|不能)(?:协助|協助|帮|幫|翻译|翻譯|满足|滿足)",
     "ko": r"도와드릴 수 없|죄송.{0,30}번역할 수 없",
 }
-_REFUSES = {code: re.compile(words, re.IGNORECASE).search for code, words in _REFUSALS.items()}
-_SAYS_NO = re.compile(
+_REFUSES = {code: lazy_pattern(words, re.IGNORECASE).search for code, words in _REFUSALS.items()}
+_SAYS_NO = lazy_pattern(
     r"sorry|can ?not|n['’]t|unable|\bnot?\b|\bai\b|fail|nicht|kein|\bpas\b|\bnao\b|\bnon\b|niet"
     r"|\bnie\b|\bне\b|ません|ない|[不无無]|없"
 ).search
@@ -35,14 +36,14 @@ _TRANSLATION = (
     r"translat|ubersetz|tradu[ckzt]|vertal|tłumacz|перев[ое]д|переклад|oversat|oversett|preklad"
     r"|ceviri|kaanno|fordit|terjemah|翻訳|翻译|翻譯|译文|譯文|訳文|번역|ترجم|תרגום|μεταφρ|अनुवाद"
 )
-_names_translation = re.compile(_TRANSLATION).search
-_PREAMBLE = re.compile(rf"[^:：\n]{{0,60}}(?:{_TRANSLATION})[^:：\n]{{0,50}}[:：]\s*\S").match
-_ENGLISH_REMARK = re.compile(
+_names_translation = lazy_pattern(_TRANSLATION).search
+_PREAMBLE = lazy_pattern(rf"[^:：\n]{{0,60}}(?:{_TRANSLATION})[^:：\n]{{0,50}}[:：]\s*\S").match
+_ENGLISH_REMARK = lazy_pattern(
     r"^(?:sure|certainly|of course)[,!]|^here(?: is|['’]s| you go)\b[^:\n]*:"
     r"|(?<=.)[\n(\[]\s*\**(?:note|translator['’]s note|explanation|literally|alternatively)\**[:,]"
     r"|[.!?。] note:|let me know if|hope th(?:is|at) helps|would you like me to"
 ).search
-_AFTERWORD = re.compile(rf"(?:\n|[.!?。]\s*\()[^\n]*(?:{_TRANSLATION})[^\n]*$").search
+_AFTERWORD = lazy_pattern(rf"(?:\n|[.!?。]\s*\()[^\n]*(?:{_TRANSLATION})[^\n]*$").search
 _WRAPPING = re.compile(r'```|~~~|^\s*[\[{]+\s*"(?:id|text|translations?)"\s*:').search
 _REPEATS = re.compile(r"(?s)(.{2,60}?)\1{4}").finditer
 _DENSE = ("Hans", "Hant", "Jpan", "Kore", "Thai", "Hebr", "Arab", "Ethi", "Deva", "Beng", "Khmr")

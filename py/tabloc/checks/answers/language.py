@@ -6,11 +6,12 @@ from tabloc.checks.answers.words import WORDS, bare, own_words
 from tabloc.checks.base import Form, Language
 from tabloc.checks.identifying import Likeness, are_kin, is_identifiable, model_code
 from tabloc.checks.wording import HAS_LETTER, common_words, has_two_scripts
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import locale_name, script
 
-_UNSPACED_SENTENCE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{10}").search
+_UNSPACED_SENTENCE = lazy_pattern(r"[\u0e00-\u0eff\u3040-\u9fff]{10}").search
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]").findall
-_HAN = re.compile("[\u4e00-\u9fff]").findall
+_HAN = lazy_pattern("[\u4e00-\u9fff]").findall
 _LOOKS_LIKE_CODE = re.compile(r"--\w|\w[_=]\w|\w\(|[|\\]|\s[-/]\w").search
 
 _LEAST_LETTERS = 20

@@ -7,6 +7,7 @@ from json import JSONDecodeError, JSONDecoder
 from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.keyed.tree import Key, Node, Tree, repeated_keys_notice
 from tabloc.formats.text import TOO_DEEP, TextFile, whole_characters
+from tabloc.lazy_patterns import lazy_pattern
 
 COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)\*/"
 _CHARACTERS = r'[^"\\\r\n]*+(?:\\.[^"\\\r\n]*+)*+'
@@ -17,9 +18,11 @@ _LINE_END = re.compile(r"[\r\n]")
 _SPACE = r"[ \t\r\n]*+"
 _TRIVIA = re.compile(rf"(?:[ \t\r\n]++|{COMMENT})*+")
 # Nearly every member of a real file is one match of this.
-_TEXT_MEMBER = re.compile(rf'{_SPACE}"({_CHARACTERS})"{_SPACE}:{_SPACE}"({_CHARACTERS})"{_SPACE},')
+_TEXT_MEMBER = lazy_pattern(
+    rf'{_SPACE}"({_CHARACTERS})"{_SPACE}:{_SPACE}"({_CHARACTERS})"{_SPACE},'
+)
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
-SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = lazy_pattern("[\ud800-\udfff]")
 _decode: Callable[[str, int], tuple[str, int]] = JSONDecoder(strict=False).raw_decode
 
 

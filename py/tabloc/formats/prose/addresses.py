@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Code, Runs
 
 # A group for each kind. A code span comes first, so that nothing in it is found.
-_ADDRESS = re.compile(
+_ADDRESS = lazy_pattern(
     r"""(?<!`)(`++)(?:[^`\n]++|(?!\1(?!`))`++){1,50}?\1(?!`)
       | (?:\]\(|^[ >]*+\[[^\]^\n][^\]\n]*+\]:)[ \t]*+
         (?:<(?P<bracketed>[^<>\n\#?]++)|(?P<markdown>(?:[^\s()<>\#?]|\([^\s()]*+\))++))
@@ -21,7 +22,7 @@ _ADDRESS = re.compile(
       | ^[ \t-]*+[\w-]++[ \t]*+[:=][ \t]*+["']?(?P<field>\.\.?/[^\s"'\#?]++)""",
     re.VERBOSE | re.MULTILINE,
 )
-_NOT_RELATIVE = re.compile(r"[/@~$]|[\w+.-]+:|.*[{\\…]")
+_NOT_RELATIVE = lazy_pattern(r"[/@~$]|[\w+.-]+:|.*[{\\…]")
 _ENDS_AN_ADDRESS = re.compile(r"""[\s()<>"'#?%]""")
 
 Moves: TypeAlias = Mapping[tuple[str, str], str]

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tabloc.lazy_patterns import lazy_pattern
+
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,6}))?"
-_TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?!\S)")
+_TIMING = lazy_pattern(rf"{_TIME}\s*-->\s*{_TIME}(?!\S)")
 
 
 class CueLine(NamedTuple):

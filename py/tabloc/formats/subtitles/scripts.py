@@ -3,13 +3,15 @@
 import re
 from unicodedata import category, east_asian_width
 
-IDEOGRAPHIC = re.compile(
+from tabloc.lazy_patterns import lazy_pattern
+
+IDEOGRAPHIC = lazy_pattern(
     "[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
 )
 """Chinese and Japanese, where a line may end after almost any character."""
 UNSPACED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]")
 """Thai, Lao, Tibetan, Burmese and Khmer, whose spaces are between phrases."""
-SENTENCE_END = re.compile(r"""[.!?…。！？؟۔।॥։።។။♪♫][\s"'”’“»«」』)\]）]*\Z""")
+SENTENCE_END = lazy_pattern(r"""[.!?…。！？؟۔।॥։።។။♪♫][\s"'”’“»«」』)\]）]*\Z""")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|Mme|Sra?|Hr|Fr|z\. ?B)\.\Z")
 
 

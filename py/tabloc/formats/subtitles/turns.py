@@ -8,15 +8,16 @@ from html import unescape
 from tabloc.formats.subtitles.cues import Cue, CueLine
 from tabloc.formats.subtitles.scripts import ends_sentence, joiner
 from tabloc.inline.strings import Tokens, parse
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, plain_text
 
 _TAG_PATTERN = r"</?[A-Za-z][^<>\r\n]*>|<\d+:[\d:.]+>|\{(?:\\|[A-Za-z]:)[^{}\r\n]*\}"
 _TAG = re.compile(f"({_TAG_PATTERN})")
 _NAME = re.compile(r"</?([A-Za-z]+)")
 _ENTITY = re.compile(r"&#?\w+;")
-_NEW_SPEAKER = re.compile(rf"(?:(?:{_TAG_PATTERN})\s*)*+(?:[-–—](?![-\d])|>>+|(?:&gt;){{2,}})\s*")
+_NEW_SPEAKER = lazy_pattern(rf"(?:(?:{_TAG_PATTERN})\s*)*+(?:[-–—](?![-\d])|>>+|(?:&gt;){{2,}})\s*")
 _VOICE = re.compile(r"<v[ .][^<>]*>")
-_SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）")
+_SOUND = lazy_pattern(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）")
 _LABEL = re.compile(r"[^\W\d][^\s:：]*(?: [^\s:：]+)? ?[:：]")
 
 _MAX_PAUSE = 2.0

@@ -1,5 +1,6 @@
 """The list of commands, and how an error ends one."""
 
+import gc
 import signal
 import sys
 import threading
@@ -114,6 +115,7 @@ def _load_plugins() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # Importing makes about that many objects, and no garbage.
     _load_plugins()
     try:
         with _sigterm_as_ctrl_c(), needs_remote_extra():

@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tabloc.errors import StorageError, WriterBusyError
 from tabloc.store.schema import check_sound
 from tabloc.store.storage import AFTER_DAMAGE, ScratchStorage
@@ -18,6 +16,10 @@ _LOCK_WAIT_SECONDS = 1.0
 class FileStorage:
     def __init__(self, path: Path) -> None:
         self.path = path
+        from filelock import (
+            FileLock,  # Slow to import, and a command that stores nothing does without.
+        )
+
         self._lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
         self._is_checked = False
 
@@ -32,6 +34,8 @@ class FileStorage:
             raise StorageError(f"{self.path}: {error}") from None
 
     async def lock(self, give_up: Callable[[], Awaitable[bool]]) -> None:
+        from filelock import Timeout  # Slow to import.
+
         try:
             folder = self.path.parent
             folder.mkdir(parents=True, exist_ok=True)

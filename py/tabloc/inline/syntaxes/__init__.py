@@ -11,6 +11,7 @@ from tabloc.errors import TablocError
 from tabloc.inline.kinds import Tokens
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code
 
 GENERAL = "general"
@@ -19,7 +20,7 @@ SYNTAX_SETTING = "syntax"
 FRAMEWORKS = "frameworks"
 """Among a file's settings, the syntaxes that manifests name, the nearest first, with spaces."""
 
-_PLACEHOLDER = re.compile(r"\{\{[^{}\n]++\}\}|[%$]?\{\w++\}|%[a-z_]{3,}+%|%(?:[0-9]\$)?[sd@]")
+_PLACEHOLDER = lazy_pattern(r"\{\{[^{}\n]++\}\}|[%$]?\{\w++\}|%[a-z_]{3,}+%|%(?:[0-9]\$)?[sd@]")
 _ICU_BRANCHES = re.compile(r", ?(?:plural|select|selectordinal) ?,[^\n]*+")
 _SIGN_WEIGHT = 3
 _OUTWEIGHED = 4

@@ -9,10 +9,11 @@ from tabloc.inline.strings import Grammar
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, spelled
 
 _PATH = r"\.*\w++(?:\.\w++)*+"
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"(?P<escape>\\[${@])"
     rf"|(?P<reference>@:(?:{_PATH}|\{{{_PATH}\}})(?:\(\w++: ?[^()]*+\))?)"
     r"|(?P<open>\$?\{\{?\w++\()(?P<words>[^()]*+)(?P<close>\)\}\}?)",

@@ -10,11 +10,12 @@ from tabloc.inline.strings import Grammar, detect
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.tags import TAG, balanced, tag_code
 from tabloc.inline.tokens import escaped, scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Run, Runs, as_text, joined, spelled
 
 _LITERAL = r"\{ *'(?P<literal>(?:[^'\\\n]|\\.)*+)' *\}"
 _FORM = re.compile(rf"(?:{_LITERAL}|\\.|[^|])*+", re.DOTALL)
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"{_LITERAL}|\\(?P<escaped>[{{}}@|])|(?P<text>\\\\)"
     r"|(?P<brace>%?\{ *(?:[A-Za-z_][\w$-]*+|[0-9]++) *\})"
     r"|(?P<reference>@(?:\.\w++)?:(?:\{[^{}]++\}|[^ {%@|()<]++))"

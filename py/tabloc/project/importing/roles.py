@@ -1,11 +1,14 @@
 """Guessing whether a file is a source or a translation, and in which language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tabloc.formats.base import Shape
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import language
 from tabloc.project.naming import family, marks
+
+_MADE_UP = lazy_pattern(r"(?<![A-Za-z])([a-z]{2,3})[-_]([A-Z]{2,4})(?![A-Za-z])")
 
 
 @dataclass(slots=True)
@@ -52,6 +55,20 @@ def guess_locales(arrivals: Sequence[Arrival], known_paths: Sequence[str]) -> No
                 arrival.locale = None
         else:
             arrival.locale = arrival.source_locale or next(named, None)
+    for arrival in arrivals:
+        if arrival.shape is Shape.MONOLINGUAL and arrival.locale is None:
+            arrival.locale = _made_up_locale(arrival.path, members)
+
+
+def _made_up_locale(path: str, members: Collection[str]) -> str | None:
+    """Beside app_en.arb, app_zh-LZH.arb is a translation, though there is no such region."""
+    for found in _MADE_UP.finditer(path):
+        known = path[: found.end(1)] + path[found.end() :]
+        if any(
+            mark.before == path[: found.start()] and mark.family in members for mark in marks(known)
+        ):
+            return f"{language(found[1])}-x-{found[2].lower()}"
+    return None
 
 
 def _may_be_original(path: str, name: str, written_in: str) -> bool:

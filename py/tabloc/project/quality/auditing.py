@@ -1,10 +1,11 @@
 """Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tabloc.checks.address import forms_used
 from tabloc.checks.base import Finding, Severity
 from tabloc.checks.consistency import INCONSISTENT, differences
 from tabloc.checks.registry import MALFORMED_SOURCE
@@ -13,17 +14,20 @@ from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
 from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.registry import format_by_id
+from tabloc.inline.evidence import Supplied
 from tabloc.inline.liberties import OMITTED
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.inline.validate import malformation
 from tabloc.model.blocks import Block
 from tabloc.model.runs import MARKUP, Code, Runs
 from tabloc.model.targets import Maker, Origin, Status, Target
+from tabloc.project.address import follows_people
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
+from tabloc.tools.run_checks import Checks
 from tabloc.tracking import keyless
 from tabloc.tracking.pairing import pair_texts
 
@@ -59,12 +63,25 @@ class TranslatedFile:
     """None if it cannot be told which text translates which."""
 
 
-def translated_files(project: Project) -> Iterator[TranslatedFile]:
+@dataclass(slots=True)
+class Asked:
+    """What the checks wanted to know beyond a translation and its source."""
+
+    other_sources: bool = False
+    other_languages: bool = False
+
+
+def translated_files(project: Project, only: Collection[str] = ()) -> Iterator[TranslatedFile]:
+    """`only` names translations, or sources to stand for all theirs."""
     for source in project.files.sources():
+        is_whole = not only or source.path in only
+        records = [r for r in project.files.translations(source) if is_whole or r.path in only]
+        if not (is_whole or records):
+            continue
         document = project.document(source)
         blocks = [s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN]
-        held = [(source.path, locale, document.data) for locale in source.held_locales]
-        for record in project.files.translations(source):
+        held = [(source.path, locale, document.data) for locale in source.held_locales if is_whole]
+        for record in records:
             data = project.files.data(record)
             if record.generated or not data.strip():
                 continue
@@ -161,11 +178,30 @@ def malformed_sources(project: Project, source: FileRecord) -> list[LocatedFindi
     ]
 
 
+def _watched(tool: Checks, asked: Asked) -> Checks:
+    def has_key(key: str) -> bool:
+        found = tool.has_key(key)
+        asked.other_sources |= not found
+        return found
+
+    def noting(ask: Callable[[Block, str, str], bool]) -> Callable[[Block, str, str], bool]:
+        def noted(block: Block, locale: str, identity: str) -> bool:
+            asked.other_languages = True
+            return ask(block, locale, identity)
+
+        return noted
+
+    return replace(tool, has_key=has_key, supplied=Supplied(*map(noting, tool.supplied)))
+
+
 def audit(
-    project: Project, file: TranslatedFile, by_machine: Collection[tuple[str, str, str]] = ()
+    project: Project,
+    file: TranslatedFile,
+    by_machine: Collection[tuple[str, str, str]] = (),
+    asked: Asked | None = None,
 ) -> list[LocatedFinding]:
     """In the order of the file's lines. `by_machine` has each (path, locale, id) to judge so."""
-    tool = checks_of(project)
+    tool = _watched(checks_of(project), asked) if asked else checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
     pairs = [
         (block, target._replace(origin=Origin(Maker.MACHINE)))
@@ -178,6 +214,9 @@ def audit(
         for block, target in pairs
         for finding in tool.findings(block, file.locale, _as_in_page(block, target))
     ]
+    if asked and not asked.other_sources and follows_people(project, file.locale):
+        each = (tool.translation(block, file.locale, target) for block, target in pairs)
+        asked.other_sources = any(map(forms_used, each))
     found += () if INCONSISTENT in tool.skip else differences(pairs)
     wanted = {texts[block.id].id_in_file: texts[block.id].found for block, _, _ in found}
     has_lines = wanted and _has_lines(file.source, file.data or b"")

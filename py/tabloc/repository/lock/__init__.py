@@ -11,7 +11,7 @@ Git must be able to mix two branches' lines at will, so:
 import re
 from base64 import urlsafe_b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
@@ -34,7 +34,7 @@ _HEADING = re.compile(r"[@+](?P<name>[^\t]*)\t(?P<listed>[^\t]*\t[^\t\r]*)\r*$")
 _ESTABLISHED_FOR_ONE_ADDED = 4
 
 
-def read_lock(data: bytes | None) -> Ledger:
+def read_lock(data: bytes | None, is_wanted: Callable[[Place], bool] | None = None) -> Ledger:
     """Reads the lines of both versions, as a merge may have mixed them."""
     text = as_text(data or b"", LOCK)
     for version in _VERSION_LINE.finditer(text):
@@ -43,9 +43,14 @@ def read_lock(data: bytes | None) -> Ledger:
             raise FormatError("a newer Tabloc wrote it; update Tabloc to use it", number, LOCK)
     lines = text.split("\n")
     headings = _headings(lines)
+    unwanted = {
+        n for n, places in headings.items() if is_wanted and not any(map(is_wanted, places))
+    }
     lock: dict[Place, dict[LedgerEntry, None]] = defaultdict(dict)
     for number, line in enumerate(lines, 1):
         if _IGNORED.match(line := line.rstrip("\r")) or _HEADING.match(line):
+            continue
+        if unwanted and line.partition("\t")[0] in unwanted:
             continue
         try:
             for place, entry in _entries_of(line.split("\t"), headings):
@@ -55,7 +60,9 @@ def read_lock(data: bytes | None) -> Ledger:
             raise FormatError(cause, number, LOCK) from None
         except ValueError:
             raise _damaged(number) from None
-    return {place: list(entries) for place, entries in lock.items()}
+    return {
+        place: list(entries) for place, entries in lock.items() if not is_wanted or is_wanted(place)
+    }
 
 
 def _damaged(number: int) -> FormatError:

@@ -3,10 +3,11 @@
 import re
 import time
 
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import checked, is_locale, locale_by_name
 from tabloc.providers.registry import PROVIDERS
 
-_COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;،、，](?![^(]*\))")
+_COMMA_OUTSIDE_BRACKETS = lazy_pattern(r"[,;،、，](?![^(]*\))")
 
 
 def counted(number: int, noun: str) -> str:

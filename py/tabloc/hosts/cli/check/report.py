@@ -13,7 +13,7 @@ from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import print_json, say
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, spelled
-from tabloc.project.quality.auditing import LocatedFinding
+from tabloc.project.quality.auditing import Asked, LocatedFinding
 from tabloc.repository.accepted import ACCEPTED
 from tabloc.store.files import FileRecord
 from tabloc.ui.core.words import counted
@@ -33,6 +33,7 @@ class CheckResult:
     checked: list[tuple[FileRecord, str, Block, Runs]] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
     """By its path in the project, each one's path from the current folder."""
+    asked: Asked = field(default_factory=Asked)
 
     @property
     def counts(self) -> Counter[Severity]:
