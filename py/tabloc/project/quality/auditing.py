@@ -1,6 +1,6 @@
 """Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
 from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.registry import format_by_id
-from tabloc.inline.evidence import Supplied
 from tabloc.inline.liberties import OMITTED
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.inline.validate import malformation
@@ -25,6 +24,7 @@ from tabloc.project.address import follows_people
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of
+from tabloc.project.quality.supplied import supplied_values
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tools.run_checks import Checks
@@ -178,20 +178,18 @@ def malformed_sources(project: Project, source: FileRecord) -> list[LocatedFindi
     ]
 
 
-def _watched(tool: Checks, asked: Asked) -> Checks:
+def _watched(project: Project, asked: Asked) -> Checks:
+    tool = checks_of(project)
+
     def has_key(key: str) -> bool:
         found = tool.has_key(key)
         asked.other_sources |= not found
         return found
 
-    def noting(ask: Callable[[Block, str, str], bool]) -> Callable[[Block, str, str], bool]:
-        def noted(block: Block, locale: str, identity: str) -> bool:
-            asked.other_languages = True
-            return ask(block, locale, identity)
+    def ask_languages() -> None:
+        asked.other_languages = True
 
-        return noted
-
-    return replace(tool, has_key=has_key, supplied=Supplied(*map(noting, tool.supplied)))
+    return replace(tool, has_key=has_key, supplied=supplied_values(project, ask_languages))
 
 
 def audit(
@@ -201,7 +199,7 @@ def audit(
     asked: Asked | None = None,
 ) -> list[LocatedFinding]:
     """In the order of the file's lines. `by_machine` has each (path, locale, id) to judge so."""
-    tool = _watched(checks_of(project), asked) if asked else checks_of(project)
+    tool = _watched(project, asked) if asked else checks_of(project)
     texts = {text.block.id: text for text in file.texts or ()}
     pairs = [
         (block, target._replace(origin=Origin(Maker.MACHINE)))

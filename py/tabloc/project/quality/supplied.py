@@ -1,6 +1,7 @@
 """Which values an app gives a text beyond those that its source shows, going by the project."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 
 from tabloc.inline.evidence import Supplied, shown_counts
@@ -13,7 +14,7 @@ _WITNESSES = 3
 """How many other languages must use an argument that is no count."""
 
 
-def supplied_values(project: Tables) -> Supplied:
+def supplied_values(project: Tables, on_witnesses: Callable[[], None] = lambda: None) -> Supplied:
     """It takes witnesses of two kinds: the file's sources, and other languages' translators.
 
     One alone proves little, as names differ from text to text, and old translations share old ones.
@@ -37,6 +38,7 @@ def supplied_values(project: Tables) -> Supplied:
         return used
 
     def witnesses(block: Block, locale: str, identity: str) -> int:
+        on_witnesses()
         rows = list(project.blocks.rows([block.key]).values())
         own = all_identified(block.source).keys()
         # One who lacks what the source has now was translating an older source.

@@ -39,7 +39,7 @@ CASES = {
     "witnesses": (
         {"en/a.json": {"g": {"j": "Hi {name}", "k": "Welcome back"}}}
         | everywhere("a", {"g": {"j": "Hallo {name}", "k": "Willkommen {name}"}}),
-        [],
+        ["markup"],
     ),
 }
 
@@ -69,13 +69,13 @@ def test_a_named_file_needs_only_what_decides_its_findings(tabloc, read, case, a
     files, checks = CASES[case]
     others = {"en/b.json": {"other": "Close"}} | everywhere("b", {"other": "Zu"})
     write({"tabloc.toml": CONFIG} | others | files)
-    found = json.loads(tabloc(f"check {NAMED} --json").out)["findings"]
+    found = json.loads(tabloc("check", NAMED, "--json").out)["findings"]
     assert {path for path in read if path[:2] in ("en", *LOCALES) and path[3:4] in "ab"} == {
         "en/a.json",
         NAMED,
         *also_read,
     }
-    whole = json.loads(tabloc("check --json").out)["findings"]
+    whole = json.loads(tabloc("check", "--json").out)["findings"]
     assert found == [finding for finding in whole if finding["file"] == NAMED]
     assert [finding["check"] for finding in found] == checks
 
@@ -86,7 +86,7 @@ def test_a_named_file_needs_only_what_decides_its_findings(tabloc, read, case, a
 def test_a_made_up_region_is_no_source(tabloc, named):
     texts = {"en": "Hello {name}", "de": "Hallo {name}", "zh-LZH": "幸會 {nom}"}
     write({f"app_{c}.arb": {"@@locale": c.replace("-", "_"), "k": t} for c, t in texts.items()})
-    report = json.loads(tabloc(f"check {named} --json").out)
+    report = json.loads(tabloc("check", *named.split(), "--json").out)
     assert [(f["file"], f["check"]) for f in report["findings"]] == [
         ("app_zh-LZH.arb", "placeholders")
     ]

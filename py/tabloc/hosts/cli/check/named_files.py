@@ -93,7 +93,8 @@ class NamedFiles:
     async def _demote(self, record: FileRecord) -> None:
         """A translation was taken for the source of the others, which was not named."""
         translations = self._project.files.translations(record)
-        if file := next(filter(Path.is_file, self._source_paths(record)), None):
+        paths = (path for each in (record, *translations) for path in self._source_paths(each))
+        if file := next(filter(Path.is_file, paths), None):
             await self._add([file])
             if (source := self._record(file)) and source.id != record.id:
                 if source.role is not Role.SOURCE:
