@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tabloc.memory.collection import ProjectMemory
-from tabloc.memory.distance import SimilarityScorer
 from tabloc.memory.entries import LanguagePair, MemoryEntry
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import comparable, shape, trimmed
@@ -14,7 +13,6 @@ from tabloc.model.runs import Runs, load_runs, plain_text
 from tabloc.pace import breathe, pages
 
 FLOOR = 60
-_RESCORED = 30
 _MOST_REPEATS = 200
 
 
@@ -112,14 +110,13 @@ class _Search:
         trigrams, by_form = await self._collection.by_similarity(*self._locales)
         if not by_form or not self._text:
             return []
-        scorer = SimilarityScorer(self._text)
-        # An equal text is found for certain, even if all its trigrams are common.
-        forms = {self._text} & by_form.keys()
-        forms.update(trigrams.candidates(self._text, floor, _RESCORED))
+        scores = trigrams.similar(self._text, floor)
+        if self._text in by_form:  # Found for certain, even if all its trigrams are common.
+            scores = {**scores, self._text: 100}
         found: list[tuple[int, MemoryEntry]] = []
         targets: set[Runs] = set()
-        for score, form in sorted(((scorer.score(f, floor), f) for f in forms), reverse=True):
-            if not score or len(targets) >= limit:
+        for score, form in sorted(((score, form) for form, score in scores.items()), reverse=True):
+            if len(targets) >= limit:
                 break
             found += self._scored(score, form, by_form[form])
             targets = {entry.target for _, entry in found}

@@ -8,15 +8,18 @@ read can have an index too.
 import json
 import sqlite3
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tabloc.lazy_patterns import lazy_pattern
+from tabloc.memory.distance import SimilarityScorer
 from tabloc.terms.phrases import UNSPACED
 
 LONGEST = 1000
 """A longer text is not indexed."""
 
 _VOTES = 6000
+_RESCORED = 30
+_MOST_ANSWERS = 20_000
 _LEAST_TRIGRAMS = 4
 _RARE = 8
 # A row's id ends in its text's length, so that a query can tell the length without a join.
@@ -49,9 +52,12 @@ class TrigramIndex:
         self._texts: list[str] = []
         self._frequencies: dict[str, int] = {}
         self._counted = 0
+        self._answers: dict[tuple[str, int], Mapping[str, int]] = {}
+        """Until the index changes. A run asks what its plan has asked."""
 
     def add(self, texts: Iterable[str]) -> None:
         """Each is new, and at most `LONGEST` characters long."""
+        self._answers.clear()
         first = len(self._texts)
         self._texts += texts
         with self._connection:
@@ -71,6 +77,17 @@ class TrigramIndex:
             query = "SELECT term, doc FROM vocabulary WHERE doc > ?"
             self._frequencies = dict(self._connection.execute(query, (_RARE,)))
             self._counted = len(self._texts)
+            self._answers.clear()
+
+    def similar(self, text: str, floor: int) -> Mapping[str, int]:
+        """The scores of the likeliest texts, where they reach `floor`."""
+        if (text, floor) not in self._answers:
+            if len(self._answers) >= _MOST_ANSWERS:
+                self._answers.clear()
+            found = self.candidates(text, floor, _RESCORED)
+            scores = zip(found, SimilarityScorer(text).scores(found, floor), strict=True)
+            self._answers[text, floor] = {other: score for other, score in scores if score}
+        return self._answers[text, floor]
 
     def candidates(self, text: str, floor: int, count: int) -> list[str]:
         """The likeliest first, among those whose length allows a score of `floor`."""

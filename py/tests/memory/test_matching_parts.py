@@ -16,6 +16,23 @@ def test_the_distance_is_levenshteins(one, other):
     assert SimilarityScorer(one).distance(other) == Levenshtein.distance(one, other)
 
 
+_TEXTS = st.text("ab \0š語\U00010061", max_size=70)
+
+
+@given(_TEXTS, st.lists(_TEXTS, max_size=5), st.sampled_from([0, 40]))
+def test_texts_scored_together_score_as_they_do_alone(text, others, floor):
+    scorer = SimilarityScorer(text)
+    assert scorer.scores(others, floor) == [scorer.score(other, floor) for other in others]
+
+
+def test_a_question_asked_again_finds_what_was_added_since():
+    index = TrigramIndex()
+    index.add(["the red door"])
+    assert index.similar("the red doors", 60) == {"the red door": 92}
+    index.add(["the red floors"])
+    assert index.similar("the red doors", 60) == {"the red door": 92, "the red floors": 85}
+
+
 def test_a_score_is_rounded_down_and_cut_at_the_floor():
     assert [SimilarityScorer("abc").score("abd", floor) for floor in (66, 67)] == [66, 0]
 
