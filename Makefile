@@ -26,13 +26,16 @@ test-browser: test-setup
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 3 --dist worksteal e2e
 
 test-wide: SITE_JUDGES = py/tests/frameworks/judges/sites
+test-wide: ACTIONLINT = $(CURDIR)/build/actionlint
 test-wide: test-setup
 	$(PYTHON) -m tooling.programs wide
 	$(BIN)/python -m tooling.node $(SITE_JUDGES)
 	$(PYTHON) -m venv $(SITE_JUDGES)/.venv
 	$(SITE_JUDGES)/.venv/bin/pip install --quiet mkdocs==1.6.1 mkdocs-material==9.8.3
-	TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks py/tests/formats/test_programs.py \
-		py/tests/formats/test_libreoffice.py
+	command -v actionlint || test -d $(ACTIONLINT) || ! command -v micromamba || \
+		micromamba create --yes --quiet -p $(ACTIONLINT) -c conda-forge actionlint
+	PATH="$$PATH:$(ACTIONLINT)/bin" TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks \
+		py/tests/formats/test_programs.py py/tests/formats/test_libreoffice.py py/tests/hosts/github
 	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
 
 test-models: $(CLDR) $(PRICES) test-programs

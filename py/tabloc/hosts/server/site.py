@@ -12,7 +12,10 @@ _RELEASE_FILE = "tabloc-release.json"
 
 def built_site() -> Path:
     if not (SITE / _RELEASE_FILE).exists():
-        raise TablocError("The site has not been built. Run `make site` in the checkout.")
+        raise TablocError(
+            "The site has not been built. Run `make site` in the checkout, or install Tabloc"
+            " without TABLOC_NO_SITE."
+        )
     return SITE
 
 

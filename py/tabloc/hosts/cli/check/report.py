@@ -1,14 +1,13 @@
 """The findings of `tabloc check`, for a terminal, a program or GitHub Actions."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from tabloc.checks.base import Severity
 from tabloc.checks.registry import CHECKS, title_of
 from tabloc.errors import FormatError
+from tabloc.hosts.cli.annotations import annotation
 from tabloc.hosts.cli.options import ReportStyle
 from tabloc.hosts.cli.terminal import print_json, say
 from tabloc.model.blocks import Block
@@ -19,8 +18,6 @@ from tabloc.store.files import FileRecord
 from tabloc.ui.core.words import counted
 
 _QUOTED = 60
-_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-_IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 
 
 @dataclass(slots=True)
@@ -56,7 +53,7 @@ def print_result(result: CheckResult, style: ReportStyle) -> None:
     for each in result.flagged:
         say(_as_annotation(each) if style is ReportStyle.GITHUB else _as_line(each))
     for error in result.unreadable if style is ReportStyle.GITHUB else ():
-        say(_command("error", error.cause, file=_in_workspace(error.path), line=error.line))
+        say(annotation("error", error.cause, error.path, error.line))
     found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     if result.accepted:
         found += f", and {result.accepted:,} more in {ACCEPTED}"
@@ -93,28 +90,8 @@ def _as_json(each: LocatedFinding) -> dict[str, object]:
 
 def _as_annotation(each: LocatedFinding) -> str:
     check, severity, message, *_ = each.finding
-    return _command(
-        severity,
-        f"{message} ({each.locale}: {_name(each)})",
-        file=_in_workspace(each.path),
-        line=each.line,
-        title=f"{title_of(check)} [{check}]",
-    )
-
-
-def _in_workspace(path: str) -> str:
-    """GitHub finds a file from the top of the checkout, wherever the step runs."""
-    top = os.environ.get("GITHUB_WORKSPACE")
-    return Path(os.path.relpath(path, top)).as_posix() if top and path else path
-
-
-def _command(name: str, message: str, **properties: object) -> str:
-    listed = ",".join(
-        f"{key}={str(value).translate(str.maketrans(_IN_PROPERTY))}"
-        for key, value in properties.items()
-        if value
-    )
-    return f"::{name} {listed}::{message.translate(str.maketrans(_IN_MESSAGE))}"
+    message = f"{message} ({each.locale}: {_name(each)})"
+    return annotation(severity, message, each.path, each.line, f"{title_of(check)} [{check}]")
 
 
 def print_checks(style: ReportStyle) -> None:
