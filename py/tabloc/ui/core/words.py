@@ -29,6 +29,10 @@ def small_money(dollars: float | None) -> str:
     return f"${dollars:,.{4 if 0 < dollars < 1 else 2}f}"
 
 
+def estimated_money(dollars: float | None) -> str:
+    return f"{'about ' * ((dollars or 0) >= 0.0001)}{small_money(dollars)}"
+
+
 def known_sum(known: float, unpriced: int) -> str:
     """A sum of money that leaves out `unpriced` amounts."""
     if not unpriced:

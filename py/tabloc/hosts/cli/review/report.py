@@ -9,7 +9,7 @@ from tabloc.project.quality.reviewing import LocaleReview, ReviewedText, ReviewP
 from tabloc.project.runs.planning import request_preview
 from tabloc.providers.hosts import receiving_host
 from tabloc.providers.opinions import GRADES
-from tabloc.ui.core.words import counted, small_money
+from tabloc.ui.core.words import counted, estimated_money, small_money
 
 _MOST_FAILURES = 20
 _LONGEST_NAME = 60
@@ -45,7 +45,7 @@ def print_plan(
     if cost is None:
         say("Price: unknown. Give it with --price.")
     else:
-        say(f"Price: {'about ' * bool(cost)}{small_money(cost)}.")
+        say(f"Price: {estimated_money(cost)}.")
 
 
 def _plan_line(line: LocaleReview) -> dict[str, object]:

@@ -26,7 +26,7 @@ from tabloc.tracking.changes import TextChanges
 from tabloc.tracking.keyless import NOT_OURS
 from tabloc.tracking.pruning import Prunable, prunable
 from tabloc.tracking.texts import TranslationFile
-from tabloc.ui.core.words import counted, hints_note, known_sum, small_money
+from tabloc.ui.core.words import counted, estimated_money, hints_note, known_sum, small_money
 
 _MOST_LISTED = 20
 _LONGEST_LINE = 160
@@ -222,9 +222,9 @@ def print_plan(plan: Plan, files: Account, *, as_json: bool, with_requests: bool
     elif plan.cost is None:
         say("Price: unknown. Give it with --price.")
     elif not plan.is_mixed and plan.price and plan.price.source == "list":
-        say(f"Price: about {small_money(plan.cost)}, at list prices of {plan.price.date}.")
+        say(f"Price: {estimated_money(plan.cost)}, at list prices of {plan.price.date}.")
     else:
-        say(f"Price: {'about ' * bool(plan.cost)}{small_money(plan.cost)}.")
+        say(f"Price: {estimated_money(plan.cost)}.")
 
 
 def _place(provider: Provider) -> str:

@@ -7,7 +7,7 @@ from tabloc.project.evaluating.trials import Attempt, Evaluation, LanguageTrials
 from tabloc.providers.hosts import receiving_host
 from tabloc.ui.components import button, notice, table
 from tabloc.ui.components.runs import runs_view
-from tabloc.ui.core.words import counted, small_money
+from tabloc.ui.core.words import counted, estimated_money, small_money
 
 
 def evaluation_view(evaluation: Evaluation, *, has_started: bool, is_running: bool) -> h.Node:
@@ -49,7 +49,7 @@ def _offer(evaluation: Evaluation) -> h.Element:
 def _scores(trial: Trial) -> list[h.Node]:
     name = h.bdi[trial.name]
     if not trial.attempts:
-        return [name, "", "", "", f"{'about ' * bool(trial.estimate)}{small_money(trial.estimate)}"]
+        return [name, "", "", "", estimated_money(trial.estimate)]
     scores = (f"{trial.chrf:.1f}", f"{trial.identical:.0%}", f"{trial.failed:,}")
     return [name, *scores, small_money(trial.cost)]
 
