@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 from tabloc.hosts.cli.terminal import say
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     status: int
     report: dict[str, Any]
     """The command's JSON; empty if it ended without any."""
     messages: str
 
 
-def run_tabloc(command: str, arguments: Sequence[str] = ()) -> Outcome:
+def run_tabloc(command: str, arguments: Sequence[str] = ()) -> CommandResult:
     line = [sys.executable, "-P", "-m", "tabloc", command, "--json", *arguments]
     with subprocess.Popen(
         line,
@@ -40,7 +40,7 @@ def run_tabloc(command: str, arguments: Sequence[str] = ()) -> Outcome:
             raise
     log(messages)
     report = json.loads(output) if output.startswith("{") else {}
-    return Outcome(child.returncode, report, messages.strip())
+    return CommandResult(child.returncode, report, messages.strip())
 
 
 def log(text: str) -> None:

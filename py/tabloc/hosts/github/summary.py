@@ -6,7 +6,7 @@ from typing import Any
 
 from tabloc.hosts.cli.terminal import printable
 from tabloc.hosts.github.branch import Spent
-from tabloc.hosts.github.runner import Outcome
+from tabloc.hosts.github.runner import CommandResult
 from tabloc.ui.core.words import counted, known_sum
 
 # These keep the whole below the 65,536 characters that a pull request's text may have.
@@ -21,7 +21,7 @@ _COUNTS = {
 }
 
 
-def of_run(run: Outcome, total: Spent) -> str:
+def of_run(run: CommandResult, total: Spent) -> str:
     report = run.report
     cost = known_sum(total.cost, total.unpriced_calls)
     lines = ["## Translations", ""]
@@ -29,13 +29,15 @@ def of_run(run: Outcome, total: Spent) -> str:
     lines += ["| Latest run | |", "|---|---:|"]
     lines += [f"| {name} | {report[key]:,} |" for key, name in _COUNTS.items() if report[key]]
     lines.append(f"| Cost | {known_sum(report['cost'] or 0, report['unpriced_calls'])} |")
-    problems = [(cause,) for cause in (report["stopped"], *report["errors"]) if cause]
+    problems: list[Sequence[str]] = [
+        (cause,) for cause in (report["stopped"], *report["errors"]) if cause
+    ]
     problems += [(file["path"], file["problem"]) for file in report["files"] if file["problem"]]
     failed = [(f["path"], f"{f['locale']}: {f['id']}", f["cause"]) for f in report["failed"]]
     return "\n".join([*lines, *_section("Failed", failed), *_section("Held back", problems)])
 
 
-def of_check(check: Outcome) -> str:
+def of_check(check: CommandResult) -> str:
     if not (report := check.report):
         return of_failure(check)
     found = f"{counted(report['errors'], 'error')}, {counted(report['warnings'], 'warning')}"
@@ -47,13 +49,13 @@ def of_check(check: Outcome) -> str:
     return "\n".join([*lines, *_section("Findings", findings), *_section("Unreadable", unreadable)])
 
 
-def of_status(status: Outcome) -> str:
+def of_status(status: CommandResult) -> str:
     texts = [(t["state"], t["path"], t["key"]) for t in status.report.get("undone", ())]
     heading = "## Not up to date\n\n`tabloc status --frozen` fails. Run `tabloc translate`."
     return "\n".join([heading, *_section("Texts", texts)])
 
 
-def of_failure(outcome: Outcome) -> str:
+def of_failure(outcome: CommandResult) -> str:
     return "\n".join(_section("Tabloc stopped", [(line,) for line in outcome.messages.split("\n")]))
 
 
