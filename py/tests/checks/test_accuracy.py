@@ -1,4 +1,4 @@
-"""The figures in docs/checks.md. `pytest -s` prints them."""
+"""The figures in docs/accuracy.md. `pytest -s` prints them."""
 
 import random
 import re

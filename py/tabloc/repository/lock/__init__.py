@@ -1,4 +1,4 @@
-"""`tabloc.lock`: the ledger as a text file. docs/repositories.md has the format.
+"""`tabloc.lock`: the ledger as a text file. docs/lock.md has the format.
 
 A key's line holds its entries in all languages, and names a heading that lists those languages.
 Git must be able to mix two branches' lines at will, so:
