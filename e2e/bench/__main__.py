@@ -3,7 +3,7 @@
 import sys
 from contextlib import ExitStack
 
-from e2e.bench import growth, hints, office, one_file, responsiveness, start, throughput
+from e2e.bench import growth, hints, office, one_file, responsiveness, start, throughput, weekly
 from e2e.bench.rig import Rig
 
 MEASURES = {
@@ -18,6 +18,7 @@ MEASURES = {
     "storage": growth.storage,
     "growth": growth.ten_times,
     "office": office.large_files,
+    "weekly": weekly.loop,
 }
 
 

@@ -172,7 +172,13 @@ class Document(ABC):
 
     def __init_subclass__(cls) -> None:
         """So that no format has to hand a translation's language and encoding to its parser."""
-        readers = ("read_translation", "read_lists", "reorder_lists", "drop_repeats")
+        readers = (
+            "read_translation",
+            "read_lists",
+            "reorder_lists",
+            "drop_repeats",
+            "count_values",
+        )
         for name, place in (*((reader, 1) for reader in readers), ("write", 0)):
             if name in vars(cls):
                 setattr(cls, name, _decoding_as_told(vars(cls)[name], place))
@@ -269,6 +275,10 @@ class Document(ABC):
         None of the lists may be inside another of them.
         """
         return data
+
+    def count_values(self, data: bytes, locale: str) -> int | None:
+        """How many values a translation has, texts or not, if that is quickly told."""
+        return None
 
     def drop_repeats(
         self, data: bytes, locale: str, is_spare: Callable[[str, Found], bool]

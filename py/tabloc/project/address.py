@@ -1,5 +1,6 @@
 """The form of address of each language, as its tone says or as people's texts show."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from tabloc.checks.address import FORMAL, INFORMAL, forms_used, prevailing, words_of
@@ -50,13 +51,34 @@ def _peoples_address(project: Tables, locale: str) -> str:
     if poll.last_edit < last_edit:
         edited = stored.edited_since(database, locale, poll.last_edit)
         theirs = [row for row, by_person in edited.items() if by_person]
-        # Odd, so that a file of labels and their descriptions in turn is sampled fairly.
-        poll.step = max(poll.step, len(theirs) // _ENOUGH_TEXTS | 1)
+        poll.step = max(poll.step, _step(len(theirs)))
         for row in edited.keys() & poll.forms.keys():
             del poll.forms[row]
         _count(project, locale, [row for row in theirs if row % poll.step == 0], poll)
         poll.last_edit = last_edit
     return prevailing(poll.forms.values())
+
+
+def forms_of_address(project: Tables, locale: str, rows: Iterable[int]) -> dict[int, str]:
+    """For each of these rows that a person wrote, the form that it uses, or "" for none."""
+    if not words_of(language_of(locale)):
+        return {}
+    poll, targets = _Poll(), project.store.targets_at(locale, list(rows))
+    theirs = [row for row, target in targets.items() if target.by_person]
+    _count(project, locale, theirs, poll)
+    return dict.fromkeys(theirs, "") | poll.forms
+
+
+def address_among(project: Tables, locale: str, forms: Mapping[int, str]) -> str:
+    """As `expected_address`, for a project that would have these `forms_of_address`."""
+    tone, step = project.settings.tone_for(locale).lower(), _step(len(forms))
+    polled = (form for row, form in forms.items() if form and row % step == 0)
+    return tone if tone in (FORMAL, INFORMAL) else prevailing(polled)
+
+
+def _step(texts: int) -> int:
+    """Odd, so that a file of labels and their descriptions in turn is sampled fairly."""
+    return texts // _ENOUGH_TEXTS | 1
 
 
 def _count(project: Tables, locale: str, rows: list[int], poll: _Poll) -> None:

@@ -36,6 +36,8 @@ class Tables:
         """As of the last `reading` or `writing`."""
         self.lent_terms: tuple[LentTerms, ...] = ()
         """The linked glossaries, as they were when last looked at."""
+        self.linked_keys: dict[str, bool] = {}
+        """The keys that the checks have looked for among all sources, and whether each is there."""
 
     def _load_settings(self) -> None:
         cache = self.database.cache

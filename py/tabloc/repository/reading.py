@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
 from tabloc.model.targets import came_from_file
 from tabloc.pace import breathe
-from tabloc.project.importing.overlays import note_overlays
+from tabloc.project.importing.overlays import may_infer_overlays, note_overlays
 from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import Intake, take_translations
 from tabloc.project.ledgers import translation_file
 from tabloc.project.project import Project
-from tabloc.repository.accepted import ACCEPTED, restamp_waivers, take_accepted
+from tabloc.project.quality.checking import checks_of
+from tabloc.repository.accepted import ACCEPTED, read_accepted, restamp_waivers, take_accepted
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data
 from tabloc.repository.extent import Extent
@@ -22,15 +24,17 @@ from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
+from tabloc.repository.memo import Memo, places_of, stands_apart, with_lock
 from tabloc.repository.memories import take_memories
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.repository.usages import usage_finder
+from tabloc.repository.watching import WatchedFolder, digest, digest_of
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import since_ledger
-from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.ledger import Ledger, Place
 from tabloc.tracking.texts import Source, TranslationFile
 
 
@@ -48,6 +52,45 @@ class Reading(Intake):
     """None for loose files, whose ledger is the database."""
     abandoned: Ledger = field(default_factory=dict)
     """The entries of the files that no source is translated into any more."""
+    stamps: dict[str, str] = field(default_factory=dict)
+    """By source, a digest of all that reading it depends on, but for the lock. Only for a memo."""
+    left: dict[str, Any] = field(default_factory=dict)
+    """The memo's notes on the sources that it spared. `sources` and `lock` have nothing of them."""
+
+    @property
+    def places(self) -> dict[str, set[Place]]:
+        config = self.config
+        return {
+            file.path: places_of(file, set(config.locales_of(file.rule)) - {config.source_locale})
+            for file in self.files
+        }
+
+    @property
+    def unread(self) -> set[Place]:
+        places = self.places if self.left else {}
+        return {place for path in self.left for place in places[path]}
+
+    def apart(self, *, is_recorded: bool = False) -> dict[str, list[TranslationFile]]:
+        """The sources that were read, with nothing to remark, and that a memo may spare."""
+        groups: dict[str, list[TranslationFile]] = {path: [] for path in self.stamps}
+        for translation in self.translations if groups else ():
+            groups[translation.source.record.path].append(translation)
+        places = self.places
+        remarked = {notice.partition(": ")[0] for notice in self.notices}
+        return {
+            path: own
+            for path, own in groups.items()
+            if own and {translation.place for translation in own} == places[path]
+            if remarked.isdisjoint(t.path for t in own) and all(": " not in t.path for t in own)
+            if stands_apart(own, is_recorded=is_recorded)
+        }
+
+    def memo(self, project: Project, notes: Mapping[str, Any], lock: bytes | None = None) -> Memo:
+        """With these `notes` on sources that stand `apart`. `lock` is what was written since."""
+        stamps = with_lock(self.stamps, self.places, lock or self.contents[LOCK])
+        every = {**self.left, **notes}
+        noted = {path: (stamps[path], note) for path, note in every.items() if path in stamps}
+        return Memo(noted, project.linked_keys)
 
 
 async def read_repository(
@@ -58,15 +101,18 @@ async def read_repository(
     prune: bool = False,
     afresh: bool = False,
     only: Extent | None = None,
+    memo: Memo | None = None,
+    only_standing: bool = False,
 ) -> Reading:
     """The project must have the config's settings. A bad file is reported, and stops no other.
 
     `afresh` takes the texts as they are found, even if the repository has had a lock and lost it.
     What is read with `only` is for looking at, in a project that is thrown away.
+    The translations of a source that is as `memo` noted it are not read. With `only_standing`,
+    the project gets no more of the translations than it takes to tell where each text stands.
     """
     reading = Reading(config=config, folder=folder)
     reading.contents[LOCK] = await folder.read(LOCK)
-    lock = reading.lock = read_lock(reading.contents[LOCK], only.covers if only else None)
     tree = FolderTree(folder, config.exclude)
     files, idle = (only.files, []) if only else await source_files(folder, config, tree)
     if not files:  # Or a slip in a pattern would pass for a repository with nothing to do.
@@ -81,13 +127,13 @@ async def read_repository(
     named = {path for file in files for path in (file.path, *file.targets.values())}
     kept = named | {one.path for one in reading.unlisted}
     project.find_usages = usage_finder(folder, config, kept)
-    abandoned = [place for place in lock if place[1] in config.all_locales and place[0] not in kept]
-    await _load(folder, reading, {*named, *(path for path, _ in abandoned)})
-    reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
+    await _load(folder, reading, named)
     is_lost = reading.contents[LOCK] is None and not afresh and await _has_had_a_lock(folder)
-    await take_glossary(project, folder, config)
-    await take_style_guides(project, folder, config)
-    await take_memories(project, folder, config)
+    common = WatchedFolder(folder)
+    await take_glossary(project, common, config)
+    await take_style_guides(project, common, config)
+    await take_memories(project, common, config)
+    accepted = await common.read(ACCEPTED)
     current, manifests = {}, Manifests(folder.read)
     settings = {
         file.path: await manifests.settings_for(file.path, file.rule.settings) for file in files
@@ -98,11 +144,32 @@ async def read_repository(
                 folder, file, data, config.source_locale
             )
             reading.notices += notices
+    is_all_needed = may_infer_overlays(project)
+    if memo and not (is_all_needed or reading.errors):
+        _stamp(reading, digest_of(config, common.seen), current, settings)
+        reading.left = memo.holding(
+            with_lock(reading.stamps, reading.places, reading.contents[LOCK])
+        )
+    unread = reading.unread
+    is_wanted = only.covers if only else lambda place: place not in unread
+    lock = reading.lock = read_lock(reading.contents[LOCK], is_wanted)
+    locales = set(config.all_locales)
+    abandoned = [place for place in lock if place[1] in locales and place[0] not in kept]
+    await _load(folder, reading, {path for path, _ in abandoned})
+    reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
+    unstored: set[str] = set()
+    if only_standing and not is_all_needed:
+        unstored = {file.path for file in files} - {n.source for n in read_accepted(accepted)}
 
     async with project.writing():
         restamp_waivers(project)
         known = known_sources(project)
         sources = await _take_sources(project, reading, files, current, settings, known or ())
+        has_key = checks_of(project).has_key
+        if memo and reading.left and any(has_key(key) != was for key, was in memo.keys.items()):
+            reading.left, reading.lock = {}, read_lock(reading.contents[LOCK])
+        sources = {path: source for path, source in sources.items() if path not in reading.left}
+        reading.sources = list(sources.values())
         planned = _planned(project, reading, files, sources)
         for _ in take_translations(
             project,
@@ -112,18 +179,33 @@ async def read_repository(
             reading.contents,
             prune=prune,
             doubt=is_lost,
+            unstored=unstored,
         ):
             await breathe()
         note_overlays(project, config.asked_for)
         reading.inherits = {record.path: record.inherits for record in project.files.sources()}
         if known is None:
             reading.changes = since_ledger(reading.sources, reading.translations, reading.abandoned)
-    await take_accepted(project, await folder.read(ACCEPTED))
+    await take_accepted(project, accepted)
     reading.notices += (
         f"{path} is no longer the translation of any source. Delete it if nothing uses it."
         for path in sorted({path for path, _ in reading.abandoned if reading.contents[path]})
     )
     return reading
+
+
+def _stamp(
+    reading: Reading,
+    common: str,
+    current: Mapping[str, bytes],
+    settings: Mapping[str, dict[str, str]],
+) -> None:
+    paths = [path for file in reading.files for path in {file.path, *file.targets.values()}]
+    if len(set(paths)) == len(paths):  # Otherwise one source's file is another's too.
+        for file in reading.files:
+            data = [current.get(file.path), *map(reading.contents.get, file.targets.values())]
+            digests = [digest(each) for each in data]
+            reading.stamps[file.path] = digest_of(common, file, settings[file.path], digests)
 
 
 async def _has_had_a_lock(folder: Folder) -> bool:

@@ -1,7 +1,7 @@
 """Where each language stands, by the files and their ledger."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -55,12 +55,14 @@ class RepositoryStatus:
 def refused_texts(project: Project, reading: Reading) -> set[TextPlace]:
     """The machine's texts in the files that a run would replace. Use inside `reading`."""
     gates = cache(lambda locale: ExportGate(project, locale))
-    refused = set()
+    refused, standing_of = set(), _standings()
     for translation in reading.translations:
         path, locale = translation.place
         for block_id, (_, skip, block) in translation.source.stored.items():
             text = translation.texts.get(block_id)
-            if text and not skip and _standing(block, text, False) is Standing.MACHINE:
+            if not text or skip or text.entry.by_person:
+                continue
+            if standing_of(block, text, False) is Standing.MACHINE:
                 target = text.entry.as_target(text.found.runs)
                 if target.origin.maker is Maker.MACHINE and gates(locale).is_refused(block, target):
                     refused.add((path, locale, block.id))
@@ -72,8 +74,10 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
     status = RepositoryStatus(
         {c: Counter() for c in config.all_locales if c != config.source_locale}
     )
+    standing_of = _standings()
     for translation in reading.translations:
         path, locale = translation.place
+        counts = status.locales[locale]
         inherits = locale in reading.inherits.get(translation.source.record.path, ())
         if translation.problem not in ("", NOT_OURS):
             status.held_back.append(path)
@@ -85,7 +89,7 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
             if skip or block.is_locked(locale):
                 continue
             text = translation.texts.get(block_id)
-            standing = _standing(block, text, inherits)
+            standing = standing_of(block, text, inherits)
             is_new = text and not text.vouched and text.entry.by_person
             if translation.problem in UNPAIRED:
                 standing = Standing.UNKNOWN
@@ -96,12 +100,23 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
                 status.unrecorded += 1
             elif (path, locale, block.id) in refused:
                 standing = Standing.REFUSED
-            status.locales[locale][standing] += 1
+            counts[standing] += 1
             if standing in UNDONE:
                 status.undone.append(Undone(*Named.of(path, block), locale, standing))
             if is_new and has_lock:
                 status.edited.append(Undone(*Named.of(path, block), locale, standing))
     return status
+
+
+def _standings() -> Callable[[Block, FileText | None, bool], Standing]:
+    """A text's languages mostly stand alike, whatever their words are."""
+    known: dict[object, Standing] = {}
+
+    def standing_of(block: Block, text: FileText | None, inherits: bool) -> Standing:
+        facts = block, inherits, text and (text.is_there, text.entry.source, text.entry[4:])
+        return known.get(facts) or known.setdefault(facts, _standing(block, text, inherits))
+
+    return standing_of
 
 
 def _standing(block: Block, text: FileText | None, inherits: bool) -> Standing:

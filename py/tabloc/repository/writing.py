@@ -48,6 +48,8 @@ class Update:
     errors: list[FormatError] = field(default_factory=list)
     others_written: list[str] = field(default_factory=list)
     """The lock too, once it is saved."""
+    lock: bytes | None = None
+    """As it was saved, if it had to be."""
 
     def changes(self) -> list[FileChange]:
         translations = [file.change for file in self.files if file.is_changed]
@@ -66,7 +68,7 @@ def _lock_change(reading: Reading, ledger: Ledger) -> list[FileChange]:
     if reading.lock is None:
         return []
     before = reading.contents[LOCK]
-    after = lock_data(ledger, before)
+    after = lock_data(ledger, before, reading.unread)
     return [] if after == before else [FileChange(LOCK, before, after)]
 
 
@@ -204,6 +206,7 @@ async def write_update(project: Project, folder: Folder, update: Update) -> list
         _note(project, update, ledger)
         for first in announced:
             lock = [FileChange(LOCK, first.after, lock[0].after if lock else first.before or b"")]
+        update.lock = lock[0].after if lock else None
         for change in (*lock, *update.others):
             if change.before != change.after:
                 await _write_file(folder, change)

@@ -43,6 +43,7 @@ class Tracker:
                     translation.texts = keyed_texts(translation)
                     if restamp_texts(translation):
                         translation.texts = keyed_texts(translation)
+                    translation.has_nothing_else = _has_nothing_else(translation)
                 elif translation.base and translation.base.strip():
                     _pair_page(translation)
                 if not translation.problem:
@@ -92,6 +93,12 @@ class Tracker:
             ]
             if translation.homeless and not (translation.problem or translation.record.generated):
                 translation.problem = keyless.HOMELESS
+
+
+def _has_nothing_else(translation: TranslationFile) -> bool:
+    """Asked now, while the format still has the file parsed."""
+    document, data, texts = translation.source.document, translation.base, translation.texts
+    return bool(data and texts and len(texts) == document.count_values(data, translation.locale))
 
 
 def _pair_page(translation: TranslationFile) -> None:

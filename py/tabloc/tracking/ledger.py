@@ -7,6 +7,7 @@ stamps that were superseded, so that an old text is known again when it comes ba
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tabloc.formats.base import Found
@@ -84,8 +85,7 @@ class LedgerEntry(NamedTuple):
         return fingerprint(" ".join([*self[1:5], *flags]))[:8]
 
     def as_target(self, runs: Runs) -> Target:
-        status = next((s for s in _STATUSES if s in self.flags), Status.TRANSLATED)
-        review = next((r for r in _REVIEWS if r in self.flags), None)
+        status, review = _flagged(self.flags)
         if self.by_person:
             origin = Origin(Maker.PERSON, FROM_FILE, self.recipe)
             config = UNREAD * (UNREAD in self.flags)
@@ -93,6 +93,12 @@ class LedgerEntry(NamedTuple):
         maker, provider, model, *_ = (*self.maker.split(":", 2), "", "")
         origin = Origin(Maker(maker), model)
         return Target(runs, origin, self.source, status, provider, self.recipe, review)
+
+
+@lru_cache(maxsize=256)
+def _flagged(flags: tuple[str, ...]) -> tuple[Status, Review | None]:
+    status = next((s for s in _STATUSES if s in flags), Status.TRANSLATED)
+    return status, next((r for r in _REVIEWS if r in flags), None)
 
 
 Ledger = dict[Place, list[LedgerEntry]]

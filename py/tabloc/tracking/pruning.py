@@ -44,7 +44,7 @@ def prunable(translations: list[TranslationFile]) -> list[Prunable]:
 def _left_over(translation: TranslationFile) -> list[tuple[str, Found, LedgerEntry | None]]:
     """The format is asked, because only it knows what it would remove."""
     source, locale, data = translation.source, translation.locale, translation.base
-    if not (data and data.strip()) or data == source.document.data:
+    if not (data and data.strip()) or data == source.document.data or translation.has_nothing_else:
         return []
     if source.is_keyless:
         if not translation.homeless:

@@ -99,6 +99,8 @@ class TranslationFile:
     problem: str = ""
     is_out_of_step: bool = False
     """List items had to move, or a repeated key to go. `base` and `entries` show the outcome."""
+    has_nothing_else: bool = False
+    """It is known to hold no text but those of its source's keys."""
     displaces: str = ""
     """The path of another file that was this source's translation until now."""
 

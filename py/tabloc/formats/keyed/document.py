@@ -162,6 +162,14 @@ class KeyedDocument(Document):
             raise FormatError(f"{cause}; write the alias out", error.line) from None
         return data
 
+    def count_values(self, data: bytes, locale: str) -> int | None:
+        nodes = [self._opened(data, locale)[0].root]
+        for node in nodes:
+            if node.alias or node.inherited:
+                return None
+            nodes += node.members
+        return sum(not node.members for node in nodes)
+
     def drop_repeats(
         self, data: bytes, locale: str, is_spare: Callable[[str, Found], bool]
     ) -> bytes:

@@ -22,6 +22,11 @@ def _escaped(text: str, escapes: Mapping[str, str]) -> str:
     return "".join(escapes.get(character, character) for character in text)
 
 
+def where_paths_start() -> tuple[Path, str | None]:
+    """All that a path in a report or an annotation takes from the surroundings."""
+    return Path.cwd(), os.environ.get("GITHUB_WORKSPACE")
+
+
 def _in_workspace(path: str) -> str:
     """GitHub finds a file from the top of the checkout, wherever the step runs."""
     top = os.environ.get("GITHUB_WORKSPACE")

@@ -28,6 +28,16 @@ def environment_key(provider: Provider, variable: str | None = None) -> str:
     return os.environ.get(variable or PROVIDERS[provider.id].key_variable, "").strip()
 
 
+def circumstances() -> object:
+    """All that is asked here of the machine. It holds keys, so only a digest of it may be kept."""
+    usual = {info.key_variable for info in PROVIDERS.values()}
+    names = sorted(name for name in os.environ if name in usual or name.startswith("TABLOC_"))
+    agreed = b""
+    with suppress(OSError):
+        agreed = _file().read_bytes()
+    return [(name, os.environ[name]) for name in names], agreed
+
+
 def key_variable(settings: ProjectSettings, provider: Provider, locale: str) -> str:
     """The variable with the key for this language. No variable serves two addresses.
 

@@ -1,7 +1,7 @@
 """The files that a command works on, a repository's or loose ones: reading and writing them."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,8 @@ from tabloc.hosts.cli.terminal import complain, warn
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.project.configuring import configure
 from tabloc.project.project import Project
-from tabloc.project.quality.checking import paused
 from tabloc.providers.base import Provider
+from tabloc.repository.folder import Folder
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.writing import Update, prepare, write_update
 
@@ -22,18 +22,19 @@ from tabloc.repository.writing import Update, prepare, write_update
 @dataclass(slots=True)
 class WorkingFiles:
     project: Project
-    folder: DiskFolder
+    folder: Folder
     reader: Callable[[], Awaitable[Reading]]
     reading: Reading
 
     @classmethod
     async def read(
-        cls, project: Project, folder: DiskFolder, reader: Callable[[], Awaitable[Reading]]
+        cls, project: Project, folder: Folder, reader: Callable[[], Awaitable[Reading]]
     ) -> "WorkingFiles":
         """Prints the notices and errors."""
         reading = await reader()
         # The store may also hold files of other commands, which are not for this provider.
-        project.hint_paths = {one.source.record.path for one in reading.translations}
+        read = {one.source.record.path for one in reading.translations}
+        project.hint_paths = read | reading.left.keys()
         for notice in reading.notices:
             warn(notice)
         for error in reading.errors:
@@ -80,19 +81,11 @@ def required_root() -> Path:
 
 
 @asynccontextmanager
-async def opened(
-    store: Path | None = None,
-    *,
-    scratch: bool = False,
-    stateless: bool = False,
-    checks: bool = True,
-) -> AsyncIterator[WorkingFiles]:
-    """`stateless` is the files and the lock alone; `scratch` changes only a copy of the store."""
+async def opened() -> AsyncIterator[WorkingFiles]:
     root = required_root()
     config, folder = await load_config(root), DiskFolder(root)
-    async with project_at(root, store, scratch=scratch, stateless=stateless) as project:
+    async with project_at(root) as project:
         await configure(project, **settings_of(config))
-        with nullcontext() if checks else paused(project):
-            yield await WorkingFiles.read(
-                project, folder, partial(read_repository, project, folder, config)
-            )
+        yield await WorkingFiles.read(
+            project, folder, partial(read_repository, project, folder, config)
+        )

@@ -63,6 +63,16 @@ def note_overlays(project: Project, asked_for: Collection[str] = ()) -> None:
                 project.files.save(replace(source, inherits=inherits[source.id]))
 
 
+def may_infer_overlays(project: Project) -> bool:
+    """Whether it takes the texts of all files to tell what some language inherits."""
+    settings = project.settings
+    return any(
+        settings.of(locale).fallback == ""
+        and base_of(locale, settings.source_locale, settings.locales)
+        for locale in settings.locales
+    )
+
+
 def _possible_bases(project: Project, sources: Sequence[FileRecord], locale: str) -> dict[int, str]:
     bases = {}
     for source in sources if "-" in locale else ():

@@ -3,7 +3,7 @@
 A repository, loose files and files dropped on the page all come this way.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tabloc.errors import FormatError, errors_named
@@ -53,8 +53,12 @@ def take_translations(
     on_disk: bool = True,
     prune: bool = False,
     doubt: bool = False,
+    unstored: Collection[str] = (),
 ) -> Iterator[None]:
-    """Yields between files. With `doubt`, a text that nothing records awaits a review."""
+    """Yields between files. With `doubt`, a text that nothing records awaits a review.
+
+    The translations of the `unstored` sources are identified, but the project does not get them.
+    """
     tracker = Tracker(planned, abandoned, contents)
     for translation in planned:
         with decoding() as decoded:
@@ -71,10 +75,15 @@ def take_translations(
         yield
     tracker.hold_back_homeless()
     intake.notices += note_plural_forms(project, intake.translations)
-    ledger = new_ledger({}, intake.translations, is_whole=not intake.errors)
+    is_any_stored = any(source.record.path not in unstored for source in intake.sources)
+    to_record = intake.translations if is_any_stored or not unstored else ()
+    ledger = new_ledger({}, to_record, is_whole=not intake.errors)
     for translation in list(intake.translations):
         if prune and translation.problem == keyless.HOMELESS:
             translation.problem = ""
+        if translation.source.record.path in unstored:
+            intake.notices += _doubtful_edits(translation)
+            continue
         try:
             with errors_named(translation.path), project.database.transaction():
                 _keep_copy(project, translation)
@@ -86,7 +95,7 @@ def take_translations(
             intake.translations.remove(translation)
         yield
     intake.changes.note_reworded(intake.translations)
-    for source in intake.sources:
+    for source in (source for source in intake.sources if source.record.path not in unstored):
         flag_changed_guidance(project, [entry.block for entry in source.stored.values()])
         yield
 

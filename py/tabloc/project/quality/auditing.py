@@ -1,6 +1,6 @@
 """Audits translation files as they stand, for `tabloc check`. Nothing is stored or changed."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -71,12 +71,14 @@ class Asked:
     other_languages: bool = False
 
 
-def translated_files(project: Project, only: Collection[str] = ()) -> Iterator[TranslatedFile]:
+def translated_files(
+    project: Project, only: Collection[str] = (), spared: Collection[str] = ()
+) -> Iterator[TranslatedFile]:
     """`only` names translations, or sources to stand for all theirs."""
     for source in project.files.sources():
         is_whole = not only or source.path in only
         records = [r for r in project.files.translations(source) if is_whole or r.path in only]
-        if not (is_whole or records):
+        if source.path in spared or not (is_whole or records):
             continue
         document = project.document(source)
         blocks = [s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN]
@@ -197,9 +199,14 @@ def audit(
     file: TranslatedFile,
     by_machine: Collection[tuple[str, str, str]] = (),
     asked: Asked | None = None,
+    address: Callable[[str], str] | None = None,
 ) -> list[LocatedFinding]:
-    """In the order of the file's lines. `by_machine` has each (path, locale, id) to judge so."""
+    """In the order of the file's lines. `by_machine` has each (path, locale, id) to judge so.
+
+    `address` gives a language's form of address, where the project lacks some of its texts.
+    """
     tool = _watched(project, asked) if asked else checks_of(project)
+    tool.address = address or tool.address
     texts = {text.block.id: text for text in file.texts or ()}
     pairs = [
         (block, target._replace(origin=Origin(Maker.MACHINE)))

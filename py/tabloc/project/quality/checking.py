@@ -47,12 +47,16 @@ def checks_of(project: Tables) -> Checks:
                 found |= {block.name or block.id, f"{stem}.{block.name or block.id}"}
         return found
 
+    def has_key(key: str) -> bool:
+        found = project.linked_keys[key] = key in keys()
+        return found
+
     return Checks(
         project.source_locale_of,
         glossary_of(project),
         project.blocks.repeats,
         skipped_checks(project),
-        lambda key: key in keys(),
+        has_key,
         cache(lambda locale: expected_address(project, locale)),
         supplied_values(project),
         partial(imported_translations, project.database) if imports_of(project.database) else None,
@@ -94,12 +98,16 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
     before = _inputs(project)
     edits, rules, terms, sources = before
     marks = database.setting(_CHECKED) or {}
-    tool = checks_of(project)
+    polling, known = checks_of(project), dict[str, str]()
+    tool = replace(
+        polling, address=lambda code: known[code] if code in known else polling.address(code)
+    )
     for locale, number in edits.items():
         last, last_rules, last_terms = marks.get(locale) or (0, rules, terms)
         own_rules = f"{rules} {project.settings.tone_for(locale)!r} "
         if last == number and last_rules.startswith(own_rules):
-            own_rules = last_rules  # Nothing has happened that could change its form of address.
+            # Nothing has happened that could change its form of address.
+            known[locale], own_rules = last_rules.removeprefix(own_rules), last_rules
         else:
             own_rules += tool.address(locale)
         last = last if last_rules == own_rules else 0

@@ -11,9 +11,10 @@ Git must be able to mix two branches' lines at will, so:
 import re
 from base64 import urlsafe_b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from hashlib import sha256
+from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size_to_write
@@ -32,6 +33,13 @@ _IGNORED = re.compile(r"#|\s*$|version \d{1,9}$|([<=>|])\1{6}( |$)")
 _ESTABLISHED, _ADDED = "@", "+"
 _HEADING = re.compile(r"[@+](?P<name>[^\t]*)\t(?P<listed>[^\t]*\t[^\t\r]*)\r*$")
 _ESTABLISHED_FOR_ONE_ADDED = 4
+
+
+class _Section(NamedTuple):
+    """A heading's places, and the lines that name it."""
+
+    places: list[Place]
+    lines: list[str]
 
 
 def read_lock(data: bytes | None, is_wanted: Callable[[Place], bool] | None = None) -> Ledger:
@@ -63,6 +71,27 @@ def read_lock(data: bytes | None, is_wanted: Callable[[Place], bool] | None = No
     return {
         place: list(entries) for place, entries in lock.items() if not is_wanted or is_wanted(place)
     }
+
+
+def section_digests(data: bytes | None) -> list[tuple[list[Place], str]]:
+    """Each heading's places, with a digest of its lines. None at all if a line has no heading."""
+    try:
+        sections = _sections(data).values()
+    except FormatError:
+        return []  # Reading it says what is wrong.
+    return [(places, sha256("\n".join(lines).encode()).hexdigest()) for places, lines in sections]
+
+
+def _sections(data: bytes | None) -> dict[str, _Section]:
+    lines = as_text(data or b"", LOCK).split("\n")
+    sections = {name: _Section(places, []) for name, places in _headings(lines).items()}
+    for line in lines:
+        if not (_IGNORED.match(line := line.rstrip("\r")) or _HEADING.match(line)):
+            name = line.partition("\t")[0]
+            if name not in sections or line.count("\t") != 2:
+                return {}
+            sections[name].lines.append(line)
+    return sections
 
 
 def _damaged(number: int) -> FormatError:
@@ -97,13 +126,32 @@ def _entries_of(
     return read_entries(entries, unescaped(key), headings[name])
 
 
-def lock_data(lock: Mapping[Place, Sequence[LedgerEntry]], existing: bytes | None = None) -> bytes:
-    """Keeps the line ends that git gave the `existing` file, and as many of its lines as it can."""
+def lock_data(
+    lock: Mapping[Place, Sequence[LedgerEntry]],
+    existing: bytes | None = None,
+    unread: Set[Place] = frozenset(),
+) -> bytes:
+    """Keeps the line ends that git gave the `existing` file, and as many of its lines as it can.
+
+    `unread` places keep the entries that they have in it.
+    """
+    sections = _sections(existing) if unread else {}
+    kept = [place for places, _ in sections.values() for place in places if place in unread]
     established = _established(existing or b"")
     lines = list(_HEADER)
-    for pattern, places in by_pattern(place for place, entries in lock.items() if entries).items():
+    held = [place for place, entries in lock.items() if entries]
+    for pattern, places in by_pattern([*held, *kept]).items():
         for mark, some in _apart_if_added(places, established).items():
-            lines += _lines(mark, pattern, some, lock)
+            listed = f"{pattern}\t{' '.join(some)}"
+            name = _name_of(listed)
+            lines.append(f"{mark}{name}\t{listed}")
+            if unread.isdisjoint(some.values()):
+                lines += _lines(name, some, lock)
+            elif name in sections:
+                lines += sections[name].lines
+            else:  # They come under another heading now.
+                old = read_lock(existing)
+                return lock_data({**lock, **{p: old[p] for p in kept if p in old}}, existing)
     newline = "\r\n" if b"\r\n" in (existing or b"")[:200] else "\n"
     data = newline.join([*lines, ""]).encode()
     check_size_to_write(LOCK, len(data), size_limit(LOCK))
@@ -132,15 +180,12 @@ def _apart_if_added(
 
 
 def _lines(
-    mark: str, pattern: str, places: PlacesByLanguage, lock: Mapping[Place, Sequence[LedgerEntry]]
+    name: str, places: PlacesByLanguage, lock: Mapping[Place, Sequence[LedgerEntry]]
 ) -> Iterator[str]:
-    listed = f"{pattern}\t{' '.join(places)}"
-    name = _name_of(listed)
     by_key: dict[str, list[tuple[int, LedgerEntry]]] = defaultdict(list)
     for index, place in enumerate(places.values()):
         for entry in lock[place]:
             by_key[entry.key].append((index, entry))
-    yield f"{mark}{name}\t{listed}"
     for key in sorted(by_key):
         yield f"{name}\t{escaped(key)}\t{entries_field(by_key[key], len(places))}"
 

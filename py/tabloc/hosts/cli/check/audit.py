@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING
+from tabloc.hosts.cli.check.notes import CheckNotes
 from tabloc.hosts.cli.check.report import CheckResult
 from tabloc.hosts.cli.loose_files import FileChoices
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config, project_at, settings_of
@@ -30,14 +32,22 @@ from tabloc.repository.layout import source_files
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.status import TextPlace, refused_texts
 
+if TYPE_CHECKING:
+    from tabloc.hosts.cli.memos import Memos
+
 _is_malformed_source = re.compile(r": The source of .* is malformed\. ").search
 """That is a finding here."""
 _UNPAIRED = "not checked, because it cannot be told which of its texts translates which"
 
 
 async def run_checks(
-    files: list[Path], choices: FileChoices, locale: str | None, glossary: Path | None
+    files: list[Path],
+    choices: FileChoices,
+    locale: str | None,
+    glossary: Path | None,
+    memos: "Memos | None" = None,
 ) -> CheckResult:
+    """`memos` are for a whole repository. With them, `checked` lacks the spared texts."""
     root = find_root()
     encoding = choices.settings.get(SETTING, "")
     describes_files = (
@@ -51,12 +61,12 @@ async def run_checks(
         )
     result = None
     if root and not describes_files:
-        result = await _of_repository(root, files, glossary, encoding)
+        result = await _of_repository(root, files, glossary, encoding, memos)
     return result or await _of_files(files, choices, locale, glossary)
 
 
 async def _of_repository(
-    root: Path, files: list[Path], glossary: Path | None, encoding: str
+    root: Path, files: list[Path], glossary: Path | None, encoding: str, memos: "Memos | None"
 ) -> CheckResult | None:
     """None if one of the files is not the repository's."""
     config = (await load_config(root)).in_encoding(encoding)
@@ -65,7 +75,8 @@ async def _of_repository(
     def shown(path: str) -> str:
         return Path(os.path.relpath(root / path)).as_posix()
 
-    folder, extent = DiskFolder(root), None
+    folder, extent = memos.folder if memos else DiskFolder(root), None
+    memo = memos.recall() if memos and memos.are_kept else None
     if files:
         extent = Extent((await source_files(folder, config))[0], wanted)
         if not wanted <= extent.all_paths:
@@ -74,12 +85,19 @@ async def _of_repository(
         async with project_at(root, stateless=True) as project:
             await configure(project, **settings_of(config))
             with paused(project):
-                reading = await read_repository(project, folder, config, only=extent)
+                reading = await read_repository(project, folder, config, only=extent, memo=memo)
                 if not wanted <= {file.path for file in project.files.all() if not file.generated}:
                     return None
                 async with project.reading():
+                    notes = CheckNotes(project, reading) if memo else None
+                    if memo and notes and notes.are_outdated():
+                        memo.notes.clear()
+                        continue
                     refused = refused_texts(project, reading)
-                result = await _audited(project, glossary, shown, wanted, refused)
+                result = await _audited(project, glossary, shown, wanted, refused, notes)
+                if memos and notes:
+                    async with project.reading():
+                        memos.keep(notes.memo())
         if not extent or (needed := _needed(extent, reading, result.asked)) == extent:
             break
         extent = needed
@@ -130,6 +148,7 @@ async def _audited(
     shown: Callable[[str], str],
     only: Collection[str] = (),
     refused: Collection[TextPlace] = (),
+    notes: CheckNotes | None = None,
 ) -> CheckResult:
     """`only` names translations, or sources to stand for all theirs."""
     if glossary:
@@ -145,17 +164,23 @@ async def _audited(
                 found = malformed_sources(project, source)
                 result.flagged += (each._replace(path=path) for each in found)
                 result.checked += ((source, each.locale, each.block, ()) for each in found)
-        for file in translated_files(project, only):
-            path = shown(file.path)
+        flagged = []
+        for file in translated_files(project, only, notes.left if notes else ()):
             if file.texts is None:
-                result.unreadable.append(FormatError(_UNPAIRED, path=path))
+                result.unreadable.append(FormatError(_UNPAIRED, path=shown(file.path)))
                 continue
             result.texts += len(file.texts)
             result.checked += (
                 (file.source, file.locale, block, target.runs)
                 for block, target in map(as_checked, file.texts)
             )
-            result.flagged += (
-                each._replace(path=path) for each in audit(project, file, refused, result.asked)
-            )
+            asked = result.asked if only else None
+            found = audit(project, file, refused, asked, notes.address if notes else None)
+            flagged += found
+            if notes:
+                notes.add(file, found)
+        if notes:
+            result.texts += notes.spared_texts()
+            flagged = notes.with_spared(flagged)
+        result.flagged += (each._replace(path=shown(each.path)) for each in flagged)
     return result

@@ -49,10 +49,12 @@ def check(
     """Check translations for broken placeholders, tags, plurals and more."""
     # Imported here, so that --help and the other commands do not load the engine.
     from tabloc.checks.registry import CHECKS
+    from tabloc.hosts.cli.annotations import where_paths_start
     from tabloc.hosts.cli.check.accepting import set_aside_accepted
     from tabloc.hosts.cli.check.audit import run_checks
     from tabloc.hosts.cli.check.report import print_checks, print_result
     from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.opening import find_root
 
     style = ReportStyle.JSON if as_json else report
     if list_checks:
@@ -67,13 +69,26 @@ def check(
         format_id,
         options.file_settings(columns, encoding, syntax, include_hidden, sheets),
     )
-    result = asyncio.run(run_checks(files or [], choices, locale and checked(locale), glossary))
-    result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
-    asyncio.run(set_aside_accepted(result, accept_all=accept))
-    for error in result.unreadable:
-        complain(str(error))
-    print_result(result, style)
-    if result.unreadable:
-        raise typer.Exit(Exit.BAD_INPUT)
-    if result.counts[Severity.ERROR] or (strict and result.flagged):
-        raise typer.Exit(Exit.FAILED)
+    language, root = locale and checked(locale), find_root()
+    memos = None
+    if root and not (files or accept or glossary):
+        from tabloc.hosts.cli.memos import Memos
+
+        memos = Memos(root, "check")
+
+    async def work() -> Exit:
+        result = await run_checks(files or [], choices, language, glossary, memos)
+        result.flagged = [each for each in result.flagged if each.finding.check not in ignored]
+        await set_aside_accepted(result, accept_all=accept)
+        for error in result.unreadable:
+            complain(str(error))
+        print_result(result, style)
+        if result.unreadable:
+            return Exit.BAD_INPUT
+        has_failed = result.counts[Severity.ERROR] or (strict and result.flagged)
+        return Exit.FAILED if has_failed else Exit.OK
+
+    def basis() -> tuple[object, ...]:
+        return choices, language, sorted(ignored), strict, style, where_paths_start()
+
+    raise typer.Exit(asyncio.run(memos.answer(work, basis) if memos else work()))

@@ -78,7 +78,7 @@ async def _review(
     files: WorkingFiles,
     wanted: set[tuple[str, str]],
 ) -> Exit:
-    project, reading, root = files.project, files.reading, files.folder.root
+    project, reading, root = files.project, files.reading, find_root() or Path.cwd()
     chosen = [t for t in reading.translations if (t.source.record.path, t.locale) in wanted]
     # A translation that is named stands for itself, and not for all of its source's.
     own = [one for one in chosen if (root / one.path).resolve() in named]

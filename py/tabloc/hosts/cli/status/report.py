@@ -1,10 +1,9 @@
 """`tabloc status`: its work, and what it prints."""
 
 from collections import Counter
-from contextlib import suppress
 
-from tabloc.errors import StorageError, TablocError
-from tabloc.hosts.cli.opening import default_store, project_at, settings_of
+from tabloc.hosts.cli.memos import Memos
+from tabloc.hosts.cli.status.survey import survey
 from tabloc.hosts.cli.terminal import Exit, print_json, print_table, say
 from tabloc.hosts.cli.translate.report import (
     changes_json,
@@ -15,40 +14,30 @@ from tabloc.hosts.cli.translate.report import (
     unpaired_json,
     warn_of,
 )
-from tabloc.hosts.cli.working_files import opened, required_root
+from tabloc.hosts.cli.working_files import required_root
 from tabloc.model.states import UNDONE, Standing
-from tabloc.project.configuring import configure
-from tabloc.project.quality.checking import paused
 from tabloc.repository.folder import LOCK
-from tabloc.repository.reading import read_repository
-from tabloc.repository.status import RepositoryStatus, refused_texts, status_of
-from tabloc.tracking.pruning import prunable
+from tabloc.repository.reading import Reading
+from tabloc.repository.status import RepositoryStatus
+from tabloc.tracking.pruning import Prunable
 
 _MOST_LISTED = 20
 _ALWAYS_SHOWN = (Standing.MISSING, Standing.STALE, Standing.REVIEW)
 
 
 async def show_status(frozen: bool, as_json: bool) -> Exit:
-    async with opened(stateless=True, checks=False) as files:
-        reading = files.reading
-        async with files.project.reading():
-            refused = refused_texts(files.project, reading)
-    if not reading.config.all_locales:
-        raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
-    found, root = status_of(reading, refused), required_root()
-    is_unsure = found.edited or found.unrecorded or any(t.problem for t in reading.translations)
-    if is_unsure and default_store(root).exists():
-        # The lock may be older than the files. As in a run, the database then knows their texts.
-        with suppress(StorageError):
-            async with project_at(root, scratch=True) as project:
-                await configure(project, **settings_of(reading.config))
-                with paused(project):
-                    again = await read_repository(project, files.folder, reading.config)
-                async with project.reading():
-                    refused = refused_texts(project, again)
-            reading.translations = again.translations
-            found = status_of(reading, refused)
-    obsolete = prunable(reading.translations)
+    root = required_root()
+    memos = Memos(root, "status")
+
+    async def work() -> Exit:
+        return _show(*await survey(root, memos), frozen, as_json)
+
+    return await memos.answer(work, lambda: (frozen, as_json, memos.database()))
+
+
+def _show(
+    reading: Reading, found: RepositoryStatus, obsolete: list[Prunable], frozen: bool, as_json: bool
+) -> Exit:
     extra = Counter(text.locale for text in obsolete)
     untouched = {one.path: one.problem for one in reading.translations if one.problem}
     for path, problem in untouched.items():

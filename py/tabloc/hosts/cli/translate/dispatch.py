@@ -9,10 +9,13 @@ from typing import TypeAlias
 
 from tabloc.errors import TablocError
 from tabloc.formats.decoding import SETTING
+from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.loose_files import LooseFiles
+from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config
 from tabloc.hosts.cli.terminal import Exit
 from tabloc.hosts.cli.translate.job import TranslateJob, do_job
+from tabloc.hosts.cli.translate.resting import recall_resting
 from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.disk import read_file
 from tabloc.hosts.native.folder import DiskFolder
@@ -30,8 +33,21 @@ _OPTION = "--memory"
 _Work: TypeAlias = Callable[[TranslateJob, WorkingFiles, set[tuple[str, str]]], Awaitable[Exit]]
 
 
-async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
+async def run_job(job: TranslateJob, work: _Work | None = None) -> Exit:
+    """`work` is what to do with the files in place of translating them."""
     root = find_root()
+    if work or not (root and job.is_routine):
+        return await _run(job, root, work or do_job)
+    memos = Memos(root, "translate")
+    return await memos.answer(
+        partial(_run, job, root, partial(do_job, memos=memos), memos),
+        lambda: (job, consent.circumstances(), memos.database()),
+    )
+
+
+async def _run(
+    job: TranslateJob, root: Path | None, work: _Work, memos: Memos | None = None
+) -> Exit:
     if not (root or job.files):
         raise TablocError(f"{NO_CONFIG}, or name the files to translate.")
     written = await load_config(root) if root else Config()
@@ -45,8 +61,11 @@ async def run_job(job: TranslateJob, work: _Work = do_job) -> Exit:
     everything = everything.with_locales(written.all_locales + config.all_locales)
     if root and (sources := await _sources_named(job, root, everything)) is not None:
         async with job.project(root, everything) as project:
-            folder = DiskFolder(root)
-            reader = partial(read_repository, project, folder, everything, prune=job.prune)
+            folder = memos.folder if memos else DiskFolder(root)
+            memo = memos and recall_resting(memos, job.flags, job.keep_machine)
+            reader = partial(
+                read_repository, project, folder, everything, prune=job.prune, memo=memo
+            )
             wanted = {(source, locale) for source in sources for locale in config.all_locales}
             files = await WorkingFiles.read(project, folder, reader)
             await follow_files(project, _OPTION, memories)

@@ -9,13 +9,14 @@ from pathlib import Path
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import consent
 from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.opening import (
     project_at,
     settings_of,
 )
 from tabloc.hosts.cli.progress import progress_bar
 from tabloc.hosts.cli.terminal import Exit, warn
-from tabloc.hosts.cli.translate import report
+from tabloc.hosts.cli.translate import report, resting
 from tabloc.hosts.cli.translate.overrides import Overrides
 from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.hosts.native.transport import HttpxTransport
@@ -66,6 +67,13 @@ class TranslateJob:
     show_requests: bool = False
     as_json: bool = False
 
+    @property
+    def is_routine(self) -> bool:
+        """Whether it only brings the whole repository up to date, with its own database."""
+        settings = ("price", "concurrency", "keep_machine", "as_json")
+        usual = TranslateJob((), FileChoices(), self.flags)
+        return self == replace(usual, **{name: getattr(self, name) for name in settings})
+
     @asynccontextmanager
     async def project(self, root: Path, config: Config) -> AsyncIterator[Project]:
         opening = project_at(root, self.store, scratch=self.dry_run, stateless=self.stateless)
@@ -87,10 +95,12 @@ def parse_price(text: str) -> Price:
     raise TablocError(f"--price takes INPUT,OUTPUT or CHARACTERS as numbers, not {text!r}.")
 
 
-async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, str]]) -> Exit:
+async def do_job(
+    job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, str]], memos: Memos | None = None
+) -> Exit:
     """`wanted` are the sources, each with a locale, that it is about."""
     project, reading = files.project, files.reading
-    if reading.errors and not reading.translations:
+    if reading.errors and not (reading.translations or reading.left):
         return Exit.BAD_INPUT
     if job.confirm:
         await confirm_pages(project, named_pages(reading, wanted, job.confirm))
@@ -136,7 +146,17 @@ async def do_job(job: TranslateJob, files: WorkingFiles, wanted: set[tuple[str, 
         reread=bool(has_waited),
         even_if_empty=went_well and reading.lock is None,
     )
-    report.print_result(progress, update, account, as_json=job.as_json)
+    resting.count_resting(reading, tally)
+    written = await resting.all_exports(project, update)
+    report.print_result(progress, update, written, account, as_json=job.as_json)
+    if (
+        memos
+        and went_well
+        and not (
+            reading.errors or tally.unsent.total() or reading.contents != update.reading.contents
+        )
+    ):
+        await resting.keep_resting(memos, job.flags, job.keep_machine, project, update)
     if reading.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
         return Exit.BAD_INPUT
     # A repository's page that has always been somebody else's is no reason to fail every week.

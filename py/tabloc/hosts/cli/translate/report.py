@@ -272,8 +272,15 @@ def _print_table(plan: Plan, files: Account) -> None:
     print_table(titles, cells)
 
 
-def print_result(progress: Progress, update: Update, files: Account, *, as_json: bool) -> None:
-    written = [(file.export, file.is_changed) for file in update.files]
+def print_result(
+    progress: Progress,
+    update: Update,
+    written: Sequence[tuple[Export, bool]],
+    files: Account,
+    *,
+    as_json: bool,
+) -> None:
+    """`written` has each export, and whether its file changed."""
     if files.prune:
         paths = {export.path for export, changed in written if changed}
         files.obsolete[:] = [text for text in files.obsolete if text.path in paths]
