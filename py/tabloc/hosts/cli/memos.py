@@ -110,7 +110,7 @@ def _seal(basis: object, body: bytes) -> bytes:
 @cache
 def _program() -> str:
     """A digest of Tabloc's own files, and of the versions of Python and of every library."""
-    own = []
+    own: list[str] = []
     for parent, folders, names in os.walk(_PACKAGE):
         built = ("__pycache__", "site") if parent == str(_PACKAGE) else ("__pycache__",)
         folders[:] = [name for name in folders if name not in built]

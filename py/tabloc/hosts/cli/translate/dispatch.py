@@ -62,7 +62,7 @@ async def _run(
     if root and (sources := await _sources_named(job, root, everything)) is not None:
         async with job.project(root, everything) as project:
             folder = memos.folder if memos else DiskFolder(root)
-            memo = memos and recall_resting(memos, job.flags, job.keep_machine)
+            memo = recall_resting(memos, job.flags, job.keep_machine) if memos else None
             reader = partial(
                 read_repository, project, folder, everything, prune=job.prune, memo=memo
             )
