@@ -125,7 +125,7 @@ class Runner:
             else:
                 assert "${{" not in step["run"]
                 (temp / "output").write_text("")
-                ran = subprocess.run(
+                self.step = subprocess.Popen(
                     [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
                     cwd=workspace / filled(step.get("working-directory", ".")),
                     env=environment | {name: filled(v) for name, v in step["env"].items()},
@@ -133,7 +133,8 @@ class Runner:
                     stderr=subprocess.STDOUT,
                     encoding="utf-8",
                 )
-                status, log = status or ran.returncode, log + ran.stdout
+                log += self.step.communicate()[0]
+                status = status or self.step.returncode
                 outputs = dict(o.split("=", 1) for o in (temp / "output").read_text().splitlines())
             context |= {f"steps.{step.get('id')}.outputs.{n}": v for n, v in outputs.items()}
         outputs = {

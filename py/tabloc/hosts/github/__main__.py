@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def check(arguments: list[str], *, frozen: bool) -> int:
     for error in checked.report.get("unreadable", ()):
         say(annotation("error", error["cause"], error["file"], error["line"]))
     for each in summary.worst_first(checked.report):
-        message = f"{each['message']} ({each['locale']}: {each['id']})"
+        message = f"{each['message']} ({each['locale']}: {summary.one_line(each['source'])})"
         say(annotation(each["severity"], message, each["file"], each["line"], each["check"]))
     add_summary(summary.of_check(checked))
     if frozen and (status := run_tabloc("status", ["--frozen"])).status:
@@ -79,6 +80,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell may have turned it off.
     try:
         sys.exit(main())
     except TablocError as error:

@@ -34,8 +34,10 @@ def run_tabloc(command: str, arguments: Sequence[str] = ()) -> CommandResult:
         try:
             output, messages = child.communicate()
         except KeyboardInterrupt:
-            # A cancelled job signals only this process. The child saves the answers on their way.
-            child.send_signal(signal.SIGTERM)
+            # A cancelled job signals only this process. The child saves the answers on their way,
+            # until the runner insists: nothing may write to the database while it is cached.
+            signal.signal(signal.SIGTERM, lambda *_: child.kill())
+            child.terminate()
             log(child.communicate()[1])
             raise
     log(messages)

@@ -41,9 +41,7 @@ def of_check(check: CommandResult) -> str:
     if not (report := check.report):
         return of_failure(check)
     found = f"{counted(report['errors'], 'error')}, {counted(report['warnings'], 'warning')}"
-    findings = [
-        (f["severity"], f"{_place(f)} {f['id']}", f["message"]) for f in worst_first(report)
-    ]
+    findings = [(f["severity"], _place(f), f["source"], f["message"]) for f in worst_first(report)]
     unreadable = [(_place(error), error["cause"]) for error in report["unreadable"]]
     lines = ["## Checks", "", f"Checked {counted(report['texts'], 'text')}: {found}."]
     return "\n".join([*lines, *_section("Findings", findings), *_section("Unreadable", unreadable)])
@@ -63,6 +61,11 @@ def worst_first(report: dict[str, Any]) -> list[dict[str, Any]]:
     return sorted(report.get("findings", ()), key=lambda finding: finding["severity"] != "error")
 
 
+def one_line(text: str) -> str:
+    text = " ".join(printable(text).split())
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+
+
 def _place(entry: dict[str, Any]) -> str:
     return f"{entry['file']}:{entry['line']}" if entry["line"] else str(entry["file"])
 
@@ -76,8 +79,6 @@ def _section(title: str, rows: Sequence[Sequence[str]]) -> list[str]:
 
 def _code(text: str) -> str:
     """There it is no markup, mentions nobody, and closes no issue."""
-    text = " ".join(printable(text).split())
-    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
-    text = re.sub("`{4,}", "```…", text)
+    text = re.sub("`{4,}", "```…", one_line(text))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"

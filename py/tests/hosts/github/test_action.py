@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -36,18 +37,16 @@ def test_an_open_pull_request_is_updated_with_no_cache_and_no_second_payment(tea
 
 @pytest.mark.parametrize("team", ["my app/"], indirect=True)
 def test_a_check_annotates_and_keeps_text_as_text(team):
-    key = "a\n::warning::x ``` @anna <b>[c](d)"
-    team.push("en.json", **{key: "Hello, {name}"})
-    team.push("de.json", **{key: "Hallo"})
+    text = "a\n::warning::x ``` @anna <b>[c](d)"
+    team.push("en.json", note=f"{text} {{name}}")
+    team.push("de.json", note=text)
     job = team.runner.run(
         "refs/pull/1/merge", command="check", frozen="true", working_directory="my app"
     )
     assert job.status == 1 and not team.runner.caches and not team.api.pulls
     obeyed = re.sub(r"(?ms)^::stop-commands::(\w+)$.*?^::\1::\n", "", job.log).splitlines()
-    assert [line.split("::")[1] for line in obeyed] == [
-        "error file=my app/de.json,line=2,title=placeholders",
-        "error ",
-    ]
+    commands = [line.split("::")[1] for line in obeyed]
+    assert commands == ["error file=my app/de.json,line=2,title=placeholders", "error "]
     page = MarkdownIt().render(job.summary)
     assert "@anna &lt;b&gt;[c](d)" in page and "hello" in page
     assert not re.search("@anna|<b>|<a ", re.sub("<code>.*?</code>", "", page))
@@ -84,6 +83,20 @@ def test_a_push_during_a_run_wins_and_the_results_are_cached(team, server):
     team.translate()
     assert team.german()["hello"] == "Moin, {name}" and "bye" in team.german()
     assert len(server.texts) == 2
+
+
+@wide
+def test_a_cancelled_job_caches_the_answers_that_were_on_their_way(team, server):
+    server.hold()
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(team.translate, status=130)
+        server.wait_for(held=1, timeout=120)
+        team.runner.step.send_signal(signal.SIGINT)
+        server.release()
+        job.result()
+    assert not team.api.pulls
+    team.translate()
+    assert list(team.german()) == ["hello"] and len(server.texts) == 1
 
 
 @wide
