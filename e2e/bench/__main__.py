@@ -3,7 +3,17 @@
 import sys
 from contextlib import ExitStack
 
-from e2e.bench import growth, hints, office, one_file, responsiveness, start, throughput, weekly
+from e2e.bench import (
+    growth,
+    hints,
+    office,
+    one_file,
+    reopening,
+    responsiveness,
+    start,
+    throughput,
+    weekly,
+)
 from e2e.bench.rig import Rig
 
 MEASURES = {
@@ -12,6 +22,7 @@ MEASURES = {
     "provider": throughput.provider,
     "start": start.warm_start,
     "download": start.download,
+    "reopening": reopening.repository,
     "saving": responsiveness.saving,
     "busy": responsiveness.during_a_run,
     "hints": hints.choosing,

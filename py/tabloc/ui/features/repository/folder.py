@@ -20,6 +20,8 @@ from tabloc.repository.remembered import choose_layout, current_config
 from tabloc.repository.setting_up import with_fallbacks, with_syntaxes, without_unreadable
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.tree import FolderTree
+from tabloc.repository.watching import WatchedFolder
+from tabloc.tracking.changes import TextChanges
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, query
 from tabloc.ui.core.route import Route
@@ -29,6 +31,7 @@ from tabloc.ui.features.frame.shell import report
 from tabloc.ui.features.projects import home, privacy
 from tabloc.ui.features.repository import views
 from tabloc.ui.features.repository.existing import existing_project
+from tabloc.ui.features.repository.last_read import LastRead, basis_of
 from tabloc.ui.features.repository.page_folder import FolderCalls, PageFolder
 
 _UPLOAD_LIFE_SECONDS = 10 * 60
@@ -171,7 +174,7 @@ async def _resume(app: App, opened: Opened) -> None:
     attachment = app.workspace.state(Attachment)
     then, attachment.then = attachment.then, None
     await _attach(app, app.workspace, opened)
-    await (then() if then else read_and_report(app, opened))
+    await (then() if then else _read_if_changed(app, opened))
 
 
 async def _create(app: App, opened: Opened) -> None:
@@ -222,12 +225,36 @@ def report_reading(workspace: Workspace, reading: Reading) -> None:
 
 
 async def read_and_report(app: App, opened: Opened) -> Reading:
-    workspace = app.workspace
-    reading, _ = await read(workspace, opened)
+    workspace, watched = app.workspace, WatchedFolder(opened.folder)
+    last = workspace.state(LastRead)
+    last.basis, before = None, await basis_of(app, workspace)
+    reading, _ = await read(workspace, replace(opened, folder=watched))
+    after = await basis_of(app, workspace)
+    # A remark on what this read changed may not be made again. Usages are found once for a read.
+    is_settled = after == before or not views.remarks(reading)
+    if is_settled and not (reading.errors or watched.has_changed or workspace.project.find_usages):
+        last.seen, last.basis = watched.seen, after
+        report_reading(workspace, replace(reading, changes=TextChanges(), adopted=0))
+        last.report = workspace.reports["folder"]
     workspace.reports.pop("run", None)
     report_reading(workspace, reading)
     app.close_dialog()
     return reading
+
+
+async def _read_if_changed(app: App, opened: Opened) -> None:
+    workspace = app.workspace
+    last = workspace.state(LastRead)
+    async with workspace.state(Attachment).turn:
+        workspace.require_idle()
+        holds = await last.holds(app, workspace, opened.folder)
+    if holds:
+        workspace.reports.pop("run", None)
+        workspace.reports["folder"] = last.report
+        workspace.relist()
+        app.close_dialog()
+    else:
+        await read_and_report(app, opened)
 
 
 @action
@@ -235,7 +262,7 @@ async def again(app: App, form: FormData) -> None:
     """An upload shows the folder as it was, so only a new one can show it as it is."""
     if opened := await reach(app):
         if opened.in_place:
-            await read_and_report(app, opened)
+            await _read_if_changed(app, opened)
         else:
             ask_for_folder(app)
 
