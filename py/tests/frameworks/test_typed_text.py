@@ -3,7 +3,8 @@
 import pytest
 
 from tabloc.project.configuring import configure
-from tabloc.project.editing.edits import row_layout, save_edit
+from tabloc.project.editing.edits import save_edit
+from tabloc.project.editing.rows import row_layout
 from tests.formats.cases.android import errors as aapt2_errors
 from tests.formats.independent import run_consumer
 from tests.support import add, downloads, rows

@@ -9,12 +9,11 @@ from tabloc.inline.sentences import cut_at, flat_text
 from tabloc.memory import paragraphs
 from tabloc.memory.cuts import cuts_of
 from tabloc.memory.paragraphs import SentencePair
-from tabloc.model.runs import Choice, Runs, joined, split_gap
+from tabloc.model.runs import Runs, joined, split_gap
 from tabloc.project.editing.edits import by_sentence
-from tabloc.project.editing.rows import Row
+from tabloc.project.editing.rows import Row, can_be_cut
 from tabloc.project.editing.undo import SentenceChange, change_rows
 from tabloc.project.project import Project
-from tabloc.store.grid import NOT_PROSE
 from tabloc.terms.phrases import UNSPACED
 
 _BETWEEN_WORDS = re.compile(
@@ -22,11 +21,6 @@ _BETWEEN_WORDS = re.compile(
     r"|(?<=[.!?;:\ufffc])(?=[^\W\d_a-z])"
 )
 _CHANGED = "This text has changed meanwhile. Try again."
-
-
-def can_be_cut(row: Row) -> bool:
-    texts = (*row.block.source, *(row.target.runs if row.target else ()))
-    return row.block.kind not in NOT_PROSE and not any(isinstance(run, Choice) for run in texts)
 
 
 def words_of(runs: Runs) -> list[Runs]:

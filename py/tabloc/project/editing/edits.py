@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from tabloc.errors import TablocError
 from tabloc.inline.liberties import breakages
 from tabloc.inline.prose import has_text
-from tabloc.inline.segments import Layout, layout
 from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem
 from tabloc.memory import paragraphs
@@ -15,7 +14,7 @@ from tabloc.memory.standing import with_source_for_gaps
 from tabloc.model.blocks import Block, Change, RemoveTarget, SetTarget
 from tabloc.model.runs import Code, Runs
 from tabloc.model.targets import FROM_EDITOR, UNREAD, Maker, Origin, Review, Status, Target
-from tabloc.project.editing.rows import Row
+from tabloc.project.editing.rows import Row, row_layout
 from tabloc.project.editing.typed import with_typed_codes
 from tabloc.project.editing.undo import SentenceChange, change_rows
 from tabloc.project.guidance import context_of
@@ -26,13 +25,6 @@ from tabloc.project.quality.supplied import supplied_values
 from tabloc.store.blocks import Skip
 
 _CHANGED_MEANWHILE = "This text changed while you were editing it. Open it again."
-
-
-def row_layout(row: Row) -> Layout:
-    """The flat texts that the row is edited as: one, or one for each plural form."""
-    return layout(
-        row.block.source, row.locale, row.target.runs if row.target else (), row.block.syntax
-    )
 
 
 def _person(project: Project, row: Row) -> Origin:

@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tabloc.errors import StorageError
+from tabloc.inline.segments import Layout, layout
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Runs, load_runs
+from tabloc.model.runs import Choice, Runs, load_runs
 from tabloc.model.states import DOUBTFUL, State
 from tabloc.model.targets import Target
 from tabloc.project.project import Project
@@ -130,3 +131,17 @@ async def rows_by_machine(project: Project, locale: str, ids: Sequence[int]) -> 
     """The rows with a real translation that no person has made theirs."""
     async with project.reading():
         return grid.made_by_machine(project.database, locale, ids)
+
+
+def row_layout(row: Row) -> Layout:
+    """The flat texts that the row is edited as: one, or one for each plural form."""
+    return layout(
+        row.block.source, row.locale, row.target.runs if row.target else (), row.block.syntax
+    )
+
+
+def can_be_cut(row: Row) -> bool:
+    texts = (*row.block.source, *(row.target.runs if row.target else ()))
+    return row.block.kind not in grid.NOT_PROSE and not any(
+        isinstance(run, Choice) for run in texts
+    )

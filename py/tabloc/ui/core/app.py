@@ -64,6 +64,8 @@ class App(FeatureState):
 
     async def handle(self, name: str, args: dict[str, Any], blobs: Sequence[bytes] = ()) -> object:
         kind, function = find(name, HandlerKind.ACTION, HandlerKind.QUERY)
+        if kind is HandlerKind.ACTION:
+            self.painter.postponed = ()
         with urgent():
             try:
                 return await function(self, FormData(args, blobs))

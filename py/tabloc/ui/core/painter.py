@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from htpy import fragment
@@ -28,6 +29,9 @@ class Painter:
         self._app = app
         self.lock = asyncio.Lock()
         """Held while painting, so that the route does not change halfway."""
+        self.postponed: Collection[str] = ()
+        """Regions that stay empty for now. The next action ends that."""
+        self.has_sent_rows = asyncio.Event()
         self._shown: dict[str, str] = {}
         self._wanted = False
         self._painting: asyncio.Task[None] | None = None
@@ -63,7 +67,7 @@ class Painter:
         names = list(_ROOTS)
         for name in names:
             shown[name] = await self._render(name)
-            names += _SLOT.findall(shown[name])
+            names += (one for one in _SLOT.findall(shown[name]) if one not in self.postponed)
         changed = {name: html for name, html in shown.items() if self._shown.get(name) != html}
         self._shown = shown
         if changed:

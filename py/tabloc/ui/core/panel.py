@@ -13,8 +13,7 @@ import htpy as h
 
 from tabloc.memory.paragraphs import lined_up, paired, sentence_pairs_of, source_sentences
 from tabloc.model.runs import Runs, runs_to_json
-from tabloc.project.editing.edits import row_layout
-from tabloc.project.editing.rows import Row, rows_at
+from tabloc.project.editing.rows import Row, row_layout, rows_at
 from tabloc.ui.core.app import App
 
 Key: TypeAlias = Literal["match", "term"] | None

@@ -114,6 +114,21 @@ NOTICES = (
 )
 """The regions between a project's toolbar and its screen."""
 
+AFTER_ROWS = (
+    "languages.sidebar",
+    "files.sidebar",
+    "toolbar.locales",
+    "backup.reminder",
+    "editing.offer",
+    "preview.pane",
+    *PANELS,
+    "aligning.waiting",
+    "run.progress",
+    "review.progress",
+    "remote_notice.view",
+)
+"""The regions that wait for the grid's first rows when a page is loaded, as do their imports."""
+
 PROJECT_MENU = (
     MenuEntry("settings.show", "Project settings…", "sliders"),
     MenuEntry("plan.show", "Plan and price…", "chart"),

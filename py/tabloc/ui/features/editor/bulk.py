@@ -11,7 +11,7 @@ from tabloc.project.editing.edits import clear_rows, confirm_rows, set_excluded
 from tabloc.project.editing.rows import find_rows, row_states, rows_by_machine
 from tabloc.project.runs.selection import Selection, chosen_provider
 from tabloc.store.grid import RowFilter
-from tabloc.ui.components import button, checkbox, dialog
+from tabloc.ui.components import checkbox, dialog
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
 from tabloc.ui.core.states import STATE_STYLES
@@ -22,27 +22,6 @@ from tabloc.ui.features.runs import plan
 _READY = (State.MACHINE, State.MEMORY, State.HUMAN)
 _IN_DOUBT = (State.STALE, State.REVIEW, State.DRAFT, State.PARTIAL, State.COPIED)
 _UNTRANSLATED = (State.MISSING, State.FAILED, State.PSEUDO)
-
-
-def actions_menu(wanted: RowFilter) -> h.Node:
-    """Excluding is no part of undo, so it is never offered for a whole project at a click."""
-    shows_excluded = wanted.states == {State.SKIPPED}
-    may_exclude = wanted != RowFilter(wanted.locale) and not shows_excluded
-    return [
-        button(
-            "Actions", symbol="down", title="On the listed texts (Alt+A)", popovertarget="bulk-menu"
-        ),
-        h.div(".menu", id="bulk-menu", popover="auto")[
-            button("Replace…", "replace.show", symbol="search"),
-            button("Confirm all…", "bulk.ask_to_confirm", symbol="check"),
-            button("Translate the missing", "bulk.translate_missing", symbol="play"),
-            button("Retranslate…", "bulk.retranslate", symbol="again"),
-            may_exclude
-            and button("Exclude all", "bulk.exclude", {"excluded": True}, symbol="exclude"),
-            shows_excluded and button("Include all", "bulk.exclude", symbol="plus"),
-            button("Undo", "editing.undo", symbol="include"),
-        ],
-    ]
 
 
 def shown_locale(workspace: Workspace) -> str:

@@ -41,7 +41,8 @@ async def _put_off_counting(app: App, workspace: Workspace) -> None:
         workspace.recount_later = None
         app.painter.soon()
 
-    if (await workspace.counts(workspace.filter.locale)).total() >= _MANY_TEXTS:
+    texts = (await workspace.counts(workspace.filter.locale)).total()
+    if texts * len(workspace.settings.locales) >= _MANY_TEXTS:
         if workspace.recount_later:
             workspace.recount_later.cancel()
         workspace.recount_later = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, recount)

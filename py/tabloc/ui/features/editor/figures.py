@@ -7,7 +7,6 @@ import htpy as h
 from tabloc.model.figures import ReadAs
 from tabloc.model.locales import locale_name
 from tabloc.model.states import State
-from tabloc.project.editing.figures import choose_spelling, respell_figures
 from tabloc.project.editing.rows import find_rows
 from tabloc.ui.components import button, dialog, field, notice, select
 from tabloc.ui.core.app import App
@@ -68,6 +67,8 @@ async def ask(app: App, form: FormData) -> None:
 
 @action
 async def respell(app: App, form: FormData) -> None:
+    from tabloc.project.editing.figures import respell_figures  # Slow to import.
+
     workspace = app.workspace
     read_as = {ReadAs(chosen) for name in ("dates", "numbers") if (chosen := form.text(name))}
     rows = await _listed(workspace)
@@ -83,4 +84,6 @@ async def respell(app: App, form: FormData) -> None:
 
 @action
 async def choose(app: App, form: FormData) -> None:
+    from tabloc.project.editing.figures import choose_spelling  # Slow to import.
+
     await choose_spelling(app.workspace.project, form["locale"], form["row"], form["offer"])

@@ -162,6 +162,8 @@ async def window(app: App, form: FormData) -> object:
         version = row_version(row, context)
         html = None if form["have"].get(str(row.id)) == version else str(row_view(row, context))
         rows.append({"id": row.id, "index": places[row.id], "version": version, "html": html})
+    if rows:
+        app.painter.has_sent_rows.set()
     news = {"view": name, "locale": locale, "count": len(ids), "selected": workspace.selected}
     return news | {"rows": rows}
 

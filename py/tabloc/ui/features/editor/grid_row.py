@@ -24,9 +24,7 @@ from tabloc.model.locales import locale_name
 from tabloc.model.runs import Code, Runs, plain_text, runs_to_json
 from tabloc.model.states import State
 from tabloc.model.targets import Review
-from tabloc.project.editing.cutting import can_be_cut
-from tabloc.project.editing.edits import row_layout
-from tabloc.project.editing.rows import RefusedAnswer, Row
+from tabloc.project.editing.rows import RefusedAnswer, Row, can_be_cut, row_layout
 from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding

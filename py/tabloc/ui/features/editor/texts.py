@@ -4,12 +4,11 @@ from collections import Counter
 
 import htpy as h
 
-from tabloc.checks.registry import title_of
 from tabloc.model.locales import locale_name
 from tabloc.model.states import State
 from tabloc.project.project import Project
 from tabloc.store.findings import open_findings
-from tabloc.store.grid import ANY_FINDING, COMMENTED, WORST_FIRST, commented_rows
+from tabloc.store.grid import ANY_FINDING, COMMENTED, WORST_FIRST, RowFilter, commented_rows
 from tabloc.ui.components import (
     button,
     notice,
@@ -23,7 +22,6 @@ from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
-from tabloc.ui.features.editor.bulk import actions_menu
 from tabloc.ui.features.editor.grid import PAGE_ROWS, Paging
 
 _UNCONFIRMED = frozenset(State) - {State.CONFIRMED, State.SKIPPED, State.LOCKED}
@@ -71,7 +69,7 @@ async def filters(app: App) -> h.Node:
     unconfirmed = f"Not confirmed ({sum(counts[state] for state in _UNCONFIRMED):,})"
     found = await workspace.once(_count_findings, wanted.locale, wanted.file)
     findings = [
-        (name, f"{_FINDING_GROUPS.get(name) or title_of(name)} ({found[name]:,})")
+        (name, f"{_FINDING_GROUPS.get(name) or _title_of(name)} ({found[name]:,})")
         for name in dict.fromkeys((*_FINDING_GROUPS, *sorted(found), wanted.finding))
         if name and (found[name] or name == wanted.finding)
     ]
@@ -109,8 +107,14 @@ async def filters(app: App) -> h.Node:
         len(pages) > 1
         and select("page", pages, workspace.state(Paging).page, aria_label="Rows", **change),
         h.span(".hint.row-count")[counted(matching, "text")],
-        actions_menu(wanted),
+        _actions_menu(wanted),
     ]
+
+
+def _title_of(check: str) -> str:
+    from tabloc.checks.registry import title_of  # Slow to import, and there may be no findings.
+
+    return title_of(check)
 
 
 async def _count_findings(project: Project, locale: str, file: int | None) -> Counter[str]:
@@ -165,3 +169,24 @@ async def copied(app: App) -> h.Node:
         button("Translate these", "bulk.translate_copied", kind="small"),
         button("Correct as is", "bulk.accept_copied", kind="small"),
     )
+
+
+def _actions_menu(wanted: RowFilter) -> h.Node:
+    """Excluding is no part of undo, so it is never offered for a whole project at a click."""
+    shows_excluded = wanted.states == {State.SKIPPED}
+    may_exclude = wanted != RowFilter(wanted.locale) and not shows_excluded
+    return [
+        button(
+            "Actions", symbol="down", title="On the listed texts (Alt+A)", popovertarget="bulk-menu"
+        ),
+        h.div(".menu", id="bulk-menu", popover="auto")[
+            button("Replace…", "replace.show", symbol="search"),
+            button("Confirm all…", "bulk.ask_to_confirm", symbol="check"),
+            button("Translate the missing", "bulk.translate_missing", symbol="play"),
+            button("Retranslate…", "bulk.retranslate", symbol="again"),
+            may_exclude
+            and button("Exclude all", "bulk.exclude", {"excluded": True}, symbol="exclude"),
+            shows_excluded and button("Include all", "bulk.exclude", symbol="plus"),
+            button("Undo", "editing.undo", symbol="include"),
+        ],
+    ]

@@ -1,6 +1,7 @@
 """The app's shell: the header, the notices, and navigation between screens."""
 
 import asyncio
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import htpy as h
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from tabloc.ui.core.workspace import Workspace
 
 _FIRST_SCREEN_SECONDS = 0.2
+_ROWS_SECONDS = 0.5
 _FIRST_FEATURES = ("adding", "toolbar", "texts", "grid", "run", "download")
 
 
@@ -38,15 +40,31 @@ async def navigate(app: App, form: FormData) -> None:
         raise
     finally:
         if "stored" in form.values:
-            app.spawn(_load_engine())
+            if app.route.project and app.route.screen == "texts":
+                app.painter.postponed = registry.AFTER_ROWS
+            app.spawn(_load_the_rest(app))
 
 
-async def _load_engine() -> None:
+async def _load_the_rest(app: App) -> None:
     """While the first screen is being read, so that the first file does not wait for it."""
+    if app.painter.postponed:
+        await _paint_after_rows(app)
     await asyncio.sleep(_FIRST_SCREEN_SECONDS)
     for feature in _FIRST_FEATURES:
         registry.module_of(feature)
         await breathe()
+
+
+async def _paint_after_rows(app: App) -> None:
+    async with app.painter.lock:  # The wait starts once the page has the grid.
+        pass
+    with suppress(TimeoutError):  # There may be no rows.
+        await asyncio.wait_for(app.painter.has_sent_rows.wait(), _ROWS_SECONDS)
+    for name in app.painter.postponed:
+        await breathe()
+        registry.module_of(name.partition(".")[0])
+    app.painter.postponed = ()
+    await app.painter.paint()
 
 
 @action
