@@ -70,6 +70,10 @@ _TEXTS = """
         AND json_type(details, '$.only_locales') = 'array'
         AND :code NOT IN (SELECT value FROM json_each(details, '$.only_locales')))
 """
+_CHOSEN = """
+    FROM json_each(:rows) j CROSS JOIN blocks b ON b.id = j.value
+    LEFT JOIN targets t ON t.locale = :locale AND t.block = b.id
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,19 +231,24 @@ def cut_by_hand(database: Database) -> list[tuple[int, str, str]]:
 
 def states_at(database: Database, locale: str, rows: Sequence[int]) -> dict[int, State]:
     found = database.connection.execute(
-        f"SELECT b.id, {_STATE} FROM json_each(:rows) j CROSS JOIN blocks b ON b.id = j.value"
-        " LEFT JOIN targets t ON t.locale = :locale AND t.block = b.id",
+        f"SELECT b.id, {_STATE} {_CHOSEN}",
         _arguments(database, locale, None) | {"rows": json.dumps(list(rows))},
     )
     return {row: State(state) for row, state in found}
 
 
 def count_states(database: Database, locale: str, file: int | None = None) -> Counter[State]:
-    rows = database.connection.execute(
-        f"SELECT {_STATE} AS state, count(*) {_TEXTS} GROUP BY state",
-        _arguments(database, locale, file),
-    )
-    return Counter({State(state): count for state, count in rows})
+    return _counted(database, _TEXTS, _arguments(database, locale, file))
+
+
+def count_states_at(database: Database, locale: str, rows: Sequence[int]) -> Counter[State]:
+    arguments = _arguments(database, locale, None) | {"rows": json.dumps(list(rows))}
+    return _counted(database, _CHOSEN, arguments)
+
+
+def _counted(database: Database, texts: str, arguments: dict[str, object]) -> Counter[State]:
+    query = f"SELECT {_STATE} AS state, count(*) {texts} GROUP BY state"
+    return Counter({State(state): n for state, n in database.connection.execute(query, arguments)})
 
 
 class Held(NamedTuple):

@@ -11,12 +11,15 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs, load_runs
 from tabloc.model.states import DOUBTFUL, State
 from tabloc.model.targets import Target
+from tabloc.pace import breathe, pages
 from tabloc.project.project import Project
 from tabloc.store import grid
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import rows_with_findings
 from tabloc.store.grid import RowFilter
 from tabloc.store.overlays import FAILURES, Payload
+
+_COUNTED_AT_ONCE = 1500
 
 
 class RefusedAnswer(NamedTuple):
@@ -111,8 +114,16 @@ async def find_rows(project: Project, wanted: RowFilter) -> list[int]:
 
 
 async def count_states(project: Project, locale: str, file: int | None = None) -> Counter[State]:
+    """During a job it gives way, as one query over a large project would hold up an edit."""
+    database = project.database
     async with project.reading():
-        return grid.count_states(project.database, locale, file)
+        if not database.jobs:
+            return grid.count_states(database, locale, file)
+        counts: Counter[State] = Counter()
+        for page in pages(grid.find_rows(database, RowFilter(locale, file)), _COUNTED_AT_ONCE):
+            await breathe()
+            counts += grid.count_states_at(database, locale, page)
+        return counts
 
 
 async def problem_rows(project: Project, locale: str, file: int | None = None) -> set[int]:

@@ -1,11 +1,13 @@
 """What the rows and the side panel say about a text."""
 
 import asyncio
+import json
 
 import lxml.html
 import pytest
 
 from tabloc.errors import TablocError
+from tabloc.project.editing.rows import count_states
 from tabloc.ui.core.project_list import ProjectSummary, told_apart
 from tabloc.ui.features.editor import best_matches
 
@@ -131,3 +133,27 @@ def test_only_what_differs_is_said():
     first, second, other = told_apart([*entries, ProjectSummary("c", "y", 0, {})])
     assert first.distinction.startswith("started") and "1971" in first.distinction
     assert "1972" in second.distinction and other.title == "y"
+
+
+async def test_a_reloaded_page_gets_its_rows_first_and_then_all_the_rest(browser, tab):
+    await tab.add({"en.json": '{"open": "Open it"}'})
+    await tab.do("languages.add", locales="de")
+    reloaded = type(tab)(browser, None)
+    await reloaded.do("frame.navigate", hash=tab.app.route.hash, stored={})
+    assert "languages.sidebar" not in reloaded.regions
+    assert list(await reloaded.rows()) == ["open"]
+    async with asyncio.timeout(20):
+        while reloaded.regions.keys() != tab.app.painter._shown.keys():
+            await asyncio.sleep(0.01)
+    assert "German" in reloaded.text("languages.sidebar")
+
+
+async def test_texts_are_counted_alike_during_a_job(tab):
+    await tab.add({"en.json": json.dumps({f"k{n}": f"Text {n}" for n in range(1600)})})
+    await tab.do("languages.add", locales="de")
+    await tab.edit("k1", "Text eins")
+    project = tab.app.workspace.project
+    at_rest = await count_states(project, "de")
+    with project.database.job():
+        assert await count_states(project, "de") == at_rest
+    assert sorted(at_rest.values()) == [1, 1599]
