@@ -36,7 +36,11 @@ _ALONE = (
 _GLOBS = r"\*(?:\.[\w*+-]++)++(?:[ ;,]++\*(?:\.[\w*+-]++)++)*+"
 _FILTERS = rf"\((?:{_GLOBS}|\*)\)(?:;;|\|{_GLOBS}\|?)?|\|{_GLOBS}\|?"
 _FIND = lazy_pattern("|".join((*_PAIRS, *_ALONE, f"(?P<filter>{_FILTERS})")))
-_has_sign = re.compile(r"`|\]\(|--[a-z]|[(|]\*").search
+
+
+def _has_sign(text: str) -> bool:
+    """Quicker than a pattern, and asked of every text."""
+    return "`" in text or "](" in text or "--" in text or "(*" in text or "|*" in text
 
 
 class Embedded(NamedTuple):

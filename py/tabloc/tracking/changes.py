@@ -22,9 +22,11 @@ class Named(NamedTuple):
     @classmethod
     def of(cls, path: str, block: Block) -> "Named":
         """A text without a key goes by its first words."""
+        if block.name:
+            return cls(path, block.name)
         words = " ".join(spelled(block.source).split())
         cut = words if len(words) <= _NAME_LENGTH else words[: _NAME_LENGTH - 1] + "…"
-        return cls(path, block.name or cut)
+        return cls(path, cut)
 
 
 @dataclass(slots=True)

@@ -59,6 +59,8 @@ def reconcile(
     A file that is not `on_disk` was dropped on the page, and may be older than the last download.
     """
     source, stored = translation.source, translation.stored
+    if not (translation.texts or stored.seen):
+        return
     known = {(entry.key, entry.target) for entry in stored.others}
     for key, (row, _, block) in source.stored.items():
         target, text = targets.get(row), translation.texts.get(key)

@@ -63,7 +63,7 @@ def _with_places(translation: TranslationFile, entries: list[LedgerEntry]) -> li
 def _with_details(entry: LedgerEntry, block: Block) -> LedgerEntry:
     if entry.details:
         return entry
-    return entry._replace(details=details_of(block, by_person=entry.by_person))
+    return LedgerEntry(*entry[:-1], details_of(block, by_person=entry.by_person))
 
 
 def as_written(
@@ -80,7 +80,6 @@ def as_written(
         stamp, row = stamp_of(found, keyless=source.is_keyless), source.stored[block.id].row
         target, output = targets.get(row), outputs.get(block.id)
         old = translation.texts.get(block.id)
-        entry = LedgerEntry(block.id, block.hash, stamp)
         if target and target.runs == (output.runs if output else found.runs):
             entry = LedgerEntry.of(block.id, target, stamp)
             recorded.seen[str(row)] = str(Seen.of(entry, target))
@@ -93,7 +92,9 @@ def as_written(
         ):
             entry = old.entry._replace(target=stamp).left_behind()
         elif target and output and output.runs != block.source and target.source != block.hash:
-            entry = entry._replace(flags=(MIXED,))
+            entry = LedgerEntry(block.id, block.hash, stamp, flags=(MIXED,))
+        else:
+            entry = LedgerEntry(block.id, block.hash, stamp)
         return _with_details(entry, block)
 
     if source.is_keyless:

@@ -15,6 +15,7 @@ def bare(text: str) -> str:
     return text if text.isascii() else normalize("NFC", _ACCENTS.sub("", normalize("NFD", text)))
 
 
+@lru_cache(maxsize=8)
 def own_words(source: str, answer: str) -> list[str]:
     """Those that the answer did not take over, as it does names, commands and borrowed words."""
     taken = set(WORDS(bare(source)))

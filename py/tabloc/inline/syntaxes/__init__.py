@@ -20,7 +20,9 @@ SYNTAX_SETTING = "syntax"
 FRAMEWORKS = "frameworks"
 """Among a file's settings, the syntaxes that manifests name, the nearest first, with spaces."""
 
-_PLACEHOLDER = lazy_pattern(r"\{\{[^{}\n]++\}\}|[%$]?\{\w++\}|%[a-z_]{3,}+%|%(?:[0-9]\$)?[sd@]")
+_PLACEHOLDER = lazy_pattern(
+    r"\{\{[^{}\n]++\}\}|\{\w++\}|[%$]\{\w++\}|%[a-z_]{3,}+%|%(?:[0-9]\$)?[sd@]"
+)
 _ICU_BRANCHES = re.compile(r", ?(?:plural|select|selectordinal) ?,[^\n]*+")
 _SIGN_WEIGHT = 3
 _OUTWEIGHED = 4
