@@ -61,7 +61,8 @@ class _CommandsOnDemand(Mapping[str, Any]):
 
 class _TablocGroup(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": _CommandsOnDemand()})
+        settings["commands"] = _CommandsOnDemand()
+        super().__init__(**settings)
 
 
 app = typer.Typer(

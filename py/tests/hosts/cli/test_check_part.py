@@ -91,3 +91,12 @@ def test_a_made_up_region_is_no_source(tabloc, named):
         ("app_zh-LZH.arb", "placeholders")
     ]
     assert (report["texts"], report["unreadable"]) == (2, [])
+
+
+@pytest.mark.parametrize("named", ["app_xx.arb app_de.arb", "app_xx.arb app_de.arb app_en.arb"])
+def test_an_unknown_code_is_no_source(tabloc, named):
+    texts = {"en": "Hello {name}", "de": "Hallo {name}", "xx": "Ahoy {nom}"}
+    write({f"app_{c}.arb": {"@@locale": c, "k": text} for c, text in texts.items()})
+    report = json.loads(tabloc("check", *named.split(), "--json").out)
+    assert (report["texts"], report["findings"]) == (1, [])
+    assert [error["file"] for error in report["unreadable"]] == ["app_xx.arb"]

@@ -1,6 +1,7 @@
 """The files named to `tabloc check`, read into a project as sources and their translations."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,18 @@ from tabloc.store.files import FileRecord, Role
 
 _NO_SOURCE = "its source was not found; name that file too, and its language with --from"
 _NO_TRANSLATION = "it holds no translation; name one too, and its language with --to if need be"
+
+
+def _has_unknown_code(source: FileRecord, translations: Sequence[FileRecord]) -> bool:
+    """As app_xx.arb has, beside app_de.arb."""
+    patterns = [
+        rf"{re.escape(mark.before)}[a-z]{{2,3}}([-_]\w+)*{re.escape(mark.after)}"
+        for translation in translations
+        for mark in marks(translation.path)
+        if mark.before.endswith((".", "_", "-"))
+    ]
+    is_known = any(mark.certain for mark in marks(source.path))
+    return not is_known and any(re.fullmatch(pattern, source.path) for pattern in patterns)
 
 
 class NamedFiles:
@@ -34,7 +47,10 @@ class NamedFiles:
         await self._add(files)
         await self._pair(locale)
         for record in self._project.files.sources():
-            if self._is_foreign(record) and self._project.files.translations(record):
+            translations = self._project.files.translations(record)
+            if translations and (
+                self._is_foreign(record) or _has_unknown_code(record, translations)
+            ):
                 await self._demote(record)
         lone = [record for record in self._project.files.all() if self._lacks_source(record)]
         sources = (next(filter(Path.is_file, self._source_paths(r)), None) for r in lone)
@@ -100,7 +116,7 @@ class NamedFiles:
                 if source.role is not Role.SOURCE:
                     locale = self._project.settings.source_locale
                     await correct_file(self._project, source.id, role=Role.SOURCE, locale=locale)
-                for each in (*translations, record):
+                for each in (*translations, record) if self._is_foreign(record) else translations:
                     await self._attach(each, each.locale, source)
 
     async def _attach(self, record: FileRecord, locale: str, source: FileRecord) -> None:
