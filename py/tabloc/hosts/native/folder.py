@@ -11,15 +11,14 @@ from tabloc.repository.folder import FolderEntry, inside, is_inside, size_limit
 class DiskFolder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+        self._top = str(self.root).rstrip(os.sep) + os.sep  # Paths are slow, and files many.
 
     def locate(self, path: str) -> Path:
-        real = Path(os.path.realpath(self.root / inside(path)))
-        if not (real.is_relative_to(self.root) and is_inside(self._relative(real))):
+        real = os.path.realpath(self._top + inside(path))
+        is_below = os.path.normcase(real).startswith(os.path.normcase(self._top))
+        if not (is_below and is_inside(real[len(self._top) :].replace(os.sep, "/"))):
             raise FormatError("a link leads from it out of the repository, or into .git", path=path)
-        return real
-
-    def _relative(self, real: Path) -> str:
-        return real.relative_to(self.root).as_posix()
+        return Path(real)
 
     async def entries(self, path: str) -> list[FolderEntry]:
         """A link is listed as git lists it, as a file, so no walk goes round in circles."""

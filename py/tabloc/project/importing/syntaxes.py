@@ -59,11 +59,11 @@ def note_plural_forms(project: Project, translations: Sequence[TranslationFile])
         plurals = {k: s for k, s in source.stored.items() if advice and sole_plural(s.block.source)}
         theirs = [key for key in plurals if key in texts and texts[key].entry.by_person]
         pairs = ((plurals[key].block.source, texts[key].found.runs) for key in theirs)
-        forms = order_shown_by(pairs, locale)
+        forms = order_shown_by(pairs, locale) if theirs else []
         _set_shown_forms(project, source, locale, forms)
         if locale in source.record.plural_forms:
             continue
-        if len(categories(locale, "integer")) > 2 and plurals.keys() - texts.keys():
+        if plurals.keys() - texts.keys() and len(categories(locale, "integer")) > 2:
             coarse[advice].add(locale)
     return [f"{', '.join(sorted(locales))}: {advice}" for advice, locales in coarse.items()]
 

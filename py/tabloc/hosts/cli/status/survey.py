@@ -9,7 +9,6 @@ from typing import Any
 from tabloc.errors import StorageError, TablocError
 from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.opening import default_store, load_config, project_at, settings_of
-from tabloc.hosts.cli.translate.resting import recall_resting
 from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.model.states import Standing
 from tabloc.project.configuring import configure
@@ -55,6 +54,8 @@ async def _with_database(
     root: Path, memos: Memos, reading: Reading, spared: dict[str, Any]
 ) -> tuple[Reading, set[TextPlace]]:
     """It has nothing to add about a source that the last run left at rest."""
+    from tabloc.hosts.cli.translate.resting import recall_resting  # Slow to import.
+
     memo = recall_resting(Memos(root, "translate"))
     memo.notes = {path: note for path, note in memo.notes.items() if path in spared}
     async with project_at(root, scratch=True) as project:
