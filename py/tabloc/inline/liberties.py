@@ -19,6 +19,7 @@ from tabloc.inline.evidence import (
     without_supplied,
 )
 from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities, selector_identity
+from tabloc.inline.omissions import done_without
 from tabloc.inline.plurals import categories, integers
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.syntaxes import syntax_named
@@ -35,6 +36,8 @@ OMITTED = "…"
 _STYLES = {"b", "strong", "i", "em", "u", "s", "del", "ins", "mark", "small", "big", "sub", "sup"}
 _STYLES |= {"code", "tt", "kbd", "var", "samp", "cite", "q", "abbr", "dfn", "bdi", "br", "wbr"}
 _STYLES |= {"font"}
+_WRAPPERS = {"span", "div", "p", "ul", "ol", "li"}
+_CONTROLS = {"button", "label", "select", "option", "textarea", "form"}
 _HELP_STYLES = {"key", "keyseq", "gui", "guiseq", "emphasis", "keycap", "guilabel", "guibutton"}
 """Mallard's and DocBook's, whose pages are translated with gettext."""
 _MUTATING = ("br", "cy", "ga", "gd", "gv", "kw")
@@ -44,6 +47,7 @@ _SPELLED_AS_OTHER |= {code: {"zero", "two", "few", "many"} for code in _MUTATING
 _ZERO_IS_EXACT = ("rails", "i18next", "arb")
 _is_markdown = re.compile(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
 _is_bound = re.compile(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
+_sets_direction = re.compile(r"""\sdir\s*=|["';\s]direction\s*:""").search
 _is_anchor = re.compile(
     r'<a(?:\s+(?:id|name|href|class|title|aria-hidden)=(?:"[^"]*")?)+>'
 ).fullmatch
@@ -58,7 +62,8 @@ def breakages(
     source, syntax = block.source, block.syntax
     found = problems(source, target, locale, syntax)
     if not found or found[0].kind == "empty":
-        return found
+        is_separator = not _codes(source) and not any(map(str.isalnum, plain_text(source)))
+        return [] if is_separator and Choice not in map(type, source) else found
     if _is_unreadable(source):
         own = malformation(target) if _broken(target) - _broken(source) else ""
         return [Problem("syntax", own)] if own else []
@@ -75,6 +80,8 @@ def breakages(
         plain_source, plain_target, rules, partial(supplied.is_count, block, locale)
     )
     plain_target = without_supplied(block, plain_target, locale, rules, supplied)
+    if unused := done_without(plain_source, plain_target, rules):
+        plain_source = _without(plain_source, lambda code, *_: code in unused, lambda _: ())
     left = problems(plain_source, plain_target, locale, syntax)
     if _mirrors_zero_first(plain_source, plain_target, rules):
         left = [problem for problem in left if problem.kind != "placeholder"]
@@ -178,6 +185,8 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
         tag_name(c.data) for c in _codes(target) if (c.type, c.role) == ("tag", "placeholder")
     }
     help_styles = _HELP_STYLES - halves if rules.name == "gettext" else set()
+    written = {tag_name(code.data) for code in _codes(target) if code.type == "tag"}
+    is_html = any(c.type == "tag" and tag_name(c.data) in _STYLES | _WRAPPERS | {"a"} for c in own)
     is_date = any(code.type == "strftime" for code in own)
 
     def is_free(*pair: Code) -> bool:
@@ -189,6 +198,22 @@ def _plain(block: Block, target: Runs) -> tuple[Runs, Runs]:
             return False
         is_known = own.issuperset(pair)
         is_writable = _is_writable(pair[0], block) and OMITTED not in pair[-1].data
+        if pair[1:] and pair[0].type == "tag" and not _is_bound(pair[0].data):
+            name = tag_name(pair[0].data)
+            if (
+                name in _WRAPPERS
+                and not rules.maps_tags
+                and (is_html or _sets_direction(pair[0].data))
+            ):
+                return True
+            # The words of a component that is left out are shown plain, like those of a link.
+            if (
+                is_known
+                and name not in _CONTROLS
+                and name not in written
+                and rules.ignores_unused_names
+            ):
+                return True
         if pair[0] not in own and pair[0].type == MARKUP and _is_anchor(pair[0].data):
             return is_writable
         if pair[1:] and tag_name(pair[0].data) in help_styles:

@@ -33,6 +33,8 @@ class Syntax:
     """Whether `%s … %s` may become `%2$s … %1$s`."""
     skips_arguments = False
     """Whether `%3$s` is still found if `%2$s` is left out, which in C it is not."""
+    ignores_unused_names = False
+    """Whether a text is known to be shown all the same if it leaves out a named argument."""
     spaced_arguments: tuple[str, ...] = ()
     """The printf conversions that are still filled in after a space, as in `% d`."""
     maps_tags = False

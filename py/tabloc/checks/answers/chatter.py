@@ -3,7 +3,7 @@
 import re
 
 from tabloc.checks.answers.words import bare
-from tabloc.checks.base import Form
+from tabloc.checks.base import CODES, Form
 from tabloc.formats.subtitles.scripts import width
 from tabloc.inline.sentences import split_text
 from tabloc.lazy_patterns import lazy_pattern
@@ -116,7 +116,10 @@ def cut_short(form: Form) -> str | None:
     source, answer = (" ".join(text.split()) for text in (form.source, form.target))
     share = max(width(answer), len(answer)) / max(width(source), 1)
     share *= 1.35 if form.language.script in _DENSE else 1
-    if share < 0.52 and len(split_text(answer)) < len(split_text(source)):
+    sentences = split_text(source)
+    # Where each sentence has a code, the validator knows that none is lost: they were joined.
+    is_vouched_for = all(not set(CODES).isdisjoint(sentence) for sentence in sentences)
+    if share < 0.52 and len(split_text(answer)) < len(sentences) and not is_vouched_for:
         return "The answer leaves out some of the source's sentences."
     if share < 0.22 and len(source) >= 60:
         return "The answer leaves out most of the source."

@@ -9,6 +9,7 @@ from tabloc.inline.syntax import Syntax
 class EasyLocalization(Syntax):
     name = "easy_localization"
     label = "easy_localization"
+    ignores_unused_names = True
     tokens = Tokens.BRACES | Tokens.REFERENCES | Tokens.TAGS
     unescapable = Tokens.BRACES
     falls_back_to_other = True

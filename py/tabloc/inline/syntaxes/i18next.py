@@ -30,6 +30,7 @@ def numbered_categories(locale: str) -> tuple[str, ...]:
 class I18next(Syntax):
     name = "i18next"
     label = "i18next"
+    ignores_unused_names = True
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS | Tokens.REFERENCES
     borrowed = Syntax.borrowed | Tokens.UNDERSCORES
     unescapable = Tokens.DOUBLE_BRACES

@@ -13,6 +13,7 @@ _has_other_braces = re.compile(r"[{%$]\{").search
 class IcuSyntax(Syntax):
     name = "icu"
     label = "ICU, FormatJS"
+    ignores_unused_names = True
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.RUBY
     tries_base_language = False

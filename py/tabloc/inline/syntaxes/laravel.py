@@ -46,6 +46,7 @@ class _LaravelGrammar:
 class Laravel(Symfony):
     name = "laravel"
     label = "Laravel"
+    ignores_unused_names = True
     tokens = Tokens.TAGS
     borrowed = Tokens.PRINTF | Tokens.BRACES | Tokens.DOUBLE_BRACES
     form_separator = "|"

@@ -16,6 +16,7 @@ _ONE_FORM = ("id", "ja", "ko", "lo", "ms", "th", "zh")
 class Polyglot(Syntax):
     name = "polyglot"
     label = "Polyglot"
+    ignores_unused_names = True
     tokens = Tokens.RUBY | Tokens.TAGS
     unescapable = Tokens.RUBY
     form_separator = "||||"

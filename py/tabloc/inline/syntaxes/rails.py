@@ -14,6 +14,7 @@ _is_validation = re.compile(
 class Rails(Syntax):
     name = "rails"
     label = "Rails"
+    ignores_unused_names = True
     tokens = Tokens.RUBY | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.DOUBLE_BRACES
     unescapable = Tokens.RUBY

@@ -54,6 +54,7 @@ def _relabelled(runs: Runs, template: str) -> Runs:
 class Symfony(Syntax):
     name = "symfony"
     label = "Symfony"
+    ignores_unused_names = True
     tokens = GENERAL | Tokens.SYMFONY | Tokens.PIPES
     needs_every_form = True
     found_in: tuple[str, ...] = (KEYED, "xliff")

@@ -86,6 +86,7 @@ def _literal(match: re.Match[str]) -> str:
 class VueI18n(Syntax):
     name = "vue-i18n"
     label = "vue-i18n"
+    ignores_unused_names = True
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.RUBY
     count_names = ("n", "count")
