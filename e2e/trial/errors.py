@@ -27,7 +27,14 @@ FILES = """
  sct+overseerr 46a9b244 src/i18n/locale/en.json src/i18n/locale/@.json
  ether+etherpad-lite b827f5b3 src/locales/en.json src/locales/@.json
  monicahq+monica e08e9173 lang/en.json lang/@.json
- keepassxreboot+keepassxc-browser bfbb3174 keepassxc-browser/_locales/en/messages.json **/@/messages.json
+ keepassxreboot+keepassxc-browser bfbb3174 keepassxc-browser/_locales/en/messages.json
+   **/@/messages.json
+ fatfreecrm+fat_free_crm 6c7f4eee config/locales/fat_free_crm.en-US.yml **/fat_free_crm.@.yml
+ hedgedoc+react-client c7bb7bb7 locales/en.json locales/@.json
+ redmine+redmine 890812e4 config/locales/en.yml config/locales/@.yml
+ TandoorRecipes+recipes d206eddb vue3/src/locales/en.json vue3/src/locales/@.json
+ AdguardTeam+AdGuardHome 75e43ab5 client/src/__locales/en.json client/src/__locales/@.json
+ spiral-project+ihatemoney 52e5720e ihatemoney/messages.pot **/@/LC_MESSAGES/messages.po
 """
 
 
@@ -49,7 +56,7 @@ def errors_in(clone, commit, source, pattern):
 
 
 def main(clones):
-    for name, commit, source, pattern in map(str.split, FILES.strip().splitlines()):
+    for name, commit, source, pattern in zip(*[iter(FILES.split())] * 4, strict=True):
         errors = errors_in(clones.format(name=name), commit, source, pattern)
         print(f"{name}: {len(errors)} errors")
         for error in random.Random(SEED).sample(errors, min(ERRORS_OF_EACH, len(errors))):

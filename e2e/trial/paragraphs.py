@@ -73,10 +73,12 @@ def texts_of(clone, commit, source_path, pattern):
     for path in git("ls-tree", "-r", "--name-only", commit).decode().splitlines():
         if not (named := expression(pattern).fullmatch(path)) or path.split("/")[-1] in MISNAMED:
             continue
-        added = git("log", "--diff-filter=A", "--format=%H", commit, "--", path).decode().split()
+        history = git("log", "--format=%H", commit, "--", path).decode().split()
         try:
             locale = checked(named[1])
-            pairs = list(sound_pairs(source, blocks(added[-1], source_path), blocks(commit, path)))
+            pairs = list(
+                sound_pairs(source, blocks(history[-1], source_path), blocks(commit, path))
+            )
         except TablocError:
             continue
         pairs = [(b, runs) for b, runs in pairs if is_prose(b.source) and runs != b.source]
@@ -127,7 +129,7 @@ def refusal(gate, block, runs, locale):
     masked = mask(Segment(block.source))
     answer = tidy_reply(masked.text, masked.express(runs))
     if problem := reply_problem(masked.text, answer, masked.optional, masked.ordered):
-        return (f"lost {min(lost, key='emphasis'.__eq__)}" if lost else "other"), problem
+        return (f"lost {min(sorted(lost), key='emphasis'.__eq__)}" if lost else "other"), problem
     cause = gate.text(block, masked.restore(answer), "en", locale)
     return cause and ("other", cause)
 

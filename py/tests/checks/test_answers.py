@@ -5,6 +5,7 @@ import pytest
 from tabloc.checks.answers.gate import Gate
 from tabloc.checks.answers.shifts import shifted
 from tabloc.model.blocks import Block
+from tabloc.model.runs import Code
 
 FERRY = "The ferry leaves from the northern pier every morning."
 GERMAN = "Die Fähre legt jeden Morgen am Nordpier ab."
@@ -74,3 +75,13 @@ def test_answers_under_their_neighbours_ids_are_found():
     assert shifted(sources, dict(enumerate(answers))) == set()
     assert shifted(sources, dict(enumerate(answers[1:]))) == {0, 1, 2, 3, 4}
     assert shifted(sources, dict(enumerate(answers[:-1], 1))) == {1, 2, 3, 4, 5}
+
+
+def test_sentences_may_be_joined_where_each_has_a_code():
+    a, b = (Code("placeholder", "brace", name) for name in ("{a}", "{b}"))
+    first = ("Seeds of the kind ", a, " should be sown in the spring.")
+    second = (" Seeds of the kind ", b, " should be sown in the autumn.")
+    both = Block("", (*first[:2], first[2] + second[0], *second[1:]))
+    assert Gate().text(both, (a, " im Frühling säen, ", b, " im Herbst."), "en", "de") is None
+    one = Block("", (*first[:2], first[2] + " All the other kinds should be sown in the autumn."))
+    assert "leaves out" in Gate().text(one, (a, " im Frühling säen."), "en", "de")

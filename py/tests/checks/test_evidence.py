@@ -40,7 +40,7 @@ LIST = "Available variables: {shop} - its name, {owner} - who runs it"
         ("Hold <key>Ctrl</key> down", "Halte Strg gedrückt", "i18next", WARNING),
         ("Hold <key>Ctrl</key> down", "Halte <key>Strg gedrückt", "i18next", "error tags"),
         ("Try <button>again</button>", "Versuche es erneut", "i18next", "error tags"),
-        ("Rate {app}", "App bewerten", "easy_localization", WARNING),
+        ("Rate {app}", "Anwendung bewerten", "easy_localization", WARNING),
         ("Remove the bed %name%", "Beet entfernen", "symfony", WARNING),
         ("Edit %{model}", "Bearbeiten", "rails", WARNING),
         ("Edit %{model}", " bearbeiten", "rails", ERROR),
