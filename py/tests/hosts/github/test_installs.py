@@ -54,7 +54,7 @@ def test_the_action_installs_without_building_the_site(published, team):
     assert not (published.root / "py/tabloc/site").exists()
 
 
-def test_pre_commit_runs_both_hooks(published, team, tmp_path):
+def test_pre_commit_runs_both_hooks(published, team, tmp_path, tabloc, monkeypatch):
     program = install(tmp_path / "venv", "pre-commit") / "pre-commit"
     hooks = [{"id": "tabloc-check"}, {"id": "tabloc-status"}]
     revision = published.git("rev-parse", "HEAD").strip()
@@ -71,6 +71,9 @@ def test_pre_commit_runs_both_hooks(published, team, tmp_path):
     team.push("de.json", hello="Moin")
     assert verdicts()[0] == "Failed"
     team.push("de.json", hello="Moin, {name}")
+    monkeypatch.chdir(team.person.root)
+    assert tabloc("init").status == 0  # With no lock, `--frozen` fails whatever the texts are.
+    team.person.commit()
     assert verdicts() == ["Passed", "Passed"]
     assert not list((tmp_path / "home").rglob("app.zip"))
 
