@@ -8,6 +8,7 @@ import { database, write } from "../worker/database.js";
 import { HandleFolder, UploadedFolder } from "./sources.js";
 
 const { dataset } = document.documentElement;
+const READS_AT_ONCE = 32;
 const ACCESS = { mode: "readwrite" };
 /** @type {Record<string, string>} */
 const CAUSES = {
@@ -40,6 +41,25 @@ const OPERATIONS = {
     const file = await folders[token].file(path);
     if (file && file.size <= most) blobs.push(await file.arrayBuffer());
     return file?.size;
+  },
+
+  // Leaves out whatever is amiss, for `read` to tell.
+  async readAll({ token, limits }, blobs) {
+    /** @type {string[]} */
+    const found = [];
+    const waiting = Object.entries(limits);
+    async function keepReading() {
+      for (let next = waiting.pop(); next; next = waiting.pop()) {
+        const [path, most] = next;
+        /** @type {ArrayBuffer[]} */
+        const own = [];
+        await OPERATIONS.read({ token, path, most }, own).catch(() => {});
+        if (own.length) found.push(path);
+        blobs.push(...own);
+      }
+    }
+    await Promise.all(Array.from({ length: READS_AT_ONCE }, keepReading));
+    return found;
   },
 
   write: ({ token, path }) => /** @type {HandleFolder} */ (folders[token]).write(path, nextBytes),

@@ -2,6 +2,10 @@
 
 /** A folder that can be read again, and written in place. */
 export class HandleFolder {
+  /** The folders that files were found in, as each step down is a call to the browser.
+   * @type {Map<string, FileSystemDirectoryHandle>} */
+  #parents = new Map();
+
   /** @param {FileSystemDirectoryHandle} handle */
   constructor(handle) {
     this.handle = handle;
@@ -18,7 +22,10 @@ export class HandleFolder {
   /** @param {string} path */
   async #file(path, create = false) {
     const names = path.split("/");
-    const folder = await this.#folder(names.slice(0, -1), create);
+    const steps = names.slice(0, -1);
+    const known = create ? undefined : this.#parents.get(steps.join("/"));
+    const folder = known ?? (await this.#folder(steps, create));
+    this.#parents.set(steps.join("/"), folder);
     return folder.getFileHandle(names[names.length - 1], { create });
   }
 

@@ -11,7 +11,7 @@ from tabloc.memory.paragraphs import segments_of
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, runs_from_json
 from tabloc.project.editing import cutting
-from tabloc.project.editing.rows import load_rows
+from tabloc.project.editing.rows import can_be_cut, load_rows
 from tabloc.ui.components import dialog
 from tabloc.ui.components.runs import RunViews, text_view
 from tabloc.ui.core.app import App
@@ -63,7 +63,7 @@ def _places(name: str, words: Sequence[Runs], chosen: int, locale: str, block: B
 async def show(app: App, form: FormData) -> None:
     """`before` is what stands before the caret in the translation."""
     rows = await load_rows(app.workspace.project, form["locale"], [form["row"]])
-    if not rows or not cutting.can_be_cut(row := rows[0]):
+    if not rows or not can_be_cut(row := rows[0]):
         raise TablocError("Only a document's paragraphs are cut into sentences.")
     pairs = segments_of(row)
     index = min(form["sentence"], len(pairs) - 1)

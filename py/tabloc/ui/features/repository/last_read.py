@@ -1,6 +1,5 @@
 """Telling that reading a folder again would come to nothing, without parsing any of it."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
@@ -9,9 +8,7 @@ from tabloc.repository.folder import Folder
 from tabloc.repository.watching import is_as_seen
 from tabloc.ui.core.app import App
 from tabloc.ui.core.workspace import Workspace
-
-# Each look at a file waits for the page, and that for the browser.
-_LOOKS_AT_ONCE = 16
+from tabloc.ui.features.repository.page_folder import PageFolder
 
 
 @dataclass(slots=True)
@@ -31,9 +28,9 @@ class LastRead:
             pass
         if self.basis != await basis_of(app, workspace):
             return False
-        seen = list(self.seen.items())
-        shares = (dict(seen[first::_LOOKS_AT_ONCE]) for first in range(_LOOKS_AT_ONCE))
-        return all(await asyncio.gather(*(is_as_seen(folder, share) for share in shares)))
+        if isinstance(folder, PageFolder):
+            folder = await folder.with_files_read(self.seen)
+        return await is_as_seen(folder, self.seen)
 
 
 async def basis_of(app: App, workspace: Workspace) -> object:

@@ -1,13 +1,13 @@
 """A folder that the page holds, as a handle or as uploaded files. See static/js/folder/."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size
-from tabloc.repository.folder import FolderEntry, inside, size_limit
+from tabloc.repository.folder import FolderEntry, inside, is_inside, size_limit
 
 
 class FolderCalls:
@@ -41,6 +41,7 @@ class PageFolder:
         self._push = push
         self._calls = calls
         self.token = token
+        self._ahead: dict[str, bytes] = {}
 
     async def _ask(self, operation: str, **arguments: object) -> tuple[Any, Sequence[bytes]]:
         return await self._calls.ask(self._push, operation=operation, token=self.token, **arguments)
@@ -49,7 +50,17 @@ class PageFolder:
         listed, _ = await self._ask("entries", path=path and inside(path))
         return [FolderEntry(*entry) for entry in listed]
 
+    async def with_files_read(self, paths: Iterable[str]) -> "PageFolder":
+        """A copy for use at once, which has fetched these in one call. It asks for any other."""
+        limits = {path: size_limit(path) for path in paths if is_inside(path)}
+        found, blobs = await self._ask("readAll", limits=limits)
+        copy = PageFolder(self._push, self._calls, self.token)
+        copy._ahead = dict(zip(found, blobs, strict=True))
+        return copy
+
     async def read(self, path: str) -> bytes | None:
+        if path in self._ahead:
+            return self._ahead.pop(path)
         size, blobs = await self._ask("read", path=inside(path), most=size_limit(path))
         check_size(path, size or 0, size_limit(path))
         return blobs[0] if blobs else None
