@@ -9,7 +9,7 @@ from tabloc.model.targets import Review
 from tabloc.project.glossaries import own_glossary, with_lent_terms
 from tabloc.project.tables import Tables
 from tabloc.terms.glossary import Glossary
-from tabloc.tools.briefing import context_fingerprint
+from tabloc.terms.told import context_fingerprint
 
 MOST_GUIDE_CHARACTERS = 20_000
 """A style guide is paid for with every call."""

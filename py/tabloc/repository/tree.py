@@ -23,7 +23,7 @@ class FolderTree:
 
     def __init__(self, folder: Folder, exclude: Sequence[str] = ()) -> None:
         self._folder = folder
-        self._excluded = ignore_spec(exclude)
+        self._excluded = ignore_spec(exclude) if exclude else None
         self._listed: dict[str, tuple[list[FolderEntry], _Rules]] = {}
 
     async def _list(self, path: str) -> tuple[list[FolderEntry], _Rules]:
@@ -45,10 +45,12 @@ class FolderTree:
         return [c for c in children if is_inside(c) and not self._hides(c + "/" * folders, rules)]
 
     def _hides(self, path: str, rules: _Rules) -> bool:
-        verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
-        return self._excluded.match_file(path) or next(
-            (v for v in verdicts if v is not None), False
-        )
+        if self._excluded and self._excluded.match_file(path):
+            return True
+        for base, spec in rules:
+            if (verdict := spec.check_file(path.removeprefix(base)).include) is not None:
+                return verdict
+        return False
 
     async def _subfolders(self, path: str) -> list[str]:
         """Those that a wildcard enters: not hidden ones, packages, or other repositories."""

@@ -24,22 +24,13 @@ from tabloc.model.targets import Target
 from tabloc.providers.base import Item, Provider
 from tabloc.providers.counts import sample_for
 from tabloc.providers.machine import MachineTranslator
-from tabloc.terms.glossary import NO_TERMS, Glossary, Rule, Term
+from tabloc.terms.glossary import NO_TERMS, Glossary, Rule
 from tabloc.terms.masking import KEPT, with_kept_as_codes, with_kept_as_text
-
-Told = tuple[str, str, str]
-"""A term's rule, source and target."""
+from tabloc.terms.told import Told, context_fingerprint, told_rules
 
 # A text this short is often unclear without its key: is "Open" a verb?
 _SHORT_WORDS = 3
 _SHORT_CHARACTERS = 30
-
-
-def context_fingerprint(block: Block, instructions: str, terms: Sequence[Term] = ()) -> str:
-    """Empty where nothing governs the text."""
-    if not (block.note or instructions or terms):
-        return ""
-    return fingerprint(json.dumps([instructions, block.note, *_rules(terms)]))
 
 
 def same_recipe(config: str, other: str) -> bool:
@@ -117,7 +108,7 @@ class Briefing:
         elif terms:
             terms = [term for term in terms if term.rule is Rule.KEEP]
         if terms:
-            told += json.dumps(_rules(terms))
+            told += json.dumps(told_rules(terms))
         if block.syntax.plural_forms and sole_plural(block.source):
             told += " ".join(block.syntax.plural_forms.get(locale, ()))
         return self._config(told, key) if told or key else self._plain_config
@@ -173,13 +164,9 @@ class Briefing:
 
         return tuple(
             (rule, as_sent(source), as_sent(target))
-            for rule, source, target in _rules(self._glossary.terms_in(segment.runs, locale))
+            for rule, source, target in told_rules(self._glossary.terms_in(segment.runs, locale))
             if rule != Rule.KEEP
         )
-
-
-def _rules(terms: Sequence[Term]) -> list[Told]:
-    return sorted({(str(term.rule), term.source, term.target) for term in terms})
 
 
 def _sample(segment: Segment, masked: Masked) -> tuple[int, str] | None:
