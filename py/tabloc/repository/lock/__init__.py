@@ -11,7 +11,7 @@ Git must be able to mix two branches' lines at will, so:
 import re
 from base64 import urlsafe_b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
@@ -51,17 +51,16 @@ def read_lock(data: bytes | None, is_wanted: Callable[[Place], bool] | None = No
             raise FormatError("a newer Tabloc wrote it; update Tabloc to use it", number, LOCK)
     lines = text.split("\n")
     headings = _headings(lines)
-    unwanted = {
-        n for n, places in headings.items() if is_wanted and not any(map(is_wanted, places))
-    }
+    unwanted = {p for places in headings.values() for p in places if is_wanted and not is_wanted(p)}
+    skipped = {name for name, places in headings.items() if unwanted and unwanted >= {*places}}
     lock: dict[Place, dict[LedgerEntry, None]] = defaultdict(dict)
     for number, line in enumerate(lines, 1):
         if _IGNORED.match(line := line.rstrip("\r")) or _HEADING.match(line):
             continue
-        if unwanted and line.partition("\t")[0] in unwanted:
+        if skipped and line.partition("\t")[0] in skipped:
             continue
         try:
-            for place, entry in _entries_of(line.split("\t"), headings):
+            for place, entry in _entries_of(line.split("\t"), headings, unwanted):
                 lock[place][entry] = None
         except KeyError:
             cause = "this line is damaged, or its heading is gone; restore the file from git"
@@ -118,12 +117,12 @@ def _places_of(heading: re.Match[str]) -> list[Place]:
 
 
 def _entries_of(
-    fields: Sequence[str], headings: Mapping[str, Sequence[Place]]
+    fields: Sequence[str], headings: Mapping[str, Sequence[Place]], unwanted: Container[Place] = ()
 ) -> list[tuple[Place, LedgerEntry]]:
     if len(fields) != 3:
         return [read_version_1_line(fields)]
     name, key, entries = fields
-    return read_entries(entries, unescaped(key), headings[name])
+    return read_entries(entries, unescaped(key), headings[name], unwanted)
 
 
 def lock_data(

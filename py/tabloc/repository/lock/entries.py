@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import lru_cache
 
 from tabloc.model.targets import Maker
@@ -78,7 +78,9 @@ def _mask(indexes: Collection[int]) -> str:
     return packed(bits.to_bytes((bits.bit_length() + 7) // 8).hex())
 
 
-def read_entries(field: str, key: str, places: Sequence[Place]) -> list[tuple[Place, LedgerEntry]]:
+def read_entries(
+    field: str, key: str, places: Sequence[Place], unwanted: Container[Place] = ()
+) -> list[tuple[Place, LedgerEntry]]:
     """Raises `ValueError` if the field is damaged."""
     entries: list[tuple[Place, LedgerEntry]] = []
     shared = list(_BEFORE_THE_FIRST)
@@ -93,7 +95,9 @@ def read_entries(field: str, key: str, places: Sequence[Place]) -> list[tuple[Pl
         _check(source, maker)
         targets = [unpacked(stamps)] if stamps.startswith(LITERAL) else unpacked_stamps(stamps)
         for place, stamp in zip(_masked(places, mask) if mask else places, targets, strict=True):
-            entries.append((place, LedgerEntry(key, source, stamp, recipe, maker, flags, details)))
+            if place not in unwanted:
+                entry = LedgerEntry(key, source, stamp, recipe, maker, flags, details)
+                entries.append((place, entry))
     return entries
 
 
