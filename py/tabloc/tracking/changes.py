@@ -73,11 +73,12 @@ def since_ledger(
         obsolete[translation.place] = [n for n in translation.entries if n.key not in source.stored]
         made_from = defaultdict(set)
         for entry in translation.entries:
-            made_from[entry.key].add(entry.source)
+            if not ((text := translation.texts.get(entry.key)) and text.vouched):
+                made_from[entry.key].add(entry.source)
         for block_id, (_, _, block) in source.stored.items():
             text = translation.texts.get(block_id)
             donor = text and text.donor
-            hashes = {donor[1].source} if donor else made_from.get(block_id, set())
+            hashes = {donor[1].source} if donor else made_from.get(block_id)
             if text and text.vouched and not donor:
                 hashes = {text.entry.source}
                 found_again.add((translation.former or translation.path, locale, text.entry.source))

@@ -108,8 +108,10 @@ class ObsoleteEntries:
 
     def carry(self, translation: TranslationFile) -> None:
         """Gives each text that is new under its key what it had under another."""
+        if not self._by_source:
+            return
         own = by_key(n for n in translation.entries if not (n.is_moved or n.is_fallback))
-        for block in translation.source.document.blocks if self._by_source else ():
+        for block in translation.source.document.blocks:
             text = translation.texts.get(block.id)
             if text and text.vouched and text.entry.is_fallback and translation.is_out_of_step:
                 text = None  # It only holds an item's place.
@@ -199,10 +201,12 @@ def offer_reworded(translation: TranslationFile) -> None:
     A person's translation of the old wording becomes a draft, and a machine's is stale.
     """
     source, locale, texts = translation.source, translation.locale, translation.texts
+    if source.document.shape is not Shape.BILINGUAL:
+        return
     entries = by_key(translation.entries)
     blocks = source.document.blocks
     wanting = {b.id for b in blocks if b.id not in texts and b.id not in entries}
-    if source.document.shape is not Shape.BILINGUAL or not wanting or not translation.base:
+    if not wanting or not translation.base:
         return
     old, held = read_alone(source, translation.base, locale)
     taken = {text.donor[1].key for text in texts.values() if text.donor}

@@ -25,6 +25,8 @@ from tabloc.tracking.ledger import (
     stamp_of,
 )
 
+_UNFINISHED = frozenset({Status.DRAFT, Status.PARTIAL, UNREAD})
+
 
 @dataclass(slots=True)
 class Source:
@@ -215,7 +217,7 @@ def mark_partial(translation: TranslationFile) -> None:
     """A person's plural that lacks some of its language's forms is theirs, but not done."""
     for key, text in translation.texts.items():
         entry, block = text.entry, translation.source.stored[key].block
-        may_lack = entry.by_person and not {Status.DRAFT, Status.PARTIAL, UNREAD} & {*entry.flags}
+        may_lack = entry.by_person and _UNFINISHED.isdisjoint(entry.flags)
         if may_lack and lacks_forms(
             block.source, text.found.runs, translation.locale, block.syntax
         ):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -44,11 +44,14 @@ class Memos:
         self._save("sources", basis, {"notes": memo.notes, "keys": memo.keys})
 
     async def answer(
-        self, work: Callable[[], Awaitable[Exit]], basis: Callable[[], tuple[object, ...]]
+        self,
+        work: Callable[[], Awaitable[Exit]],
+        basis: Callable[[], tuple[object, ...]],
+        lasting: Collection[Exit] = (Exit.OK, Exit.FAILED),
     ) -> Exit:
         """Repeats the last answer if all that it was made from is the same. Otherwise it works.
 
-        An answer is kept only if the work changed nothing, neither in the folder nor in `basis`.
+        An answer is kept only if it is `lasting`, and the work changed neither folder nor `basis`.
         """
         before = basis()
         last = self._load("answer", before)
@@ -58,7 +61,7 @@ class Memos:
         await self.folder.read(CONFIG)
         with transcript() as printed:
             status = await work()
-        if status is not Exit.BAD_INPUT and not self.folder.has_changed and basis() == before:
+        if status in lasting and not self.folder.has_changed and basis() == before:
             answer = {"seen": self.folder.seen, "printed": printed, "status": status}
             self._save("answer", before, answer)
         return status

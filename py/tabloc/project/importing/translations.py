@@ -104,6 +104,8 @@ def _assume(project: Project, translation: TranslationFile, doubt: bool) -> None
     """Where no ledger knows a text, it may still be the project's own."""
     stored, locale = translation.source.stored, translation.locale
     unknown = {key: text for key, text in translation.texts.items() if not text.vouched}
+    if not unknown:
+        return
     targets = project.store.targets_at(locale, [stored[key].row for key in unknown])
     for key, text in unknown.items():
         entry, found, target = text.entry, text.found, targets.get(stored[key].row)

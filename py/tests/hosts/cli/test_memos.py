@@ -149,6 +149,16 @@ def test_a_finding_follows_the_other_files(compared):
     assert "cred" not in found()
 
 
+def test_a_run_that_stopped_leaves_its_work_to_the_next(tabloc, team, read):
+    command = ("translate", "--json", "--budget", "1", "--price", "900000,900000")
+    assert tabloc(*command).status == 0
+    put("en/a.json", new="Paint the red door")
+    for _ in range(2):
+        read.clear()
+        assert json.loads(tabloc(*command).out)["unsent"] == 2
+        assert read == {"de/a.json", "pl/a.json"}
+
+
 def test_a_link_follows_the_other_files(tabloc, compared):
     Path("package.json").write_text('{"dependencies": {"i18next": "23"}}')
     put("en/a.json", link="See $t(bred)")

@@ -42,6 +42,7 @@ async def run_job(job: TranslateJob, work: _Work | None = None) -> Exit:
     return await memos.answer(
         partial(_run, job, root, partial(do_job, memos=memos), memos),
         lambda: (job, consent.circumstances(), memos.database()),
+        lasting=[Exit.OK],  # A failure is worth another try.
     )
 
 

@@ -149,14 +149,10 @@ async def do_job(
     resting.count_resting(reading, tally)
     written = await resting.all_exports(project, update)
     report.print_result(progress, update, written, account, as_json=job.as_json)
-    if (
-        memos
-        and went_well
-        and not (
-            reading.errors or tally.unsent.total() or reading.contents != update.reading.contents
-        )
-    ):
-        await resting.keep_resting(memos, job.flags, job.keep_machine, project, update)
+    if memos and reading.contents == update.reading.contents:
+        is_cut_short = reading.errors or progress.halted or tally.unsent.total()
+        unsettled = {path for path, _ in wanted} if is_cut_short else {f.path for f in tally.failed}
+        await resting.keep_resting(memos, job.flags, job.keep_machine, project, update, unsettled)
     if reading.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
         return Exit.BAD_INPUT
     # A repository's page that has always been somebody else's is no reason to fail every week.

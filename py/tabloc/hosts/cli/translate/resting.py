@@ -1,12 +1,14 @@
 """The sources that a run has left with nothing to do, which the next one need not read."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
 from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.translate.overrides import Overrides
 from tabloc.model.states import verdict
+from tabloc.model.targets import came_from_file
 from tabloc.project.exporting.files import Export
 from tabloc.project.exporting.merging import Counts
 from tabloc.project.project import Project
@@ -29,9 +31,14 @@ def recall_resting(memos: Memos, flags: Overrides = _NO_FLAGS, keep_machine: boo
 
 
 async def keep_resting(
-    memos: Memos, flags: Overrides, keep_machine: bool, project: Project, update: Update
+    memos: Memos,
+    flags: Overrides,
+    keep_machine: bool,
+    project: Project,
+    update: Update,
+    unsettled: Collection[str],
 ) -> None:
-    """After a run in which all went well, and while it is still the database's writer."""
+    """While the run is still the database's writer. It may have left work in `unsettled`."""
     if not memos.are_kept:
         return
     rendered = defaultdict(list)
@@ -41,7 +48,7 @@ async def keep_resting(
         notes = {
             path: note
             for path, own in update.reading.apart(is_recorded=True).items()
-            if (note := _note(project, own, rendered[path]))
+            if path not in unsettled and (note := _note(project, own, rendered[path]))
         }
     memo = update.reading.memo(project, notes, update.lock)
     memos.keep(memo, flags, keep_machine, memos.database())
@@ -69,8 +76,11 @@ def _note(
         is_pseudo = chosen_provider(project, locale).id == PSEUDO
         if any(pseudo_need(b, t) if is_pseudo else verdict(t, b.hash).need for b, t in texts):
             return None
+        awaiting = [target for block, target in texts if target and awaits_review(block, target)]
+        if not all(map(came_from_file, awaiting)):  # A run may fill in some of its sentences.
+            return None
         kept[locale] = len(texts)
-        for_review[locale] = 0 if is_pseudo else sum(awaits_review(*text) for text in texts)
+        for_review[locale] = 0 if is_pseudo else len(awaiting)
     lines = [(e.path, e.locales, asdict(e.counts), e.falls_back) for e in exports]
     return {"kept": kept, "for_review": for_review, "files": lines}
 
