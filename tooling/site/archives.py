@@ -27,29 +27,36 @@ _TAB_HOSTS = (
     "tabloc/hosts/relay_protocol.py",
     "tabloc/hosts/substrate/",
 )
-# These need processes, sockets or a terminal, which a tab lacks.
-_UNUSABLE = {
+# For processes, sockets, terminals, other systems or tests, none of which a tab has.
+_UNUSABLE = (
     "_pyrepl",
+    "asyncio/windows_",
     "cProfile.py",
     "compileall.py",
+    "concurrent/futures/process.py",
+    "ctypes/macholib",
     "doctest.py",
     "ftplib.py",
+    "http/server.py",
     "imaplib.py",
     "mailbox.py",
     "modulefinder.py",
     "multiprocessing",
+    "optparse.py",
     "pdb.py",
-    "pydoc.py",
     "pickletools.py",
     "poplib.py",
     "profile.py",
     "pstats.py",
+    "pydoc.py",
     "smtplib.py",
     "socketserver.py",
     "trace.py",
+    "unittest/mock.py",
     "wsgiref",
     "xmlrpc",
-}
+)
+_ALSO_BUILT_IN = ("_pydatetime.py", "_pyio.py")
 _DROP_DOCSTRINGS = 2
 
 
@@ -58,7 +65,7 @@ def stdlib() -> Path:
     buffer = io.BytesIO()
     with ZipFile(_SOURCE_STDLIB) as whole, ZipFile(buffer, "w") as usable:
         for name in whole.namelist():
-            if name.partition("/")[0] not in _UNUSABLE:
+            if not name.startswith(_UNUSABLE + _ALSO_BUILT_IN):
                 usable.writestr(ZipInfo(name), whole.read(name))
         for path in sorted(_PYSCRIPT.glob("*.py")):
             usable.writestr(ZipInfo(f"pyscript/{path.name}"), path.read_bytes())
