@@ -65,6 +65,9 @@ def test_add_translate_edit_download_and_carry_on_offline(firefox, site, tmp_pat
         firefox.click(button("Translate"))
         firefox.click(button("Start"))
         firefox.find(FINISHED)
+        # The rows are painted after the notice, and BiDi does not wait for them to stand still.
+        firefox.find(f"{row('Start a new trip')}[.//*[. = 'Machine']]")
+        firefox.find(SAVED)
         edit(firefox, "Start a new trip", "Neue Reise")
         firefox.screenshot(tmp_path / "grid.png")
 
