@@ -13,6 +13,8 @@ import pytest
 
 from e2e.soak.killer import KILLS, PHASES, Killer
 from e2e.soak.texts import MODEL, Bill, Texts
+from tabloc.repository.folder import LOCK
+from tabloc.repository.lock import read_lock
 from tabloc.store.schema import MIGRATIONS
 
 LOCALES = ("de", "pl")
@@ -65,6 +67,14 @@ class Folder:
             return store.execute("SELECT count(*) FROM results").fetchone()[0]
 
 
+def stamps(lock):
+    return {
+        (place, entry.key, entry.target, entry.maker)
+        for place, entries in read_lock(lock).items()
+        for entry in entries
+    }
+
+
 @pytest.mark.parametrize("layout", ["loose files", "repository"])
 def test_a_killed_command_loses_nothing(server, tmp_path, layout):
     root, scratch = tmp_path / "app", tmp_path / "copy"
@@ -95,7 +105,12 @@ def test_a_killed_command_loses_nothing(server, tmp_path, layout):
         after = folder.files()
         assert after.keys() == before.keys()
         for name in after:
-            assert left[name] in (before[name], after[name]), f"{name} was half written"
+            if name == LOCK and left[name] not in (before[name], after[name]):
+                # While the files are replaced, it vouches for the old texts and the new.
+                assert stamps(left[name]) == stamps(before[name]) | stamps(after[name])
+                print("\nA kill left the lock with both entries.")
+            else:
+                assert left[name] in (before[name], after[name]), f"{name} was half written"
         for locale in LOCALES:
             assert json.loads(after[f"{locale}.json"]) == texts.expected(locale)
         bill.settle()
