@@ -209,6 +209,7 @@ def offer_reworded(translation: TranslationFile) -> None:
     if not wanting or not translation.base:
         return
     old, held = read_alone(source, translation.base, locale)
+    remembered = by_key(translation.known_entries)
     taken = {text.donor[1].key for text in texts.values() if text.donor}
     pairs = align([spelled(b.source) for b in old.blocks], [spelled(b.source) for b in blocks])
     for block, place in zip(blocks, pairs, strict=True):
@@ -223,7 +224,10 @@ def offer_reworded(translation: TranslationFile) -> None:
             or before.hash == block.hash
         ):
             continue
-        given = identified(before, found, stamp_of(found), entries.get(before.id, ())).entry
+        text = identified(before, found, stamp_of(found), entries.get(before.id, ()))
+        if not text.vouched:
+            text = identified(before, found, stamp_of(found), remembered.get(before.id, ()))
+        given = text.entry
         if given.is_moved or given.is_fallback or breakages(block, found.runs, locale):
             continue
         entry = given._replace(key=block.id)

@@ -77,3 +77,13 @@ def test_a_key_that_leaves_after_a_crash_keeps_its_maker(lives, extension):
     life.source[key] = text
     life.save_source()
     assert [by_person for _, by_person in life.shown().values()] == [False, False]
+
+
+def test_a_machines_text_is_known_after_a_rename_a_lost_lock_and_a_rewording(lives):
+    life = lives(Checkout, "xlf")
+    life.translate_everything()
+    life.export()
+    life.rename(1)
+    life.lose_the_lock()
+    life.reword(1)
+    assert [by_person for _, by_person in life.shown().values()] == [False, False]
