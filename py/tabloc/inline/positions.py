@@ -8,6 +8,7 @@ of these joined by `OR`.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from tabloc.inline.identity import all_identified
 from tabloc.inline.pipes import OR, PIPES, covers, is_explicit, position_keys
@@ -91,6 +92,11 @@ def _padded(keys: Sequence[str], count: int) -> tuple[str, ...]:
 
 def numbers_of(key: str, keys: Sequence[str], locale: str) -> list[int]:
     """The small numbers for which the program shows this one of these forms."""
+    return [number for number, picked in _picks(tuple(keys), locale) if picked == key]
+
+
+@lru_cache(maxsize=256)
+def _picks(keys: tuple[str, ...], locale: str) -> list[tuple[int, str]]:
     positions = [name for name in keys if not is_explicit(name)]
     last = "other" if "other" in positions else positions[-1] if positions else ""
 
@@ -100,7 +106,7 @@ def numbers_of(key: str, keys: Sequence[str], locale: str) -> list[int]:
         named = (held for name in names for held in positions if name in held.split(OR))
         return next(explicit, None) or next(named, last)
 
-    return [number for number in _NUMBERS if picked(number) == key]
+    return [(number, picked(number)) for number in _NUMBERS]
 
 
 def sole_plural(runs: Runs) -> Choice | None:
