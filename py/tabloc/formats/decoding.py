@@ -135,8 +135,11 @@ def encoding_of(data: bytes, locales: Collection[str] = (), legacy: str = "") ->
         return guess["encoding"].replace("ascii", "utf-8")
     if known.chosen and known.chosen != BEST_GUESS:
         return known.chosen
-    if legacy or data.isascii():
-        return legacy or guess["encoding"]
+    if legacy:
+        return legacy
+    if data.isascii():  # Only an encoding with escapes, such as ISO-2022, reads it another way.
+        is_plain = data.decode(guess["encoding"], "replace") == data.decode()
+        return "utf-8" if is_plain else guess["encoding"]
 
     # Keys and markup read the same in every code page, and would level the ranking.
     sample = b" ".join(_telling_words(data))

@@ -86,7 +86,7 @@ class IniFile(PairFile):
             if len(more[1]) <= indent:
                 break
             end = more.end()
-        raw = text[start:end].rstrip()
+        raw = text[start:end].rstrip(" \t\r\n")
         return "\n".join(map(str.strip, LINE_END.split(raw))).strip(), start + len(raw)
 
     def spell(self, value: str, source: PairFile) -> str:
