@@ -39,7 +39,7 @@ def _filter(tab):
 
 def saving(rig):
     times, sizes = [], []
-    for texts in (480, 56_000):
+    for texts in (380, 56_000):
         folder = rig.folder()
         (folder / "en.json").write_bytes(samples.as_json(texts))
         command = f"translate en.json --to {_LOCALES} --provider pseudo --store project.tabloc"
