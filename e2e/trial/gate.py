@@ -49,10 +49,14 @@ def texts_of(clone, commit, source_path, pattern):
             pairs = pairs_in(source, git("show", f"{commit}:{path}"), locale)
         except TablocError:
             continue
-        pairs = [(b, runs) for b, runs in pairs if is_prose(b.source) and runs != b.source]
-        if language(locale) != "en":
-            for block, runs in random.Random(1).sample(pairs, min(TEXTS_IN_A_FILE, len(pairs))):
-                yield block, runs, locale
+        yield from sampled(pairs, locale)
+
+
+def sampled(pairs, locale):
+    pairs = [(b, runs) for b, runs in pairs if is_prose(b.source) and runs != b.source]
+    if language(locale) != "en":
+        for block, runs in random.Random(1).sample(pairs, min(TEXTS_IN_A_FILE, len(pairs))):
+            yield block, runs, locale
 
 
 def main(clones):

@@ -3,24 +3,22 @@
 `CLONES` is the path of each clone, with its history, and with `{name}` for `owner+name`.
 """
 
-import random
 import subprocess
 import sys
 from collections import Counter
 
 from e2e.trial.copies import expression
+from e2e.trial.gate import sampled
 from tabloc.checks.answers.gate import Gate
 from tabloc.errors import TablocError
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
-from tabloc.inline.prose import is_prose
 from tabloc.inline.segments import Segment
 from tabloc.inline.tags import partners
 from tabloc.inline.wire import mask, reply_problem, tidy_reply
-from tabloc.model.locales import checked, language
+from tabloc.model.locales import checked
 from tabloc.model.runs import Code, joined, spelled
 
-TEXTS_IN_A_FILE = 60
 PAGES = """
  conventional-commits+conventionalcommits.org 7d293dc5 content/v1.0.0/index.md */v1.0.0/index.@.md
  semver+semver.org 7b7a9796 spec/v2.0.0.md lang/@/spec/v2.0.0.md
@@ -81,10 +79,7 @@ def texts_of(clone, commit, source_path, pattern):
             )
         except TablocError:
             continue
-        pairs = [(b, runs) for b, runs in pairs if is_prose(b.source) and runs != b.source]
-        if language(locale) != "en":
-            for block, runs in random.Random(1).sample(pairs, min(TEXTS_IN_A_FILE, len(pairs))):
-                yield block, runs, locale
+        yield from sampled(pairs, locale)
 
 
 def kind_of(code):
