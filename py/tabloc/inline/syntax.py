@@ -61,6 +61,8 @@ class Syntax:
 
     tries_base_language = True
     """Whether a text that es-MX lacks is looked for in es, before the source language."""
+    parts_at_underscore = True
+    """Whether it knows es for the base of a language that is spelled `es_MX`."""
 
     found_in: tuple[str, ...] = (KEYED,)
     """The containers in which it is looked for."""

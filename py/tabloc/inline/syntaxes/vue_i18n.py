@@ -90,6 +90,7 @@ class VueI18n(Syntax):
     tokens = Tokens.BRACES | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.RUBY
     count_names = ("n", "count")
+    parts_at_underscore = False
     plural_advice = (
         "vue-i18n's default rule tells only 0, 1 and more apart, so one form has to fit all larger"
         " numbers. For true plurals, give the app `pluralRules`, and list the forms that they"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tabloc.formats.base import Document, Shape
-from tabloc.inline.syntaxes import GENERAL
+from tabloc.inline.syntaxes import GENERAL, syntax_named
 from tabloc.model.locales import language, script
 from tabloc.project.project import Project
 from tabloc.store.files import Fallback, FileRecord
@@ -77,9 +77,16 @@ def _possible_bases(project: Project, sources: Sequence[FileRecord], locale: str
     bases = {}
     for source in sources if "-" in locale else ():
         base = base_of(locale, source.locale, list(filter(source.takes, project.settings.locales)))
-        if base == source.locale or (base and source.fallback == Fallback.BASE):
+        if base == source.locale or (base and _looks_in_base(project, source, locale)):
             bases[source.id] = base
     return bases
+
+
+def _looks_in_base(project: Project, source: FileRecord, locale: str) -> bool:
+    record = project.files.translation(source, locale)
+    has_underscore = record and locale.replace("-", "_").lower() in record.path.lower()
+    finds_base = not has_underscore or syntax_named(source.syntax).parts_at_underscore
+    return source.fallback == Fallback.BASE and finds_base
 
 
 def _has_file(project: Project, sources: Sequence[FileRecord], locale: str) -> bool:

@@ -86,6 +86,17 @@ def test_what_inherits(tabloc, repo, locale, extra, settings, lacking):
     assert len(held(repo, locale)) == 1 + lacking
 
 
+@pytest.mark.parametrize(
+    ("library", "code", "lacking"),
+    [("vue-i18n", "es-MX", 0), ("vue-i18n", "es_MX", 3), ("i18next", "es_MX", 0)],
+)
+def test_vue_i18n_finds_a_base_only_before_a_hyphen(tabloc, repo, library, code, lacking):
+    manifest = json.dumps({"dependencies": {library: "^11.0.0"}})
+    repo.write({"package.json": manifest, f"locales/{code}.json": texts("Outro", 1)})
+    tabloc("init")
+    assert missing(tabloc)["es-MX"] == lacking
+
+
 @pytest.mark.parametrize("flags", [(), ("--prune",)])
 def test_an_empty_overlay_stays_empty(tabloc, repo, llm, flags):
     source = '{"a": {"count": "{0}", "size": 3, "site": "https://example.com", "b": "Save it"}}'
