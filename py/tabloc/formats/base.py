@@ -126,6 +126,8 @@ class Output(NamedTuple):
 class Written(NamedTuple):
     data: bytes
     notices: tuple[str, ...] = ()
+    held: Mapping[str, Found] | None = None
+    """Just what `read_translation` gives for `data`, if the format can tell without parsing it."""
 
 
 ItemOrder = Sequence[int | None]

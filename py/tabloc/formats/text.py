@@ -118,6 +118,11 @@ class TextFile:
         first = LINE_END.search(self.text)
         return first.group() if first else "\n"
 
+    @property
+    def is_utf8(self) -> bool:
+        """Other encodings may have to give way to it, or spell two characters alike."""
+        return self.encoding == "utf-8"
+
     def error(self, cause: str, offset: int) -> FormatError:
         return FormatError(cause, len(LINE_END.findall(self.text, 0, offset)) + 1)
 

@@ -72,8 +72,12 @@ def as_written(
     outputs: Mapping[str, Output],
     targets: Mapping[int, Target],
     block_ids: Sequence[str | None] | None,
+    held: Mapping[str, Found] | None = None,
 ) -> Recorded:
-    """`data` was made with these `outputs`, by the document's ids, of these `targets`, by row."""
+    """`data` was made with these `outputs`, by the document's ids, of these `targets`, by row.
+
+    `held` are its texts, if they are known without parsing it.
+    """
     source, recorded = translation.source, Recorded(translation)
 
     def entry_of(block: Block, found: Found) -> LedgerEntry:
@@ -100,7 +104,8 @@ def as_written(
     if source.is_keyless:
         recorded.entries = _prose_entries(translation, data, outputs, block_ids or (), entry_of)
     else:
-        held = held_in(source.document, data, translation.locale)
+        if held is None or data == source.document.data:
+            held = held_in(source.document, data, translation.locale)
         entries = [entry_of(b, held[b.id]) for b in source.document.blocks if b.id in held]
         recorded.entries = _with_places(translation, entries) + _unpruned(translation, data)
     return recorded

@@ -74,7 +74,7 @@ def test_pseudo_translation_changes_only_the_text(case, documents, subtests):
     for name, document in documents.items():
         with subtests.test(name):
             outputs = pseudo_outputs(document, PSEUDO_LOCALE)
-            data, notices = document.write(PSEUDO_LOCALE, outputs)
+            data, notices, _ = document.write(PSEUDO_LOCALE, outputs)
             assert case.blank(data) == case.blank(as_announced(case, document.data, notices))
             assert new_errors(case, document.data, data) == []
             found = read_back(case, document, data, PSEUDO_LOCALE)

@@ -11,6 +11,7 @@ from tabloc.formats.keyed.tree import Editor, Node, Tree
 
 class JsonDocument(KeyedDocument):
     usual_spelling = PluralSpelling.SUFFIX
+    spells_any_text = True
 
     def _parse(self, data: bytes, locale: str = "") -> Tree:
         tree = parse(data, locale)

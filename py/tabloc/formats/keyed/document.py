@@ -30,6 +30,8 @@ class KeyedDocument(Document):
     falls_back = True
     container = KEYED
     usual_spelling: PluralSpelling
+    spells_any_text = False
+    """Whether every string that its editor writes is read back the same."""
 
     @abstractmethod
     def _parse(self, data: bytes, locale: str = "") -> Tree: ...
@@ -213,7 +215,16 @@ class KeyedDocument(Document):
             for words, keys in ((_BLOCKED, merge.blocked), (_REPEATED, merge.repeated))
             if keys
         ]
-        return Written(written.data, (*written.notices, *notices))
+        held = self._held_after(merge) if is_template and self.spells_any_text else None
+        return Written(written.data, (*written.notices, *notices), held)
+
+    def _held_after(self, merge: KeyedMerge) -> dict[str, Found] | None:
+        """A copy of the source is read as the source was, if no key came, went or is repeated."""
+        if len(merge.lone_texts) < len(self.blocks) or not self._tree.file.is_utf8:
+            return None
+        if self._fit(self._messages.node, merge.locale).group is not self._messages:
+            return None
+        return {key: Found(runs) for key, runs in merge.lone_texts.items()}
 
     def _name_root(self, root: Node, locale: str, editor: Editor) -> None:
         if _locale_of(root) != locale:

@@ -32,6 +32,8 @@ class KeyedMerge:
     """Keys under which the file holds something of another kind, which is left alone."""
     repeated: list[str] = field(default_factory=list)
     """Keys that the file has both flat and nested."""
+    lone_texts: dict[str, Runs] = field(default_factory=dict)
+    """By block id, what the strings that stay strings say once they have their outputs."""
     _has_output: dict[Group, bool] = field(default_factory=dict)
     _is_wanted: dict[Group, bool] = field(default_factory=dict)
 
@@ -116,8 +118,7 @@ class KeyedMerge:
         syntax = entry.syntax
         if entry.spelling is PluralSpelling.LIST:
             return [(entry.key, [render(form, syntax) for form in forms_of(runs)])]
-        choice = runs[0] if len(runs) == 1 else None
-        if not (isinstance(choice, Choice) and not choice.syntax):
+        if not (choice := _own_plural(runs)):
             if entry.spelling in (None, PluralSpelling.MAP):
                 return [(entry.key, render(runs, syntax))]
             needed = categories(self.locale, "cldr", entry.spelling is PluralSpelling.ORDINAL)
@@ -173,14 +174,16 @@ class KeyedMerge:
     def _update_lone_text(self, entry: KeyedEntry, container: Node) -> Node | None:
         """A short cut for a string that stays a string, which nearly all do."""
         output = self.outputs.get(entry.block.id)
-        if not output or Choice in map(type, output.runs):
+        if not output or _own_plural(output.runs):
             return None
         if node := lone_text(entry, container):
             text, old = render(output.runs, entry.syntax), node.text or ""
-            if text != old and output.runs != (
-                entry.block.source if self.is_template else parse(old, entry.syntax)
-            ):
+            runs = entry.block.source if self.is_template else parse(old, entry.syntax)
+            if text != old and output.runs != runs:
                 self.editor.replace(node, text)
+                runs = parse(text, entry.syntax)
+            if runs:
+                self.lone_texts[entry.block.id] = runs
         return node
 
     def _holding(self, group: Group, item: Item, container: Node) -> Holding:
@@ -341,6 +344,12 @@ class KeyedMerge:
         base, dot, form = str(member.key).rpartition(".")
         is_plural = all(group.node.get(f"{base}{dot}{each}") for each in ("one", "other"))
         return is_plural and form in categories(self.locale)
+
+
+def _own_plural(runs: Runs) -> Choice | None:
+    """One that the file spells with keys, and not inside a string."""
+    choice = runs[0] if len(runs) == 1 else None
+    return choice if isinstance(choice, Choice) and not choice.syntax else None
 
 
 def _must_stay(item: Item, held: Holding) -> bool:

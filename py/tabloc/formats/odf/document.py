@@ -164,7 +164,7 @@ class OpenDocument(PackageDocument):
                 notice = f"“{text[:60]}” was not written, because it would affect {reason}."
                 refused |= {block.id: notice for block in blocks}
         kept = {key: output for key, output in outputs.items() if key not in refused}
-        data, notices = super().write(locale, kept)
+        data, notices, _ = super().write(locale, kept)
         return Written(data, (*notices, *dict.fromkeys(refused.values())))
 
 

@@ -9,7 +9,7 @@ from tabloc.formats.language_codes import locale_named, names_language
 from tabloc.formats.po.catalog import Catalog, PoEntry
 from tabloc.formats.po.header import NEVER, Header, declare_utf8
 from tabloc.formats.po.messages import PoMessage, max_length_of, note_of
-from tabloc.formats.po.plurals import PluralForms, usual_forms
+from tabloc.formats.po.plurals import PluralForms, declared_forms, usual_forms
 from tabloc.formats.po.writer import Edits
 from tabloc.formats.text import Splice, spliced
 from tabloc.inline.evidence import C_FORMAT
@@ -127,7 +127,30 @@ class PoDocument(Document):
         if catalog.header is None:
             splices.append(Splice(0, 0, file.newline * 2))
         written = file.written(spliced(file.text, splices), declare_utf8)
-        return Written(written.data, notices + written.notices + self._too_few_forms(forms, locale))
+        notices += written.notices + self._too_few_forms(forms, locale)
+        # Of entries with one key, another may count once the file is edited.
+        is_plain = file.is_utf8 and len(catalog.by_key) == len(catalog.entries)
+        if not (is_plain and (declared := declared_forms(forms.rule, locale))):
+            return Written(written.data, notices)
+        kept = self._found_in(catalog, declared) if keeps_texts else {}
+        return Written(written.data, notices, self._held_after(kept, edits, outputs, declared))
+
+    def _held_after(
+        self,
+        held: dict[str, Found],
+        edits: Edits,
+        outputs: Mapping[str, Output],
+        forms: PluralForms,
+    ) -> dict[str, Found]:
+        for key in held.keys() & outputs.keys():
+            found = held.pop(key)
+            if key not in edits.filled:
+                held[key] = found._replace(draft=outputs[key].draft)
+        for key, strings in edits.filled.items():
+            message = self._messages[key]
+            if runs := message.read(strings, message.entry.plural is not None, forms):
+                held[key] = Found(runs, outputs[key].draft)
+        return held
 
     def _surplus(self, catalog: Catalog) -> list[PoEntry]:
         live = (entry for entry in catalog.entries if entry.msgid and not entry.is_obsolete)
@@ -175,7 +198,7 @@ class PoDocument(Document):
             if entry and not entry.is_obsolete:
                 offset = entry.match.end()
             elif output := outputs.get(key):
-                strings = message.strings(output.runs, forms)
+                strings = edits.filled[key] = message.strings(output.runs, forms)
                 edits.insert(offset, message.entry, strings, output.draft, entry)
             elif entry and revives and any(entry.forms) and entry.plural == message.entry.plural:
                 # It counts as translated, but no program shows it while it is obsolete.

@@ -45,8 +45,10 @@ class PoMessage:
         return self._choice([("one", entry.msgid), ("other", entry.plural)])
 
     def translation(self, entry: PoEntry, forms: PluralForms) -> Runs:
-        texts = entry.forms
-        if entry.plural is None:
+        return self.read(entry.forms, entry.plural is not None, forms)
+
+    def read(self, texts: Sequence[str], is_plural: bool, forms: PluralForms) -> Runs:
+        if not is_plural:
             return parse(texts[0], self.syntax)
         return self._choice(
             [(name, texts[i]) for name, i in forms.indexes.items() if i < len(texts)]
@@ -64,7 +66,7 @@ class PoMessage:
         """What goes into msgstr, or into each msgstr[n]."""
         choice = runs[0] if len(runs) == 1 else None
         names = ("other",) if self.entry.plural is None else forms.categories
-        if isinstance(choice, Choice) and not choice.syntax:
+        if type(choice) is Choice and not choice.syntax:
             return [self._string(variant(choice, name)) for name in names]
         return [self._string(runs)] * len(names)
 

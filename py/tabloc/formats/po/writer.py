@@ -17,12 +17,14 @@ _EXTRACTED_COMMENT = re.compile(r"(?<![^\r\n])[ \t]*#[.:][^\r\n]*")
 class Edits:
     def __init__(self, catalog: Catalog, forms: PluralForms) -> None:
         self.splices: list[Splice] = []
+        self.filled: dict[str, list[str]] = {}
+        """By key, the strings that are written for an output."""
         self._catalog = catalog
         self._newline = catalog.file.newline
         self._forms = forms
 
     def fill(self, entry: PoEntry, message: PoMessage, output: Output) -> None:
-        strings = message.strings(output.runs, self._forms)
+        strings = self.filled[entry.key] = message.strings(output.runs, self._forms)
         match, plural = entry.match, message.entry.plural
         if entry.plural == plural:
             self._set_strings(entry, strings)

@@ -42,7 +42,7 @@ class MemoqPackage(XliffDocument):
         prune: bool = False,
     ) -> Written:
         inner = _unzipped(existing or b"")
-        data, notices = super().write(locale, outputs, inner, prune=prune)
+        data, notices, _ = super().write(locale, outputs, inner, prune=prune)
         if existing and data == inner:
             return Written(existing, notices)
         return Written(self._package.repacked({self._name: data}), notices)

@@ -11,7 +11,7 @@ from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, cdata, escape
 from tabloc.formats.xml.forms import form
 from tabloc.formats.xml.marked import XmlText, rendered
-from tabloc.inline.strings import GENERAL, Grammar, Tokens, detect
+from tabloc.inline.strings import GENERAL, Grammar, Tokens, detect, parse
 from tabloc.inline.syntax import Syntax
 from tabloc.model.runs import Run, Runs, joined
 
@@ -47,6 +47,13 @@ class XliffText:
         current = is_own or self.has_source(xml, segment)
         source = None if current else self.runs_of(xml, segment.source)
         return as_found(runs, [segment], source, self.runs)
+
+    def read_back(self, markup: str, newline: str) -> Runs:
+        """What a target says that is given this content. Raises if that cannot stand alone."""
+        if "<" in markup or "&" in markup:
+            xml = XmlFile(f'<?xml version="1.0" encoding="UTF-8"?><t>{markup}</t>'.encode())
+            return self.runs_of(xml, xml.root)
+        return parse(markup if newline == "\n" else markup.replace(newline, "\n"), self.syntax)
 
     def markup(self, output: Output, newline: str, is_version_2: bool) -> str:
         text = rendered(form(output.runs), self.syntax)

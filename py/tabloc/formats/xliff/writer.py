@@ -2,16 +2,17 @@
 
 from collections.abc import Container, Mapping
 
+from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output, Written
 from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice
-from tabloc.formats.xliff.dialect import XliffState
+from tabloc.formats.xliff.dialect import XliffDialect, XliffState
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.states import state_for, state_of
 from tabloc.formats.xliff.texts import XliffText, found_in
 from tabloc.formats.xliff.trados import has_tracked_changes
-from tabloc.formats.xliff.units import File, Xliff, XliffSegment, XliffUnit
+from tabloc.formats.xliff.units import File, Xliff, XliffSegment, XliffUnit, is_handed_off
 from tabloc.formats.xliff.vendors import dialect_of
 from tabloc.formats.xml.languages import declared, is_foreign, stands_for
 from tabloc.formats.xml.merge import Vocabulary, XmlMerge, unique
@@ -21,6 +22,7 @@ _VOCABULARY = Vocabulary(
     entries=("trans-unit", "unit"),
     texts=("source", "seg-source", "target", "note", "data", "context", "internal-file"),
 )
+_PLAIN_STATES = (XliffState.MACHINE, XliffState.DONE, XliffState.COPIED)
 _ACCEPTED = "The tracked changes in the segments that you edited were accepted."
 
 
@@ -45,6 +47,9 @@ class Writer:
         self._editor = UnitEditor(self._merge.xml, locale)
         self._dialect = dialect_of(source.xml)
         self._notices: list[str] = []
+        is_plain = type(self._dialect) is XliffDialect and source.xml.file.is_utf8
+        self._held: dict[str, Found] | None = {} if is_plain and not existing else None
+        """What the file will hold, for as long as that can be told without parsing it."""
 
     def write(self, prune: bool) -> Written:
         merge = self._merge
@@ -59,7 +64,7 @@ class Writer:
             declared(root.attributes.get("trgLang")), self._locale
         ):
             merge.splices += merge.xml.set_attributes(root, {"trgLang": code_for(self._locale)})
-        return merge.written(self._notices)
+        return merge.written(self._notices)._replace(held=self._held)
 
     def _named(self, xliff: Xliff, file: File) -> list[Splice]:
         if xliff.is_version_2 or stands_for(file.target_locale, self._locale):
@@ -78,6 +83,7 @@ class Writer:
             # With a key and no target, the program would show the key and not fall back.
             if not wanted and (unit in self._added or (by_key and self._has_key(unit))):
                 merge.splices.append(merge.xml.remove(unit.element))
+                self._held = None  # Those that are left may be paired otherwise.
             else:
                 merge.splices += self._from_template(unit, wanted, foreign)
 
@@ -121,7 +127,27 @@ class Writer:
             found = None if foreign else text.found(self._source.xml, segment, is_own=True)
             if not _holds(found, output) and (foreign or not _is_copied(segment, output)):
                 changes[segment] = self._change(self._source, text, output, segment, found)
+        if self._held is not None and not (foreign and self._note_held(self._held, unit, changes)):
+            self._held = None
         return self._template.edit(unit, changes | self._blanks(unit, foreign), foreign)
+
+    def _note_held(
+        self, held: dict[str, Found], unit: XliffUnit, changes: Mapping[XliffSegment, Change]
+    ) -> bool:
+        """Of a unit that keeps none of its targets. Answers whether it is plain enough."""
+        if unit.element.find("seg-source") or is_handed_off(unit.id):
+            return False
+        for segment, (markup, state, _) in changes.items():
+            if state not in _PLAIN_STATES:
+                return False
+            text = self._texts[segment]
+            try:
+                runs = text.read_back(markup, self._source.xml.newline)
+            except FormatError:
+                return False
+            if runs:
+                held[text.id] = Found(runs, False, state is XliffState.MACHINE)
+        return True
 
     def _blanks(self, unit: XliffUnit, foreign: bool) -> dict[XliffSegment, Change]:
         """A segment of white space is no block, but an empty target would drop it."""

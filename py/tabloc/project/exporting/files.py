@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -62,6 +62,8 @@ class Export:
     block_ids: list[str | None] | None = None
     outputs: dict[str, dict[str, Output]] = field(default_factory=dict)
     """What the format was given to write, by locale and block id."""
+    held: dict[str, tuple[bytes, Mapping[str, Found] | None]] = field(default_factory=dict)
+    """By locale, what its format wrote, and the texts in that if they are known without parsing."""
     held_back: list[tuple[str, Block]] = field(default_factory=list)
     """The texts that failed a check, each with its locale."""
     moves: Moves = field(default_factory=dict)
@@ -181,7 +183,8 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
     if merge.inherits and existing and not outputs and not (prune and re.search(rb"\w", existing)):
         export.data = existing  # A format would start an empty file from its source.
         return
-    export.data, notices = document.write(locale, outputs, existing, prune=prune)
+    export.data, notices, vouched = document.write(locale, outputs, existing, prune=prune)
+    export.held[locale] = export.data, held if export.data == existing else vouched
     if document.tracks_confirmation:
         rows = rows_at(project, locale, [old.row for old in stored if old])
         said = comments_on(project, rows)
@@ -266,7 +269,10 @@ def recorded_in(project: Project, export: Export, translation: TranslationFile) 
     """What the ledger is to say of one language of an export."""
     locale, rows = translation.locale, [entry.row for entry in translation.source.stored.values()]
     targets = project.store.targets_at(locale, rows)
-    return as_written(translation, export.data, export.outputs[locale], targets, export.block_ids)
+    data, held = export.held.get(locale, (b"", None))
+    held = held if data == export.data else None
+    outputs = export.outputs[locale]
+    return as_written(translation, export.data, outputs, targets, export.block_ids, held)
 
 
 def note_written(project: Project, export: Export, *, on_disk: bool) -> None:
