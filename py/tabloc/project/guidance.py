@@ -41,11 +41,13 @@ def context_of(project: Tables, block: Block, locale: str) -> str:
     return context_fingerprint(block, project.settings.instructions_for(locale), terms)
 
 
-def flag_changed_guidance(project: Tables, blocks: Sequence[Block]) -> None:
+def flag_changed_guidance(
+    project: Tables, blocks: Sequence[Block], locales: Sequence[str] | None = None
+) -> None:
     """The flag goes again if the guidance is changed back."""
     session = project.store.begin()
     by_key = {block.key: block for block in blocks}
-    for locale in project.settings.locales:
+    for locale in project.settings.locales if locales is None else locales:
         for key, target in session.get_targets(locale, list(by_key)).items():
             if target.by_person and target.review in (None, Review.CONTEXT):
                 changed = target.origin.context != context_of(project, by_key[key], locale)

@@ -1,5 +1,6 @@
 """What a project stores, for the code that `Project` itself calls."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from tabloc.model.blocks import Block
@@ -38,6 +39,8 @@ class Tables:
         """The linked glossaries, as they were when last looked at."""
         self.linked_keys: dict[str, bool] = {}
         """The keys that the checks have looked for among all sources, and whether each is there."""
+        self.witnessed: dict[tuple[str, str], set[str]] = defaultdict(set)
+        """By source and locale, the blocks whose other languages the checks have read."""
 
     def _load_settings(self) -> None:
         cache = self.database.cache

@@ -1,68 +1,131 @@
-"""What a command found out about each source, kept until that source or a translation changes.
+"""What a command found in each translation file, kept while reading it would come to the same.
 
-Only a source that stands apart is noted: one that has nothing to give to another, and nothing to
-take from one. Whatever happens to the others, reading it again would come to the same.
+A text may move among the files of one language. A file that stands apart has nothing to give to
+another, and nothing to take from one, so its note holds whatever happens to the others. Any other
+note holds only while every file of its language is spared.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from tabloc.repository.layout import SourceFile
-from tabloc.repository.lock import section_digests
+from tabloc.repository.lock import place_digests
 from tabloc.repository.watching import digest_of
+from tabloc.tracking.ledger import Place
 from tabloc.tracking.texts import TranslationFile
+
+
+class OutputFile(NamedTuple):
+    """A translation file, which may hold several languages."""
+
+    source: str
+    locales: list[str]
+
+
+class FileNote(NamedTuple):
+    stamp: str
+    is_apart: bool
+    advice: dict[str, str]
+    """By locale, what reading it says of plurals."""
+    asked: list[str]
+    """The keys of the blocks whose other languages a check of it has looked at."""
+    found: Any
+    """What the command needs in place of reading it."""
 
 
 @dataclass(slots=True)
 class Memo:
-    notes: dict[str, tuple[str, Any]] = field(default_factory=dict)
-    """By the source's path: its stamp, and what the command needs in place of reading it."""
+    notes: dict[str, FileNote] = field(default_factory=dict)
+    """By the translation's path."""
     keys: dict[str, bool] = field(default_factory=dict)
     """The keys that texts link to, and whether any source had each."""
+    witnesses: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The targets of each block that was `asked` about, by locale."""
 
-    def holding(self, stamps: Mapping[str, str]) -> dict[str, Any]:
-        return {path: note for path, (old, note) in self.notes.items() if stamps.get(path) == old}
+    @classmethod
+    def from_json(cls, stored: Any) -> "Memo":
+        notes, *others = stored or ({},)
+        return cls({path: FileNote(*note) for path, note in notes.items()}, *others)
+
+    def to_json(self) -> object:
+        return self.notes, self.keys, self.witnesses
+
+    def forget(self, paths: Collection[str]) -> bool:
+        """Answers whether there were any."""
+        self.notes = {path: note for path, note in self.notes.items() if path not in paths}
+        return bool(paths)
+
+    def holding(self, stamps: "FileStamps", but: Container[str] = ()) -> dict[str, FileNote]:
+        held = {
+            path: note
+            for path, note in self.notes.items()
+            if path not in but and note.stamp == stamps.of(path, is_apart=note.is_apart)
+        }
+        outputs = stamps.outputs
+        while True:
+            read = {code for path in outputs.keys() - held for code in outputs[path].locales}
+            left = {
+                path: note
+                for path, note in held.items()
+                if note.is_apart or read.isdisjoint(outputs[path].locales)
+            }
+            if len(left) == len(held):
+                return left
+            held = left
 
 
-def places_of(file: SourceFile, locales: Iterable[str]) -> set[tuple[str, str]]:
-    """A file that holds its own translations has these `locales`."""
-    targets = file.targets or dict.fromkeys(locales, file.path)
-    return {(path, locale) for locale, path in targets.items()}
+class FileStamps:
+    """Digests of all that reading each translation file depends on."""
+
+    def __init__(
+        self, outputs: Mapping[str, OutputFile], contents: Mapping[str, str], lock: bytes | None
+    ) -> None:
+        """`contents` are the digests of everything but the lock."""
+        self.outputs = outputs
+        lines = place_digests(lock) if contents else {}
+        self._own = {
+            path: digest_of(stamp, [lines.get((path, code)) for code in outputs[path].locales])
+            for path, stamp in contents.items()
+            if lines
+        }
+        by_language = defaultdict(list)
+        for path, locale in places_in(outputs):
+            by_language[locale].append((path, self._own.get(path)))
+        # A file that no source is translated into any more may have texts to give.
+        strays = {locale for _, locale in lines.keys() - set(places_in(outputs))}
+        self._languages = {c: digest_of(own) for c, own in by_language.items() if c not in strays}
+
+    def of(self, path: str, *, is_apart: bool) -> str | None:
+        if is_apart or path not in self._own:
+            return self._own.get(path)
+        languages = [self._languages.get(code) for code in self.outputs[path].locales]
+        return digest_of(languages) if all(languages) else None
 
 
-def with_lock(
-    stamps: Mapping[str, str], places: Mapping[str, set[tuple[str, str]]], lock: bytes | None
-) -> dict[str, str]:
-    """Adds each source's lines of the lock to its stamp. One that shares a line gets no stamp."""
-    owners = {place: path for path, own in places.items() for place in own}
-    lines, mixed = defaultdict(list), set()
-    for listed, stamp in section_digests(lock) if stamps else ():
-        paths = {owners.get(place, "") for place in listed}
-        mixed |= paths if len(paths) > 1 else set()
-        lines[paths.pop()].append(stamp)
-    return {
-        path: digest_of(stamp, sorted(lines[path]))
-        for path, stamp in stamps.items()
-        if lines[path] and path not in mixed
-    }
+def places_in(outputs: Mapping[str, OutputFile], paths: Iterable[str] | None = None) -> list[Place]:
+    chosen = outputs if paths is None else paths
+    return [(path, code) for path in chosen for code in outputs[path].locales]
 
 
-def stands_apart(translations: Sequence[TranslationFile], *, is_recorded: bool) -> bool:
-    """Of one source's. With `is_recorded`, the ledger has since learnt of all their texts."""
-    return all(_stands_apart(translation, is_recorded) for translation in translations)
-
-
-def _stands_apart(translation: TranslationFile, is_recorded: bool) -> bool:
-    source = translation.source
+def is_settled(translation: TranslationFile) -> bool:
+    """Whether it may have a note at all. A page's links lead to other pages."""
     is_unsettled = translation.problem or translation.former or translation.is_out_of_step
-    # A page's links lead to other pages.
-    if source.is_keyless or is_unsettled or translation.displaces or not translation.data:
+    if translation.source.is_keyless or is_unsettled or translation.displaces:
+        return False
+    return all(text.is_there and not text.donor for text in translation.texts.values())
+
+
+def is_vouched_for(translation: TranslationFile) -> bool:
+    """Whether the lock knows all its texts."""
+    return all(text.vouched and not text.recalled for text in translation.texts.values())
+
+
+def stands_apart(translation: TranslationFile, *, is_recorded: bool) -> bool:
+    """Of one that is settled. With `is_recorded`, the lock has since learnt of all its texts."""
+    source = translation.source
+    if not translation.data or len(translation.texts) != len(source.document.blocks):
         return False
     if any(entry.key not in source.stored or entry.is_moved for entry in translation.entries):
         return False
-    return len(translation.texts) == len(source.document.blocks) and all(
-        text.is_there and not text.donor and (is_recorded or (text.vouched and not text.recalled))
-        for text in translation.texts.values()
-    )
+    return is_recorded or is_vouched_for(translation)

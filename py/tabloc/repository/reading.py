@@ -1,8 +1,8 @@
 """Bringing a project up to date with its folder. Nothing in the folder is changed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Shape
@@ -24,7 +24,15 @@ from tabloc.repository.glossary import take_glossary
 from tabloc.repository.layout import SourceFile, current_source, source_files
 from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
-from tabloc.repository.memo import Memo, places_of, stands_apart, with_lock
+from tabloc.repository.memo import (
+    FileNote,
+    FileStamps,
+    Memo,
+    OutputFile,
+    is_settled,
+    places_in,
+    stands_apart,
+)
 from tabloc.repository.memories import take_memories
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.style_guides import take_style_guides
@@ -32,10 +40,13 @@ from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.repository.usages import usage_finder
 from tabloc.repository.watching import WatchedFolder, digest, digest_of
+from tabloc.repository.witnesses import restore_witnesses, witnesses_of
 from tabloc.store.files import FileRecord, Role
-from tabloc.tracking.changes import since_ledger
+from tabloc.tracking.changes import Trace, since_ledger, traces_in
 from tabloc.tracking.ledger import Ledger, Place
 from tabloc.tracking.texts import Source, TranslationFile
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(slots=True)
@@ -52,45 +63,76 @@ class Reading(Intake):
     """None for loose files, whose ledger is the database."""
     abandoned: Ledger = field(default_factory=dict)
     """The entries of the files that no source is translated into any more."""
-    stamps: dict[str, str] = field(default_factory=dict)
-    """By source, a digest of all that reading it depends on, but for the lock. Only for a memo."""
-    left: dict[str, Any] = field(default_factory=dict)
-    """The memo's notes on the sources that it spared. `sources` and `lock` have nothing of them."""
-
-    @property
-    def places(self) -> dict[str, set[Place]]:
-        config = self.config
-        return {
-            file.path: places_of(file, set(config.locales_of(file.rule)) - {config.source_locale})
-            for file in self.files
-        }
+    traces: dict[Place, Trace] = field(default_factory=dict)
+    """What `changes` were told from, if the project had not seen the repository before."""
+    outputs: dict[str, OutputFile] = field(default_factory=dict)
+    """By path, in the order of reading."""
+    bases: dict[str, str] = field(default_factory=dict)
+    """For a memo: by source, a digest of what its translations depend on, besides the lock."""
+    left: dict[str, FileNote] = field(default_factory=dict)
+    """The notes on the files that a memo spared. `translations` and `lock` have nothing of them."""
 
     @property
     def unread(self) -> set[Place]:
-        places = self.places if self.left else {}
-        return {place for path in self.left for place in places[path]}
+        return set(places_in(self.outputs, self.left))
 
-    def apart(self, *, is_recorded: bool = False) -> dict[str, list[TranslationFile]]:
-        """The sources that were read, with nothing to remark, and that a memo may spare."""
-        groups: dict[str, list[TranslationFile]] = {path: [] for path in self.stamps}
-        for translation in self.translations if groups else ():
-            groups[translation.source.record.path].append(translation)
-        places = self.places
+    @property
+    def spared(self) -> set[tuple[str, str]]:
+        """The sources and locales of the files that are `left`."""
+        return {(self.outputs[path].source, locale) for path, locale in self.unread}
+
+    def in_order(self, items: Iterable[_Item], path_of: Callable[[_Item], str]) -> list[_Item]:
+        """As if no file had been spared."""
+        order = {path: number for number, path in enumerate(self.outputs)}
+        return sorted(items, key=lambda item: order.get(path_of(item), 0))
+
+    def settled(self) -> dict[str, list[TranslationFile]]:
+        """The files that were read, with nothing to remark, and that a memo may spare."""
+        groups: dict[str, list[TranslationFile]] = {}
+        for translation in self.translations if self.bases else ():
+            groups.setdefault(translation.path, []).append(translation)
         remarked = {notice.partition(": ")[0] for notice in self.notices}
         return {
             path: own
             for path, own in groups.items()
-            if own and {translation.place for translation in own} == places[path]
-            if remarked.isdisjoint(t.path for t in own) and all(": " not in t.path for t in own)
-            if stands_apart(own, is_recorded=is_recorded)
+            if {translation.locale for translation in own} == set(self.outputs[path].locales)
+            if path not in remarked and ": " not in path and all(map(is_settled, own))
         }
 
-    def memo(self, project: Project, notes: Mapping[str, Any], lock: bytes | None = None) -> Memo:
-        """With these `notes` on sources that stand `apart`. `lock` is what was written since."""
-        stamps = with_lock(self.stamps, self.places, lock or self.contents[LOCK])
-        every = {**self.left, **notes}
-        noted = {path: (stamps[path], note) for path, note in every.items() if path in stamps}
-        return Memo(noted, project.linked_keys)
+    def stamps(self, written: Mapping[str, bytes] | None = None) -> FileStamps:
+        contents = {**self.contents, **(written or {})}
+        digests = {
+            path: digest_of(self.bases[source], digest(contents.get(path)))
+            for path, (source, _) in self.outputs.items()
+            if self.bases
+        }
+        return FileStamps(self.outputs, digests, contents[LOCK])
+
+    def memo(
+        self, project: Project, found: Mapping[str, Any], written: Mapping[str, bytes] | None = None
+    ) -> Memo:
+        """With what was `found` in files that are `settled`. Use inside `Project.reading`.
+
+        `written` are the files that a run has saved since, having brought the lock up to date.
+        """
+        notes, stamps = dict(self.left), self.stamps(written)
+        for path, own in self.settled().items() if found else ():
+            if path in found:
+                source, locales = self.outputs[path]
+                notes[path] = FileNote(
+                    "",
+                    all(stands_apart(one, is_recorded=written is not None) for one in own),
+                    {c: self.advice[path, c] for c in locales if (path, c) in self.advice},
+                    sorted({k for c in locales for k in project.witnessed.get((source, c), ())}),
+                    found[path],
+                )
+        stamped = {
+            path: note._replace(stamp=stamp)
+            for path, note in notes.items()
+            if (stamp := stamps.of(path, is_apart=note.is_apart))
+        }
+        asked = set[str]().union(*project.witnessed.values(), *(n.asked for n in notes.values()))
+        return Memo(stamped, project.linked_keys, witnesses_of(project, asked))
 
 
 async def read_repository(
@@ -108,7 +150,7 @@ async def read_repository(
 
     `afresh` takes the texts as they are found, even if the repository has had a lock and lost it.
     What is read with `only` is for looking at, in a project that is thrown away.
-    The translations of a source that is as `memo` noted it are not read. With `only_standing`,
+    A translation file that is as `memo` noted it is not read. With `only_standing`,
     the project gets no more of the translations than it takes to tell where each text stands.
     """
     reading = Reading(config=config, folder=folder)
@@ -145,11 +187,10 @@ async def read_repository(
             )
             reading.notices += notices
     is_all_needed = may_infer_overlays(project)
+    reading.outputs = _outputs(config, files)
     if memo and not (is_all_needed or reading.errors):
-        _stamp(reading, digest_of(config, common.seen), current, settings)
-        reading.left = memo.holding(
-            with_lock(reading.stamps, reading.places, reading.contents[LOCK])
-        )
+        reading.bases = _bases(files, digest_of(config, common.seen), current, settings)
+        reading.left = memo.holding(reading.stamps())
     unread = reading.unread
     is_wanted = only.covers if only else lambda place: place not in unread
     lock = reading.lock = read_lock(reading.contents[LOCK], is_wanted)
@@ -168,24 +209,34 @@ async def read_repository(
         has_key = checks_of(project).has_key
         if memo and reading.left and any(has_key(key) != was for key, was in memo.keys.items()):
             reading.left, reading.lock = {}, read_lock(reading.contents[LOCK])
-        sources = {path: source for path, source in sources.items() if path not in reading.left}
-        reading.sources = list(sources.values())
-        planned = _planned(project, reading, files, sources)
-        for _ in take_translations(
-            project,
-            reading,
-            planned,
-            reading.abandoned,
-            reading.contents,
-            prune=prune,
-            doubt=is_lost,
-            unstored=unstored,
-        ):
-            await breathe()
+        for path, note in reading.left.items():
+            reading.advice |= {(path, locale): said for locale, said in note.advice.items()}
+
+        async def take(spared: Collection[str]) -> None:
+            for _ in take_translations(
+                project,
+                reading,
+                _planned(project, reading, files, sources, spared),
+                reading.abandoned,
+                reading.contents,
+                prune=prune,
+                doubt=is_lost,
+                unstored=unstored,
+                spared=reading.spared,
+            ):
+                await breathe()
+
+        await take(reading.left)
+        if memo and (doubted := _doubted(project, reading, memo, is_new=known is None)):
+            notices = list(reading.notices)
+            await take(reading.outputs.keys() - doubted)
+            reading.notices = notices  # Files with notes have nothing to add.
+            reading.translations = reading.in_order(reading.translations, lambda one: one.path)
         note_overlays(project, config.asked_for)
         reading.inherits = {record.path: record.inherits for record in project.files.sources()}
         if known is None:
-            reading.changes = since_ledger(reading.sources, reading.translations, reading.abandoned)
+            reading.traces = traces_in(reading.translations, reading.abandoned)
+            reading.changes = since_ledger(reading.sources, reading.traces)
     await take_accepted(project, accepted)
     reading.notices += (
         f"{path} is no longer the translation of any source. Delete it if nothing uses it."
@@ -194,18 +245,45 @@ async def read_repository(
     return reading
 
 
-def _stamp(
-    reading: Reading,
+def _outputs(config: Config, files: Sequence[SourceFile]) -> dict[str, OutputFile]:
+    outputs: dict[str, OutputFile] = {}
+    for file in files:
+        locales = (code for code in config.locales_of(file.rule) if code != config.source_locale)
+        for locale, path in (file.targets or dict.fromkeys(locales, file.path)).items():
+            outputs.setdefault(path, OutputFile(file.path, [])).locales.append(locale)
+    return outputs
+
+
+def _bases(
+    files: Sequence[SourceFile],
     common: str,
     current: Mapping[str, bytes],
     settings: Mapping[str, dict[str, str]],
-) -> None:
-    paths = [path for file in reading.files for path in {file.path, *file.targets.values()}]
-    if len(set(paths)) == len(paths):  # Otherwise one source's file is another's too.
-        for file in reading.files:
-            data = [current.get(file.path), *map(reading.contents.get, file.targets.values())]
-            digests = [digest(each) for each in data]
-            reading.stamps[file.path] = digest_of(common, file, settings[file.path], digests)
+) -> dict[str, str]:
+    paths = [path for file in files for path in {file.path, *file.targets.values()}]
+    if len(set(paths)) < len(paths):  # One source's file is another's too.
+        return {}
+    return {
+        f.path: digest_of(common, f, settings[f.path], digest(current.get(f.path))) for f in files
+    }
+
+
+def _doubted(project: Project, reading: Reading, memo: Memo, *, is_new: bool) -> set[str]:
+    """The files to read after all, as their checks relied on another language's changed text."""
+    if not (reading.left and memo.witnesses):
+        return set()
+    if is_new:
+        restore_witnesses(project, memo.witnesses, reading.spared)
+    now = witnesses_of(project, memo.witnesses)
+    changed = {key for key, targets in memo.witnesses.items() if now[key] != targets}
+    doubted = {path for path, note in reading.left.items() if not changed.isdisjoint(note.asked)}
+    if doubted:
+        was_left = reading.left
+        reading.left = Memo(was_left).holding(reading.stamps(), but=doubted)
+        doubted = was_left.keys() - reading.left
+        more = read_lock(reading.contents[LOCK], lambda place: place[0] in doubted)
+        reading.lock = {**(reading.lock or {}), **more}
+    return doubted
 
 
 async def _has_had_a_lock(folder: Folder) -> bool:
@@ -297,7 +375,11 @@ def _retire(project: Project, file_id: int) -> list[str]:
 
 
 def _planned(
-    project: Project, reading: Reading, files: Sequence[SourceFile], sources: Mapping[str, Source]
+    project: Project,
+    reading: Reading,
+    files: Sequence[SourceFile],
+    sources: Mapping[str, Source],
+    spared: Collection[str],
 ) -> list[TranslationFile]:
     planned = []
     owners: dict[str, tuple[str, str]] = {}
@@ -309,7 +391,7 @@ def _planned(
                 if owners.setdefault(path, owner) != owner or path in (CONFIG, LOCK):
                     cause = f"two translations would be written to it; correct {CONFIG}"
                     reading.errors.append(FormatError(cause, path=path))
-                elif path in reading.contents:
+                elif path in reading.contents and path not in spared:
                     data, last = (
                         reading.contents[path],
                         project.files.translation(source.record, locale),

@@ -16,7 +16,7 @@ from tabloc.repository.folder import LOCK
 from tabloc.repository.reading import Reading
 from tabloc.tracking.changes import Named
 from tabloc.tracking.keyless import NOT_OURS, UNPAIRED
-from tabloc.tracking.ledger import details_of
+from tabloc.tracking.ledger import Place, details_of
 from tabloc.tracking.texts import FileText
 
 TextPlace = tuple[str, str, str]
@@ -33,6 +33,7 @@ class Undone(NamedTuple):
 @dataclass(slots=True)
 class RepositoryStatus:
     locales: dict[str, Counter[Standing]]
+    places: dict[Place, Counter[Standing]] = field(default_factory=dict)
     undone: list[Undone] = field(default_factory=list)
     edited: list[Undone] = field(default_factory=list)
     """By hand, since the lock was written."""
@@ -77,7 +78,7 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
     standing_of = _standings()
     for translation in reading.translations:
         path, locale = translation.place
-        counts = status.locales[locale]
+        counts = status.places[path, locale] = Counter()
         inherits = locale in reading.inherits.get(translation.source.record.path, ())
         if translation.problem not in ("", NOT_OURS):
             status.held_back.append(path)
@@ -105,6 +106,7 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
                 status.undone.append(Undone(*Named.of(path, block), locale, standing))
             if is_new and has_lock:
                 status.edited.append(Undone(*Named.of(path, block), locale, standing))
+        status.locales[locale].update(counts)
     return status
 
 

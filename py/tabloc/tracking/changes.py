@@ -1,18 +1,17 @@
 """What has happened to the source texts since they were last seen."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
-from tabloc.tracking.ledger import Ledger
+from tabloc.tracking.ledger import Ledger, LedgerEntry, Place
 from tabloc.tracking.prose import REGROUPED
 from tabloc.tracking.texts import Source, TranslationFile
 
 _NAME_LENGTH = 60
-_PRECEDENCE = ["changed", "moved", "known", "new"]
 
 
 class Named(NamedTuple):
@@ -60,51 +59,78 @@ class TextChanges:
         self.removed = [name for name in self.removed if name not in gone]
 
 
-def since_ledger(
-    sources: Sequence[Source], translations: Sequence[TranslationFile], abandoned: Ledger
-) -> TextChanges:
-    """For a project that has not seen the repository before."""
-    fates: dict[tuple[str, str], set[str]] = defaultdict(set)
-    found_again = set()
-    paths, obsolete = {}, dict(abandoned)
-    for translation in translations:
-        source, locale = translation.source, translation.locale
-        path = paths[translation.place] = source.record.path
-        obsolete[translation.place] = [n for n in translation.entries if n.key not in source.stored]
-        made_from = defaultdict(set)
-        for entry in translation.entries:
-            if not ((text := translation.texts.get(entry.key)) and text.vouched):
-                made_from[entry.key].add(entry.source)
-        for block_id, (_, _, block) in source.stored.items():
-            text = translation.texts.get(block_id)
-            donor = text and text.donor
-            hashes = {donor[1].source} if donor else made_from.get(block_id)
-            if text and text.vouched and not donor:
-                hashes = {text.entry.source}
-                found_again.add((translation.former or translation.path, locale, text.entry.source))
-            if donor:
-                found_again.add((*donor[0], donor[1].source))
-            if hashes and block.hash not in hashes:
-                fates[path, block_id].add("changed")
-            elif hashes and (donor or translation.former):
-                fates[path, block_id].add("moved")
-            elif hashes or text:
-                fates[path, block_id].add("known")
+class Trace(NamedTuple):
+    """What one translation's entries show of its source's past, by block id."""
 
+    source: str
+    changed: list[str]
+    moved: list[str]
+    unknown: list[str]
+    removed: list[list[str]]
+    """Keys, each with its source's hash."""
+
+
+def traces_in(translations: Sequence[TranslationFile], abandoned: Ledger) -> dict[Place, Trace]:
+    traces = {place: Trace(place[0], [], [], [], []) for place in abandoned}
+    obsolete, found_again = dict(abandoned), set[tuple[str, str, str]]()
+    for translation in translations:
+        stored = translation.source.stored
+        obsolete[translation.place] = [n for n in translation.entries if n.key not in stored]
+        traces[translation.place] = _trace(translation, found_again)
+    for place, entries in obsolete.items():
+        gone = (n for n in entries if _has_left(n) and (*place, n.source) not in found_again)
+        traces[place].removed.extend([entry.key, entry.source] for entry in gone)
+    return traces
+
+
+def _has_left(entry: LedgerEntry) -> bool:
+    return not (entry.key.startswith(REGROUPED) or entry.is_moved)
+
+
+def _trace(translation: TranslationFile, found_again: set[tuple[str, str, str]]) -> Trace:
+    source, locale, texts = translation.source, translation.locale, translation.texts
+    trace, path = Trace(source.record.path, [], [], [], []), translation.former or translation.path
+    made_from = defaultdict(set)
+    for entry in translation.entries:
+        if not ((text := texts.get(entry.key)) and text.vouched):
+            made_from[entry.key].add(entry.source)
+    for block_id, (_, _, block) in source.stored.items():
+        text = texts.get(block_id)
+        donor = text and text.donor
+        hashes = {donor[1].source} if donor else made_from.get(block_id)
+        if text and text.vouched and not donor:
+            hashes = {text.entry.source}
+            found_again.add((path, locale, text.entry.source))
+        if donor:
+            found_again.add((*donor[0], donor[1].source))
+        if hashes and block.hash not in hashes:
+            trace.changed.append(block_id)
+        elif hashes and (donor or translation.former):
+            trace.moved.append(block_id)
+        elif not (hashes or text):
+            trace.unknown.append(block_id)
+    return trace
+
+
+def since_ledger(sources: Sequence[Source], traces: Mapping[Place, Trace]) -> TextChanges:
+    """For a project that has not seen the repository before."""
+    by_source = defaultdict(list)
+    for trace in traces.values():
+        by_source[trace.source].append(trace)
     changes = TextChanges()
-    kinds = changes.kinds()
     for source in sources:
-        path = source.record.path
+        path, own = source.record.path, by_source[source.record.path]
+        new = set(source.stored).intersection(*(trace.unknown for trace in own))
+        fates = dict.fromkeys(new, changes.new)
+        fates |= {key: changes.moved for trace in own for key in trace.moved}
+        fates |= {key: changes.changed for trace in own for key in trace.changed}
         for block_id, (_, skip, block) in source.stored.items():
-            fate = min(fates.get((path, block_id), ["new"]), key=_PRECEDENCE.index)
-            if fate in kinds and not skip:
-                kinds[fate].append(Named.of(path, block))
+            if block_id in fates and not skip:
+                fates[block_id].append(Named.of(path, block))
     removed = {
-        (entry.key, entry.source): Named(paths.get(place, place[0]), entry.key)
-        for place, entries in sorted(obsolete.items(), reverse=True)
-        for entry in entries
-        if not entry.key.startswith(REGROUPED)
-        if not entry.is_moved and (*place, entry.source) not in found_again
+        (key, source_hash): Named(trace.source, key)
+        for _, trace in sorted(traces.items(), reverse=True)
+        for key, source_hash in trace.removed
     }
     changes.removed = sorted(removed.values())
     return changes

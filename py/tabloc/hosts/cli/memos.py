@@ -38,10 +38,10 @@ class Memos:
         """`basis` is all that the notes depend on, besides the folder."""
         from tabloc.repository.memo import Memo  # An answer that is repeated needs no engine.
 
-        return Memo(**self._load("sources", basis) or {})
+        return Memo.from_json(self._load("files", basis))
 
     def keep(self, memo: "Memo", *basis: object) -> None:
-        self._save("sources", basis, {"notes": memo.notes, "keys": memo.keys})
+        self._save("files", basis, memo.to_json())
 
     async def answer(
         self,

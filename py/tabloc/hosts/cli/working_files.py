@@ -16,6 +16,7 @@ from tabloc.project.project import Project
 from tabloc.providers.base import Provider
 from tabloc.repository.folder import Folder
 from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.watching import WatchedFolder, is_as_seen
 from tabloc.repository.writing import Update, prepare, write_update
 
 
@@ -34,7 +35,7 @@ class WorkingFiles:
         reading = await reader()
         # The store may also hold files of other commands, which are not for this provider.
         read = {one.source.record.path for one in reading.translations}
-        project.hint_paths = read | reading.left.keys()
+        project.hint_paths = read | {source for source, _ in reading.spared}
         for notice in reading.notices:
             warn(notice)
         for error in reading.errors:
@@ -59,6 +60,8 @@ class WorkingFiles:
         settle: Callable[[Reading], Awaitable[None]] | None = None,
     ) -> Update:
         """`reread` takes in the edits that were made on disk while a run went on."""
+        if reread and isinstance(self.folder, WatchedFolder):
+            reread = not await is_as_seen(self.folder.inner, self.folder.seen)
         reading = await self.reader() if reread else self.reading
         if settle:
             await settle(reading)

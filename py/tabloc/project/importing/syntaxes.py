@@ -1,7 +1,7 @@
 """Keeping a project in step with a file's syntax: its stored targets, and the app's plural rule."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ from tabloc.project.project import Project
 from tabloc.store.blocks import StoredBlock
 from tabloc.store.files import FileRecord
 from tabloc.store.findings import note_changed_sources
+from tabloc.tracking.ledger import Place
 from tabloc.tracking.respelling import other_readings
 from tabloc.tracking.texts import Source, TranslationFile
 
@@ -50,9 +51,11 @@ def respell_targets(
     return set(changed)
 
 
-def note_plural_forms(project: Project, translations: Sequence[TranslationFile]) -> list[str]:
+def note_plural_forms(
+    project: Project, translations: Sequence[TranslationFile]
+) -> dict[Place, str]:
     """People's plurals show if an app has its own rule. Returns advice, if any is due."""
-    coarse: dict[str, set[str]] = defaultdict(set)
+    due = {}
     for translation in translations:
         source, locale, texts = translation.source, translation.locale, translation.texts
         advice = source.document.syntax.plural_advice
@@ -64,8 +67,15 @@ def note_plural_forms(project: Project, translations: Sequence[TranslationFile])
         if locale in source.record.plural_forms:
             continue
         if plurals.keys() - texts.keys() and len(categories(locale, "integer")) > 2:
-            coarse[advice].add(locale)
-    return [f"{', '.join(sorted(locales))}: {advice}" for advice, locales in coarse.items()]
+            due[translation.place] = advice
+    return due
+
+
+def summed_advice(due: Mapping[Place, str]) -> list[str]:
+    coarse: dict[str, set[str]] = defaultdict(set)
+    for (_, locale), advice in due.items():
+        coarse[advice].add(locale)
+    return [f"{', '.join(sorted(coarse[advice]))}: {advice}" for advice in sorted(coarse)]
 
 
 def _set_shown_forms(project: Project, source: Source, locale: str, forms: list[str]) -> None:

@@ -12,14 +12,14 @@ from tabloc.model.blocks import IMPORT, Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
 from tabloc.project.editing.comments import receive_comments
 from tabloc.project.guidance import context_of, flag_changed_guidance
-from tabloc.project.importing.syntaxes import note_plural_forms
+from tabloc.project.importing.syntaxes import note_plural_forms, summed_advice
 from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
 from tabloc.store.session import Session
 from tabloc.tracking import keyless
 from tabloc.tracking.changes import Named, TextChanges
 from tabloc.tracking.deciding import Tracker
-from tabloc.tracking.ledger import Ledger, LedgerEntry
+from tabloc.tracking.ledger import Ledger, LedgerEntry, Place
 from tabloc.tracking.reconciling import reconcile
 from tabloc.tracking.recording import new_ledger
 from tabloc.tracking.texts import FileText, Source, TranslationFile
@@ -36,6 +36,8 @@ class Intake:
     """People's texts that were new to the project."""
     errors: list[FormatError] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    advice: dict[Place, str] = field(default_factory=dict)
+    """On plurals. The notices sum it up."""
 
     @property
     def pairs(self) -> set[tuple[str, str]]:
@@ -54,12 +56,14 @@ def take_translations(
     prune: bool = False,
     doubt: bool = False,
     unstored: Collection[str] = (),
+    spared: Collection[tuple[str, str]] = (),
 ) -> Iterator[None]:
     """Yields between files. With `doubt`, a text that nothing records awaits a review.
 
     The translations of the `unstored` sources are identified, but the project does not get them.
+    The `spared` sources and locales are known to need nothing.
     """
-    tracker = Tracker(planned, abandoned, contents)
+    tracker, taken = Tracker(planned, abandoned, contents), []
     for translation in planned:
         with decoding() as decoded:
             error = tracker.identify(translation)
@@ -71,14 +75,15 @@ def take_translations(
                 _set_aside(project, translation, error)
         else:
             _assume(project, translation, doubt)
-            intake.translations.append(translation)
+            taken.append(translation)
         yield
     tracker.hold_back_homeless()
-    intake.notices += note_plural_forms(project, intake.translations)
-    is_any_stored = any(source.record.path not in unstored for source in intake.sources)
-    to_record = intake.translations if is_any_stored or not unstored else ()
-    ledger = new_ledger({}, to_record, is_whole=not intake.errors)
-    for translation in list(intake.translations):
+    intake.translations += taken
+    intake.advice |= note_plural_forms(project, taken)
+    intake.notices += summed_advice(intake.advice)
+    is_any_stored = any(one.source.record.path not in unstored for one in taken)
+    ledger = new_ledger({}, taken if is_any_stored else (), is_whole=not intake.errors)
+    for translation in taken:
         if prune and translation.problem == keyless.HOMELESS:
             translation.problem = ""
         if translation.source.record.path in unstored:
@@ -96,7 +101,8 @@ def take_translations(
         yield
     intake.changes.note_reworded(intake.translations)
     for source in (source for source in intake.sources if source.record.path not in unstored):
-        flag_changed_guidance(project, [entry.block for entry in source.stored.values()])
+        locales = [c for c in project.settings.locales if (source.record.path, c) not in spared]
+        flag_changed_guidance(project, [entry.block for entry in source.stored.values()], locales)
         yield
 
 

@@ -24,7 +24,6 @@ from tabloc.project.address import follows_people
 from tabloc.project.importing.sources import counterparts
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import checks_of
-from tabloc.project.quality.supplied import supplied_values
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tools.run_checks import Checks
@@ -65,24 +64,24 @@ class TranslatedFile:
 
 @dataclass(slots=True)
 class Asked:
-    """What the checks wanted to know beyond a translation and its source."""
+    """What the checks wanted to know of a language, beyond a translation and its source."""
 
     other_sources: bool = False
-    other_languages: bool = False
 
 
 def translated_files(
     project: Project, only: Collection[str] = (), spared: Collection[str] = ()
 ) -> Iterator[TranslatedFile]:
-    """`only` names translations, or sources to stand for all theirs."""
+    """`only` names translations, or sources to stand for all theirs. `spared` are left out."""
     for source in project.files.sources():
         is_whole = not only or source.path in only
         records = [r for r in project.files.translations(source) if is_whole or r.path in only]
-        if source.path in spared or not (is_whole or records):
+        own = source.held_locales if is_whole and source.path not in spared else ()
+        if not (own or records):
             continue
         document = project.document(source)
         blocks = [s.block for s in project.blocks.of_file(source.id) if s.skip is not Skip.PATTERN]
-        held = [(source.path, locale, document.data) for locale in source.held_locales if is_whole]
+        held = [(source.path, locale, document.data) for locale in own]
         for record in records:
             data = project.files.data(record)
             if record.generated or not data.strip():
@@ -188,10 +187,7 @@ def _watched(project: Project, asked: Asked) -> Checks:
         asked.other_sources |= not found
         return found
 
-    def ask_languages() -> None:
-        asked.other_languages = True
-
-    return replace(tool, has_key=has_key, supplied=supplied_values(project, ask_languages))
+    return replace(tool, has_key=has_key)
 
 
 def audit(

@@ -1,7 +1,6 @@
 """Which values an app gives a text beyond those that its source shows, going by the project."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cache
 
 from tabloc.inline.evidence import Supplied, shown_counts
@@ -14,7 +13,7 @@ _WITNESSES = 3
 """How many other languages must use an argument that is no count."""
 
 
-def supplied_values(project: Tables, on_witnesses: Callable[[], None] = lambda: None) -> Supplied:
+def supplied_values(project: Tables) -> Supplied:
     """It takes witnesses of two kinds: the file's sources, and other languages' translators.
 
     One alone proves little, as names differ from text to text, and old translations share old ones.
@@ -38,7 +37,7 @@ def supplied_values(project: Tables, on_witnesses: Callable[[], None] = lambda: 
         return used
 
     def witnesses(block: Block, locale: str, identity: str) -> int:
-        on_witnesses()
+        project.witnessed[block.path, locale].add(block.key)
         rows = list(project.blocks.rows([block.key]).values())
         own = all_identified(block.source).keys()
         # One who lacks what the source has now was translating an older source.

@@ -13,13 +13,20 @@ from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.registry import check_size_to_write
 from tabloc.repository.folder import LOCK, as_text, size_limit
-from tabloc.repository.lock.entries import entries_field, read_entries, read_version_1_line
+from tabloc.repository.lock.entries import (
+    entries_field,
+    read_entries,
+    read_version_1_line,
+    spell_entries,
+)
 from tabloc.repository.lock.fields import escaped, unescaped
 from tabloc.repository.lock.places import PlacesByLanguage, by_pattern, read_places
 from tabloc.tracking.ledger import Ledger, LedgerEntry, Place
@@ -72,13 +79,20 @@ def read_lock(data: bytes | None, is_wanted: Callable[[Place], bool] | None = No
     }
 
 
-def section_digests(data: bytes | None) -> list[tuple[list[Place], str]]:
-    """Each heading's places, with a digest of its lines. None at all if a line has no heading."""
+@lru_cache(maxsize=1)
+def place_digests(data: bytes | None) -> Mapping[Place, str]:
+    """Of each place's entries. None at all unless every line is as Tabloc would place it."""
+    said: dict[Place, list[str]] = defaultdict(list)
     try:
-        sections = _sections(data).values()
-    except FormatError:
-        return []  # Reading it says what is wrong.
-    return [(places, sha256("\n".join(lines).encode()).hexdigest()) for places, lines in sections]
+        for places, lines in _sections(data).values():
+            fields = [line.split("\t") for line in lines]
+            if not all(a < b for a, b in pairwise(unescaped(key) for _, key, _ in fields)):
+                return {}
+            for _, key, entries in fields:
+                spell_entries(entries, key, places, said)
+    except (FormatError, ValueError):
+        return {}  # Reading it says what is wrong.
+    return {place: sha256("".join(own).encode()).hexdigest() for place, own in said.items()}
 
 
 def _sections(data: bytes | None) -> dict[str, _Section]:
@@ -147,7 +161,7 @@ def lock_data(
             if unread.isdisjoint(some.values()):
                 lines += _lines(name, some, lock)
             elif name in sections:
-                lines += sections[name].lines
+                lines += _revised(name, sections[name].lines, some, lock, unread)
             else:  # They come under another heading now.
                 old = read_lock(existing)
                 return lock_data({**lock, **{p: old[p] for p in kept if p in old}}, existing)
@@ -187,6 +201,38 @@ def _lines(
             by_key[entry.key].append((index, entry))
     for key in sorted(by_key):
         yield f"{name}\t{escaped(key)}\t{entries_field(by_key[key], len(places))}"
+
+
+def _revised(
+    name: str,
+    lines: list[str],
+    places: PlacesByLanguage,
+    lock: Mapping[Place, Sequence[LedgerEntry]],
+    unread: Set[Place],
+) -> list[str]:
+    """Only the lines on which a place that was read has other entries now are made again."""
+    listed = list(places.values())
+    if unread >= {*listed}:
+        return lines
+    new: dict[str, set[tuple[Place, LedgerEntry]]] = defaultdict(set)
+    for place in (place for place in listed if place not in unread):
+        for entry in lock[place]:
+            new[entry.key].add((place, entry))
+    old = {unescaped(line.split("\t")[1]): line for line in lines}
+    numbers, revised = {place: number for number, place in enumerate(listed)}, []
+    for key in sorted(old.keys() | new.keys()):
+        field = old[key].rpartition("\t")[2] if key in old else ""
+        if field and set(read_entries(field, key, listed, unread)) == new[key]:
+            revised.append(old[key])
+            continue
+        kept = (
+            [pair for pair in read_entries(field, key, listed) if pair[0] in unread]
+            if field
+            else []
+        )
+        if entries := [(numbers[place], entry) for place, entry in (*kept, *new[key])]:
+            revised.append(f"{name}\t{escaped(key)}\t{entries_field(entries, len(listed))}")
+    return revised
 
 
 def _name_of(listed: str) -> str:

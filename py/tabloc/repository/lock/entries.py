@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from tabloc.model.targets import Maker
@@ -24,6 +24,8 @@ _BEFORE_THE_FIRST = (LITERAL, LITERAL, str(Maker.PERSON), LITERAL, LITERAL)
 """Source, details, maker, recipe and flags. A group leaves out what the one before it has said."""
 _FLAG_START = "'"
 _STAMP_DIGITS = 8
+_PACKED = 5
+_each_stamp = re.compile(f".{{1,{_PACKED}}}").findall
 _STAMP = re.compile("[0-9a-f]{8}")
 
 _Shared = tuple[str, str, str, str, tuple[str, ...]]
@@ -83,6 +85,39 @@ def read_entries(
 ) -> list[tuple[Place, LedgerEntry]]:
     """Raises `ValueError` if the field is damaged."""
     entries: list[tuple[Place, LedgerEntry]] = []
+    for own, stamps, shared in _groups(field, places):
+        source, details, recipe = unpacked(shared[0]), unpacked(shared[1]), unpacked(shared[3])
+        maker, flags = unquoted(shared[2]), _read_flags(shared[4])
+        _check(source, maker)
+        if stamps.startswith(LITERAL):
+            targets = [unpacked(stamps)]
+        elif unwanted and len(stamps) == _PACKED * len(own):
+            wanted = [index for index, place in enumerate(own) if place not in unwanted]
+            own, spelled = [own[index] for index in wanted], _each_stamp(stamps)
+            targets = unpacked_stamps("".join([spelled[index] for index in wanted]))
+        else:
+            targets = unpacked_stamps(stamps)
+        for place, stamp in zip(own, targets, strict=True):
+            if place not in unwanted:
+                entry = LedgerEntry(key, source, stamp, recipe, maker, flags, details)
+                entries.append((place, entry))
+    return entries
+
+
+def spell_entries(
+    field: str, key: str, places: Sequence[Place], into: Mapping[Place, list[str]]
+) -> None:
+    """Adds all that a line says of each place, without decoding it."""
+    for own, stamps, shared in _groups(field, places):
+        said = f"\t{key}\t{shared}\n"
+        spelled = [stamps] if stamps.startswith(LITERAL) else _each_stamp(stamps)
+        for place, stamp in zip(own, spelled, strict=True):
+            into[place].append(stamp + said)
+
+
+def _groups(
+    field: str, places: Sequence[Place]
+) -> Iterator[tuple[Sequence[Place], str, list[str]]]:
     shared = list(_BEFORE_THE_FIRST)
     for group in field.split(" "):
         stamps, mask, *news = group.split(",") if "," in group else (group, "")
@@ -90,15 +125,7 @@ def read_entries(
             raise ValueError(group)
         for index, new in enumerate(news):
             shared[index] = new or shared[index]
-        source, details, recipe = unpacked(shared[0]), unpacked(shared[1]), unpacked(shared[3])
-        maker, flags = unquoted(shared[2]), _read_flags(shared[4])
-        _check(source, maker)
-        targets = [unpacked(stamps)] if stamps.startswith(LITERAL) else unpacked_stamps(stamps)
-        for place, stamp in zip(_masked(places, mask) if mask else places, targets, strict=True):
-            if place not in unwanted:
-                entry = LedgerEntry(key, source, stamp, recipe, maker, flags, details)
-                entries.append((place, entry))
-    return entries
+        yield _masked(places, mask) if mask else places, stamps, shared
 
 
 @lru_cache(maxsize=256)

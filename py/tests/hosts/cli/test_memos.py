@@ -106,8 +106,53 @@ def test_only_what_has_changed_is_read(tabloc, team, read):
     put("de/b.json", bred="Öffnen Sie bitte den Ordner bred")
     for command in COMMANDS:
         tabloc(*command)
-        assert read == {"de/b.json", "pl/b.json"}
+        assert read == {"de/b.json"}
         read.clear()
+
+
+def test_a_language_with_gaps_and_leftovers_is_spared_as_a_whole(tabloc, compared, read):
+    edit("pl/a.json", lambda texts: texts.pop("ared"))
+    put("pl/b.json", stray="Nikt")
+    for command in COMMANDS:  # The run comes last, and writes pl/a.json.
+        compared(*command)
+    for command in COMMANDS[:2]:
+        compared(*command)
+    put("de/b.json", bred="Öffnen Sie bitte den Ordner bred")
+    for command in COMMANDS:
+        read.clear()
+        tabloc(*command)
+        assert read == {"de/b.json"}
+    assert json.loads(compared("status", "--json").out)["obsolete"][0]["key"] == "stray"
+
+
+def test_a_text_is_judged_by_what_other_languages_have_now(tabloc, compared):
+    """Three other translators who use an argument show that the app supplies it."""
+    others = ("fr", "es", "it")
+    swap("tabloc.toml", '"de", "pl"]', '"de", "pl", "fr", "es", "it"]')
+    for part in "bc":
+        Path(f"en/{part}.json").unlink()
+    put("en/a.json", menu={"hi": "Hello {name}", "bye": "Goodbye", "ok": "Fine"})
+    for locale in ("de", *others):
+        put(f"{locale}/a.json", menu={"hi": "Ho {name}", "bye": "Ade {name}", "ok": "Gut"})
+
+    def errors():
+        findings = json.loads(compared("check", "--json").out)["findings"]
+        found = {f["id"] for f in findings if (f["locale"], f["severity"]) == ("de", "error")}
+        files = json.loads(compared("translate", "--json").out)["files"]
+        assert [file["faulty"] for file in files if file["locales"] == ["de"]] == [len(found)]
+        assert compared("check", "de/a.json").status == bool(found)
+        return found
+
+    tabloc("translate")
+    assert errors() == set()
+    swap("de/a.json", "Ho ", "Hallo ")
+    assert errors() == set()
+    swap("fr/a.json", "Ade {name}", "Ade")
+    assert errors() == {"menu.bye"}
+    for locale in (*others, "de"):
+        swap(f"{locale}/a.json", "Gut", "Gut {name}")
+        tabloc("check")
+    assert errors() == {"menu.bye"}
 
 
 def test_an_answer_is_repeated_without_opening_a_project(tabloc, team, monkeypatch):
@@ -196,6 +241,8 @@ def edits(chance):
         lambda: swap("tabloc.toml", 'model = "m', 'model = "mm'),
         lambda: swap("tabloc.toml", '"de", "pl"]', '"de", "pl", "fr"]'),
         lambda: Path(".tabloc/store.db").unlink(),
+        lambda: edit(source, lambda texts: texts.pop(key, None)),
+        lambda: edit(source, lambda texts: texts.update({f"{key}2": texts.pop(key, "Gone")})),
         move,
         lose_a_line,
     ]
@@ -204,7 +251,7 @@ def edits(chance):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_generated_edits_get_the_same_answers_without_memos(tabloc, compared, seed):
     chance = random.Random(seed)
-    for kind in chance.sample(range(seed % 2, 12, 2), 6):
+    for kind in chance.sample(range(seed % 2, 14, 2), 7):
         edits(chance)[kind]()
         for command in COMMANDS:
             compared(*command)

@@ -90,15 +90,16 @@ async def _of_repository(
                     return None
                 async with project.reading():
                     notes = CheckNotes(project, reading) if memo else None
-                    if memo and notes and notes.are_outdated():
-                        memo.notes.clear()
+                    if memo and notes and memo.forget(notes.outdated()):
                         continue
                     refused = refused_texts(project, reading)
                 result = await _audited(project, glossary, shown, wanted, refused, notes)
-                if memos and notes:
+                if memos and memo and notes:
+                    if memo.forget(notes.unheard(memo)):
+                        continue
                     async with project.reading():
                         memos.keep(notes.memo())
-        if not extent or (needed := _needed(extent, reading, result.asked)) == extent:
+        if not extent or (needed := _needed(extent, project, reading, result.asked)) == extent:
             break
         extent = needed
     if not files:
@@ -112,7 +113,7 @@ async def _of_repository(
     return result
 
 
-def _needed(extent: Extent, reading: Reading, asked: Asked) -> Extent:
+def _needed(extent: Extent, project: Project, reading: Reading, asked: Asked) -> Extent:
     """Wider, if a check has asked about texts that were not read."""
     # The lock may know the maker of a text under the key that it had in another file.
     may_have_moved = reading.contents[LOCK] and any(
@@ -123,7 +124,7 @@ def _needed(extent: Extent, reading: Reading, asked: Asked) -> Extent:
     return replace(
         extent,
         other_sources=extent.other_sources or asked.other_sources or bool(may_have_moved),
-        other_languages=extent.other_languages or asked.other_languages,
+        other_languages=extent.other_languages or bool(project.witnessed),
     )
 
 

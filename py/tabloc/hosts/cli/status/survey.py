@@ -1,7 +1,7 @@
 """`tabloc status`: finding out where the texts stand."""
 
+from collections.abc import Container
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ from tabloc.hosts.cli.working_files import WorkingFiles
 from tabloc.model.states import Standing
 from tabloc.project.configuring import configure
 from tabloc.project.quality.checking import paused
+from tabloc.repository.memo import is_vouched_for
 from tabloc.repository.reading import Reading, read_repository
 from tabloc.repository.status import RepositoryStatus, TextPlace, Undone, refused_texts, status_of
-from tabloc.tracking.changes import Named
+from tabloc.tracking.changes import Trace, since_ledger
 from tabloc.tracking.pruning import Prunable, prunable
 
 
@@ -28,32 +29,33 @@ async def survey(root: Path, memos: Memos) -> tuple[Reading, RepositoryStatus, l
             reading = (await WorkingFiles.read(project, folder, reader)).reading
             async with project.reading():
                 refused = refused_texts(project, reading)
-    if not config.all_locales:
-        raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
-    found, obsolete = status_of(reading, refused), prunable(reading.translations)
-    memo = reading.memo(project, _notes(reading, obsolete, refused) if memos.are_kept else {})
+        if not config.all_locales:
+            raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
+        found, obsolete = status_of(reading, refused), prunable(reading.translations)
+        async with project.reading():
+            memo = reading.memo(project, _notes(reading, found, obsolete) if memos.are_kept else {})
     memos.keep(memo)
-    reading.changes.changed += (
-        Named(*n) for note in reading.left.values() for n in note["changed"]
-    )
-    reading.changes.changed.sort(key=lambda text: text.path)
+    for path, note in reading.left.items():
+        reading.traces |= {(path, c): Trace(*trace) for c, trace in note.found["traces"].items()}
+    reading.changes = since_ledger(reading.sources, reading.traces)
     is_unsure = found.edited or found.unrecorded or any(t.problem for t in reading.translations)
     if is_unsure and default_store(root).exists():
         # The lock may be older than the files. As in a run, the database then knows their texts.
         with suppress(StorageError):
-            spared = {path: note for path, (_, note) in memo.notes.items()}
-            again, refused = await _with_database(root, memos, reading, spared)
+            again, refused = await _with_database(root, memos, reading, memo.notes)
             reading.translations = again.translations
-            reading.left = {path: spared[path] for path in again.left}
+            reading.left = {path: memo.notes[path] for path in again.left}
             found, obsolete = status_of(reading, refused), prunable(reading.translations)
+    for note in reading.left.values():
+        obsolete += map(Prunable._make, note.found["obsolete"])
     _add_spared(reading, found)
-    return reading, found, obsolete
+    return reading, found, reading.in_order(obsolete, lambda text: text.path)
 
 
 async def _with_database(
-    root: Path, memos: Memos, reading: Reading, spared: dict[str, Any]
+    root: Path, memos: Memos, reading: Reading, spared: Container[str]
 ) -> tuple[Reading, set[TextPlace]]:
-    """It has nothing to add about a source that the last run left at rest."""
+    """It has nothing to add about a file that the last run left at rest."""
     from tabloc.hosts.cli.translate.resting import recall_resting  # Slow to import.
 
     memo = recall_resting(Memos(root, "translate"))
@@ -66,24 +68,30 @@ async def _with_database(
             return again, refused_texts(project, again)
 
 
-def _notes(reading: Reading, obsolete: list[Prunable], refused: set[TextPlace]) -> dict[str, Any]:
-    with_obsolete = {text.path for text in obsolete}
-    notes = {}
-    for path, own in reading.apart().items():
-        if with_obsolete.isdisjoint(translation.path for translation in own):
-            status = status_of(replace(reading, translations=own), refused)
-            changed = [text for text in reading.changes.changed if text.path == path]
-            notes[path] = {"counts": status.locales, "undone": status.undone, "changed": changed}
+def _notes(reading: Reading, found: RepositoryStatus, obsolete: list[Prunable]) -> dict[str, Any]:
+    notes: dict[str, Any] = {
+        path: {
+            "counts": {one.locale: found.places[one.place] for one in own},
+            "traces": {one.locale: reading.traces[one.place] for one in own},
+            "undone": [],
+            "obsolete": [],
+        }
+        for path, own in reading.settled().items()
+        if all(map(is_vouched_for, own))
+    }
+    for kind, texts in (("undone", found.undone), ("obsolete", obsolete)):
+        for text in texts:
+            if text.path in notes:
+                notes[text.path][kind].append(text)
     return notes
 
 
 def _add_spared(reading: Reading, found: RepositoryStatus) -> None:
     for note in reading.left.values():
-        for locale, counts in note["counts"].items():
+        for locale, counts in note.found["counts"].items():
             found.locales[locale].update({Standing(name): n for name, n in counts.items()})
         found.undone += (
             Undone(path, key, locale, Standing(state))
-            for path, key, locale, state in note["undone"]
+            for path, key, locale, state in note.found["undone"]
         )
-    sources = {path: source for source, places in reading.places.items() for path, _ in places}
-    found.undone.sort(key=lambda text: sources.get(text.path, text.path))
+    found.undone = reading.in_order(found.undone, lambda text: text.path)

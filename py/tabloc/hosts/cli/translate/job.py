@@ -119,7 +119,8 @@ async def do_job(
         keep_machine=job.keep_machine,
         redo={(text.block.key, text.locale) for text in redo},
     )
-    account = report.Account(reading, chosen, redo, job.prune, [page.path for page in replaced])
+    paths, at_rest = [page.path for page in replaced], resting.obsolete_at_rest(reading)
+    account = report.Account(reading, chosen, redo, job.prune, paths, at_rest)
     if job.dry_run:
         plan = await make_plan(project, selection)
         report.print_plan(plan, account, as_json=job.as_json, with_requests=job.show_requests)
@@ -151,8 +152,10 @@ async def do_job(
     report.print_result(progress, update, written, account, as_json=job.as_json)
     if memos and reading.contents == update.reading.contents:
         is_cut_short = reading.errors or progress.halted or tally.unsent.total()
-        unsettled = {path for path, _ in wanted} if is_cut_short else {f.path for f in tally.failed}
-        await resting.keep_resting(memos, job.flags, job.keep_machine, project, update, unsettled)
+        unsettled = wanted if is_cut_short else {(text.path, text.locale) for text in tally.failed}
+        await resting.keep_resting(
+            memos, job.flags, job.keep_machine, project, update, unsettled, account.obsolete
+        )
     if reading.errors or isinstance(progress.halted, MissingKeyError | ConfidentialError):
         return Exit.BAD_INPUT
     # A repository's page that has always been somebody else's is no reason to fail every week.

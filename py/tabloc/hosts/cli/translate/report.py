@@ -43,6 +43,8 @@ class Account:
     prune: bool
     replaced: Sequence[str]
     """The paths of the pages that are to be written afresh."""
+    spared: Sequence[Prunable] = ()
+    """What is obsolete in the files that were not read."""
 
     @property
     def changes(self) -> TextChanges | None:
@@ -50,7 +52,8 @@ class Account:
 
     @cached_property
     def obsolete(self) -> list[Prunable]:
-        return prunable(self.translations)
+        found = [*prunable(self.translations), *self.spared]
+        return self.reading.in_order(found, lambda text: text.path)
 
     @cached_property
     def unrecorded(self) -> Counter[str]:

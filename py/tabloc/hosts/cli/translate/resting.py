@@ -1,10 +1,11 @@
-"""The sources that a run has left with nothing to do, which the next one need not read."""
+"""The files that a run has left with nothing to do, which the next one need not read."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from tabloc.formats.base import Shape
 from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.translate.overrides import Overrides
 from tabloc.model.states import verdict
@@ -13,13 +14,14 @@ from tabloc.project.exporting.files import Export
 from tabloc.project.exporting.merging import Counts
 from tabloc.project.project import Project
 from tabloc.project.runs.selection import chosen_provider
+from tabloc.repository.folder import LOCK
 from tabloc.repository.memo import Memo
 from tabloc.repository.reading import Reading
 from tabloc.repository.writing import Rendered, Update
 from tabloc.store.blocks import Skip
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
 from tabloc.tools.scope import Tally, awaits_review, prose_blocks
-from tabloc.tracking.pruning import prunable
+from tabloc.tracking.pruning import Prunable
 from tabloc.tracking.texts import TranslationFile
 
 _NO_FLAGS = Overrides()
@@ -36,36 +38,61 @@ async def keep_resting(
     keep_machine: bool,
     project: Project,
     update: Update,
-    unsettled: Collection[str],
+    unsettled: Container[tuple[str, str]],
+    obsolete: Sequence[Prunable],
 ) -> None:
-    """While the run is still the database's writer. It may have left work in `unsettled`."""
+    """While the run is still the database's writer.
+
+    It may have left work in the `unsettled` sources and locales.
+    """
     if not memos.are_kept:
         return
-    rendered = defaultdict(list)
-    for file in update.files:
-        rendered[file.export.source.path].append(file)
+    reading, notes = update.reading, {}
+    rendered = {file.export.path: file for file in update.files}
+    left_over = defaultdict(list)
+    for text in obsolete:
+        left_over[text.path].append(text)
+    written = {path: file.export.data for path, file in rendered.items() if file.is_changed}
     async with project.reading():
-        notes = {
-            path: note
-            for path, own in update.reading.apart(is_recorded=True).items()
-            if path not in unsettled and (note := _note(project, own, rendered[path]))
-        }
-    memo = update.reading.memo(project, notes, update.lock)
+        for path, own in reading.settled().items():
+            file = rendered.get(path)
+            if not file or any((file.export.source.path, t.locale) in unsettled for t in own):
+                continue
+            if file.is_changed and not _reads_alike(reading, own, file.export, left_over[path]):
+                continue
+            if note := _note(project, reading, own, file):
+                notes[path] = note | {"obsolete": left_over[path]}
+        memo = reading.memo(project, notes, written | ({LOCK: update.lock} if update.lock else {}))
     memos.keep(memo, flags, keep_machine, memos.database())
 
 
+def _reads_alike(
+    reading: Reading, translations: list[TranslationFile], export: Export, obsolete: list[Prunable]
+) -> bool:
+    """Whether the next run would say of the file that was written what this one has said."""
+    first, counts = translations[0], export.counts
+    if export.path == export.source.path or not first.data or first.place in reading.advice:
+        return False
+    if counts.drafts_absent or any(o.draft for o in export.outputs[first.locale].values()):
+        return False
+    if obsolete and first.source.document.shape is not Shape.MONOLINGUAL:
+        return False  # Such a format may set them aside as it writes.
+    # A text may have taken the place of a group of old ones, or the other way round.
+    old, new = {text.key for text in obsolete}, export.outputs[first.locale].keys()
+    return not old or (old.isdisjoint(_groups(new)) and _groups(old).isdisjoint(new))
+
+
+def _groups(keys: Iterable[str]) -> set[str]:
+    return {key[:end] for key in keys for end, letter in enumerate(key) if letter == "."}
+
+
 def _note(
-    project: Project, translations: list[TranslationFile], files: list[Rendered]
+    project: Project, reading: Reading, translations: list[TranslationFile], file: Rendered
 ) -> dict[str, Any] | None:
-    exports = [file.export for file in files]
-    if sum(len(export.locales) for export in exports) != len(translations):
+    export = file.export
+    if len(file.recorded) != len(translations) or export.notices or export.held_back:
         return None
-    if any(file.is_changed or not file.recorded for file in files):
-        return None
-    if any(export.notices or export.held_back for export in exports):
-        return None
-    if prunable(translations):
-        return None
+    overlays = reading.inherits.get(export.source.path, ())
     stored = translations[0].source.stored.values()
     prose = set(prose_blocks([block for _, skip, block in stored if skip is Skip.NO]))
     kept, for_review = {}, {}
@@ -74,34 +101,35 @@ def _note(
         targets = project.store.targets_at(locale, list(blocks))
         texts = [(block, targets.get(row)) for row, block in blocks.items()]
         is_pseudo = chosen_provider(project, locale).id == PSEUDO
-        if any(pseudo_need(b, t) if is_pseudo else verdict(t, b.hash).need for b, t in texts):
+        own = [(block, target) for block, target in texts if target or locale not in overlays]
+        if any(pseudo_need(b, t) if is_pseudo else verdict(t, b.hash).need for b, t in own):
             return None
         awaiting = [target for block, target in texts if target and awaits_review(block, target)]
         if not all(map(came_from_file, awaiting)):  # A run may fill in some of its sentences.
             return None
         kept[locale] = len(texts)
         for_review[locale] = 0 if is_pseudo else len(awaiting)
-    lines = [(e.path, e.locales, asdict(e.counts), e.falls_back) for e in exports]
-    return {"kept": kept, "for_review": for_review, "files": lines}
+    said = export.locales, asdict(export.counts), export.falls_back
+    return {"kept": kept, "for_review": for_review, "export": said}
 
 
 def count_resting(reading: Reading, tally: Tally) -> None:
     for note in reading.left.values():
-        tally.kept.update(note["kept"])
-        tally.for_review.update(note["for_review"])
+        tally.kept.update(note.found["kept"])
+        tally.for_review.update(note.found["for_review"])
+
+
+def obsolete_at_rest(reading: Reading) -> list[Prunable]:
+    return [Prunable(*text) for note in reading.left.values() for text in note.found["obsolete"]]
 
 
 async def all_exports(project: Project, update: Update) -> list[tuple[Export, bool]]:
-    """Each with whether it has changed, in the order of the sources, spared or not."""
-    exports = [(file.export, file.is_changed) for file in update.files]
+    """Each with whether it has changed, spared or not."""
+    reading, exports = update.reading, [(file.export, file.is_changed) for file in update.files]
     async with project.reading():
         sources = {source.path: source for source in project.files.sources()}
-    for source, note in update.reading.left.items():
-        for path, locales, counts, falls_back in note["files"]:
-            export = Export(sources[source], path, locales, b"", Counts(**counts), falls_back)
-            exports.append((export, False))
-    return (
-        sorted(exports, key=lambda each: each[0].source.path)
-        if update.reading.lock is not None
-        else exports
-    )
+    for path, note in reading.left.items():
+        locales, counts, falls_back = note.found["export"]
+        source = sources[reading.outputs[path].source]
+        exports.append((Export(source, path, locales, b"", Counts(**counts), falls_back), False))
+    return reading.in_order(exports, lambda each: each[0].path)
