@@ -38,9 +38,14 @@ _FILTERS = rf"\((?:{_GLOBS}|\*)\)(?:;;|\|{_GLOBS}\|?)?|\|{_GLOBS}\|?"
 _FIND = lazy_pattern("|".join((*_PAIRS, *_ALONE, f"(?P<filter>{_FILTERS})")))
 
 
-def _has_sign(text: str) -> bool:
+def _has_sign(runs: Runs) -> bool:
     """Quicker than a pattern, and asked of every text."""
-    return "`" in text or "](" in text or "--" in text or "(*" in text or "|*" in text
+    for run in runs:
+        if type(run) is str and (
+            "`" in run or "](" in run or "--" in run or "(*" in run or "|*" in run
+        ):
+            return True
+    return False
 
 
 class Embedded(NamedTuple):
@@ -56,7 +61,7 @@ class Embedded(NamedTuple):
 
 def embedded(runs: Runs, spared: Iterable[Code] = ()) -> Embedded:
     """`spared` are codes that must stay visible, such as a count that may be left out."""
-    if not any(type(run) is str and _has_sign(run) for run in runs):
+    if not _has_sign(runs):
         return Embedded(runs)
     # One item for each character or code, so that a span may hold placeholders.
     items: list[Run] = [i for run in runs for i in (run if isinstance(run, str) else (run,))]

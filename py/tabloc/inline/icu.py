@@ -14,13 +14,13 @@ NUMBER_SIGN = Code("placeholder", "icu", "#")
 
 _NAME = r"[^\s{}<>,'#%:;|\"=]++"
 # Loose on purpose: a choice with a misspelt keyword or a lost comma must not pass as prose.
-has_choice = lazy_pattern(
-    rf"(?<!\{{)\{{\s*+{_NAME}(?:\s*+,\s*+(?i:plural|select|selectordinal)\b"
+_starts_choice = lazy_pattern(
+    rf"\{{(?<!\{{\{{)\s*+{_NAME}(?:\s*+,\s*+(?i:plural|select|selectordinal)\b"
     r"|[\s,]++(?!choice)\w++[\s,]++(?:offset:|(?:=[0-9]++|zero|one|other)\s*+\{))"
-    r"|\b(?:plural|select|selectordinal)\s*+,\s*+=?\w++\s*+\{"
 ).search
+_names_choice = lazy_pattern(r"\b(?:plural|select|selectordinal)\s*+,\s*+=?\w++\s*+\{").search
 has_typed_argument = re.compile(
-    rf"(?<!\{{)\{{\s*+{_NAME}\s*+,\s*+(?:number|date|time|spellout|ordinal|duration)\s*+[,}}]"
+    rf"\{{(?<!\{{\{{)\s*+{_NAME}\s*+,\s*+(?:number|date|time|spellout|ordinal|duration)\s*+[,}}]"
 ).search
 
 _special = re.compile(r"['{}#<]").search
@@ -38,6 +38,12 @@ _MAX_SIBLINGS = 50
 
 _Kind = Literal["plural", "selectordinal", "select"]
 _OWN_BRACES = kinds.BRACES | kinds.DOUBLE_BRACES | kinds.RUBY
+
+
+def has_choice(text: str) -> bool:
+    """A pattern that starts with a fixed character is searched for many times as quickly."""
+    is_named = "plural" in text or "select" in text
+    return bool(_starts_choice(text) or (is_named and _names_choice(text)))
 
 
 class _IcuParser:

@@ -21,7 +21,7 @@ _OF_TYPE = {
     "underscores": kinds.UNDERSCORES,
     "ruby": kinds.RUBY,
 }
-_may_have_one = re.compile(r"[%{$]|:[A-Za-z]|__").search
+_has_colon_name = re.compile(":[A-Za-z]").search
 # Many languages join an ending to a percent sign, as in "5%-a" or "5%ig".
 _is_plain_printf = lazy_pattern(
     r"%(?:[0-9]+\$|\([\w.-]+\))?(?:0[0-9])?(?:\.[0-9])?(?:l{0,2}[sdfiu]|@)(?![A-Za-z])"
@@ -68,7 +68,7 @@ def _finder(source: Runs, syntax: FileSyntax) -> _Finder:
 def _is_suspect(target: Runs) -> bool:
     for run in target:
         if type(run) is str:
-            if _may_have_one(run):
+            if "%" in run or "{" in run or "$" in run or "__" in run or _has_colon_name(run):
                 return True
         elif isinstance(run, Choice) and any(_is_suspect(form) for _, form in run.variants):
             return True

@@ -70,11 +70,11 @@ class Syntax:
     """By file name, a pattern that shows that a project uses it."""
     dialect_of = ""
     """The syntax from which only a manifest can tell it apart."""
-    sign = "(?!)"
+    sign = ""
     """A pattern that shows it in a file's strings, which are joined by lines."""
 
     def signs_in(self, text: str) -> int:
-        return len(re.findall(self.sign, text))
+        return len(re.findall(self.sign, text)) if self.sign else 0
 
     def for_file(self, text: str) -> Self:
         """With the options that the file's strings show to be set."""

@@ -89,6 +89,8 @@ UNSIGNALLED = kinds.COLON | kinds.UNDERSCORES
 """Syntaxes whose codes start with a character that is too common to search for."""
 
 _has_sign = re.compile(r"[%{}<&$@\]]").search
+_STARTS = r"[%{}<&$@:_^\[\]]"
+_first_start = re.compile(_STARTS).search
 
 
 @cache
@@ -105,7 +107,7 @@ def _scanner(flags: int, dates: bool, urls: bool, bbcode: bool) -> re.Pattern[st
     elif flags & kinds.SYMFONY:
         patterns.append(("symfony", _PERCENT_NAME))
     groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns) or "(?!)"
-    codes = f"(?=[%{{}}<&$@:_^\\[\\]])(?:{groups})"
+    codes = f"(?={_STARTS})(?:{groups})"
     return re.compile(f"{codes}|(?P<url>{_URL})" if urls else codes)
 
 
@@ -131,7 +133,9 @@ def scan(text: str, flags: int) -> list[Run]:
     dates = bool(percents and "%s" not in text and _IS_STRFTIME.search(_LONG_NAME.sub("", text)))
     runs: list[Run] = []
     position = 0
-    for match in _scanner(flags, dates, urls, "[/" in text).finditer(text):
+    first = None if urls else _first_start(text)  # The scanner is slow to pass over words.
+    scanner = _scanner(flags, dates, urls, "[/" in text)
+    for match in scanner.finditer(text, first.start() if first else 0):
         start = match.start()
         if start > position:
             runs.append(text[position:start])

@@ -128,16 +128,13 @@ def split_gap(runs: Runs) -> tuple[Runs, str]:
 
 def spelled(runs: Runs) -> str:
     """For people to read: codes as they are spelled, and choices in the manner of ICU."""
-    return "".join(
-        [
-            run
-            if isinstance(run, str)
-            else run.data
-            if isinstance(run, Code)
-            else _spell_choice(run)
-            for run in runs
-        ]
-    )
+    text = ""
+    for run in runs:
+        if isinstance(run, str):
+            text += run
+        else:
+            text += run.data if isinstance(run, Code) else _spell_choice(run)
+    return text
 
 
 def _spell_choice(choice: Choice) -> str:

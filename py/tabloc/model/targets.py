@@ -19,6 +19,10 @@ class Maker(StrEnum):
     PSEUDO = "pseudo"
 
 
+_PERSON = Maker.PERSON
+"""Asked of every text many times, and an enum's member is slow to look up."""
+
+
 class Status(StrEnum):
     DRAFT = "draft"
     """A person's unfinished text: protected, but not done."""
@@ -74,7 +78,7 @@ class Target(NamedTuple):
 
     @property
     def by_person(self) -> bool:
-        return self.origin.maker is Maker.PERSON
+        return self.origin.maker is _PERSON
 
     @property
     def has_unread_text(self) -> bool:

@@ -52,6 +52,7 @@ class _Newest(NamedTuple):
 
     file_id: int
     path: str
+    syntax: FileSyntax
     blocks: dict[int, StoredBlock]
 
     def at_rows(self, rows: Iterable[int], syntax: FileSyntax) -> list[StoredBlock]:
@@ -81,8 +82,11 @@ class Blocks:
             self._database.cache.pop(kind, None)
 
     def of_file(self, file_id: int) -> list[StoredBlock]:
+        """Other callers may get the same objects, so write only on a `fresh_copy`."""
         if (newest := self._newest) and newest.file_id == file_id:
-            return newest.at_rows(newest.blocks, self._syntax_of(newest.path))
+            if (syntax := self._syntax_of(newest.path)) == newest.syntax:
+                return list(newest.blocks.values())
+            return newest.at_rows(newest.blocks, syntax)
         return self._select("b.file = ? AND b.position NOT NULL ORDER BY b.position", file_id)
 
     def removed_from(self, file_id: int) -> list[StoredBlock]:
@@ -154,10 +158,10 @@ class Blocks:
         query = "SELECT hash FROM past_sources WHERE block = ?"
         return [found for (found,) in self._database.connection.execute(query, (row,))]
 
-    def replace(self, file_id: int, blocks: Sequence[StoredBlock]) -> None:
+    def replace(self, file_id: int, blocks: Sequence[tuple[int, Skip, Block]]) -> None:
         """Make these the file's blocks. Row 0 is a new block; any other row is taken over."""
         with self._database.transaction() as connection:
-            sources = [dump_runs(stored.block.source) for stored in blocks]
+            sources = [dump_runs(block.source) for _, _, block in blocks]
             texts = self._database.texts.intern(sources)
             connection.executemany(
                 "INSERT OR IGNORE INTO past_sources SELECT id, hash, text FROM blocks"
@@ -167,16 +171,19 @@ class Blocks:
             unplace = "UPDATE blocks SET position = NULL WHERE file = ?"
             had_blocks = connection.execute(unplace, (file_id,)).rowcount
             (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM blocks").fetchone()
+            (path,) = connection.execute(
+                "SELECT path FROM files WHERE id = ?", (file_id,)
+            ).fetchone()
+            syntax = self._syntax_of(path)
             placed: dict[int, StoredBlock] = {}
             values: list[object] = []
-            for position, (stored, source, text) in enumerate(
+            for position, ((row, skip, block), source, text) in enumerate(
                 zip(blocks, sources, texts, strict=True)
             ):
-                row, skip, block = stored
                 if not row:
                     row = last = last + 1
-                placed[row] = stored
                 stamp = block.known_hash = fingerprint(source)
+                placed[row] = StoredBlock(row, skip, block.fresh_copy(path, syntax))
                 values += (
                     row,
                     file_id,
@@ -190,10 +197,7 @@ class Blocks:
             insert(connection, "REPLACE INTO blocks", "(?,?,?,?,?,?,?,?)", values)
 
             self._forget()
-            (path,) = connection.execute(
-                "SELECT path FROM files WHERE id = ?", (file_id,)
-            ).fetchone()
-            self._database.cache[_Newest] = _Newest(file_id, path, placed)
+            self._database.cache[_Newest] = _Newest(file_id, path, syntax, placed)
             if not had_blocks:
                 prefix = _key_prefix(path)
                 rows = {prefix + stored.block.id: row for row, stored in placed.items()}

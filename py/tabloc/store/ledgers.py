@@ -14,6 +14,7 @@ def load_ledger(database: Database, file_id: int, locale: str) -> Any:
 
 
 def save_ledger(database: Database, file_id: int, locale: str, value: object) -> None:
-    packed = zlib.compress(json.dumps(value, separators=(",", ":")).encode(), level=1)
+    text = json.dumps(value, separators=(",", ":"), check_circular=False)
+    packed = zlib.compress(text.encode(), level=1)
     with database.transaction() as connection:
         connection.execute("REPLACE INTO ledgers VALUES (?, ?, ?)", (file_id, locale, packed))

@@ -17,6 +17,7 @@ from tabloc.model.targets import FROM_FILE, UNREAD, Maker, Origin, Review, Statu
 
 FALLBACK = "source"
 """The maker of a text that only stands in for a translation, or needs none."""
+PERSON = Maker.PERSON.value
 MIXED = "mixed"
 """The flag of a fallback in which some sentences are translated."""
 MOVED = "moved"
@@ -45,19 +46,15 @@ class LedgerEntry(NamedTuple):
     """From `details_of`, when the text was made; "" if that is not known."""
 
     @classmethod
-    def of(cls, key: str, target: Target, stamp: str) -> "LedgerEntry":
-        flags: tuple[str, ...] = (target.status.value,) * (target.status in _STATUSES)
-        if target.review and target.review in _REVIEWS:
-            flags += (target.review.value,)
-        if target.by_person:
-            flags += (UNREAD,) * (target.config == UNREAD)
-            return cls(key, target.source, stamp, target.origin.context, "person", flags)
-        maker = f"{target.origin.maker}:{target.provider}:{target.origin.name}".rstrip(":")
-        return cls(key, target.source, stamp, target.config, maker, flags)
+    def of(cls, key: str, target: Target, stamp: str, details: str = "") -> "LedgerEntry":
+        _, (made_by, name, context), source, status, provider, config, review, _ = target
+        maker, flags = _described(made_by, name, provider, status, review, config == UNREAD)
+        recipe = context if maker == PERSON else config
+        return cls(key, source, stamp, recipe, maker, flags, details)
 
     @property
     def by_person(self) -> bool:
-        return self.maker == Maker.PERSON
+        return self.maker == PERSON
 
     @property
     def is_fallback(self) -> bool:
@@ -81,8 +78,11 @@ class LedgerEntry(NamedTuple):
     @property
     def signature(self) -> str:
         """Of all that it says about the text, wherever that stands."""
-        flags = [flag for flag in self.left_behind().flags if "=" not in flag]
-        return fingerprint(" ".join([*self[1:5], *flags]))[:8]
+        words = " ".join(self[1:5])
+        for flag in self.flags:
+            if flag not in (MOVED, REMOVED) and "=" not in flag:
+                words += f" {flag}"
+        return fingerprint(words)[:8]
 
     def as_target(self, runs: Runs) -> Target:
         status, review = _flagged(self.flags)
@@ -93,6 +93,19 @@ class LedgerEntry(NamedTuple):
         maker, provider, model, *_ = (*self.maker.split(":", 2), "", "")
         origin = Origin(Maker(maker), model)
         return Target(runs, origin, self.source, status, provider, self.recipe, review)
+
+
+@lru_cache(maxsize=256)
+def _described(
+    maker: Maker, name: str, provider: str, status: Status, review: Review | None, is_unread: bool
+) -> tuple[str, tuple[str, ...]]:
+    """An entry's maker and flags."""
+    flags: tuple[str, ...] = (status.value,) * (status in _STATUSES)
+    if review and review in _REVIEWS:
+        flags += (review.value,)
+    if maker is Maker.PERSON:
+        return PERSON, flags + (UNREAD,) * is_unread
+    return f"{maker}:{provider}:{name}".rstrip(":"), flags
 
 
 @lru_cache(maxsize=256)
@@ -117,13 +130,10 @@ class StoredLedger:
 
     @classmethod
     def from_json(cls, stored: Any) -> "StoredLedger":
-        def read(rows: Any) -> list[LedgerEntry]:
-            return [LedgerEntry._make((*row[:5], tuple(row[5]), row[6])) for row in rows]
-
-        return cls(read(stored[0]), read(stored[1]), stored[2]) if stored else cls()
+        return cls(_entries_in(stored[0]), _entries_in(stored[1]), stored[2]) if stored else cls()
 
     def to_json(self) -> object:
-        return self.entries, self.others, self.seen
+        return _columns(self.entries), _columns(self.others), self.seen
 
     def updated(
         self, entries: list[LedgerEntry], intended: Iterable[LedgerEntry] = ()
@@ -140,15 +150,28 @@ class StoredLedger:
         return StoredLedger(entries, others, dict(self.seen))
 
 
+def _columns(entries: Sequence[LedgerEntry]) -> dict[str, Sequence[object]]:
+    """Twice as quick as rows to write, compress and read."""
+    return dict(zip(LedgerEntry._fields, zip(*entries, strict=True), strict=False))
+
+
+def _entries_in(stored: Any) -> list[LedgerEntry]:
+    """Stored as `_columns`, or as rows."""
+    if not stored:
+        return []
+    *first, flags, details = stored.values() if type(stored) is dict else zip(*stored, strict=True)
+    return list(map(LedgerEntry._make, zip(*first, map(tuple, flags), details, strict=True)))
+
+
 def stamp_of(found: Found, *, keyless: bool = False) -> str:
     """Prose is the same text when a formatter has only wrapped it again."""
-    text = spelled(found.runs)
-    return fingerprint((" ".join(text.split()) if keyless else text) + "\0draft" * found.draft)[:8]
+    text = " ".join(spelled(found.runs).split()) if keyless else spelled(found.runs)
+    return fingerprint(text + "\0draft" if found.draft else text)[:8]
 
 
 def details_of(block: Block, *, by_person: bool) -> str:
     """A stamp of what the source's entry says besides the text. A limit governs only a machine."""
-    limit = "" if by_person else block.recipe_limit or ""
+    limit = "" if by_person or not block.max_length else block.recipe_limit or ""
     return fingerprint(f"{limit}:{block.note}")[:4] if limit or block.note else "0000"
 
 

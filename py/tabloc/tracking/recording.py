@@ -52,6 +52,8 @@ def as_read(translation: TranslationFile) -> list[LedgerEntry]:
 
 def _with_places(translation: TranslationFile, entries: list[LedgerEntry]) -> list[LedgerEntry]:
     source = translation.source
+    if not source.document.lists:
+        return entries
     return [
         lists.with_place(entry, source.stored[entry.key].block)
         if lists.is_listed(entry.key, source.document.lists)
@@ -80,12 +82,15 @@ def as_written(
     """
     source, recorded = translation.source, Recorded(translation)
 
+    is_keyless = source.is_keyless
+
     def entry_of(block: Block, found: Found) -> LedgerEntry:
-        stamp, row = stamp_of(found, keyless=source.is_keyless), source.stored[block.id].row
+        stamp, row = stamp_of(found, keyless=is_keyless), source.stored[block.id].row
         target, output = targets.get(row), outputs.get(block.id)
         old = translation.texts.get(block.id)
         if target and target.runs == (output.runs if output else found.runs):
-            entry = LedgerEntry.of(block.id, target, stamp)
+            details = details_of(block, by_person=target.by_person)
+            entry = LedgerEntry.of(block.id, target, stamp, details)
             recorded.seen[str(row)] = str(Seen.of(entry, target))
             if old and old.entry[1:5] == entry[1:5]:
                 entry = entry._replace(details=old.entry.details)
@@ -101,7 +106,7 @@ def as_written(
             entry = LedgerEntry(block.id, block.hash, stamp)
         return _with_details(entry, block)
 
-    if source.is_keyless:
+    if is_keyless:
         recorded.entries = _prose_entries(translation, data, outputs, block_ids or (), entry_of)
     else:
         if held is None or data == source.document.data:

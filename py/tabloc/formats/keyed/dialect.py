@@ -12,7 +12,7 @@ TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
 _NAMING_KEYS = ("id", "key", "slug", "icon")
 _is_identifier = re.compile(r"[a-z0-9][\w.:/-]*", re.ASCII).fullmatch
 _has_icu = re.compile(
-    r"(?<!\{)\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}]"
+    r"\{(?<!\{\{)\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}]"
 ).search
 _has_other_braces = re.compile(r"[{%$]\{").search
 

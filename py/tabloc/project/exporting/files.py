@@ -23,7 +23,6 @@ from tabloc.project.editing.comments import comments_on
 from tabloc.project.editing.rows import rows_at
 from tabloc.project.exporting.merging import Counts, TargetMerge
 from tabloc.project.exporting.modules import with_own_links
-from tabloc.project.exporting.names import with_names_kept
 from tabloc.project.exporting.paths import output_path
 from tabloc.project.importing.sources import counterparts, stored_source
 from tabloc.project.ledgers import note_ledger, stored_translation
@@ -167,6 +166,8 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         inherits=locale in (project.files.get(source.id) or source).inherits,
     )
     outputs = export.outputs[locale] = merge.outputs(entries)
+    if is_keyless:
+        from tabloc.project.exporting.names import with_names_kept  # Markdown is slow to import.
     if is_keyless and record and on_file and _edit_own_page(project, export, record, prune):
         if not export.problem:
             export.data = with_names_kept(

@@ -81,7 +81,7 @@ class TargetMerge:
         counts, tracks = self.counts, self.document.tracks_confirmation
         if block.is_locked(self.locale):
             return None
-        if verdict(target, block.hash, inherits=self.inherits).state is State.INHERITED:
+        if self.inherits and verdict(target, block.hash, inherits=True).state is State.INHERITED:
             return None  # Even a copy of a number or an address would hide the base language's.
         figure = skip is Skip.FIGURE
         foreign = figure and bool(offers(block.source, self.source_locale, self.locale))

@@ -4,14 +4,17 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from tabloc.errors import FormatError
-from tabloc.formats.module_links import Import, ModuleLinks
 from tabloc.formats.text import Splice, spliced
 from tabloc.model.locales import language
 from tabloc.project.exporting.paths import output_path
 from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
+
+if TYPE_CHECKING:
+    from tabloc.formats.module_links import Import, ModuleLinks
 
 _ENDINGS = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
 _MANNERS: tuple[Callable[[str, list[str]], str], ...] = (
@@ -29,11 +32,17 @@ _MANNERS: tuple[Callable[[str, list[str]], str], ...] = (
 _RESERVED = {"do", "if", "in", "for", "let", "new", "try", "var"}
 
 
+def _links_in(data: bytes) -> "ModuleLinks":
+    from tabloc.formats.module_links import ModuleLinks  # Slow to import.
+
+    return ModuleLinks(data)
+
+
 def imported_sources(project: Project, source: FileRecord) -> list[FileRecord]:
     """The files that it takes texts from, and that are translated too."""
     if source.format != "javascript":
         return []
-    imports = ModuleLinks(project.files.data(source)).imports
+    imports = _links_in(project.files.data(source)).imports
     return [other for one in imports if (other := _imported(project, source, one))]
 
 
@@ -43,7 +52,7 @@ def with_own_links(
     """`data` was just made from the source, to be saved at `path`."""
     if source.format != "javascript":
         return data
-    links, splices = ModuleLinks(data), []
+    links, splices = _links_in(data), []
     for one in links.imports:
         other = _imported(project, source, one)
         other = other if other and other.takes(locale) else None
@@ -59,7 +68,7 @@ def with_own_links(
     return links.file.written(spliced(links.file.text, splices)).data
 
 
-def _imported(project: Project, source: FileRecord, one: Import) -> FileRecord | None:
+def _imported(project: Project, source: FileRecord, one: "Import") -> FileRecord | None:
     named = one.path.text[1:-1]
     if one.is_type:
         return None
@@ -87,7 +96,7 @@ def _files_named(path: str) -> Iterator[str]:
 def _import_path(
     project: Project,
     source: FileRecord,
-    one: Import,
+    one: "Import",
     other: FileRecord | None,
     locale: str,
     path: str,

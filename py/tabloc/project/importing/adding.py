@@ -373,7 +373,7 @@ def _remove(project: Project, record: FileRecord) -> None:
 def _drop_adopted(project: Project, source: FileRecord, locale: str) -> None:
     """What was adopted goes with its file; an edit that it had displaced comes back."""
     session = project.store.begin()
-    blocks = {block.key: block for block in source_blocks(project, source)}
+    blocks = {block.key: block.fresh_copy() for block in source_blocks(project, source)}
     for key, target in session.get_targets(locale, list(blocks)).items():
         if came_from_file(target):
             change: Change = RemoveTarget(locale, target.origin)

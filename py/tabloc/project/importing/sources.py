@@ -144,13 +144,13 @@ class SourceIntake:
 
         rule = skip_rule(project.settings.ignore)
         taken_ids = {old.block.id for old in (*present.values(), *removed)}
-        blocks = []
+        blocks, is_keyless = [], source.is_keyless
         for block, old in zip(document.blocks, olds, strict=True):
-            if source.is_keyless:
+            if is_keyless:
                 block = block.fresh_copy()
                 block.id = old.block.id if old else _unused(block.id, taken_ids)
             skip = Skip.USER if old and old.skip is Skip.USER else rule(block)
-            blocks.append(StoredBlock(old.row if old else 0, skip, block))
+            blocks.append((old.row if old else 0, skip, block))
         project.blocks.replace(record.id, blocks)
 
         join_targets(project, source, list(present.values()))

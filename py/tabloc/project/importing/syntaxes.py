@@ -87,8 +87,9 @@ def _set_shown_forms(project: Project, source: Source, locale: str, forms: list[
             project.files.save(record)
     before, source.record = source.record, apply_plural_forms(project, record)
     if source.record.plural_forms != before.plural_forms:
-        for _, _, block in source.stored.values():
-            block.syntax = source.record.file_syntax
+        syntax = source.record.file_syntax
+        for key, (row, skip, block) in source.stored.items():
+            source.stored[key] = StoredBlock(row, skip, block.fresh_copy(syntax=syntax))
 
 
 def apply_plural_forms(project: Project, record: FileRecord) -> FileRecord:
@@ -104,8 +105,6 @@ def apply_plural_forms(project: Project, record: FileRecord) -> FileRecord:
     with project.database.transaction():
         project.files.save(record)
         stored = project.blocks.of_file(record.id)
-        for _, _, block in stored:
-            block.syntax = record.file_syntax
         rows = [row for row, _, block in stored if sole_plural(block.source)]
         note_changed_sources(project.database, rows)
     return record
