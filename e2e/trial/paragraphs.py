@@ -13,6 +13,9 @@ from tabloc.checks.answers.gate import Gate
 from tabloc.errors import TablocError
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.hints.places import code_meanings
+from tabloc.inline.italics import without_lost_ids
+from tabloc.inline.mending import mended
 from tabloc.inline.segments import Segment
 from tabloc.inline.tags import partners
 from tabloc.inline.wire import mask, reply_problem, tidy_reply
@@ -29,6 +32,19 @@ PAGES = """
  github+opensource.guide ebc9678e _articles/code-of-conduct.md _articles/@/code-of-conduct.md
  EthicalSource+contributor_covenant c104cdff content/version/2/1/code_of_conduct.md **/2/1/*.@.md
  jlevy+the-art-of-command-line 6b50745d README.md README-@.md
+ vuejs+vitepress ed2bfb26 docs/en/guide/what-is-vitepress.md docs/@/guide/what-is-vitepress.md
+ vuejs+vitepress ed2bfb26 docs/en/guide/getting-started.md docs/@/guide/getting-started.md
+ vuejs+vitepress ed2bfb26 docs/en/guide/deploy.md docs/@/guide/deploy.md
+ ruby+www.ruby-lang.org 76ac6593 en/about/index.md @/about/index.md
+ ruby+www.ruby-lang.org 76ac6593 en/documentation/quickstart/index.md
+   @/documentation/quickstart/index.md
+ ruby+www.ruby-lang.org 76ac6593 en/community/index.md @/community/index.md
+ ruby+www.ruby-lang.org 76ac6593 en/libraries/index.md @/libraries/index.md
+ cncf+glossary ca1dc403 content/en/container.md content/@/container.md
+ cncf+glossary ca1dc403 content/en/devops.md content/@/devops.md
+ cncf+glossary ca1dc403 content/en/kubernetes.md content/@/kubernetes.md
+ cncf+glossary ca1dc403 content/en/observability.md content/@/observability.md
+ ziishaned+learn-regex 5a5252eb README.md translations/README-@.md
 """
 MISNAMED = {"index.si.md", "index.pr.md", "index.gr.md"}
 """Their codes are not those of their languages."""
@@ -123,7 +139,9 @@ def refusal(gate, block, runs, locale):
     runs, lost = as_sent(block.source, runs)
     masked = mask(Segment(block.source))
     answer = tidy_reply(masked.text, masked.express(runs))
-    if problem := reply_problem(masked.text, answer, masked.optional, masked.ordered):
+    answer = mended(masked.text, answer, code_meanings(masked))
+    text = without_lost_ids(masked, answer)
+    if problem := reply_problem(text, answer, masked.optional, masked.ordered):
         return (f"lost {min(sorted(lost), key='emphasis'.__eq__)}" if lost else "other"), problem
     cause = gate.text(block, masked.restore(answer), "en", locale)
     return cause and ("other", cause)
@@ -131,7 +149,7 @@ def refusal(gate, block, runs, locale):
 
 def main(clones):
     gate = Gate()
-    for name, commit, source, pattern in map(str.split, PAGES.strip().splitlines()):
+    for name, commit, source, pattern in zip(*[iter(PAGES.split())] * 4, strict=True):
         counts = Counter()
         for block, runs, locale in texts_of(clones.format(name=name), commit, source, pattern):
             counts["pairs"] += 1

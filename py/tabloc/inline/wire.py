@@ -20,7 +20,7 @@ from tabloc.model.runs import Code, Run, Runs, as_codes, spelled
 Codes = tuple[Code] | tuple[Code, Code]
 """A placeholder, or an open with its close."""
 
-_ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
+ID = re.compile(r"<(/?)([0-9]{1,6})(/?)>")
 _LOOSE_ID = lazy_pattern(r"(?:<|&lt;|＜) {0,3}(/?) {0,3}([0-9]{1,6}) {0,3}(/?) {0,3}(?:>|&gt;|＞)")
 _BOLD = re.compile(r"(?<!\*)\*\*([^*\s][^*]*+)(?<!\s)\*\*(?!\*)")
 _LITERAL = "literal"
@@ -51,9 +51,9 @@ class Masked:
             return (text,) if text else ()
         runs: list[Run] = []
         position = 0
-        ids = (int(match[2]) for match in _ID.finditer(text) if self.numberable)
+        ids = (int(match[2]) for match in ID.finditer(text) if self.numberable)
         is_reordered = tuple(n for n in ids if n in self.numberable) != self.numberable
-        for match in _ID.finditer(text):
+        for match in ID.finditer(text):
             if codes := self.codes.get(int(match[2])):
                 code = codes[-1 if match[1] else 0]
                 if is_reordered and int(match[2]) in self.numberable:
@@ -171,10 +171,10 @@ def tidy_reply(text: str, reply: str) -> str:
         reply = _BOLD.sub(r"\1", reply)  # Only a code makes bold. These would show as asterisks.
     if "<" not in text:
         return reply
-    alone = {number for _, number, slash in _ID.findall(text) if slash}
+    alone = {number for _, number, slash in ID.findall(text) if slash}
     reply = _LOOSE_ID.sub(r"<\1\2\3>", reply)
     reply = re.sub(r"<([0-9]+)></\1>", lambda m: f"<{m[1]}/>" if m[1] in alone else m[0], reply)
-    return _ID.sub(lambda m: f"<{m[2]}/>" if m[2] in alone else m[0], reply)
+    return ID.sub(lambda m: f"<{m[2]}/>" if m[2] in alone else m[0], reply)
 
 
 def reply_problem(
@@ -187,7 +187,7 @@ def reply_problem(
         return None
     if set(_CONTROL.findall(reply)).difference(text):
         return "the reply holds control characters"
-    words, source_words = _ID.sub("\0", reply), _ID.sub("\0", text)
+    words, source_words = ID.sub("\0", reply), ID.sub("\0", text)
     if not words.replace("\0", "").strip() and source_words.replace("\0", "").strip():
         return "the reply has no words"
     return _id_problem(text, reply, optional, ordered) or _literal_problem(source_words, words)
@@ -196,8 +196,8 @@ def reply_problem(
 def _id_problem(
     text: str, reply: str, optional: tuple[int, ...], ordered: tuple[int, ...]
 ) -> str | None:
-    expected = {match[0]: int(match[2]) for match in _ID.finditer(text)}
-    matches = list(_ID.finditer(reply))
+    expected = {match[0]: int(match[2]) for match in ID.finditer(text)}
+    matches = list(ID.finditer(reply))
     found = Counter(match[0] for match in matches)
     for spelling, times in found.items():
         if spelling not in expected and spelling not in [f"<{number}/>" for number in optional]:

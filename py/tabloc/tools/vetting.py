@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from tabloc.inline.italics import without_lost_ids
+from tabloc.inline.wire import reply_problem
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
 from tabloc.terms.masking import with_kept_as_text
@@ -32,6 +34,10 @@ class Vetting:
         return self._gate.text(self._block, runs, *self._locales)
 
     def _of_answer(self, index: int, answer: str) -> str | None:
+        masked = self.brief.masks[index]
+        text = without_lost_ids(masked, answer)
+        if problem := reply_problem(text, answer, masked.optional, masked.ordered):
+            return problem
         if self.is_whole:
             return self.of_text(self.brief.assemble([answer]))
         forms = zip(self.brief.layout.segments, self.brief.sent, strict=True)

@@ -21,7 +21,7 @@ from tabloc.translator.client import ProviderClient, UnreachedError
 from tabloc.translator.queue import PendingText, SendQueue, batch_of, oversize
 from tabloc.translator.throttle import RetryPolicy, Throttle
 from tabloc.translator.transport import Unreached
-from tabloc.translator.validation import SHIFTED, judge
+from tabloc.translator.validation import SHIFTED, judge, may_ask_again
 
 # When this many texts are refused one by one and none has worked, the fault is not in the texts.
 _HOPELESS_REJECTIONS = 10
@@ -253,7 +253,7 @@ class Dispatcher:
         self, texts: list[PendingText], requests: range, reply: Reply, cost: float | None
     ) -> None:
         await stand_aside()
-        verdicts = judge(texts, reply)
+        verdicts = judge(texts, reply, self.client.provider)
         results = {
             n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, SavedResult)
         }
@@ -282,9 +282,7 @@ class Dispatcher:
             self._journal.note_unclaimed(channel, unclaimed)
 
     def _repair(self, text: PendingText, failure: Failure) -> None:
-        """Asks once more, with what was wrong. A provider that cannot be told would repeat it."""
-        # One that was given a sample number gets the count's code this time.
-        if text.item.hints.refused or not (self.client.provider.reads_context or text.item.sample):
+        if not may_ask_again(self.client.provider, text.item):
             self.queue.settle(text, failure)
             return
         refused = failure.answer[: 2 * len(text.item.text) + 200], failure.cause

@@ -55,6 +55,8 @@ class PendingText:
     item: Item
     waiters: list[tuple[Order, int]] = field(default_factory=list)
     retried: bool = False
+    stray: tuple[str, str] | None = None
+    """An answer that only its call showed to be in another language, with the cause."""
 
     @property
     def wanted(self) -> bool:

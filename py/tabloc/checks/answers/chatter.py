@@ -46,7 +46,9 @@ _ENGLISH_REMARK = lazy_pattern(
 _AFTERWORD = lazy_pattern(rf"(?:\n|[.!?。]\s*\()[^\n]*(?:{_TRANSLATION})[^\n]*$").search
 _WRAPPING = re.compile(r'```|~~~|^\s*[\[{]+\s*"(?:id|text|translations?)"\s*:').search
 _REPEATS = re.compile(r"(?s)(.{2,60}?)\1{4}").finditer
-_DENSE = ("Hans", "Hant", "Jpan", "Kore", "Thai", "Hebr", "Arab", "Ethi", "Deva", "Beng", "Khmr")
+_DENSITY = dict.fromkeys(("Jpan", "Kore", "Thai", "Hebr", "Arab", "Ethi", "Deva", "Beng"), 1.35)
+_DENSITY |= {"Khmr": 1.35, "Hans": 1.7, "Hant": 1.7}
+"""How much more a script may say in the same width."""
 
 
 def refusal(form: Form) -> str | None:
@@ -115,7 +117,7 @@ def cut_short(form: Form) -> str | None:
         return None
     source, answer = (" ".join(text.split()) for text in (form.source, form.target))
     share = max(width(answer), len(answer)) / max(width(source), 1)
-    share *= 1.35 if form.language.script in _DENSE else 1
+    share *= _DENSITY.get(form.language.script, 1)
     sentences = split_text(source)
     # Where each sentence has a code, the validator knows that none is lost: they were joined.
     is_vouched_for = all(not set(CODES).isdisjoint(sentence) for sentence in sentences)

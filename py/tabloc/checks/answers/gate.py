@@ -7,6 +7,7 @@ from tabloc.checks.answers.signs import NO_TRANSLATION
 from tabloc.checks.base import Translation, language_of
 from tabloc.checks.registry import MALFORMED_SOURCE
 from tabloc.checks.runner import error_checks, findings_of
+from tabloc.inline.italics import upright
 from tabloc.inline.validate import problems
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs
@@ -23,7 +24,9 @@ class Gate:
         self._checks = [check for check in error_checks() if check.id not in skip]
 
     def text(self, block: Block, runs: Runs, source_locale: str, locale: str) -> str | None:
-        if found := problems(block.source, runs, locale, block.syntax):
+        if problems(block.source, runs, locale, block.syntax) and (
+            found := problems(upright(block.source), upright(runs), locale, block.syntax)
+        ):
             return found[0].message
         text = self._translation(block.fresh_copy(), runs, source_locale, locale)
         errors = (f for f in findings_of(text, self._checks) if f.check != MALFORMED_SOURCE)

@@ -1,6 +1,7 @@
 """Signs that an answer is not in the language that was asked for."""
 
 import re
+from collections.abc import Mapping
 
 from tabloc.checks.answers.words import WORDS, bare, own_words
 from tabloc.checks.base import Form, Language
@@ -20,6 +21,11 @@ _FITS = 0.25
 _FLUENT = 0.2
 _LEAD = 0.9
 """By how much another language must win, times the root of the text's length."""
+_LEAST_WORDS_TOGETHER = 12
+_FITS_TOGETHER = 0.55
+_FLUENT_TOGETHER = 0.3
+_LEAD_TOGETHER = 0.12
+_SAMPLE = 600
 
 
 def echo(form: Form) -> str | None:
@@ -97,18 +103,15 @@ def _is_mostly_source(form: Form, own: list[str]) -> bool:
 def wrong_language(form: Form) -> str | None:
     """Only a fluent sentence that is far more like another language is evidence enough."""
     wanted = model_code(form.language.code)
-    if len(form.target) < _LEAST_LETTERS or form.language.script not in ("Latn", "Cyrl", "Arab"):
+    if len(form.target) < _LEAST_LETTERS or not _has_model(form.language):
         return None
     own = own_words(form.source, form.target)
     sample = " ".join(own)
     if len(own) < 4 or len(sample) < _LEAST_LETTERS or _is_mostly_source(form, own):
         return None
-    if not is_identifiable(wanted) or has_two_scripts(form.language) or sample.isupper():
+    if sample.isupper():
         return None
-    if form.language.script != script(form.language.code):  # Its model is of the usual script.
-        return None
-    # Also without accents, because one rare letter would decide a short text.
-    likeness = Likeness(f" {sample.lower()} ", f" {bare(sample)} ")
+    likeness = _likeness(sample)
     if (fit := likeness.to(wanted)) >= _FITS:
         return None
     score, found = likeness.best()
@@ -117,6 +120,49 @@ def wrong_language(form: Form) -> str | None:
     if are_kin(wanted, found):
         return None
     return _in_another(form, found)
+
+
+def strays(forms: Mapping[int, Form]) -> dict[int, str]:
+    """One call's answers that are in another language, which labels only show when together."""
+    own = {index: own_words(form.source, form.target[:_SAMPLE]) for index, form in forms.items()}
+    words = list(dict.fromkeys(word.lower() for each in own.values() for word in each))
+    if len(forms) < 2 or len(words) < _LEAST_WORDS_TOGETHER:
+        return {}
+    sample = " ".join(words)
+    whole = next(iter(forms.values()))._replace(source="", target=sample)
+    suspects = [index for index in forms if own[index]]
+    if not _has_model(whole.language):
+        if not (cause := wrong_script(whole)):
+            return {}
+        has_letter = HAS_LETTER[whole.language.script]
+        return {index: cause for index in suspects if not has_letter(forms[index].target)}
+    wanted, likeness = model_code(whole.language.code), _likeness(sample[:_SAMPLE])
+    if (fit := likeness.to(wanted)) >= _FITS_TOGETHER:
+        return {}
+    score, found = likeness.best()
+    if score < _FLUENT_TOGETHER or score - fit < _LEAD_TOGETHER or are_kin(wanted, found):
+        return {}
+    alone = {index: _likeness(" ".join(own[index])) for index in suspects}
+    return {
+        index: _in_another(whole, found)
+        for index, one in alone.items()
+        if len(own[index]) < 3 or one.to(wanted) < max(_FITS, one.to(found))
+    }
+
+
+def _has_model(language: Language) -> bool:
+    """And other languages in its script to be told from. A model is of the usual script."""
+    return (
+        language.script in ("Latn", "Cyrl", "Arab")
+        and is_identifiable(model_code(language.code))
+        and language.script == script(language.code)
+        and not has_two_scripts(language)
+    )
+
+
+def _likeness(words: str) -> Likeness:
+    # Also without accents, because one rare letter would decide a short text.
+    return Likeness(f" {words.lower()} ", f" {bare(words)} ")
 
 
 def _in_another(form: Form, found: str) -> str:

@@ -3,8 +3,11 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tabloc.checks.answers import signs
 from tabloc.checks.registry import REVISION
+from tabloc.model.runs import spelled
 from tabloc.model.states import Need
 from tabloc.project.configuring import configure
 from tabloc.project.quality import checking
@@ -77,6 +80,73 @@ async def test_junk_that_was_saved_earlier_is_planned_and_never_served(
     assert await translate() == [TEXT]
     assert json.loads((await downloads(project))["de.json"]) == {"a": GOOD}
     assert (await rows(project))["a"].refused is None
+
+
+LABELS = {
+    "Open": "Ouvrir",
+    "Close window": "Fermer la fenêtre",
+    "Save changes": "Enregistrer les modifications",
+    "New folder": "Nouveau dossier",
+    "Recent files": "Fichiers récents",
+    "Your settings": "Vos paramètres",
+    "Search everywhere": "Rechercher partout",
+    "Show tools": "Afficher les outils",
+    "Sign out": "Se déconnecter",
+    "Your details": "Vos coordonnées",
+    "Dark look": "Thème sombre",
+    "Try again": "Réessayer",
+    "Choose a language": "Choisissez une langue",
+    "All members": "Tous les membres",
+    "OK": "OK",
+}
+
+
+@pytest.mark.parametrize(
+    ("locale", "written"), [("de", {"OK"}), ("ja", {"OK"}), ("fr", set(LABELS))]
+)
+async def test_labels_in_another_language_are_known_by_their_call(
+    project, translate, server, locale, written
+):
+    server.translate = lambda text, *_: LABELS[text]
+    await configure(project, locales=(locale,))
+    await add(project, {"en.json": {text: text for text in LABELS}})
+    assert len(await translate()) == 2 * len(LABELS) - len(written)
+    assert set(json.loads((await downloads(project))[f"{locale}.json"])) == written
+
+
+@pytest.mark.parametrize(
+    ("source", "answers", "written"),
+    [
+        ("It *does* work.", ["Es geht doch.", "Es geht <1>doch</1>."], "Es geht *doch*."),
+        ("It *does* work.", ["Es geht doch."] * 2, "Es geht doch."),
+        ("It *does* work.", ["Es geht <1>doch."] * 2, None),
+        ("It **does** work.", ["Es geht doch."] * 2, None),
+        ("It *does* [work](/a).", ["Es geht doch."] * 2, None),
+        ("Run `make` first.", ["Führe zuerst „make“ aus."], "Führe zuerst `make` aus."),
+        ("Run `make` first.", ["Führe es zuerst aus."] * 2, None),
+        ("Ask [Ada](/a) first.", ["Frag zuerst Ada."], "Frag zuerst [Ada](/a)."),
+        ("Ask [Ada](/a) first.", ["Frag Ada, nur Ada."] * 2, None),
+    ],
+)
+async def test_a_lost_code_is_put_back_or_asked_for_and_only_italics_may_go(
+    project, translate, server, source, answers, written
+):
+    left = iter(answers)
+    server.translate = lambda *_: next(left)
+    await add(project, {"a.md": source})
+    assert len(await translate()) == len(answers)
+    (row,) = (await rows(project)).values()
+    assert (row.target and spelled(row.target.runs)) == written
+    if written:
+        assert written in str(await downloads(project))
+        assert await translate() == []
+
+
+async def test_a_placeholder_that_the_model_spells_out_is_taken(project, translate, server):
+    server.translate = lambda *_: "Hallo {name}!"
+    await add(project, {"en.json": {"a": "Hello {name}!"}})
+    assert await translate() == ["Hello <1/>!"]
+    assert json.loads((await downloads(project))["de.json"]) == {"a": "Hallo {name}!"}
 
 
 async def test_a_run_counts_its_own_warnings(project, access, server):
