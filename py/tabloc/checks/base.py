@@ -66,6 +66,7 @@ class Form(NamedTuple):
     source_language: Language
     language: Language
     is_plural: bool = False
+    is_subtitle: bool = False
 
 
 class Flaw(NamedTuple):

@@ -31,7 +31,8 @@ def forms_of(text: Translation) -> list[tuple[Form, Runs, str]]:
     source, target = text.block.source, text.target
     languages = text.source_language, text.language
     if Choice not in map(type, source + target):
-        return [(Form(flat(source), flat(target), *languages), target, "")]
+        is_subtitle = text.block.kind == "cue"
+        return [(Form(flat(source), flat(target), *languages, False, is_subtitle), target, "")]
     forms = layout(source, text.language.locale, target, text.block.syntax)
     return [
         (Form(flat(segment.runs), flat(runs), *languages, is_plural=True), runs, segment.label)

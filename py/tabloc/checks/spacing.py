@@ -93,7 +93,7 @@ def french_spacing(form: Form) -> Flaw | None:
 
 def paragraphs(form: Form) -> Flaw | None:
     """Single line breaks are free, because translators wrap their own lines."""
-    if "\n" not in form.source and "\n" not in form.target:
+    if form.is_subtitle or ("\n" not in form.source and "\n" not in form.target):
         return None
     wanted, found = (
         len(_PARAGRAPH_BREAK.findall(text.strip())) + 1 for text in (form.source, form.target)

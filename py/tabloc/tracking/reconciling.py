@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tabloc.formats.base import Found
 from tabloc.model.blocks import Block
+from tabloc.model.runs import Runs, spelled
 from tabloc.model.targets import Maker, Review, Target, came_from_file, may_replace
 from tabloc.tracking.ledger import LedgerEntry, stamp_of
 from tabloc.tracking.texts import FileText, TranslationFile
@@ -69,7 +70,12 @@ def reconcile(
         before = Seen(*stored.seen.get(str(row), "").split(":"))
         now = Seen.of(text.entry, None, is_there=text.is_there) if text else Seen()
         if now.entry == before.entry:
-            if now.text != before.text:
+            if text and target and _is_rebroken(block, text.found.runs, target, before):
+                moved = target._replace(runs=text.found.runs)
+                yield Reconciled(
+                    row, block, target, moved, now._replace(target=_signature_of(moved))
+                )
+            elif now.text != before.text:
                 yield Reconciled(row, block, target, target, before._replace(text=now.text))
             continue
         is_unwritten = is_protected = False
@@ -95,6 +101,17 @@ def reconcile(
         is_held = wanted is None or (text is not None and wanted.runs == text.found.runs)
         stands_for = _signature_of(wanted) if is_held else before.target
         yield Reconciled(row, block, target, wanted, now._replace(target=stands_for))
+
+
+def _is_rebroken(block: Block, found: Runs, target: Target, before: Seen) -> bool:
+    """Whether a subtitle's line breaks were moved in its file, which changes no stamp."""
+    if block.kind != "cue" or found in (target.runs, block.source):
+        return False
+    from tabloc.formats.subtitles.spread import spread  # Most projects have no subtitles.
+
+    words = {"".join(spelled(runs).split()) for runs in (found, target.runs)}
+    is_written = _signature_of(target) == before.target
+    return is_written and len(words) == 1 and spread(block, found) != spread(block, target.runs)
 
 
 def _preferred(block: Block, text: FileText, theirs: Target, ours: Target | None) -> Target:

@@ -2,6 +2,7 @@ import pytest
 import srt
 
 from tabloc.errors import FormatError
+from tabloc.formats.base import Output
 from tabloc.formats.subtitles.spread import spread
 from tests.formats.prose import read, texts, translated
 
@@ -110,3 +111,39 @@ def test_webvtt_voices_notes_and_language():
 def test_bad_input_is_named(name, text, message):
     with pytest.raises(FormatError, match=message):
         read(name, text)
+
+
+@pytest.mark.parametrize(
+    ("cues", "text", "expected"),
+    [
+        (["We go."], "Wir\ngehen jetzt.", ["Wir\ngehen jetzt."]),
+        (["We go."], "\nWir \r\n\r\n gehen\njetzt.\n", ["Wir\ngehen\njetzt."]),
+        (["<i>We</i> go."], "⟨0⟩\nWir\n⟨1⟩ gehen.", ["<i> Wir\n</i> gehen."]),
+        (["We go", "at once."], "Wir\n\ngehen, so\nschnell.", ["Wir", "gehen, so\nschnell."]),
+        (["We go", "at once."], "Wir gehen, ja\nsehr schnell.", ["Wir gehen, ja", "sehr schnell."]),
+        (
+            ["We go", "at once."],
+            "So\ngehen wir, ganz schnell.",
+            ["So\ngehen wir,", "ganz schnell."],
+        ),
+    ],
+)
+def test_a_texts_own_line_breaks_are_kept(cues, text, expected):
+    assert spread_over(cues, text) == expected
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        ["Wir", "gehen <b>jetzt</b>\nsofort zu https://a.example\nhin."],
+        ["<i>Wir\ngehen</i>", "<i>jetzt\nsofort.</i>"],
+        ["潮が\n満ちたら船を", "出します。"],
+    ],
+)
+def test_a_translations_breaks_are_read_so_that_it_is_written_as_it_was(theirs):
+    style = "<i>{}</i>" if theirs[0].startswith("<i>") else "{}"
+    source = read("a.srt", subrip(*map(style.format, ("We go", "at once."))))
+    written = read("a.srt", subrip(*theirs))
+    (block,) = source.blocks
+    runs = source.with_own_codes(block, written, written.blocks[0])
+    assert source.write("de", {block.id: Output(runs)}).data == written.data

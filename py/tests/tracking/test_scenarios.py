@@ -261,3 +261,15 @@ def test_a_removed_key_stays_until_pruned(mode):
     mode.write({"en.json": {"b": "Pear"}})
     assert (mode.translate(), list(texts(mode))) == ([], ["a", "b"])
     assert (mode.translate(prune=True), list(texts(mode))) == ([], ["b"])
+
+
+def test_line_breaks_that_were_moved_in_a_subtitle_file_stay(mode):
+    cues = (
+        "1\n00:00:01,000 --> 00:00:03,000\nWe go now.\n\n2\n00:00:07,000 --> 00:00:09,000\nBye.\n"
+    )
+    mode.start("en.srt", "{locale}.srt", {"en.srt": cues})
+    broken = mode.machine("We go now.").replace(" ", "\n", 1)
+    mode.edit("de.srt", mode.machine("We go now."), broken)
+    mode.edit("en.srt", "Bye.", "Good night.")
+    assert mode.translate() == ["Good night."]
+    assert broken in mode.read() and mode.machine("Good night.") in mode.read()

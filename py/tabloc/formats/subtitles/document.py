@@ -6,18 +6,19 @@ its `max_lines`.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
+from tabloc.formats.base import Document, Output, ReadOptions, Written, name_by_content
 from tabloc.formats.keyless import KeylessDocument
 from tabloc.formats.subtitles.cues import Cue
 from tabloc.formats.subtitles.scripts import width
-from tabloc.formats.subtitles.spread import restyled, spread
+from tabloc.formats.subtitles.spread import restyled, spread, with_breaks
 from tabloc.formats.subtitles.turns import Turn, sentence_runs, sentences, stripped, turns_of
 from tabloc.formats.text import LINE_END, Splice, TextFile, spliced
 from tabloc.model.blocks import Block
-from tabloc.model.runs import MARKUP, Code, Runs, spelled
+from tabloc.model.runs import MARKUP, Code, Run, Runs, plain_text, spelled
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;"}
 _MAX_LINES = 4
@@ -84,6 +85,27 @@ class Subtitles(KeylessDocument):
             source = stripped(runs[first:last])
             self.blocks.append(Block("", source, kind="cue", properties=_properties(turns)))
         name_by_content(self.blocks)
+
+    @cached_property
+    def _turns(self) -> dict[Block, list[Turn]]:
+        return {b: s.turns for b, s in zip(self.blocks, self._sentences, strict=True)}
+
+    def laid_out(self, own: Sequence[Block], source: Block) -> Runs | None:
+        """These texts with their breaks, as the translation of `source`, if it needs them."""
+        cues = [[plain_text(line) for line in turn.lines] for b in own for turn in self._turns[b]]
+        texts: list[Run] = [run for block in own for run in (*block.source, " ")]
+        runs, count = stripped(texts), int(source.properties["cues"])
+        if count == 1:
+            cues = [[line for lines in cues for line in lines]]
+        if len(cues) != count or runs == source.source:
+            return None
+        broken = with_breaks(runs, cues)
+        return None if spread(source, broken) == spread(source, runs) else broken
+
+    def with_own_codes(self, block: Block, written: Document, theirs: Block) -> Runs:
+        """A line break is to a subtitle what a code is to a paragraph."""
+        broken = written.laid_out([theirs], block) if isinstance(written, Subtitles) else None
+        return broken or theirs.source
 
     def _language_splices(self, locale: str) -> list[Splice]:
         return []

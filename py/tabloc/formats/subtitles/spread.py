@@ -8,7 +8,7 @@ from unicodedata import category
 from tabloc.formats.subtitles.scripts import IDEOGRAPHIC, UNSPACED, ends_sentence, width
 from tabloc.formats.subtitles.turns import stripped
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Code, Run, Runs
+from tabloc.model.runs import MARKUP, Code, Run, Runs, spelled
 
 LINE_WIDTH = 42
 """The usual limit of broadcasters, in columns."""
@@ -18,6 +18,8 @@ _NEVER_FIRST = "ぁぃぅぇぉっゃゅょァィゥェォッャュョー々ะ�
 _NEVER_LAST = "เแโใไເແໂໃໄ\u17d2\u1039\u200d"
 # What a break costs, as a share of a cue's length by which it may miss the ideal place instead.
 _CLAUSE, _PHRASE, _WORD, _CHARACTER, _MISREAD, _DESPERATE = 0.0, 0.2, 0.3, 0.5, 1.5, 4.0
+_OWN_BREAK = -0.2
+_GAPS = (" ", "\n")
 
 
 class SpreadCue(NamedTuple):
@@ -30,19 +32,59 @@ def spread(block: Block, target: Runs) -> list[SpreadCue]:
     """How `target` will be shown: for each cue of a subtitle's block, its times and lines.
 
     A style that crosses a cue's end is closed there and opened again. A text with fewer words than
-    cues stays on screen through several.
+    cues stays on screen through several. A cue with line breaks of its own gets no others, and
+    empty lines part the cues if there are as many as that takes.
     """
     times = [pair.split("-") for pair in block.properties["times"].split()]
     shares = [int(share) for share in block.properties["shares"].split()]
     max_lines = [int(count) for count in block.properties["max_lines"].split()]
-    parts = restyled(_divided(stripped(target), shares))
+    text = stripped(target, keeps_breaks=True)
+    parts = _at_own_breaks(text, 2)
+    parts = restyled(parts if len(parts) == len(shares) else _divided(text, shares))
     cues: list[SpreadCue] = []
     for index, ((start, end), limit) in enumerate(zip(times, max_lines, strict=True)):
         part = parts[index * len(parts) // len(times)]
         columns = sum(map(_width, part))
         count = min(limit, -(-columns // LINE_WIDTH)) or 1
-        cues.append(SpreadCue(float(start), float(end), _divided(part, [1] * count)))
+        own = _at_own_breaks(part, 1)
+        lines = own if len(own) > 1 else _divided(stripped(part), [1] * count)
+        cues.append(SpreadCue(float(start), float(end), list(map(stripped, lines))))
     return cues
+
+
+def _units(runs: Runs) -> list[Run]:
+    return [unit for run in runs for unit in (run if isinstance(run, str) else (run,))]
+
+
+def _at_own_breaks(runs: Runs, least: int) -> list[Runs]:
+    """Cut wherever that many line breaks stand between two pieces of text."""
+    if not any(isinstance(run, str) and "\n" in run for run in runs):
+        return [runs]
+    units = _units(runs)
+    places = [place for place, cost in _breaks(units) if cost == _OWN_BREAK]
+    places = [place for place in places if units[place : place + least] == ["\n"] * least]
+    return [_text(units[start:end]) for start, end in pairwise([0, *places, len(units)])]
+
+
+def with_breaks(runs: Runs, cues: Sequence[Sequence[str]]) -> Runs:
+    """A sentence with the breaks that spread it as it was: these `cues`, each with its lines."""
+    breaks, count = {}, 0
+    for lines in cues:
+        for line in lines:
+            count += len("".join(line.split()))
+            breaks[count] = "\n"
+        breaks[count] = "\n\n"
+    del breaks[count]
+    result: list[Run] = []
+    count = 0
+    for unit in _units(runs):
+        is_closing = isinstance(unit, Code) and unit.role == "close"
+        if count in breaks and not is_closing:
+            result.append(breaks.pop(count))
+        result.append(unit)
+        if not (isinstance(unit, Code) and unit.type == MARKUP):
+            count += len("".join(spelled((unit,)).split()))
+    return stripped(result, keeps_breaks=True)
 
 
 def _width(run: Run) -> int:
@@ -56,11 +98,13 @@ def _breaks(units: Sequence[Run]) -> list[tuple[int, float]]:
     breaks: list[tuple[int, float]] = []
     before, last = "", -1
     for index, unit in enumerate(units):
-        if unit == " " or not (isinstance(unit, str) or _width(unit)):
+        if unit in _GAPS or not (isinstance(unit, str) or _width(unit)):
             continue
         character = unit if isinstance(unit, str) else "x"
         between = units[last + 1 : index]
-        if before and (cost := _cost(before, character, " " in between)) is not None:
+        if before and "\n" in between:
+            breaks.append((last + 1 + between.index("\n"), _OWN_BREAK))
+        elif before and (cost := _cost(before, character, " " in between)) is not None:
             place = last + 1 + (between.index(" ") if " " in between else _closes(between))
             breaks.append((place, cost))
         before, last = (before + " " * (" " in between) + character)[-12:], index
@@ -104,7 +148,7 @@ def _divided(runs: Runs, shares: Sequence[int]) -> list[Runs]:
     """In proportion to `shares`, or in fewer parts if it has too few places to break."""
     if len(shares) == 1:
         return [runs]
-    units = [unit for run in runs for unit in (run if isinstance(run, str) else (run,))]
+    units = _units(runs)
     breaks = _breaks(units)
     columns = [0, *accumulate(map(_width, units))]
     places = [place for place, _ in breaks]
@@ -127,7 +171,7 @@ def _text(units: Sequence[Run]) -> Runs:
     for is_text, group in groupby(units, lambda unit: isinstance(unit, str)):
         same = list(group)
         runs += ["".join(map(str, same))] if is_text else same
-    return stripped(runs)
+    return stripped(runs, keeps_breaks=True)
 
 
 def restyled(parts: Sequence[Runs]) -> list[Runs]:

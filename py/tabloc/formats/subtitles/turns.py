@@ -7,6 +7,7 @@ from html import unescape
 
 from tabloc.formats.subtitles.cues import Cue, CueLine
 from tabloc.formats.subtitles.scripts import ends_sentence, joiner
+from tabloc.formats.text import LINE_END
 from tabloc.inline.strings import Tokens, parse
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined, plain_text
@@ -120,13 +121,18 @@ def _paired(parts: list[str]) -> list[str | Code]:
     return runs
 
 
-def stripped(runs: Iterable[Run]) -> Runs:
-    """On one line, with single spaces and none at either end."""
-    result = [re.sub(r"[ \t\r\n]+", " ", r) if isinstance(r, str) else r for r in joined(runs)]
+def _breaks_or_space(gap: re.Match[str]) -> str:
+    return "\n" * min(len(LINE_END.findall(gap[0])), 2) or " "
+
+
+def stripped(runs: Iterable[Run], *, keeps_breaks: bool = False) -> Runs:
+    """With single spaces and none at either end, and on one line unless it `keeps_breaks`."""
+    gap = _breaks_or_space if keeps_breaks else " "
+    result = [re.sub(r"[ \t\r\n]+", gap, r) if isinstance(r, str) else r for r in joined(runs)]
     if result and isinstance(result[0], str):
-        result[0] = result[0].lstrip(" ")
+        result[0] = result[0].lstrip(" \n")
     if result and isinstance(result[-1], str):
-        result[-1] = result[-1].rstrip(" ")
+        result[-1] = result[-1].rstrip(" \n")
     return joined(result)
 
 
