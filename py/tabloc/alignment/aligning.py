@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tabloc.alignment.sheet import AlignedRow, lines_of
+from tabloc.alignment.sheet import AlignedRow, lines_from_json, lines_of, lines_to_json
 from tabloc.errors import TablocError, errors_named
-from tabloc.formats.base import Found, Output, Shape
+from tabloc.formats.base import Document, Found, Output, Shape
+from tabloc.formats.subtitles.document import Subtitles
 from tabloc.inline.liberties import breakages
 from tabloc.model.blocks import Block
-from tabloc.model.runs import spelled
+from tabloc.model.runs import Runs, fingerprint, spelled
 from tabloc.model.targets import Review, came_from_file
 from tabloc.pace import breathe
 from tabloc.project.guidance import context_of
-from tabloc.project.importing.originals import ORIGINAL, UNPAIRED, keep_original, kept
+from tabloc.project.importing.originals import (
+    CORRECTED,
+    ORIGINAL,
+    UNPAIRED,
+    keep,
+    keep_original,
+    kept,
+)
 from tabloc.project.importing.sources import source_blocks, stored_source
 from tabloc.project.importing.translations import overrule
 from tabloc.project.ledgers import note_ledger, stored_translation
@@ -26,14 +34,23 @@ from tabloc.tracking.texts import identified
 
 @dataclass(slots=True)
 class Alignment:
-    """A proposal. The project knows nothing of it until it is confirmed."""
+    """A proposal, with a person's corrections. No text is taken in until it is confirmed."""
 
     record: FileRecord
     source_locale: str
-    data: bytes
     source: list[Block]
-    theirs: list[Block]
+    written: Document
+    stamp: str
+    """Of both files' texts, which the lines refer to by their places."""
     lines: list[AlignedRow]
+
+    @property
+    def data(self) -> bytes:
+        return self.written.data
+
+    @property
+    def theirs(self) -> list[Block]:
+        return self.written.blocks
 
     @property
     def unpaired(self) -> list[str]:
@@ -64,6 +81,7 @@ def awaiting_alignment(files: Sequence[FileRecord]) -> list[FileRecord]:
 
 
 async def open_alignment(project: Project, file_id: int) -> Alignment:
+    """As a person left it, unless the texts of either file have changed since."""
     async with project.reading():
         record = project.files.get(file_id)
         source = _source_of(project, record)
@@ -73,10 +91,32 @@ async def open_alignment(project: Project, file_id: int) -> Alignment:
         with errors_named(record.path):
             document = project.document(source)
             theirs = keyless.read_as_translation(document, record.format, data, record.locale)
-    for beads in proposing(ours, theirs.blocks):
-        lines = lines_of(beads or (), ours, theirs.blocks)
+        saved = kept(project, source, record.locale, CORRECTED)
+    stamp = fingerprint("/".join(" ".join(b.hash for b in side) for side in (ours, theirs.blocks)))
+    if isinstance(saved, dict) and saved["stamp"] == stamp:
+        lines = lines_from_json(saved["lines"], theirs.blocks)
+    else:
+        lines = await proposed_lines(ours, theirs.blocks)
+    return Alignment(record, source.locale, ours, theirs, stamp, lines)
+
+
+async def proposed_lines(ours: list[Block], theirs: list[Block]) -> list[AlignedRow]:
+    for beads in proposing(ours, theirs):
+        lines = lines_of(beads or (), ours, theirs)
         await breathe()
-    return Alignment(record, source.locale, data, ours, theirs.blocks, lines)
+    return lines
+
+
+async def save_corrections(project: Project, alignment: Alignment) -> None:
+    async with project.writing():
+        if source := _source_of(project, alignment.record):
+            lines = lines_to_json(alignment.lines, alignment.theirs)
+            saved = {"stamp": alignment.stamp, "lines": lines}
+            keep(project, source, alignment.record.locale, CORRECTED, saved)
+
+
+def has_corrections(project: Project, record: FileRecord) -> bool:
+    return bool(_kept(project, record, CORRECTED))
 
 
 async def count_flawed(alignment: Alignment) -> int:
@@ -105,7 +145,7 @@ async def confirm_alignment(
             or not alignment.is_of(record, project.files.data(record), blocks)
         ):
             raise TablocError(
-                "One of the two files has changed meanwhile. Cancel, and align again."
+                "One of the two files has changed meanwhile. Close this, and align again."
             )
         found: dict[str, Found] = {}
         ids: list[str | None] = [None] * len(alignment.theirs)
@@ -113,14 +153,25 @@ async def confirm_alignment(
             if line.source is not None and line.pieces:
                 block_id, place = blocks[line.source].id, line.pieces[0].place
                 is_draft = (line.doubtful and not trust_doubtful) or bool(alignment.flaw(line))
-                found[block_id] = Found(line.runs, draft=is_draft)
+                found[block_id] = Found(_as_laid_out(alignment, line), draft=is_draft)
                 if line.runs == alignment.theirs[place].source:
                     ids[place] = block_id
         with project.database.transaction():
             adopted = _adopt(project, source, record, found, ids)
             project.files.save(replace(record, block_ids=ids, problem=""))
             keep_original(project, source, record.locale, alignment.data, alignment.unpaired)
+            keep(project, source, record.locale, CORRECTED, {})
         return adopted
+
+
+def _as_laid_out(alignment: Alignment, line: AlignedRow) -> Runs:
+    """Subtitles that are paired whole keep their line breaks."""
+    wholes = [alignment.theirs[piece.place] for piece in line.pieces]
+    is_whole = [piece.runs for piece in line.pieces] == [block.source for block in wholes]
+    written = alignment.written
+    if isinstance(written, Subtitles) and is_whole and line.source is not None:
+        return written.laid_out(wholes, alignment.source[line.source]) or line.runs
+    return line.runs
 
 
 def _adopt(

@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tabloc.inline.sentences import sentences
 from tabloc.inline.tags import balanced
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Code, Run, Runs, joined, plain_text, split_gap
+from tabloc.model.runs import (
+    Code,
+    Run,
+    Runs,
+    joined,
+    plain_text,
+    runs_from_json,
+    runs_to_json,
+    split_gap,
+)
 from tabloc.tracking.proposal import Bead
 
 _BREAK = re.compile(r"(?P<stop>[.!?…؟।]\s+|[。！？]\s*)|(?P<pause>[,;:،]\s+|[，；：、]\s*)|\s+")
@@ -66,6 +75,25 @@ def lines_of(
                 AlignedRow(index, (TranslatedPiece(place, part),) if part else (), doubtful=True)
             )
     return lines
+
+
+def lines_to_json(lines: Sequence[AlignedRow], theirs: Sequence[Block]) -> list[Any]:
+    """A piece that is a whole text is only its place."""
+
+    def piece_to_json(place: int, runs: Runs) -> list[Any]:
+        return [place] if runs == theirs[place].source else [place, runs_to_json(runs)]
+
+    return [[n.source, n.doubtful, *(piece_to_json(*piece) for piece in n.pieces)] for n in lines]
+
+
+def lines_from_json(values: list[Any], theirs: Sequence[Block]) -> list[AlignedRow]:
+    def piece(place: int, runs: list[Any] | None = None) -> TranslatedPiece:
+        return TranslatedPiece(place, runs_from_json(runs) if runs else theirs[place].source)
+
+    return [
+        AlignedRow(source, tuple(piece(*each) for each in pieces), doubtful)
+        for source, doubtful, *pieces in values
+    ]
 
 
 def _cut(runs: Runs, share: float) -> tuple[Runs, Runs]:

@@ -92,7 +92,7 @@ def drop_alignment(database: Database, file_id: int, locale: str) -> None:
             " (SELECT id FROM blocks WHERE file = ?)",
             [
                 (database.labels.find(f"alignment.{kind}/{locale}"), file_id)
-                for kind in ("original", "unpaired")
+                for kind in ("original", "unpaired", "corrected")
             ],
         )
 

@@ -11,7 +11,7 @@ from tabloc.inline.validate import problems
 from tabloc.model.runs import plain_text, spelled
 from tabloc.project.configuring import configure
 from tabloc.project.editing.edits import confirm_rows, save_edit
-from tests.support import add, downloads, rows
+from tests.support import add, downloads, edit, rows
 
 GUIDE = """# Brewing tea
 
@@ -236,3 +236,19 @@ async def test_no_paired_text_of_a_real_document_leaves_the_download(project, co
     blocks = read_document(written.encode(), ReadOptions(), "mdx").blocks
     wanted = [" ".join(spelled(line.runs).split()) for line in alignment.lines if line.is_pair]
     assert [" ".join(spelled(block.source).split()) for block in blocks] == wanted
+
+
+async def test_subtitles_keep_their_line_breaks_until_a_person_changes_them(project):
+    cues = "1\n00:00:01,000 --> 00:00:03,000\n{}\n\n2\n00:00:03,000 --> 00:00:06,000\n{}\n"
+    german = cues.format("Wir\ngehen, wenn um 5 die", "Flut kommt.")
+    files = {"a.en.srt": cues.format("We go", "when the tide comes at 5."), "a.de.srt": german}
+    await aligning.confirm_alignment(project, await opened(project, files), trust_doubtful=True)
+    assert await downloads(project) == {"a.de.srt": german}
+
+    (key,) = await rows(project)
+    for text, expected in (
+        ("Wir gehen,\nwenn\n\num 5 die Flut kommt.", ("Wir gehen,\nwenn", "um 5 die Flut kommt.")),
+        ("Wir gehen, wenn um 5 die Flut kommt.", ("Wir gehen,", "wenn um 5 die Flut kommt.")),
+    ):
+        await edit(project, key, text)
+        assert await downloads(project) == {"a.de.srt": cues.format(*expected)}

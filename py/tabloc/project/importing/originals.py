@@ -9,6 +9,7 @@ from tabloc.store.files import FileRecord
 # With a locale after them. They are filed under the source, so that they go when it does.
 ORIGINAL = "alignment.original/"
 UNPAIRED = "alignment.unpaired/"
+CORRECTED = "alignment.corrected/"
 
 
 def _key(source: FileRecord) -> str:
@@ -17,6 +18,12 @@ def _key(source: FileRecord) -> str:
 
 def kept(project: Project, source: FileRecord, locale: str, kind: str) -> object:
     return project.store.begin().get_overlay(kind + locale, _key(source))
+
+
+def keep(project: Project, source: FileRecord, locale: str, kind: str, payload: object) -> None:
+    session = project.store.begin()
+    session.put_overlay(kind + locale, _key(source), payload)
+    session.apply()
 
 
 def keep_original(

@@ -58,3 +58,30 @@ async def test_the_dashboard_counts_again_after_an_edit(tab):
     await until(lambda: "Done by a person25" in tab.text("dashboard.words"))
     assert "Total to do0000" in tab.text("dashboard.words")
     assert "2 of 2 texts" in tab.text("dashboard.languages")
+
+
+async def test_corrections_to_an_alignment_outlast_a_reload(browser, tab):
+    await tab.add(
+        {"a.md": "One 1.\n\nTwo 2.\n\nThree 3.", "a.de.md": "# Eins 1. Ja.\n\nZwei 2.\n\nDrei 3."}
+    )
+    file = tab.app.workspace.files[1].id
+    await tab.do("aligning.start", file=file)
+    proposed = tab.text("aligning.screen")
+    for how in ("split", "unpair", "down"):
+        await tab.do("aligning.correct", how=how)
+    await tab.do("aligning.undo")
+    corrected = tab.text("aligning.screen")
+    assert corrected != proposed and "Ja. Zwei 2." in corrected
+    await tab.finish()
+    await tab.app.workspace.project.close()
+
+    again = await browser.open(tab.app.route.hash)
+    assert "Not confirmed" in again.text("aligning.screen")
+    await again.do("aligning.start", file=file)
+    assert again.text("aligning.screen") == corrected
+    await again.do("aligning.start_again")
+    assert again.text("aligning.screen") == proposed
+    await again.do("aligning.undo")
+    await again.add({"a.de.md": "# Nur 1."})
+    await again.do("aligning.start", file=file)
+    assert "Zwei" not in again.text("aligning.screen")

@@ -8,7 +8,7 @@ import htpy as h
 
 from tabloc.alignment import aligning
 from tabloc.alignment.aligning import Alignment
-from tabloc.alignment.sheet import CORRECTIONS, Corrected, next_to_look_at
+from tabloc.alignment.sheet import CORRECTIONS, AlignedRow, Corrected, next_to_look_at
 from tabloc.errors import TablocError
 from tabloc.ui.components import button, notice
 from tabloc.ui.core.app import App
@@ -67,9 +67,10 @@ async def screen(app: App) -> h.Node:
     state = workspace.state(AlignmentState)
     if state.alignment:
         return views.sheet(state.alignment, state.at, can_undo=bool(state.earlier))
-    async with workspace.project.reading():
-        aligned = aligning.aligned_files(workspace.project)
-    return views.overview(aligning.awaiting_alignment(workspace.files), aligned)
+    project, records = workspace.project, aligning.awaiting_alignment(workspace.files)
+    async with project.reading():
+        awaiting = [(record, aligning.has_corrections(project, record)) for record in records]
+        return views.overview(awaiting, aligning.aligned_files(project))
 
 
 @action
@@ -79,7 +80,7 @@ async def show(app: App, form: FormData) -> None:
 
 @action
 async def start(app: App, form: FormData) -> None:
-    """Corrections to the same two files are still there after a look at another screen."""
+    """The chosen line and the steps to undo are still there after a look at another screen."""
     state = app.workspace.state(AlignmentState)
     fresh, old = await aligning.open_alignment(app.workspace.project, form["file"]), state.alignment
     if not (old and old.is_of(fresh.record, fresh.data, fresh.source)):
@@ -107,10 +108,22 @@ async def correct(app: App, form: FormData) -> None:
     state, alignment = _open(app)
     if not alignment.lines:
         return
-    lines, at = CORRECTIONS[form.text("how")](alignment.lines, state.at)
-    if lines != alignment.lines:
-        state.earlier.append((alignment.lines, state.at))
-    alignment.lines, state.at = lines, min(at, len(lines) - 1)
+    await _change(app, *CORRECTIONS[form.text("how")](alignment.lines, state.at))
+
+
+@action
+async def start_again(app: App, form: FormData) -> None:
+    _, alignment = _open(app)
+    await _change(app, await aligning.proposed_lines(alignment.source, alignment.theirs), 0)
+
+
+async def _change(app: App, lines: list[AlignedRow], at: int) -> None:
+    state, alignment = _open(app)
+    before = alignment.lines, state.at
+    alignment.lines, state.at = lines, max(min(at, len(lines) - 1), 0)
+    if lines != before[0]:
+        state.earlier.append(before)
+        await aligning.save_corrections(app.workspace.project, alignment)
 
 
 @action
@@ -118,10 +131,11 @@ async def undo(app: App, form: FormData) -> None:
     state, alignment = _open(app)
     if state.earlier:
         alignment.lines, state.at = state.earlier.pop()
+        await aligning.save_corrections(app.workspace.project, alignment)
 
 
 @action
-async def cancel(app: App, form: FormData) -> None:
+async def close(app: App, form: FormData) -> None:
     app.workspace.state(AlignmentState).alignment = None
 
 

@@ -58,7 +58,8 @@ def sheet(alignment: Alignment, at: int, *, can_undo: bool) -> h.Element:
                 h.p(".hint", role="status")[" · ".join(facts)],
             ],
             h.div(".actions")[
-                button("Cancel", "aligning.cancel"),
+                button("Start again", "aligning.start_again", title="Back to the proposed pairs"),
+                button("Close", "aligning.close", title="Your corrections are kept"),
                 button("Confirm pairs…", "aligning.ask_to_confirm", kind="primary"),
             ],
         ],
@@ -158,15 +159,21 @@ def confirmation(alignment: Alignment, flawed: int) -> h.Element:
 
 
 def overview(
-    awaiting: Sequence[FileRecord], aligned: Sequence[tuple[FileRecord, list[str]]]
+    awaiting: Sequence[tuple[FileRecord, bool]], aligned: Sequence[tuple[FileRecord, list[str]]]
 ) -> h.Element:
+    """Each file that is `awaiting` comes with whether a person has begun to correct its pairs."""
     rows: list[tuple[h.Node, ...]] = [
         (
             h.strong[h.bdi[record.path]],
-            badge("Not aligned", "warning"),
-            button("Align…", "aligning.start", {"file": record.id}, kind="small"),
+            badge("Not confirmed" if is_begun else "Not aligned", "warning"),
+            button(
+                "Continue…" if is_begun else "Align…",
+                "aligning.start",
+                {"file": record.id},
+                kind="small",
+            ),
         )
-        for record in awaiting
+        for record, is_begun in awaiting
     ]
     rows += [
         (
