@@ -187,3 +187,62 @@ async def test_two_documents_that_number_their_units_alike_are_both_sources(proj
     for drop in [files] if together else [{name: text} for name, text in files.items()]:
         await add(project, drop)
     assert [source.path for source in project.files.sources()] == list(files)
+
+
+DELETED = '<mrk mtype="x-sdl-deleted" sdl:revid="r1">Kran</mrk>'
+ADDED = '<mrk mtype="x-sdl-added" sdl:revid="r2">{}</mrk>'.format
+
+
+@pytest.mark.parametrize(
+    ("marks", "text", "expected"),
+    [
+        (DELETED + ADDED("Hahn"), "Drehe den Hahn zu!", f"Drehe den {DELETED}{ADDED('Hahn')} zu!"),
+        (DELETED + ADDED("Hahn"), "Schließen Sie den Regler.", "Schließen Sie den Regler."),
+        (f"Hahn{ADDED('en')}", "Die Hahnen zu.", f"Die Hahn{ADDED('en')} zu."),
+        (f"{DELETED}Hahn", "Schließ den Hahn.", f"Schließ den {DELETED}Hahn."),
+        (f"{DELETED}Hahn", "Schließen Sie den KranHahn.", "Schließen Sie den KranHahn."),
+        (
+            f"{ADDED('alten')} Hahn {ADDED('fest')}",
+            "Den neuen Hahn fest.",
+            f"Den neuen Hahn {ADDED('fest')}.",
+        ),
+    ],
+)
+async def test_an_edit_leaves_the_tracked_changes_that_it_does_not_rewrite(
+    project, marks, text, expected
+):
+    await add(project, {"job.sdlxliff": REVIEW.replace(DELETED + ADDED("Hahn"), marks)})
+    await edit(project, "u4", text)
+    (export,) = await export_files(project)
+    assert f'<mrk mtype="seg" mid="4">{expected}</mrk></target>' in export.data.decode()
+    is_lost = expected.count("<mrk") < marks.count("<mrk")
+    assert any("tracked change" in notice for notice in export.notices) == is_lost
+    read = read_document(export.data, ReadOptions("a.sdlxliff"))
+    assert read.found["de-DE"]["u4"].runs == (text,)
+
+
+@pytest.mark.parametrize(
+    "held",
+    ["", "<mq:comments/>", '<mq:comments><mq:comment id="1">Why?</mq:comment></mq:comments>'],
+)
+async def test_comments_made_here_go_back_as_memoq_comments(project, held):
+    original = sample("statuses.mqxliff").replace("</trans-unit>", f"{held}</trans-unit>")
+    await add(project, {"job.mqxliff": original})
+    shown = await rows(project)
+    made = {key: new_comment(f"Is <{key}> right?", "Ana") for key in ("1", "4")}
+    for key, comment in made.items():
+        await add_comment(project, "de", shown[key].id, comment)
+    text = await download(project)
+    found = fromstring(text).iterfind(".//{*}trans-unit/{MQXliff}comments/{MQXliff}comment[@time]")
+    assert [(c.get("creatoruser"), c.text) for c in found] == [
+        ("Ana", c.text) for c in made.values()
+    ]
+    read = read_document(text.encode(), ReadOptions("a.mqxliff")).comments
+    assert all(comment in read[key] for key, comment in made.items())
+
+    await add(project, {"job.mqxliff": text})
+    assert await download(project) == text
+    for key, comment in made.items():
+        await delete_comment(project, "de", shown[key].id, comment.id)
+    text = await download(project)
+    assert "Ana" not in text and text.count("Why?") == original.count("Why?")

@@ -4,6 +4,7 @@ XLIFF 1.2 lets a `<note>` say no more than who wrote it, so the rest is in an at
 """
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ from tabloc.model.comments import Comment
 from tabloc.model.runs import fingerprint
 
 FACTS = "tabloc:comments"
+OWN_COMMENT = "7ab10c00-0000-4000-8000-"
+"""With a comment's twelve digits, a GUID that tells it from those made in Trados or memoQ."""
 _NOBODY = "reviewer"
 _PLACE = ", on sentence "
 _AFTER_NOTES = ("originalData", "segment", "ignorable")
@@ -27,6 +30,11 @@ def comment_from(text: str, author: str = "", sentence: int | None = None) -> Co
     """For one that came with no id. It gets the same each time that it comes."""
     identity = fingerprint(f"{author}\0{sentence}\0{' '.join(text.split())}")[:12]
     return Comment(identity, text.strip(), author.strip(), 0, sentence)
+
+
+def guid_of(comment: Comment) -> str:
+    is_digits = re.fullmatch("[0-9a-f]{12}", comment.id)
+    return OWN_COMMENT + (comment.id if is_digits else fingerprint(comment.text)[:12])
 
 
 def facts_of(comments: Sequence[Comment]) -> str | None:

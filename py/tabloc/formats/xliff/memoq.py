@@ -1,13 +1,16 @@
 """memoQ's dialect. A unit is one segment, and its attributes say where it stands."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from html import unescape
 
-from tabloc.formats.xliff.comments import comment_from
+from tabloc.formats.text import Splice
+from tabloc.formats.xliff.comments import OWN_COMMENT, comment_from, guid_of
 from tabloc.formats.xliff.dialect import XliffDialect, XliffState, match_rate, seconds_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
-from tabloc.formats.xml import Element
+from tabloc.formats.xml import Element, escape, escape_attribute
 from tabloc.model.comments import Comment
 
 STATUS = "mq:status"
@@ -27,6 +30,7 @@ _WRITTEN = {
     XliffState.MACHINE: "MachineTranslated",
     XliffState.CONFIRMED: "ManuallyConfirmed",
 }
+_NOBODY = "Tabloc"
 _FORMATTING = "{}"
 _NATIVE = re.compile(r"<(/?)(?:mq:)?([\w-]+)")
 _SHOWN = re.compile(r'\sdisplaytext="([^"]+)"')
@@ -92,10 +96,44 @@ class MemoqDialect(XliffDialect):
 
     def comments(self, unit: XliffUnit, segment: XliffSegment) -> list[Comment]:
         return [
-            comment_from(text, each.attributes.get("creatoruser", ""))._replace(
-                time=seconds_of(each.attributes.get("time", "")), read_only=True
-            )
+            comment
             for holder in unit.element.find_all("comments")
             for each in holder.children
-            if each.attributes.get("deleted") != "true" and (text := self.xml.text_of(each).strip())
+            if each.attributes.get("deleted") != "true" and (comment := self._comment(each)).text
         ]
+
+    def _comment(self, element: Element) -> Comment:
+        author, key, time = (element.attributes.get(n, "") for n in ("creatoruser", "id", "time"))
+        comment = comment_from(self.xml.text_of(element), "" if author == _NOBODY else author)
+        if key.startswith(OWN_COMMENT):
+            return comment._replace(id=key.removeprefix(OWN_COMMENT), time=seconds_of(time))
+        return comment._replace(time=seconds_of(time), read_only=True)
+
+    def comment_edits(
+        self,
+        wanted: Sequence[tuple[XliffUnit, XliffSegment, Comment]],
+        withdrawn: Iterable[Comment],
+    ) -> list[Splice]:
+        xml, gone = self.xml, set(map(guid_of, withdrawn))
+        present = {each.attributes.get("id"): each for each in xml.root.descendants("comment")}
+        splices = [Splice(each.start, each.end, "") for key, each in present.items() if key in gone]
+        new: defaultdict[Element, str] = defaultdict(str)
+        for unit, _, comment in wanted:
+            if guid_of(comment) not in present:
+                new[unit.element] += _spelled(comment)
+        for element, markup in new.items():
+            holder = element.find("comments")
+            if holder is None:
+                markup = f"<mq:comments>{markup}</mq:comments>"
+            splices.append(xml.append(holder or element, [markup]))
+        return splices
+
+
+def _spelled(comment: Comment) -> str:
+    """As memoQ 9 writes a user's comment on a target."""
+    time = datetime.fromtimestamp(comment.time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    who = escape_attribute(comment.author or _NOBODY)
+    return (
+        f'<mq:comment id="{guid_of(comment)}" creatoruser="{who}" time="{time}" deleted="false"'
+        f' category="0" appliesto="Target" origin="User">{escape(comment.text)}</mq:comment>'
+    )

@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from tabloc.formats.text import Splice
-from tabloc.formats.xliff.comments import comment_from, trados_comments
+from tabloc.formats.xliff.comments import OWN_COMMENT, comment_from, guid_of, trados_comments
 from tabloc.formats.xliff.dialect import XliffDialect, XliffState, match_rate, seconds_of
 from tabloc.formats.xliff.units import XliffSegment, XliffUnit
 from tabloc.formats.xml import Element, XmlFile, escape, escape_attribute
 from tabloc.model.comments import Comment
-from tabloc.model.runs import fingerprint
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
 _SYSTEM = "Tabloc"
@@ -44,8 +43,6 @@ _CHANGES = {
     "x-sdl-feedback-added": "ins",
     "x-sdl-feedback-deleted": "del",
 }
-_OWN_COMMENT = "7ab10c00-0000-4000-8000-"
-"""With a comment's twelve digits, a GUID that tells it from those made in Trados."""
 _LOOKS = ("bold", "italic", "underline", "strikethrough", "superscript", "subscript")
 _TAG = re.compile(r"(<[^>]*>)")
 
@@ -115,21 +112,20 @@ def with_anchors(old: Element | None, markup: str) -> str:
     return markup
 
 
+def is_tracked_change(element: Element) -> bool:
+    return element.attributes.get("mtype") in _CHANGES
+
+
 def has_tracked_changes(target: Element | None) -> bool:
     marks = target.descendants("mrk") if target else ()
-    return any(mark.attributes.get("mtype") in _CHANGES for mark in marks)
-
-
-def _guid(comment: Comment) -> str:
-    is_digits = re.fullmatch("[0-9a-f]{12}", comment.id)
-    return _OWN_COMMENT + (comment.id if is_digits else fingerprint(comment.text)[:12])
+    return any(map(is_tracked_change, marks))
 
 
 def _definition(comment: Comment) -> str:
     date = datetime.fromtimestamp(comment.time, UTC).isoformat()
     who = escape_attribute(comment.author or _SYSTEM)
     return (
-        f'<cmt-def id="{_guid(comment)}"><Comments><Comment severity="Low" user="{who}"'
+        f'<cmt-def id="{guid_of(comment)}"><Comments><Comment severity="Low" user="{who}"'
         f' date="{date}" version="1.0">{escape(comment.text)}</Comment></Comments></cmt-def>'
     )
 
@@ -202,7 +198,7 @@ class TradosDialect(XliffDialect):
 
     def _is_own(self, key: str) -> bool:
         """Not once somebody has answered it in Trados."""
-        return key.startswith(_OWN_COMMENT) and len(self._said.get(key, ())) == 1
+        return key.startswith(OWN_COMMENT) and len(self._said.get(key, ())) == 1
 
     def _comments_under(self, key: str) -> Iterator[Comment]:
         for each in self._said.get(key, ()):
@@ -210,7 +206,7 @@ class TradosDialect(XliffDialect):
             comment = comment_from(self.xml.text_of(each), "" if author == _SYSTEM else author)
             comment = comment._replace(time=seconds_of(each.attributes.get("date", "")))
             if self._is_own(key):
-                yield comment._replace(id=key.removeprefix(_OWN_COMMENT))
+                yield comment._replace(id=key.removeprefix(OWN_COMMENT))
             else:
                 yield comment._replace(read_only=True)
 
@@ -239,8 +235,8 @@ class TradosDialect(XliffDialect):
         withdrawn: Iterable[Comment],
     ) -> list[Splice]:
         xml = self.xml
-        new = {_guid(entry[2]): entry for entry in wanted if _guid(entry[2]) not in self._said}
-        splices = list(self._removals(set(filter(self._is_own, map(_guid, withdrawn)))))
+        new = {guid_of(entry[2]): entry for entry in wanted if guid_of(entry[2]) not in self._said}
+        splices = list(self._removals(set(filter(self._is_own, map(guid_of, withdrawn)))))
         on_words: dict[Element, list[str]] = {}
         for key, (unit, segment, _) in new.items():
             if segment.target and segment.target.inner and not self.is_locked(unit, segment):

@@ -9,6 +9,7 @@ from tabloc.formats.text import Splice
 from tabloc.formats.xliff.dialect import XliffDialect, XliffState
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
+from tabloc.formats.xliff.revisions import with_revisions
 from tabloc.formats.xliff.states import state_for, state_of
 from tabloc.formats.xliff.texts import XliffText, found_in
 from tabloc.formats.xliff.trados import has_tracked_changes
@@ -23,7 +24,7 @@ _VOCABULARY = Vocabulary(
     texts=("source", "seg-source", "target", "note", "data", "context", "internal-file"),
 )
 _PLAIN_STATES = (XliffState.MACHINE, XliffState.DONE, XliffState.COPIED)
-_ACCEPTED = "The tracked changes in the segments that you edited were accepted."
+_ACCEPTED = "Where you rewrote the words of a tracked change, your wording replaces that change."
 
 
 class Writer:
@@ -114,9 +115,12 @@ class Writer:
         # Confirming a text leaves its comments and tracked changes as they are.
         if old and found and found.runs == output.runs and self._dialect.tracks_confirmation:
             return Change(old.inner, state, is_same=True)
-        if found and has_tracked_changes(old) and _ACCEPTED not in self._notices:
-            self._notices.append(_ACCEPTED)
-        return Change(text.markup(output, xliff.xml.newline, xliff.is_version_2), state)
+        markup = text.markup(output, xliff.xml.newline, xliff.is_version_2)
+        if old and found and has_tracked_changes(old):
+            markup, has_all = with_revisions(xliff.xml, old, markup)
+            if not has_all and _ACCEPTED not in self._notices:
+                self._notices.append(_ACCEPTED)
+        return Change(markup, state)
 
     def _from_template(
         self, unit: XliffUnit, wanted: Mapping[XliffSegment, Output], foreign: bool
