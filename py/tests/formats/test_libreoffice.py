@@ -1,6 +1,7 @@
 """LibreOffice opens every office file that Tabloc writes. Part of `make test-wide`."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from tabloc.formats.base import HIDDEN_SETTING, Output, ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.inline.prose import is_prose
 from testkit import opendocument
+from testkit.workbooks import saved, workbook_of
 from tests.formats.case import all_cases
 from tests.formats.translating import with_text
 from tests.frameworks.libraries import IS_WIDE
@@ -62,21 +64,25 @@ def translated(name, data, locale):
     return document.write(locale, outputs).data, any(block.kind != "title" for block in prose)
 
 
-def opened(files, flat, folder):
-    """Each file as LibreOffice saves it again, or None if it would not."""
+def convert(paths, kind, folder):
     program = find_libreoffice()
     if not program:
         pytest.skip("soffice is not on PATH")
     (folder / "profile/user").mkdir(parents=True)
     (folder / "profile/user/registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [program, profile, "--headless", "--convert-to", kind, *paths]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=500)
+
+
+def opened(files, flat, folder):
+    """Each file as LibreOffice saves it again, or None if it would not."""
     paths = {key: folder / f"{n}{Path(key[0]).suffix}" for n, key in enumerate(files)}
     for key, path in paths.items():
         path.write_bytes(files[key])
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = [program, profile, "--headless", "--convert-to", flat, *paths.values()]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=500)
-    saved = {key: path.with_suffix(f".{flat}") for key, path in paths.items()}
-    return {key: ElementTree.parse(p).getroot() if p.exists() else None for key, p in saved.items()}
+    convert(paths.values(), flat, folder)
+    made = {key: path.with_suffix(f".{flat}") for key, path in paths.items()}
+    return {key: ElementTree.parse(p).getroot() if p.exists() else None for key, p in made.items()}
 
 
 def slides(root):
@@ -128,3 +134,16 @@ def test_a_changed_result_would_be_noticed(tmp_path):
     files = {(name,): opendocument.build("ods", text) for name, text in bodies.items()}
     before, after = opened(files, "fods", tmp_path).values()
     assert computed(before) != computed(after)
+
+
+def test_a_hidden_column_is_not_printed_when_its_sheet_is_turned(tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not on PATH")
+    book = workbook_of(Menu=[["Tea", None, "Secret column"], ["Milk", "Rice"]])
+    book["Menu"].column_dimensions["C"].hidden = True
+    for name, data in {"a.ods": opendocument.build("ods"), "b.xlsx": saved(book)}.items():
+        (tmp_path / name).write_bytes(read_document(data, ReadOptions(name)).write("ar", {}).data)
+    convert(tmp_path.glob("[ab].*"), "pdf", tmp_path)
+    for name, shown in (("a.pdf", "coffee"), ("b.pdf", "Milk")):
+        printed = subprocess.check_output(["pdftotext", tmp_path / name, "-"], text=True)
+        assert shown in printed and "Secret" not in printed

@@ -235,3 +235,21 @@ def test_a_password_is_named():
     )
     with pytest.raises(FormatError, match="password"):
         read_document(build("odt", "", {"META-INF/manifest.xml": manifest}), ReadOptions("a.odt"))
+
+
+def test_a_translation_has_no_thumbnail_of_its_source():
+    members, manifest = unzipped(build("odt")), "META-INF/manifest.xml"
+    names = ("Thumbnails/", "Thumbnails/thumbnail.png")
+    entries = "".join(f'<manifest:file-entry manifest:full-path="{name}"/>' for name in names)
+    members[manifest] = members[manifest].replace(
+        b"</manifest:m", entries.encode() + b"</manifest:m"
+    )
+    document = read_document(zipped(members | {names[1]: b"picture"}), ReadOptions("a.odt"))
+    assert unzipped(shouted(document)) == unzipped(shouted(read("odt")))
+
+
+def test_a_hidden_columns_text_points_away_from_a_sheet_that_is_turned():
+    content = part(shouted(read("ods"), "ar"))
+    (name,) = re.findall(r'table:style-name="([^"]+)"[^>]*><text:p>Secret column', content)
+    assert 'fo:text-align="right"' in re.search(f'style:name="{name}".*?</style:style>', content)[0]
+    assert f'"{name}"' not in part(shouted(read("ods")))

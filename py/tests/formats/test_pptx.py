@@ -105,7 +105,9 @@ def test_the_texts_round_the_slides_are_read_and_prompts_are_not():
     assert sources(document) == texts.split("|")
     written = shouted(document)
     assert sources(read(written)) == texts.upper().split("|")
-    assert sum(content != members[name] for name, content in unzipped(written).items()) == 5
+    changed = {name for name, content in unzipped(written).items() if content != members[name]}
+    assert len(changed - {"_rels/.rels"}) == 5
+    assert members.keys() - unzipped(written).keys() == {"docProps/thumbnail.jpeg"}
 
 
 def test_a_strict_file_reads_as_a_transitional_one():

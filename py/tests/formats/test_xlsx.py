@@ -234,3 +234,35 @@ def test_a_bilingual_translation_gains_and_loses_rows():
 )
 def test_other_tables_are_translated_where_they_stand(rows):
     assert read(saved(workbook_of(Data=rows))).shape is Shape.KEYLESS
+
+
+def test_a_phonetic_guide_stays_wherever_its_text_is_unchanged():
+    guide = '<rPh sb="0" eb="2"><t>{}</t></rPh><phoneticPr fontId="0"/>'.format
+    plain = [f"<t>{text}</t>{guide(text.lower())}" for text in ("Tea", "NASA", "Rice")]
+    rich = f"<r><t>Very </t></r><r><rPr><b/><sz val='11'/></rPr><t>hot</t></r>{guide('beri')}"
+    document = read(with_strings([*plain, rich], [0, 1, 0, 2, 3]))
+    tea, same, _, restyled = document.blocks
+    _, bold, _, end = restyled.source
+    new = {tea: ("Tee",), same: same.source, restyled: (bold, "Very", end, " hot")}
+    data = document.write("de", {block.id: Output(runs) for block, runs in new.items()}).data
+    items = re.findall("<si>(.*?)</si>", word.unzipped(data)["xl/sharedStrings.xml"].decode())
+    assert items[:3] == plain  # The hidden column still says "Tea".
+    assert items[3] != rich and items[3].endswith(guide("beri"))
+    assert "Tee" in items[4] and "rPh" not in items[4]
+
+
+def test_a_translation_has_no_thumbnail_of_its_source():
+    name, kind = "docProps/thumbnail.jpeg", "http://a.example/metadata/thumbnail"
+    link = f'<Relationship Id="t" Type="{kind}" Target="{name}"/></Relationships>'
+    entry = f'<Override PartName="/{name}" ContentType="image/jpeg"/></Types>'
+    edits = [("_rels/.rels", "</Relationships>", link), ("[Content_Types].xml", "</Types>", entry)]
+    document = read(word.zipped(word.unzipped(changed(ORDERS, edits)) | {name: b"picture"}))
+    assert word.unzipped(shouted(document).data) == word.unzipped(shouted(read(ORDERS)).data)
+    assert document.write("de", {}).data == document.data
+
+
+def test_a_hidden_columns_text_points_away_from_a_sheet_that_is_turned():
+    document = read(with_strings(["<t>Milk</t>", "<t>Secret</t>"], [0, 0, 1]))
+    for locale, expected in (("ar", [None, None, "right"]), ("de", [None] * 3)):
+        (row,) = opened(shouted(document, locale).data).worksheets[0].rows
+        assert [cell.alignment.horizontal for cell in row] == expected

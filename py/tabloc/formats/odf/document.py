@@ -7,6 +7,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Output, ReadOptions, Written, name_by_content
 from tabloc.formats.odf.reading import OdfContext, OdfPartReader
 from tabloc.formats.odf.sheets import OdfSheets
+from tabloc.formats.odf.spills import spill_splices
 from tabloc.formats.odf.styles import OdfStyles, script_class_of
 from tabloc.formats.odf.writing import NAMESPACES, OdfWriter
 from tabloc.formats.ooxml.document import PackageDocument, RunWriter, Value, XmlPart
@@ -14,8 +15,9 @@ from tabloc.formats.ooxml.edits import MarkupSpan, Rewrite
 from tabloc.formats.ooxml.items import RunStyle, RunText
 from tabloc.formats.ooxml.paragraph import Paragraph
 from tabloc.formats.spreadsheet.dependence import held_notice
+from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element
-from tabloc.model.locales import canonical, is_locale
+from tabloc.model.locales import canonical, is_locale, is_rtl
 from tabloc.model.runs import Runs
 
 _MANIFEST = "meta-inf/manifest.xml"
@@ -137,6 +139,14 @@ class OpenDocument(PackageDocument):
         if "meta-inf/documentsignatures.xml" in self.package:
             self.notices.append(_SIGNED_NOTICE)
         self.report_left_out(())
+
+    def own_edits(
+        self, locale: str, targets: Mapping[str, Runs], notices: list[str]
+    ) -> Mapping[str, list[Splice]]:
+        if not self._sheets or is_rtl(locale) == is_rtl(self.options.source_locale):
+            return {}
+        content, side = self.parts["content.xml"], "right" if is_rtl(locale) else "left"
+        return {content.name: list(spill_splices(content.xml, self._styles(content), side))}
 
     def _derived(
         self, part: XmlPart, targets: Mapping[str, Runs], writer: RunWriter

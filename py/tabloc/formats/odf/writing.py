@@ -49,7 +49,7 @@ def _control(match: re.Match[str]) -> str:
     return "<text:s/>" if len(match[0]) == 1 else f'<text:s text:c="{len(match[0])}"/>'
 
 
-def _empty(tag: str, attributes: dict[str, str]) -> str:
+def empty_element(tag: str, attributes: dict[str, str]) -> str:
     spelled = "".join(f' {name}="{escape_attribute(text)}"' for name, text in attributes.items())
     return f"<{tag}{spelled}/>"
 
@@ -94,8 +94,8 @@ class OdfWriter:
             looks |= {key: value for key, value in self._marks(looks).items() if value}
             for look, value in map(_EMPHASIS.__getitem__, sorted(added)):
                 looks |= {kind.attribute(look): value for kind in (WESTERN, ASIAN, COMPLEX)}
-            start = _empty("style:style", attributes)[:-2]
-            markup = f"{start}>{_empty('style:text-properties', looks)}</style:style>"
+            start = empty_element("style:style", attributes)[:-2]
+            markup = f"{start}>{empty_element('style:text-properties', looks)}</style:style>"
             self._new_styles[name, added] = new, markup
         return self._new_styles[name, added][0]
 
@@ -156,7 +156,7 @@ class OdfWriter:
             if rule and (side := sides.get(rule.attributes.get("style:adjustment", ""))):
                 yield from xml.set_attributes(rule, {"style:adjustment": side})
         if needed and holder and not style.find(holder):
-            markup, text = _empty(f"style:{holder}", needed), style.find("text-properties")
+            markup, text = empty_element(f"style:{holder}", needed), style.find("text-properties")
             yield Splice(text.start, text.start, markup) if text else xml.append(style, [markup])
 
     def _marks(self, present: dict[str, str]) -> dict[str, str | None]:

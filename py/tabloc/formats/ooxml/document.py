@@ -12,6 +12,7 @@ from tabloc.formats.ooxml.edits import Rewrite, flattened
 from tabloc.formats.ooxml.items import RunStyle
 from tabloc.formats.ooxml.package import Package
 from tabloc.formats.ooxml.paragraph import Paragraph, read_text
+from tabloc.formats.ooxml.thumbnails import listings_without, thumbnails_of
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.inline.prose import has_text
@@ -192,7 +193,10 @@ class PackageDocument(KeylessDocument):
             from tabloc.formats.xlsx.behind_charts import workbooks_in_step
 
             replaced |= workbooks_in_step(self.package, labels, targets, notices)
-        return Written(self.package.repacked(replaced) if replaced else self.data, tuple(notices))
+        outdated = thumbnails_of(self.package) if targets and replaced else set()
+        replaced |= listings_without(self.package, outdated)
+        data = self.package.repacked(replaced, outdated) if replaced else self.data
+        return Written(data, tuple(notices))
 
 
 def _filled(part: XmlPart, targets: Mapping[str, Runs]) -> Iterator[Splice]:

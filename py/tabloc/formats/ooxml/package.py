@@ -2,7 +2,7 @@
 
 import posixpath
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from io import BytesIO
@@ -90,12 +90,14 @@ class Package:
                 kind = relationship.attributes.get("Type", "").rpartition("/")[2]
                 yield relationship.attributes.get("Id", ""), part, kind
 
-    def repacked(self, replaced: Mapping[str, bytes]) -> bytes:
+    def repacked(self, replaced: Mapping[str, bytes], dropped: Collection[str] = ()) -> bytes:
         """Members keep their order, names and dates, so equal input gives equal bytes."""
         packed = BytesIO()
         with _refusing_damage(self._kind), ZipFile(packed, "w") as archive:
             archive.comment = self._archive.comment
             for name, member in sorted(self._members.items(), key=lambda m: m[0] != _MEDIA_TYPE):
+                if name in dropped:
+                    continue
                 entry = copy(member)
                 if name == _MEDIA_TYPE:
                     entry.compress_type, entry.extra = ZIP_STORED, b""

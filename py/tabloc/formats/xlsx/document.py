@@ -25,7 +25,7 @@ from tabloc.formats.xlsx.cell_edits import (
 )
 from tabloc.formats.xlsx.comments import comment_splices, stand_in_splices
 from tabloc.formats.xlsx.contents import SheetContents, TextCell, WorkbookContents
-from tabloc.formats.xlsx.direction import direction_splices
+from tabloc.formats.xlsx.direction import direction_splices, spill_splices
 from tabloc.formats.xlsx.margins import MARGINS, MAX_MARGIN_LENGTH, margin_sections, section_text
 from tabloc.formats.xlsx.reliance import areas_in, dependence_of
 from tabloc.formats.xlsx.rich import StringItem, plain
@@ -292,6 +292,12 @@ class WorkbookDocument(PackageDocument):
         if is_rtl(locale) or is_rtl(self.options.source_locale):
             for sheet in self._sheets:
                 splices[sheet.part] += direction_splices(sheet.xml, is_rtl(locale))
+        if is_rtl(locale) != is_rtl(self.options.source_locale):
+            side = "right" if is_rtl(locale) else "left"
+            for name in _of_kind(self.package.related(self._contents.book.main), "styles"):
+                styles = self.open_part(name, _Unchanged).xml
+                for sheet_part, aligning in spill_splices(self._sheets, styles, side):
+                    splices[sheet_part or name] += aligning
         return splices
 
     def _cell_changes(

@@ -69,9 +69,12 @@ class StringItem:
         return words_of(self._paragraph.surrounded(self._paragraph.items_of(target)))
 
     def content(self, target: Runs) -> str | None:
-        """None if its codes differ. A phonetic guide is for the old words, and is left out."""
+        """None if its codes differ. A phonetic guide is for the old words, and goes with them."""
         settings = self._element.find("phoneticPr")
         end = settings.outer if settings else ""
+        guides = "".join(guide.outer for guide in self._element.find_all("rPh"))
+        if guides and self.text_of(target) == string_of(self._xml, self._element):
+            end = guides + end
         if not self._paragraph:
             return plain(spelled(target), self._element.prefix) + end
         if not (rewrite := self._paragraph.translated(target, self._run)):

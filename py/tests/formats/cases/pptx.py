@@ -58,9 +58,14 @@ def errors(data):
 
 def blank(data):
     runs = r"<a:r>.*?</a:r>|<a:br>.*?</a:br>"
+    members = word.unzipped(data)
+    members.pop("docProps/thumbnail.jpeg", None)  # It is a picture of the text.
+    members["_rels/.rels"] = re.sub(
+        rb"<Relationship [^>]*/thumbnail[^>]*>", b"", members["_rels/.rels"]
+    )
     return [
         (name, without(content, runs) if re.match(r"ppt/(notesS|s)lides/\w+\.", name) else content)
-        for name, content in word.unzipped(data).items()
+        for name, content in members.items()
     ]
 
 
