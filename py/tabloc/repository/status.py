@@ -34,6 +34,8 @@ class Undone(NamedTuple):
 class RepositoryStatus:
     locales: dict[str, Counter[Standing]]
     places: dict[Place, Counter[Standing]] = field(default_factory=dict)
+    confirmed: Counter[Place] = field(default_factory=Counter)
+    """How many of people's texts they have confirmed."""
     undone: list[Undone] = field(default_factory=list)
     edited: list[Undone] = field(default_factory=list)
     """By hand, since the lock was written."""
@@ -102,6 +104,8 @@ def status_of(reading: Reading, refused: Collection[TextPlace] = ()) -> Reposito
             elif (path, locale, block.id) in refused:
                 standing = Standing.REFUSED
             counts[standing] += 1
+            if text and standing is Standing.PERSON and Status.CONFIRMED in text.entry.flags:
+                status.confirmed[path, locale] += 1
             if standing in UNDONE:
                 status.undone.append(Undone(*Named.of(path, block), locale, standing))
             if is_new and has_lock:

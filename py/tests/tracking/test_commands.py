@@ -255,3 +255,15 @@ def test_a_private_code_is_named_with_the_cause(repository, code):
     files = {f"l/{name}.json": {"a": f"Dig {name}"} for name in ("en", "de", code)}
     repository.start("l/en.json", "l/{locale}.json", files)
     assert f"l/{code}.json is skipped: {code} is not taken" in repository.tabloc("init").err
+
+
+def test_status_counts_the_confirmed_texts_among_peoples(repository):
+    repository.start(
+        *JSON, {"en.json": {"a": KEPT, "b": "Pear"}, "de.json": {"a": "Da", "b": "Birne"}}
+    )
+    assert "Confirmed" not in repository.tabloc("status").out
+    repository.edit("en.json", KEPT, ERASED)
+    repository.command("--confirm", "a")
+    assert "Confirmed" in repository.tabloc("status").out
+    (counts,) = json.loads(repository.tabloc("status", "--json").out)["locales"]
+    assert (counts["person"], counts["confirmed"]) == (2, 1)

@@ -50,6 +50,7 @@ def _show(
                     {
                         "locale": locale,
                         **{state: counts[state] for state in Standing},
+                        "confirmed": _confirmed(found, locale),
                         "percent": _percent(counts),
                         "not_in_source": extra[locale],
                     }
@@ -85,6 +86,10 @@ def _percent(counts: Counter[Standing]) -> int | None:
     return 100 * (known - sum(counts[standing] for standing in UNDONE)) // known
 
 
+def _confirmed(found: RepositoryStatus, locale: str) -> int:
+    return sum(count for (_, own), count in found.confirmed.items() if own == locale)
+
+
 def _word(standing: Standing) -> str:
     """The value is the name in `--json`."""
     return "outdated" if standing is Standing.STALE else standing
@@ -96,10 +101,12 @@ def _print_table(found: RepositoryStatus, extra: Counter[str]) -> None:
     rows = (
         [locale, *(f"{each[s]:,}" for s in shown)]
         + ["-" if (percent := _percent(each)) is None else f"{percent}%"]
+        + [f"{_confirmed(found, locale):,}"] * any(found.confirmed.values())
         + [f"{extra[locale]:,}"] * bool(extra)
         for locale, each in found.locales.items()
     )
     titles = ["Language", *(_word(standing).title() for standing in shown), "Done"]
+    titles += ["Confirmed"] * any(found.confirmed.values())
     print_table(titles + ["Not in source"] * bool(extra), rows)
 
 

@@ -72,6 +72,7 @@ def _notes(reading: Reading, found: RepositoryStatus, obsolete: list[Prunable]) 
     notes: dict[str, Any] = {
         path: {
             "counts": {one.locale: found.places[one.place] for one in own},
+            "confirmed": {one.locale: found.confirmed[one.place] for one in own},
             "traces": {one.locale: reading.traces[one.place] for one in own},
             "undone": [],
             "obsolete": [],
@@ -87,7 +88,8 @@ def _notes(reading: Reading, found: RepositoryStatus, obsolete: list[Prunable]) 
 
 
 def _add_spared(reading: Reading, found: RepositoryStatus) -> None:
-    for note in reading.left.values():
+    for file, note in reading.left.items():
+        found.confirmed.update({(file, c): n for c, n in note.found["confirmed"].items()})
         for locale, counts in note.found["counts"].items():
             found.locales[locale].update({Standing(name): n for name, n in counts.items()})
         found.undone += (
