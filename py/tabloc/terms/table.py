@@ -37,6 +37,10 @@ _RULE_WORDS = {
 }
 _ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _RULES = {word: rule for rule, words in _RULE_WORDS.items() for word in words.split()}
+_ONLY_IN_GLOSSARIES = {"sourceterm", "targetterm", "forbidden", "donottranslate", "dnt"}
+_GLOSSARY_NAME = re.compile(r"(?i)(?:gloss?a(?:ry|r|ire|rio)|term-?base|terminolog)[^/]*\Z")
+_GLOSSARY_WORD = re.compile(rb"(?i)term|rule|forbidden|translate|dnt")
+_HEAD_BYTES = 1 << 16
 _YES = ("yes", "y", "true", "x", "1")
 _NO = ("", "no", "n", "false", "0")
 
@@ -101,6 +105,54 @@ def _layout(table: _Rows, source_locale: str) -> tuple[_Columns, list[TableRow]]
     if wide := next((row for row in rows if row.filled > 3), None):
         raise table.error("no header says which column holds the source term", wide.start)
     return _Columns({"source": 0, "target": 1, "note": 2}), rows[_first_wide(rows) :]
+
+
+def is_plainly_glossary(data: bytes, path: str, source_locale: str) -> bool:
+    """By its header, with its name. A table of keys or of plain translations is not one."""
+    is_named = bool(_GLOSSARY_NAME.search(path))
+    if not data.startswith(b"PK"):
+        if not (is_named or _GLOSSARY_WORD.search(data[:_HEAD_BYTES].replace(b"\0", b""))):
+            return False
+        tables = [Table(data, path, named_locales(data)).rows]
+    else:
+        package = Package(data)
+        texts = (n for n in package.names() if n.startswith(("xl/worksheets/", "xl/sharedstr")))
+        if not (
+            is_named or any(_GLOSSARY_WORD.search(package.read(n), 0, _HEAD_BYTES) for n in texts)
+        ):
+            return False
+        workbook = Workbook(package)
+        tables = [_rows_of(workbook, s).rows for s in workbook.sheets if not s.is_hidden]
+    return all(
+        _has_glossary_header(rows, source_locale, is_named) for rows in tables if rows
+    ) and any(tables)
+
+
+def _has_glossary_header(rows: Sequence[TableRow], source_locale: str, is_named: bool) -> bool:
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        columns = _columns(row, source_locale)
+        roles, words = columns.roles, {_letters(cell.text) for cell in row.cells}
+        if "source" not in roles or len(roles) + len(columns.locales) < 2:
+            continue
+        # A table with an empty column for its translations is there to be translated.
+        places = [
+            *columns.locales.values(),
+            *(roles[r] for r in roles.keys() & {"target", "keep", "forbidden"}),
+        ]
+        is_filled = any(
+            below.text(place).strip() for below in rows[index + 1 :] for place in places
+        )
+        if "key" in roles or not is_filled:
+            return False
+        has_rules = "rule" in words and any(
+            _letters(below.text(roles["rule"])) in _RULES for below in rows[index + 1 :]
+        )
+        # Beside a column in the source language, "term" is what some services call a key.
+        has_terms = (
+            "term" in words and columns.locales and not nearest(source_locale, columns.locales)
+        )
+        return is_named or has_rules or bool(has_terms or words & _ONLY_IN_GLOSSARIES)
+    return False
 
 
 def read(data: bytes, path: str, source_locale: str, locales: Sequence[str]) -> list[Term]:

@@ -7,14 +7,17 @@ from pathlib import PurePosixPath
 
 import htpy as h
 
-from tabloc.errors import FormatError, UnsureEncodingError
+from tabloc.errors import FormatError, TablocError, UnsureEncodingError
 from tabloc.formats.registry import check_size, format_by_name
 from tabloc.handoff.detection import looks_handed_off
+from tabloc.pace import breathe
 from tabloc.project.configuring import configure
 from tabloc.project.exporting import portable
 from tabloc.project.importing.adding import Added, Incoming, add_files
+from tabloc.project.importing.references import ReferenceKind, reference_kind
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.naming import safe_path
+from tabloc.project.settings import ProjectSettings
 from tabloc.reader.export_signs import check_export_size, may_be_export
 from tabloc.repository.manifests import Manifests, is_manifest
 from tabloc.repository.state import is_repository
@@ -23,9 +26,11 @@ from tabloc.ui.components.format_fields import chosen_settings, format_fields
 from tabloc.ui.core.app import App
 from tabloc.ui.core.device import default_provider
 from tabloc.ui.core.handlers import FormData, action, query
+from tabloc.ui.core.registry import module_of
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.files.displacing import ask_to_displace
 from tabloc.ui.features.files.intake_remarks import TAKEN_AS_PEOPLES, report_intake
+from tabloc.ui.features.files.references import WaitingReferences, references_of
 from tabloc.ui.features.files.refusals import Refusals, RefusedFile, refusals_of
 from tabloc.ui.features.projects import backup, home, privacy
 from tabloc.ui.features.reader import home as reader_home
@@ -65,12 +70,61 @@ async def add(app: App, form: FormData) -> None:
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
     others = await _with_frameworks(app, others)
+    references = await _references_among(app, others)
+    others = [file for file in others if file.path not in references]
     if others and not await reader_home.open_if_conversations(app, others):
         await _add_or_take_back(app, others)
+    references_of(app).update(references)
     for project in projects:
         await backup.restore(app, project.path, project.data)
     if passed := form.number("passed"):
         app.toast(f"Left out {counted(passed, 'file')} that Tabloc cannot read.")
+
+
+async def _references_among(
+    app: App, incoming: Sequence[Incoming]
+) -> dict[str, tuple[ReferenceKind, Incoming]]:
+    """Not those that the project has been told to translate, nor a review table that came back."""
+    known = {record.path for record in app.workspace.files} if app.route.project else set()
+    locale = (app.workspace.settings if app.route.project else ProjectSettings()).source_locale
+    found = {}
+    for file in incoming:
+        kind = None if file.path in known else reference_kind(file.path, file.data, locale)
+        if kind and not looks_handed_off(file.data):
+            found[file.path] = kind, file
+        await breathe()
+    return found
+
+
+@action
+async def import_reference(app: App, form: FormData) -> None:
+    kind, file = references_of(app)[form["path"]]
+    if is_new := not app.route.project:
+        await _create(app, _name_for([file]))
+    screen = "memory" if kind is ReferenceKind.MEMORY else "terms"
+    named = FormData({"name": PurePosixPath(file.path).name}, [file.data])
+    try:
+        await module_of(screen).import_file(app, named)
+    except TablocError:
+        if is_new:
+            await home.erase(app, app.workspace.id)
+        raise
+    if is_new:
+        _take_references_along(app)
+        await app.go(app.route._replace(screen=screen))
+    del references_of(app)[file.path]
+
+
+@action
+async def translate_reference(app: App, form: FormData) -> None:
+    await _add(app, [references_of(app).pop(form["path"])[1]])
+
+
+def _take_references_along(app: App) -> None:
+    """From the first screen into the project that was just made."""
+    waiting = app.state(WaitingReferences).by_path
+    references_of(app).update(waiting)
+    waiting.clear()
 
 
 async def _with_frameworks(app: App, incoming: Sequence[Incoming]) -> list[Incoming]:
@@ -131,6 +185,7 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
         await home.erase(app, workspace.id)
     elif is_new:
         app.state(Refusals).by_path = {}
+        _take_references_along(app)
     (app if stays_home else workspace).state(Refusals).by_path = refused
     if added.files:
         app.toast(_summary(added), "success")

@@ -57,6 +57,7 @@ async def screen(app: App) -> h.Node:
                 switch("local_only", *LOCAL_ONLY, checked=local_only, data_change="home.set_local"),
             ],
             slot("refusals.view"),
+            slot("references.view"),
             slot("reader_home.invitation"),
             _list("projects", "Projects on this device", list(map(_project_card, projects))),
             _list("conversations", "Conversations", list(map(_conversation_card, conversations))),
