@@ -1,6 +1,6 @@
 """The part of a repository that decides the findings of a few of its files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,7 +16,8 @@ class Extent:
     paths: Collection[str]
     other_sources: bool = False
     """Also the other sources, in the same languages."""
-    other_languages: bool = False
+    witnessed: frozenset[str] = frozenset()
+    """The keys of blocks whose other languages are needed too."""
 
     @cached_property
     def _named(self) -> list[SourceFile]:
@@ -25,7 +26,7 @@ class Extent:
     @cached_property
     def _locales(self) -> set[str] | None:
         """None for all."""
-        if self.other_languages or any(file.path in self.paths for file in self._named):
+        if any(file.path in self.paths for file in self._named):
             return None
         return {code for f in self._named for code, path in f.targets.items() if path in self.paths}
 
@@ -33,10 +34,16 @@ class Extent:
     def files(self) -> list[SourceFile]:
         return [
             replace(file, targets={c: p for c, p in file.targets.items() if self._has(c)})
-            if file.targets and any(map(self._has, file.targets))
+            if any(map(self._has, file.targets)) and not (self.witnessed and file in self._named)
             else file
             for file in (self.layout if self.other_sources else self._named)
         ]
+
+    @cached_property
+    def witnesses(self) -> set[str]:
+        """The files that are read only for the `witnessed` texts."""
+        targets = (pair for file in self._named for pair in file.targets.items())
+        return {path for locale, path in targets if self.witnessed and not self._has(locale)}
 
     @cached_property
     def all_paths(self) -> set[str]:
@@ -44,6 +51,11 @@ class Extent:
 
     def _has(self, locale: str) -> bool:
         return self._locales is None or locale in self._locales
+
+    def with_witnesses(self, keys: Iterable[str]) -> "Extent":
+        """It stays the same if it has every language already."""
+        wider = replace(self, witnessed=self.witnessed.union(keys))
+        return wider if wider.witnesses else self
 
     def covers(self, place: Place) -> bool:
         """Whether the lock's entries for a translation are needed."""

@@ -29,6 +29,8 @@ from tabloc.repository.memo import (
     FileStamps,
     Memo,
     OutputFile,
+    SourceEdit,
+    block_digests,
     is_settled,
     places_in,
     stands_apart,
@@ -40,7 +42,7 @@ from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.repository.usages import usage_finder
 from tabloc.repository.watching import WatchedFolder, digest, digest_of
-from tabloc.repository.witnesses import restore_witnesses, witnesses_of
+from tabloc.repository.witnesses import restore_witnesses, witnesses_in, witnesses_of
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import Trace, since_ledger, traces_in
 from tabloc.tracking.ledger import Ledger, Place
@@ -68,7 +70,12 @@ class Reading(Intake):
     outputs: dict[str, OutputFile] = field(default_factory=dict)
     """By path, in the order of reading."""
     bases: dict[str, str] = field(default_factory=dict)
-    """For a memo: by source, a digest of what its translations depend on, besides the lock."""
+    """For a memo: by source, a digest of the settings and shared files that govern it."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Those of the sources themselves."""
+    recalled: Memo = field(default_factory=Memo)
+    edits: dict[str, SourceEdit] = field(default_factory=dict)
+    """By source, for the files of which some texts are `resting`."""
     left: dict[str, FileNote] = field(default_factory=dict)
     """The notes on the files that a memo spared. `translations` and `lock` have nothing of them."""
 
@@ -106,10 +113,14 @@ class Reading(Intake):
             for path, (source, _) in self.outputs.items()
             if self.bases
         }
-        return FileStamps(self.outputs, digests, contents[LOCK])
+        return FileStamps(self.outputs, digests, self.digests, contents[LOCK])
 
     def memo(
-        self, project: Project, found: Mapping[str, Any], written: Mapping[str, bytes] | None = None
+        self,
+        project: Project,
+        found: Mapping[str, Any],
+        written: Mapping[str, bytes] | None = None,
+        awake: Mapping[str, list[str]] | None = None,
     ) -> Memo:
         """With what was `found` in files that are `settled`. Use inside `Project.reading`.
 
@@ -125,14 +136,18 @@ class Reading(Intake):
                     {c: self.advice[path, c] for c in locales if (path, c) in self.advice},
                     sorted({k for c in locales for k in project.witnessed.get((source, c), ())}),
                     found[path],
+                    awake=(awake or {}).get(path),
                 )
         stamped = {
-            path: note._replace(stamp=stamp)
+            path: note._replace(stamp=stamp, own_stamp=stamps.own[path])
             for path, note in notes.items()
             if (stamp := stamps.of(path, is_apart=note.is_apart))
         }
         asked = set[str]().union(*project.witnessed.values(), *(n.asked for n in notes.values()))
-        return Memo(stamped, project.linked_keys, witnesses_of(project, asked))
+        noted = {self.outputs[path].source for path in awake or ()}
+        blocks = {path: own for path, own in self.recalled.blocks.items() if path in self.bases}
+        blocks |= {s.record.path: block_digests(s) for s in self.sources if s.record.path in noted}
+        return Memo(stamped, project.linked_keys, witnesses_of(project, asked), blocks)
 
 
 async def read_repository(
@@ -189,8 +204,9 @@ async def read_repository(
     is_all_needed = may_infer_overlays(project)
     reading.outputs = _outputs(config, files)
     if memo and not (is_all_needed or reading.errors):
-        reading.bases = _bases(files, digest_of(config, common.seen), current, settings)
-        reading.left = memo.holding(reading.stamps())
+        reading.bases = _bases(files, digest_of(config, common.seen), settings)
+        reading.digests = {file.path: digest(current.get(file.path)) for file in files}
+        reading.recalled, reading.left = memo, memo.holding(reading.stamps())
     unread = reading.unread
     is_wanted = only.covers if only else lambda place: place not in unread
     lock = reading.lock = read_lock(reading.contents[LOCK], is_wanted)
@@ -198,25 +214,29 @@ async def read_repository(
     abandoned = [place for place in lock if place[1] in locales and place[0] not in kept]
     await _load(folder, reading, {path for path, _ in abandoned})
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
-    unstored: set[str] = set()
+    unstored = only.witnesses if only else set()
     if only_standing and not is_all_needed:
-        unstored = {file.path for file in files} - {n.source for n in read_accepted(accepted)}
+        needed = {entry.source for entry in read_accepted(accepted)}
+        unstored = {path for path, file in reading.outputs.items() if file.source not in needed}
 
     async with project.writing():
         restamp_waivers(project)
         known = known_sources(project)
         sources = await _take_sources(project, reading, files, current, settings, known or ())
         has_key = checks_of(project).has_key
-        if memo and reading.left and any(has_key(key) != was for key, was in memo.keys.items()):
+        if any(has_key(key) != was for key, was in reading.recalled.keys.items()):
             reading.left, reading.lock = {}, read_lock(reading.contents[LOCK])
+            reading.recalled = Memo()
         for path, note in reading.left.items():
             reading.advice |= {(path, locale): said for locale, said in note.advice.items()}
 
         async def take(spared: Collection[str]) -> None:
+            planned = _planned(project, reading, files, sources, spared)
+            _note_resting(reading, planned)
             for _ in take_translations(
                 project,
                 reading,
-                _planned(project, reading, files, sources, spared),
+                planned,
                 reading.abandoned,
                 reading.contents,
                 prune=prune,
@@ -232,9 +252,14 @@ async def read_repository(
             await take(reading.outputs.keys() - doubted)
             reading.notices = notices  # Files with notes have nothing to add.
             reading.translations = reading.in_order(reading.translations, lambda one: one.path)
+        if only and only.witnesses:
+            others = [one for one in reading.translations if one.path in only.witnesses]
+            reading.translations = [t for t in reading.translations if t.path not in only.witnesses]
+            pairs = {(one.source.record.path, one.locale) for one in others}
+            restore_witnesses(project, witnesses_in(others, only.witnessed), pairs)
         note_overlays(project, config.asked_for)
         reading.inherits = {record.path: record.inherits for record in project.files.sources()}
-        if known is None:
+        if known is None and not only:
             reading.traces = traces_in(reading.translations, reading.abandoned)
             reading.changes = since_ledger(reading.sources, reading.traces)
     await take_accepted(project, accepted)
@@ -257,15 +282,24 @@ def _outputs(config: Config, files: Sequence[SourceFile]) -> dict[str, OutputFil
 def _bases(
     files: Sequence[SourceFile],
     common: str,
-    current: Mapping[str, bytes],
     settings: Mapping[str, dict[str, str]],
 ) -> dict[str, str]:
     paths = [path for file in files for path in {file.path, *file.targets.values()}]
     if len(set(paths)) < len(paths):  # One source's file is another's too.
         return {}
-    return {
-        f.path: digest_of(common, f, settings[f.path], digest(current.get(f.path))) for f in files
-    }
+    return {f.path: digest_of(common, f, settings[f.path]) for f in files}
+
+
+def _note_resting(reading: Reading, planned: Sequence[TranslationFile]) -> None:
+    """In the files that are as they were noted, whatever has become of their sources."""
+    memo = reading.recalled
+    stamps = reading.stamps().own if memo.blocks else {}
+    for one in planned:
+        note, path = memo.notes.get(one.path), one.source.record.path
+        if note and note.awake is not None and note.own_stamp == stamps.get(one.path):
+            if path not in reading.edits:
+                reading.edits[path] = SourceEdit.of(one.source, memo.blocks[path])
+            one.resting = reading.edits[path].same.difference(note.awake)
 
 
 def _doubted(project: Project, reading: Reading, memo: Memo, *, is_new: bool) -> set[str]:

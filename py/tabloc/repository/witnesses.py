@@ -1,12 +1,13 @@
-"""The texts that checks have looked at in other languages, as a memo keeps them."""
+"""The texts that checks have looked at in other languages, for a project that lacks them."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Set
 from typing import Any
 
 from tabloc.model.blocks import IMPORT, SetTarget
-from tabloc.model.runs import dump_runs, load_runs
+from tabloc.model.runs import Runs, dump_runs, load_runs
 from tabloc.project.project import Project
 from tabloc.tracking.ledger import LedgerEntry
+from tabloc.tracking.texts import TranslationFile
 
 
 def witnesses_of(project: Project, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -15,9 +16,28 @@ def witnesses_of(project: Project, keys: Iterable[str]) -> dict[str, dict[str, A
     session = project.store.begin()
     for locale in project.settings.locales if found else ():
         for key, target in session.get_targets(locale, list(found)).items():
-            entry = LedgerEntry.of("", target, "")
-            found[key][locale] = [dump_runs(target.runs), list(entry[:5]), list(entry.flags)]
+            found[key][locale] = _noted(LedgerEntry.of("", target, ""), target.runs)
     return found
+
+
+def witnesses_in(
+    translations: Iterable[TranslationFile], keys: Set[str]
+) -> dict[str, dict[str, Any]]:
+    """As `witnesses_of`, from files that the project has not stored."""
+    found: dict[str, dict[str, Any]] = {key: {} for key in keys}
+    for one in translations:
+        for block_id, (_, _, block) in one.source.stored.items():
+            if (
+                block.key in keys
+                and (text := one.texts.get(block_id))
+                and not text.entry.is_fallback
+            ):
+                found[block.key][one.locale] = _noted(text.entry, text.found.runs)
+    return found
+
+
+def _noted(entry: LedgerEntry, runs: Runs) -> list[Any]:
+    return [dump_runs(runs), list(entry[:5]), list(entry.flags)]
 
 
 def restore_witnesses(

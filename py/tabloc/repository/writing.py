@@ -154,7 +154,15 @@ def _render(
 ) -> Rendered:
     first = translations[0]
     locales = [translation.locale for translation in translations]
-    export = render(project, first.source.record, locales, first.path, prune=prune, moves=moves)
+    export = render(
+        project,
+        first.source.record,
+        locales,
+        first.path,
+        prune=prune,
+        moves=moves,
+        resting=first.resting,
+    )
     rendered = Rendered(export, first.data)
     has_text = export.counts.translated or (first.base and first.base.strip())
     if export.problem or not (has_text or even_if_empty):

@@ -1,7 +1,7 @@
 """Which texts a run covers, and why."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,10 +35,14 @@ class Scope:
     gate: Gate = field(default_factory=Gate)
     is_refused: Callable[[Block, str, Target], bool] = lambda *_: False
     """Whether a machine's stored text, in a locale, fails the gate."""
+    resting: Mapping[tuple[str, str], Collection[str]] = field(default_factory=dict)
+    """By path and locale, the ids that are known to need nothing."""
 
     def covers(self, block: Block, locale: str) -> bool:
-        is_left = (block.path, locale) in self.excluded or block.is_locked(locale)
-        return locale != self.source_locale(block) and not is_left
+        pair = block.path, locale
+        if pair in self.excluded or block.id in self.resting.get(pair, ()):
+            return False
+        return locale != self.source_locale(block) and not block.is_locked(locale)
 
     def inherits(self, block: Block, locale: str) -> bool:
         return (block.path, locale) in self.overlays

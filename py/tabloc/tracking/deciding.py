@@ -52,6 +52,8 @@ class Tracker:
                     mark_partial(translation)
         except FormatError as error:
             return error
+        if translation.resting:
+            translation.resting = _still_resting(translation)
         return None
 
     def _bring_into_step(self, translation: TranslationFile) -> None:
@@ -93,6 +95,17 @@ class Tracker:
             ]
             if translation.homeless and not (translation.problem or translation.record.generated):
                 translation.problem = keyless.HOMELESS
+
+
+def _still_resting(translation: TranslationFile) -> set[str]:
+    """A change elsewhere in the source may have moved a text, or made it part of another."""
+    if translation.problem or translation.former or translation.is_out_of_step:
+        return set()
+    return {
+        key
+        for key, (_, _, vouched, donor, _, recalled) in translation.texts.items()
+        if key in translation.resting and vouched and not (donor or recalled)
+    }
 
 
 def _has_nothing_else(translation: TranslationFile) -> bool:

@@ -63,7 +63,7 @@ def reconcile(
     if not (translation.texts or stored.seen):
         return
     known = {(entry.key, entry.target) for entry in stored.others}
-    for key, (row, _, block) in source.stored.items():
+    for key, (row, _, block) in translation.awake.items():
         target, text = targets.get(row), translation.texts.get(key)
         if text is None and translation.problem:
             continue  # It is not known to have been deleted.

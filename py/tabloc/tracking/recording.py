@@ -111,7 +111,14 @@ def as_written(
     else:
         if held is None or data == source.document.data:
             held = held_in(source.document, data, translation.locale)
-        entries = [entry_of(b, held[b.id]) for b in source.document.blocks if b.id in held]
+        texts, resting = translation.texts, translation.resting
+        entries = [
+            texts[b.id].entry
+            if b.id in resting and found == texts[b.id].found
+            else entry_of(b, found)
+            for b in source.document.blocks
+            if (found := held.get(b.id))
+        ]
         recorded.entries = _with_places(translation, entries) + _unpruned(translation, data)
     return recorded
 

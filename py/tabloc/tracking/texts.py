@@ -1,6 +1,6 @@
 """A translation file's texts, as the file and the ledger together describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -105,6 +105,8 @@ class TranslationFile:
     """It is known to hold no text but those of its source's keys."""
     displaces: str = ""
     """The path of another file that was this source's translation until now."""
+    resting: Set[str] = frozenset()
+    """By a memo, the ids whose text is done, and alike in the file, the ledger and the project."""
 
     @property
     def path(self) -> str:
@@ -117,6 +119,12 @@ class TranslationFile:
     @property
     def relocation(self) -> Relocation:
         return Relocation(self.source.record.path, self.path)
+
+    @property
+    def awake(self) -> dict[str, StoredBlock]:
+        """Its source's blocks, less those that are `resting`."""
+        stored, resting = self.source.stored, self.resting
+        return {key: stored[key] for key in stored if key not in resting} if resting else stored
 
     @property
     def known_entries(self) -> list[LedgerEntry]:

@@ -107,14 +107,18 @@ def render(
     *,
     prune: bool = False,
     moves: Moves | None = None,
+    resting: Collection[str] = (),
 ) -> Export:
-    """The file at `path` with the project's targets merged in. Changes nothing."""
+    """The file at `path` with the project's targets merged in. Changes nothing.
+
+    The `resting` ids are known to be done, and to be in the file.
+    """
     export = Export(source, path, list(locales), moves=moves or {})
     with errors_named(path):
         document = project.document(source)
         export.falls_back = document.falls_back
         for locale in locales:
-            _merge(project, document, export, locale, prune)
+            _merge(project, document, export, locale, prune, resting)
     return export
 
 
@@ -128,7 +132,14 @@ def _read_existing(
     return held
 
 
-def _merge(project: Project, document: Document, export: Export, locale: str, prune: bool) -> None:
+def _merge(
+    project: Project,
+    document: Document,
+    export: Export,
+    locale: str,
+    prune: bool,
+    resting: Collection[str],
+) -> None:
     source = export.source
     record = project.files.translation(source, locale, export.path)
     is_keyless = document.shape is Shape.KEYLESS
@@ -143,12 +154,15 @@ def _merge(project: Project, document: Document, export: Export, locale: str, pr
         held = _read_existing(document, existing, locale, export)
 
     stored = counterparts(project.blocks.of_file(source.id), document)
-    targets = project.store.targets_at(locale, [old.row for old in stored if old])
+    awake = [old.row for old in stored if old and old.block.id not in resting]
+    targets = project.store.targets_at(locale, awake)
+    export.counts.translated += len(resting)
     entries = [
         (block.id, old.block, old.skip, targets.get(old.row))
         if old
         else (block.id, block, Skip.NO, None)
         for block, old in zip(document.blocks, stored, strict=True)
+        if block.id not in resting
     ]
     provider = project.settings.provider_for(locale)
     merge = TargetMerge(
@@ -268,7 +282,7 @@ def last_seen(
 
 def recorded_in(project: Project, export: Export, translation: TranslationFile) -> Recorded:
     """What the ledger is to say of one language of an export."""
-    locale, rows = translation.locale, [entry.row for entry in translation.source.stored.values()]
+    locale, rows = translation.locale, [entry.row for entry in translation.awake.values()]
     targets = project.store.targets_at(locale, rows)
     data, held = export.held.get(locale, (b"", None))
     held = held if data == export.data else None

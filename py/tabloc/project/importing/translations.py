@@ -60,7 +60,7 @@ def take_translations(
 ) -> Iterator[None]:
     """Yields between files. With `doubt`, a text that nothing records awaits a review.
 
-    The translations of the `unstored` sources are identified, but the project does not get them.
+    The translations at the `unstored` paths are identified, but the project does not get them.
     The `spared` sources and locales are known to need nothing.
     """
     tracker, taken = Tracker(planned, abandoned, contents), []
@@ -81,12 +81,13 @@ def take_translations(
     intake.translations += taken
     intake.advice |= note_plural_forms(project, taken)
     intake.notices += summed_advice(intake.advice)
-    is_any_stored = any(one.source.record.path not in unstored for one in taken)
-    ledger = new_ledger({}, taken if is_any_stored else (), is_whole=not intake.errors)
+    languages = {one.locale for one in taken if one.path not in unstored}
+    to_record = [one for one in taken if one.locale in languages]
+    ledger = new_ledger({}, to_record, is_whole=not intake.errors)
     for translation in taken:
         if prune and translation.problem == keyless.HOMELESS:
             translation.problem = ""
-        if translation.source.record.path in unstored:
+        if translation.path in unstored:
             intake.notices += _doubtful_edits(translation)
             continue
         try:
@@ -100,9 +101,18 @@ def take_translations(
             intake.translations.remove(translation)
         yield
     intake.changes.note_reworded(intake.translations)
-    for source in (source for source in intake.sources if source.record.path not in unstored):
-        locales = [c for c in project.settings.locales if (source.record.path, c) not in spared]
-        flag_changed_guidance(project, [entry.block for entry in source.stored.values()], locales)
+    for source in intake.sources:
+        own = [one for one in taken if one.source is source]
+        if unstored and all(one.path in unstored for one in own):
+            continue
+        narrowed = {one.locale: one for one in own if one.resting}
+        for locale, one in narrowed.items():
+            flag_changed_guidance(project, [entry.block for entry in one.awake.values()], [locale])
+        path = source.record.path
+        rest = [
+            c for c in project.settings.locales if c not in narrowed and (path, c) not in spared
+        ]
+        flag_changed_guidance(project, [entry.block for entry in source.stored.values()], rest)
         yield
 
 
@@ -141,7 +151,7 @@ def _adopt(
 ) -> int:
     """Returns how many texts were a person's."""
     locale, session = translation.locale, project.store.begin()
-    rows = [entry.row for entry in translation.source.stored.values()]
+    rows = [entry.row for entry in translation.awake.values()]
     adopted, seen = 0, {}
     targets = project.store.targets_at(locale, rows)
     for row, block, old, new, now in reconcile(translation, targets, on_disk=on_disk):

@@ -20,7 +20,7 @@ from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, fingerprint
 from tabloc.model.targets import Maker, Origin, Target
 from tabloc.pace import breathe, pages
-from tabloc.project.address import expected_address
+from tabloc.project.address import expected_address, save_polls
 from tabloc.project.guidance import glossary_of
 from tabloc.project.quality.supplied import supplied_values
 from tabloc.project.tables import Tables
@@ -130,6 +130,7 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
         database.set_setting(_CHECKED, marks)
         if after[3] == sources:
             stored.forget_changed_sources(database)
+        save_polls(project, sources)
     if database.jobs:
         return after[1:] != before[1:] or bool(stored.edited_by_people(database))
     return after != before
@@ -154,7 +155,9 @@ def keys_with_errors(project: Tables, locale: str) -> set[str] | None:
     """By the stored findings; None if there is anything left to check."""
     edits, rules, terms, sources = _inputs(project)
     mark = (project.database.setting(_CHECKED) or {}).get(locale)
-    if sources or tuple(mark or ()) != (edits.get(locale), rules, terms):
+    number, own_rules, own_terms = mark or (None, "", "")
+    is_current = (number, own_terms) == (edits.get(locale), terms) and own_rules.startswith(rules)
+    if sources or not is_current:
         return None
     errors = {check.id for check in CHECKS.values() if check.severity is Severity.ERROR}
     rows = sorted(stored.rows_flagged_by(project.database, locale, errors))

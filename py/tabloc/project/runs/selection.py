@@ -1,7 +1,7 @@
 """The selection of files, languages and rows for a plan or a run."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from tabloc.checks.answers.gate import Gate
 from tabloc.errors import TablocError
@@ -37,6 +37,8 @@ class Selection:
     """Retranslate: ask the provider even where a result is saved."""
     redo: Collection[tuple[str, str]] = ()
     """Blocks' keys, each with a locale, that a person has named to be replaced, even a person's."""
+    resting: Mapping[tuple[str, str], Collection[str]] = field(default_factory=dict)
+    """By source path and locale, the ids that are known to need nothing. They are not counted."""
 
 
 def chosen_provider(project: Project, locale: str = "") -> Provider:
@@ -95,6 +97,7 @@ def scope_of(project: Project, selection: Selection) -> Scope:
         () if is_one_text else {(s.path, locale) for s in sources for locale in s.inherits},
         gate=Gate(glossary_of(project), skipped_checks(project)),
         is_refused=refused_in(project),
+        resting=selection.resting,
     )
 
 

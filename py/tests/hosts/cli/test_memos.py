@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tabloc.hosts.cli import memos
+from tabloc.project.exporting.merging import TargetMerge
 from tabloc.tracking.deciding import Tracker
 
 PARTS = ("a", "b", "c")
@@ -153,6 +154,27 @@ def test_a_text_is_judged_by_what_other_languages_have_now(tabloc, compared):
         swap(f"{locale}/a.json", "Gut", "Gut {name}")
         tabloc("check")
     assert errors() == {"menu.bye"}
+
+
+def test_a_run_looks_only_at_the_source_texts_that_changed(tabloc, compared, monkeypatch):
+    put("pl/a.json", stray="Nikt", agold="Otwórz {broken}")
+    tabloc("translate")
+    put("en/a.json", new="Paint the red door", ablue="Close the blue window")
+    looked_at, output = [], TargetMerge._output
+
+    def noting(merge, block, *others):
+        looked_at.append((Path.cwd().name, merge.locale, block.id))
+        return output(merge, block, *others)
+
+    monkeypatch.setattr(TargetMerge, "_output", noting)
+    result = json.loads(compared("translate", "--json").out)
+    assert (result["translated"], result["for_review"], len(result["obsolete"])) == (2, 2, 1)
+    assert {f"{locale} {key}" for side, locale, key in looked_at if side == "with"} == {
+        *("de new", "de ablue"),
+        *("pl new", "pl ablue", "pl agold"),
+    }
+    put("en/a.json", stray="Nobody")
+    assert json.loads(compared("translate", "--json").out)["obsolete"] == []
 
 
 def test_an_answer_is_repeated_without_opening_a_project(tabloc, team, monkeypatch):

@@ -78,7 +78,8 @@ async def _of_repository(
     folder, extent = memos.folder if memos else DiskFolder(root), None
     memo = memos.recall() if memos and memos.are_kept else None
     if files:
-        extent = Extent((await source_files(folder, config))[0], wanted)
+        layout = (await source_files(folder, config))[0]
+        extent = Extent(layout, wanted, other_sources=len(layout) == 1)
         if not wanted <= extent.all_paths:
             return None
     while True:
@@ -121,11 +122,9 @@ def _needed(extent: Extent, project: Project, reading: Reading, asked: Asked) ->
         for file in reading.translations
         if file.texts.keys() - {entry.key for entry in file.entries}
     )
-    return replace(
-        extent,
-        other_sources=extent.other_sources or asked.other_sources or bool(may_have_moved),
-        other_languages=extent.other_languages or bool(project.witnessed),
-    )
+    other_sources = extent.other_sources or asked.other_sources or bool(may_have_moved)
+    witnessed = (key for keys in project.witnessed.values() for key in keys)
+    return replace(extent, other_sources=other_sources).with_witnesses(witnessed)
 
 
 async def _of_files(

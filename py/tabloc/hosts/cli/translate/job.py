@@ -118,6 +118,7 @@ async def do_job(
         pairs=pairs,
         keep_machine=job.keep_machine,
         redo={(text.block.key, text.locale) for text in redo},
+        resting={(t.source.record.path, t.locale): t.resting for t in chosen},
     )
     paths, at_rest = [page.path for page in replaced], resting.obsolete_at_rest(reading)
     account = report.Account(reading, chosen, redo, job.prune, paths, at_rest)

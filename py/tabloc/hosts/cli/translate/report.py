@@ -1,7 +1,7 @@
 """What `tabloc translate` prints: the plan of a dry run, or the result of a real one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from textwrap import shorten
@@ -43,8 +43,8 @@ class Account:
     prune: bool
     replaced: Sequence[str]
     """The paths of the pages that are to be written afresh."""
-    spared: Sequence[Prunable] = ()
-    """What is obsolete in the files that were not read."""
+    known: Mapping[str, list[Prunable]]
+    """By path, what a memo knows to be obsolete."""
 
     @property
     def changes(self) -> TextChanges | None:
@@ -52,7 +52,8 @@ class Account:
 
     @cached_property
     def obsolete(self) -> list[Prunable]:
-        found = [*prunable(self.translations), *self.spared]
+        found = prunable([one for one in self.translations if one.path not in self.known])
+        found += (text for texts in self.known.values() for text in texts)
         return self.reading.in_order(found, lambda text: text.path)
 
     @cached_property

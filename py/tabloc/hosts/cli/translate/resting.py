@@ -1,21 +1,23 @@
 """The files that a run has left with nothing to do, which the next one need not read."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence, Set
 from dataclasses import asdict
 from typing import Any
 
 from tabloc.formats.base import Shape
 from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.translate.overrides import Overrides
-from tabloc.model.states import verdict
+from tabloc.inline.liberties import breakages
+from tabloc.model.blocks import Block
+from tabloc.model.states import Handover, verdict
 from tabloc.model.targets import came_from_file
 from tabloc.project.exporting.files import Export
 from tabloc.project.exporting.merging import Counts
 from tabloc.project.project import Project
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.repository.folder import LOCK
-from tabloc.repository.memo import Memo
+from tabloc.repository.memo import FileNote, Memo
 from tabloc.repository.reading import Reading
 from tabloc.repository.writing import Rendered, Update
 from tabloc.store.blocks import Skip
@@ -47,7 +49,7 @@ async def keep_resting(
     """
     if not memos.are_kept:
         return
-    reading, notes = update.reading, {}
+    reading, notes, awake = update.reading, {}, {}
     rendered = {file.export.path: file for file in update.files}
     left_over = defaultdict(list)
     for text in obsolete:
@@ -62,7 +64,10 @@ async def keep_resting(
                 continue
             if note := _note(project, reading, own, file):
                 notes[path] = note | {"obsolete": left_over[path]}
-        memo = reading.memo(project, notes, written | ({LOCK: update.lock} if update.lock else {}))
+                if path != file.export.source.path:
+                    awake[path] = _awake(project, own[0], file.export)
+        written |= {LOCK: update.lock} if update.lock else {}
+        memo = reading.memo(project, notes, written, awake)
     memos.keep(memo, flags, keep_machine, memos.database())
 
 
@@ -77,9 +82,12 @@ def _reads_alike(
         return False
     if obsolete and first.source.document.shape is not Shape.MONOLINGUAL:
         return False  # Such a format may set them aside as it writes.
-    # A text may have taken the place of a group of old ones, or the other way round.
-    old, new = {text.key for text in obsolete}, export.outputs[first.locale].keys()
-    return not old or (old.isdisjoint(_groups(new)) and _groups(old).isdisjoint(new))
+    return not _overlap({text.key for text in obsolete}, export.outputs[first.locale].keys())
+
+
+def _overlap(old: Set[str], new: Set[str]) -> bool:
+    """Whether a new text may take the place of an old one or a group, or the other way round."""
+    return bool(old and (old & (new | _groups(new)) or _groups(old) & new))
 
 
 def _groups(keys: Iterable[str]) -> set[str]:
@@ -93,7 +101,7 @@ def _note(
     if len(file.recorded) != len(translations) or export.notices or export.held_back:
         return None
     overlays = reading.inherits.get(export.source.path, ())
-    stored = translations[0].source.stored.values()
+    stored = translations[0].awake.values()
     prose = set(prose_blocks([block for _, skip, block in stored if skip is Skip.NO]))
     kept, for_review = {}, {}
     for locale in (translation.locale for translation in translations):
@@ -107,20 +115,60 @@ def _note(
         awaiting = [target for block, target in texts if target and awaits_review(block, target)]
         if not all(map(came_from_file, awaiting)):  # A run may fill in some of its sentences.
             return None
-        kept[locale] = len(texts)
+        kept[locale] = len(texts) + len(translations[0].resting)
         for_review[locale] = 0 if is_pseudo else len(awaiting)
     said = export.locales, asdict(export.counts), export.falls_back
     return {"kept": kept, "for_review": for_review, "export": said}
 
 
+def _awake(project: Project, translation: TranslationFile, export: Export) -> list[str]:
+    """All ids but those of which a run would only count one more as kept, and as translated."""
+    locale, awake, outputs = (
+        translation.locale,
+        translation.awake,
+        export.outputs[translation.locale],
+    )
+    targets = project.store.targets_at(locale, [row for row, _, _ in awake.values()])
+    may_be_broken = export.counts.faulty or project.witnessed.get((export.source.path, locale))
+    prose = set(prose_blocks([block for _, skip, block in awake.values() if skip is Skip.NO]))
+
+    def is_done(key: str, row: int, block: Block) -> bool:
+        text, target = translation.texts.get(key), targets.get(row)
+        if not (text and target and text.found.runs == target.runs) or key in outputs:
+            return False
+        if block not in prose or block.is_locked(locale) or awaits_review(block, target):
+            return False
+        is_broken = may_be_broken and breakages(block, target.runs, locale)
+        return verdict(target, block.hash).handover is Handover.TEXT and not is_broken
+
+    return [key for key, (row, _, block) in awake.items() if not is_done(key, row, block)]
+
+
 def count_resting(reading: Reading, tally: Tally) -> None:
+    for translation in reading.translations:
+        tally.kept[translation.locale] += len(translation.resting)
     for note in reading.left.values():
         tally.kept.update(note.found["kept"])
         tally.for_review.update(note.found["for_review"])
 
 
-def obsolete_at_rest(reading: Reading) -> list[Prunable]:
-    return [Prunable(*text) for note in reading.left.values() for text in note.found["obsolete"]]
+def obsolete_at_rest(reading: Reading) -> dict[str, list[Prunable]]:
+    """By path, for the files that were spared, and those in which nothing else has become so."""
+    known = {path: _obsolete(note) for path, note in reading.left.items()}
+    narrowed = [one for one in reading.translations if one.resting]
+    texts = (text for one in reading.translations for text in one.texts.values())
+    for one in narrowed if narrowed and not any(text.donor for text in texts) else ():
+        obsolete = _obsolete(reading.recalled.notes[one.path])
+        path = one.source.record.path
+        new = one.source.stored.keys() - reading.recalled.blocks[path].keys()
+        is_same = reading.edits[path].only_adds and new.isdisjoint(one.texts)
+        if is_same and not _overlap({text.key for text in obsolete}, new):
+            known[one.path] = obsolete
+    return known
+
+
+def _obsolete(note: FileNote) -> list[Prunable]:
+    return [Prunable(*text) for text in note.found["obsolete"]]
 
 
 async def all_exports(project: Project, update: Update) -> list[tuple[Export, bool]]:
