@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
@@ -76,7 +77,7 @@ def whole_characters(text: str) -> str:
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Insertions at one offset keep their order, and go before a replacement that starts there."""
-    ordered = sorted(splices, key=lambda splice: splice[:2])
+    ordered = sorted(splices, key=itemgetter(0, 1))
     note_splices(text, ordered)
     pieces: list[str] = []
     position = 0

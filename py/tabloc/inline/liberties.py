@@ -61,7 +61,9 @@ def breakages(
 ) -> list[Problem]:
     source, syntax = block.source, block.syntax
     found = problems(source, target, locale, syntax)
-    if not found or found[0].kind == "empty":
+    if not found:
+        return found
+    if found[0].kind == "empty":
         is_separator = not _codes(source) and not any(map(str.isalnum, plain_text(source)))
         return [] if is_separator and Choice not in map(type, source) else found
     if _is_unreadable(source):

@@ -163,7 +163,9 @@ class Files:
             if data is not None:
                 packed = zlib.compress(data, level=1)
                 connection.execute("REPLACE INTO contents VALUES (?, ?)", (record.id, packed))
-                self._database.cache[bytes] = {record.id: data}
+                # A translation that is not there yet must not displace its source.
+                earlier = {} if data else self._database.cache.get(bytes, {})
+                self._database.cache[bytes] = earlier | {record.id: data}
                 self._database.cache.get(set, {}).pop(record.id, None)
             old = self._records.get(record.id)
             self._records[record.id] = record

@@ -1,6 +1,7 @@
 """What breaking lines needs to know about writing systems."""
 
 import re
+from functools import lru_cache
 from unicodedata import category, east_asian_width
 
 from tabloc.lazy_patterns import lazy_pattern
@@ -27,9 +28,11 @@ def joiner(before: str, after: str) -> str:
 
 def width(text: str) -> int:
     """In columns: two for an ideograph, and none for a combining mark."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    return len(text) if text.isascii() else sum(map(_columns, text))
+
+
+@lru_cache(maxsize=8192)
+def _columns(character: str) -> int:
+    if category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if east_asian_width(character) in "WF" else 1

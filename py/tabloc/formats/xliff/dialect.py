@@ -32,6 +32,7 @@ class XliffDialect:
 
     def __init__(self, xml: XmlFile) -> None:
         self.xml = xml
+        self.is_plain = type(self) is XliffDialect
 
     def is_locked(self, unit: XliffUnit, segment: XliffSegment) -> bool:
         return False

@@ -139,10 +139,12 @@ class XliffDocument(Document):
                 )
                 limit = (max_length_of(unit) or dialect.max_length(unit)) if whole else None
                 self.blocks.append(block := Block(text.id, text.runs, known_as, note, limit))
-                if properties := properties_of(dialect, unit, segment, file.target_locale):
+                if not dialect.is_plain and (
+                    properties := properties_of(dialect, unit, segment, file.target_locale)
+                ):
                     block.properties = properties
                 if self.syntax.name == GENERAL and looks_like_figure(text.runs):
-                    block.properties = {**properties, IN_DOCUMENT: ""}
+                    block.properties = {**block.properties, IN_DOCUMENT: ""}
                 if (said := dialect.comments(unit, segment)) and not is_handed_off(unit.id):
                     self.comments[text.id] = said
                 if (

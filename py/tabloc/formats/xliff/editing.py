@@ -17,6 +17,9 @@ from tabloc.formats.xliff.units import MARK_STATE, XliffSegment, XliffUnit, is_h
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import declared, stands_for
 
+_STATELESS = {"id", "resname", "datatype", "xml:space"}
+"""The usual attributes of a unit, none of which says how far its translation is."""
+
 
 class Change(NamedTuple):
     markup: str
@@ -46,8 +49,8 @@ class UnitEditor:
             splices = self._edit_segmented(unit, unit.segmented, changes, foreign)
         elif change := changes.get(unit.segments[0]):
             # XLIFF's own `final` would claim a reviewer's sign-off.
-            most = XliffState.CONFIRMED if is_handed_off(unit.id) else XliffState.DONE
-            values = state_attributes(unit.target, min(change.state, most))
+            is_too_much = change.state > XliffState.DONE and not is_handed_off(unit.id)
+            values = state_attributes(unit.target, XliffState.DONE if is_too_much else change.state)
             if memoq.STATUS in unit.element.attributes and not is_handed_off(unit.id):
                 # Its own status says it, and a second one would go out of step.
                 values = values if unit.target and "state" in unit.target.attributes else {}
@@ -55,6 +58,8 @@ class UnitEditor:
             splices = self._put(unit.target, after, change.markup, values)
         else:
             splices = self._clear(unit.source, unit.target, unit.translatable)
+        if unit.element.attributes.keys() <= _STATELESS:
+            return splices
         flags = unit_attributes(unit.element, states)
         if foreign and "approved" in flags:
             flags["approved"] = "no"

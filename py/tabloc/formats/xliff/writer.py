@@ -6,7 +6,7 @@ from tabloc.errors import FormatError
 from tabloc.formats.base import Found, Output, Written
 from tabloc.formats.language_codes import code_for
 from tabloc.formats.text import Splice
-from tabloc.formats.xliff.dialect import XliffDialect, XliffState
+from tabloc.formats.xliff.dialect import XliffState
 from tabloc.formats.xliff.editing import Change, UnitEditor
 from tabloc.formats.xliff.matching import match_files, match_units
 from tabloc.formats.xliff.revisions import with_revisions
@@ -23,8 +23,9 @@ _VOCABULARY = Vocabulary(
     entries=("trans-unit", "unit"),
     texts=("source", "seg-source", "target", "note", "data", "context", "internal-file"),
 )
-_PLAIN_STATES = (XliffState.MACHINE, XliffState.DONE, XliffState.COPIED)
 _ACCEPTED = "Where you rewrote the words of a tracked change, your wording replaces that change."
+_PLAIN_STATES = {XliffState.MACHINE: True, XliffState.DONE: False, XliffState.COPIED: False}
+"""Those that are read back alike in every version, and whether they are a machine's."""
 
 
 class Writer:
@@ -48,7 +49,7 @@ class Writer:
         self._editor = UnitEditor(self._merge.xml, locale)
         self._dialect = dialect_of(source.xml)
         self._notices: list[str] = []
-        is_plain = type(self._dialect) is XliffDialect and source.xml.file.is_utf8
+        is_plain = self._dialect.is_plain and source.xml.file.is_utf8
         self._held: dict[str, Found] | None = {} if is_plain and not existing else None
         """What the file will hold, for as long as that can be told without parsing it."""
 
@@ -150,7 +151,7 @@ class Writer:
             except FormatError:
                 return False
             if runs:
-                held[text.id] = Found(runs, False, state is XliffState.MACHINE)
+                held[text.id] = Found(runs, False, _PLAIN_STATES[state])
         return True
 
     def _blanks(self, unit: XliffUnit, foreign: bool) -> dict[XliffSegment, Change]:
@@ -158,6 +159,7 @@ class Writer:
         return {
             segment: Change(segment.source.inner, XliffState.COPIED)
             for segment in unit.segments
+            if segment not in self._texts
             if self._outputs and segment.source.inner.isspace() and self._dialect.needs_target(unit)
             if foreign or not (segment.target and segment.target.inner)
             if not self._dialect.is_locked(unit, segment)

@@ -69,10 +69,10 @@ def detected(container: str, hints: Sequence[str], text: str) -> Syntax | None:
 
 def _best_fit(container: str, hints: Sequence[str], text: str) -> Syntax | None:
     candidates = {name: s for name, s in all_syntaxes().items() if container in s.found_in}
-    if not candidates:
+    signs = {name: syntax.signs_in(text) for name, syntax in candidates.items()}
+    if not any(signs.values()) and candidates.keys().isdisjoint(hints):
         return None
     used = Counter(_PLACEHOLDER.findall(_ICU_BRANCHES.sub(" ", text) if "other" in text else text))
-    signs = {name: syntax.signs_in(text) for name, syntax in candidates.items()}
 
     def known(tokens: Tokens) -> int:
         return sum(count for spelling, count in used.items() if _is_code(spelling, tokens))
