@@ -81,18 +81,25 @@ class SqliteStore:
         return {key: found[row] for key, row in rows.items() if row in found} if found else {}
 
     def targets_at(self, locale: str, rows: Sequence[int]) -> dict[int, Target]:
-        written = self._written().get(self._database.labels.find(locale), {})
-        targets = {row: written[row] for row in rows if row in written}
+        if not (label := self._database.labels.find(locale)):
+            return {}
+        known = self._remembered().setdefault(label, {})
+        targets = {row: known[row] for row in rows if row in known}
         if len(targets) < len(rows):
             rest = [row for row in rows if row not in targets] if targets else rows
             for found in self._select_rows("targets", "locale", _TARGET_COLUMNS, locale, rest):
                 targets[found[0]] = self._target(*found[1:])
+            if self._count_remembered() + len(rest) <= _MOST_REMEMBERED:
+                known.update(targets)
         return targets
 
-    def _written(self) -> dict[int, dict[int, Target]]:
-        """The latest targets, by locale and row: checks and an export are about to read them."""
-        written: dict[int, dict[int, Target]] = self._database.cache.setdefault(Target, {})
-        return written
+    def _remembered(self) -> dict[int, dict[int, Target]]:
+        """Those just read or written, by locale and row: a run, checks and an export all ask."""
+        remembered: dict[int, dict[int, Target]] = self._database.cache.setdefault(Target, {})
+        return remembered
+
+    def _count_remembered(self) -> int:
+        return sum(map(len, self._remembered().values()))
 
     def overlays(self, kind: str, keys: Sequence[str] | None) -> dict[str, str | bytes]:
         rows = self._select("overlays", "kind", "o.payload", kind, keys)
@@ -198,9 +205,9 @@ class SqliteStore:
         texts = iter(database.texts.add([dump_runs(target.runs) for target in targets if target]))
         number = database.setting("edits") or 0
         now = int(time.time())
-        if sum(map(len, self._written().values())) > _MOST_REMEMBERED:
-            self._written().clear()
-        written = self._written().setdefault(locale, {})
+        if self._count_remembered() > _MOST_REMEMBERED:
+            self._remembered().clear()
+        written = self._remembered().setdefault(locale, {})
         newest: dict[int, tuple[object, ...]] = {}
         past: list[object] = []
         for (key, edit), target in zip(edits, targets, strict=True):

@@ -39,6 +39,12 @@ class KeyedDocument(Document):
     def _parse_translation(self, data: bytes, locale: str) -> Tree:
         return self._parse(data, locale if self.shape is Shape.MONOLINGUAL else "")
 
+    def _parsed(self, data: bytes, locale: str) -> Tree:
+        """One translation is asked several questions in a row, and then edited."""
+        if self._last_read is None or self._last_read[:2] != (data, locale):
+            self._last_read = data, locale, self._parse_translation(data, locale)
+        return self._last_read[2]
+
     @abstractmethod
     def _editor(self, tree: Tree) -> Editor: ...
 
@@ -57,7 +63,6 @@ class KeyedDocument(Document):
         super().__init__(data, options)
         self._tree = self._parse(data)
         self._last_read: tuple[bytes, str, Tree] | None = None
-        """One translation is asked several questions in a row."""
         self.notices += self._tree.notices
         roots = _language_roots(self._tree.root)
         self._root = _root_for(roots, options.source_locale)
@@ -124,11 +129,7 @@ class KeyedDocument(Document):
 
     def _opened(self, data: bytes, locale: str) -> tuple[Tree, Node | None]:
         """A translation, and what holds its messages, unless they are in another language."""
-        if self._last_read is None or self._last_read[:2] != (data, locale):
-            tree = self._tree if data == self.data else self._parse_translation(data, locale)
-        else:
-            tree = self._last_read[2]
-        self._last_read = data, locale, tree
+        tree = self._tree if data == self.data else self._parsed(data, locale)
         roots = self._roots_in(tree)
         if root := self._own_root(roots, locale):
             return tree, root
@@ -196,7 +197,7 @@ class KeyedDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        tree = self._tree if existing is None else self._parse_translation(existing, locale)
+        tree = self._tree if existing is None else self._parsed(existing, locale)
         if not tree.root.members and _EMPTY_FILE.fullmatch(tree.file.text):
             tree = self._tree
         is_template = tree is self._tree and self.shape is Shape.MONOLINGUAL

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from types import MappingProxyType
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
@@ -37,6 +38,8 @@ class PoDocument(Document):
         super().__init__(data, options)
         self._catalog = Catalog(data)
         self._header = Header(self._catalog)
+        self._parsed = lru_cache(maxsize=1)(lambda data, _locale: Catalog(data))
+        """A translation is read, and then edited. Its language bears on its encoding."""
         self._messages: dict[str, PoMessage] = {}
         declared = self._header.locale
         locale = declared or _locale_in(options.path)
@@ -89,7 +92,7 @@ class PoDocument(Document):
         return found
 
     def read_translation(self, data: bytes, locale: str) -> dict[str, Found]:
-        catalog = self._catalog if data == self.data else Catalog(data)
+        catalog = self._catalog if data == self.data else self._parsed(data, locale)
         header = Header(catalog)
         return self._found_in(catalog, header.plural_forms(locale)) if header.allows(locale) else {}
 
@@ -103,7 +106,7 @@ class PoDocument(Document):
     ) -> Written:
         if existing is not None and not existing.strip():
             existing = None
-        catalog = self._catalog if existing in (None, self.data) else Catalog(existing or b"")
+        catalog = self._catalog if existing in (None, self.data) else self._parsed(existing, locale)
         header = Header(catalog)
         if existing is None:
             keeps_texts = same_language(self.target_locale, locale) if self.target_locale else False

@@ -1,6 +1,7 @@
 """An XLIFF file as a source, and its translations read against it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import UNDECLARED, Document, Found, Output, ReadOptions, Shape, Written
@@ -41,6 +42,8 @@ class XliffDocument(Document):
         self._as_saved, self._saved_bytes = Xliff(data), data
         self._xliff, self._added = with_all_forms(self._as_saved)
         self._dialect = dialect_of(self._xliff.xml)
+        self._parsed = lru_cache(maxsize=1)(lambda data, _locale: Xliff(data))
+        """A translation is read, and then edited. Its language bears on its encoding."""
         self.notices += self._dialect.notices()
         self._texts: dict[XliffSegment, XliffText] = {}
         if "+intl-icu" in options.path:
@@ -176,8 +179,8 @@ class XliffDocument(Document):
                 ):
                     block.source = general.runs
 
-    def _open(self, data: bytes) -> Xliff:
-        other = self._as_saved if data == self._saved_bytes else Xliff(data)
+    def _open(self, data: bytes, locale: str) -> Xliff:
+        other = self._as_saved if data == self._saved_bytes else self._parsed(data, locale)
         if other.is_version_2 != self._xliff.is_version_2:
             raise FormatError("the translation and its source are different versions of XLIFF", 1)
         return other
@@ -186,7 +189,7 @@ class XliffDocument(Document):
         found: dict[str, Found] = {}
         if not data.strip():
             return found
-        other = self._open(data)
+        other = self._open(data, locale)
         for ours, theirs in match_files(self._xliff, other).items():
             if not is_foreign(theirs.target_locale, locale):
                 for unit, twin in match_units(self._xliff, ours, other, theirs).items():
@@ -201,7 +204,7 @@ class XliffDocument(Document):
         *,
         prune: bool = False,
     ) -> Written:
-        other = self._open(existing) if existing and existing.strip() else None
+        other = self._open(existing, locale) if existing and existing.strip() else None
         return Writer(self._xliff, self._added, self._texts, other, locale, outputs).write(prune)
 
 

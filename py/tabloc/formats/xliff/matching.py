@@ -1,7 +1,7 @@
 """Which unit of a translation stands for which unit of its source."""
 
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -19,16 +19,17 @@ def _pair_by(
     pairs: dict[_Item, _Item],
 ) -> None:
     """Pair, in order, those still unpaired whose keys are equal and not None."""
+    if len(pairs) in (len(ours), len(theirs)):
+        return
     taken = set(pairs.values())
-    waiting: defaultdict[Hashable, deque[_Item]] = defaultdict(deque)
-    unpaired = [item for item in ours if item not in pairs]
-    for item in theirs if unpaired else ():
+    waiting: defaultdict[Hashable, list[_Item]] = defaultdict(list)
+    for item in reversed(theirs):
         if item not in taken:
             waiting[key(item, False)].append(item)
     waiting.pop(None, None)
-    for item in unpaired if waiting else ():
-        if candidates := waiting.get(key(item, True)):
-            pairs[item] = candidates.popleft()
+    for item in ours if waiting else ():
+        if item not in pairs and (candidates := waiting.get(key(item, True))):
+            pairs[item] = candidates.pop()
 
 
 def match_files(source: Xliff, other: Xliff) -> dict[File, File]:

@@ -80,6 +80,14 @@ def found_in(
     xml: XmlFile, twin: XliffUnit, unit: XliffUnit, texts: Mapping[XliffSegment, XliffText]
 ) -> dict[str, Found]:
     """The targets that `twin`, in a translation, holds for the source's `unit`."""
+    if twin.held is None or twin.held[0] is not unit:
+        twin.held = unit, _read_unit(xml, twin, unit, texts)
+    return twin.held[1]
+
+
+def _read_unit(
+    xml: XmlFile, twin: XliffUnit, unit: XliffUnit, texts: Mapping[XliffSegment, XliffText]
+) -> dict[str, Found]:
     if len(twin.segments) == len(unit.segments):
         return {
             text.id: found

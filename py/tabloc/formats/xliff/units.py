@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tabloc.formats.base import Found
 from tabloc.formats.xml import Element, XmlFile
 from tabloc.formats.xml.languages import declared, stands_for
 
@@ -43,6 +44,8 @@ class XliffUnit:
     """Like the next two, only in 1.2."""
     target: Element | None = None
     segmented: Element | None = None
+    held: "tuple[XliffUnit, dict[str, Found]] | None" = None
+    """Kept by `found_in`, which is asked when a translation is read and when it is edited."""
 
 
 @dataclass(slots=True, eq=False)
