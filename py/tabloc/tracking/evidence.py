@@ -101,10 +101,13 @@ class Judge:
     def trust_times(self) -> None:
         self._delay = 0.0
 
-    def cost(self, ours: TextSpan, theirs: TextSpan) -> float:
+    def length_cost(self, ours: TextSpan, theirs: TextSpan) -> float:
         length = theirs.length / self._ratio
         cost = (length - ours.length) ** 2 / (_LENGTH_VARIANCE * (length + ours.length + 10))
-        cost = min(cost, _MOST_FOR_LENGTH)
+        return min(cost, _MOST_FOR_LENGTH)
+
+    def cost(self, ours: TextSpan, theirs: TextSpan) -> float:
+        cost = self.length_cost(ours, theirs)
         if ours.kind != theirs.kind:
             cost += _OTHER_KIND
         if ours.ending != theirs.ending:

@@ -8,6 +8,7 @@ from tabloc.model.runs import plain_text
 from tabloc.tracking.evidence import Judge, span_of
 from tabloc.tracking.outline import settings_of
 from tabloc.tracking.proposal import Bead, propose
+from tabloc.tracking.swaps import swaps_in
 
 _LEAST_SURE_OF_THEIRS = 0.75
 _LEAST_SURE_OF_OURS = 0.5
@@ -29,7 +30,7 @@ class PagePairs(NamedTuple):
     places: list[int | None]
     """For each text of the translation, the source's. None for one such as a translator's note."""
     doubtful: set[int]
-    """The texts of the translation that only their neighbours speak for."""
+    """The texts of the translation that only their neighbours speak for, or that have moved."""
     mismatch: Mismatch | None
 
 
@@ -53,6 +54,8 @@ def pair_texts(source: Document, theirs: Document) -> PagePairs:
         if bead.doubtful or len(times) > 1 or here[place][compared] != there[index][compared]:
             doubtful.add(index)
     sure = len(places) - places.count(None) - len(doubtful)
+    crossed, is_tangled = _cross(source, theirs, places)
+    doubtful |= crossed
     lengths = sorted(sum(len(plain_text(b.source)) for b in d.blocks) for d in (source, theirs))
     mismatch = None
     if min(len(here), len(there)) < 2 and not len(here) == len(there) == 1:
@@ -62,7 +65,7 @@ def pair_texts(source: Document, theirs: Document) -> PagePairs:
         or lengths[1] > _MOST_TIMES_AS_LONG * lengths[0]
     ):
         mismatch = Mismatch.UNLIKE
-    elif is_cut or _may_be_moved(beads, source, theirs):
+    elif is_cut or is_tangled or _may_be_moved(beads, source, theirs):
         mismatch = Mismatch.CUT
     elif any(places[near] is None for at in doubtful for near in _around(at, len(places))) or any(
         bead.doubtful and not beads[near].theirs
@@ -72,6 +75,21 @@ def pair_texts(source: Document, theirs: Document) -> PagePairs:
         # It is not clear which text is the one that has no partner.
         mismatch = Mismatch.CUT
     return PagePairs(places, doubtful, mismatch)
+
+
+def _cross(source: Document, theirs: Document, places: list[int | None]) -> tuple[set[int], bool]:
+    """Exchanges the places of swapped texts. Returns those, and whether more than that moved."""
+    paired = {index: place for index, place in enumerate(places) if place is not None}
+    indexes, crossed = list(paired), set[int]()
+    ours = [span_of(source.blocks[place]) for place in paired.values()]
+    others = [span_of(theirs.blocks[index]) for index in indexes]
+    for a, b in swaps_in(ours, others):
+        if not crossed & (two := {indexes[a], indexes[b]}):
+            crossed |= two
+            places[indexes[a]], places[indexes[b]] = places[indexes[b]], places[indexes[a]]
+            ours[a], ours[b] = ours[b], ours[a]
+    left = {indexes[at] for two in swaps_in(ours, others) for at in two} if crossed else set()
+    return crossed | left, bool(left)
 
 
 def _around(at: int, count: int) -> range:

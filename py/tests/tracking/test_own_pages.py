@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 from tabloc.alignment.aligning import original_of
+from tabloc.formats.base import ReadOptions
+from tabloc.formats.registry import read_document
+from tabloc.tracking.pairing import pair_texts
 
 PAGE = "docs/en/soil.md"
 DIG = "Dig the compost in, about 20 cm deep, before the first frost arrives."
@@ -217,3 +220,26 @@ def test_a_text_with_other_codes_and_numbers_is_only_a_draft(mode):
     theirs = THEIRS.replace("`soil.toml` stehen die 3", "`a.ini` und `b.ini` stehen 7 oder 8")
     assert start(mode, theirs) == [] and mode.read() == theirs
     assert [text[:4] for text, state in mode.states().items() if state != "human"] == ["Read"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "eins", "zwei"),
+    [
+        ("Ask Ingrid for it.", "Ask Walter for it.", "Frag Ingrid danach.", "Frag Walter danach."),
+        (
+            'Say "stop" (twice) to it.',
+            "Go away. Come back soon.",
+            "Sag „halt“ (zweimal) zu ihm.",
+            "Geh weg. Kehr bald zurück.",
+        ),
+    ],
+)
+def test_swapped_paragraphs_are_paired_crosswise_as_drafts(mode, one, other, eins, zwei):
+    source, theirs = f"{SOURCE}\n{one}\n\n{other}\n", f"{THEIRS}\n{zwei}\n\n{eins}\n"
+    assert (
+        mode.start(PAGE, "docs/{locale}/soil.md", {PAGE: source, "docs/de/soil.md": theirs}) == []
+    )
+    assert {text for text, state in mode.states().items() if state != "human"} == {one, other}
+    assert mode.translate() == [] and mode.read() == theirs
+    ours, page = (read_document(text.encode(), ReadOptions(PAGE)) for text in (source, theirs))
+    assert pair_texts(ours, page).places[-2:] == [len(ours.blocks) - 1, len(ours.blocks) - 2]
