@@ -31,7 +31,7 @@ test-wide: test-setup
 	$(PYTHON) -m tooling.programs wide
 	$(BIN)/python -m tooling.node $(SITE_JUDGES)
 	$(PYTHON) -m venv $(SITE_JUDGES)/.venv
-	$(SITE_JUDGES)/.venv/bin/pip install --quiet mkdocs==1.6.1 mkdocs-material==9.8.3
+	$(SITE_JUDGES)/.venv/bin/pip install --quiet mkdocs==1.6.1 mkdocs-material==9.8.3 mkdocs-static-i18n==1.3.1
 	command -v actionlint || test -d $(ACTIONLINT) || ! command -v micromamba || \
 		micromamba create --yes --quiet -p $(ACTIONLINT) -c conda-forge actionlint
 	PATH="$$PATH:$(ACTIONLINT)/bin" TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks \

@@ -24,7 +24,7 @@ class FileChange(NamedTuple):
     after: bytes
 
 
-class Folder(Protocol):
+class ReadableFolder(Protocol):
     """Each method raises `FormatError` for a path that it cannot, or must not, reach."""
 
     async def entries(self, path: str) -> list[FolderEntry]:
@@ -33,6 +33,8 @@ class Folder(Protocol):
     async def read(self, path: str) -> bytes | None:
         """None if there is no such file."""
 
+
+class Folder(ReadableFolder, Protocol):
     async def write(self, path: str, data: bytes) -> None:
         """Replace the file whole, making its folders if need be."""
 

@@ -52,7 +52,7 @@ def _gathers(path: str, data: bytes, locale: str) -> bool:
     """Whether it is a module that imports other files of its language."""
     if find_format(path, data) is not FORMATS["javascript"]:
         return False
-    from tabloc.formats.module_links import ModuleLinks  # A format is loaded only when it is used.
+    from tabloc.formats.javascript.links import ModuleLinks  # Loaded only when it is used.
 
     named = (one.path.text[1:-1] for one in ModuleLinks(data).imports if not one.is_type)
     folder = posixpath.dirname(path)

@@ -191,7 +191,7 @@ async def read_repository(
     await take_style_guides(project, common, config)
     await take_memories(project, common, config)
     accepted = await common.read(ACCEPTED)
-    current, manifests = {}, Manifests(folder.read)
+    current, manifests = {}, Manifests(folder)
     settings = {
         file.path: await manifests.settings_for(file.path, file.rule.settings) for file in files
     }

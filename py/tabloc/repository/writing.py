@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.prose.addresses import Moves
 from tabloc.pace import breathe
+from tabloc.project.exporting.addresses import AddressBook
 from tabloc.project.exporting.files import Export, note_written, recorded_in, render
 from tabloc.project.exporting.modules import imported_sources
 from tabloc.project.ledgers import note_ledger
 from tabloc.project.project import Project
-from tabloc.repository.addresses import AddressBook
 from tabloc.repository.config import Config
 from tabloc.repository.config_writing import ATTRIBUTES, attributes_data, config_data
 from tabloc.repository.folder import CONFIG, LOCK, ChangedOnDiskError, FileChange, Folder
 from tabloc.repository.lock import lock_data
 from tabloc.repository.reading import Reading
+from tabloc.repository.surroundings import Listings
 from tabloc.tracking import prose
 from tabloc.tracking.ledger import Ledger
 from tabloc.tracking.recording import Recorded, new_ledger
@@ -86,12 +87,14 @@ async def prepare(
     for translation in reading.translations:
         if only is None or (translation.source.record.path, translation.locale) in only:
             by_path[translation.path].append(translation)
-    book = AddressBook(reading.folder) if reading.folder else None
+    listings = Listings(reading.folder) if reading.folder else None
     files: dict[str, Rendered] = {}
 
     async def render_each(paths: Collection[str], coming: Collection[str]) -> None:
+        book = AddressBook(project, listings.exists, coming) if listings else None
         for path in paths:
-            moves = await book.moves(by_path[path][0], coming) if book else {}
+            one = by_path[path][0]
+            moves = await book.moves(one.source.document, one.relocation, one.data) if book else {}
             if path in files and files[path].export.moves == moves:
                 continue
             try:
@@ -112,9 +115,11 @@ async def prepare(
 
 
 def _complete_modules(project: Project, update: Update, prune: bool) -> None:
-    """A new module needs what it imports, and one that only gathers others comes with them."""
+    """A module needs what it imports, and a new one that only gathers others comes with them."""
     new = {(t.source.record.path, t.locale): t for t in update.reading.translations if not t.data}
-    records = {path: translation.source.record for (path, _), translation in new.items()}
+    if not new:
+        return
+    records = {t.source.record.path: t.source.record for t in update.reading.translations}
     imports = {path: imported_sources(project, record) for path, record in records.items()}
     written = {
         (file.export.source.path, locale)
@@ -125,11 +130,11 @@ def _complete_modules(project: Project, update: Update, prune: bool) -> None:
     tried = set(written)
     while True:
         wanted: set[tuple[str, str]] = set()
+        for path, locale in written:
+            wanted |= {(other.path, locale) for other in imports[path]}
         for (path, locale), translation in new.items():
             parts = {(other.path, locale) for other in imports[path]}
-            if (path, locale) in written:
-                wanted |= parts
-            elif parts & written and not translation.source.document.blocks:
+            if parts & written and not translation.source.document.blocks:
                 wanted.add((path, locale))
         if not (wanted := (wanted & new.keys()) - tried):
             return

@@ -118,7 +118,7 @@ class TranslationFile:
 
     @property
     def relocation(self) -> Relocation:
-        return Relocation(self.source.record.path, self.path)
+        return Relocation(self.source.record.path, self.path, self.locale)
 
     @property
     def awake(self) -> dict[str, StoredBlock]:

@@ -2,7 +2,9 @@
 
 import configparser
 import json
+import re
 import tomllib
+from itertools import compress
 from pathlib import Path
 
 import pytest
@@ -139,3 +141,57 @@ def test_typescript_compiles_what_was_typed():
     compiler = Path(__file__).parents[3] / "static/node_modules/.bin/tsc"
     result = run_consumer([str(compiler), "--noEmit", "--strict", *named], named)
     assert result.returncode == 0, result.stdout
+
+
+ARRAY_PARTS = [
+    'a = "A"\n',
+    '[[s]]\nt = "T"\n',
+    'u = "U"\n',
+    '[s.m]\nv = "V"\n',
+    '[[s.in]]\nw = "W"\n',
+    '[[s.in]]\nw = "X"\nn = 1\n',
+    '[z.y]\nk = "K"\n',
+    '# Second\n[[s]]\nt = "Y"\n[s.m]\nv = "Z"\n',
+]
+
+
+def test_an_array_of_tables_changes_only_its_strings():
+    source = "".join(ARRAY_PARTS)
+    texts = {block.id: spelled(block.source) * 2 for block in read("en.toml", source).blocks}
+    assert {"s.0.t", "s.0.in.1.w", "s.1.m.v"} < texts.keys()
+    assert written("en.toml", source, texts).decode() == re.sub(r'"(\w)"', r'"\1\1"', source)
+
+
+def test_an_array_of_tables_gains_what_it_lacks_whatever_the_file_has():
+    source = "".join(ARRAY_PARTS)
+    texts = {block.id: spelled(block.source) for block in read("en.toml", source).blocks}
+    for mask in range(1, 1 << len(ARRAY_PARTS)):
+        has = [mask >> at & 1 for at in range(len(ARRAY_PARTS))]
+        if (has[1] or not any(has[2:6] + has[7:])) and has[4] >= has[5]:
+            existing = "".join(compress(ARRAY_PARTS, has))
+            data = written("en.toml", source, texts, existing).decode()
+            assert tomllib.loads(data) == tomllib.loads(source), existing
+            assert data.count("[[") == 4, existing
+
+
+@pytest.mark.parametrize("order", [[1, 0], [1, None, 0], [None, 1], [1], [0, 1, None]])
+def test_the_items_of_an_array_of_tables_move_whole(order):
+    existing = "".join(ARRAY_PARTS) + '[other]\nk = "K"\n[s.late]\nv = "L"\n'
+    document = read("en.toml", '[[s]]\nt = "New"\n' * len(order))
+    data = document.reorder_lists(existing.encode(), "de", {"s.": order}).decode()
+    old = tomllib.loads(existing)
+    items = [{"t": "New"} if at is None else old["s"][at] for at in order]
+    assert tomllib.loads(data) == old | {"s": items}
+    assert '# Second\n[[s]]\nt = "Y"' in data
+
+
+@pytest.mark.parametrize("names", [("en", "de"), ("enUSErrors", "zhCNErrors"), ("t_en", "t_pt_BR")])
+def test_an_export_in_another_language_is_not_a_source(names):
+    document = read("en.ts", "".join(f"export const {n} = {{ a: 'Go on' }}\n" for n in names))
+    assert [block.id for block in document.blocks] == ["a"]
+    assert names[1] in document.notices[0]
+
+
+def test_a_menus_ties_are_not_texts():
+    menu = '[[main]]\nname = "Docs"\npageRef = "docs"\nparent = "top"\n[main.params]\nicon = "book"'
+    assert [block.id for block in read("menus.en.toml", menu).blocks] == ["main.0.name"]

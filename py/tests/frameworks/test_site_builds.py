@@ -42,6 +42,14 @@ def translation(name, site):
     return Edited(page.text, edits).whole()
 
 
+def translate(files, source, target):
+    rule = f'locales = ["de"]\n[[files]]\nsource = "{source}"\ntarget = "{target}"\n'
+    for path, text in {**files, "tabloc.toml": rule}.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(text)
+    output(sys.executable, "-m", "tabloc", "translate", "--provider", "pseudo")
+
+
 def hugo():
     Path("hugo.toml").write_text('baseURL = "/"\nuglyURLs = true\ncontentDir = "docs"\n')
     Path("layouts/_default").mkdir(parents=True)
@@ -92,12 +100,8 @@ def test_a_page_in_another_folder_finds_its_sources_files(build, tmp_path, monke
             "docs/en/part.txt": "rake",
             "docs/en/Bed.vue": "<template><b>hoe</b></template>",
         }
-    rule = '[[files]]\nsource = "docs/en/*.md"\ntarget = "docs/{locale}/*.md"\n'
     files |= {"docs/en/a.md": page, "docs/en/plan.svg": "<svg/>"}
-    for path, text in {**files, "tabloc.toml": f'locales = ["de"]\n{rule}'}.items():
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(text)
-    output(sys.executable, "-m", "tabloc", "translate", "--provider", "pseudo")
+    translate(files, "docs/en/*.md", "docs/{locale}/*.md")
     built = Path(build(), "de/a.html")
     german = built.read_text(encoding="utf-8")
     if build is vitepress:
@@ -112,3 +116,67 @@ def test_mdx_compiles_it():
     code = output("node", JUDGES / "mdx.js", translation("a.mdx", "docusaurus")).decode()
     assert f'"{AWKWARD}"' in code
     assert '"Überschrift {#whats-new-in-20}"' in code
+
+
+def links_in(folder, page):
+    """Those that lead to a heading. Each must have been built."""
+    text = Path(folder, page).read_text(encoding="utf-8")
+    links = re.findall(r'href="(/[^"#]*)#top"', text)
+    for link in links:
+        built = [Path(f"{folder}{link}{end}") for end in ("", "index.html")]
+        assert 'id="top"' in next(p for p in built if p.is_file()).read_text(encoding="utf-8")
+    return links
+
+
+# The first has no text, and so no translation.
+LINKED = {"code": '---\nweight: 1\n---\n<p id="top"></p>\n', "x": "# Top\n"}
+
+
+@pytest.mark.skipif(not IS_WIDE, reason="part of `make test-wide`")
+@pytest.mark.parametrize("has_folders", [True, False])
+def test_hugo_builds_refs_and_links_in_the_language_that_has_them(
+    has_folders, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    top, target = ("content/en", "content/{locale}/guide/*.md")
+    config = '[languages.en]\ncontentDir = "content/en"\n[languages.de]\ncontentDir = "content/de"'
+    if not has_folders:
+        top, target = "content", "content/guide/*.{locale}.md"
+        config = "[languages.en]\n[languages.de]"
+    links = [
+        link % name
+        for name in LINKED
+        for link in (
+            "/guide/%s/#top",
+            '{{< relref "%s.md#top" >}}',
+            '{{< relref "./%s#top" >}}',
+            '{{< ref path="/guide/%s#top" >}}',
+        )
+    ]
+    pages = LINKED | {"a": "".join(f"See [it]({link}) now.\n\n" for link in links)}
+    files = {f"{top}/guide/{name}.md": text for name, text in pages.items()}
+    files["hugo.toml"] = f'baseURL = "/"\n{config}\n[markup.goldmark.renderer]\nunsafe = true\n'
+    files["layouts/_default/single.html"] = "{{ .Content }}"
+    translate(files, f"{top}/guide/*.md", target)
+    output("hugo")
+    expected = ["/guide/code/"] * 4 + ["/de/guide/x/"] * 4
+    assert links_in("public", "de/guide/a/index.html") == expected
+
+
+@pytest.mark.skipif(not IS_WIDE, reason="part of `make test-wide`")
+@pytest.mark.parametrize("site", ["vitepress", "mkdocs"])
+def test_a_built_link_from_the_root_stays_in_its_language(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    end = "/" * (site == "mkdocs")
+    page = "".join(f"See [it](/guide/{name}{end}#top) now.\n\n" for name in LINKED)
+    files = {f"docs/guide/{name}.md": text for name, text in {**LINKED, "a": page}.items()}
+    if site == "vitepress":
+        files["docs/.vitepress/config.mjs"] = "export default {}"
+        translate(files, "docs/guide/*.md", "docs/{locale}/guide/*.md")
+        assert links_in(vitepress(), "de/guide/a.html") == ["/guide/code.html", "/de/guide/x.html"]
+    else:
+        languages = "[{locale: en, name: E, default: true}, {locale: de, name: D}]"
+        files["mkdocs.yml"] = f"site_name: x\nplugins:\n- i18n:\n    languages: {languages}\n"
+        translate(files, "docs/guide/*.md", "docs/guide/*.{locale}.md")
+        output(JUDGES / "sites/.venv/bin/mkdocs", "build", "--quiet")
+        assert links_in("site", "de/guide/a/index.html") == ["/guide/code/", "/de/guide/x/"]

@@ -4,6 +4,8 @@ import pytest
 
 from tabloc.formats.base import ReadOptions
 from tabloc.formats.registry import read_document
+from tabloc.project.exporting.files import export_files
+from tabloc.repository.surroundings import note_for_downloads
 from testkit.providers import translated
 
 SOIL, BODEN = "docs/en/a.md", "docs/de/a.md"
@@ -195,3 +197,89 @@ async def test_a_link_leads_to_the_source_while_its_page_is_not_written(repo):
     repo.write({"docs/en/b.md": "Beds\n"})
     assert await repo.update() == ["Beds"]
     assert addresses(repo.read(BODEN)) == ["b.md"]
+
+
+def hugo(more=""):
+    folders = "".join(f'[languages.{key}]\ncontentDir = "docs/{key}"\n' for key in ("en", "de"))
+    return {"hugo.toml": more + folders}
+
+
+def vitepress(options=""):
+    return {"docs/.vitepress/config.ts": f"export default {{ {options} }}"}
+
+
+I18N = "plugins:\n- i18n:\n    docs_structure: folder\n    languages:\n"
+I18N += "    - {locale: en, default: true}\n    - locale: de\n"
+SPLIT_CONFIG = {"config/_default/hugo.toml": ""}
+SPLIT_CONFIG |= {
+    f"config/_default/languages.{k}.yml": f"contentDir: docs/{k}" for k in ("en", "de")
+}
+TO_ROOT = "rewrites: { 'en/:rest*': ':rest*' }"
+
+
+@pytest.mark.parametrize(
+    ("config", "link", "expected"),
+    [
+        (vitepress(), "/en/b.html", "/de/b.html"),
+        (vitepress(TO_ROOT), "/b", "/de/b"),
+        (vitepress(TO_ROOT), "/b.md", "/de/b.md"),
+        (vitepress(TO_ROOT), "/code", "/code"),
+        (vitepress(TO_ROOT), "/logo.png", "/logo.png"),
+        (vitepress("rewrites: { 'de/:a': 'x/:a' }"), "/en/b", "/en/b"),
+        (vitepress("srcDir: '..'"), "/en/b", "/en/b"),
+        ({"docusaurus.config.js": ""}, "/b", "/b"),
+        ({"mkdocs.yml": I18N}, "/b/", "/de/b/"),
+        ({"mkdocs.yml": I18N}, "/b.md", "/b.md"),
+        ({"mkdocs.yml": "site_name: x"}, "/en/b/", "/de/b/"),
+        (hugo(), "/b/", "/de/b/"),
+        (SPLIT_CONFIG, "/b/", "/de/b/"),
+        (hugo(), "/slug/", "/slug/"),
+        (hugo("defaultContentLanguageInSubdir = true\n"), "/en/b", "/de/b"),
+        (hugo('defaultContentLanguage = "de"\n'), "/en/b", "/en/b"),
+        (hugo('baseURL = "https://a.example/sub/"\n'), "/b/", "/b/"),
+        (hugo('[permalinks]\n"/" = "/:title/"\n'), "/b/", "/b/"),
+        ({}, "/b", "/b"),
+    ],
+)
+async def test_a_link_from_the_root_stays_in_its_language_if_that_is_sure(
+    repo, config, link, expected
+):
+    pages = {"b": "# Top\n", "code": "```\nls\n```\n", "slug": "---\nslug: slug\n---\nBeds\n"}
+    files = {f"docs/en/{name}.md": text for name, text in pages.items()}
+    await repo.start({SOIL: f"See [it]({link}#top) now.\n", **files, **config})
+    assert f"]({expected}#top)" in repo.read(BODEN)
+
+
+async def test_links_and_refs_follow_a_page_that_is_translated_later(repo, next_week):
+    page = 'See [it](/b/) or [that]({{< ref "b.md#top" >}}).\n\n{{% relref `/b` %}}\n'
+    await repo.start({SOIL: page, "docs/en/b.md": "```\nls\n```\n", **hugo()})
+    waiting = ["/b/", 'path="b.md#top" lang="en"', 'path=`/b` lang="en"']
+    assert addresses(repo.read(BODEN)) == waiting
+    repo.edit(BODEN, "SEE", "Siehe")
+    repo.write({"docs/en/b.md": "Beds\n"})
+    await next_week()
+    assert await repo.update() == ["Beds"]
+    assert addresses(repo.read(BODEN)) == ["/de/b/", '"b.md#top"', "`/b`"]
+    await next_week()
+    assert await repo.update() == []
+    assert "Siehe" in repo.read(BODEN) and await repo.undone() == {}
+
+
+async def test_a_persons_links_from_the_root_stay(repo, next_week):
+    source = "# Soil 1\n\nSee [plan 2](/b).\n"
+    theirs = "# Boden 1\n\nSiehe [Plan 2](/b).\n"
+    other = "See [the shop](/shop) now.\n"
+    await repo.start({SOIL: source, BODEN: theirs, "docs/en/b.md": other, **vitepress(TO_ROOT)})
+    repo.edit("docs/de/b.md", "/shop", "/de/shop")
+    await next_week()
+    assert await repo.update() == []
+    assert (repo.read(BODEN), addresses(repo.read("docs/de/b.md"))) == (theirs, ["/de/shop"])
+
+
+async def test_a_download_has_the_bytes_that_the_folder_gets(repo):
+    page = f"{BESIDE}\nGo [there](/b) now.\n"
+    await repo.start({SOIL: page, **ASSETS, "docs/de/tools/list.txt": "", **vitepress(TO_ROOT)})
+    await note_for_downloads(repo.project, repo.folder, await repo.look())
+    assert {"../en/plan.png", "tools/list.txt", "/de/b"} < set(addresses(repo.read(BODEN)))
+    for export in await export_files(repo.project):
+        assert export.data.decode() == repo.read(export.path)

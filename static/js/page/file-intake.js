@@ -9,7 +9,7 @@ const { dataset } = document.documentElement;
 
 /** @param {string} name */
 function isToolsFolder(name) {
-  return name.startsWith(".") || name === "node_modules";
+  return (name.startsWith(".") && name !== ".vitepress") || name === "node_modules";
 }
 
 /** @param {Offered[] | Promise<Offered[]>} found */

@@ -32,9 +32,14 @@ class LiteralParser:
         self._hidden: list[str] = []
 
     def tree(self, first: int, stop: int) -> Tree:
-        root = self._value("", first, first, stop)
-        notices = repeated_keys_notice(self._repeated) + code_notice(self._hidden)
-        return Tree(self._lexed.file, root, notices)
+        return Tree(self._lexed.file, self.node(first, stop), self.notices())
+
+    def node(self, first: int, stop: int) -> LiteralNode:
+        return self._value("", first, first, stop)
+
+    def notices(self) -> list[str]:
+        """About the nodes so far."""
+        return repeated_keys_notice(self._repeated) + code_notice(self._hidden)
 
     def _value(self, key: Key, head: int, first: int, stop: int) -> LiteralNode:
         lexed, items = self._lexed, self._lexed.items

@@ -11,7 +11,7 @@ from tabloc.formats.markdown.sites import GITHUB, SITES, Site, site_of
 from tabloc.formats.prose.document import ProseEdit
 
 _LINK = re.compile(
-    r"""(?:\]\(<?|\]:[ \t]++<?|\b(?:href|to|link)=["']|\blink: ["']?|ref ["'])
+    r"""(?:\]\(<?|\]:[ \t]++<?|\b(?:href|to|link)=["']|\blink: ["']?|ref[ ](?:path=)?["'])
         ([^\s\#()<>"']{1,500}+)\#([^\s()<>"']++)""",
     re.VERBOSE,
 )

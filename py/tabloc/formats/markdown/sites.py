@@ -40,10 +40,18 @@ class Site(NamedTuple):
     plain_configs: tuple[str, ...] = ()
     """Names that other programs use too, which count if the file has `config_sign`."""
     config_sign: str = ""
+    further_configs: tuple[str, ...] = ()
+    """Files that bear on its addresses, but do not show that it is there."""
+    config_folder: str = ""
+    """Has more of those, of any name."""
     sign: str = "(?!)"
     """What only its pages contain."""
     by_path: str = ""
     """Matches "kind address" where it looks for a file from the page's own folder, and no other."""
+
+    @property
+    def all_configs(self) -> tuple[str, ...]:
+        return (*self.configs, *self.plain_configs, *self.further_configs)
 
 
 _HUGO_CONFIGS = ("hugo", "config/_default/hugo", "config/_default/config")
@@ -58,6 +66,7 @@ SITES = {
             f".vitepress/config{end}"
             for end in (".ts", ".mts", ".js", ".mjs", "/index.ts", "/index.mts", "/index.js")
         ),
+        further_configs=tuple(f".vitepress/config/shared.{end}" for end in ("ts", "mts", "js")),
     ),
     "docusaurus": Site(
         _github_slug,
@@ -84,6 +93,8 @@ SITES = {
         sign=r"\{\{[<%] *(?:rel)?ref ",
         by_path="(?!)",  # The languages of a page share its bundle's files.
         plain_configs=tuple(f"config.{end}" for end in _HUGO_FORMATS),
+        further_configs=tuple(f"layouts/{f}_markup/render-link.html" for f in ("", "_default/")),
+        config_folder="config/_default",
         config_sign=r"""(?m)^[ \t]*"?(?:base(?:URL|url|Url)|defaultContentLanguage)"?[ \t]*[=:]""",
     ),
 }

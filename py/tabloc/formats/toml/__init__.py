@@ -3,16 +3,35 @@
 from tabloc.formats.keyed.dialect import Context, Dialect
 from tabloc.formats.keyed.document import KeyedDocument
 from tabloc.formats.keyed.plurals import PluralSpelling
-from tabloc.formats.keyed.tree import Editor, Node, Tree
+from tabloc.formats.keyed.tree import Editor, Node, Path, Tree
 from tabloc.formats.text import TextFile
 from tabloc.formats.toml.editor import TomlEditor
 from tabloc.formats.toml.parser import TomlNode, TomlParser
 
 _FACTS = {"id", "description", "hash", "leftdelim", "rightdelim"}
+# What ties the entries of a Hugo menu to each other, and to pages.
+_MENU_SETTINGS = {
+    "identifier",
+    "parent",
+    "pageref",
+    "url",
+    "type",
+    "action",
+    "icon",
+    "target",
+    "rel",
+}
 
 
 class GoMessages(Dialect):
     hints = ("go-i18n",)
+
+    def is_setting(self, container: Node, path: Path, key: str) -> bool:
+        is_in_item = any(isinstance(step, int) for step in path)
+        is_menus = (
+            is_in_item and key.lower() in _MENU_SETTINGS and " " not in container.text_at(key)
+        )
+        return is_menus or super().is_setting(container, path, key)
 
     def message_field(self, node: Node) -> str | None:
         keys = {str(key).lower() for key in node.children or ()}
@@ -47,7 +66,7 @@ class TomlDocument(KeyedDocument):
                 self._fold_messages(own, node)
 
     def _editor(self, tree: Tree) -> Editor:
-        return TomlEditor(tree)
+        return TomlEditor(tree, self._tree)
 
     def _dialect_of(self, messages: Node) -> Dialect:
         return GoMessages(self._tree.file.text)

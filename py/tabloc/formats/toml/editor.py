@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Members, Node, Tree, Value, opened
 from tabloc.formats.placing import removals
@@ -11,6 +13,7 @@ from tabloc.formats.text import Splice, spliced
 from tabloc.formats.toml.parser import COMMENT, KEY, TomlNode
 
 _NOT_LITERAL = re.compile(r"['\x00-\x1f\x7f]")
+_COMMENT_LINE = re.compile(rf"[ \t]*+{COMMENT}\r?\n")
 
 
 def _string(text: str) -> str:
@@ -43,16 +46,6 @@ def _pairs(path: tuple[Key, ...], value: Value) -> Iterator[str]:
         yield _pair(path, value)
 
 
-def _sections(path: tuple[Key, ...], table: dict[Key, Value]) -> Iterator[str]:
-    """Lines, with an empty one before each header."""
-    members = {key: opened(value) for key, value in table.items()}
-    if own := [_pair([k], v) for k, v in members.items() if not isinstance(v, dict)]:
-        yield from ("", f"[{_dotted(path)}]", *own)
-    for key, value in members.items():
-        if isinstance(value, dict):
-            yield from _sections((*path, key), value)
-
-
 def _written(node: Node) -> Iterator[TomlNode]:
     """It and those below it that have a line."""
     if isinstance(node, TomlNode):
@@ -67,15 +60,42 @@ def _end(node: Node) -> int:
 
 
 class TomlEditor(Editor):
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, model: Tree) -> None:
+        """A new list is an array of tables if it is one in `model`."""
         super().__init__()
+        self._arrays = {n.path for n in _written(model.root) if n.parent and n.parent.is_list}
         self._root = tree.root
         self._text = tree.file.text
         self._newline = tree.file.newline
         self._commas = CommaLayout(self._text, self._newline, COMMENT, " ")
         self._gone: list[tuple[int, int]] = []
-        self._lines: list[tuple[int, bool, list[str]]] = []
-        """Each goes after the line that ends at its offset; keys before headers."""
+        self._lines: list[tuple[int, int, list[str]]] = []
+        """Each goes after the line that ends at its offset, by rank: keys, then the deepest
+        headers, which another item's header would claim."""
+
+    def _has_headers(self, path: tuple[Key, ...], value: Value) -> bool:
+        value = opened(value)
+        if isinstance(value, list) and path in self._arrays:
+            return bool(value) and all(isinstance(opened(item), dict) for item in value)
+        return isinstance(value, dict)
+
+    def _sections(self, path: tuple[Key, ...], value: Value, is_item: bool = False) -> list[str]:
+        """Lines, with an empty one before each header."""
+        value = opened(value)
+        if isinstance(value, list):
+            return [line for item in value for line in self._sections(path, item, True)]
+        if not isinstance(value, dict):
+            return []
+        below = {key: v for key, v in value.items() if self._has_headers((*path, key), v)}
+        own = [_pair([key], item) for key, item in value.items() if key not in below]
+        header = f"[[{_dotted(path)}]]" if is_item else f"[{_dotted(path)}]"
+        lines = ["", header, *own] if own or is_item else []
+        return lines + [line for k, v in below.items() for line in self._sections((*path, k), v)]
+
+    def _add_sections(
+        self, offset: int, path: tuple[Key, ...], value: Value, is_item: bool = False
+    ) -> None:
+        self._lines.append((offset, MAX_NESTING - len(path), self._sections(path, value, is_item)))
 
     def replace(self, node: Node, value: Value) -> None:
         assert isinstance(node, TomlNode)
@@ -83,9 +103,7 @@ class TomlEditor(Editor):
             self.replace(node.message, value)
             return
         if node.is_table:
-            parent = self._root
-            for key in node.path[:-1]:
-                parent = parent.get(key) or parent
+            parent = node.parent or self._root
             self.changes[parent].removed.add(node.key)
             self.changes[parent].add(node, node.key, value)
             return
@@ -97,8 +115,7 @@ class TomlEditor(Editor):
         elif isinstance(value, str) and old[0] == "'" and not _NOT_LITERAL.search(value):
             quote = "'''" if old.startswith("'''") else "'"
             spelled = quote + value + quote
-        if node.raw != "[]":
-            self.splices.append(Splice(node.start, node.end, spelled))
+        self.splices.append(Splice(node.start, node.end, spelled))
 
     def rename(self, node: Node, key: str) -> None:
         for each in _written(node):
@@ -108,14 +125,68 @@ class TomlEditor(Editor):
                     self.splices.append(Splice(*old.span(), _dotted([key])))
 
     def reorder(self, container: Node, items: Sequence[int | Node]) -> None:
-        if container.members:
+        if isinstance(container, TomlNode) and container.is_table:
+            self._reorder_tables(container, items)
+        elif container.members:
             self.splices.append(self._commas.reordered(container, items, _inline))
         else:
             self.replace(container, [item for item in items if isinstance(item, Node)])
 
+    def _reorder_tables(self, array: TomlNode, items: Sequence[int | Node]) -> None:
+        text, newline = self._text, self._newline
+        spans = [self._spans_of(member) for member in array.members]
+        new = [
+            (2 * newline).join(text[start:end] for start, end in spans[item])
+            if isinstance(item, int)
+            else newline.join(self._sections(array.path, item, True)[1:])
+            for item in items
+        ]
+        if len(new) > len(spans):
+            new[len(spans) - 1 :] = [(2 * newline).join(new[len(spans) - 1 :])]
+        for place, own in enumerate(spans):
+            if place < len(new):
+                self.splices.append(Splice(*own.pop(0), new[place]))
+            self._gone += own
+
+    def _spans_of(self, item: Node) -> list[tuple[int, int]]:
+        """Its headers with their bodies and comments. Other tables may stand between them."""
+        text = self._text
+        spans: list[tuple[int, int]] = []
+        for start, end in sorted(
+            (n.line[0], n.body_end) for n in _written(item) if n.line and n.body_end
+        ):
+            while start:
+                above = text.rfind("\n", 0, start - 1) + 1
+                if not (_COMMENT_LINE.fullmatch(text, above, start) and above not in self._ends):
+                    break
+                start = above
+            if spans and not text[spans[-1][1] : start].strip():
+                start = spans.pop()[0]
+            spans.append((start, end))
+        return spans
+
+    @cached_property
+    def _ends(self) -> set[int]:
+        """The last lines of values, which in a long string may look like comments."""
+        return {self._text.rfind("\n", 0, n.line[1]) + 1 for n in _written(self._root) if n.line}
+
+    def _rearrange_array(self, array: TomlNode, changes: MemberChanges) -> None:
+        last = self._before(array.members[0])
+        new = changes.first
+        for member in array.members:
+            for _, value in (*new, *changes.before.get(member, ())):
+                self._add_sections(last, array.path, value, True)
+            last, new = _end(member), changes.after.get(member, [])
+            if member.key in changes.removed:
+                self._gone += self._spans_of(member)
+        for _, value in new:
+            self._add_sections(last, array.path, value, True)
+
     def _rearrange(self, container: Node, changes: MemberChanges) -> None:
         assert isinstance(container, TomlNode)
-        if container.is_table:
+        if container.is_table and container.is_list:
+            self._rearrange_array(container, changes)
+        elif container.is_table:
             self._rearrange_table(container, changes)
         elif container.members:
 
@@ -157,13 +228,14 @@ class TomlEditor(Editor):
         prefix = table.path[len(table.section.path) :] if table.section else ()
         has_header = table.line or table is self._root
         for key, value in new:
-            inner = opened(value)
+            path = (*table.path, key)
             follows_dotted = after and after.is_table and after.section
-            if isinstance(inner, dict) and not is_dotted and not (follows_dotted and has_header):
+            is_inline = is_dotted or (follows_dotted and has_header)
+            if self._has_headers(path, value) and not is_inline:
                 end = max(table.body_end, _end(after) if after else 0)
                 if after and after.section is None and not has_header:
                     end = _end(after)
-                self._lines.append((end or offset, True, [*_sections((*table.path, key), inner)]))
+                self._add_sections(end or offset, path, value)
                 continue
             lines = list(_pairs((*prefix, key), value))
             if not (is_dotted or has_header):
@@ -171,7 +243,7 @@ class TomlEditor(Editor):
                 table.line = (offset, offset)
                 lines = ["", f"[{_dotted(table.path)}]", *lines]
                 has_header = True
-            self._lines.append((offset, False, lines))
+            self._lines.append((offset, -MAX_NESTING, lines))
 
     def result(self) -> str:
         text, newline = self._text, self._newline

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from typing import cast
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_NESTING
@@ -20,10 +21,13 @@ _REST = re.compile(r"[^\r\n]*+")
 
 class TomlNode(Node):
     path: tuple[str, ...] = ()
+    """As a header spells it, which is without the places in arrays."""
     line: tuple[int, int] | None = None
     """Of its `key = value` or its header, without the line end."""
     is_table = False
-    """Made by a header or by dotted keys, so that its members may be anywhere."""
+    """Made by a header or by dotted keys, so that its members may be anywhere. As a list, it
+    is an array of tables."""
+    parent: "TomlNode | None" = None
     section: "TomlNode | None" = None
     """For what a `key = value` line makes, the table whose header is above it."""
     body_end = 0
@@ -55,19 +59,16 @@ class TomlParser:
             number = int(line[1]) if line else text.count("\n") + 1
             raise FormatError(f"this is not valid TOML: {cause or place}", number) from None
         root = section = self._table("", 0)
-        unread: dict[str, None] = {}
         end = 0
         while (start := self._past(_TRIVIA, end)) < len(text):
             above = re.split(r"\n[ \t\r]*\n", text[end:start])[-1]
             if text[start] == "[":
                 is_array = text.startswith("[[", start)
                 keys, end = self._keys(start + 1 + is_array)
-                node = section = self._descend(root, keys, start, None)
                 if is_array:
-                    unread[".".join(keys)] = None
-                    section.raw, section.pinned = "[]", True
-                    section.children = None
-                    node = section = self._table("", start)
+                    node = section = self._next_item(root, keys, start)
+                else:
+                    node = section = self._descend(root, keys, start, None)
             else:
                 node = self._pair(section, start, section, 1)
                 end = node.end
@@ -76,13 +77,23 @@ class TomlParser:
             node.comment = "\n".join(note.strip("# \t") for note in notes)
             node.line = space_before(text, start), rest
             section.body_end = end = rest
-        notice = f"Arrays of tables are not translated: {', '.join(map(repr, list(unread)[:5]))}."
-        return Tree(self._file, root, [notice] * bool(unread))
+        return Tree(self._file, root)
+
+    def _next_item(self, root: TomlNode, keys: list[str], start: int) -> TomlNode:
+        parent = self._descend(root, keys[:-1], start, None)
+        array = parent.get(keys[-1])
+        if not isinstance(array, TomlNode):
+            array = self._table(keys[-1], start)
+            array.is_list = True
+            self._add(parent, array)
+        item = self._table(len(array.members), start)
+        self._add(array, item)
+        return item
 
     def _past(self, pattern: re.Pattern[str], offset: int) -> int:
         return match.end() if (match := pattern.match(self._text, offset)) else offset
 
-    def _table(self, key: str, start: int) -> TomlNode:
+    def _table(self, key: Key, start: int) -> TomlNode:
         table = TomlNode(key, start, start, start)
         table.is_table, table.children, table.members = True, {}, []
         return table
@@ -100,7 +111,8 @@ class TomlParser:
                 return keys, offset - 1
 
     def _add(self, parent: TomlNode, node: TomlNode) -> None:
-        node.path = (*parent.path, str(node.key))
+        node.parent = parent
+        node.path = parent.path if parent.is_list else (*parent.path, str(node.key))
         if parent.children is not None and isinstance(parent.members, list):
             parent.children[node.key] = node
             parent.members.append(node)
@@ -114,7 +126,8 @@ class TomlParser:
                 inner = self._table(key, start)
                 inner.section = section
                 self._add(table, inner)
-            table = inner
+            # A header below an array of tables belongs to its last item so far.
+            table = cast(TomlNode, inner.members[-1]) if inner.is_list else inner
         return table
 
     def _pair(self, table: TomlNode, head: int, section: TomlNode | None, depth: int) -> TomlNode:

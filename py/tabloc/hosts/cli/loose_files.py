@@ -50,7 +50,7 @@ async def with_frameworks(file: Path, settings: dict[str, str]) -> dict[str, str
     """With those that the manifests above it name, up to the top of its git checkout."""
     file = Path(os.path.normpath(file.absolute()))
     top = next((folder for folder in file.parents if (folder / ".git").exists()), Path(file.anchor))
-    manifests = Manifests(_AnyFolder(top).read)
+    manifests = Manifests(_AnyFolder(top))
     return await manifests.settings_for(file.relative_to(top).as_posix(), settings)
 
 

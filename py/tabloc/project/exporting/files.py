@@ -21,14 +21,16 @@ from tabloc.model.targets import Target
 from tabloc.pace import breathe
 from tabloc.project.editing.comments import comments_on
 from tabloc.project.editing.rows import rows_at
+from tabloc.project.exporting.addresses import AddressBook
 from tabloc.project.exporting.merging import Counts, TargetMerge
-from tabloc.project.exporting.modules import with_own_links
+from tabloc.project.exporting.modules import with_gained_links, with_own_links
 from tabloc.project.exporting.paths import output_path
 from tabloc.project.importing.sources import counterparts, stored_source
 from tabloc.project.ledgers import note_ledger, stored_translation
 from tabloc.project.naming import safe_path
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate
+from tabloc.project.surroundings import as_last_seen
 from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord, Role
 from tabloc.store.grid import SENTENCES
@@ -66,7 +68,7 @@ class Export:
     held_back: list[tuple[str, Block]] = field(default_factory=list)
     """The texts that failed a check, each with its locale."""
     moves: Moves = field(default_factory=dict)
-    """How a page in another folder spells its source's addresses."""
+    """How a page spells its source's addresses."""
 
     @property
     def summary(self) -> str:
@@ -207,6 +209,10 @@ def _merge(
         export.data = document.with_comments(export.data, comments, locale)
     if existing is None:
         export.data = with_own_links(project, source, export.data, locale, export.path)
+    elif not merge.inherits:
+        export.data = with_gained_links(
+            project, source, document, existing, export.data, locale, export.path
+        )
     check_size_to_write(export.path, len(export.data))
     export.notices += [notice for notice in notices if notice not in export.notices]
 
@@ -272,8 +278,8 @@ def last_seen(
         return {}
     written = keyless.read_as_translation(source, record.format, data, locale)
     texts = keyless.texts_by_id(written, record.block_ids)
-    relocation = Relocation(source.options.path, record.path)
-    if relocation.is_needed and record.source:
+    relocation = Relocation(source.options.path, record.path, locale)
+    if record.source:
         for _, _, block in project.blocks.of_file(record.source):
             if found := texts.get(block.id):
                 texts[block.id] = Found(relocation.restored(found.runs, block.source))
@@ -355,14 +361,24 @@ async def export_files(
         if project.database.active:
             await project.finish_upgrade()
         taken = {record.path: record.source or record.id for record in project.files.all()}
-        for planned in planned_exports(project, file_ids, locales):
+        plan = planned_exports(project, file_ids, locales)
+        book = AddressBook(project, as_last_seen(project), {planned.path for planned in plan})
+        for planned in plan:
             export = planned
             if taken.setdefault(planned.path, planned.source.id) != planned.source.id:
                 export.problem = "Another file of the project has this name. Rename one source."
             else:
                 try:
+                    source, path, moves = planned.source, planned.path, None
+                    if source.shape == Shape.KEYLESS:
+                        known = project.files.translation(source, planned.locales[0], path)
+                        moves = await book.moves(
+                            project.document(source),
+                            Relocation(source.path, path, planned.locales[0]),
+                            project.files.data(known) if known else None,
+                        )
                     export = render(
-                        project, planned.source, planned.locales, planned.path, prune=prune
+                        project, source, planned.locales, path, prune=prune, moves=moves
                     )
                 except FormatError as error:
                     export.problem = error.cause

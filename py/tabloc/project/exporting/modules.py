@@ -1,12 +1,14 @@
-"""A new language's JavaScript module: it imports that language's files, and has its own name."""
+"""A language's JavaScript module: it imports that language's files, and has its own name."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tabloc.errors import FormatError
+from tabloc.formats.base import Document
 from tabloc.formats.text import Splice, spliced
 from tabloc.model.locales import language
 from tabloc.project.exporting.paths import output_path
@@ -14,7 +16,7 @@ from tabloc.project.project import Project
 from tabloc.store.files import FileRecord, Role
 
 if TYPE_CHECKING:
-    from tabloc.formats.module_links import Import, ModuleLinks
+    from tabloc.formats.javascript.links import Import, ModuleLinks
 
 _ENDINGS = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
 _MANNERS: tuple[Callable[[str, list[str]], str], ...] = (
@@ -29,13 +31,14 @@ _MANNERS: tuple[Callable[[str, list[str]], str], ...] = (
     lambda first, rest: first,
     lambda first, rest: first.title(),
 )
+_MAY_LINK = re.compile(rb"\b(?:from|require|const|let|var|function)\b")
 _RESERVED = {"do", "if", "in", "for", "let", "new", "try", "var"}
 
 
-def _links_in(data: bytes) -> "ModuleLinks":
-    from tabloc.formats.module_links import ModuleLinks  # Slow to import.
+def _links_in(data: bytes, locale: str = "") -> "ModuleLinks":
+    from tabloc.formats.javascript.links import ModuleLinks  # Slow to import.
 
-    return ModuleLinks(data)
+    return ModuleLinks(data, locale)
 
 
 def imported_sources(project: Project, source: FileRecord) -> list[FileRecord]:
@@ -66,6 +69,35 @@ def with_own_links(
     if old != new and not links.uses(new):
         splices += (Splice(use.start, use.end, new) for use in links.uses(old))
     return links.file.written(spliced(links.file.text, splices)).data
+
+
+def with_gained_links(
+    project: Project,
+    source: FileRecord,
+    document: Document,
+    existing: bytes,
+    data: bytes,
+    locale: str,
+    path: str,
+) -> bytes:
+    """`data` was just made from the `existing` translation at `path`."""
+    if not (source.format == "javascript" and _MAY_LINK.search(document.data)):
+        return data
+    from tabloc.formats.javascript.gains import is_same_file, with_gains  # Slow to import.
+
+    model = with_own_links(project, source, document.data, locale, path)
+    data = with_gains(document, model, existing, data, locale)
+    # What it imported while there was only the source language's file.
+    links, own, splices = _links_in(data, locale), replace(source, path=path), []
+    wanted = {other.path for other in imported_sources(project, source) if other.takes(locale)}
+    named = {one.path.text[1:-1] for one in links.imports}
+    for one in links.imports:
+        if (other := _imported(project, own, one)) and other.path in wanted:
+            moved = _import_path(project, own, one, other, locale, path)
+            is_named_alike = not one.names or len(set(_names(project, other, locale))) == 1
+            if is_named_alike and not any(is_same_file(moved, each) for each in named):
+                splices.append(Splice(one.path.start + 1, one.path.end - 1, moved))
+    return links.file.written(spliced(links.file.text, splices)).data if splices else data
 
 
 def _imported(project: Project, source: FileRecord, one: "Import") -> FileRecord | None:
@@ -134,7 +166,7 @@ def _names(project: Project, source: FileRecord, locale: str) -> tuple[str, str]
 
 def _name_in(project: Project, record: FileRecord) -> str:
     with suppress(FormatError):
-        return ModuleLinks(project.files.data(record)).name
+        return _links_in(project.files.data(record)).name
     return ""
 
 

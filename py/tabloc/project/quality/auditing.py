@@ -119,7 +119,7 @@ def _keyless(
     if ids is not None and len(ids) == len(theirs.blocks):
         by_id = {block.id: block for block in blocks}
         pairs = zip(ids, theirs.blocks, strict=True)
-        restored = Relocation(source.path, record.path).restored
+        restored = Relocation(source.path, record.path, record.locale).restored
         texts = [
             AuditedText(by_id[i], Found(restored(own.source, by_id[i].source)), own.id)
             for i, own in pairs

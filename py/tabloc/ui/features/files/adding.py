@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 import htpy as h
 
 from tabloc.errors import FormatError, TablocError, UnsureEncodingError
+from tabloc.formats.base import Shape
 from tabloc.formats.registry import check_size, format_by_name
 from tabloc.handoff.detection import looks_handed_off
 from tabloc.pace import breathe
@@ -18,8 +19,9 @@ from tabloc.project.importing.references import ReferenceKind, reference_kind
 from tabloc.project.importing.translations import unrecorded
 from tabloc.project.naming import safe_path
 from tabloc.project.settings import ProjectSettings
+from tabloc.project.surroundings import note_surroundings
 from tabloc.reader.export_signs import check_export_size, may_be_export
-from tabloc.repository.manifests import Manifests, is_manifest
+from tabloc.repository.manifests import GivenFiles, Manifests, is_manifest, is_site_config
 from tabloc.repository.state import is_repository
 from tabloc.ui.components import button, dialog, listed, notice
 from tabloc.ui.components.format_fields import chosen_settings, format_fields
@@ -45,11 +47,21 @@ class Withheld:
     files: list[Incoming] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class OfferedPaths:
+    """Of the last drop, read or not. Pages may link to any of them."""
+
+    paths: list[str] = field(default_factory=list)
+
+
 @query
 async def wanted(app: App, form: FormData) -> list[int]:
     """Which of the offered files the page should read. A folder's other contents are passed by."""
     indexes = []
+    app.state(OfferedPaths).paths = [path for path, _ in form["files"] if "/" in path]
     for index, (path, size) in enumerate(form["files"]):
+        if "/.vitepress/" in path and "/.vitepress/config" not in path:
+            continue
         if "/" not in path and portable.is_project_file(path):
             portable.check_size(size)
             indexes.append(index)
@@ -70,10 +82,11 @@ async def add(app: App, form: FormData) -> None:
     projects = [file for file in incoming if portable.is_project_file(file.path, file.data)]
     others = [file for file in incoming if file not in projects]
     others = await _with_frameworks(app, others)
+    offered, app.state(OfferedPaths).paths = app.state(OfferedPaths).paths, []
     references = await _references_among(app, others)
     others = [file for file in others if file.path not in references]
     if others and not await reader_home.open_if_conversations(app, others):
-        await _add_or_take_back(app, others)
+        await _add_or_take_back(app, others, offered)
     references_of(app).update(references)
     for project in projects:
         await backup.restore(app, project.path, project.data)
@@ -129,18 +142,15 @@ def _take_references_along(app: App) -> None:
 
 async def _with_frameworks(app: App, incoming: Sequence[Incoming]) -> list[Incoming]:
     """Less the manifests, which say how the other files are to be read."""
-    found = {file.path: file.data for file in incoming if is_manifest(file.path)}
-
-    async def read(path: str) -> bytes | None:
-        return found.get(path)
-
+    given = {file.path: file.data for file in incoming}
+    found = {p for p in given if is_manifest(p) or ("/" in p and is_site_config(p, given[p]))}
     if found and len(found) == len(incoming):
         app.toast(f"{min(found)} describes a project. Add it together with the files to translate.")
-    manifests = Manifests(read)
+    manifests = Manifests(GivenFiles(given))
     return [
         file._replace(settings=await manifests.settings_for(file.path, {}))
         for file in incoming
-        if file.path not in found
+        if file.path not in found and "/.vitepress/" not in file.path
     ]
 
 
@@ -150,10 +160,10 @@ async def sample(app: App, form: FormData) -> None:
     await _add(app, [Incoming(name, (folder / name).read_bytes()) for name in _SAMPLE], "Sample")
 
 
-async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
+async def _add_or_take_back(app: App, incoming: Sequence[Incoming], offered: Sequence[str]) -> None:
     handed_off = [file for file in incoming if looks_handed_off(file.data)]
     if not handed_off:
-        await _add(app, incoming)
+        await _add(app, incoming, offered=offered)
         return
     from tabloc.ui.features.handoff import dialogs as handoff  # It loads the XLIFF reader.
 
@@ -163,7 +173,9 @@ async def _add_or_take_back(app: App, incoming: Sequence[Incoming]) -> None:
         handoff.report_foreign(app, [file for file in foreign if file.path in read])
 
 
-async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
+async def _add(
+    app: App, incoming: Sequence[Incoming], name: str = "", offered: Sequence[str] = ()
+) -> Added:
     is_new = not app.route.project
     refused = dict(refusals_of(app))
     if is_new:
@@ -174,6 +186,9 @@ async def _add(app: App, incoming: Sequence[Incoming], name: str = "") -> Added:
             app.show(_only_from_the_folder(incoming))
             return Added()
     added = await add_files(workspace.project, incoming)
+    if offered and any(record.shape == Shape.KEYLESS for record in added.files):
+        async with workspace.project.writing():
+            note_surroundings(workspace.project, map(safe_path, offered), afresh=False)
     workspace.relist()
     report_intake(workspace, added)
 

@@ -19,6 +19,7 @@ from tabloc.repository.recognising import CERTAIN, LIKELY, likeness
 from tabloc.repository.remembered import choose_layout, current_config
 from tabloc.repository.setting_up import with_fallbacks, with_syntaxes, without_unreadable
 from tabloc.repository.state import known_sources, note_sources
+from tabloc.repository.surroundings import note_for_downloads
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.watching import WatchedFolder
 from tabloc.tracking.changes import TextChanges
@@ -212,9 +213,9 @@ async def read(
         workspace.require_idle()
         config, data = await current_config(workspace.project, opened.folder)
         try:
-            return await read_repository(
-                workspace.project, opened.folder, config, prune=prune
-            ), data
+            reading = await read_repository(workspace.project, opened.folder, config, prune=prune)
+            await note_for_downloads(workspace.project, opened.folder, reading)
+            return reading, data
         finally:
             workspace.relist()
 

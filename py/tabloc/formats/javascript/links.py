@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tabloc.formats.javascript import DECLARES, JavaScript, exported_objects
+from tabloc.formats.javascript.exports import exports_of, main_export
+from tabloc.formats.javascript.language import DECLARES, JavaScript
 from tabloc.formats.literals.language import Lexed, Lexeme
 from tabloc.formats.text import TextFile
 
@@ -17,14 +18,14 @@ class Import(NamedTuple):
 
 
 class ModuleLinks:
-    def __init__(self, data: bytes) -> None:
-        self.file = TextFile(data)
+    def __init__(self, data: bytes, locale: str = "") -> None:
+        self.file = TextFile(data, locales=[locale])
         self._lexed = lexed = Lexed(self.file, JavaScript())
         self.imports = list(self._imports())
         self.name = ""
         """Of the constant that holds the texts, if there is one."""
-        first = next(iter(exported_objects(lexed)), 0)
-        for at in lexed.level(0, first):
+        main = main_export(lexed, exports_of(lexed))
+        for at in lexed.level(0, (main and main.value) or 0):
             if lexed.text(at) in DECLARES and lexed.text(at - 1) != "as":
                 self.name = lexed.text(at + 1)
             elif lexed.text(at) in ("default", "exports", ";") and lexed.text(at - 1) != ".":

@@ -1,13 +1,10 @@
-"""JavaScript and TypeScript modules that export an object of strings."""
+"""How JavaScript and TypeScript spell their tokens and strings."""
 
 import re
 from collections.abc import Iterator
 
 from tabloc.formats.json.parser import COMMENT
-from tabloc.formats.keyed.tree import Node, Tree
-from tabloc.formats.literals.document import LiteralDocument
-from tabloc.formats.literals.language import Lexed, Lexeme, SourceLanguage
-from tabloc.formats.literals.parser import LiteralParser
+from tabloc.formats.literals.language import Lexeme, SourceLanguage
 from tabloc.formats.text import LINE_END, TextFile, whole_characters
 
 _LEXEME = re.compile(
@@ -59,13 +56,23 @@ class JavaScript(SourceLanguage):
         while match := _TEMPLATE_TEXT.match(file.text, offset):
             if match[1] == "`":
                 return match.end()
-            depth, offset = 1, len(file.text)
-            for lexeme in self.lexemes(file, match.end()):
-                depth += (lexeme.text == "{") - (lexeme.text == "}")
-                if not depth:
-                    offset = lexeme.end
-                    break
+            offset = self._insert_end(file, match.end())
         raise file.error("a template has no closing backtick", offset)
+
+    def _insert_end(self, file: TextFile, offset: int) -> int:
+        depth = 1
+        for lexeme in self.lexemes(file, offset):
+            depth += (lexeme.text == "{") - (lexeme.text == "}")
+            if not depth:
+                return lexeme.end
+        return len(file.text)
+
+    def inserts(self, template: str) -> Iterator[str]:
+        """The code in each `${…}`."""
+        file, offset = TextFile(template.encode()), 1
+        while (match := _TEMPLATE_TEXT.match(template, offset)) and match[1] != "`":
+            offset = self._insert_end(file, match.end())
+            yield template[match.end() : offset - 1]
 
     def value(self, literal: str) -> str | None:
         body = literal[1:-1]
@@ -87,68 +94,3 @@ class JavaScript(SourceLanguage):
     def key(self, name: str, quote: str, bare: bool) -> str:
         is_word = name.isascii() and name.isidentifier()
         return name if bare and is_word else self.literal(name, quote)
-
-
-def exported_objects(lexed: Lexed) -> list[int]:
-    """Where each exported object opens: the default export's alone, if it is one."""
-    text = lexed.text
-    declared: dict[str, int] = {}
-    default: list[int] = []
-    named: list[int] = []
-    listed: list[int] = []
-    name, is_exported = "", False
-    for at in lexed.level():
-        if text(at) in DECLARES and text(at - 1) != "as":
-            name, is_exported = text(at + 1), text(at - 1) == "export"
-        elif text(at) == "=" and name:
-            declared[name], name = at + 1, ""
-            named += [at + 1] * is_exported
-        elif (text(at - 1), text(at)) in (("export", "default"), ("export", "="), ("exports", "=")):
-            default.append(at + 1)
-        elif (text(at - 3), text(at - 2), text(at)) == ("exports", ".", "="):
-            named.append(at + 1)
-        elif (text(at - 1), text(at)) == ("export", "{"):
-            listed += range(at + 1, lexed.closers[at])
-
-    def resolved(at: int) -> int | None:
-        """Through names, brackets and wrappers such as `defineMessages<T>(…)`."""
-        seen = set()
-        while text(at) != "{":
-            if at in seen or not text(at):
-                return None
-            seen.add(at)
-            if text(at) in declared:
-                at = declared[text(at)]
-            elif text(at) == "<":
-                at = lexed.find((">",), at) + 1
-            elif text(at) in ("(", ".") or text(at + 1) in ("(", ".", "<"):
-                if text(at) == "(" and text(lexed.closers[at] + 1) in ("=>", "{", ":"):
-                    return None
-                at += 1
-            else:
-                return None
-        return at
-
-    for starts in (default, named + listed):
-        if found := [at for at in map(resolved, starts) if at is not None]:
-            return list(dict.fromkeys(found))
-    return []
-
-
-class JavaScriptDocument(LiteralDocument):
-    language = JavaScript()
-
-    def _parse(self, data: bytes, locale: str = "") -> Tree:
-        file = TextFile(data, locales=[locale])
-        if not file.text.strip():
-            return Tree(file, Node("", 0, 0, 0))
-        lexed = Lexed(file, self.language)
-        if not (objects := exported_objects(lexed)):
-            raise file.error("the module exports no object of strings", 0)
-        tree = LiteralParser(lexed).tree(objects[0], lexed.closers[objects[0]] + 1)
-        if len(objects) > 1:
-            tree.notices.append("The module exports several objects. Only the first is read.")
-        return tree
-
-
-read = JavaScriptDocument

@@ -1,0 +1,5 @@
+"""JavaScript and TypeScript modules that export objects of strings."""
+
+from tabloc.formats.javascript.document import JavaScriptDocument
+
+read = JavaScriptDocument
