@@ -251,5 +251,16 @@ def test_a_translation_has_no_thumbnail_of_its_source():
 def test_a_hidden_columns_text_points_away_from_a_sheet_that_is_turned():
     content = part(shouted(read("ods"), "ar"))
     (name,) = re.findall(r'table:style-name="([^"]+)"[^>]*><text:p>Secret column', content)
-    assert 'fo:text-align="right"' in re.search(f'style:name="{name}".*?</style:style>', content)[0]
+    assert 'fo:text-align="end"' in re.search(f'style:name="{name}".*?</style:style>', content)[0]
     assert f'"{name}"' not in part(shouted(read("ods")))
+
+
+def test_a_cells_alignment_changes_sides_in_the_spelling_that_calc_reads():
+    members, end = unzipped(build("ods")), b"</office:automatic-styles>"
+    style = (
+        b'<style:style style:name="ce" style:family="table-cell">'
+        b'<style:paragraph-properties fo:text-align="%s"/></style:style>'
+    )
+    members["content.xml"] = members["content.xml"].replace(end, style % b"end" + end)
+    document = read_document(zipped(members), ReadOptions("a.ods"))
+    assert (style % b"start").decode() in part(shouted(document, "ar"))

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from tabloc.formats.odf.hidden import Concealment, lines_of, repeats
 from tabloc.formats.odf.styles import OdfStyles
-from tabloc.formats.odf.writing import empty_element
+from tabloc.formats.odf.writing import CELL_SIDES, empty_element
 from tabloc.formats.text import Splice
 from tabloc.formats.xml import Element, XmlFile
 
@@ -61,7 +61,7 @@ def _aligned(new: str, name: str, own: Element | None, side: str) -> str:
     start = empty_element("style:style", attributes | {"style:name": new, "style:family": _FAMILY})
     changes = {
         "table-cell-properties": {"style:text-align-source": "fix"},
-        "paragraph-properties": {"fo:text-align": side},
+        "paragraph-properties": {"fo:text-align": CELL_SIDES[side]},
     }
     markup = "".join(
         empty_element(f"style:{kind}", (old.attributes if old else {}) | values)

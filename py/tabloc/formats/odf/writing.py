@@ -29,6 +29,8 @@ _ALIGNMENT = "fo:text-align"
 # LibreOffice takes "start" for the left and "end" for the right, whichever way the text runs.
 _TO_LEFT_TO_RIGHT = {"left": "right", "right": "left", "end": "left"}
 _TO_RIGHT_TO_LEFT = _TO_LEFT_TO_RIGHT | {"start": "right"}
+CELL_SIDES = {"left": "start", "right": "end"}
+"""In a cell's style, Calc 7 knows only these spellings."""
 _DIRECTED = {
     **dict.fromkeys(("paragraph", "graphic", "presentation"), "paragraph-properties"),
     "table": "table-properties",
@@ -150,7 +152,8 @@ class OdfWriter:
             if is_level and properties.name != "graphic-properties":
                 values[_MODE] = mode
             if side := sides.get(own.get(_ALIGNMENT, "")):
-                values[_ALIGNMENT] = side
+                is_cell = style.attributes.get("style:family") == "table-cell"
+                values[_ALIGNMENT] = CELL_SIDES[side] if is_cell else side
             yield from xml.set_attributes(properties, values)
             rule = properties.find("footnote-sep")
             if rule and (side := sides.get(rule.attributes.get("style:adjustment", ""))):
