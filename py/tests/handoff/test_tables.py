@@ -183,3 +183,11 @@ async def test_a_placeholder_reads_rightly_in_arabic(project, program):
     assert "\u200e%s" in getattr(table.cell("Hello", TARGET), program.text)
     await Desk(project).take(table.saved())
     assert '"مرحبا %s!"' in (await downloads(project))["ar.json"]
+
+
+async def test_columns_in_another_order_are_known_by_their_headings(ours):
+    table = Excel(await ours.send(Excel.kind))
+    table.write("Terms", "Bedingungen")
+    table.sheet.move_range(f"A1:A{table.sheet.max_row}", cols=6)
+    assert await ours.take(table.saved()) == {"applied": 1}
+    assert await ours.comments() == []

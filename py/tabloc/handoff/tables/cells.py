@@ -15,7 +15,7 @@ from tabloc.model.locales import is_rtl, locale_name
 from tabloc.pace import breathe
 from tabloc.store.numbering import segment_label
 
-SOURCE, TARGET = "Source", "Target"
+NUMBER, SOURCE, TARGET = "No.", "Source", "Target"
 ADVICE = (
     "Correct the Target column, and put any remarks under Comment. Keep coloured marks such as"
     " <1> and {name}: they stand for formatting, or for values that are filled in later."
@@ -109,7 +109,7 @@ async def review_table(title: str, files: Sequence[OutgoingFile], locale: str) -
             lines += _lines(text, about, file.record.locale)
             await breathe()
     sources = ", ".join(dict.fromkeys(locale_name(file.record.locale) for file in files))
-    headings = ("No.", f"{SOURCE}: {sources}", f"{TARGET}: {locale_name(locale)}", "Comment")
+    headings = (NUMBER, f"{SOURCE}: {sources}", f"{TARGET}: {locale_name(locale)}", "Comment")
     return ReviewTable(title, locale, headings, lines)
 
 

@@ -10,6 +10,7 @@ from tabloc.formats.xliff.comments import comment_from
 from tabloc.handoff.returned import Returned, ReturnedForm, ReturnedSentence, ReturnedText
 from tabloc.handoff.tables import excel, word
 from tabloc.handoff.tables.cells import (
+    NUMBER,
     ROW_ID,
     SOURCE,
     TARGET,
@@ -32,6 +33,7 @@ _EDITED_SOURCE = "Its source was edited in the table, or belongs to another row.
 class _Sides(NamedTuple):
     source: int
     target: int
+    number: int | None = None
 
 
 async def read_table(data: bytes) -> Returned:
@@ -61,7 +63,10 @@ async def read_table(data: bytes) -> Returned:
 
 def _headed(row: ReadRow) -> _Sides | None:
     names = {m[1].title(): n for n, cell in row.cells.items() if (m := _is_heading(cell.strip()))}
-    return _Sides(names[SOURCE], names[TARGET]) if len(names) == 2 and not _id_in(row) else None
+    if len(names) < 2 or _id_in(row):
+        return None
+    numbers = (n for n, cell in row.cells.items() if cell.strip().lower() == NUMBER.lower())
+    return _Sides(names[SOURCE], names[TARGET], next(numbers, None))
 
 
 def _id_in(row: ReadRow) -> tuple[int, re.Match[str]] | None:
@@ -82,7 +87,8 @@ def _read_row(
     columns = headed or _Sides(place + 1, place + 2)
     # The number shares its cell with the id in Word, and stands before it in Excel.
     shared = identity.string.replace(identity[0], "").strip()
-    shown = shared or row.cells.get(place - 1, "")
+    numbered = place - 1 if columns.number is None else columns.number
+    shown = shared or row.cells.get(numbered, "")
     label = f"{shown}: {row.cells.get(columns.source, '').strip()}".removeprefix(": ")
     text = found.setdefault(sent_unit, ReturnedText(sent_unit, "", label))
     form = _form(row, identity, columns)
@@ -94,14 +100,14 @@ def _read_row(
         text.sent_sentences = count
     else:
         text.forms[number] = _one_of(text.forms.get(number), form)
-    own = (place, *columns) if shared else (place - 1, place, *columns)
+    own = (place, *columns) if shared else (numbered, place, *columns)
     others = (cell for column, cell in row.cells.items() if column not in own)
     said = [("", line) for cell in others for line in _new_lines(cell, identity["lines"])]
     text.comments += (comment_from(t, who, index if sent else None) for who, t in said + row.notes)
 
 
 def _form(row: ReadRow, identity: re.Match[str], columns: _Sides) -> ReturnedForm:
-    source, text = (without_direction(row.cells.get(n, "")).strip() for n in columns)
+    source, text = (without_direction(row.cells.get(n, "")).strip() for n in columns[:2])
     is_edited, problem = cell_stamp(text) != identity["target"], ""
     if is_edited:
         text = _tidied(text, source)
