@@ -48,6 +48,11 @@ def _warnings(record: FileRecord) -> list[str]:
     return list(filter(None, [record.problem, _NO_SOURCE if is_orphan else "", *record.notices]))
 
 
+def _remarks(record: FileRecord) -> h.Node:
+    said = [h.p(".warning-text")[icon("alert"), text] for text in _warnings(record)]
+    return bool(said) and h.div(".file-remarks")[said]
+
+
 def _languages(record: FileRecord) -> str:
     held = ", ".join(map(locale_name, record.held_locales))
     return f"{locale_name(record.locale)} → {held}" if held else locale_name(record.locale)
@@ -127,7 +132,7 @@ async def screen(app: App) -> h.Node:
         (
             [
                 h.strong[h.bdi[record.path]],
-                (h.p(".warning-text")[icon("alert"), text] for text in _warnings(record)),
+                _remarks(record),
             ],
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
             _languages(record),
@@ -174,7 +179,6 @@ async def show(app: App, form: FormData) -> None:
     sources = [(source.id, source.path) for source in workspace.sources if source.id != record.id]
     held = next(iter(record.held_locales), "")
     body = [
-        (h.p(".warning-text")[icon("alert"), text] for text in _warnings(record)),
         h.div(".field-pair")[
             field("Role", select("role", roles, record.role.value)),
             field("Language", text_input("locale", record.locale, list=LOCALE_LIST, required=True)),
@@ -191,6 +195,7 @@ async def show(app: App, form: FormData) -> None:
         and h.p(".warning-text.only-for-translations")[
             icon("alert"), "A source that becomes a translation loses the edits made to its texts."
         ],
+        _remarks(record),
     ]
     args = {"file": record.id}
     remove = button("Remove…", "files.ask_to_remove", args, kind="quiet", symbol="trash")
