@@ -17,19 +17,30 @@ for path in pathlib.Path("locales").glob("*/*.json"):
 _ROUTINE = ("translate", "status --frozen", "check")
 
 
-def loop(rig, texts=2000, languages=50, files=20):
-    root, clone, edits = rig.folder(), rig.folder(), count()
-    write_weekly(root, texts, languages, files)
+class _Team:
+    """A repository, in which the routine commands have been run."""
 
-    def tabloc(command, cwd=root):
-        rig.python("-m", "tabloc", *command.split(), cwd=cwd)
+    def __init__(self, rig, server, texts, languages, files):
+        self.rig, self.root, self.files, self.edits = rig, rig.folder(), files, count()
+        write_weekly(self.root, texts, languages, files)
+        config = self.root / "tabloc.toml"
+        provider = f'name = "ollama"\nmodel = "m"\nbase_url = "{server.base_url("ollama")}"'
+        config.write_text(config.read_text().replace('name = "pseudo"', provider))
+        for command in _ROUTINE:
+            self.tabloc(command)
 
-    def figure(work, command, limit, before=lambda: None, cwd=root):
+    def tabloc(self, command, cwd=None):
+        self.rig.python("-m", "tabloc", *command.split(), cwd=cwd or self.root)
+
+    def parse(self):
+        self.rig.python("-c", _PARSE, cwd=self.root)
+
+    def figure(self, work, command, limit, before=lambda: None, cwd=None):
         rounds = []
         for _ in range(ROUNDS):
             before()
-            parsing = seconds(lambda: rig.python("-c", _PARSE, cwd=root))
-            rounds.append((seconds(tabloc, command, cwd), parsing))
+            parsing = seconds(self.parse)
+            rounds.append((seconds(self.tabloc, command, cwd), parsing))
         ours, parsing = map(median, zip(*rounds, strict=True))
         return Figure(
             f"`{command}`, {work}",
@@ -38,31 +49,40 @@ def loop(rig, texts=2000, languages=50, files=20):
             ours <= limit * parsing,
         )
 
-    def reword(locale):
+    def reword(self, locale="en", *, is_new=False):
         """Each time in another file, as from week to week."""
-        number = next(edits)
-        path = root / f"locales/{locale}/part{number % files}.json"
+        number = next(self.edits)
+        path = self.root / f"locales/{locale}/part{number % self.files}.json"
         content = json.loads(path.read_bytes())
-        content[list(content)[number // files]] += " again"
+        key = list(content)[number // self.files]
+        content[f"new{number}" if is_new else key] = f"{content[key]} again"
         path.write_text(f"{json.dumps(content, indent=2)}\n")
 
-    def edit_a_translation():
-        tabloc("translate")
-        tabloc("status")
-        tabloc("check")
-        reword("de")
+    def add_a_text(self):
+        self.reword(is_new=True)
 
+    def edit_a_translation(self):
+        for command in ("translate", "status", "check"):
+            self.tabloc(command)
+        self.reword("de")
+
+
+def loop(rig, texts=2000, languages=50, files=20):
     with ProviderServer() as server:
-        config = root / "tabloc.toml"
-        provider = f'name = "ollama"\nmodel = "m"\nbase_url = "{server.base_url("ollama")}"'
-        config.write_text(config.read_text().replace('name = "pseudo"', provider))
+        team, clone = _Team(rig, server, texts, languages, files), rig.folder()
         for command in _ROUTINE:
-            tabloc(command)
-        for command in _ROUTINE:
-            yield figure("nothing changed", command, 15)
-        shutil.copytree(root, clone, ignore=shutil.ignore_patterns(".tabloc"), dirs_exist_ok=True)
-        yield figure("in a fresh clone", "status --frozen", 40, cwd=clone)
+            yield team.figure("nothing changed", command, 15)
+        ignored = shutil.ignore_patterns(".tabloc")
+        shutil.copytree(team.root, clone, ignore=ignored, dirs_exist_ok=True)
+        yield team.figure("in a fresh clone", "status --frozen", 40, cwd=clone)
         for command in ("status", "check"):
-            yield figure("one translation edited", command, 25, edit_a_translation)
-        tabloc("translate")
-        yield figure("one text changed", "translate", 25, lambda: reword("en"))
+            yield team.figure("one translation edited", command, 25, team.edit_a_translation)
+        team.tabloc("translate")
+        yield team.figure("one text changed", "translate", 25, team.reword)
+        yield team.figure("one new text", "translate", 25, team.add_a_text)
+
+        team = _Team(rig, server, texts, languages, files=1)
+        for command in ("status", "check", "translate"):
+            work = "one source, one translation edited"
+            yield team.figure(work, command, 25, team.edit_a_translation)
+        yield team.figure("one source, one text changed", "translate", 25, team.reword)

@@ -69,7 +69,8 @@ def _lock_change(reading: Reading, ledger: Ledger) -> list[FileChange]:
     if reading.lock is None:
         return []
     before = reading.contents[LOCK]
-    after = lock_data(ledger, before, reading.unread)
+    as_read = reading.lock if reading.left or reading.edits else None
+    after = lock_data(ledger, before, reading.unread, as_read)
     return [] if after == before else [FileChange(LOCK, before, after)]
 
 
@@ -159,6 +160,7 @@ def _render(
 ) -> Rendered:
     first = translations[0]
     locales = [translation.locale for translation in translations]
+    narrowed = first if first.resting else None
     export = render(
         project,
         first.source.record,
@@ -166,7 +168,7 @@ def _render(
         first.path,
         prune=prune,
         moves=moves,
-        resting=first.resting,
+        narrowed=narrowed,
     )
     rendered = Rendered(export, first.data)
     has_text = export.counts.translated or (first.base and first.base.strip())

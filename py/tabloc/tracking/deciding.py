@@ -101,11 +101,11 @@ def _still_resting(translation: TranslationFile) -> set[str]:
     """A change elsewhere in the source may have moved a text, or made it part of another."""
     if translation.problem or translation.former or translation.is_out_of_step:
         return set()
-    return {
-        key
-        for key, (_, _, vouched, donor, _, recalled) in translation.texts.items()
-        if key in translation.resting and vouched and not (donor or recalled)
-    }
+    texts = translation.texts
+    if any(text.donor for text in texts.values()):
+        return set()
+    known = {key for key, text in texts.items() if text.vouched and not text.recalled}
+    return known & translation.resting
 
 
 def _has_nothing_else(translation: TranslationFile) -> bool:

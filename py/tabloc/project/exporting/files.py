@@ -109,18 +109,18 @@ def render(
     *,
     prune: bool = False,
     moves: Moves | None = None,
-    resting: Collection[str] = (),
+    narrowed: TranslationFile | None = None,
 ) -> Export:
     """The file at `path` with the project's targets merged in. Changes nothing.
 
-    The `resting` ids are known to be done, and to be in the file.
+    `narrowed` is the file as it was just read, if some of its texts are `resting`.
     """
     export = Export(source, path, list(locales), moves=moves or {})
     with errors_named(path):
         document = project.document(source)
         export.falls_back = document.falls_back
         for locale in locales:
-            _merge(project, document, export, locale, prune, resting)
+            _merge(project, document, export, locale, prune, narrowed)
     return export
 
 
@@ -140,7 +140,7 @@ def _merge(
     export: Export,
     locale: str,
     prune: bool,
-    resting: Collection[str],
+    narrowed: TranslationFile | None,
 ) -> None:
     source = export.source
     record = project.files.translation(source, locale, export.path)
@@ -152,10 +152,13 @@ def _merge(
     if is_keyless or existing is None:
         existing = None
         held = last_seen(project, document, record, locale) if record else {}
+    elif narrowed:
+        held = {key: text.found for key, text in narrowed.texts.items()}
     else:
         held = _read_existing(document, existing, locale, export)
 
     stored = counterparts(project.blocks.of_file(source.id), document)
+    resting = narrowed.resting if narrowed else ()
     awake = [old.row for old in stored if old and old.block.id not in resting]
     targets = project.store.targets_at(locale, awake)
     export.counts.translated += len(resting)

@@ -168,8 +168,9 @@ def count_warned(project: Tables, tool: Checks) -> int:
     """How many of the texts that this tool has checked have a warning."""
     count = 0
     for locale, keys in tool.checked.items():
-        if keys and (warned := stored.rows_with_findings(project.database, locale, "warning")):
-            count += len(warned.intersection(project.blocks.rows(keys).values()))
+        if rows := list(project.blocks.rows(keys).values()):
+            found = stored.open_findings(project.database, locale, rows).values()
+            count += sum(any(each.severity == "warning" for each in own) for own in found)
     return count
 
 

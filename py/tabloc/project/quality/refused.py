@@ -1,5 +1,6 @@
 """Machine texts and answers that the gate refuses: finding the stored ones, and accepting one."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -13,14 +14,19 @@ from tabloc.project.editing.undo import change_rows
 from tabloc.project.project import Project
 from tabloc.project.quality.checking import ExportGate, checks_of, keys_with_errors
 
+_FEW = 100
+"""So many are sooner checked again than their findings are looked up."""
+
 
 def refused_in(project: Project) -> Callable[[Block, str, Target], bool]:
     """Asks the gate only about texts that have a stored error, while the findings are current."""
     suspects = cache(lambda locale: keys_with_errors(project, locale))
     gates = cache(lambda locale: ExportGate(project, locale))
+    asked = Counter[str]()
 
     def is_refused(block: Block, locale: str, target: Target) -> bool:
-        keys = suspects(locale)
+        asked[locale] += 1
+        keys = suspects(locale) if asked[locale] > _FEW else None
         return (keys is None or block.key in keys) and gates(locale).is_refused(block, target)
 
     return is_refused

@@ -143,12 +143,14 @@ def lock_data(
     lock: Mapping[Place, Sequence[LedgerEntry]],
     existing: bytes | None = None,
     unread: Set[Place] = frozenset(),
+    as_read: Mapping[Place, Sequence[LedgerEntry]] | None = None,
 ) -> bytes:
     """Keeps the line ends that git gave the `existing` file, and as many of its lines as it can.
 
-    `unread` places keep the entries that they have in it.
+    With what the others were `as_read`, only the lines that differ are made again, and `unread`
+    places keep the entries that they have. That is for a file that has `place_digests`.
     """
-    sections = _sections(existing) if unread else {}
+    sections = {} if as_read is None else _sections(existing)
     kept = [place for places, _ in sections.values() for place in places if place in unread]
     established = _established(existing or b"")
     lines = list(_HEADER)
@@ -158,10 +160,10 @@ def lock_data(
             listed = f"{pattern}\t{' '.join(some)}"
             name = _name_of(listed)
             lines.append(f"{mark}{name}\t{listed}")
-            if unread.isdisjoint(some.values()):
+            if as_read is not None and name in sections:
+                lines += _revised(name, sections[name], lock, as_read, unread)
+            elif unread.isdisjoint(some.values()):
                 lines += _lines(name, some, lock)
-            elif name in sections:
-                lines += _revised(name, sections[name].lines, some, lock, unread)
             else:  # They come under another heading now.
                 old = read_lock(existing)
                 return lock_data({**lock, **{p: old[p] for p in kept if p in old}}, existing)
@@ -205,34 +207,32 @@ def _lines(
 
 def _revised(
     name: str,
-    lines: list[str],
-    places: PlacesByLanguage,
+    section: _Section,
     lock: Mapping[Place, Sequence[LedgerEntry]],
+    as_read: Mapping[Place, Sequence[LedgerEntry]],
     unread: Set[Place],
 ) -> list[str]:
-    """Only the lines on which a place that was read has other entries now are made again."""
-    listed = list(places.values())
-    if unread >= {*listed}:
-        return lines
-    new: dict[str, set[tuple[Place, LedgerEntry]]] = defaultdict(set)
-    for place in (place for place in listed if place not in unread):
-        for entry in lock[place]:
-            new[entry.key].add((place, entry))
-    old = {unescaped(line.split("\t")[1]): line for line in lines}
-    numbers, revised = {place: number for number, place in enumerate(listed)}, []
-    for key in sorted(old.keys() | new.keys()):
-        field = old[key].rpartition("\t")[2] if key in old else ""
-        if field and set(read_entries(field, key, listed, unread)) == new[key]:
-            revised.append(old[key])
-            continue
-        kept = (
-            [pair for pair in read_entries(field, key, listed) if pair[0] in unread]
-            if field
-            else []
-        )
-        if entries := [(numbers[place], entry) for place, entry in (*kept, *new[key])]:
-            revised.append(f"{name}\t{escaped(key)}\t{entries_field(entries, len(listed))}")
-    return revised
+    places = section.places
+    read = {place: number for number, place in enumerate(places) if place not in unread}
+    changed: dict[str, list[tuple[int, LedgerEntry]]] = {
+        entry.key: []
+        for place in read
+        if lock[place] != as_read.get(place)
+        for entry in set(lock[place]).symmetric_difference(as_read.get(place, ()))
+    }
+    if not changed:
+        return section.lines
+    for place, number in read.items():
+        for entry in (entry for entry in lock[place] if entry.key in changed):
+            changed[entry.key].append((number, entry))
+    lines = {unescaped(line.split("\t")[1]): line for line in section.lines}
+    for key, entries in changed.items():
+        if old := lines.pop(key, None):
+            kept = read_entries(old.rpartition("\t")[2], key, places, read)
+            entries += ((places.index(place), entry) for place, entry in kept)
+        if entries:
+            lines[key] = f"{name}\t{escaped(key)}\t{entries_field(entries, len(places))}"
+    return [lines[key] for key in sorted(lines)]
 
 
 def _name_of(listed: str) -> str:
