@@ -2,7 +2,6 @@
 
 from tabloc.checks.base import Flaw, Translation
 from tabloc.formats.subtitles.scripts import width
-from tabloc.formats.subtitles.spread import LINE_WIDTH, spread
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, longest_length, plain_text
 
@@ -19,18 +18,21 @@ def max_length(text: Translation) -> Flaw | None:
     return None
 
 
-def _widest_line(block: Block, runs: Runs) -> int:
-    return max(width(plain_text(line)) for cue in spread(block, runs) for line in cue.lines)
-
-
 def line_length(text: Translation) -> Flaw | None:
     block = text.block
-    if "times" not in block.properties or width(plain_text(text.target)) <= LINE_WIDTH:
+    if "times" not in block.properties:
         return None
-    columns = _widest_line(block, text.target)
+    from tabloc.formats.subtitles.spread import LINE_WIDTH, spread  # Slow to import.
+
+    def widest_line(runs: Runs) -> int:
+        return max(width(plain_text(line)) for cue in spread(block, runs) for line in cue.lines)
+
+    if width(plain_text(text.target)) <= LINE_WIDTH:
+        return None
+    columns = widest_line(text.target)
     if columns <= LINE_WIDTH:
         return None
-    own = _widest_line(block, block.source)
+    own = widest_line(block.source)
     if own > LINE_WIDTH and columns <= own * _WORSE_THAN_SOURCE:
         return None
     return Flaw(f"A line is {columns} columns wide, and {LINE_WIDTH} fit.")

@@ -41,16 +41,16 @@ _OWN_MARKS = {
 }
 # These end sentences with a space or a particle, or put their marks inside the word.
 _NO_END_MARKS = {"Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Armn"}
-_ACCELERATOR = re.compile(r"[(（][&_][A-Za-z0-9][)）]\Z")
-_is_abbreviated = re.compile(
+_ACCELERATOR = lazy_pattern(r"[(（][&_][A-Za-z0-9][)）]\Z")
+_is_abbreviated = lazy_pattern(
     r"(?i)(?:\b(?:etc|inc|ltd|co|min|max|sec|approx|vs|incl|usw|bzw)|\.\w+|\A\W*\w{1,4})\.\Z"
 ).search
 # Many languages put a full stop after an ordinal, and shorten more words than any list holds.
-_may_be_abbreviated = re.compile(rf"(?:\b[^\W\d_]{{1,4}}|[0-9{VALUE}])\.\Z").search
+_may_be_abbreviated = lazy_pattern(rf"(?:\b[^\W\d_]{{1,4}}|[0-9{VALUE}])\.\Z").search
 
 _BRACKETS = {"(": ")", "[": "]", "「": "」", "『": "』", "【": "】", "《": "》"}
 _has_bracket = lazy_pattern(r"[()\[\]（）「」『』【】《》]").search
-_NOT_A_BRACKET = re.compile(r"[:;]-?[()](?!\w)|(?:\A|(?<=\n))\s*\w\)")
+_NOT_A_BRACKET = lazy_pattern(r"[:;]-?[()](?!\w)|(?:\A|(?<=\n))\s*\w\)")
 _QUOTES = lazy_pattern(r'(?<![0-9א-ת])"|"(?![\sא-ת]|\Z)|[“”„«»]')
 _ALL_QUOTES = lazy_pattern('["“”„«»]')
 _OPENING_QUOTES = "\"'“„«»”‘「『"

@@ -7,12 +7,12 @@ from tabloc.lazy_patterns import lazy_pattern
 
 # Text in these scripts joins its neighbours without a space.
 _UNSPACED_SCRIPTS = {"Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}
-_DOUBLE_SPACE = re.compile(r"(?<=\S) {2,}(?=\S)")
+_DOUBLE_SPACE = lazy_pattern(r"(?<=\S) {2,}(?=\S)")
 _SPACE_BEFORE_STOP = re.compile(rf"(?<=[^\W\d_]) +(?=[.,](?:\Z|\s(?![.,{CODES}])))")
 _SPACE_BEFORE_MARK = re.compile(r"(?<=[^\W\d_]) +(?=[!?](?:\Z|\s))")
-_NO_FRENCH_SPACE = re.compile(r"(?:(?<=[^\W\d_]{2})|(?<=[)»]))(?=[!?:;](?:\Z|\s))")
+_NO_FRENCH_SPACE = lazy_pattern(r"(?:(?<=[^\W\d_]{2})|(?<=[)»]))(?=[!?:;](?:\Z|\s))")
 _NO_SPACE_AFTER = lazy_pattern(r"(?<=[a-zà-ÿа-я]{3}[,!?])(?=[^\W\d_]{3})")
-_PARAGRAPH_BREAK = re.compile(r"\S[ \t\r]*+\n[ \t\r]*+\n")
+_PARAGRAPH_BREAK = lazy_pattern(r"\S[ \t\r]*+\n[ \t\r]*+\n")
 
 
 def _edges_may_differ(form: Form, source_edge: str, target_edge: str) -> bool:

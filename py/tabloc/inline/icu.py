@@ -23,14 +23,14 @@ has_typed_argument = re.compile(
     rf"\{{(?<!\{{\{{)\s*+{_NAME}\s*+,\s*+(?:number|date|time|spellout|ordinal|duration)\s*+[,}}]"
 ).search
 
-_special = re.compile(r"['{}#<]").search
-_argument = re.compile(rf"\{{\s*+({_NAME})\s*+(?:,\s*+([A-Za-z]++)\s*+)?([,}}])").match
-_style = re.compile(r"(?:[^'{}]|'[^']*+'|\{[^{}]*+\})*+\}").match
-_offset = re.compile(r"\s*+offset\s*+:\s*+([0-9]{1,9})").match
-_branch = re.compile(r"\s*+(?:\}|(=?[^\s{},=]++)\s*+\{)").match
-_quoted = re.compile(r"'((?:[^']|'')*+)'?").match
-_quoted_argument = re.compile(r"'\{\w++\}'(?!')").match
-_quoted_angle = re.compile(r"'[<>][<>{}#]*+'|'<[^']*+(?<=>)'").match
+_special = lazy_pattern(r"['{}#<]").search
+_argument = lazy_pattern(rf"\{{\s*+({_NAME})\s*+(?:,\s*+([A-Za-z]++)\s*+)?([,}}])").match
+_style = lazy_pattern(r"(?:[^'{}]|'[^']*+'|\{[^{}]*+\})*+\}").match
+_offset = lazy_pattern(r"\s*+offset\s*+:\s*+([0-9]{1,9})").match
+_branch = lazy_pattern(r"\s*+(?:\}|(=?[^\s{},=]++)\s*+\{)").match
+_quoted = lazy_pattern(r"'((?:[^']|'')*+)'?").match
+_quoted_argument = lazy_pattern(r"'\{\w++\}'(?!')").match
+_quoted_angle = lazy_pattern(r"'[<>][<>{}#]*+'|'<[^']*+(?<=>)'").match
 _tag = lazy_pattern(TAG).match
 
 _MAX_SIBLINGS = 50

@@ -8,6 +8,7 @@ from tabloc.inline.kinds import BROKEN, DOUBLE_BRACES, GENERAL, TAGS, WIKI
 from tabloc.inline.plurals import variant
 from tabloc.inline.tags import is_bracketed_word, tag_name
 from tabloc.inline.tokens import ENTITY, scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import MARKUP, Choice, Code, Runs
 
 ARGUMENT, TAG, OTHER, MALFORMED = "$", "<", "&", "!"
@@ -19,23 +20,23 @@ UNNUMBERED = "?"
 _FREE_TYPES = {"url", "entity", "percent", "escape", "strftime", "comment", "literal"}
 _FREE_TYPES |= {"inflection"}
 _NAMED_TYPES = {"brace", "mustache", "ruby", "icu", "java", "symfony"}
-_printf = re.compile(
+_printf = lazy_pattern(
     r"%(?:([0-9]+)\$)?[-+#0,']*[0-9*]*(?:\.[0-9*]+)?((?:hh|ll|[hlLqzjt]|I64)?[A-Za-z@])"
 ).fullmatch
-_name = re.compile(r"[$%']?[{<%(]*+[-~&]?\s*+([#/@]?)\$?([^\s{}<>%(),:!|]*+)").match
-_interpolated_name = re.compile(r"<%=\s*(\w+)\s*%>").fullmatch
-_fluent_name = re.compile(r"\$([\w-]+)|^\{\s*(-?[A-Za-z][\w.-]*)").search
-_ATTRIBUTE = re.compile(r"""\s([\w:@.-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)""")
+_name = lazy_pattern(r"[$%']?[{<%(]*+[-~&]?\s*+([#/@]?)\$?([^\s{}<>%(),:!|]*+)").match
+_interpolated_name = lazy_pattern(r"<%=\s*(\w+)\s*%>").fullmatch
+_fluent_name = lazy_pattern(r"\$([\w-]+)|^\{\s*(-?[A-Za-z][\w.-]*)").search
+_ATTRIBUTE = lazy_pattern(r"""\s([\w:@.-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)""")
 # XLIFF's annotations belong to one side of a pair, unless they protect or delimit text.
-_is_free_markup = re.compile(
+_is_free_markup = lazy_pattern(
     rf"{ENTITY}|</mrk>|<mrk(?![^>]*(?:protected|seg|translate))[^>]*>"
 ).fullmatch
 _FREE_ATTRIBUTES = {"title", "alt", "aria-label", "placeholder", "lang", "hreflang", "dir"}
 _FREE_ATTRIBUTES |= {"target", "rel"}
 _FIXED_ATTRIBUTES = {"class", "id", "data-l10n-name"}
-_is_count_name = re.compile(r"(?i)\$(?:n|nb|qty|num\w*|\w*count(?:er)?|\w*number)").fullmatch
-_is_integer = re.compile(r"\$[0-9]+:\w*[du]").fullmatch
-_is_not_a_number = re.compile(r"(?i)name|user|title|author|url|link|date").search
+_is_count_name = lazy_pattern(r"(?i)\$(?:n|nb|qty|num\w*|\w*count(?:er)?|\w*number)").fullmatch
+_is_integer = lazy_pattern(r"\$[0-9]+:\w*[du]").fullmatch
+_is_not_a_number = lazy_pattern(r"(?i)name|user|title|author|url|link|date").search
 
 
 def selector_identity(choice: Choice) -> str:

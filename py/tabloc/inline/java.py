@@ -21,7 +21,7 @@ _token = lazy_pattern(
     r"|(?P<stray>'(?=[^'{]*+\{[0-9])|[{}])"
     rf"|(?P<tag>{TAG})"
 ).search
-_structure = re.compile(r"'[^']*+'|[{}|]")
+_structure = lazy_pattern(r"'[^']*+'|[{}|]")
 _limit = lazy_pattern(r"\s*+(-?(?:[0-9.]++|∞)\s*+[#<≤])").match
 _OWN = kinds.BRACES | kinds.DOUBLE_BRACES | kinds.RUBY | kinds.PRINTF
 _MAX_DEPTH = 8

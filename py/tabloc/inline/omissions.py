@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from tabloc.inline.identity import ARGUMENT, all_identified, selector_identity
 from tabloc.inline.syntax import Syntax
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Code, Runs, walk
 
 _FIGURES = """
@@ -16,10 +17,10 @@ _FIGURES = """
 """
 _NEEDED = frozenset(_FIGURES.split())
 """Words in the name of a figure or an address, which no wording can stand in for."""
-_is_plainly_named = re.compile(r"[%$:]?\{* ?\$?([A-Za-z][A-Za-z_]+\d?) ?\}*[%$]?").fullmatch
-_announces = re.compile(r"(?::|\b(?:be|is|are))\s*$").search
-_is_unit = re.compile(r" ?%|\w| (?![hw]as )\w{2,}s\b").match
-_words = re.compile(r"[A-Z]?[a-z]+|[A-Z]+").findall
+_is_plainly_named = lazy_pattern(r"[%$:]?\{* ?\$?([A-Za-z][A-Za-z_]+\d?) ?\}*[%$]?").fullmatch
+_announces = lazy_pattern(r"(?::|\b(?:be|is|are))\s*$").search
+_is_unit = lazy_pattern(r" ?%|\w| (?![hw]as )\w{2,}s\b").match
+_words = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+").findall
 _TRACES = (
     r"[{}%$｛｝％٪]|(?<!\w):\s?[^\W\d]",
     r"(?m)^[\s.,:、，'’-]|[\s:：]$|  |\s[.,)?!؟،]|[-:(][.,)]|(?<!\w)-\w|\w-\s",

@@ -20,7 +20,7 @@ _NUMBER = r"\s*+(?:[-+]?Inf|\*|-?[0-9.]++)\s*+"
 _interval = lazy_pattern(
     rf"\s*+(\{{{_NUMBER}(?:,{_NUMBER})*+\}}|[\[\]]{_NUMBER},{_NUMBER}[\[\]])"
 ).match
-_FORM = re.compile(r"(?:[^|]|\|\|)++")
+_FORM = lazy_pattern(r"(?:[^|]|\|\|)++")
 counted = re.compile(r"(?i)%count%|\{\{? ?(?:count|n|limit) ?\}|:count\b|%d").search
 
 

@@ -29,17 +29,17 @@ _ENDING = lazy_pattern(
 _OPENERS = "\"'“‘„«»‹¿¡([*_—–- \u00a0\u202f\u200e\u200f"
 _SIGNS = f"{_STAND_IN}§$€£"
 _REACH = 60
-_last_words = re.compile(r"(?:([^\s(]++)\s++)?[^\w\s]*+(\S*+)\Z").match
-_first_word = re.compile(r"(\w*+)(\.?)").match
-_all_words = re.compile(r"\w+").findall
-_is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}").fullmatch
-_is_number = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})*|[IVX]{2,5}").fullmatch
-_is_numeral = re.compile(r"\d|§|[IVX]+\b|[A-Z]\b").match
+_last_words = lazy_pattern(r"(?:([^\s(]++)\s++)?[^\w\s]*+(\S*+)\Z").match
+_first_word = lazy_pattern(r"(\w*+)(\.?)").match
+_all_words = lazy_pattern(r"\w+").findall
+_is_dotted = lazy_pattern(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]{1,2}").fullmatch
+_is_number = lazy_pattern(r"[0-9]{1,3}(?:\.[0-9]{1,2})*|[IVX]{2,5}").fullmatch
+_is_numeral = lazy_pattern(r"\d|§|[IVX]+\b|[A-Z]\b").match
 # No word is spelled so: it has no vowel, or it is German's "vertragl." or "Hauptstr.".
 _looks_cut_short = lazy_pattern(
     r"[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,4}|\w{3,}(?:[gtzh]l|str)|A?[A-Z]+Bl"
 ).fullmatch
-_is_note = re.compile(r"<note\d*/>|\[\^.+\]").fullmatch
+_is_note = lazy_pattern(r"<note\d*/>|\[\^.+\]").fullmatch
 _is_note_number = lazy_pattern(r"\[?[0-9*†]{1,3}(?:[,–-] ?[0-9]{1,3})*\]?").fullmatch
 
 

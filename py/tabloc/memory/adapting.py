@@ -4,12 +4,13 @@ import re
 
 from tabloc.inline.plurals import category, has_rules
 from tabloc.inline.tags import partners
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.memory.fitting import fitted
 from tabloc.memory.shapes import shape, stands_for_text, trimmed
 from tabloc.model.runs import MARKUP, Code, Run, Runs, joined
 
-_NUMBER = re.compile(r"[0-9]++(?:[.,][0-9]++)*+")
-_DIGITS = re.compile(r"[0-9]+")
+_NUMBER = lazy_pattern(r"[0-9]++(?:[.,][0-9]++)*+")
+_DIGITS = lazy_pattern(r"[0-9]+")
 _ENDINGS = tuple(".!?…。！？")
 _LONGEST_COUNT = 15
 

@@ -23,8 +23,8 @@ _SHORT_FORMS = (
     "ул им тов проф см рис стр напр"
 )
 _ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
-_last_word = re.compile(r"[\w.]*\Z").search
-_is_dotted = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]").fullmatch
+_last_word = lazy_pattern(r"[\w.]*\Z").search
+_is_dotted = lazy_pattern(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]").fullmatch
 _STAND_IN = "\ufffc"
 
 

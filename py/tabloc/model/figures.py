@@ -61,16 +61,16 @@ _amount = lazy_pattern(
     rf"(?P<number>\.?[0-9]++(?:[.,][0-9]++|['’{_SPACES}][0-9]{{3}}(?![0-9]))*+)"
     rf"(?:(?P<gap>{_GAP})(?:(?P<percent>%)|(?P<after>{_CURRENCY})|(?P<unit>{_UNIT})))?"
 ).fullmatch
-_date = re.compile(r"([0-9]{1,2}|[0-9]{4})([./-])([0-9]{1,2})\2([0-9]{1,2}|[0-9]{4})").fullmatch
+_date = lazy_pattern(r"([0-9]{1,2}|[0-9]{4})([./-])([0-9]{1,2})\2([0-9]{1,2}|[0-9]{4})").fullmatch
 _framed = lazy_pattern(r"(\s*+[(<>≤≥~≈]?\s*+)(.*?)(\)?\**\s*)", re.S).fullmatch
 _DASH = lazy_pattern(rf"(?<=[^-–—{_SPACES}])({_GAP}[-–—]{_GAP})")
-_may_be_label = re.compile(
+_may_be_label = lazy_pattern(
     r"[1-9][0-9]?\.[0-9]{1,2}|[0-9]{3}\.[0-9]{4}|(?:19|20)[0-9]{2}\.[0-9]+"
 ).fullmatch
-_may_be_phone = re.compile(r"[0-9]{3}([ .])[0-9]{3}\1[0-9]{3}").fullmatch
-_is_address = re.compile(r"(?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})(?:\.|$)){4}").fullmatch
-_has_digit = re.compile("[0-9]").search
-_has_word = re.compile(r"[^\W_]").search
+_may_be_phone = lazy_pattern(r"[0-9]{3}([ .])[0-9]{3}\1[0-9]{3}").fullmatch
+_is_address = lazy_pattern(r"(?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})(?:\.|$)){4}").fullmatch
+_has_digit = lazy_pattern("[0-9]").search
+_has_word = lazy_pattern(r"[^\W_]").search
 _ALIKE = str.maketrans({**dict.fromkeys(_SPACES, " "), "−": "-", "–": "-", "’": "'"})
 
 _Spellings = Mapping[ReadAs | None, str]

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from tabloc.errors import TablocError
+from tabloc.lazy_patterns import lazy_pattern
 
 RELAYED_ORIGINS = {
     "deepl": "https://api.deepl.com",
@@ -14,8 +15,8 @@ RELAYED_ORIGINS = {
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # Browsers and Python disagree about backslashes, escapes and spaces in a host, so none passes.
-_AUTHORITY = re.compile(r"(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?", re.ASCII | re.I)
-_PATH = re.compile(r"[A-Za-z0-9._~!$&'()*+,;=:@%/-]*")
+_AUTHORITY = lazy_pattern(r"(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?", re.ASCII | re.I)
+_PATH = lazy_pattern(r"[A-Za-z0-9._~!$&'()*+,;=:@%/-]*")
 
 
 def canonical_url(url: str) -> str:

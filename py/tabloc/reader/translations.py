@@ -16,7 +16,8 @@ from tabloc.project.project import Project
 from tabloc.project.runs.running import Access, client_for, translator_for, wait_for_same_recipe
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.providers.base import Batch, Item, Provider
-from tabloc.providers.prices import expected_usage, price_of
+from tabloc.providers.estimates import expected_usage
+from tabloc.providers.prices import price_of
 from tabloc.reader.languages import ForeignTexts
 from tabloc.reader.paragraphs import MessagePart, paragraphs_of
 from tabloc.store.calls import totals

@@ -11,7 +11,8 @@ from tabloc.project.project import Project
 from tabloc.project.runs.planning import Plan, make_plan
 from tabloc.project.runs.selection import Selection, providers_of
 from tabloc.providers.base import Batch, HttpProvider, Provider
-from tabloc.providers.prices import expected_usage, price_of
+from tabloc.providers.estimates import expected_usage
+from tabloc.providers.prices import price_of
 from tabloc.providers.registry import make_provider
 from tabloc.remote.control import check_egress
 from tabloc.remote.messages import Assignment, TextBatch, digest_of

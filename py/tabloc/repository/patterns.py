@@ -8,6 +8,7 @@ LOCALE = "{locale}"
 ANY_FOLDERS = "**/"
 
 _TOKENS = re.compile(r"(\*\*/|\*|\{locale\})")
+_BRACE = re.compile("[{}]")
 _EXPRESSIONS = {ANY_FOLDERS: r"((?:[^/]+/)*)", "*": r"([^/]*)"}
 # Longer than BCP 47 allows, so that a file such as `hy-classical` is at least named.
 _SPELLING = r"[A-Za-z]{1,3}(?:[-_+@][A-Za-z0-9]{1,16})*"
@@ -27,6 +28,14 @@ class Pattern:
         self.text = text
         self._tokens = _TOKENS.split(text)
         self.stars = [token for token in self._tokens if token in _EXPRESSIONS]
+        self._template = "".join(
+            token
+            if token == LOCALE
+            else "{}"
+            if token in _EXPRESSIONS
+            else _BRACE.sub(r"\g<0>\g<0>", token)
+            for token in self._tokens
+        )
         self.is_literal = len(self._tokens) == 1
         expression = "".join(
             LOCALE if token == LOCALE else _EXPRESSIONS.get(token) or re.escape(token)
@@ -46,8 +55,4 @@ class Pattern:
         return PathMatch(tuple(stars), spelling)
 
     def filled(self, stars: Sequence[str], spelling: str = "") -> str:
-        remaining = iter(stars)
-        return "".join(
-            spelling if token == LOCALE else next(remaining) if token in _EXPRESSIONS else token
-            for token in self._tokens
-        )
+        return self._template.format(*stars, locale=spelling)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
-from tabloc.tracking.ledger import Ledger, LedgerEntry, Place
-from tabloc.tracking.prose import REGROUPED
+from tabloc.tracking.ledger import REGROUPED, Ledger, LedgerEntry, Place
 from tabloc.tracking.texts import Source, TranslationFile
 
 _NAME_LENGTH = 60

@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from tabloc.errors import FormatError, errors_named
-from tabloc.formats.base import Document, Found
-from tabloc.formats.prose.document import ProseDocument
-from tabloc.tracking import keyless, lists, own_pages, prose
+from tabloc.formats.base import Found
+from tabloc.tracking import keyless, lists
 from tabloc.tracking.joining import join_entries
-from tabloc.tracking.ledger import PAGE, Ledger, LedgerEntry, stamp_of
+from tabloc.tracking.ledger import Ledger, stamp_of
 from tabloc.tracking.obsolete import ObsoleteEntries, offer_reworded
-from tabloc.tracking.outline import frame_stamp
 from tabloc.tracking.respelling import restamp_sources, restamp_texts
 from tabloc.tracking.texts import TranslationFile, keyed_texts, mark_partial
 
@@ -45,7 +43,9 @@ class Tracker:
                         translation.texts = keyed_texts(translation)
                     translation.has_nothing_else = _has_nothing_else(translation)
                 elif translation.base and translation.base.strip():
-                    _pair_page(translation)
+                    from tabloc.tracking.page_deciding import pair_page  # Slow to import.
+
+                    pair_page(translation)
                 if not translation.problem:
                     self._obsolete.carry(translation)
                     offer_reworded(translation)
@@ -112,52 +112,3 @@ def _has_nothing_else(translation: TranslationFile) -> bool:
     """Asked now, while the format still has the file parsed."""
     document, data, texts = translation.source.document, translation.base, translation.texts
     return bool(data and texts and len(texts) == document.count_values(data, translation.locale))
-
-
-def _pair_page(translation: TranslationFile) -> None:
-    """By the ledger, or else by the database, which may know of a later write or an alignment."""
-    written = prose.as_document(translation, translation.base or b"")
-    layouts = {entry.value("layout") for entry in translation.entries} - {""}
-    if not all(layout.startswith(written.edition) for layout in layouts):
-        from tabloc.tracking.word_stamps import restamped  # Seldom needed, and slow to import.
-
-        translation.entries = restamped(translation, written)
-    stamps, stored = set(prose.stamps_of(written)), translation.stored
-
-    def pair(entries: list[LedgerEntry]) -> None:
-        unknown = stamps - {entry.target for entry in entries}
-        recalled = [n for n in (*stored.entries, *stored.others) if n.target in unknown]
-        translation.entries = entries + recalled
-        translation.texts, translation.homeless, translation.problem = {}, [], ""
-        translation.page = translation.mark = translation.block_ids = None
-        (own_pages.follow if own_pages.is_paired(entries) else prose.pair)(translation, written)
-        for key, text in translation.texts.items():
-            if text.vouched and text.entry.target in unknown:
-                translation.texts[key] = text._replace(recalled=True)
-
-    own = translation.entries
-    if not own and own_pages.marks_in(stored.entries):
-        own = stored.entries
-    pair(own)
-    may_know_more = stored.entries not in ([], own) and not own_pages.marks_in(stored.entries)
-    if translation.problem and may_know_more:
-        pair(stored.entries)
-        if translation.problem:
-            pair(own)
-    if translation.problem == keyless.NOT_OURS:
-        translation.entries = own
-        if _is_nobodys(translation, written):
-            translation.entries = [entry for entry in own if entry.key != PAGE]
-            translation.problem = ""
-        else:
-            own_pages.adopt(translation, written, own_pages.marks_in(own))
-
-
-def _is_nobodys(translation: TranslationFile, written: Document) -> bool:
-    """Even a page that is not translated yet may have front matter or code of its own."""
-    source, locale = translation.source.document, translation.locale
-    return keyless.holds_no_translation(source, written, translation.relocation) and (
-        not isinstance(written, ProseDocument)
-        or prose.layout_of(written, locale) == prose.layout_of(source, locale)
-        or (isinstance(source, ProseDocument) and frame_stamp(written) == frame_stamp(source))
-    )

@@ -24,6 +24,8 @@ MOVED = "moved"
 """The flag of a text that was carried to another key or file, and is left behind until pruned."""
 REMOVED = "removed"
 """The flag of a text whose key left the source with no successor."""
+REGROUPED = "~"
+"""Starts the key of a text in the file that is no one text's translation."""
 PAGE = "~page"
 """The key of the entry that a person's page has for itself."""
 

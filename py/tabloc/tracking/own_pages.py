@@ -11,7 +11,7 @@ from tabloc.formats.base import Document, Found, Output
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.model.runs import fingerprint
 from tabloc.tracking import keyless, prose
-from tabloc.tracking.ledger import PAGE, LedgerEntry, by_key
+from tabloc.tracking.ledger import PAGE, REGROUPED, LedgerEntry, by_key
 from tabloc.tracking.matching import gaps
 from tabloc.tracking.outline import frame_stamp
 from tabloc.tracking.pairing import Mismatch, PagePairs, pair_texts
@@ -82,7 +82,7 @@ def follow(translation: TranslationFile, written: Document) -> None:
         translation.problem = keyless.NOT_OURS
         return
     entries = prose.entries_of(stamps, ledger, source)
-    known = {i: n for i, n in enumerate(entries) if n and not n.key.startswith(prose.REGROUPED)}
+    known = {i: n for i, n in enumerate(entries) if n and not n.key.startswith(REGROUPED)}
     found = prose.places_in_source([*known.values()], [written.blocks[i] for i in known], source)
     by_index = dict(zip(known, found, strict=True))
     places = [by_index.get(index) for index in range(len(stamps))]
@@ -154,7 +154,7 @@ def entries_as_read(translation: TranslationFile, page: OwnPage) -> list[LedgerE
         if block:
             entries.append(translation.texts[block.id].entry._replace(target=stamp))
         else:
-            note = LedgerEntry(prose.REGROUPED + page.document.blocks[index].id, stamp, stamp)
+            note = LedgerEntry(REGROUPED + page.document.blocks[index].id, stamp, stamp)
             entries.append(page.gone.get(index, note))
     assert translation.mark
     return [*prose.placed(entries, blocks, []), translation.mark]

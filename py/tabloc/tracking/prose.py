@@ -17,13 +17,10 @@ from tabloc.formats.registry import format_by_id, read_document
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Runs, dump_runs, fingerprint, load_runs, spelled
 from tabloc.tracking import keyless
-from tabloc.tracking.ledger import PAGE, LedgerEntry, by_key, likeliest, stamp_of
+from tabloc.tracking.ledger import PAGE, REGROUPED, LedgerEntry, by_key, likeliest, stamp_of
 from tabloc.tracking.matching import align_rewritten
 from tabloc.tracking.outline import frame_stamp
 from tabloc.tracking.texts import FileText, TranslationFile, identified
-
-REGROUPED = "~"
-"""Starts the key of a text in the file that is no one text's translation."""
 
 _MARKER = "TablocText"
 _WRAPPING = b" \t\r\n>"

@@ -7,10 +7,11 @@ from tabloc.formats.base import Found, Output
 from tabloc.model.blocks import Block
 from tabloc.model.runs import spelled
 from tabloc.model.targets import Target
-from tabloc.tracking import lists, own_pages, prose
+from tabloc.tracking import lists
 from tabloc.tracking.ledger import (
     MIXED,
     MOVED,
+    REGROUPED,
     REMOVED,
     Ledger,
     LedgerEntry,
@@ -37,7 +38,9 @@ def as_read(translation: TranslationFile) -> list[LedgerEntry]:
     if translation.data is None:
         return []
     if translation.page and not translation.problem:
-        return own_pages.entries_as_read(translation, translation.page)
+        from tabloc.tracking.own_pages import entries_as_read  # Slow to import.
+
+        return entries_as_read(translation, translation.page)
     if translation.source.is_keyless:
         return translation.entries
     stored = translation.source.stored
@@ -130,6 +133,8 @@ def _prose_entries(
     block_ids: Sequence[str | None],
     entry_of: Callable[[Block, Found], LedgerEntry],
 ) -> list[LedgerEntry]:
+    from tabloc.tracking import own_pages, prose  # Slow to import.
+
     source, written = translation.source, prose.as_document(translation, data)
     unplaced = {source.stored[block.id].block.id: block for block in source.document.blocks}
     is_as_long = bool(translation.page) or len(written.blocks) == len(unplaced)
@@ -142,7 +147,7 @@ def _prose_entries(
             behind.append(unplaced.pop(stored_id or ""))
         else:
             stamp = stamp_of(Found(theirs.source), keyless=True)
-            entries.append(LedgerEntry(prose.REGROUPED + theirs.id, stamp, stamp))
+            entries.append(LedgerEntry(REGROUPED + theirs.id, stamp, stamp))
             behind.append(None)
     if translation.page:
         numbers = {block.id: place for place, block in enumerate(source.document.blocks)}

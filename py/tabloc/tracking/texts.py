@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.prose.addresses import Relocation
-from tabloc.formats.prose.document import ProseDocument
 from tabloc.inline.completion import lacks_forms
 from tabloc.inline.prose import has_text, is_prose
 from tabloc.inline.pseudo import looks_pseudo
@@ -24,6 +23,9 @@ from tabloc.tracking.ledger import (
     likeliest,
     stamp_of,
 )
+
+if TYPE_CHECKING:
+    from tabloc.formats.prose.document import ProseDocument
 
 _UNFINISHED = frozenset({Status.DRAFT, Status.PARTIAL, UNREAD})
 
@@ -62,7 +64,7 @@ class FileText(NamedTuple):
 class OwnPage(NamedTuple):
     """A person's page that is paired with its source."""
 
-    document: ProseDocument
+    document: "ProseDocument"
     places: list[int | None]
     """For each of its texts, the source's."""
     gone: dict[int, LedgerEntry]

@@ -9,7 +9,7 @@ from tabloc.formats.docx.repeats import plain_text
 from tabloc.formats.docx.version_1 import FirstReading, Succession, successions
 from tabloc.model.blocks import Block
 from tabloc.tracking import prose
-from tabloc.tracking.ledger import LedgerEntry, stamp_of
+from tabloc.tracking.ledger import REGROUPED, LedgerEntry, stamp_of
 from tabloc.tracking.texts import TranslationFile
 
 
@@ -123,7 +123,7 @@ def _unread_then(
             flags = f"after={last}", f"like={prose.sketch_of(block)}"
             added.append(LedgerEntry(block.id, block.hash, stamp, flags=flags))
         else:  # In the source it is a copy of another text.
-            key = prose.REGROUPED + theirs.id
+            key = REGROUPED + theirs.id
             added.append(LedgerEntry(key, stamp, stamp, flags=(f"after={last}",)))
         last = added[-1].key
     return added

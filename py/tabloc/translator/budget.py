@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from tabloc.errors import TablocError
 from tabloc.providers.base import NO_HINTS, Batch, Provider, ProviderError, Reply, Usage
-from tabloc.providers.prices import FREE, Price, expected_usage, least_room, most_usage
+from tabloc.providers.estimates import expected_usage, least_room, most_usage
+from tabloc.providers.prices import FREE, Price
 from tabloc.translator.client import UnreachedError
 from tabloc.translator.transport import Unreached
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from tabloc.hosts.cli.loose_files import FileChoices, LooseFiles
+from tabloc.hosts.cli.file_choices import FileChoices
+from tabloc.hosts.cli.loose_files import LooseFiles
 from tabloc.project.exporting.files import export_files
 from tabloc.repository.config import Config, FileRule
 from tabloc.repository.reading import read_repository

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tabloc.providers.base import Batch, Fault, Item, ProviderError, ProviderSettings
+from tabloc.providers.estimates import expected_usage, most_usage
 from tabloc.providers.http import HttpResponse
-from tabloc.providers.prices import expected_usage, most_usage
 from tabloc.providers.registry import PROVIDERS, make_provider
 from testkit.providers import FAILURES, MISCHIEF, translated
 

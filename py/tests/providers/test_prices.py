@@ -6,7 +6,8 @@ from genai_prices.data import providers
 from tabloc.errors import TablocError
 from tabloc.providers import prices
 from tabloc.providers.base import Batch, Item, ProviderSettings, Usage
-from tabloc.providers.prices import Price, most_usage, price_of
+from tabloc.providers.estimates import most_usage
+from tabloc.providers.prices import Price, price_of
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tooling.prices import OUR_NAMES
 

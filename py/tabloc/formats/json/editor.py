@@ -8,9 +8,10 @@ from tabloc.formats.json.parser import COMMENT, STRING, SURROGATE
 from tabloc.formats.keyed.commas import CommaLayout
 from tabloc.formats.keyed.tree import Editor, Key, MemberChanges, Node, Tree, Value, opened
 from tabloc.formats.text import Splice, indent_at
+from tabloc.lazy_patterns import lazy_pattern
 
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|.)")
-_COLON = re.compile(r"[ \t]*:[ \t]*")
+_ESCAPE = lazy_pattern(r"\\(?:u([0-9a-fA-F]{4})|.)")
+_COLON = lazy_pattern(r"[ \t]*:[ \t]*")
 
 
 class JsonEditor(Editor):

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tabloc.formats.keyed.tree import Key, MemberChanges, Members, Node, Value
 from tabloc.formats.text import LINE_END, Splice, indent_at, space_before
+from tabloc.lazy_patterns import lazy_pattern
 
-_SPACES = re.compile(r"[ \t]*")
+_SPACES = lazy_pattern(r"[ \t]*")
 
 
 class CommaLayout:

@@ -13,7 +13,7 @@ IDEOGRAPHIC = lazy_pattern(
 UNSPACED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]")
 """Thai, Lao, Tibetan, Burmese and Khmer, whose spaces are between phrases."""
 SENTENCE_END = lazy_pattern(r"""[.!?…。！？؟۔।॥։።។။♪♫][\s"'”’“»«」』)\]）]*\Z""")
-_ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|Mme|Sra?|Hr|Fr|z\. ?B)\.\Z")
+_ABBREVIATION = lazy_pattern(r"\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|Mme|Sra?|Hr|Fr|z\. ?B)\.\Z")
 
 
 def ends_sentence(text: str) -> bool:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tabloc.errors import FormatError, TablocError, errors_named
 from tabloc.formats.base import Shape
 from tabloc.formats.registry import find_format
+from tabloc.hosts.cli.file_choices import FileChoices
 from tabloc.hosts.native.folder import DiskFolder
 from tabloc.model.locales import same_language
 from tabloc.project.exporting.paths import default_path
@@ -29,14 +30,6 @@ _HOW_TO_USE = {
     ReferenceKind.MEMORY: "To use it, run `tabloc translate FILE --memory {}`",
     ReferenceKind.GLOSSARY: 'For `tabloc translate` to use it, set glossary = "{}" in tabloc.toml',
 }
-
-
-@dataclass(frozen=True, slots=True)
-class FileChoices:
-    output: str | None = None
-    source_locale: str | None = None
-    format: str | None = None
-    settings: dict[str, str] = field(default_factory=dict)
 
 
 class _AnyFolder(DiskFolder):

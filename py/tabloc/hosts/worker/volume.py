@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabloc.hosts.native.storage import FileStorage
 from tabloc.providers.base import Batch
-from tabloc.providers.prices import most_usage
+from tabloc.providers.estimates import most_usage
 from tabloc.providers.registry import make_provider
 from tabloc.remote.messages import (
     Assignment,

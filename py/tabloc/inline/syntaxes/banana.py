@@ -1,12 +1,12 @@
 """banana-i18n: MediaWiki's messages, but one with a template or a tag has backslash escapes."""
 
-import re
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from tabloc.inline.kinds import Tokens
 from tabloc.inline.strings import Grammar, parse, render
 from tabloc.inline.syntaxes.mediawiki import MediaWiki
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Runs
 
 _RESERVED = "\\$<|{}"
@@ -14,7 +14,7 @@ _RESERVED = "\\$<|{}"
 _HIDE = {ord(sign): 0xFDD0 + place for place, sign in enumerate(_RESERVED)}
 _SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
 _ESCAPE = {hidden: f"\\{chr(sign)}" for sign, hidden in _HIDE.items()}
-_ESCAPED = re.compile(r"\\(.)")
+_ESCAPED = lazy_pattern(r"\\(.)")
 
 
 def _has_escapes(text: str) -> bool:

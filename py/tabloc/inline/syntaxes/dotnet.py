@@ -1,15 +1,15 @@
 """.NET's `String.Format`, which throws at a brace that is not doubled."""
 
-import re
 from dataclasses import dataclass
 
 from tabloc.inline.kinds import BROKEN, GENERAL, Tokens
 from tabloc.inline.strings import Grammar, detect, is_icu, parse, render
 from tabloc.inline.syntax import Syntax
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Code, Runs, as_codes
 
-_has_argument = re.compile(r"(?<!\{)(?:\{\{)*+\{[0-9]++[,:}]").search
-_LONE_BRACE = re.compile(r"\{\{|\}\}|([{}])")
+_has_argument = lazy_pattern(r"(?<!\{)(?:\{\{)*+\{[0-9]++[,:}]").search
+_LONE_BRACE = lazy_pattern(r"\{\{|\}\}|([{}])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,10 +11,11 @@ from tabloc.inline.syntax import KEYED
 from tabloc.inline.syntaxes.symfony import Symfony
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import escaped, scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import language
 from tabloc.model.runs import Code, Runs, as_codes, spelled
 
-_NAME = re.compile(r"(?<![\w:/@)}\]]):([A-Za-z](?:\w*[A-Za-z0-9])?)(?!\w)", re.ASCII)
+_NAME = lazy_pattern(r"(?<![\w:/@)}\]]):([A-Za-z](?:\w*[A-Za-z0-9])?)(?!\w)", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)

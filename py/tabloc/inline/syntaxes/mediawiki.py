@@ -11,16 +11,17 @@ from tabloc.inline.strings import Grammar, detect
 from tabloc.inline.syntax import Syntax
 from tabloc.inline.tags import balanced
 from tabloc.inline.tokens import scan
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.runs import Choice, Code, Role, Run, Runs, spelled
 
 _FLAGS = (Tokens.WIKI | Tokens.TAGS).value
-_MARK = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|")
-_OPENING = re.compile(
+_MARK = lazy_pattern(r"\{\{|\}\}|\[\[|\]\]|\|")
+_OPENING = lazy_pattern(
     r"\{\{|\[\[|(?P<link>\[(?:https?://|//|\$[1-9])[^\s\[\]]*+ )(?=[^\[\]]++\])"
     r"|(?P<nowiki><nowiki>.*?</nowiki>)"
 )
-_HEAD = re.compile(r"\s*(PLURAL|GENDER):", re.IGNORECASE)
-_EXACT = re.compile(r"\s*([0-9]+=)")
+_HEAD = lazy_pattern(r"\s*(PLURAL|GENDER):", re.IGNORECASE)
+_EXACT = lazy_pattern(r"\s*([0-9]+=)")
 _GENDERS = {1: ("other",), 2: ("male", "female"), 3: ("male", "female", "other")}
 _MAX_DEPTH = 20
 

@@ -19,8 +19,8 @@ _TOKEN = lazy_pattern(
     r"|(?P<open>\$?\{\{?\w++\()(?P<words>[^()]*+)(?P<close>\)\}\}?)",
     re.ASCII,
 )
-_continues_name = re.compile(r"\w", re.ASCII).match
-_continues_path = re.compile(r"\.?\w", re.ASCII).match
+_continues_name = lazy_pattern(r"\w", re.ASCII).match
+_continues_path = lazy_pattern(r"\.?\w", re.ASCII).match
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from tabloc.inline import pipes
 from tabloc.inline.kinds import GENERAL, Tokens
 from tabloc.inline.strings import Grammar, detect, parse, render
 from tabloc.inline.syntax import KEYED, Syntax
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import language
 from tabloc.model.runs import Choice, Runs, joined
 
@@ -24,7 +25,7 @@ _ORDERS = {
     "cy": ("=1", "=2", "=8 or =11", "other"),
     "mt": ("one", "two or few", "many", "other"),
 }
-_LABEL = re.compile(r"\A(\s*+)(\w++:\s*+)", re.ASCII)
+_LABEL = lazy_pattern(r"\A(\s*+)(\w++:\s*+)", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)

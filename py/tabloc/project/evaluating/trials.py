@@ -21,7 +21,8 @@ from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.running import Access, client_for
 from tabloc.project.settings import billed_as
 from tabloc.providers.base import Batch, Provider, ProviderSettings
-from tabloc.providers.prices import Price, expected_usage, price_of
+from tabloc.providers.estimates import expected_usage
+from tabloc.providers.prices import Price, price_of
 from tabloc.providers.registry import PROVIDERS, make_provider
 from tabloc.tools.briefing import Brief
 from tabloc.tools.pseudo_translate import PSEUDO

@@ -10,7 +10,6 @@ from tabloc.errors import FormatError, errors_named
 from tabloc.formats.decoding import decoding
 from tabloc.model.blocks import IMPORT, Block, RemoveTarget, SetTarget
 from tabloc.model.targets import FROM_FILE, Maker, Origin, Review, Status, Target, may_replace
-from tabloc.project.editing.comments import receive_comments
 from tabloc.project.guidance import context_of, flag_changed_guidance
 from tabloc.project.importing.syntaxes import note_plural_forms, summed_advice
 from tabloc.project.ledgers import note_ledger
@@ -142,6 +141,8 @@ def _take_comments(project: Project, translation: TranslationFile) -> None:
     source = translation.source
     comments = source.document.comments_in(translation.locale)
     if comments and translation.locale in source.record.held_locales:
+        from tabloc.project.editing.comments import receive_comments  # Slow to import.
+
         by_row = {source.stored[key].row: said for key, said in comments.items()}
         receive_comments(project, translation.locale, by_row)
 

@@ -28,7 +28,6 @@ from tabloc.store.blocks import Skip
 from tabloc.store.files import FileRecord
 from tabloc.tools.run_checks import Checks
 from tabloc.tracking import keyless
-from tabloc.tracking.pairing import pair_texts
 
 
 class AuditedText(NamedTuple):
@@ -108,6 +107,8 @@ def _keyless(
     blocks: list[Block],
     record: FileRecord,
 ) -> TranslatedFile:
+    from tabloc.tracking.pairing import pair_texts  # Slow to import.
+
     data = project.files.data(record)
     theirs = keyless.read_as_translation(document, source.format, data, record.locale)
     ids = record.block_ids

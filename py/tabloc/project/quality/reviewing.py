@@ -24,9 +24,10 @@ from tabloc.project.runs.running import Access, translator_for, wait_for_same_re
 from tabloc.project.runs.selection import Selection, chosen_provider, scope_of, selected_rows
 from tabloc.project.settings import billed_as
 from tabloc.providers.base import Batch, Item, Provider, ProviderSettings, Usage
+from tabloc.providers.estimates import expected_usage
 from tabloc.providers.llm import LanguageModel
 from tabloc.providers.opinions import ReviewTask, for_task
-from tabloc.providers.prices import Price, expected_usage, price_of
+from tabloc.providers.prices import Price, price_of
 from tabloc.providers.prompt import with_affordable_hints
 from tabloc.providers.registry import make_provider
 from tabloc.providers.task import Task

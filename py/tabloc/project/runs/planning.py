@@ -34,7 +34,8 @@ from tabloc.providers.base import (
     ProviderError,
     Usage,
 )
-from tabloc.providers.prices import Price, expected_usage, least_room, price_of
+from tabloc.providers.estimates import expected_usage, least_room
+from tabloc.providers.prices import Price, price_of
 from tabloc.store.journal import Ask
 from tabloc.tools.briefing import Briefing
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need

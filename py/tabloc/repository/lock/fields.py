@@ -31,6 +31,7 @@ def quoted(text: str, safe: str = "") -> str:
     return quote(text, f"/:+@{safe}", errors="surrogatepass")
 
 
+@lru_cache(maxsize=256)
 def unquoted(word: str) -> str:
     return unquote(word, errors="surrogatepass")
 

@@ -11,7 +11,7 @@ from tabloc.errors import FormatError, TablocError
 from tabloc.formats.decoding import SETTING
 from tabloc.hosts.cli.check.notes import CheckNotes
 from tabloc.hosts.cli.check.report import CheckResult
-from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.file_choices import FileChoices
 from tabloc.hosts.cli.opening import NO_CONFIG, find_root, load_config, project_at, settings_of
 from tabloc.hosts.cli.terminal import warn
 from tabloc.hosts.native.disk import read_file

@@ -53,7 +53,7 @@ def check(
     from tabloc.hosts.cli.check.accepting import set_aside_accepted
     from tabloc.hosts.cli.check.audit import run_checks
     from tabloc.hosts.cli.check.report import print_checks, print_result
-    from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.file_choices import FileChoices
     from tabloc.hosts.cli.opening import find_root
 
     style = ReportStyle.JSON if as_json else report

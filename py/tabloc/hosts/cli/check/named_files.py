@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import Shape
-from tabloc.hosts.cli.loose_files import FileChoices, with_frameworks
+from tabloc.hosts.cli.file_choices import FileChoices
+from tabloc.hosts.cli.loose_files import with_frameworks
 from tabloc.hosts.native.disk import read_file
 from tabloc.model.locales import language, same_language
 from tabloc.project.importing.adding import Incoming, add_files, correct_file

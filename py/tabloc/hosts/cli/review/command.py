@@ -72,7 +72,7 @@ def review(
     It changes no file, and no text is paid for twice. Flags override tabloc.toml.
     """
     # Imported here, so that --help and the other commands do not load the engine.
-    from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.file_choices import FileChoices
     from tabloc.hosts.cli.review.job import run_review
     from tabloc.hosts.cli.translate.job import TranslateJob, parse_price
     from tabloc.hosts.cli.translate.overrides import Overrides

@@ -113,7 +113,7 @@ def translate(
 ) -> None:
     """Translate files, merging into the translations that exist. Flags override tabloc.toml."""
     # Imported here, so that --help and the other commands do not load the engine.
-    from tabloc.hosts.cli.loose_files import FileChoices
+    from tabloc.hosts.cli.file_choices import FileChoices
     from tabloc.hosts.cli.translate.dispatch import run_job
     from tabloc.hosts.cli.translate.job import TranslateJob, parse_price
     from tabloc.hosts.cli.translate.overrides import Overrides

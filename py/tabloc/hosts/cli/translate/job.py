@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import consent
-from tabloc.hosts.cli.loose_files import FileChoices
+from tabloc.hosts.cli.file_choices import FileChoices
 from tabloc.hosts.cli.memos import Memos
 from tabloc.hosts.cli.opening import (
     project_at,
