@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, Shape
 from tabloc.formats.registry import find_format
 from tabloc.model.targets import came_from_file
 from tabloc.pace import breathe
-from tabloc.project.importing.overlays import may_infer_overlays, note_overlays
+from tabloc.project.importing.overlays import note_overlays, showing_overlays
 from tabloc.project.importing.sources import SourceIntake
 from tabloc.project.importing.translations import Intake, take_translations
 from tabloc.project.ledgers import translation_file
@@ -26,23 +26,20 @@ from tabloc.repository.lock import read_lock
 from tabloc.repository.manifests import Manifests
 from tabloc.repository.memo import (
     FileNote,
-    FileStamps,
     Memo,
     OutputFile,
     SourceEdit,
-    block_digests,
-    is_settled,
     places_in,
-    stands_apart,
 )
 from tabloc.repository.memories import take_memories
+from tabloc.repository.sparing import doubted_files, note_resting, spare
 from tabloc.repository.state import known_sources, note_sources
 from tabloc.repository.style_guides import take_style_guides
 from tabloc.repository.tree import FolderTree
 from tabloc.repository.unlisted import Unlisted, unlisted_files, unlisted_notices
 from tabloc.repository.usages import usage_finder
-from tabloc.repository.watching import WatchedFolder, digest, digest_of
-from tabloc.repository.witnesses import restore_witnesses, witnesses_in, witnesses_of
+from tabloc.repository.watching import WatchedFolder, digest_of
+from tabloc.repository.witnesses import restore_witnesses, witnesses_in
 from tabloc.store.files import FileRecord, Role
 from tabloc.tracking.changes import Trace, since_ledger, traces_in
 from tabloc.tracking.ledger import Ledger, Place
@@ -73,6 +70,8 @@ class Reading(Intake):
     """For a memo: by source, a digest of the settings and shared files that govern it."""
     digests: dict[str, str] = field(default_factory=dict)
     """Those of the sources themselves."""
+    unsparable: set[str] = field(default_factory=set)
+    """The languages that are always read."""
     recalled: Memo = field(default_factory=Memo)
     edits: dict[str, SourceEdit] = field(default_factory=dict)
     """By source, for the files of which some texts are `resting`."""
@@ -92,62 +91,6 @@ class Reading(Intake):
         """As if no file had been spared."""
         order = {path: number for number, path in enumerate(self.outputs)}
         return sorted(items, key=lambda item: order.get(path_of(item), 0))
-
-    def settled(self) -> dict[str, list[TranslationFile]]:
-        """The files that were read, with nothing to remark, and that a memo may spare."""
-        groups: dict[str, list[TranslationFile]] = {}
-        for translation in self.translations if self.bases else ():
-            groups.setdefault(translation.path, []).append(translation)
-        remarked = {notice.partition(": ")[0] for notice in self.notices}
-        return {
-            path: own
-            for path, own in groups.items()
-            if {translation.locale for translation in own} == set(self.outputs[path].locales)
-            if path not in remarked and ": " not in path and all(map(is_settled, own))
-        }
-
-    def stamps(self, written: Mapping[str, bytes] | None = None) -> FileStamps:
-        contents = {**self.contents, **(written or {})}
-        digests = {
-            path: digest_of(self.bases[source], digest(contents.get(path)))
-            for path, (source, _) in self.outputs.items()
-            if self.bases
-        }
-        return FileStamps(self.outputs, digests, self.digests, contents[LOCK])
-
-    def memo(
-        self,
-        project: Project,
-        found: Mapping[str, Any],
-        written: Mapping[str, bytes] | None = None,
-        awake: Mapping[str, list[str]] | None = None,
-    ) -> Memo:
-        """With what was `found` in files that are `settled`. Use inside `Project.reading`.
-
-        `written` are the files that a run has saved since, having brought the lock up to date.
-        """
-        notes, stamps = dict(self.left), self.stamps(written)
-        for path, own in self.settled().items() if found else ():
-            if path in found:
-                source, locales = self.outputs[path]
-                notes[path] = FileNote(
-                    "",
-                    all(stands_apart(one, is_recorded=written is not None) for one in own),
-                    {c: self.advice[path, c] for c in locales if (path, c) in self.advice},
-                    sorted({k for c in locales for k in project.witnessed.get((source, c), ())}),
-                    found[path],
-                    awake=(awake or {}).get(path),
-                )
-        stamped = {
-            path: note._replace(stamp=stamp, own_stamp=stamps.own[path])
-            for path, note in notes.items()
-            if (stamp := stamps.of(path, is_apart=note.is_apart))
-        }
-        asked = set[str]().union(*project.witnessed.values(), *(n.asked for n in notes.values()))
-        noted = {self.outputs[path].source for path in awake or ()}
-        blocks = {path: own for path, own in self.recalled.blocks.items() if path in self.bases}
-        blocks |= {s.record.path: block_digests(s) for s in self.sources if s.record.path in noted}
-        return Memo(stamped, project.linked_keys, witnesses_of(project, asked), blocks)
 
 
 async def read_repository(
@@ -201,12 +144,10 @@ async def read_repository(
                 folder, file, data, config.source_locale
             )
             reading.notices += notices
-    is_all_needed = may_infer_overlays(project)
     reading.outputs = _outputs(config, files)
-    if memo and not (is_all_needed or reading.errors):
-        reading.bases = _bases(files, digest_of(config, common.seen), settings)
-        reading.digests = {file.path: digest(current.get(file.path)) for file in files}
-        reading.recalled, reading.left = memo, memo.holding(reading.stamps())
+    reading.unsparable = showing_overlays(project, lacks_texts=only_standing)
+    if memo and not reading.errors:
+        spare(reading, memo, digest_of(config, common.seen), current, settings)
     unread = reading.unread
     is_wanted = only.covers if only else lambda place: place not in unread
     lock = reading.lock = read_lock(reading.contents[LOCK], is_wanted)
@@ -215,9 +156,13 @@ async def read_repository(
     await _load(folder, reading, {path for path, _ in abandoned})
     reading.abandoned = {place: lock[place] for place in abandoned if place[0] in reading.contents}
     unstored = only.witnesses if only else set()
-    if only_standing and not is_all_needed:
+    if only_standing:
         needed = {entry.source for entry in read_accepted(accepted)}
-        unstored = {path for path, file in reading.outputs.items() if file.source not in needed}
+        unstored = {
+            path
+            for path, file in reading.outputs.items()
+            if file.source not in needed and reading.unsparable.isdisjoint(file.locales)
+        }
 
     async with project.writing():
         restamp_waivers(project)
@@ -232,7 +177,7 @@ async def read_repository(
 
         async def take(spared: Collection[str]) -> None:
             planned = _planned(project, reading, files, sources, spared)
-            _note_resting(reading, planned)
+            note_resting(reading, planned)
             for _ in take_translations(
                 project,
                 reading,
@@ -247,7 +192,7 @@ async def read_repository(
                 await breathe()
 
         await take(reading.left)
-        if memo and (doubted := _doubted(project, reading, memo, is_new=known is None)):
+        if memo and (doubted := doubted_files(project, reading, memo, is_new=known is None)):
             notices = list(reading.notices)
             await take(reading.outputs.keys() - doubted)
             reading.notices = notices  # Files with notes have nothing to add.
@@ -277,47 +222,6 @@ def _outputs(config: Config, files: Sequence[SourceFile]) -> dict[str, OutputFil
         for locale, path in (file.targets or dict.fromkeys(locales, file.path)).items():
             outputs.setdefault(path, OutputFile(file.path, [])).locales.append(locale)
     return outputs
-
-
-def _bases(
-    files: Sequence[SourceFile],
-    common: str,
-    settings: Mapping[str, dict[str, str]],
-) -> dict[str, str]:
-    paths = [path for file in files for path in {file.path, *file.targets.values()}]
-    if len(set(paths)) < len(paths):  # One source's file is another's too.
-        return {}
-    return {f.path: digest_of(common, f, settings[f.path]) for f in files}
-
-
-def _note_resting(reading: Reading, planned: Sequence[TranslationFile]) -> None:
-    """In the files that are as they were noted, whatever has become of their sources."""
-    memo = reading.recalled
-    stamps = reading.stamps().own if memo.blocks else {}
-    for one in planned:
-        note, path = memo.notes.get(one.path), one.source.record.path
-        if note and note.awake is not None and note.own_stamp == stamps.get(one.path):
-            if path not in reading.edits:
-                reading.edits[path] = SourceEdit.of(one.source, memo.blocks[path])
-            one.resting = reading.edits[path].same.difference(note.awake)
-
-
-def _doubted(project: Project, reading: Reading, memo: Memo, *, is_new: bool) -> set[str]:
-    """The files to read after all, as their checks relied on another language's changed text."""
-    if not (reading.left and memo.witnesses):
-        return set()
-    if is_new:
-        restore_witnesses(project, memo.witnesses, reading.spared)
-    now = witnesses_of(project, memo.witnesses)
-    changed = {key for key, targets in memo.witnesses.items() if now[key] != targets}
-    doubted = {path for path, note in reading.left.items() if not changed.isdisjoint(note.asked)}
-    if doubted:
-        was_left = reading.left
-        reading.left = Memo(was_left).holding(reading.stamps(), but=doubted)
-        doubted = was_left.keys() - reading.left
-        more = read_lock(reading.contents[LOCK], lambda place: place[0] in doubted)
-        reading.lock = {**(reading.lock or {}), **more}
-    return doubted
 
 
 async def _has_had_a_lock(folder: Folder) -> bool:

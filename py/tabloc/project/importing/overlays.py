@@ -63,14 +63,20 @@ def note_overlays(project: Project, asked_for: Collection[str] = ()) -> None:
                 project.files.save(replace(source, inherits=inherits[source.id]))
 
 
-def may_infer_overlays(project: Project) -> bool:
-    """Whether it takes the texts of all files to tell what some language inherits."""
+def showing_overlays(project: Project, *, lacks_texts: bool) -> set[str]:
+    """The languages that have to be read to tell which of them inherit.
+
+    A variant of the source's language is compared with all others, if the project `lacks_texts`.
+    """
     settings = project.settings
-    return any(
-        settings.of(locale).fallback == ""
-        and base_of(locale, settings.source_locale, settings.locales)
+    in_doubt = {
+        language(locale)
         for locale in settings.locales
-    )
+        if settings.of(locale).fallback == ""
+        and base_of(locale, settings.source_locale, settings.locales)
+    }
+    is_all = lacks_texts and language(settings.source_locale) in in_doubt
+    return {locale for locale in settings.locales if is_all or language(locale) in in_doubt}
 
 
 def _possible_bases(project: Project, sources: Sequence[FileRecord], locale: str) -> dict[int, str]:

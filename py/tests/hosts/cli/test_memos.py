@@ -177,6 +177,20 @@ def test_a_run_looks_only_at_the_source_texts_that_changed(tabloc, compared, mon
     assert json.loads(compared("translate", "--json").out)["obsolete"] == []
 
 
+def test_a_possible_overlay_is_read_with_its_base(tabloc, compared, read):
+    swap("tabloc.toml", '"de", "pl"]', '"de", "de-AT", "pl"]')
+    put("de-AT/a.json", ared="Öffnen Sie jetzt die Mappe ared")
+    for command in reversed(COMMANDS):
+        tabloc(*command)
+    put("de/b.json", bred="Öffnen Sie bitte den Ordner bred")
+    tabloc("translate")
+    assert json.loads(compared("status", "--json").out)["locales"][1]["inherited"] == 32
+    read.clear()
+    put("de/b.json", bred="Öffnen Sie nun den Ordner bred")
+    tabloc("translate")
+    assert {path.partition("/")[0] for path in read} == {"de", "de-AT"}
+
+
 def test_an_answer_is_repeated_without_opening_a_project(tabloc, team, monkeypatch):
     commands = [("translate",), ("status",), ("check",)]
     answers = [tabloc(*command) for command in commands]

@@ -14,6 +14,7 @@ from tabloc.project.project import Project
 from tabloc.project.quality.auditing import LocatedFinding, TranslatedFile
 from tabloc.repository.memo import Memo
 from tabloc.repository.reading import Reading
+from tabloc.repository.sparing import memo_of, settled
 from tabloc.store.files import FileRecord
 
 _FORMS = {"f": FORMAL, "i": INFORMAL, "n": ""}
@@ -96,9 +97,9 @@ class CheckNotes:
                 },
                 "addresses": {one.locale: self.address(one.locale) for one in own},
             }
-            for path, own in self._reading.settled().items()
+            for path, own in settled(self._reading).items()
         }
-        return self._reading.memo(self._project, notes)
+        return memo_of(self._reading, self._project, notes)
 
 
 def _noted(each: LocatedFinding) -> object:

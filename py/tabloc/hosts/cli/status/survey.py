@@ -15,6 +15,7 @@ from tabloc.project.configuring import configure
 from tabloc.project.quality.checking import paused
 from tabloc.repository.memo import is_vouched_for
 from tabloc.repository.reading import Reading, read_repository
+from tabloc.repository.sparing import memo_of, settled
 from tabloc.repository.status import RepositoryStatus, TextPlace, Undone, refused_texts, status_of
 from tabloc.tracking.changes import Trace, since_ledger
 from tabloc.tracking.pruning import Prunable, prunable
@@ -33,7 +34,9 @@ async def survey(root: Path, memos: Memos) -> tuple[Reading, RepositoryStatus, l
             raise TablocError("tabloc.toml names no target language. Run `tabloc init --to de,fr`.")
         found, obsolete = status_of(reading, refused), prunable(reading.translations)
         async with project.reading():
-            memo = reading.memo(project, _notes(reading, found, obsolete) if memos.are_kept else {})
+            memo = memo_of(
+                reading, project, _notes(reading, found, obsolete) if memos.are_kept else {}
+            )
     memos.keep(memo)
     for path, note in reading.left.items():
         reading.traces |= {(path, c): Trace(*trace) for c, trace in note.found["traces"].items()}
@@ -77,7 +80,7 @@ def _notes(reading: Reading, found: RepositoryStatus, obsolete: list[Prunable]) 
             "undone": [],
             "obsolete": [],
         }
-        for path, own in reading.settled().items()
+        for path, own in settled(reading).items()
         if all(map(is_vouched_for, own))
     }
     for kind, texts in (("undone", found.undone), ("obsolete", obsolete)):

@@ -19,6 +19,7 @@ from tabloc.project.runs.selection import chosen_provider
 from tabloc.repository.folder import LOCK
 from tabloc.repository.memo import FileNote, Memo
 from tabloc.repository.reading import Reading
+from tabloc.repository.sparing import memo_of, settled
 from tabloc.repository.writing import Rendered, Update
 from tabloc.store.blocks import Skip
 from tabloc.tools.pseudo_translate import PSEUDO, pseudo_need
@@ -56,7 +57,7 @@ async def keep_resting(
         left_over[text.path].append(text)
     written = {path: file.export.data for path, file in rendered.items() if file.is_changed}
     async with project.reading():
-        for path, own in reading.settled().items():
+        for path, own in settled(reading).items():
             file = rendered.get(path)
             if not file or any((file.export.source.path, t.locale) in unsettled for t in own):
                 continue
@@ -67,7 +68,7 @@ async def keep_resting(
                 if path != file.export.source.path:
                     awake[path] = _awake(project, own[0], file.export)
         written |= {LOCK: update.lock} if update.lock else {}
-        memo = reading.memo(project, notes, written, awake)
+        memo = memo_of(reading, project, notes, written, awake)
     memos.keep(memo, flags, keep_machine, memos.database())
 
 
