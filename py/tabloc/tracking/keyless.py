@@ -35,6 +35,11 @@ RESHAPED = (
     "More than the wording of this file was edited by hand, and writing it again would undo that,"
     " so it is left untouched. The new wording is saved; move the file away to have it rewritten."
 )
+EDITED_REPEAT = (
+    "A line of its table of contents, or a cross-reference, was reworded by hand. Writing it again"
+    " would undo that, so it is left untouched. Give the heading the same words, or update the"
+    " field in Word."
+)
 HOMELESS = (
     "A person's translation in it is of a text that has left the source, so it is left untouched."
     " Prune to drop that text, or delete it from the file."

@@ -6,12 +6,13 @@ which text it came `after`, what the source was `like`, and what `layout` stood 
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from tabloc.formats.base import Document, Found, Output
+from tabloc.formats.keyless import KeylessDocument, RepeatedWords
 from tabloc.formats.prose.document import ProseDocument
 from tabloc.formats.registry import format_by_id, read_document
 from tabloc.model.blocks import Block
@@ -111,6 +112,38 @@ def with_frame(entries: list[LedgerEntry], source: Document) -> list[LedgerEntry
     return [entries[0]._replace(flags=flags), *entries[1:]]
 
 
+def with_repeats(entries: list[LedgerEntry], written: Document) -> list[LedgerEntry]:
+    """A heading's entry says how the file repeats it, so that an edit there can be told."""
+    stamps: dict[Block, set[str]] = defaultdict(set)
+    for repeat in _repeats_in(written):
+        stamps[repeat.heading].add(_repeat_stamp(repeat))
+    return [
+        entry._replace(flags=(*entry.flags, f"repeats={','.join(sorted(stamps[block]))}"))
+        if block in stamps
+        else entry
+        for entry, block in zip(entries, written.blocks, strict=True)
+    ]
+
+
+def _repeats_in(document: Document) -> Iterable[RepeatedWords]:
+    return document.repeated_words() if isinstance(document, KeylessDocument) else ()
+
+
+def _repeat_stamp(repeat: RepeatedWords) -> str:
+    return fingerprint(" ".join(repeat.words.split()))[:8]
+
+
+def _has_edited_repeat(written: Document, entries: Sequence[LedgerEntry | None]) -> bool:
+    """One that says neither what was written, nor what its heading says now."""
+    by_block = dict(zip(written.blocks, entries, strict=True))
+    return any(
+        _repeat_stamp(repeat) not in stamps
+        for repeat in _repeats_in(written)
+        if (entry := by_block.get(repeat.heading)) and (stamps := entry.value("repeats"))
+        if not repeat.agrees
+    )
+
+
 def with_text(entry: LedgerEntry, runs: Runs) -> LedgerEntry:
     """For a translation that cannot be read back from its file, the ledger holds the text too."""
     flags = (flag for flag in entry.flags if "=" not in flag)
@@ -165,6 +198,8 @@ def pair(translation: TranslationFile, written: Document) -> None:
             translation.texts.clear()
             translation.homeless.clear()
             return
+    elif _has_edited_repeat(written, entries):
+        translation.problem = keyless.EDITED_REPEAT
     frames = {entry.value("frame") for entry in ledger} - {""}
     kept = [p for n, p in zip(entries, places, strict=True) if n and n.key[:1] != REGROUPED]
     translation.lags = kept != sorted({place for place in kept if place is not None})

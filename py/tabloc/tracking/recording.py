@@ -155,6 +155,7 @@ def _prose_entries(
         mark = own_pages.paired_mark(source.document, written, places)
         return [*prose.placed(entries, behind, []), mark]
     entries = prose.placed(entries, behind, prose.layout_of(written, translation.locale))
+    entries = prose.with_repeats(entries, written)
     has_frame = any(entry.value("frame") for entry in translation.entries)
     if has_frame or translation.lags or data != translation.data:
         entries = prose.with_frame(entries, source.document)

@@ -14,6 +14,7 @@ from tabloc.formats.docx.numbers import note_numbers
 from tabloc.formats.docx.repeats import Repeat
 from tabloc.formats.docx.styles import StyleSheet, inside, value_of
 from tabloc.formats.docx.writer import WordWriter
+from tabloc.formats.keyless import RepeatedWords
 from tabloc.formats.ooxml.document import (
     PackageDocument,
     RunWriter,
@@ -193,6 +194,12 @@ class WordDocument(PackageDocument):
                 )
                 if items != repeat.items:
                     yield repeat, items
+
+    def repeated_words(self) -> Iterator[RepeatedWords]:
+        for repeats in self.repeats.values():
+            for repeat in repeats:
+                if found := self._paragraphs.get(repeat.heading):
+                    yield RepeatedWords(found[0], repeat.words, repeat.agrees_with(found[1]))
 
     def _derived(
         self, part: XmlPart, targets: Mapping[str, Runs], writer: RunWriter

@@ -24,6 +24,19 @@ class Repeat(NamedTuple):
     items: list[Item]
     is_entry: bool = False
 
+    @property
+    def words(self) -> str:
+        """Without the page, which Word changes."""
+        text = plain_text(self.items)
+        return (_PAGE.sub("", text) if self.is_entry else text).strip()
+
+    def agrees_with(self, heading: Paragraph) -> bool:
+        title = plain_text(heading.items_of(heading.source)).strip()
+        return any(
+            line.endswith(title) and (line == title or _NUMBER.fullmatch(line[: -len(title)]))
+            for line in (self.words, plain_text(self.items).strip())
+        )
+
     def following(self, heading: Paragraph, target: Runs, labels: Mapping[str, str]) -> list[Item]:
         """`labels` has the translations of list labels, with which an entry may start."""
         text, old = plain_text(self.items), plain_text(heading.items_of(heading.source)).strip()
