@@ -85,7 +85,12 @@ def _spliced(translation: TranslationFile, page: OwnPage, outputs: Mapping[str, 
             expected += ((2 * at, place, fresh_stamps[place]) for place in lacking)
     expected.sort(key=lambda text: text[0])
     data = theirs.encoded(_applied(theirs.text, edits))
-    if prose.stamps_of(prose.as_document(translation, data)) != [text[2] for text in expected]:
+    result = prose.as_document(translation, data)
+    assert isinstance(result, ProseDocument)
+    data = result.with_needs_of("\n".join(edit.new_text for edit in edits), fresh)
+    if data != result.data:
+        result = prose.as_document(translation, data)
+    if prose.stamps_of(result) != [text[2] for text in expected]:
         raise _NoPlaceError
     return Spliced(data, [text[1] for text in expected])
 

@@ -243,3 +243,42 @@ def test_swapped_paragraphs_are_paired_crosswise_as_drafts(mode, one, other, ein
     assert mode.translate() == [] and mode.read() == theirs
     ours, page = (read_document(text.encode(), ReadOptions(PAGE)) for text in (source, theirs))
     assert pair_texts(ours, page).places[-2:] == [len(ours.blocks) - 1, len(ours.blocks) - 2]
+
+
+BADGE = "import Badge from '@theme/Badge';"
+TABS = "import Tabs from '@theme/Tabs';"
+NOTE_JSX = "export const Note = () => <Badge>Don't</Badge>;"
+FRONT = "---\nid: soil\n---\n\n"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "ours", "theirs", "gained", "used"),
+    [
+        ("mdx", f"{TABS}\n{BADGE}\n\n", "", f"{BADGE}\n\n", "Badge"),
+        ("mdx", f"{FRONT}{BADGE}\n\n", FRONT, f"{FRONT}{BADGE}\n\n", "Badge"),
+        ("mdx", f"{BADGE}\n\n", f"{BADGE}\n\n", f"{BADGE}\n\n", "Badge"),
+        ("md", f"{TABS}\n{BADGE}\n\n", f"{TABS}\n\n", f"{TABS}\n{BADGE}\n\n", "Badge"),
+        ("mdx", "import { A, B } from 'ui';\n\n", "", "import { B } from 'ui';\n\n", "B"),
+        ("mdx", f"{BADGE}\n\n{NOTE_JSX}\n\n", "", f"{BADGE}\n{NOTE_JSX}\n\n", "Note"),
+        (
+            "md",
+            "<script setup>\nimport Badge from './Badge.vue'\n</script>\n\n",
+            "",
+            "<script setup>\nimport Badge from '../en/Badge.vue'\n</script>\n\n",
+            "Badge",
+        ),
+    ],
+)
+def test_a_new_text_brings_the_imports_that_it_needs(
+    repository, suffix, ours, theirs, gained, used
+):
+    page, german = f"docs/en/soil.{suffix}", "# Boden\n\nDen Kompost etwa 20 cm tief untergraben.\n"
+    source = f"{ours}# Soil\n\nDig the compost in, about 20 cm deep.\n"
+    files = {page: source, f"docs/de/soil.{suffix}": theirs + german, "docs/en/Badge.vue": ""}
+    assert repository.start(page, f"docs/{{locale}}/soil.{suffix}", files) == []
+    assert repository.read() == theirs + german
+    repository.write({page: f"{source}\nWear <{used} /> gloves.\n"})
+    assert len(repository.translate()) == 1
+    head, _, added = repository.read().partition(german)
+    assert head == gained and f"<{used} />" in added
+    assert repository.translate() == [] and frozen(repository) == 0

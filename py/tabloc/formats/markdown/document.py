@@ -19,6 +19,7 @@ class MarkdownDocument(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions, *, mdx: bool) -> None:
         file = TextFile(data)
         front = self._front = FrontMatter(file)
+        self.front_matter_end = front.end
         self.parser = Parser(mdx, _AS_VERSION_1 in options.settings)
         self.body = MarkdownReader(file, self.parser, front.end)
         super().__init__(data, options, file, [*front.passages, *self.body.passages])
@@ -29,6 +30,13 @@ class MarkdownDocument(ProseDocument):
         """As the first release read it, which took some of the generators' syntax for text."""
         options = replace(self.options, settings={**self.options.settings, _AS_VERSION_1: ""})
         return MarkdownDocument(self.data, options, mdx=self.parser.mdx)
+
+    def with_needs_of(self, added: str, source: ProseDocument) -> bytes:
+        if not (isinstance(source, MarkdownDocument) and source.body.modules):
+            return self.data
+        from tabloc.formats.markdown.imports import with_imports  # Slow to import.
+
+        return self.encoded(with_imports(self, source, added))
 
     def _code_spans(self) -> Sequence[tuple[int, int]]:
         return self.body.code

@@ -12,6 +12,7 @@ from tabloc.formats.base import MAX_NESTING
 from tabloc.formats.html.elements import Elements
 from tabloc.formats.html.reader import attribute_passages, text_passages
 from tabloc.formats.html.scanner import scan
+from tabloc.formats.markdown.block_rules import MODULE
 from tabloc.formats.markdown.jsx import Jsx
 from tabloc.formats.markdown.parser import Parser, destination_parts, has_anchor
 from tabloc.formats.markdown.spelling import Place, spell_title
@@ -27,6 +28,7 @@ _DIRECTIVE_TITLE = re.compile(
     re.VERBOSE,
 )
 _ADMONITION_TITLE = re.compile(r'(?:!!!|\?\?\?|===)[^"]*"(.+)"')
+_VUE_SCRIPT = re.compile(r"<script\b(?=[^<>]*\bsetup\b)[^<>]*>\s*+(.*\S)\s*</script>", re.DOTALL)
 _DEFINITION_LABEL = re.compile(r"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 
 
@@ -42,6 +44,8 @@ class MarkdownReader:
         """The spans of the anchors that in-page links name."""
         self.code: list[tuple[int, int]] = []
         """The spans of the blocks of code."""
+        self.modules: list[tuple[int, int]] = []
+        """The spans of JavaScript whose names the page can use."""
         self.implied_labels: list[tuple[int, int, int, str]] = []
         """For `![label]`: where its text starts and ends, where it ends, and its end in full."""
         self._lines = LINE_END.split(file.text[start:].replace("\0", "\ufffd"))
@@ -58,12 +62,20 @@ class MarkdownReader:
         if token.nesting > 0 and token.level >= MAX_NESTING:
             raise self._file.error(TOO_DEEP, self._starts[line])
         if token.type == "html_block":
-            self._html(self._excerpt(token.content, line))
+            excerpt = self._excerpt(token.content, line)
+            self._html(excerpt)
+            if script := _VUE_SCRIPT.match(token.content):
+                self.modules.append(
+                    (excerpt.in_file(script.start(1)), excerpt.in_file(script.end(1)))
+                )
+        elif token.type == "verbatim" and MODULE.match(token.content):
+            self.modules.append(self._lines_of(*token.map))
         elif token.type == "jsx":
             self._jsx(self._excerpt(token.content, line))
         elif token.type in ("fence", "code_block") and token.info.strip() != "mdx-code-block":
-            last = token.map[1] - 1
-            self.code.append((self._starts[line], self._starts[last] + len(self._lines[last])))
+            self.code.append(self._lines_of(*token.map))
+        elif token.type == "fence" and MODULE.match(token.content):
+            self.modules.append(self._lines_of(line + 1, line + 1 + token.content.count("\n")))
         elif token.type == "definition":
             self._definition(*token.map)
         elif self._elements.hidden:
@@ -74,6 +86,9 @@ class MarkdownReader:
             self._title(_ADMONITION_TITLE, line)
         elif token.type == "inline" and token.content:
             self._inline(token.content, line, before)
+
+    def _lines_of(self, first: int, stop: int) -> tuple[int, int]:
+        return self._starts[first], self._starts[stop - 1] + len(self._lines[stop - 1])
 
     def _excerpt(self, content: str, first_line: int) -> Excerpt:
         """Each line of a block's content is the end of a line in the file."""

@@ -77,6 +77,10 @@ class ProseDocument(KeylessDocument):
         """Another version of `text`, saved as this one is."""
         return self._file.written(text).data
 
+    def with_needs_of(self, added: str, source: "ProseDocument") -> bytes:
+        """With what else of `source` is needed by the text that was `added` from there."""
+        return self.data
+
     def _edits(self, outputs: Mapping[str, Output]) -> tuple[list[ProseEdit], tuple[str, ...]]:
         """The edits that write `outputs`, and a notice for each one that cannot be written."""
         edits: list[ProseEdit] = []
