@@ -151,6 +151,7 @@ def test_without_the_picker_an_upload_gives_a_zip(site, chromium, server, tmp_pa
     def translate_and_unpack():
         tab.translate()
         tab.button("Write changes…").click()
+        tab.field("Upload the folder").set_input_files(repo.root)
         with tab.page.expect_download() as pending:
             tab.submit("Download zip")
         with zipfile.ZipFile(io.BytesIO(Path(pending.value.path()).read_bytes())) as archive:

@@ -42,6 +42,25 @@ async def test_a_second_zip_needs_the_files_again(tab):
     assert "Öffnen" not in (await tab.changes()).get(GERMAN, "")
 
 
+async def test_the_first_zip_keeps_what_was_edited_on_disk_after_the_upload(tab):
+    await tab.upload(FILES | {GERMAN: '{"open": "Öffnen"}'})
+    await tab.edit("save", "<b>Das</b> sichern")
+    await tab.do("folder_writing.begin")
+    assert "folder again" in tab.pushed["dialog"]
+    await tab.upload(FILES | {GERMAN: '{"open": "Aufmachen"}'})
+    written = (await tab.changes())[GERMAN]
+    assert "Aufmachen" in written and "sichern" in written
+
+
+async def test_a_dialog_that_was_left_open_gives_no_zip(tab, monkeypatch):
+    await tab.upload(FILES)
+    await tab.do("folder_writing.show")
+    later = time.time() + 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    await tab.do("folder_writing.write")
+    assert "folder again" in tab.pushed["dialog"] and "download" not in tab.pushed
+
+
 async def test_an_old_upload_is_not_written_from(tab, monkeypatch):
     await tab.upload(FILES)
     later = time.time() + 3600

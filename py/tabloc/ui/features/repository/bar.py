@@ -21,6 +21,6 @@ async def view(app: App) -> h.Node:
         h.div(".notice-actions")[
             button("Layout…", "folder.correct", kind="quiet small", disabled=busy),
             button("Read again", "folder.again", kind="small", disabled=busy),
-            button("Write changes…", "folder_writing.show", kind="small", disabled=busy),
+            button("Write changes…", "folder_writing.begin", kind="small", disabled=busy),
         ],
     ]

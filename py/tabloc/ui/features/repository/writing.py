@@ -34,6 +34,15 @@ class Shown:
 
 
 @action
+async def begin(app: App, form: FormData) -> None:
+    """An upload cannot show what was edited since, so a zip is made only from a new one."""
+    attachment = app.workspace.state(folder.Attachment)
+    if attachment.opened and not attachment.opened.in_place:
+        attachment.opened = None
+    await show(app, form)
+
+
+@action
 async def show(app: App, form: FormData) -> None:
     """Reads first, so that what was edited on disk meanwhile is taken in."""
     workspace, prune = app.workspace, form.flag("prune")
@@ -137,6 +146,8 @@ async def write(app: App, form: FormData) -> None:
     if attachment.opened is None or update is None or not is_current:
         raise TablocError("Look at the changes again first.")
     opened = attachment.opened
+    if opened.is_outdated:
+        return await begin(app, form)
     if opened.in_place:
         async with attachment.turn:
             await _write_in_place(app, opened, update)
@@ -146,7 +157,7 @@ async def write(app: App, form: FormData) -> None:
         app.toast(f"Downloaded {name}. Unpack it over the folder.", "success")
         attachment.opened = None  # Once the zip is unpacked, the upload is out of date.
     workspace.state(Shown).update = None
-    app.close_dialog()
+    return app.close_dialog()
 
 
 async def _write_in_place(app: App, opened: folder.Opened, update: Update) -> None:
