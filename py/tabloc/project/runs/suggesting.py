@@ -4,6 +4,7 @@ They are shown, and never applied.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tabloc.errors import TablocError
 from tabloc.model.runs import Runs
@@ -15,20 +16,30 @@ from tabloc.project.project import Project
 from tabloc.project.runs.hinting import briefing_of
 from tabloc.project.runs.running import Access, translator_for, wait_for_same_recipe
 from tabloc.project.runs.selection import Selection, chosen_provider, scope_of
-from tabloc.providers.base import Item, Provider
+from tabloc.providers.base import Batch, Item, Provider
+from tabloc.providers.estimates import expected_usage
 from tabloc.providers.llm import LanguageModel
 from tabloc.providers.opinions import AlternativesTask, for_task
+from tabloc.providers.prices import price_of
 from tabloc.store.blocks import Skip
 from tabloc.tools.briefing import Brief, Briefing
 from tabloc.tools.pseudo_translate import PSEUDO
 from tabloc.tools.reviewing import shown_forms
 from tabloc.tools.vetting import Vetting, vet_of
-from tabloc.translator.answers import Answer, Failure, Result
+from tabloc.translator.answers import Answer, Failure, Result, as_sent
 from tabloc.translator.client import ProviderClient
 from tabloc.translator.translator import Translator
 
 LONGEST_WISH = 200
 _ALTERNATIVES = 3
+
+
+class _Question(NamedTuple):
+    provider: Provider
+    row: Row
+    brief: Brief
+    versions: Sequence[Sequence[Item]]
+    """Of the brief's items, one for each answer that is wanted."""
 
 
 def can_suggest(project: Project, row: Row) -> bool:
@@ -54,12 +65,21 @@ def saved_suggestion(project: Project, row: Row) -> Runs:
 
 async def suggest(project: Project, access: Access, locale: str, row_id: int) -> Runs:
     async with project.writing():
-        rows = [row for row in rows_at(project, locale, [row_id]) if can_suggest(project, row)]
-        if not rows:
-            raise TablocError("This text no longer waits for a review.")
-        provider = chosen_provider(project, locale)
-        brief = await _hinted_brief(project, provider, rows[0])
-        return (await _ask(project, provider, access, rows[0], brief, [brief.items]))[0]
+        return (await _ask(project, access, await _for_suggestion(project, locale, row_id)))[0]
+
+
+async def suggestion_cost(project: Project, locale: str, row_id: int) -> float | None:
+    async with project.reading():
+        return _cost(project, await _for_suggestion(project, locale, row_id))
+
+
+async def _for_suggestion(project: Project, locale: str, row_id: int) -> _Question:
+    rows = [row for row in rows_at(project, locale, [row_id]) if can_suggest(project, row)]
+    if not rows:
+        raise TablocError("This text no longer waits for a review.")
+    provider = chosen_provider(project, locale)
+    brief = await _hinted_brief(project, provider, rows[0])
+    return _Question(provider, rows[0], brief, [brief.items])
 
 
 def alternatives_provider(project: Project, locale: str) -> Provider:
@@ -77,26 +97,46 @@ async def alternatives(
     if len(wish) > LONGEST_WISH:
         raise TablocError(f"A wish can have at most {LONGEST_WISH} characters.")
     async with project.writing():
-        row = next(filter(has_alternatives, rows_at(project, locale, [row_id])), None)
-        if row is None:
-            raise TablocError("This text is excluded, or no longer in the project.")
-        provider = alternatives_provider(project, locale)
-        target = row.target
-        own = target.runs if target and target.origin.maker is not Maker.PSEUDO else ()
-        brief = await _hinted_brief(project, provider, row, own)
-        versions = [brief.items]
-        if isinstance(provider, LanguageModel):
-            forms = shown_forms(brief, own, glossary_of(project), locale)
-            versions = [
-                [
-                    item._replace(translation=form.translation, alternative=number, wish=wish)
-                    for item, form in zip(brief.items, forms, strict=True)
-                ]
-                for number in range(1, _ALTERNATIVES + 1)
+        question = await _for_alternatives(project, locale, row_id, wish)
+        found = await _ask(project, access, question)
+    return question.row, [runs for runs in dict.fromkeys(found) if runs != _own(question.row)]
+
+
+async def alternatives_cost(project: Project, locale: str, row_id: int) -> float | None:
+    """An estimate, or None if the price is unknown."""
+    async with project.reading():
+        return _cost(project, await _for_alternatives(project, locale, row_id, ""))
+
+
+def _cost(project: Project, question: _Question) -> float | None:
+    provider, row, _, versions = question
+    items = [as_sent(provider, item) for one in versions for item in one]
+    batch = Batch(project.source_locale_of(row.block), row.locale, items)
+    price = price_of(provider, project.settings.price_for(row.locale))
+    return price.cost(expected_usage(provider, batch)) if price else None
+
+
+def _own(row: Row) -> Runs:
+    return row.target.runs if row.target and row.target.origin.maker is not Maker.PSEUDO else ()
+
+
+async def _for_alternatives(project: Project, locale: str, row_id: int, wish: str) -> _Question:
+    row = next(filter(has_alternatives, rows_at(project, locale, [row_id])), None)
+    if row is None:
+        raise TablocError("This text is excluded, or no longer in the project.")
+    provider = alternatives_provider(project, locale)
+    brief = await _hinted_brief(project, provider, row, _own(row))
+    versions = [brief.items]
+    if isinstance(provider, LanguageModel):
+        forms = shown_forms(brief, _own(row), glossary_of(project), locale)
+        versions = [
+            [
+                item._replace(translation=form.translation, alternative=number, wish=wish)
+                for item, form in zip(brief.items, forms, strict=True)
             ]
-        provider = for_task(provider, AlternativesTask())
-        found = await _ask(project, provider, access, row, brief, versions)
-    return row, [runs for runs in dict.fromkeys(found) if runs != own]
+            for number in range(1, _ALTERNATIVES + 1)
+        ]
+    return _Question(for_task(provider, AlternativesTask()), row, brief, versions)
 
 
 async def _hinted_brief(project: Project, provider: Provider, row: Row, like: Runs = ()) -> Brief:
@@ -106,15 +146,9 @@ async def _hinted_brief(project: Project, provider: Provider, row: Row, like: Ru
         return await briefing.hinted(row.block, row.locale, brief)
 
 
-async def _ask(
-    project: Project,
-    provider: Provider,
-    access: Access,
-    row: Row,
-    brief: Brief,
-    versions: Sequence[Sequence[Item]],
-) -> list[Runs]:
-    """The text of each version of the brief's items that passes the gate. At least one does."""
+async def _ask(project: Project, access: Access, question: _Question) -> list[Runs]:
+    """The text of each version that passes the gate. At least one does."""
+    provider, row, brief, versions = question
     if project.database.jobs:
         raise TablocError("A job is running. Ask again when it has finished.")
     await wait_for_same_recipe(project, provider)

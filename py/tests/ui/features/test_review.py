@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from tabloc.errors import TablocError
 from tabloc.project.configuring import configure
+from tabloc.providers.prices import Price
 
 
 @pytest.fixture
@@ -33,3 +36,13 @@ async def test_alternatives_name_a_new_host_first(tab, server):
     assert ("has not sent any text" in tab.pushed["dialog"], server.calls) == (True, [])
     await tab.do("alternatives.ask", host=f"127.0.0.1:{server.port}", **address)
     assert tab.text("alternatives.panel").count("CLOSE IT") == 3
+
+
+async def test_alternatives_show_their_price_first(tab, server):
+    address, costs = await tab.address("b"), []
+    for price in (None, Price(1000, 1000), Price(2000, 2000)):
+        await configure(tab.app.workspace.project, price=price)
+        await tab.do("alternatives.show", **address)
+        costs += re.findall(r"Estimated cost: <strong>\$?(.+?)<", tab.pushed["dialog"])
+    assert costs[0] == "unknown" and server.calls == []
+    assert float(costs[2]) == pytest.approx(2 * float(costs[1]), abs=0.02) and float(costs[1]) > 0.1

@@ -16,9 +16,10 @@ from tabloc.project.memory import opened_memory
 from tabloc.project.project import Project
 from tabloc.project.runs.running import client_for
 from tabloc.project.runs.selection import chosen_provider
-from tabloc.project.runs.suggesting import can_suggest, saved_suggestion, suggest
+from tabloc.project.runs.suggesting import can_suggest, saved_suggestion, suggest, suggestion_cost
 from tabloc.ui.components import badge, button, dialog, runs_view
 from tabloc.ui.components.diff import diff_view
+from tabloc.ui.components.money import estimate
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import (
@@ -123,7 +124,11 @@ async def ask(app: App, form: FormData) -> None:
     client.check()
     if project.settings.is_new_host(client.host):
         if form.text("host") != client.host:
-            body = h.p[f"This project has not sent any text to {client.host} before."]
+            cost = await suggestion_cost(project, form["locale"], form["row"])
+            body = [
+                h.p["It will go to ", estimate(client.host, provider, cost), "."],
+                h.p["This project has not sent any text there before."],
+            ]
             args = {"row": form["row"], "locale": form["locale"], "host": client.host}
             title = "Send this text?"
             return app.show(dialog(title, body, action="matches.ask", args=args, submit="Send"))

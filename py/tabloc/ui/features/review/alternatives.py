@@ -11,12 +11,14 @@ from tabloc.project.runs.running import client_for
 from tabloc.project.runs.suggesting import (
     LONGEST_WISH,
     alternatives,
+    alternatives_cost,
     alternatives_provider,
     has_alternatives,
 )
 from tabloc.providers.llm import LanguageModel
 from tabloc.ui.components import button, dialog, notice, runs_view, text_input
 from tabloc.ui.components import field as labelled
+from tabloc.ui.components.money import estimate
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, use_text
@@ -69,7 +71,9 @@ async def show(app: App, form: FormData) -> None:
     client.check()
     host = client.host
     wish = text_input("wish", placeholder="shorter", maxlength=LONGEST_WISH, autofocus=True)
+    cost = await alternatives_cost(project, form["locale"], form["row"])
     body = [
+        h.p["This text will go to ", estimate(host or provider.label, provider, cost), "."],
         labelled("Wish", wish, "Optional. Asking the same again costs nothing.")
         if isinstance(provider, LanguageModel)
         else h.p[f"{provider.label} gives one translation, and takes no wish."],
