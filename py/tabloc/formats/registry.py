@@ -132,7 +132,7 @@ _NOT_RECOGNISED = (
 # These say little about what is inside, so the content decides first.
 _GENERIC_EXTENSIONS = {"xml", "json", "txt"}
 # Qt's `.ts` is XML, so it starts with `<`, after any byte order mark.
-_TYPESCRIPT = re.compile(rb"[\s\0\x80-\xff]*+[^<]")
+_TYPESCRIPT = re.compile(rb"[\s\0\x80-\xff]*+(?!<)")
 
 
 def format_by_id(format_id: str) -> Format:

@@ -195,3 +195,8 @@ def test_an_export_in_another_language_is_not_a_source(names):
 def test_a_menus_ties_are_not_texts():
     menu = '[[main]]\nname = "Docs"\npageRef = "docs"\nparent = "top"\n[main.params]\nicon = "book"'
     assert [block.id for block in read("menus.en.toml", menu).blocks] == ["main.0.name"]
+
+
+@pytest.mark.parametrize("source", ["", "\n"])
+def test_an_empty_typescript_file_is_not_taken_for_qts(source):
+    assert read("en.ts", source).blocks == []
