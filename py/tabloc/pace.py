@@ -27,11 +27,16 @@ def tired() -> bool:
 
 
 async def breathe() -> None:
-    global _rested_at
     if tired():
-        await asyncio.sleep(_REST_SECONDS)
-        await stand_aside()
-        _rested_at = time.monotonic()
+        await give_way()
+
+
+async def give_way() -> None:
+    """To whatever is waiting, and to the page's messages."""
+    global _rested_at
+    await asyncio.sleep(_REST_SECONDS)
+    await stand_aside()
+    _rested_at = time.monotonic()
 
 
 async def stand_aside() -> None:

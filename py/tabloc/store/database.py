@@ -41,6 +41,7 @@ class Database:
         self._commits = 0
         self._commits_to_texts = 0
         self._durable = 0
+        self._awaited = 0
         self._flushing: asyncio.Task[None] | None = None
         self._switching = asyncio.Lock()
         self._users = 0
@@ -233,10 +234,15 @@ class Database:
     async def flush(self, *, with_journal: bool = True) -> None:
         """Wait until all that is committed is durable. Callers share flushes."""
         wanted = self._commits if with_journal else self._commits_to_texts
+        self._awaited = max(self._awaited, wanted)
         while self._durable < wanted:
-            if self._flushing is None:
-                self._flushing = asyncio.create_task(self._flush_once())
-            await asyncio.shield(self._flushing)
+            await asyncio.shield(self._flushing or self._start_flush())
+
+    def _start_flush(self) -> asyncio.Task[None]:
+        self._flushing = asyncio.create_task(self._flush_once())
+        # A failure that nobody awaited is met again by the next caller.
+        self._flushing.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return self._flushing
 
     async def _flush_once(self) -> None:
         covered = self._commits
@@ -245,6 +251,8 @@ class Database:
         finally:
             self._flushing = None
         self._durable = covered
+        if self._awaited > covered:
+            self._start_flush()  # Ahead of all the work that waited for this one.
         self._announce()
 
     def setting(self, name: str) -> Any:

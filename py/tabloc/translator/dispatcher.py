@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tabloc.errors import TablocError, safe_message
-from tabloc.pace import stand_aside
+from tabloc.pace import give_way, stand_aside
 from tabloc.providers.base import NO_HINTS, Batch, Fault, ProviderError, Reply
 from tabloc.providers.hinting import references
 from tabloc.store.journal import STOPPED_UNSENT, CallEnding, Channel, Journal, Outcome, SavedResult
@@ -159,8 +159,9 @@ class Dispatcher:
         """Returns the error if the call as a whole failed. Otherwise every text is dealt with."""
         await stand_aside()
         meter, throttle = self.meter, self.throttle
+        whole = batch_of(texts, self.client.provider.limits)  # Now, not while a slot stands empty.
         async with throttle.slot():
-            if not (batch := await self._affordable(texts, meter)):
+            if not (batch := await self._affordable(texts, whole, meter)):
                 return None
             held, reply = meter.hold(batch), None
             try:
@@ -192,9 +193,10 @@ class Dispatcher:
             return False
         return meter is self.meter and all(text.wanted for text in texts)
 
-    async def _affordable(self, texts: list[PendingText], meter: CostMeter) -> Batch | None:
+    async def _affordable(
+        self, texts: list[PendingText], batch: Batch, meter: CostMeter
+    ) -> Batch | None:
         """The call to make. None if the texts went back to the queue."""
-        batch = batch_of(texts, self.client.provider.limits)
         while self._is_due(texts, meter) and meter.should_wait(batch):
             await self._wake.wait()
         if not self._is_due(texts, meter):
@@ -216,6 +218,7 @@ class Dispatcher:
             hints = [{**(one or {}), "weights": weights} for one in hints]
         requests = self._journal.add_requests(texts[0].channel, [t.ask for t in texts], hints)
         await self._journal.database.flush()
+        await stand_aside()
         return requests
 
     async def _close(
@@ -252,7 +255,7 @@ class Dispatcher:
     async def _accept(
         self, texts: list[PendingText], requests: range, reply: Reply, cost: float | None
     ) -> None:
-        await stand_aside()
+        await give_way()  # The next call goes first, as the provider is the slower of the two.
         verdicts = judge(texts, reply, self.client.provider)
         results = {
             n: v for n, v in zip(requests, verdicts, strict=True) if isinstance(v, SavedResult)

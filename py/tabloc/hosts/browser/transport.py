@@ -111,7 +111,8 @@ async def _fetch(
         "redirect": redirect,
         "credentials": "omit",
         "referrerPolicy": "no-referrer",
-        "cache": "no-store",
+        # The answer to a POST is never kept, and "no-store" would repeat its CORS preflight.
+        "cache": "default" if method == "POST" else "no-store",
         "signal": abort.signal,
     }
     try:
