@@ -43,6 +43,15 @@ def test_sends_only_what_it_is_given(open_probe, echo):
     assert "sec" not in str(refusal.value)
 
 
+def test_calls_share_a_preflight_and_each_reaches_the_provider(open_probe, echo):
+    probe = open_probe()
+
+    for _ in range(3):
+        assert send(probe, f"{echo.origin}/200") == [200, "text", "7"]
+
+    assert [method for method, *_ in echo.requests] == ["OPTIONS", "POST", "POST", "POST"]
+
+
 def test_tells_failures_apart(open_probe, echo, chromium, cleanup):
     probe = open_probe()
     closed = EchoServer(cors=False)

@@ -31,7 +31,6 @@ from tabloc.model.comments import Comment
 from tabloc.model.locales import is_locale, language
 from tabloc.model.runs import Runs
 
-MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_NESTING = 200
 MAX_UNPACKED_BYTES = 250 * 1024 * 1024
 

@@ -8,8 +8,9 @@ from typing import Literal
 
 from tabloc.errors import FormatError, UnreadableKindError
 from tabloc.formats.advice import advice_by_content, advice_by_name, zipped_kind
-from tabloc.formats.base import MAX_FILE_BYTES, Document, ReadOptions
+from tabloc.formats.base import Document, ReadOptions
 from tabloc.formats.language_codes import language_codes
+from tabloc.formats.sizes import check_size
 from tabloc.formats.text import TOO_DEEP
 from tabloc.inline.validate import malformation
 from tabloc.model.blocks import FileSyntax
@@ -175,18 +176,6 @@ def find_format(path: str, data: bytes, chosen: str | None = None) -> Format:
 
 def _ids() -> str:
     return ", ".join(FORMATS)
-
-
-def check_size(path: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
-    if size > limit:
-        raise FormatError(f"the file is over the limit of {limit >> 20} MB", path=path)
-
-
-def check_size_to_write(path: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
-    """Tabloc never writes a file that it would refuse to read."""
-    if size > limit:
-        cause = f"it would be over the limit of {limit >> 20} MB, so it was not written"
-        raise FormatError(f"{cause}; split its source into smaller files", path=path)
 
 
 def read_document(data: bytes, options: ReadOptions, chosen: str | None = None) -> Document:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabloc.errors import FormatError, errors_named
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import check_size
 from tabloc.handoff.detection import is_zipped
 from tabloc.handoff.first_release import WordRecoder
 from tabloc.handoff.outcomes import Ruling, UnitOutcome

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError, errors_named
 from tabloc.formats.base import Document, ReadOptions
-from tabloc.formats.registry import check_size, read_document
+from tabloc.formats.registry import read_document
+from tabloc.formats.sizes import check_size
 from tabloc.formats.xml.file import decoded
 from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block

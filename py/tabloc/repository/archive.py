@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import MAX_UNPACKED_BYTES
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import check_size
 from tabloc.repository.folder import CONFIG, FolderEntry, inside, is_inside, size_limit
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)

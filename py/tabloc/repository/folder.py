@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, Protocol
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES
+from tabloc.formats.sizes import MAX_FILE_BYTES
 
 CONFIG = "tabloc.toml"
 LOCK = "tabloc.lock"

@@ -6,7 +6,8 @@ from contextlib import suppress
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES, MAX_NESTING, Shape
+from tabloc.formats.base import MAX_NESTING, Shape
+from tabloc.formats.sizes import MAX_FILE_BYTES
 from tests.formats.case import all_cases
 from tests.formats.translating import each_case, each_fixture, pseudo_outputs
 

@@ -7,8 +7,7 @@ from functools import cache, partial
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES
-from tabloc.formats.registry import check_size_to_write
+from tabloc.formats.sizes import MAX_FILE_BYTES, check_size_to_write
 from tabloc.repository.archive import ZipFolder
 from tabloc.repository.lock import lock_data, read_lock
 from tabloc.repository.writing import prepare, write_update

@@ -57,6 +57,30 @@ async def test_writers_share_a_flush():
     assert await read(Database(disk.crash().tab()), "19") == 19
 
 
+async def test_the_next_flush_starts_before_the_work_that_waited_for_the_last():
+    storage, steps, may_end = SharedDisk().tab(), [], asyncio.Event()
+    database = Database(storage)
+    await write(database, "first", 0)
+
+    async def flush():
+        steps.append("flush")
+        await may_end.wait()
+
+    async def work():
+        await write(database, "a", 1)
+        steps.append("work")
+
+    async def edit():
+        while not steps:
+            await asyncio.sleep(0)
+        may_end.set()
+        await write(database, "b", 2)
+
+    storage.flush = flush
+    await asyncio.gather(work(), edit())
+    assert steps == ["flush", "flush", "work"]
+
+
 async def test_a_failed_flush_is_not_called_saved_and_is_made_up_for_later():
     disk = SharedDisk()
     database = Database(disk.tab())

@@ -5,8 +5,7 @@ import shutil
 from pathlib import Path
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import MAX_FILE_BYTES
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import MAX_FILE_BYTES, check_size
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -12,7 +12,7 @@ from tabloc.errors import FormatError, StorageError, WriterBusyError, errors_nam
 from tabloc.formats.base import Document, Found, Output, Shape
 from tabloc.formats.decoding import decoding
 from tabloc.formats.prose.addresses import Moves, Relocation
-from tabloc.formats.registry import check_size_to_write
+from tabloc.formats.sizes import check_size_to_write
 from tabloc.memory.paragraphs import ParagraphPair, SentencePair
 from tabloc.memory.standing import former_segments, standing_sentences
 from tabloc.model.blocks import Block

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tabloc.errors import FormatError, TablocError, errors_named
 from tabloc.formats.base import Shape
 from tabloc.formats.decoding import BEST_GUESS, SETTING, with_choice
-from tabloc.formats.registry import check_size, find_format
+from tabloc.formats.registry import find_format
+from tabloc.formats.sizes import check_size
 from tabloc.model.blocks import Change, RemoveTarget, SetTarget
 from tabloc.model.locales import checked, is_known, locale_name
 from tabloc.model.targets import FROM_EDITOR, Review, Target, came_from_file

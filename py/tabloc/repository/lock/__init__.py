@@ -19,7 +19,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tabloc.errors import FormatError
-from tabloc.formats.registry import check_size_to_write
+from tabloc.formats.sizes import check_size_to_write
 from tabloc.repository.folder import LOCK, as_text, size_limit
 from tabloc.repository.lock.entries import (
     entries_field,

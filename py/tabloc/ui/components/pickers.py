@@ -9,11 +9,11 @@ from markupsafe import Markup
 
 from tabloc.model.locales import common_locales, locale_name
 from tabloc.providers.base import ProviderSettings
-from tabloc.providers.registry import ProviderInfo
 from tabloc.ui.components.controls import icon_button, select
 from tabloc.ui.components.icons import icon
 
 if TYPE_CHECKING:
+    from tabloc.providers.registry import ProviderInfo
     from tabloc.store.files import FileRecord
 
 LOCALE_LIST = "known-languages"
@@ -52,7 +52,9 @@ def locale_options(locales: Iterable[str]) -> list[tuple[str, str]]:
     return [(code, locale_name(code)) for code in locales]
 
 
-def provider_picker(chosen: ProviderSettings | None, offered: Iterable[ProviderInfo]) -> h.Element:
+def provider_picker(
+    chosen: ProviderSettings | None, offered: Iterable["ProviderInfo"]
+) -> h.Element:
     providers = [(info.id, info.label) for info in offered]
     if chosen is None:
         providers.insert(0, ("", "Choose a provider…"))

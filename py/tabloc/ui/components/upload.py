@@ -2,8 +2,7 @@
 
 import htpy as h
 
-from tabloc.formats.base import MAX_FILE_BYTES
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import MAX_FILE_BYTES, check_size
 from tabloc.ui.components.pickers import picker
 from tabloc.ui.core.handlers import FormData
 

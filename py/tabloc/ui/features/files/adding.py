@@ -9,7 +9,8 @@ import htpy as h
 
 from tabloc.errors import FormatError, TablocError, UnsureEncodingError
 from tabloc.formats.base import Shape
-from tabloc.formats.registry import check_size, format_by_name
+from tabloc.formats.registry import format_by_name
+from tabloc.formats.sizes import check_size
 from tabloc.handoff.detection import looks_handed_off
 from tabloc.pace import breathe
 from tabloc.project.configuring import configure

@@ -3,7 +3,7 @@
 import htpy as h
 
 from tabloc.errors import TablocError
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import check_size
 from tabloc.plugins.wheels import standard_name
 from tabloc.ui.components import checkbox, dialog, field, icon_button, notice, text_input
 from tabloc.ui.core.app import App

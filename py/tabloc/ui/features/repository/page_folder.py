@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from tabloc.errors import FormatError
-from tabloc.formats.registry import check_size
+from tabloc.formats.sizes import check_size
 from tabloc.repository.folder import FolderEntry, inside, is_inside, size_limit
 
 
