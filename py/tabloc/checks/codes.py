@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from itertools import filterfalse, islice
 
 from tabloc.checks.base import Finding, Flaw, Severity, Translation
 from tabloc.inline.forms import is_never_shown
-from tabloc.inline.liberties import breakages, liberties
+from tabloc.inline.liberties import Ruling, breakages, ruling_on
 from tabloc.inline.tags import balanced
+from tabloc.inline.validate import Problem
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, spelled, walk
 
 _CHECK_OF_KIND = {"placeholder": "placeholders", "plural": "plurals"}
@@ -19,8 +22,9 @@ def broken_codes(text: Translation) -> dict[str, Finding]:
     if not found:
         return {}
     messages: dict[str, list[str]] = {}
-    for kind, message in found:
-        messages.setdefault(_CHECK_OF_KIND.get(kind, kind), []).append(message)
+    for problem in found:
+        check = _CHECK_OF_KIND.get(problem.kind, problem.kind)
+        messages.setdefault(check, []).append(problem.message)
     fix = _with_source_codes(text)
     return {
         check: Finding(check, Severity.ERROR, " ".join(each[:_MOST_PROBLEMS_NAMED]), fix)
@@ -28,30 +32,38 @@ def broken_codes(text: Translation) -> dict[str, Finding]:
     }
 
 
-def _is_about_forms(kind: str, message: str) -> bool:
-    return kind == "plural" or (
-        kind == "placeholder" and message.endswith(('"one" form.', '"zero" form.'))
-    )
+def _is_about_forms(problem: Problem) -> bool:
+    is_narrow = bool(problem.forms) and problem.forms[-1][1] in ("one", "zero")
+    return problem.kind == "plural" or (problem.kind == "placeholder" and is_narrow)
 
 
-def _liberties(text: Translation, *, plural: bool) -> Flaw | None:
-    block = text.block
-    if (
-        len(block.source) == 1 == len(text.target)
-        and type(text.target[0]) is type(block.source[0]) is str
-    ):
-        return None
-    found = liberties(block, text.target, text.language.locale, text.supplied)
-    messages = [message for kind, message in found if _is_about_forms(kind, message) == plural]
-    return Flaw(" ".join(messages[:_MOST_PROBLEMS_NAMED])) if messages else None
+def _ruling(text: Translation) -> Ruling:
+    return ruling_on(text.block, text.target, text.language.locale, text.supplied)
+
+
+def _flaw(found: Iterable[Problem], remark: str = "") -> Flaw | None:
+    messages = [problem.message for problem in islice(found, _MOST_PROBLEMS_NAMED)]
+    return Flaw(" ".join(messages) + remark) if messages else None
 
 
 def changed_markup(text: Translation) -> Flaw | None:
-    return _liberties(text, plural=False)
+    source, target = text.block.source, text.target
+    if len(source) == 1 == len(target) and type(target[0]) is type(source[0]) is str:
+        return None
+    return _flaw(filterfalse(_is_about_forms, _ruling(text).liberties))
 
 
 def missing_spare_forms(text: Translation) -> Flaw | None:
-    return _liberties(text, plural=True) if Choice in map(type, text.target) else None
+    if Choice not in map(type, text.block.source + text.target):
+        return None
+    return _flaw(filter(_is_about_forms, _ruling(text).liberties))
+
+
+def outdated(text: Translation) -> Flaw | None:
+    if all(type(run) is str or run in text.target for run in text.block.source):
+        return None
+    remark = " Another language lacks it too, so this may translate an older source."
+    return _flaw(_ruling(text).outdated, remark)
 
 
 def _codes(runs: Runs) -> list[Code]:

@@ -21,7 +21,7 @@ from tabloc.checks.matches import UNLIKE_MEMORY
 from tabloc.checks.opinions import REVIEW
 from tabloc.checks.overflow import OVERFLOW, overflow
 
-REVISION = 7
+REVISION = 8
 """Raise it when a check's verdicts change, so that stored findings are worked out again."""
 
 MALFORMED_SOURCE = "source"
@@ -73,6 +73,7 @@ _BUILT_IN = (
     _detail("numbers", "Numbers", values.numbers, *_CODES),
     Check("figure", "Figure or date not respelled", on_text=values.figure, needs_words=False),
     _whole("markup", "Changed markup", codes.changed_markup, *_CODES),
+    _whole("outdated", "Translates an older source", codes.outdated),
     _whole("spare-plurals", "Plural forms that may do", codes.missing_spare_forms, "plurals"),
     _whole("notation", "Code, link or option", embedded.changed_notation, *_CODES, "file-filter"),
     Check("linked-key", "Linked key", on_text=embedded.linked_key, needs_words=False),

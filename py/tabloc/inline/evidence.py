@@ -1,35 +1,36 @@
 """Signs that a placeholder which differs from the source's does no harm."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tabloc.inline.identity import ARGUMENT, all_identified, count_of
+from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identities
 from tabloc.inline.syntax import Syntax
+from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Choice, Code, Run, Runs, joined, walk
+from tabloc.model.runs import Choice, Code, Run, Runs, as_codes, joined, spelled, walk
 
 
 class Supplied(NamedTuple):
-    """Whether the app gives a text a value under an identity, asked for one locale's sake."""
+    """What the rest of a project shows of a text, asked for one locale's sake."""
 
     is_count: Callable[[Block, str, str], bool]
     is_argument: Callable[[Block, str, str], bool]
+    """Whether the app gives it a value under this identity."""
+    in_other_languages: Callable[[Block, str], Sequence[Runs]]
+    """People's translations of it."""
 
 
-NOTHING_SUPPLIED = Supplied(lambda *_: False, lambda *_: False)
+NOTHING_SUPPLIED = Supplied(lambda *_: False, lambda *_: False, lambda *_: ())
 
 C_FORMAT = "c_format"
 """The property of a block that C's printf fills in."""
 
 _PERCENT = Code("placeholder", "percent", "%")
-_is_named = re.compile(rf"\{ARGUMENT}[A-Za-z]\w*").fullmatch
-_is_integer = re.compile("%l{0,2}[diu]").fullmatch
-_INTRODUCTION = re.compile(
-    r"(?i)\b(?:available|supported|allowed|following) (?:placeholders|variables)\s*:"
-)
-_is_replaced = re.compile(r"\W? (?:will be|is|gets) (?:replaced|substituted) (?:with|by)\b").match
+_is_named = lazy_pattern(rf"\{ARGUMENT}[A-Za-z]\w*").fullmatch
+_is_integer = lazy_pattern("%l{0,2}[diu]").fullmatch
+_INDEXED = lazy_pattern(r"%\[([1-9])\]([sdfv])")
 
 
 def without_supplied(
@@ -68,6 +69,9 @@ def shown_counts(source: Runs) -> set[str]:
 def with_flagged_arguments(block: Block, target: Runs, rules: Syntax) -> Runs:
     """With `% s`, or C's `%Id` for the language's own digits, as what the program takes it for."""
     printf = [run for run in walk(block.source) if isinstance(run, Code) and run.type == "printf"]
+    may_be_go = rules.indexes_in_brackets and C_FORMAT not in block.properties
+    if printf and may_be_go and _INDEXED.search(spelled(target)):
+        return _with_indexed(target)
     own = {f" {code.data[1:]}": code for code in printf if code.data[1:] in rules.spaced_arguments}
     if C_FORMAT in block.properties:
         own |= {f"I{code.data[1:]}": code for code in printf if _is_integer(code.data)}
@@ -100,29 +104,46 @@ def with_flagged_arguments(block: Block, target: Runs, rules: Syntax) -> Runs:
     return mended(target)
 
 
-def only_named(source: Runs) -> list[Code]:
-    """The placeholders that an English help text explains, and so is not given.
+def _with_indexed(runs: Runs) -> Runs:
+    """Go writes `%[2]s` for `%2$s`."""
 
-    Quotes and code spans are no sign of that: a program fills in what stands in them all the same.
-    """
-    explained: list[Code] = []
-    is_help = False
-    words = ((index, run) for index, run in enumerate(source) if isinstance(run, str))
-    introduced = next((index for index, run in words if _INTRODUCTION.search(run)), len(source))
-    for index, run in enumerate(source[:-1]):
-        after = source[index + 1]
-        if not (isinstance(run, Code) and isinstance(after, str)):
-            continue
-        name = next(iter(all_identified((run,))), "")
-        if not _is_named(name):
-            continue
-        if index > introduced and re.match(r"\s*[-–—:=(]", after):
-            is_help = True
-            explained.append(run)
-        elif re.search(rf"(?i)\b(?:with|by) [^.,;]*\b{name[1:]}\b", after) and (
-            _is_replaced(after) or (explained and re.match(r"\W? (?:with|by) ", after))
-        ):
-            # "{file} will be replaced with the new file" is no help text, so it takes two.
-            is_help = bool(explained)
-            explained.append(run)
-    return explained if is_help else []
+    def find(text: str) -> Iterator[tuple[int, Code]]:
+        for match in _INDEXED.finditer(text):
+            yield match.start(), Code("placeholder", "printf", match[0])
+
+    def numbered(run: Run) -> Run:
+        if isinstance(run, Choice):
+            return replace(run, variants=tuple((k, _with_indexed(v)) for k, v in run.variants))
+        is_printf = isinstance(run, Code) and run.type == "printf"
+        return replace(run, data=_INDEXED.sub(r"%\1$\2", run.data)) if is_printf else run
+
+    return tuple(map(numbered, as_codes(joined("%" if r == _PERCENT else r for r in runs), find)))
+
+
+def _whole_plural(runs: Runs) -> Choice | None:
+    first = runs[0] if len(runs) == 1 else None
+    return first if isinstance(first, Choice) and first.kind == "plural" else None
+
+
+def with_given_count(
+    block: Block, target: Runs, locale: str, rules: Syntax, supplied: Supplied
+) -> Runs:
+    """The program's own name for the count does for the one that the source uses."""
+    ours, theirs = _whole_plural(block.source), _whole_plural(target)
+    known = all_identified(block.source)
+    given = {ARGUMENT + name for name in rules.count_names}
+    name = count_of(ours) if ours else min(given & known.keys(), default="")
+    if not (count := known.get(name)):
+        return target
+    others = given - known.keys() if ours else set()
+    if name in given:  # The library fills that in by itself, so it says nothing of the app.
+        unknown = all_identified(target).keys() - known.keys()
+        others.update(each for each in unknown if supplied.is_count(block, locale, each))
+
+    def renamed(run: Run) -> Run:
+        return count if isinstance(run, Code) and others.intersection(identities(run)) else run
+
+    if not theirs:
+        return tuple(map(renamed, target))
+    variants = tuple((key, tuple(map(renamed, form))) for key, form in theirs.variants)
+    return (replace(theirs, variants=variants),)

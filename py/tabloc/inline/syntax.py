@@ -35,12 +35,22 @@ class Syntax:
     """Whether `%3$s` is still found if `%2$s` is left out, which in C it is not."""
     ignores_unused_names = False
     """Whether a text is known to be shown all the same if it leaves out a named argument."""
+    needs_every_argument = False
+    """Whether a text that leaves one out is rejected, or gets the others in the wrong places."""
+    indexes_in_brackets = False
+    """Whether `%[2]s` may be the second argument, as in Go."""
+    passes_over_numbered_tags = False
+    """Whether `<3>…</3>` shows its words, even if there is no such component."""
     spaced_arguments: tuple[str, ...] = ()
     """The printf conversions that are still filled in after a space, as in `% d`."""
     maps_tags = False
     """Whether the program supplies a component for every tag, even `<b>`."""
     falls_back_to_other = False
     """Whether `other` is shown for a plural category that has no form."""
+    needs_plural_rules = False
+    """Whether it tells only 1 from the rest, unless the app brings a rule for the language."""
+    zero_is_exact = False
+    """Whether `zero` is shown for 0 in every language."""
     picks_by_number = False
     """Whether `zero`, `one` and `two` are for just 0, 1 and 2, and `other` for all the rest."""
     count_names: tuple[str, ...] = ()

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal
 
 from tabloc.inline import forms, pipes, positions
 from tabloc.inline.identity import (
@@ -41,9 +42,14 @@ _FALLS_BACK = ("icu", "fluent")
 """Syntaxes that pick the default variant for a category that has none."""
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Problem:
     kind: Kind
     message: str
+    lost: Code | None = field(default=None, compare=False)
+    """The source's code, if that is what is missing."""
+    forms: tuple[tuple[Choice, str], ...] = field(default=(), compare=False)
+    """The target's choices and the keys under which it is missing, or that are missing."""
 
 
 _Path = dict[tuple[str, str], tuple[tuple[Choice, str], ...]]
@@ -255,7 +261,7 @@ class _Comparison:
         spared: set[str] = set()
         yield from self.require(self.source, path, "#", needed, spared)
         known = {subject(choice) for choice in self.source_choices}
-        taken = [step for steps in path.values() for step in steps]
+        taken = tuple(step for steps in path.values() for step in steps)
         for choice, key in taken:
             if forms.is_one_number(choice, key, self.locale):
                 spared.add(selector_identity(choice))
@@ -267,7 +273,7 @@ class _Comparison:
         place = f' from the "{label}" form' if label else ""
         for identity, code in needed.items():
             if identity not in shown and identity not in spared and identity[0] != MALFORMED:
-                yield Problem(_kind(identity), f"{code.data} is missing{place}.")
+                yield Problem(_kind(identity), f"{code.data} is missing{place}.", code, taken)
 
     def require(
         self, level: Runs, path: _Path, counter: str, needed: dict[str, Code], spared: set[str]
@@ -360,7 +366,8 @@ class _Comparison:
                     yield Problem("syntax", f"A form cannot hold {separator}.")
         elif choice.kind != "select":
             for name in self.missing_forms(choice, keys):
-                yield Problem("plural", f'The plural form "{name}" is missing.')
+                message = f'The plural form "{name}" is missing.'
+                yield Problem("plural", message, forms=((choice, name),))
             for key in sorted(keys) if choice.syntax == "icu" else ():
                 if key not in CATEGORIES and not key.startswith("="):
                     yield Problem("syntax", f'"{key}" is not a plural category.')
@@ -392,7 +399,7 @@ class _Comparison:
             for identity, code in identified(self.source):
                 have[identity] -= 1
                 if have[identity] < 0 and identity[0] == TAG and identity != "<br":
-                    yield Problem("tags", f"{code.data} is missing.")
+                    yield Problem("tags", f"{code.data} is missing.", code)
 
     def percent_problems(self) -> Iterator[Problem]:
         stray = Code("placeholder", "percent", "%")

@@ -86,13 +86,16 @@ def count_findings(
     return Counter((each.check, each.severity) for found in by_row.values() for each in found)
 
 
-def rows_flagged_by(database: Database, locale: str, checks: Collection[str]) -> set[int]:
+def rows_flagged_by(
+    database: Database, locale: str, checks: Collection[str], among: Sequence[int] | None = None
+) -> set[int]:
     """The rows that these checks flag, even where the finding is dismissed."""
+    only = "" if among is None else " AND o.block IN (SELECT value FROM json_each(:among))"
     rows = database.connection.execute(
         "SELECT o.block, json_extract(f.value, '$.check')"
         " FROM overlays o CROSS JOIN json_each(o.payload, '$.findings') f"
-        " WHERE o.kind = ? AND json_extract(f.value, '$.locale') = ?",
-        (database.labels.find(FINDINGS), locale),
+        f" WHERE o.kind = :kind AND json_extract(f.value, '$.locale') = :locale{only}",
+        {"kind": database.labels.find(FINDINGS), "locale": locale, "among": json.dumps(among)},
     )
     return {row for row, check in rows if check in checks}
 

@@ -149,7 +149,7 @@ def test_every_check_has_a_test():
         "max-length required-term kept-term forbidden-term line-length reading-speed inconsistent"
     )
     apart += " markup spare-plurals notation file-filter linked-key source no-translation address"
-    apart += " unlike-memory overflow figure"
+    apart += " unlike-memory overflow figure outdated"
     assert {case[0] for case in FLAWED} | set(apart.split()) == set(registry.CHECKS)
 
 

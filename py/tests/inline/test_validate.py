@@ -1,7 +1,7 @@
 import pytest
 
 from tabloc.inline.strings import GENERAL, Tokens, detect, parse
-from tabloc.inline.validate import problems
+from tabloc.inline.validate import Problem, problems
 from tabloc.model.blocks import FileSyntax
 from tabloc.model.runs import MARKUP, Choice, Code
 
@@ -99,7 +99,7 @@ def test_only_a_form_for_one_number_may_leave_out_the_count():
     rest = {"few": "%d b", "many": "%d c"}
     assert problems(source, entries("integer", one="a", **rest), "pl") == []
     assert problems(source, entries("integer", one="a", **rest), "ru") == [
-        ("placeholder", '%d is missing from the "one" form.')
+        Problem("placeholder", '%d is missing from the "one" form.')
     ]
 
 

@@ -13,6 +13,7 @@ _shows_escaping = re.compile(r"\w''\w|'[{}]'").search
 class ArbSyntax(Syntax):
     name = "arb"
     label = "Flutter ARB"
+    zero_is_exact = True
     ignores_unused_names = True
     exact_is_category = True
     found_in = ()

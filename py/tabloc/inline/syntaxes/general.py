@@ -8,6 +8,7 @@ from tabloc.inline.syntax import Syntax
 class GeneralSyntax(Syntax):
     name = "general"
     label = "General"
+    indexes_in_brackets = True
     found_in: tuple[str, ...] = ()
 
     def grammar(self, source: str, usual: Tokens) -> Grammar:

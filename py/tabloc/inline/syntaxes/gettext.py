@@ -44,6 +44,7 @@ def flags_allow_numbering(flags: tuple[str, ...]) -> bool:
 class Gettext(GeneralSyntax):
     name = "gettext"
     label = "gettext"
+    needs_every_argument = True
     tokens = GENERAL
     found_in = ("xliff",)
     sign = "x-gettext-plurals"

@@ -9,6 +9,7 @@ from tabloc.inline.syntax import Syntax
 class GoI18n(Syntax):
     name = "go-i18n"
     label = "go-i18n, Hugo"
+    indexes_in_brackets = True
     falls_back_to_other = True
     spaced_arguments = ("s", "d", "v")
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS

@@ -9,6 +9,7 @@ from tabloc.inline.syntaxes.plural_lists import PluralLists
 class GoLists(PluralLists):
     name = "go-lists"
     label = "Go, with lists as plurals"
+    indexes_in_brackets = True
     spaced_arguments = GoI18n.spaced_arguments
     manifests = MappingProxyType({"go.mod": r"(?m)^module\s"})
 

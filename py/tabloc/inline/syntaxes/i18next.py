@@ -30,6 +30,8 @@ def numbered_categories(locale: str) -> tuple[str, ...]:
 class I18next(Syntax):
     name = "i18next"
     label = "i18next"
+    passes_over_numbered_tags = True
+    zero_is_exact = True
     ignores_unused_names = True
     tokens = Tokens.DOUBLE_BRACES | Tokens.TAGS | Tokens.REFERENCES
     borrowed = Syntax.borrowed | Tokens.UNDERSCORES

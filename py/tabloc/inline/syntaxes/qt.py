@@ -7,6 +7,7 @@ from tabloc.inline.syntax import NO_TOKENS, Syntax
 class QtSyntax(Syntax):
     name = "qt"
     label = "Qt"
+    needs_every_argument = True
     tokens = Tokens.QT | Tokens.TAGS | Tokens.PRINTF | Tokens.BRACES
     borrowed = NO_TOKENS
     found_in = ()

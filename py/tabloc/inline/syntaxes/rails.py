@@ -14,6 +14,8 @@ _is_validation = re.compile(
 class Rails(Syntax):
     name = "rails"
     label = "Rails"
+    needs_plural_rules = True
+    zero_is_exact = True
     ignores_unused_names = True
     tokens = Tokens.RUBY | Tokens.TAGS
     borrowed = Syntax.borrowed | Tokens.DOUBLE_BRACES

@@ -57,6 +57,7 @@ class _SlangGrammar:
 class Slang(Syntax):
     name = "slang"
     label = "slang"
+    needs_plural_rules = True
     ignores_unused_names = True
     falls_back_to_other = True
     tokens = Tokens.SHELL | Tokens.BRACES | Tokens.DOUBLE_BRACES | Tokens.TAGS

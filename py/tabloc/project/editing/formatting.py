@@ -7,7 +7,8 @@ from html import escape, unescape
 from typing import NamedTuple
 
 from tabloc.errors import TablocError
-from tabloc.inline.liberties import OMITTED, breakages
+from tabloc.inline.decoration import OMITTED
+from tabloc.inline.liberties import breakages
 from tabloc.inline.tags import partners
 from tabloc.model.blocks import Block, Change
 from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, plain_text, walk

@@ -14,7 +14,7 @@ from tabloc.formats.base import UNDECLARED, Document, Found, Shape
 from tabloc.formats.lines import lines_of
 from tabloc.formats.prose.addresses import Relocation
 from tabloc.formats.registry import format_by_id
-from tabloc.inline.liberties import OMITTED
+from tabloc.inline.decoration import OMITTED
 from tabloc.inline.pseudo import looks_pseudo
 from tabloc.inline.validate import malformation
 from tabloc.model.blocks import Block
@@ -131,8 +131,8 @@ def _keyless(
 
 def as_checked(text: AuditedText) -> tuple[Block, Target]:
     block, found, _ = text
-    if found.source is not None:
-        # The program looks a bilingual entry up by the source that stands beside it.
+    if found.source not in (None, (block.name,)):
+        # The program looks a bilingual entry up by the source beside it, unless that is its key.
         block = replace(block, source=found.source, known_hash="")
     maker = Maker.PSEUDO if looks_pseudo(block.source, found.runs) else Maker.PERSON
     status = Status.COPIED if found.runs == block.source else Status.TRANSLATED

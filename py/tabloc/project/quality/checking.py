@@ -1,6 +1,6 @@
 """Keeping a project's findings up to date, and holding back the texts that have errors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -31,9 +31,12 @@ from tabloc.tools.steps import options_of
 
 _CHECKED = "checked"
 """The setting that says, by locale, up to which edit, and with which checks and terms."""
+_LANGUAGES = "checked languages"
 _PAUSED = "checks paused"
 _ROWS_AT_ONCE = 200
 _TERM_CHECKS = {"required-term", "forbidden-term", "kept-term"}
+_WITNESSED = {"placeholders", "tags", "markup", "spare-plurals", "outdated"}
+"""The checks whose findings may depend on the file's other sources, and on other languages."""
 
 
 def checks_of(project: Tables) -> Checks:
@@ -102,6 +105,7 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
     tool = replace(
         polling, address=lambda code: known[code] if code in known else polling.address(code)
     )
+    changed: dict[str, set[int]] = {}
     for locale, number in edits.items():
         last, last_rules, last_terms = marks.get(locale) or (0, rules, terms)
         own_rules = f"{rules} {project.settings.tone_for(locale)!r} "
@@ -117,23 +121,46 @@ async def _check_pending(project: Tables, of_run: Checks | None) -> bool:
             done = set(project.blocks.rows(of_run.checked[locale]).values() if of_run else ())
             edited = stored.edited_since(database, locale, last).items()
             rows.update(row for row, by_person in edited if by_person or row not in done)
+            changed[locale] = {row for row, _ in edited}
+        changed.setdefault(locale, set()).update(rows)
         if last and sources:
             rows.update(sources, stored.rows_flagged_by(database, locale, {INCONSISTENT}))
         if last and last_terms != terms:
             rows.update(await _rows_with_terms(project, locale))
         await recheck(project, locale, sorted(rows), tool)
         marks[locale] = (last if database.jobs else number, own_rules, terms)
+    languages = sorted(project.settings.locales)
+    is_all = bool(sources) or database.setting(_LANGUAGES) not in (None, languages)
+    await _recheck_witnessed(project, changed, tool, is_all=is_all)
     if of_run:
         await _compare(project, of_run)
     after = _inputs(project)
     with database.transaction():
         database.set_setting(_CHECKED, marks)
+        database.set_setting(_LANGUAGES, languages)
         if after[3] == sources:
             stored.forget_changed_sources(database)
         save_polls(project, sources)
     if database.jobs:
         return after[1:] != before[1:] or bool(stored.edited_by_people(database))
     return after != before
+
+
+async def _recheck_witnessed(
+    project: Tables, changed: Mapping[str, set[int]], tool: Checks, *, is_all: bool
+) -> None:
+    """`changed` has the rows of each language that were just checked for their own sake."""
+    anywhere = set().union(*changed.values())
+    for locale, own in changed.items():
+        others = None if is_all else sorted(anywhere - own)
+        if others == []:
+            continue
+        if _WITNESSED.isdisjoint(tool.skip):
+            rows = stored.rows_flagged_by(project.database, locale, _WITNESSED, others)
+        else:  # A text that others excuse then has no finding to be known by.
+            rows = set(others or stored.edited_since(project.database, locale, 0))
+        if rows:
+            await recheck(project, locale, sorted(rows), tool)
 
 
 def _inputs(project: Tables) -> tuple[dict[str, int], str, str, list[int]]:

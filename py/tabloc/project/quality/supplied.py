@@ -1,12 +1,14 @@
-"""Which values an app gives a text beyond those that its source shows, going by the project."""
+"""What a project shows of a text: the values that the app gives it, and other languages' words."""
 
 from collections import defaultdict
 from functools import cache
 
 from tabloc.inline.evidence import Supplied, shown_counts
 from tabloc.inline.identity import all_identified
+from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language
+from tabloc.model.runs import Runs
 from tabloc.project.tables import Tables
 
 _WITNESSES = 3
@@ -36,21 +38,30 @@ def supplied_values(project: Tables) -> Supplied:
             used[_group(block)].update(all_identified(block.source))
         return used
 
-    def witnesses(block: Block, locale: str, identity: str) -> int:
+    def by_others(block: Block, locale: str) -> list[tuple[str, Runs]]:
         project.witnessed[block.path, locale].add(block.key)
         rows = list(project.blocks.rows([block.key]).values())
+        return [
+            (language(other), target.runs)
+            for other in project.settings.locales
+            if language(other) != language(locale)
+            for target in project.store.targets_at(other, rows).values()
+            if target.by_person
+        ]
+
+    def in_other_languages(block: Block, locale: str) -> list[Runs]:
+        return [runs for _, runs in by_others(block, locale) if has_text(runs)]
+
+    def witnesses(block: Block, locale: str, identity: str) -> int:
         own = all_identified(block.source).keys()
         # One who lacks what the source has now was translating an older source.
         return len(
             {
-                language(other)
-                for other in project.settings.locales
-                for target in project.store.targets_at(other, rows).values()
-                if target.by_person
-                and identity in (shown := all_identified(target.runs))
+                other
+                for other, runs in by_others(block, locale)
+                if identity in (shown := all_identified(runs))
                 and (identity in counts(block.path) or shown.keys() >= own)
             }
-            - {language(locale)}
         )
 
     def is_count(block: Block, locale: str, identity: str) -> bool:
@@ -60,7 +71,7 @@ def supplied_values(project: Tables) -> Supplied:
         is_near = identity in by_group(block.path).get(_group(block), ())
         return is_near and witnesses(block, locale, identity) >= _WITNESSES
 
-    return Supplied(is_count, is_argument)
+    return Supplied(is_count, is_argument, in_other_languages)
 
 
 def _group(block: Block) -> str:

@@ -314,3 +314,37 @@ def test_easy_localization_picks_one_for_1_alone(tabloc, one, other, status):
     )
     assert tabloc("init").status == 0
     assert tabloc("check").status == status
+
+
+def test_an_outdated_text_is_judged_again_when_another_language_changes(tabloc):
+    write(
+        {
+            "locales/en.json": {"full": "A bed takes {max} plants"},
+            "locales/de.json": {"full": "Ein Beet fasst nicht mehr"},
+            "locales/it.json": {"full": "Una aiuola non ne tiene altre"},
+        }
+    )
+    tabloc("init")
+    Path(".tabloc").mkdir(exist_ok=True)
+    for files in ((), (), ("locales/de.json",)):
+        ran = tabloc("check", "--json", *files)
+        assert (ran.status, places(ran)[0]) == (0, ("locales/de.json", 2, "outdated"))
+    write({"locales/it.json": {"full": "Una aiuola tiene {max} piante"}})
+    assert places(tabloc("check", "--json")) == [("locales/de.json", 2, "placeholders")]
+
+
+def test_a_key_beside_a_translation_is_not_its_source(tabloc):
+    def catalogue(code, source, target):
+        return (
+            f'<xliff version="1.2"><file source-language="en" target-language="{code}"><body>'
+            f'<trans-unit id="a" resname="bed.sown"><source>{source}</source>'
+            f"<target>{target}</target></trans-unit></body></file></xliff>"
+        )
+
+    write({"translations/messages.en.xlf": catalogue("en", *["Sown on %date%"] * 2)})
+    write({"translations/messages.de.xlf": catalogue("de", "bed.sown", "Gesät am %date%")})
+    write({"translations/messages.it.xlf": catalogue("it", "bed.sown", "Seminato il %data%")})
+    tabloc("init")
+    assert places(tabloc("check", "--json")) == [
+        ("translations/messages.it.xlf", 1, "placeholders")
+    ]

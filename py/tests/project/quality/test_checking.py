@@ -20,6 +20,7 @@ from tabloc.providers.base import ProviderSettings
 from tabloc.store.findings import count_findings, open_findings, rows_flagged_by, rows_with_findings
 from tabloc.store.overlays import FINDINGS
 from tabloc.terms.glossary import Rule, Term
+from tabloc.ui.features.projects.flow_text import typed_flow
 from tests.support import add, downloads, edit, rows, states, until
 
 EN = {"hi": "Hello {name}", "save": "Save your work.", "account": "Open your account"}
@@ -251,3 +252,28 @@ async def test_an_edit_during_a_job_is_checked_at_once(project):
         assert await flagged(project) == {"save": ["double-space"]}
         await edit(project, "save", "")
         assert rows_flagged_by(project.database, "de", {"double-space"}) == set()
+
+
+async def test_a_finding_follows_what_other_languages_show(project):
+    source = {"full": "A bed takes {max} plants"}
+    await add(project, {"en.json": source, "de.json": {"full": "Ein Beet fasst nicht mehr"}})
+    assert await flagged(project) == {"full": ["placeholders"]}
+    await add(project, {"it.json": {"full": "Una aiuola non ne tiene altre"}})
+    assert await flagged(project) == await flagged(project, "it") == {"full": ["outdated"]}
+    row = (await rows(project, "it"))["full"]
+    await save_edit(project, "it", row.id, [row.block.source])
+    assert await flagged(project) == {"full": ["placeholders"]}
+
+
+async def test_so_it_does_with_the_warning_switched_off(project):
+    await configure(project, flow=typed_flow('checks skip=["outdated"]'))
+    files = {
+        "en.json": {"full": "A bed takes {max} plants"},
+        "de.json": {"full": "Ein Beet fasst nicht mehr"},
+        "it.json": {"full": "Una aiuola non ne tiene altre"},
+    }
+    await add(project, files)
+    assert await flagged(project) == {}
+    row = (await rows(project, "it"))["full"]
+    await save_edit(project, "it", row.id, [row.block.source])
+    assert await flagged(project) == {"full": ["placeholders"]}
