@@ -4,7 +4,7 @@ import base64
 from statistics import median
 
 from e2e.app.test_folder import PICKER, PUT
-from e2e.bench.rig import ROUNDS, Figure, answer_time, wait_for
+from e2e.bench.rig import ROUNDS, TIME_CALLS, Figure, answer_time, wait_for
 from e2e.bench.weekly_repository import weekly_files
 
 _NOTE_TIMES = """new MutationObserver(() => {
@@ -37,6 +37,9 @@ def repository(rig):
 
         project = page.url
         rounds = [(until("readyAt", rig.url), until("rowsAt", project)) for _ in range(1 + ROUNDS)]
+        page.evaluate(f"() => {{ {TIME_CALLS} }}")
+        again.append(answer_time(tab, "folder.again", tab.button("Read again").click))
+        assert "No source text has changed" in tab.notices.inner_text()
     empty, rows = map(median, zip(*rounds[1:], strict=True))
     measured = f"{rows:.2f} s; an empty warm start {empty:.2f} s: {rows / empty:.2f} times"
     yield Figure(_WORK + "from reload to rows", measured, "at most 2", rows <= 2 * empty)

@@ -23,7 +23,7 @@ ROUNDS = int(os.environ.get("TABLOC_BENCH_ROUNDS", "5"))
 PATIENCE_MS = 120_000
 
 # Notes how long the engine takes to answer each of the page's calls.
-_TIME_CALLS = """
+TIME_CALLS = """
 window.answered = [];
 const post = MessagePort.prototype.postMessage;
 MessagePort.prototype.postMessage = function (message, ...rest) {
@@ -106,7 +106,7 @@ class Rig:
         with self.chromium() as browser:
             page = browser.open(self.url)
             wait_until_cached(page)
-            page.evaluate(f"() => {{ {_TIME_CALLS} }}")
+            page.evaluate(f"() => {{ {TIME_CALLS} }}")
             page.set_default_timeout(PATIENCE_MS)
             yield Tab(page)
 

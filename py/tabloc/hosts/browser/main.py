@@ -1,6 +1,9 @@
 """The worker's entry point."""
 
 from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,6 +33,7 @@ def main() -> None:
             substrate=TabSubstrate(),
             installer=MicropipInstaller(),
             language=js.navigator.language,
+            build=_build,
         )
     )
 
@@ -40,6 +44,13 @@ def main() -> None:
         return await app.handle(action, args, blobs)
 
     bridge.serve(handle)
+
+
+@cache
+def _build() -> str:
+    # As static/public/worker.py names them.
+    code = (Path("/lib", name).read_bytes() for name in ("app.zip", "libraries.zip"))
+    return sha256(b"".join(code)).hexdigest()
 
 
 async def _has_writer(project_id: str) -> bool:

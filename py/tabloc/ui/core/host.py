@@ -24,6 +24,8 @@ class Host:
     installer: Installer | None = None
     language: str = "en"
     """The browser's language."""
+    build: Callable[[], str] = str
+    """Differs whenever Tabloc's code, or a library's, does."""
 
 
 class TabStorage:

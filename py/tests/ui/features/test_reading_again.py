@@ -1,10 +1,11 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
 from tabloc.ui.features.repository import folder
-from tabloc.ui.features.repository.last_read import LastRead
+from tabloc.ui.features.repository.last_read import keep_read
 from tests.ui.features.test_folder import RULE, TabWithoutHandles
 
 CONFIG = f'locales = ["de", "fr"]\n\n{RULE}'
@@ -42,6 +43,21 @@ async def test_a_folder_is_parsed_again_only_if_it_or_the_project_has_changed(br
     await tab.upload(files(held))
     assert len(reads) == 3
 
+    async def reloaded(old):
+        await old.app.workspace.project.close()
+        new = await opened(browser)
+        await new.do("frame.navigate", hash=old.app.route.hash)
+        return new
+
+    tab = await reloaded(tab)
+    await tab.upload(files(held))
+    assert len(reads) == 3
+    assert "No source text has changed." in tab.text("frame.notices")
+    tab = await reloaded(tab)
+    tab.app.host = replace(tab.app.host, build=lambda: "newer")
+    await tab.upload(files(held))
+    assert len(reads) == 4
+
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_skipping_a_read_changes_no_answer(browser, seed):
@@ -71,4 +87,4 @@ async def test_skipping_a_read_changes_no_answer(browser, seed):
                     held[code] = json.loads(written.get(f"locales/{code}.json", "0")) or held[code]
         for _ in range(2):
             assert await outcome(quick) == await outcome(thorough)
-            thorough.app.workspace.state(LastRead).basis = None
+            await keep_read(thorough.app, thorough.app.workspace, None)

@@ -6,6 +6,7 @@ from tabloc.project.erasing import erase_removed
 from tabloc.ui.components import dialog
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action
+from tabloc.ui.features.repository.last_read import keep_read
 
 
 @action
@@ -24,6 +25,7 @@ async def show(app: App, form: FormData) -> None:
 @action
 async def erase(app: App, form: FormData) -> None:
     await erase_removed(app.workspace.project)
+    await keep_read(app, app.workspace, None)  # Its report may name them.
     app.workspace.relist()
     app.close_dialog()
     app.toast("The texts of removed files are erased.", "success")

@@ -5,6 +5,8 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
+from markupsafe import Markup
+
 from tabloc.errors import TablocError
 from tabloc.formats.base import MAX_UNPACKED_BYTES
 from tabloc.project.configuring import configure
@@ -32,7 +34,7 @@ from tabloc.ui.features.frame.shell import report
 from tabloc.ui.features.projects import home, privacy
 from tabloc.ui.features.repository import views
 from tabloc.ui.features.repository.existing import existing_project
-from tabloc.ui.features.repository.last_read import LastRead, basis_of
+from tabloc.ui.features.repository.last_read import LastRead, basis_of, keep_read, read_that_holds
 from tabloc.ui.features.repository.page_folder import FolderCalls, PageFolder
 
 _UPLOAD_LIFE_SECONDS = 10 * 60
@@ -227,16 +229,15 @@ def report_reading(workspace: Workspace, reading: Reading) -> None:
 
 async def read_and_report(app: App, opened: Opened) -> Reading:
     workspace, watched = app.workspace, WatchedFolder(opened.folder)
-    last = workspace.state(LastRead)
-    last.basis, before = None, await basis_of(app, workspace)
+    last, before = None, await basis_of(app, workspace)
     reading, _ = await read(workspace, replace(opened, folder=watched))
     after = await basis_of(app, workspace)
     # A remark on what this read changed may not be made again. Usages are found once for a read.
     is_settled = after == before or not views.remarks(reading)
     if is_settled and not (reading.errors or watched.has_changed or workspace.project.find_usages):
-        last.seen, last.basis = watched.seen, after
         report_reading(workspace, replace(reading, changes=TextChanges(), adopted=0))
-        last.report = workspace.reports["folder"]
+        last = LastRead(watched.seen, after, workspace.reports["folder"])
+    await keep_read(app, workspace, last)
     workspace.reports.pop("run", None)
     report_reading(workspace, reading)
     app.close_dialog()
@@ -245,13 +246,12 @@ async def read_and_report(app: App, opened: Opened) -> Reading:
 
 async def _read_if_changed(app: App, opened: Opened) -> None:
     workspace = app.workspace
-    last = workspace.state(LastRead)
     async with workspace.state(Attachment).turn:
         workspace.require_idle()
-        holds = await last.holds(app, workspace, opened.folder)
-    if holds:
+        last = await read_that_holds(app, workspace, opened.folder)
+    if last:
         workspace.reports.pop("run", None)
-        workspace.reports["folder"] = last.report
+        workspace.reports["folder"] = Markup(last.report)
         workspace.relist()
         app.close_dialog()
     else:
