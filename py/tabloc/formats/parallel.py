@@ -153,7 +153,7 @@ class ParallelDocument(Document):
         file = self if existing is None else self._reopened(existing)
         notices: tuple[str, ...] = ()
         if file is not self and (splices := list(file._following(self, outputs, prune))):
-            data, notices = file.xml.written(splices)
+            data, notices, _ = file.xml.written(splices)
             file = self._reopened(data)
         locale = file._own_name(locale)
         edits = [

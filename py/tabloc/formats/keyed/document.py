@@ -32,6 +32,7 @@ class KeyedDocument(Document):
     usual_spelling: PluralSpelling
     spells_any_text = False
     """Whether every string that its editor writes is read back the same."""
+    _last_read: tuple[bytes, str, Tree] | None = None
 
     @abstractmethod
     def _parse(self, data: bytes, locale: str = "") -> Tree: ...
@@ -62,7 +63,6 @@ class KeyedDocument(Document):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._tree = self._parse(data)
-        self._last_read: tuple[bytes, str, Tree] | None = None
         self.notices += self._tree.notices
         roots = _language_roots(self._tree.root)
         self._root = _root_for(roots, options.source_locale)

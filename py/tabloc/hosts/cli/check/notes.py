@@ -18,7 +18,8 @@ from tabloc.repository.sparing import memo_of, settled
 from tabloc.store.files import FileRecord
 
 _FORMS = {"f": FORMAL, "i": INFORMAL, "n": ""}
-_LETTERS = {None: "-", **{form: letter for letter, form in _FORMS.items()}}
+_LETTERS: dict[str | None, str] = {form: letter for letter, form in _FORMS.items()}
+_LETTERS[None] = "-"
 
 
 class CheckNotes:
