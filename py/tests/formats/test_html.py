@@ -27,6 +27,18 @@ from tests.formats.prose import read, texts, translated
         ('<p th:title="${a}" title="By {{ "a" }}">Hi [[${b}]]</p>', ["By ⟨0⟩", "Hi ⟨0⟩"]),
         ("{% blocktrans %}A msgid{% endblocktrans %}", []),
         ("---\nlayout: page\ntitle: Home\n---\n<p>Body", ["Home", "Body"]),
+        ("@if (a(b) > 1) { Yes } @else if (c) {<p>Or</p>} @else { No }", ["Yes", "Or", "No"]),
+        (
+            '@for (a of b) {<p [x]="{a: 1}">Hi {{ a }}</p>} @empty {None}',
+            ["Hi ⟨0⟩", "None"],
+        ),
+        (
+            "@let a = b; @switch (a) { @case (1) @case (2) {Few} @default {Many} }",
+            ["Few", "Many"],
+        ),
+        ("{n, plural, offset:1 =0 {Now} other {{{n}} days ago}}", ["Now", "⟨0⟩ days ago"]),
+        ("<p>Ask me@if.org or @for { it", ["Ask ⟨0⟩ or @for { it"]),
+        ("<p>Type <code>@if (a) {</code> and } too", ["Type ⟨0⟩ and } too"]),
         ("AT&T &copy; <![if x]>more", ["AT&T © ⟨0⟩more"]),
     ],
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from tabloc.formats.base import Output, ReadOptions, Written
+from tabloc.formats.html import angular
 from tabloc.formats.html.elements import Elements
 from tabloc.formats.html.reader import attribute_passages, text_passages
 from tabloc.formats.html.scanner import scan
@@ -49,7 +50,8 @@ class HtmlPage(ProseDocument):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         file = TextFile(data, _legacy_encoding(data))
         front = self._front = FrontMatter(file)
-        source = Templates(" " * front.end + file.text[front.end :])
+        body = " " * front.end + file.text[front.end :]
+        source = Templates(body, angular.statements(body))
         excerpt, elements = Excerpt(source.text), Elements()
         pieces, stop = scan(source)
         if file.text[stop:].strip():

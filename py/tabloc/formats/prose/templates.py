@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 
 from tabloc.formats.prose.pieces import ProsePiece
@@ -42,17 +42,26 @@ def is_statement(tag: str) -> bool:
     return bool(_STATEMENT.match(tag))
 
 
+def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    parts: list[str] = []
+    position = 0
+    for start, end in spans:
+        parts += (text[position:start], FILLER * (end - start))
+        position = end
+    return "".join(parts) + text[position:]
+
+
 class Templates:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, statements: Iterable[tuple[int, int]] = ()) -> None:
+        """`statements` are spans that are known already."""
+        self._statements = set(statements)
+        self.text = _masked(text, sorted(self._statements))
         self._unclosed: set[str] = set()
-        self._spans = list(self._find())
-        parts: list[str] = []
-        position = 0
-        for start, end in self._spans:
-            parts += (text[position:start], FILLER * (end - start))
-            position = end
-        self.masked = "".join(parts) + text[position:]
+        self._spans: list[tuple[int, int]] = []
+        for span in sorted([*self._find(), *self._statements]):
+            if not self._spans or self._spans[-1][1] <= span[0]:
+                self._spans.append(span)
+        self.text, self.masked = text, _masked(text, self._spans)
 
     def _end_of(self, closer: str, start: int) -> int | None:
         if closer not in self._unclosed:
@@ -94,7 +103,7 @@ class Templates:
         for index in range(bisect_left(self._spans, (start,)), bisect_left(self._spans, (end,))):
             first, last = self._spans[index]
             add_text(start, first)
-            moves = not is_statement(self.text[first:last])
+            moves = not ((first, last) in self._statements or is_statement(self.text[first:last]))
             pieces.append(
                 ProsePiece("placeholder" if moves else "boundary", first + shift, last + shift)
             )
