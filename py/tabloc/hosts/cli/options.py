@@ -142,3 +142,11 @@ def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(
         part.strip() for value in values or () for part in value.split(",") if part.strip()
     )
+
+
+def target_locales(values: Sequence[str] | None) -> tuple[str, ...]:
+    from tabloc.model.locales import checked  # Slow to import, and --help does without it.
+
+    if values and not comma_separated(values):
+        raise TablocError("--to needs at least one language.")
+    return tuple(map(checked, comma_separated(values)))

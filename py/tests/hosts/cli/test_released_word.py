@@ -28,13 +28,8 @@ def clauses(data):
     return paragraph_texts(data)[:7]
 
 
-def with_edit(texts):
-    return [*texts[:2], f"Jedes: {texts[2]}", *texts[3:]]
-
-
-@pytest.mark.parametrize("kept", ["lock and database", "lock", "database"])
-def test_only_the_chart_is_left_to_pay_for(tabloc, server, tmp_path, kept):
-    unpack_released("word", tmp_path)
+def keep_only(kept):
+    """Returns the command that translates what is left."""
     command = ["translate"]
     if kept == "lock":
         shutil.rmtree(".tabloc")
@@ -42,6 +37,17 @@ def test_only_the_chart_is_left_to_pay_for(tabloc, server, tmp_path, kept):
         Path("tabloc.lock").unlink()
         Path("tabloc.toml").unlink()
         command += f"en.docx --to de --provider openai --model m --base-url {URL}".split()
+    return command
+
+
+def with_edit(texts):
+    return [*texts[:2], f"Jedes: {texts[2]}", *texts[3:]]
+
+
+@pytest.mark.parametrize("kept", ["lock and database", "lock", "database"])
+def test_only_the_chart_is_left_to_pay_for(tabloc, server, tmp_path, kept):
+    unpack_released("word", tmp_path)
+    command = keep_only(kept)
     before = clauses(Path("de.docx").read_bytes())
 
     assert tabloc(*command).status == 0
@@ -80,13 +86,7 @@ UNREAD_THEN = ["Article", "Is this fair?", "Not for signature", "Supply agreemen
 @pytest.mark.parametrize("kept", ["lock and database", "lock", "database"])
 def test_translations_of_hidden_text_and_contents_cost_nothing(tabloc, server, tmp_path, kept):
     unpack_released("whole-word", tmp_path)
-    command = ["translate"]
-    if kept == "lock":
-        shutil.rmtree(".tabloc")
-    elif kept == "database":
-        Path("tabloc.lock").unlink()
-        Path("tabloc.toml").unlink()
-        command += f"en.docx --to de --provider openai --model m --base-url {URL}".split()
+    command = keep_only(kept)
 
     assert tabloc(*command).status == 0
     sent = sorted(server.texts)

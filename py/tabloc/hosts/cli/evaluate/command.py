@@ -8,7 +8,6 @@ import typer
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import Exit
-from tabloc.model.locales import checked
 
 
 def evaluate(
@@ -61,7 +60,7 @@ def evaluate(
             local_only=local_only,
             no_hints=no_hints,
         ),
-        [checked(locale) for locale in options.comma_separated(to)],
+        list(options.target_locales(to)),
         models,
         dict(zip(names, prices * len(names), strict=False)),
         sample,

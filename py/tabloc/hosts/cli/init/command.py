@@ -7,7 +7,6 @@ import typer
 
 from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
-from tabloc.model.locales import checked
 from tabloc.providers.base import ProviderSettings
 from tabloc.providers.registry import make_provider
 
@@ -33,7 +32,7 @@ def init(
 
     if (model or base_url) and not provider:
         raise TablocError("--model and --base-url need --provider.")
-    locales = tuple(dict.fromkeys(map(checked, options.comma_separated(to))))
+    locales = tuple(dict.fromkeys(options.target_locales(to)))
     settings = (
         make_provider(ProviderSettings(provider, model, base_url)).settings if provider else None
     )

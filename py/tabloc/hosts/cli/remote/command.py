@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from tabloc.hosts.cli import options
-from tabloc.model.locales import checked
 
 remote = typer.Typer(
     help="Run this repository's translations on agent-substrate.",
@@ -99,7 +98,7 @@ def fork(
     """Start a clone for each language, and print their names."""
     from tabloc.hosts.cli.remote import jobs
 
-    locales = [checked(locale) for locale in options.comma_separated(to)]
+    locales = list(options.target_locales(to))
     asyncio.run(jobs.fork(name, locales, model.strip()))
 
 

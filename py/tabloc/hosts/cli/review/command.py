@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from tabloc.errors import TablocError
 from tabloc.hosts.cli import options
 from tabloc.hosts.cli.terminal import Exit, warn
 from tabloc.model.locales import checked
@@ -78,11 +77,9 @@ def review(
     from tabloc.hosts.cli.translate.overrides import Overrides
     from tabloc.project.quality.reviewing import Whose
 
-    if to and not options.comma_separated(to):
-        raise TablocError("--to needs at least one language.")
     flags = Overrides(
         source_locale=source_locale and checked(source_locale),
-        locales=tuple(checked(locale) for locale in options.comma_separated(to)),
+        locales=options.target_locales(to),
         ignore=options.comma_separated(ignore),
         provider=provider,
         model=model,

@@ -120,15 +120,13 @@ def translate(
 
     if store and no_store:
         raise TablocError("Give --store or --no-store, not both.")
-    if to and not options.comma_separated(to):
-        raise TablocError("--to needs at least one language.")
     read_as = frozenset(figures_as or ())
     for one, other in (ReadAs.DAY_FIRST, ReadAs.MONTH_FIRST), (ReadAs.DECIMAL, ReadAs.LABEL):
         if {one, other} <= read_as:
             raise TablocError(f"Give --figures-as {one} or {other}, not both.")
     flags = Overrides(
         source_locale and checked(source_locale),
-        tuple(checked(locale) for locale in options.comma_separated(to)),
+        options.target_locales(to),
         options.comma_separated(ignore),
         provider,
         model,
