@@ -44,7 +44,7 @@ def budget_text(dollars: float) -> str:
 def check_priced(provider: Provider, price: Price | None, budget: float | None) -> None:
     if budget is not None and price is None:
         raise BudgetError(
-            f"A budget needs a price, and that of {provider.label} is unknown. Set the price."
+            f"A budget needs a price. {provider.label} has no known one, so set the price."
         )
 
 

@@ -67,7 +67,7 @@ def format_fields(
     )
     return [
         field("Format", h.select(".input", name="format")[formats]),
-        encoding_field(settings.get(SETTING, ""), readings),
+        h.div(".not-for-office-files")[encoding_field(settings.get(SETTING, ""), readings)],
         h.div(".only-for-office-files")[
             checkbox(HIDDEN_SETTING, "Include hidden content", checked=includes_hidden),
             h.p(".hint")["Hidden text, slides, sheets, rows and columns are then sent too."],
@@ -78,7 +78,7 @@ def format_fields(
         ],
         h.div(".only-for-tables")[
             h.div(".field-pair")[columns],
-            h.p(".hint")["Give a column's heading, or its number counting from 1."],
+            h.p(".hint")["Give a column's heading, or its number from 1."],
         ],
     ]
 

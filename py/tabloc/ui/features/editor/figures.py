@@ -42,7 +42,9 @@ async def left(app: App) -> h.Node:
     return notice(
         f"{said} not yet in {locale_name(wanted.locale)} spelling.",
         wanted.states != {State.FIGURE}
-        and button("Show them", "texts.set_filter", only_these, kind="small"),
+        and button(
+            "Show it" if count == 1 else "Show them", "texts.set_filter", only_these, kind="small"
+        ),
         button("Respell all…", "figures.ask", kind="small"),
     )
 

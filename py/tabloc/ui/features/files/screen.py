@@ -135,7 +135,7 @@ async def screen(app: App) -> h.Node:
                 _remarks(record),
             ],
             f"Translation of {paths[record.source]}" if record.source else record.role.title(),
-            _languages(record),
+            h.span(class_={"long-value": bool(record.held_locales)})[_languages(record)],
             format_by_id(record.format).label,
             _has_syntax(record) and _syntax_label(record),
             [
