@@ -86,7 +86,7 @@ class Block:
     path: str = ""
     """The project path of its file, or "" in a run on a single document."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
-    _history: list[Edit] = field(default_factory=list, init=False, repr=False)
+    _history: tuple[Edit, ...] = field(default=(), init=False, repr=False)
     known_hash: str = field(default="", repr=False)
     """Spares working out `hash` again for a block that was stored with it."""
     syntax: FileSyntax = field(default_factory=lambda: NO_SYNTAX, repr=False)
@@ -110,7 +110,7 @@ class Block:
     @property
     def history(self) -> tuple[Edit, ...]:
         """The edits made to this object. The store keeps those that were saved."""
-        return tuple(self._history)
+        return self._history
 
     @property
     def recipe_limit(self) -> int | None:
@@ -167,5 +167,5 @@ def write_as(block: Block, producer: str, change: Change) -> bool:
         if not may_replace(old, Target((), origin)):
             return False
         block._targets.pop(change.locale, None)
-    block._history.append(Edit(producer, origin, change))
+    block._history += (Edit(producer, origin, change),)
     return True

@@ -174,7 +174,9 @@ class KeyedMerge:
     def _update_lone_text(self, entry: KeyedEntry, container: Node) -> Node | None:
         """A short cut for a string that stays a string, which nearly all do."""
         output = self.outputs.get(entry.block.id)
-        if not output or _own_plural(output.runs):
+        if not output:
+            return None if self.is_template else lone_text(entry, container)
+        if _own_plural(output.runs):
             return None
         if node := lone_text(entry, container):
             text, old = render(output.runs, entry.syntax), node.text or ""
