@@ -1,5 +1,6 @@
 """Finding a repository's source files and their translations, by the usual layouts."""
 
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,13 @@ from tabloc.repository.unlisted import unlisted_files, with_listed
 _FOR_TESTS = re.compile(
     r"(?:^|/)(?:_*fixtures_*|test_?data|__(?:tests|mocks|snapshots)__|src/test)/|^tests?/"
 )
+# A library that was copied in. A site's `version-1.2.3/` is its own.
+_BUNDLED = re.compile(
+    r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendored"
+    r"|(?!version|release|docs?\W)[a-z][\w.-]*[-_@]v?\d+\.\d+\.\d+[^/]*)/"
+)
+_STORE_LISTING = re.compile(r"(?:^|/)fastlane/metadata/")
+_FEW_PAGES = 3
 # Android's and Apple's own keys, and those that Capacitor adds.
 _NAMES_OF_APP = {"app_name", "CFBundleName", "CFBundleDisplayName"}
 _NAMES_OF_APP |= {"title_activity_main", "package_name", "custom_url_scheme"}
@@ -81,6 +89,8 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
         is_foreign = one.own and one.own.locale in translated and not one.format.bilingual
         if _FOR_TESTS.search(one.model.before):
             skipped.append(f"{one.source} and its like are skipped: it is data for tests.")
+        elif _BUNDLED.search(one.model.before):
+            skipped.append(f"{one.source} and its like are skipped: it is of a copied library.")
         elif one.own and is_foreign and len(one.locales) <= _most_beside(families, one.own.locale):
             cause = f"it is in {one.own.locale}, which is a target language here"
             skipped.append(f"{one.source} and its like are skipped: {cause}.")
@@ -99,7 +109,11 @@ async def discover(folder: Folder, source_locale: str = "en") -> Discovery:
             findings[path, ""] = FoundLayout(FileRule(path), locales=held or set())
     if len(spellings) == 1:
         (source_locale,) = spellings
-    kept = _without_overlaps(list(findings.values()), paths)
+    kept = _without_overlaps(_with_pages_joined(list(findings.values()), paths), paths)
+    for finding in [finding for finding in kept if translated and not finding.locales]:
+        if _STORE_LISTING.search(source := finding.rule.source):
+            kept.remove(finding)
+            skipped.append(f"{source} is skipped: this store listing is kept in one language.")
     skipped += await unreadable_sources(tree, source_locale)
     found = Discovery(source_locale, kept, skipped=skipped)
     await _add_rare_locales(folder, tree, found)
@@ -294,6 +308,28 @@ def _rule(one: _Family) -> FileRule:
     depth = "**/" if folders or one.format.preview else ""
     base = one.source.removesuffix(below)
     return FileRule(base + depth + star, f"{before}{LOCALE}{head}/{depth}{star}")
+
+
+def _with_pages_joined(findings: list[FoundLayout], paths: list[str]) -> list[FoundLayout]:
+    """Pages like `a.de.md` get one rule, which covers later ones, if most have a translation."""
+    groups = defaultdict(list)
+    for finding in findings:
+        rule = finding.rule
+        named = re.fullmatch(r"(([^/*]+)/[^*]*[^/*])([._-]\{locale\}\.\w+)", rule.target)
+        is_page = _format_of(rule.source).preview and "readme" not in rule.source.lower()
+        if named and is_page and rule.source.startswith(named[1]):
+            groups[named[2], rule.source.removeprefix(named[1]), named[3]].append(finding)
+    joined = []
+    for (_, ending, theirs), own in groups.items():
+        base = posixpath.commonpath([posixpath.dirname(one.rule.source) for one in own])
+        rule = FileRule(f"{base}/**/*{ending}", f"{base}/**/*{theirs}")
+        source, target = Pattern(rule.source), Pattern(rule.target)
+        is_marked = bool(target.match(own[0].rule.source))
+        pages = [p for p in paths if source.match(p) and (is_marked or not target.match(p))]
+        translated = [one for one in own if one.locales]
+        if len(own) >= _FEW_PAGES and (is_marked or 2 * len(translated) > len(pages)):
+            joined.append(FoundLayout(rule, locales={c for one in own for c in one.locales}))
+    return [*joined, *findings]
 
 
 def _without_overlaps(findings: list[FoundLayout], paths: list[str]) -> list[FoundLayout]:

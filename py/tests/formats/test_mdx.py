@@ -25,6 +25,14 @@ def test_only_prose_is_extracted():
         ("<td>One</td>\n<td>Two</td>", ["One", "Two"]),
         ("<pre>\nnot\n\nthis\n</pre>", []),
         ("Go <Link to={a > b}>home</Link> now", ["Go ⟨0⟩home⟨1⟩ now"]),
+        (
+            "<A>\n\t<B>\n\t\tOne\n\t\tor\n\t</B>\n\t<B>\n\t\tTwo\n\t</B>\n</A>",
+            ["One or", "Two"],
+        ),
+        ("<A>\n    One\n    - Two\n    ```\n    not\n    ```\n</A>", ["One", "Two"]),
+        ("One\n---\nTwo\n===\nThree", ["One", "Two", "Three"]),
+        ('<FileTree slot="a">\n\n- src\n  - pages/\n\n</FileTree>\n\nOne', ["One"]),
+        ("<FileTree />\n\nOne\n\n<FileTree>\n- src\n</FileTree>", ["One"]),
         ("importing is a word", ["importing is a word"]),
     ],
 )

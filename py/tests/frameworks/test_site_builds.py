@@ -11,6 +11,7 @@ from tabloc.formats.base import Output, ReadOptions
 from tabloc.formats.markdown.pins import Links, pin_edits
 from tabloc.formats.prose.document import Edited
 from tabloc.formats.registry import read_document
+from tests.formats.prose import translated
 from tests.frameworks.libraries import IS_WIDE, JUDGES, output
 
 PAGE = """# Soil
@@ -116,6 +117,14 @@ def test_mdx_compiles_it():
     code = output("node", JUDGES / "mdx.js", translation("a.mdx", "docusaurus")).decode()
     assert f'"{AWKWARD}"' in code
     assert '"Überschrift {#whats-new-in-20}"' in code
+
+
+def test_mdx_compiles_indented_components():
+    if not (IS_WIDE or (JUDGES / "node_modules/@mdx-js").is_dir()):
+        pytest.skip("the npm libraries are not installed: run `make test-setup`")
+    source = "<Grid>\n" + "\t<Card>\n\t\tDig it\n\t\tin\n\t</Card>\n" * 2 + "</Grid>\n"
+    code = output("node", JUDGES / "mdx.js", translated("a.mdx", source, ["Eins", "Zwei"])).decode()
+    assert re.findall(r'_components\.p, \{\s+children: "(\w+)"', code) == ["Eins", "Zwei"]
 
 
 def links_in(folder, page):

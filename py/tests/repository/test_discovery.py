@@ -220,3 +220,47 @@ async def test_a_native_shell_that_holds_only_the_app_s_name_is_skipped():
     assert [rule.source for rule in found.config.files] == ["locales/en.json"]
     assert found.skipped == [f"{shell} is skipped: it holds only the app's name."]
     assert len((await discover(folder_of(f"{web} {shell}"))).config.files) == 2
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_own"),
+    [
+        ("public/pdfjs-5.2.133/locale", False),
+        ("third_party/viewer/locale", False),
+        ("versioned/version-5.2.1/locale", True),
+        ("apps/v2/locale", True),
+    ],
+)
+async def test_a_copied_library_is_skipped(folder, is_own):
+    found = await discover(folder_of(f"i18n/en.json i18n/de.json {folder}/en.ftl {folder}/cy.ftl"))
+    assert found.config.locales == (("cy", "de") if is_own else ("de",))
+    assert len(found.skipped) == (not is_own)
+
+
+async def test_a_store_listing_in_one_language_is_skipped():
+    listing, app = "fastlane/metadata/android/en-US/title.txt", "i18n/en.json i18n/de.json"
+    found = await discover(folder_of(f"{app} {listing}"))
+    assert [rule.source for rule in found.config.files] == ["i18n/en.json"]
+    assert len(found.skipped) == 1
+    translated = await discover(folder_of(f"{app} {listing} {listing.replace('en-US', 'ru')}"))
+    assert len(translated.config.files) == 2
+
+
+@pytest.mark.parametrize("ending", [".en.md", ".md"])
+async def test_pages_that_name_their_language_share_a_rule(ending):
+    pages = ("content/_index", "content/a/_index", "content/a/b/start")
+    paths = [page + end for page in pages for end in (ending, ".de.md")]
+    config, targets = await layout(
+        folder_of(" ".join([*paths, "content/a/_index.fr.md", f"content/new{ending}"])), ("de",)
+    )
+    assert [rule.source for rule in config.files] == [f"content/**/*{ending}"]
+    assert config.locales == ("de", "fr")
+    assert targets == {page + ending: f"{page}.de.md" for page in (*pages, "content/new")}
+
+
+@pytest.mark.parametrize(("name", "others"), [("README", 0), ("guide", 4)])
+async def test_a_few_translated_pages_do_not_bring_in_the_rest(name, others):
+    paths = [f"packages/{n}/{name}{end}" for n in "abc" for end in (".md", ".de.md")]
+    paths += [f"packages/a/note{n}.md" for n in range(others + 1)]
+    _, targets = await layout(folder_of(" ".join(paths)))
+    assert list(targets) == [f"packages/{n}/{name}.md" for n in "abc"]

@@ -1,5 +1,7 @@
 """Links between the pages of a site, week after week."""
 
+from pathlib import Path
+
 import pytest
 
 from tabloc.formats.base import ReadOptions
@@ -66,6 +68,17 @@ async def test_a_persons_page_gains_only_the_anchor_that_is_linked_to(repo, next
     await next_week()
     assert await repo.update() == []
     assert repo.read(BODEN) == theirs.replace("2.0?", f"2.0?{PIN}")
+
+
+@pytest.mark.parametrize(
+    ("address", "pin"),
+    [("https://a.example/a", ""), ("/b/", ""), ("../b.html", ""), ("/a/", PIN), ("/other", PIN)],
+)
+async def test_a_persons_page_gains_no_anchor_for_a_link_to_another_page(repo, address, pin):
+    theirs = "# Boden\n\n## Was ist neu in 2.0?\n\nGrab es ein, [wie oben](#boden).\n"
+    linking = PAGES["docs/en/b.md"].replace("/a#", f"{address}#")
+    await repo.start({**PAGES, "docs/en/b.md": linking, BODEN: theirs})
+    assert repo.read(BODEN) == theirs.replace("2.0?", f"2.0?{pin}")
 
 
 async def test_an_escaped_id_is_kept_and_not_sent(repo):
@@ -283,3 +296,22 @@ async def test_a_download_has_the_bytes_that_the_folder_gets(repo):
     assert {"../en/plan.png", "tools/list.txt", "/de/b"} < set(addresses(repo.read(BODEN)))
     for export in await export_files(repo.project):
         assert export.data.decode() == repo.read(export.path)
+
+
+@pytest.mark.parametrize(
+    ("config", "link"),
+    [
+        ("import starlight from '@astrojs/starlight'", "/de/b/"),
+        ("import starlight from '@astrojs/starlight'\nexport default { base: '/docs' }", "/b/"),
+        ("export default {}", "/b/"),
+    ],
+)
+def test_a_starlight_link_stays_in_its_language(tabloc, config, link):
+    pages = Path("src/content/docs")
+    (pages / "de").mkdir(parents=True)
+    Path("astro.config.mjs").write_text(config)
+    (pages / "a.mdx").write_text("See [it](/b/#top) and [more](../b/) now.\n")
+    (pages / "b.mdx").write_text("# Top\n")
+    (pages / "de/b.mdx").write_text("# Oben\n")
+    assert tabloc("init", "--provider", "pseudo").status == tabloc("translate").status == 0
+    assert addresses((pages / "de/a.mdx").read_text()) == [link, "../b/"]

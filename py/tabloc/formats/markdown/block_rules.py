@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, lheading, paragraph
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -15,6 +15,7 @@ _MATHS = re.compile(r"\$\$(?!.*\$\$)")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}")
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(highlight|mermaid|katex|math|code)\b")
 _CODE_ELEMENT = re.compile(r"<(pre|script|style)[\s>]")
+_FILE_TREE = re.compile(r"<FileTree(?:\s[^<>]*+)?(?<!/)>")
 MODULE = re.compile(r"(?:import|export)[ {*]")
 _MODULE_TOKEN = re.compile(r"""[{(\[\])}]|\n[ \t]*(?=\n)|"[^"\n]*"|'[^'\n]*'|`[^`]*`""")
 _INCLUSION = re.compile(r"""(?:-+8<-+ +["']|<<< +[@./]|\{!.+!\}$)""")
@@ -26,6 +27,7 @@ _SLASHES = re.compile(r"/{3,}(?: *[\w-]+ *(?:\|(?!.*///).*)?)? *$")
 _OWN_LINES = re.compile(r"(?:\{\{<[^{}]{1,2000}?\n[ \t]*>\}\}|\{\* .+ \*\}) *$", re.MULTILINE)
 _END_ABOVE_DEFINITION = re.compile(r"</\w+> *(?=\n {0,3}\[[^\]\n]+\]: +\S)")
 _DEFINITION = re.compile(r":   (?=\S)")
+_UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+$")
 _BLANKS = re.compile(r"[ \t]*")
 
 
@@ -160,12 +162,43 @@ def _jsx_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
     return False
 
 
+def _file_tree(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """Its list is of files' names."""
+    limit = state.eMarks[end_line - 1]
+    if state.env.get("is_tree_open") or not _FILE_TREE.match(state.src, _start(state, line), limit):
+        return False
+    end = state.src.find("</FileTree>", _start(state, line))
+    state.env["is_tree_open"] = end < 0
+    return 0 <= end < limit and _take(state, "verbatim", line, end, silent)
+
+
+def _mdx_paragraph(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """MDX has no indented code, so a block ends a paragraph however far it is indented."""
+    enders, outer = state.md.block.ruler.getRules("paragraph"), (state.lineMax, state.parentType)
+    end, state.parentType = line + 1, "paragraph"
+    while end < state.lineMax and not state.isEmpty(end):
+        if _UNDERLINE.match(state.src, _start(state, end), state.eMarks[end]):
+            end += 1
+            break
+        if state.sCount[end] >= 0 and any(rule(state, end, state.lineMax, True) for rule in enders):
+            break
+        end += 1
+    state.lineMax = end
+    if not lheading(state, line, min(end, end_line), silent):
+        paragraph(state, line, end, silent)
+    state.lineMax, state.parentType = outer
+    return True
+
+
 def add_block_rules(parser: MarkdownIt, mdx: bool, as_version_1: bool = False) -> None:
     parser.use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
     rules = [_verbatim, _directive, _tab]
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("table", "module", _module)
+        if not as_version_1:
+            parser.block.ruler.before("lheading", "mdx_paragraph", _mdx_paragraph)
+            rules.append(_file_tree)
         rules.append(_jsx_lines)
     elif not as_version_1:
         rules += [_slashes, _whole_tag, _definition]

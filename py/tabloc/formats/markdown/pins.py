@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ _LINK = re.compile(
         ([^\s\#()<>"']{1,500}+)\#([^\s()<>"']++)""",
     re.VERBOSE,
 )
+_WHOLE_URL = re.compile(r"(?:https?:)?//")
 _ATTRIBUTES = re.compile(r"\s+\{:? ?(?:\.|[\w-]+=)[^{}]*\}\Z")
 _CLOSING_HASHES = re.compile(r"[ \t]+#+")
 
@@ -29,11 +31,22 @@ class Links(NamedTuple):
 
 
 def linked_anchors(data: bytes) -> set[tuple[str, str]]:
-    """Each with the name of the file that is linked to, or "" for an address that names none."""
+    """Each with the name of the file that is linked to, or else with `/` and the page's name.
+
+    A whole URL leads to another site, or to the source page.
+    """
     return {
-        (_file_name(unquote(address)), unquote(anchor))
+        (_file_name(unquote(address)) or page_name(unquote(address)), unquote(anchor))
         for address, anchor in _LINK.findall(data.decode(errors="replace"))
+        if not _WHOLE_URL.match(address)
     }
+
+
+@lru_cache(maxsize=20_000)
+def page_name(path: str) -> str:
+    """The last step of its address, unless the page is given another."""
+    steps = [step.partition(".")[0] for step in path.lower().split("/")]
+    return "/" + next((s for s in reversed(steps) if s not in ("", "index", "_index")), "")
 
 
 def _file_name(address: str) -> str:
@@ -41,9 +54,10 @@ def _file_name(address: str) -> str:
     return name.partition(".")[0] if name.endswith((".md", ".mdx", ".markdown")) else ""
 
 
-def anchors_on(path: str, links: set[tuple[str, str]]) -> set[str]:
-    """Those of `linked_anchors` that may be meant for this page."""
-    return {anchor for name, anchor in links if name in ("", _file_name(path))}
+def anchors_on(path: str, links: set[tuple[str, str]], pages: set[str]) -> set[str]:
+    """Those of `linked_anchors` that may be meant for this page. `pages` has every `page_name`."""
+    own = _file_name(path), page_name(path), "/"
+    return {a for name, a in links if name in own or (name[0] == "/" and name not in pages)}
 
 
 def _slugs_of(page: MarkdownDocument, site: Site) -> list[str]:

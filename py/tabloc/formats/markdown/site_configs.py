@@ -16,6 +16,7 @@ from tabloc.formats.yaml.parser import parse as parse_yaml
 
 _HUGO_SECTIONS = ("hugo", "config", "languages", "module", "permalinks")
 _SOURCE_FOLDER = re.compile(r"""(?m)^(?:(?!//).)*?\bsrcDir\s*:\s*(?:["'`]([^"'`$]*)["'`])?""")
+_BASE = re.compile(r"""\bbase\s*(?:[,}]|:(?!\s*["']/?["']))""")
 # Any rewrite but that of the source language's folder to the root.
 _OTHER_REWRITES = re.compile(
     r"""\brewrites\b(?!\s*:\s*\{\s*["'][\w-]+/:(\w+)\*["']\s*:\s*["']:\1\*["']\s*,?\s*\})"""
@@ -24,9 +25,9 @@ _OTHER_REWRITES = re.compile(
 
 def read_layout(site: str, files: Mapping[str, bytes]) -> SiteLayout | None:
     """`files` are those of the site's configs that it has."""
-    reader = {"vitepress": _vitepress, "mkdocs": _mkdocs, "hugo": _hugo}.get(site)
+    readers = {"vitepress": _vitepress, "starlight": _starlight, "mkdocs": _mkdocs, "hugo": _hugo}
     with suppress(FormatError, ValueError):
-        return reader(files) if reader else None
+        return readers[site](files) if site in readers else None
     return None
 
 
@@ -37,6 +38,15 @@ def _vitepress(files: Mapping[str, bytes]) -> SiteLayout | None:
         return None
     irregular = ("",) * bool(_OTHER_REWRITES.search(text))
     return SiteLayout(named[1] if named else ".", {}, irregular=irregular)
+
+
+def _starlight(files: Mapping[str, bytes]) -> SiteLayout | None:
+    text = b"\n".join(files.values()).decode(errors="replace")
+    named = _SOURCE_FOLDER.search(text)
+    if named and named[1] is None:
+        return None
+    irregular = ("",) * bool(_BASE.search(text))
+    return SiteLayout(f"{named[1] if named else 'src'}/content/docs", {}, irregular=irregular)
 
 
 def _members(node: Node | None) -> dict[str, Node]:

@@ -25,7 +25,8 @@ class Edition(NamedTuple):
         path = posixpath.normpath(posixpath.join(self.folder, name.lstrip("/")))
         stems = [posixpath.normpath(f"{path}/{index}") for index in ("index", "_index")]
         stems += [path] * (not name.endswith("/") and path != posixpath.normpath(self.folder))
-        return [f"{stem}{suffix}.md" for stem in stems for suffix in self.suffixes]
+        endings = [f"{suffix}.{end}" for end in ("md", "mdx") for suffix in self.suffixes]
+        return [stem + ending for stem in stems for ending in endings]
 
 
 class SiteLayout(NamedTuple):

@@ -82,6 +82,12 @@ SITES = {
         configs=("mkdocs.yml", "mkdocs.yaml"),
         by_path="markdown|bracketed|module",
     ),
+    "starlight": Site(
+        _github_slug,
+        plain_configs=tuple(f"astro.config.{end}" for end in ("mjs", "ts", "mts", "js")),
+        config_sign="@astrojs/starlight",
+        by_path=r"module|field|(?:markdown|bracketed) .*\.(?!(?:html|mdx?)$)\w+$",
+    ),
     "hugo": Site(
         _hugo_slug,
         id_opener="{#",

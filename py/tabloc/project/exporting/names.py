@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tabloc.formats.base import Document
 from tabloc.formats.markdown.document import MarkdownDocument
-from tabloc.formats.markdown.pins import Links, anchors_on, linked_anchors, pin_edits
+from tabloc.formats.markdown.pins import Links, anchors_on, linked_anchors, page_name, pin_edits
 from tabloc.formats.prose.addresses import Moves
 from tabloc.formats.prose.document import Edited, ProseDocument, ProseEdit
 from tabloc.formats.prose.options import value_edits
@@ -20,16 +20,16 @@ def _links(project: Project, path: str, locale: str, is_own: bool) -> Links:
     """A person's page is not touched for a link that its translator has changed."""
     wanted: set[tuple[str, str]] = set()
     theirs: set[tuple[str, str]] = set()
-    for source in project.files.sources():
-        if source.format in _LINKING and (
-            anchors := project.files.found_in(source, linked_anchors)
-        ):
+    sources = [source for source in project.files.sources() if source.format in _LINKING]
+    for source in sources:
+        if anchors := project.files.found_in(source, linked_anchors):
             translation = project.files.translation(source, locale) if is_own else None
             if translation and (translation.block_ids or translation.problem):
                 theirs |= project.files.found_in(translation, linked_anchors)
                 anchors = anchors & project.files.found_in(translation, linked_anchors)
             wanted |= anchors
-    return Links(anchors_on(path, wanted), anchors_on(path, theirs))
+    pages = {page_name(source.path) for source in sources if wanted or theirs}
+    return Links(anchors_on(path, wanted, pages), anchors_on(path, theirs, pages))
 
 
 def _address_edits(page: ProseDocument, moves: Moves, theirs: bytes) -> list[ProseEdit]:
