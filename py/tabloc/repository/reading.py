@@ -267,7 +267,7 @@ async def _take_sources(
     for file_id in intake.departed if is_whole else ():
         reading.notices += _retire(project, file_id)
     note_sources(project, paths if is_whole else paths | departed)
-    reading.sources, reading.changes = list(intake.sources.values()), intake.changes
+    reading.sources, reading.changes = list(intake.sources.values()), intake.changes()
     return intake.sources
 
 

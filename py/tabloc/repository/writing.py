@@ -236,16 +236,19 @@ async def _announce(
 
     As after a merge, they have both entries for a while, and the one that matches the file holds.
     """
-    both = dict(reading.lock or {})
     translations = [recorded.translation for file in changed for recorded in file.recorded]
-    both |= {t.place: t.stored.entries for t in reading.translations if not t.is_out_of_step}
     with project.database.transaction():
-        for translation in translations:
-            old, new = both.get(translation.place, []), ledger[translation.place]
-            note_ledger(project, translation, translation.stored.entries, intended=new)
-            known = {(entry.key, entry.target) for entry in old}
-            both[translation.place] = [*old, *(n for n in new if (n.key, n.target) not in known)]
+        for one in translations:
+            note_ledger(project, one, one.stored.entries, intended=ledger[one.place])
     await project.database.flush()
+    if reading.lock is None:
+        return []
+    both = dict(reading.lock)
+    both |= {t.place: t.stored.entries for t in reading.translations if not t.is_out_of_step}
+    for place in (one.place for one in translations):
+        old = both.get(place, [])
+        known = {(entry.key, entry.target) for entry in old}
+        both[place] = [*old, *(n for n in ledger[place] if (n.key, n.target) not in known)]
     changes = _lock_change(reading, both)
     for change in changes:
         await _write_file(folder, change)

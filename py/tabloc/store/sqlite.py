@@ -124,10 +124,14 @@ class SqliteStore:
     def _select_rows(
         self, table: str, group: str, columns: str, label: str, rows: Sequence[int]
     ) -> list[tuple[Any, ...]]:
-        return self._database.connection.execute(
+        connection, number = self._database.connection, self._database.labels.find(label)
+        # A first run asks only about rows beyond the last that has anything.
+        query = f"SELECT max(block) FROM {table} WHERE {group} = ?"
+        last = connection.execute(query, (number,)).fetchone()[0] or 0
+        return connection.execute(
             f"SELECT o.block, {columns} FROM json_each(?) j CROSS JOIN {table} o"
             f" WHERE o.{group} = ? AND o.block = j.value",
-            (json.dumps(list(rows)), self._database.labels.find(label)),
+            (json.dumps([row for row in rows if row <= last]), number),
         ).fetchall()
 
     def _target(

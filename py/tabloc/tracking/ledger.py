@@ -143,7 +143,8 @@ class StoredLedger:
         """A fallback is forgotten: a person may well type the source's words later, though
         never a mixed text.
         """
-        known = {(n.key, n.target): n for n in (*self.others, *self.entries, *intended)}
+        earlier = [] if self.others == entries else self.others  # Written as intended.
+        known = {(n.key, n.target): n for n in (*earlier, *self.entries, *intended)}
         for entry in entries if known else ():
             known.pop((entry.key, entry.target), None)
         others = [

@@ -207,11 +207,11 @@ def new_ledger(
     for translation in translations:
         place = translation.place
         ledger[place] = done[place] if place in done else as_read(translation)
-        keys = {entry.key for entry in ledger[place]}
-        for key, text in translation.texts.items():
-            if text.donor:
-                marks[text.donor[0], text.donor[1].key] = MOVED * (key in keys)
-        if translation.former and keys:
+        donors = {key: text.donor for key, text in translation.texts.items() if text.donor}
+        keys = {entry.key for entry in ledger[place]} if donors else ()
+        for key, (donor_place, donor) in donors.items():
+            marks[donor_place, donor.key] = MOVED * (key in keys)
+        if translation.former and ledger[place]:
             former = translation.former, translation.locale
             marks |= {(former, entry.key): MOVED for entry in translation.entries}
     for translation in translations if is_whole else ():

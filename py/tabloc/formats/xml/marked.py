@@ -79,22 +79,22 @@ def rendered(runs: Runs, syntax: Grammar) -> XmlText:
     if len(runs) == 1 and isinstance(runs[0], str):
         return XmlText(render(runs, syntax))
     codes: dict[Run, str] = {}
+    return XmlText(render(_with_stand_ins(runs, codes), syntax), tuple(codes))
 
-    def hide(runs: Runs) -> Runs:
-        result: list[Run] = []
-        for run in runs:
-            if isinstance(run, str):
-                result.append(_hidden(run, codes))
-            elif isinstance(run, Choice):
-                variants = tuple((key, hide(variant)) for key, variant in run.variants)
-                result.append(replace(run, variants=variants))
-            elif run.type == MARKUP:
-                result.append(Code(run.role, MARKUP, _stand_in(run, codes)))
-            else:
-                result.append(run)
-        return tuple(result)
 
-    return XmlText(render(hide(runs), syntax), tuple(codes))
+def _with_stand_ins(runs: Runs, codes: dict[Run, str]) -> Runs:
+    result: list[Run] = []
+    for run in runs:
+        if isinstance(run, str):
+            result.append(_hidden(run, codes))
+        elif isinstance(run, Choice):
+            variants = tuple((key, _with_stand_ins(form, codes)) for key, form in run.variants)
+            result.append(replace(run, variants=variants))
+        elif run.type == MARKUP:
+            result.append(Code(run.role, MARKUP, _stand_in(run, codes)))
+        else:
+            result.append(run)
+    return tuple(result)
 
 
 def _stand_in(run: Run, codes: dict[Run, str]) -> str:

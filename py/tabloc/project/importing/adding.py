@@ -95,7 +95,7 @@ class _Drop:
         project, added = self.project, self.added
         _attach_waiting(self)
         self._sources.finish()
-        added.sources, added.changes = list(self._sources.sources.values()), self._sources.changes
+        added.sources, added.changes = list(self._sources.sources.values()), self._sources.changes()
         waiting, sources = self._translations, added.sources
         while waiting or sources:  # A second file for one language is read after the first.
             firsts = {(r.source, r.locale): (r, data) for r, data in reversed(waiting)}

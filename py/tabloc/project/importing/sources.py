@@ -46,6 +46,8 @@ def skip_rule(patterns: Sequence[str]) -> Callable[[Block], Skip]:
 def counterparts(stored: Sequence[StoredBlock], document: Document) -> list[StoredBlock | None]:
     """For each of the document's blocks, the stored one that it is a version of."""
     if document.shape is not Shape.KEYLESS:
+        if [old.block.id for old in stored] == [block.id for block in document.blocks]:
+            return list(stored)
         by_id = {old.block.id: old for old in stored}
         return [by_id.get(block.id) for block in document.blocks]
     sides = [old.block for old in stored], document.blocks
@@ -91,7 +93,6 @@ class SourceIntake:
     def __init__(self, project: Project, departed: Collection[str] = ()) -> None:
         """`departed` are the paths that were sources at the last read, and are none now."""
         self.sources: dict[str, Source] = {}
-        self.changes = TextChanges()
         self._project = project
         gone = (record for record in project.files.sources() if record.path in departed)
         self.departed = {record.id: project.blocks.of_file(record.id) for record in gone}
@@ -99,6 +100,12 @@ class SourceIntake:
         self._vacated: list[StoredBlock] = []
         self._fresh: list[StoredBlock] = []
         self._groups: dict[str, set[str]] = {}
+        self._fates: dict[str, list[Block]] = defaultdict(list)
+
+    def changes(self) -> TextChanges:
+        """Once it has finished."""
+        fates = self._fates.items()
+        return TextChanges(**{fate: [Named.of(b.path, b) for b in some] for fate, some in fates})
 
     def take(self, record: FileRecord, document: Document, *, even_if_same: bool = False) -> None:
         project = self._project
@@ -165,11 +172,11 @@ class SourceIntake:
                 self._fresh.append(new)
                 continue
             if not was_there:
-                self.changes.new.append(Named.of(record.path, block))
+                self._fates["new"].append(block)
             elif old.block.hash != block.hash and old.row not in respelled:
-                self.changes.changed.append(Named.of(record.path, block))
+                self._fates["changed"].append(block)
             elif is_renamed or old.block.id != block.id:
-                self.changes.moved.append(Named.of(record.path, block))
+                self._fates["moved"].append(block)
             if not was_there or is_reread or _as_checked(old.block) != _as_checked(block):
                 to_recheck.append(old.row)
         self._vacated += present.values()
@@ -197,13 +204,13 @@ class SourceIntake:
         for entry in self._fresh:
             if free and (old := self._predecessor(entry.block, free)):
                 moves.append((old.row, entry.row))
-                self.changes.moved.append(Named.of(entry.block.path, entry.block))
+                self._fates["moved"].append(entry.block)
             elif not entry.skip:
                 new.append(entry)
         moved = {row for row, _ in moves}
         gone = [entry for entry in self._vacated if entry.row not in moved]
-        self.changes.new += (Named.of(block.path, block) for _, _, block in new)
-        self.changes.removed += (Named.of(block.path, block) for _, _, block in gone)
+        self._fates["new"] += [entry.block for entry in new]
+        self._fates["removed"] += [entry.block for entry in gone]
         with project.database.transaction():
             if moves:
                 project.blocks.relocate(moves)
