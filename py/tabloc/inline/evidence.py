@@ -9,7 +9,7 @@ from tabloc.inline.identity import ARGUMENT, all_identified, count_of, identitie
 from tabloc.inline.syntax import Syntax
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Choice, Code, Run, Runs, as_codes, joined, spelled, walk
+from tabloc.model.runs import Choice, Code, Run, Runs, as_codes, joined, plain_text, spelled, walk
 
 
 class Supplied(NamedTuple):
@@ -18,11 +18,13 @@ class Supplied(NamedTuple):
     is_count: Callable[[Block, str, str], bool]
     is_argument: Callable[[Block, str, str], bool]
     """Whether the app gives it a value under this identity."""
-    in_other_languages: Callable[[Block, str], Sequence[Runs]]
-    """People's translations of it."""
+    in_other_languages: Callable[[Block, str], Sequence[tuple[str, Runs]]]
+    """People's translations of it, each with its language."""
+    is_link: Callable[[Block, str], bool]
+    """Whether a placeholder with this identity shows another text of the file."""
 
 
-NOTHING_SUPPLIED = Supplied(lambda *_: False, lambda *_: False, lambda *_: ())
+NOTHING_SUPPLIED = Supplied(lambda *_: False, lambda *_: False, lambda *_: (), lambda *_: False)
 
 C_FORMAT = "c_format"
 """The property of a block that C's printf fills in."""
@@ -46,18 +48,29 @@ def without_supplied(
         if (identity in given and code.type == "ruby")
         or supplied.is_argument(block, locale, identity)
     }
+    if not known and "{" in plain_text(block.source):
+        # The source's braces are shown as they are, so nothing formats it.
+        spare.update(code for code in all_identified(target).values() if code.type == "brace")
+    return _as_words(target, spare)
 
-    def without(runs: Runs) -> Runs:
-        return joined(
-            replace(run, variants=tuple((key, without(form)) for key, form in run.variants))
-            if isinstance(run, Choice)
-            else "…"
-            if run in spare
-            else run
-            for run in runs
-        )
 
-    return without(target) if spare else target
+def without_links(block: Block, runs: Runs, supplied: Supplied) -> Runs:
+    """A link such as Transloco's `{{menu.save}}` may stand for words, and words for a link."""
+    codes = (pair for pair in all_identified(runs).items() if pair[1].type == "mustache")
+    return _as_words(runs, {code for identity, code in codes if supplied.is_link(block, identity)})
+
+
+def _as_words(runs: Runs, codes: set[Code]) -> Runs:
+    if not codes:
+        return runs
+    return joined(
+        replace(run, variants=tuple((key, _as_words(form, codes)) for key, form in run.variants))
+        if isinstance(run, Choice)
+        else "…"
+        if run in codes
+        else run
+        for run in runs
+    )
 
 
 def shown_counts(source: Runs) -> set[str]:
@@ -72,6 +85,9 @@ def with_flagged_arguments(block: Block, target: Runs, rules: Syntax) -> Runs:
     may_be_go = rules.indexes_in_brackets and C_FORMAT not in block.properties
     if printf and may_be_go and _INDEXED.search(spelled(target)):
         return _with_indexed(target)
+    if may_be_go and {code.data for code in printf} == {"%v"}:
+        # It is mostly given an error or a string, both of which `%s` prints too.
+        target = tuple(printf[0] if run == replace(printf[0], data="%s") else run for run in target)
     own = {f" {code.data[1:]}": code for code in printf if code.data[1:] in rules.spaced_arguments}
     if C_FORMAT in block.properties:
         own |= {f"I{code.data[1:]}": code for code in printf if _is_integer(code.data)}
@@ -114,8 +130,9 @@ def _with_indexed(runs: Runs) -> Runs:
     def numbered(run: Run) -> Run:
         if isinstance(run, Choice):
             return replace(run, variants=tuple((k, _with_indexed(v)) for k, v in run.variants))
-        is_printf = isinstance(run, Code) and run.type == "printf"
-        return replace(run, data=_INDEXED.sub(r"%\1$\2", run.data)) if is_printf else run
+        if isinstance(run, Code) and run.type == "printf":
+            return replace(run, data=_INDEXED.sub(r"%\1$\2", run.data))
+        return run
 
     return tuple(map(numbered, as_codes(joined("%" if r == _PERCENT else r for r in runs), find)))
 

@@ -15,6 +15,7 @@ from tabloc.inline.evidence import (
     Supplied,
     with_flagged_arguments,
     with_given_count,
+    without_links,
     without_supplied,
 )
 from tabloc.inline.omissions import Omissions
@@ -68,6 +69,7 @@ def _unexcused(
     source, target = without_decoration(block, with_flagged_arguments(block, target, rules))
     target = with_given_count(block, target, locale, rules, supplied)
     target = without_supplied(block, target, locale, rules, supplied)
+    source, target = (without_links(block, runs, supplied) for runs in (source, target))
     left = problems(source, target, locale, block.syntax)
     if _is_no_message(spelled(source)):
         left = [problem for problem in left if problem.kind not in ("placeholder", "tags")]

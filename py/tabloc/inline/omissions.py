@@ -21,6 +21,7 @@ from tabloc.inline.tags import tag_name
 from tabloc.inline.validate import Problem
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
+from tabloc.model.locales import language
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, plain_text, spelled, walk
 
 _FIGURES = """
@@ -37,8 +38,8 @@ _is_unit = lazy_pattern(r" ?%|\w| (?![hw]as )\w{2,}s\b").match
 _words = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+").findall
 _TRACES = (
     r"[{}%$｛｝％٪]|(?<!\w):\s?[^\W\d]",
-    r"(?m)^[\s.,:、，'’-]|[\s:：]$|  |\s[.,)?!؟،]|[-:(][.,)]|(?<!\w)-\w|\w-\s",
-    r"""["'«„“‘「(（]\s*["'»“”’」)）]""",
+    r"(?m)^[\s.,:、，'’-]|[\s:：]$|  |\s[.,)؟،]|[-:(][.,)]|(?<!\w)-\w|\w-\s",
+    r"""["'«„“”‘「(（]\s*["'»“”’」)）]""",
 )
 """What a mistyped placeholder prints, and the gap that a deleted one leaves in a sentence."""
 _SENTENCE_BREAK = lazy_pattern(r"[.!?؟।։۔]\s+\S|[。！？]\s*\S|\S\s*\n\s*\S")
@@ -74,26 +75,34 @@ class Omissions:
         if not (code := problem.lost):
             return False
         return code in _only_named(self.source) or (
-            self._is_left_out(code, self.target)
+            self._is_left_out(code, self.target, self.locale)
             and (
                 _says_less(self.source, self.target)
                 or _is_count_of_singular(code, self.block)
                 or _is_dropped_aside(code, self.source, self.target)
-                or (self.rules.ignores_unused_names and _names_a_thing(code, self.source))
+                or self._is_put_in_words(code)
             )
         )
+
+    def _is_put_in_words(self, code: Code) -> bool:
+        """As in "Remove this bed" for `Remove {0}`. No words stand in for a figure."""
+        if _is_needed(code, self.source):
+            return False
+        is_named = code.type != "printf" and _is_plainly_named(code.data)
+        has_more_words = _word_count(self.target) > _word_count(self.source)
+        return has_more_words or bool(is_named and self.rules.ignores_unused_names)
 
     def is_outdated(self, problem: Problem) -> bool:
         """Two people seldom lose the same value, and leave no trace of it."""
         code = problem.lost
-        if not (code and self._is_left_out(code, self.target)):
+        if not (code and self._is_left_out(code, self.target, self.locale)):
             return False
         others = self.supplied.in_other_languages(self.block, self.locale)
         # Deleting it from a short label leaves no trace, so there it takes one more.
         needed = 1 if _word_count(self.source) >= 4 else 2
-        return sum(self._is_left_out(code, other) for other in others) >= needed
+        return sum(self._is_left_out(code, runs, locale) for locale, runs in others) >= needed
 
-    def _is_left_out(self, code: Code, target: Runs) -> bool:
+    def _is_left_out(self, code: Code, target: Runs, locale: str) -> bool:
         """Wholly, with no trace, and so that the program still finds the other values."""
         shown = [run for run in walk(target) if isinstance(run, Code)]
         if code.type == "tag":
@@ -111,11 +120,13 @@ class Omissions:
             return False
         named = _is_plainly_named(code.data)
         name = (rf"(?i)\b{named[1]}\b",) if named else ()
-        return not (leaves_trace(self.source, target) or _shows_more(name, self.source, target))
+        has_trace = leaves_trace(self.source, target, locale)
+        return not (has_trace or _shows_more(name, self.source, target))
 
 
-def leaves_trace(source: Runs, target: Runs) -> bool:
-    return _shows_more(_TRACES, source, target)
+def leaves_trace(source: Runs, target: Runs, locale: str) -> bool:
+    spaced = () if language(locale) in ("br", "fr") else (r"\s[?!]",)
+    return _shows_more((*_TRACES, *spaced), source, target)
 
 
 def _length(text: str) -> float:
@@ -156,16 +167,15 @@ def _is_count_of_singular(code: Code, block: Block) -> bool:
     return bool(is_count and re.search(r"(?:[._-]0|[._-]one|One|[Ss]ingular)$", block.name))
 
 
-def _names_a_thing(code: Code, source: Runs) -> bool:
-    """Words can stand in for that, but not for a figure or an address."""
+def _is_needed(code: Code, source: Runs) -> bool:
+    """By its name, its type or the words round it, it is a figure or an address."""
     counts = {selector_identity(run) for run in walk(source) if isinstance(run, Choice)}
-    named = _is_plainly_named(code.data)
-    return bool(
-        named
-        and code.type != "printf"
-        and counts.isdisjoint(identities(code))
-        and _NEEDED.isdisjoint(word.lower() for word in _words(named[1]))
-        and not _is_the_point(code, source)
+    if code.type == "printf" and code.data[-1] not in "s@qv":
+        return True
+    return (
+        not counts.isdisjoint(identities(code))
+        or not _NEEDED.isdisjoint(word.lower() for word in _words(code.data))
+        or _is_the_point(code, source)
     )
 
 

@@ -100,6 +100,8 @@ class SpareForms:
         is_whole = not pattern or "many" not in dict(choice.variants)
         if name in names.split() and is_whole and re.search(pattern, f"{one}\n{general}"):
             return True
+        if not any(codes_in(form) for _, form in choice.variants) and _is_label(self.originals):
+            return name != "one" and other != dict(choice.variants).get("many")
         if not dict(choice.variants).keys().isdisjoint(("two", "few", "many")):
             return False  # Its translator saw a need for such forms.
         if name == "one" or _has_no_agreeing_noun(other):
@@ -146,7 +148,7 @@ class SpareForms:
     def _is_for_one(self, choice: Choice, code: Code, as_source: bool) -> bool:
         """Whether a `one` that shows no count is right for each number that is known to take it."""
         keys, form = dict(choice.variants), variant(choice, "one")
-        if leaves_trace(self.source, form):
+        if leaves_trace(self.source, form, self.locale):
             return False
         if set(integers(self.locale, "one")) - {0, 1}:
             # Without a rule that picks `few`, nothing picks `one` for 21 either.
@@ -170,7 +172,8 @@ class SpareForms:
 
     def _others_lack(self, code: Code) -> bool:
         others = self.supplied.in_other_languages(self.block, self.locale)
-        return any(code not in codes_in(_singular(c)) for runs in others for c in _plurals(runs))
+        plurals = (choice for _, runs in others for choice in _plurals(runs))
+        return any(code not in codes_in(_singular(choice)) for choice in plurals)
 
     def _mirrors_zero_first(self) -> bool:
         """`none | yesterday | {n} days ago`, form for form, whatever other plurals there do."""
@@ -183,6 +186,15 @@ class SpareForms:
 
 def _plurals(runs: Runs) -> list[Choice]:
     return [run for run in walk(runs) if isinstance(run, Choice) and run.kind == "plural"]
+
+
+def _is_label(originals: list[Choice]) -> bool:
+    """As "Bed" and "Beds" are: a title, with no number for it to agree with."""
+    return all(
+        plain_text(form).istitle() and not codes_in(form)
+        for choice in originals
+        for _, form in choice.variants
+    )
 
 
 def _singular(choice: Choice) -> Runs:

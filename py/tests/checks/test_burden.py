@@ -24,7 +24,7 @@ def beside(others, source, target, syntax, locale="de"):
     def read(text, code):
         return document.read_translation(json.dumps({"k": text}).encode(), code)["k"].runs
 
-    theirs = [read(text, "it") for text in others]
+    theirs = [("it", read(text, "it")) for text in others]
     supplied = NOTHING_SUPPLIED._replace(in_other_languages=lambda *_: theirs)
     languages = language_of("en"), language_of(locale)
     text = Translation(document.blocks[0], read(target, locale), *languages, supplied=supplied)

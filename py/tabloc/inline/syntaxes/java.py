@@ -9,6 +9,7 @@ class Java(Syntax):
     label = "Java MessageFormat"
     tokens = GENERAL | Tokens.JAVA
     numbers_arguments = True
+    skips_arguments = True
     found_in = ()
 
 

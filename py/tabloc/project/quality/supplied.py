@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from tabloc.inline.evidence import Supplied, shown_counts
-from tabloc.inline.identity import all_identified
+from tabloc.inline.identity import ARGUMENT, all_identified
 from tabloc.inline.prose import has_text
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language
@@ -38,6 +38,16 @@ def supplied_values(project: Tables) -> Supplied:
             used[_group(block)].update(all_identified(block.source))
         return used
 
+    @cache
+    def links(path: str) -> set[str]:
+        """Only where the sources link to each other does the library know such links."""
+        keys = {ARGUMENT + block.name for block in filter(_group, sources(path))}
+        is_used = any(keys.intersection(all_identified(block.source)) for block in sources(path))
+        return keys if is_used else set()
+
+    def is_link(block: Block, identity: str) -> bool:
+        return "." in identity and identity in links(block.path)
+
     def by_others(block: Block, locale: str) -> list[tuple[str, Runs]]:
         project.witnessed[block.path, locale].add(block.key)
         rows = list(project.blocks.rows([block.key]).values())
@@ -49,8 +59,8 @@ def supplied_values(project: Tables) -> Supplied:
             if target.by_person
         ]
 
-    def in_other_languages(block: Block, locale: str) -> list[Runs]:
-        return [runs for _, runs in by_others(block, locale) if has_text(runs)]
+    def in_other_languages(block: Block, locale: str) -> list[tuple[str, Runs]]:
+        return [(other, runs) for other, runs in by_others(block, locale) if has_text(runs)]
 
     def witnesses(block: Block, locale: str, identity: str) -> int:
         own = all_identified(block.source).keys()
@@ -71,7 +81,7 @@ def supplied_values(project: Tables) -> Supplied:
         is_near = identity in by_group(block.path).get(_group(block), ())
         return is_near and witnesses(block, locale, identity) >= _WITNESSES
 
-    return Supplied(is_count, is_argument, in_other_languages)
+    return Supplied(is_count, is_argument, in_other_languages, is_link)
 
 
 def _group(block: Block) -> str:
