@@ -1,5 +1,6 @@
 """A file's finished texts by key, as parsers other than Tabloc's read them."""
 
+import configparser
 import json
 import re
 import subprocess
@@ -10,11 +11,13 @@ import polib
 import yaml
 from lxml import etree
 
+_JUDGES = Path(__file__).parents[2] / "py/tests/frameworks/judges"
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
 
 
 def texts(path, data):
-    return {key: text for key, text in _flat(_READERS[Path(path).suffix](data)) if text.strip()}
+    reader = _go_ini if Path(path).match("locale_*.ini") else _READERS[Path(path).suffix]
+    return {key: text for key, text in _flat(reader(data)) if text.strip()}
 
 
 def _flat(value, key=""):
@@ -85,6 +88,21 @@ def _properties(data):
     return dict(re.findall(r"(?m)^([^#!=\s]+) *= *(.*?)\r?$", data.decode("latin-1")))
 
 
+def _go_ini(data):
+    parser = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=")
+    parser.read_string("[top]\n" + data.decode("utf-8-sig"))
+    return {name: dict(section) for name, section in parser.items()}
+
+
+def _page(data, is_mdx=False):
+    """Its texts are its lines."""
+    front = re.match(r"(?s)---\r?\n(.*?)\n---", text := data.decode())
+    yaml.safe_load(front[1] if front else "")
+    if is_mdx:
+        _output(b"", "node", _JUDGES / "mdx.js", "\n" + text[front.end() if front else 0 :])
+    return {line: line for line in text.splitlines()}
+
+
 def _php(expression):
     return lambda data: json.loads(_output(data, "php", "-r", f"echo json_encode({expression});"))
 
@@ -93,6 +111,8 @@ _READERS = {
     **dict.fromkeys((".json", ".arb"), json.loads),
     **dict.fromkeys((".yml", ".yaml"), lambda data: yaml.load(data, yaml.CSafeLoader)),
     **dict.fromkeys((".xml", ".resx", ".xlf"), _xml),
+    ".md": _page,
+    ".mdx": lambda data: _page(data, is_mdx=True),
     ".po": _po,
     ".ftl": _fluent,
     ".xcstrings": _catalog,

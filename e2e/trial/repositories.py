@@ -246,6 +246,61 @@ REPOSITORIES = [
         "Rails",
         ("rails/locales/@.yml", "en", "rails"),
     ),
+    _one(
+        "teslamate-org/teslamate",
+        "8a692e29346d19cf5786fd1c8682f1628a4a60e0",
+        "Phoenix",
+        ("priv/gettext/@/LC_MESSAGES/*.po", "priv/gettext/*.pot", "gettext"),
+    ),
+    _one(
+        "pocket-id/pocket-id",
+        "d258d952b1573300860aff369e300a76f6fb5f09",
+        "Paraglide",
+        ("frontend/messages/@.json", "en", "general"),
+    ),
+    _one(
+        "ghostfolio/ghostfolio",
+        "c542997d27990365b607c7a6c9fe4bc8835a55c8",
+        "Angular",
+        (
+            "apps/client/src/locales/messages.@.xlf",
+            "apps/client/src/locales/messages.xlf",
+            "general",
+        ),
+    ),
+    _one(
+        "johannesjo/super-productivity",
+        "eca5fc930f6706678ea381eaaf03c6d93b36a1a8",
+        "ngx-translate",
+        ("src/assets/i18n/@.json", "en", "general"),
+        (
+            "android/app/src/main/res/values-@/strings.xml",
+            "android/app/src/main/res/values/strings.xml",
+            "android",
+        ),
+    ),
+    _one(
+        "gogs/gogs",
+        "eb1054e5432fc8397678372f08613429be233d7c",
+        "Macaron",
+        ("conf/locale/locale_@.ini", "en-US", "general"),
+        ("web/src/locales/@.json", "en-US", "general"),
+    ),
+    _one(
+        "withastro/starlight",
+        "3999be7cc18b41095d61e3b63d68ff3e6c6c050b",
+        "Starlight",
+        ("packages/starlight/translations/@.json", "en", "i18next"),
+        ("docs/src/content/i18n/@.json", "en", "general"),
+        ("docs/src/content/docs/@/**/*.md", "docs/src/content/docs/**/*.md", "general"),
+        ("docs/src/content/docs/@/**/*.mdx", "docs/src/content/docs/**/*.mdx", "general"),
+    ),
+    _one(
+        "rustdesk/doc.rustdesk.com",
+        "4f6c2b52178ac1e7fa0ff969a753ad471f4aceeb",
+        "Hugo",
+        ("content/**/*.@.md", "en", "general"),
+    ),
 ]
 
 # Folders of other texts that the project does translate, which `init` may take or leave.
@@ -258,6 +313,8 @@ OPTIONAL = {
     "TeamPiped/Piped": ("src/utils/CountryMaps/",),
     "maoschanz/drawing": ("help/",),
     "beemdevelopment/Aegis": ("metadata/",),
+    "johannesjo/super-productivity": ("fastlane/",),
+    "rustdesk/doc.rustdesk.com": ("v2/", "v3/"),
 }
 
 # Joke and private codes, which `init` may skip if it names each with the cause.

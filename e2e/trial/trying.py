@@ -17,6 +17,8 @@ MANY_FORMS = ("ru", "pl", "uk", "ar")
 NEW = ("cy", "mt", "gd", "kw", "gv", "rm", "sm", "wo")
 _OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
 _FUZZY_COPY = re.compile(rb'(?m)^#, fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr (?:\1|"")\n')
+# The source's anchor, which a person's heading gains where a link needs it.
+_PINNED = re.compile(rb'(?m)(?:<a id="[^"]+"></a>| \{#[^{}]+\})(?=\r?$)')
 # A line that holds no finished text, so that filling it in changes it.
 _UNFILLED = re.compile(
     rb"""(""|''|{}|\[\]|:)[,;]?$|"unfinished"|<numerusform ?(/>|></)|"state" : |^<resources.*>$"""
@@ -74,6 +76,7 @@ class Trial:
             target = expression(entry.target)
             own = entry.source if "/" in entry.source else entry.target.replace("@", entry.source)
             found = set(filter(expression(own).fullmatch, paths))
+            found -= set(filter(target.fullmatch, found)) if "**" in entry.source else set()
             expected |= found or set(filter(target.fullmatch, sources)) or {entry.target}
             ours = found or expected
             rules = [r for r in setup["files"] if any(map(Pattern(r["source"]).match, ours))]
@@ -126,6 +129,7 @@ class Trial:
         if not any(expression(entry.target).fullmatch(path) for entry in self.repository.entries):
             self.faults.append(f"{step} wrote {path}")
             return
+        old, new = (data and _PINNED.sub(b"", data) for data in (old, new))
         try:
             now, then = readers.texts(path, new), readers.texts(path, old) if old else {}
         except Exception as error:

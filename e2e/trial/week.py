@@ -13,6 +13,7 @@ _ENTRIES = [
     rf'^ +<string name="{_KEY}">{_TEXT}</string>{_END}',
     rf'^ +<data name="{_KEY}"[^>]*>\s+<value>{_TEXT}</value>\s+</data>{_END}',
     rf"^ +<trans-unit id=.{_KEY}.>\s+<source>.*\s+<target>{_TEXT}</target>\s+</trans-unit>{_END}",
+    rf'^ +<trans-unit id="(?P<key>\d+)".*\s+<source>{_TEXT}</source>\n(?: {{8}}.*\n)+.*\n',
     rf"^ +<message>\s+(?:<location.*\s+)*<source>{_TEXT}</source>\s+<trans.*\s+</message>{_END}",
     rf'(?<=\n\n)(?:#[:.,].*\n)*msgid "{_TEXT}"\nmsgstr "(?P=text)?"\n\n',
     rf'^    "{_KEY}" : {{\n(?:     .*\n)*? +"en" : .*\n.*\n.*\n +"value" : "{_TEXT}"\n'
@@ -20,6 +21,7 @@ _ENTRIES = [
     rf"""^[ \t]*['"]?{_KEY}['"]? *(?::|=>) *['"]{_TEXT}['"],{_END}""",
     rf'^"?{_KEY}"? *= *"?{_TEXT}(?:";?)?{_END}',
     rf"""^ +{_KEY}: ['"]?{_TEXT}['"]?{_END}""",
+    rf"(?<=\n\n){_TEXT}\n\n",
 ]
 # In Apple's catalogs, the translations stand in the entry.
 _OTHER_LANGUAGE = re.compile(
