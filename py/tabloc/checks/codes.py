@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 
 from tabloc.checks.base import Finding, Flaw, Severity, Translation
 from tabloc.inline.forms import is_never_shown
-from tabloc.inline.liberties import Ruling, breakages, ruling_on
+from tabloc.inline.liberties import Weighed, breakages, ruling_on
 from tabloc.inline.tags import balanced
 from tabloc.inline.validate import Problem
 from tabloc.model.runs import MARKUP, Choice, Code, Runs, spelled, walk
@@ -37,7 +37,7 @@ def _is_about_forms(problem: Problem) -> bool:
     return problem.kind == "plural" or (problem.kind == "placeholder" and is_narrow)
 
 
-def _ruling(text: Translation) -> Ruling:
+def _ruling(text: Translation) -> Weighed:
     return ruling_on(text.block, text.target, text.language.locale, text.supplied)
 
 

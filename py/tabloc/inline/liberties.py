@@ -30,7 +30,7 @@ _is_no_message = lazy_pattern(r"[a-z]\w*(?:[._][A-Za-z]\w*)+|\{ \w+: .* \}").ful
 """A key or a script's options, which do not say what the text is given."""
 
 
-class Ruling(NamedTuple):
+class Weighed(NamedTuple):
     errors: list[Problem]
     liberties: list[Problem]
     outdated: list[Problem]
@@ -43,22 +43,22 @@ def breakages(
     return ruling_on(block, target, locale, supplied).errors
 
 
-def ruling_on(block: Block, target: Runs, locale: str, supplied: Supplied) -> Ruling:
+def ruling_on(block: Block, target: Runs, locale: str, supplied: Supplied) -> Weighed:
     source = block.source
     found = problems(source, target, locale, block.syntax)
     if not found or found[0].kind == "empty":
-        return Ruling([], found, []) if found and _is_separator(source) else Ruling(found, [], [])
+        return Weighed([], found, []) if found and _is_separator(source) else Weighed(found, [], [])
     if any(len(data) > 1 for data in _broken(source)):
         # Its plural or select is malformed, so nothing says what a translation must hold.
         own = malformation(target) if _broken(target) - _broken(source) else ""
-        return Ruling([Problem("syntax", own)] if own else [], [], [])
+        return Weighed([Problem("syntax", own)] if own else [], [], [])
     left, outdated = _unexcused(block, target, locale, NOTHING_SUPPLIED)
     if left and supplied is not NOTHING_SUPPLIED:  # Asking may mean reading every language.
         left, outdated = _unexcused(block, target, locale, supplied)
     # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
     reworded = {problem.kind for problem in left if problem not in found}
     errors = [p for p in found if p in left or p.kind in reworded] or left
-    return Ruling(errors, [p for p in found if p not in errors and p not in outdated], outdated)
+    return Weighed(errors, [p for p in found if p not in errors and p not in outdated], outdated)
 
 
 def _unexcused(

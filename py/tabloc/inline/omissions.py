@@ -80,17 +80,9 @@ class Omissions:
                 _says_less(self.source, self.target)
                 or _is_count_of_singular(code, self.block)
                 or _is_dropped_aside(code, self.source, self.target)
-                or self._is_put_in_words(code)
+                or (self.rules.ignores_unused_names and _names_a_thing(code, self.source))
             )
         )
-
-    def _is_put_in_words(self, code: Code) -> bool:
-        """As in "Remove this bed" for `Remove {0}`. No words stand in for a figure."""
-        if _is_needed(code, self.source):
-            return False
-        is_named = code.type != "printf" and _is_plainly_named(code.data)
-        has_more_words = _word_count(self.target) > _word_count(self.source)
-        return has_more_words or bool(is_named and self.rules.ignores_unused_names)
 
     def is_outdated(self, problem: Problem) -> bool:
         """Two people seldom lose the same value, and leave no trace of it."""
@@ -167,15 +159,16 @@ def _is_count_of_singular(code: Code, block: Block) -> bool:
     return bool(is_count and re.search(r"(?:[._-]0|[._-]one|One|[Ss]ingular)$", block.name))
 
 
-def _is_needed(code: Code, source: Runs) -> bool:
-    """By its name, its type or the words round it, it is a figure or an address."""
+def _names_a_thing(code: Code, source: Runs) -> bool:
+    """Words can stand in for that, but not for a figure or an address."""
     counts = {selector_identity(run) for run in walk(source) if isinstance(run, Choice)}
-    if code.type == "printf" and code.data[-1] not in "s@qv":
-        return True
-    return (
-        not counts.isdisjoint(identities(code))
-        or not _NEEDED.isdisjoint(word.lower() for word in _words(code.data))
-        or _is_the_point(code, source)
+    named = _is_plainly_named(code.data)
+    return bool(
+        named
+        and code.type != "printf"
+        and counts.isdisjoint(identities(code))
+        and _NEEDED.isdisjoint(word.lower() for word in _words(named[1]))
+        and not _is_the_point(code, source)
     )
 
 

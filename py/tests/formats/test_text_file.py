@@ -1,7 +1,7 @@
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Output, ReadOptions
+from tabloc.formats.base import Output, Written, ReadOptions
 from tabloc.formats.registry import read_document
 from tabloc.formats.text import Splice, TextFile, spliced
 
@@ -35,7 +35,7 @@ def test_overlapping_splices_are_a_fault():
 def test_a_file_is_read_and_written_in_its_own_encoding(text, encoding):
     file = TextFile(text.encode(encoding))
     assert file.text == text.removeprefix("\ufeff")
-    assert file.written(file.text) == (text.encode(encoding), ())
+    assert file.written(file.text) == Written(text.encode(encoding))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_translations_language_settles_its_code_page(name, layout, locale, tex
     existing = (layout % (text, "Old")).encode(encoding)
     assert document.read_translation(existing, locale)["a"].runs == (text,)
     written = document.write(locale, {"b": Output((text,))}, existing)
-    assert written == ((layout % (text, text)).encode(encoding), ())
+    assert (written.data, written.notices) == ((layout % (text, text)).encode(encoding), ())
 
 
 def test_one_accent_far_into_a_file_decides_its_encoding():

@@ -214,7 +214,7 @@ async def test_a_budget_is_never_exceeded_and_the_next_run_carries_on(bench):
 
 
 async def test_a_budget_needs_a_price(bench):
-    with pytest.raises(BudgetError, match="unknown"):
+    with pytest.raises(BudgetError, match="has no known one"):
         bench.translator().begin(price=None, budget=1)
 
 

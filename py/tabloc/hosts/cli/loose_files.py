@@ -14,7 +14,6 @@ from tabloc.model.locales import same_language
 from tabloc.project.exporting.paths import default_path
 from tabloc.project.importing.held_locales import with_held_locales
 from tabloc.project.importing.overlays import note_overlays
-from tabloc.project.importing.references import ReferenceKind, reference_kind
 from tabloc.project.importing.roles import families
 from tabloc.project.importing.source_language import guess_remark, source_language
 from tabloc.project.importing.sources import SourceIntake
@@ -25,11 +24,6 @@ from tabloc.project.project import Project
 from tabloc.repository.manifests import Manifests
 from tabloc.repository.reading import Reading
 from tabloc.store.files import FileRecord, Role
-
-_HOW_TO_USE = {
-    ReferenceKind.MEMORY: "To use it, run `tabloc translate FILE --memory {}`",
-    ReferenceKind.GLOSSARY: 'For `tabloc translate` to use it, set glossary = "{}" in tabloc.toml',
-}
 
 
 class _AnyFolder(DiskFolder):
@@ -154,11 +148,6 @@ class LooseFiles:
         record = FileRecord(path, Role.SOURCE, project.settings.source_locale, format_id)
         if known := next((s for s in project.files.sources() if s.path == path), None):
             record = replace(known, locale=record.locale, format=format_id)
-        elif not choices.format and (kind := reference_kind(path, data, record.locale)):
-            raise FormatError(
-                f"this is a {kind}, so it was not translated. {_HOW_TO_USE[kind].format(path)}."
-                f" To translate the file itself, add --format {format_id}"
-            )
         record.settings, record.only_locales = settings, None
         if not choices.source_locale:
             found = source_language(path, project.document(record, data), record.locale)

@@ -64,16 +64,3 @@ async def test_on_the_first_screen_a_project_is_made_only_for_an_answer(browser,
     await tab.add({"words.tbx": TBX})
     assert [file.path for file in tab.app.workspace.files] == ["words.tbx"]
     assert "words.tbx" not in tab.text("references.view")
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "advice"),
-    [("a.tmx", TMX, "--memory a.tmx"), ("a.tbx", TBX, 'glossary = "a.tbx"')],
-)
-def test_the_command_line_says_what_takes_one(tabloc, tmp_path, name, text, advice):
-    (tmp_path / name).write_text(text)
-    command = ("translate", name, "--to", "fr", "--provider", "pseudo")
-    ran = tabloc(*command)
-    assert ran.status == 2 and advice in ran.err and (tmp_path / name).read_text() == text
-    assert tabloc(*command, "--format", name[2:]).status == 0
-    assert 'xml:lang="fr"' in (tmp_path / name).read_text()
