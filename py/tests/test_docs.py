@@ -31,3 +31,7 @@ def test_every_link_leads_somewhere():
 
 def test_the_readme_lists_every_page():
     assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
+
+
+def test_no_page_holds_an_unfinished_merge():
+    assert [page.name for page in PAGES if "\n<<<<<<< " in page.read_text("utf-8")] == []

@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 from tabloc.errors import TablocError
 from tabloc.providers.base import Provider, Usage
 from tabloc.providers.hosts import stays_on_device
-from tabloc.providers.llm import LanguageModel
 from tabloc.providers.registry import LOCAL_SERVERS, PROVIDERS
 
 # What a server adds to a request: the chat template, and its own words about the schema.
@@ -58,6 +57,8 @@ def price_of(provider: Provider, override: Price | None = None) -> Price | None:
 
 def bills_tokens(provider: Provider) -> bool:
     """Whether the provider bills by the token, rather than by the character."""
+    from tabloc.providers.llm import LanguageModel  # Slow to import.
+
     return isinstance(provider, LanguageModel)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tabloc.errors import FormatError
-from tabloc.formats.base import Output, Written, ReadOptions
+from tabloc.formats.base import Output, ReadOptions, Written
 from tabloc.formats.registry import read_document
 from tabloc.formats.text import Splice, TextFile, spliced
 

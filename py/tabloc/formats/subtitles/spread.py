@@ -71,7 +71,7 @@ def with_breaks(runs: Runs, cues: Sequence[Sequence[str]]) -> Runs:
     breaks, count = {}, 0
     for lines in cues:
         for line in lines:
-            count += len("".join(line.split()))
+            count += _filled(line)
             breaks[count] = "\n"
         breaks[count] = "\n\n"
     del breaks[count]
@@ -83,8 +83,13 @@ def with_breaks(runs: Runs, cues: Sequence[Sequence[str]]) -> Runs:
             result.append(breaks.pop(count))
         result.append(unit)
         if not (isinstance(unit, Code) and unit.type == MARKUP):
-            count += len("".join(spelled((unit,)).split()))
+            count += _filled(spelled((unit,)))
     return stripped(result, keeps_breaks=True)
+
+
+def _filled(text: str) -> int:
+    """A no-break space counts, as it belongs to its line."""
+    return sum(character not in _GAPS for character in text)
 
 
 def _width(run: Run) -> int:

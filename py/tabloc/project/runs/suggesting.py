@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tabloc.errors import TablocError
 from tabloc.model.runs import Runs
 from tabloc.model.targets import Maker, Review
+from tabloc.pace import give_way
 from tabloc.project.editing.rows import Row, rows_at
 from tabloc.project.guidance import glossary_of
 from tabloc.project.memory import memory_of
@@ -160,6 +161,7 @@ async def _ask(project: Project, access: Access, question: _Question) -> list[Ru
         return found  # Those that failed beside these are not paid for again.
     with project.database.job():
         answers = await translator.translate(source, row.locale, items, vet=vet)
+    await give_way()  # A call counts as a job until its task has ended.
     if found := _sound(vetting, answers, len(versions)):
         return found
     if isinstance(halted := translator.dispatcher.halted, TablocError):

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tabloc.checks.answers import signs
+from tabloc.hosts.cli import memos
 from tabloc.hosts.native.transport import HttpxTransport
 from tabloc.translator.transport import TransportError, Unreached
 
@@ -124,6 +125,7 @@ def test_status_and_check_fail_on_a_machines_junk_in_a_file(tabloc, server, monk
     server.answer_item = lambda _: junk
     with monkeypatch.context() as before_the_gate:
         before_the_gate.setattr(signs, "sign_of_junk", lambda *_: None)
+        before_the_gate.setattr(memos, "_program", lambda: "an earlier release")
         assert tabloc("translate").status == 0
     assert junk in Path("de.json").read_text("utf-8")
 
