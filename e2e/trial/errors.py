@@ -11,30 +11,32 @@ import tempfile
 from pathlib import Path
 
 from e2e.trial.copies import expression
+from tabloc.repository.manifests import is_manifest
 
 SEED = 18
 FILES_OF_EACH = 12
 ERRORS_OF_EACH = 10
-MANIFESTS = ("package.json", "composer.json", "pubspec.yaml", "l10n.yaml", "Gemfile")
 FILES = """
- iv-org+invidious eff609d0 locales/en-US.json locales/@.json
- go-vikunja+frontend 652d3c73 src/i18n/lang/en.json src/i18n/lang/@.json
- mastodon+mastodon-android 24ab4a0c mastodon/src/main/res/values/strings.xml **/values-@/strings.xml
- tuskyapp+Tusky 43ae0bb4 app/src/main/res/values/strings.xml app/src/main/res/values-@/strings.xml
- krille-chan+fluffychat 76c4ec48 lib/l10n/intl_en.arb lib/l10n/intl_@.arb
- kimai+kimai 1f421c27 translations/messages.en.xlf translations/messages.@.xlf
- janeczku+calibre-web 7ec475e1 messages.pot cps/translations/@/LC_MESSAGES/messages.po
- sct+overseerr 46a9b244 src/i18n/locale/en.json src/i18n/locale/@.json
- ether+etherpad-lite b827f5b3 src/locales/en.json src/locales/@.json
- monicahq+monica e08e9173 lang/en.json lang/@.json
- keepassxreboot+keepassxc-browser bfbb3174 keepassxc-browser/_locales/en/messages.json
-   **/@/messages.json
- fatfreecrm+fat_free_crm 6c7f4eee config/locales/fat_free_crm.en-US.yml **/fat_free_crm.@.yml
- hedgedoc+react-client c7bb7bb7 locales/en.json locales/@.json
- redmine+redmine 890812e4 config/locales/en.yml config/locales/@.yml
- TandoorRecipes+recipes d206eddb vue3/src/locales/en.json vue3/src/locales/@.json
- AdguardTeam+AdGuardHome 75e43ab5 client/src/__locales/en.json client/src/__locales/@.json
- spiral-project+ihatemoney 52e5720e ihatemoney/messages.pot **/@/LC_MESSAGES/messages.po
+ d4rken-org+sdmaid-se c36628be app/src/main/res/values/strings.xml
+   app/src/main/res/values-@/strings.xml
+ bookwyrm-social+bookwyrm db40a61c locale/en_US/LC_MESSAGES/django.po locale/@/LC_MESSAGES/django.po
+ sysadminsmedia+homebox 8222a88d frontend/locales/en.json frontend/locales/@.json
+ cheeaun+phanpy 03400504 src/locales/en.po src/locales/@.po
+ jeffvli+feishin 98b84095 src/i18n/locales/en.json src/i18n/locales/@.json
+ jmshrv+finamp 34d696b0 lib/l10n/app_en.arb lib/l10n/app_@.arb
+ openfoodfoundation+openfoodnetwork d4f0a99e config/locales/en.yml config/locales/@.yml
+ manyfold3d+manyfold b14858c8 config/locales/en.yml config/locales/@.yml
+ strawberrymusicplayer+strawberry 56c61a66 src/translations/strawberry_en_US.ts
+   src/translations/strawberry_@.ts
+ ajayyy+ExtensionTranslations a1700205 en/messages.json @/messages.json
+ Bubka+2FAuth b823160b resources/lang/en.json resources/lang/@.json
+ karakeep-app+karakeep 7ca5ee23 apps/web/lib/i18n/locales/en/translation.json
+   apps/web/lib/i18n/locales/@/translation.json
+ lukevella+rallly c629b314 apps/web/public/locales/en/app.json apps/web/public/locales/@/app.json
+ nicotine-plus+nicotine-plus a2dfc418 po/nicotine.pot po/@.po
+ gotson+komga cba53ed3 komga-webui/src/locales/en.json komga-webui/src/locales/@.json
+ hotosm+tasking-manager 5a4da866 frontend/src/locales/en.json frontend/src/locales/@.json
+ Leantime+leantime 9a9f49f1 app/Language/en-US.ini app/Language/@.ini
 """
 
 
@@ -45,8 +47,9 @@ def errors_in(clone, commit, source, pattern):
     paths = git("ls-tree", "-r", "--name-only", commit).decode().splitlines()
     theirs = [path for path in paths if expression(pattern).fullmatch(path) and path != source]
     theirs = random.Random(SEED).sample(theirs, min(FILES_OF_EACH, len(theirs)))
+    above = [path for path in paths if Path(path).parent in Path(source).parents]
     with tempfile.TemporaryDirectory() as root:
-        for path in (source, *theirs, *(path for path in paths if path in MANIFESTS)):
+        for path in (source, *theirs, *filter(is_manifest, above)):
             Path(root, path).parent.mkdir(parents=True, exist_ok=True)
             Path(root, path).write_bytes(git("show", f"{commit}:{path}"))
         tabloc = [sys.executable, "-m", "tabloc"]
