@@ -169,6 +169,9 @@ def add_files(tab):
     tab.upload("Import TMX", f"{NAME}.tmx", marked.MEMORY.replace("Guten Abend", "Nabend"))
     tab.pass_by("memory.import_file")
     tab.go("texts")
+    tab.add({f"{NAME}.tmx": marked.MEMORY})
+    expect(tab.page.get_by_text("is a translation memory")).to_be_visible()
+    tab.press("references.dismiss", json.dumps({"path": f"{NAME}.tmx"}))
 
 
 def translate(tab, server):

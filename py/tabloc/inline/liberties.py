@@ -21,7 +21,7 @@ from tabloc.inline.evidence import (
 from tabloc.inline.omissions import Omissions
 from tabloc.inline.spare_forms import SpareForms
 from tabloc.inline.syntaxes import syntax_named
-from tabloc.inline.validate import Problem, malformation, problems
+from tabloc.inline.validate import Problem, lone_tags, malformation, problems
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
 from tabloc.model.runs import Choice, Runs, plain_text, spelled
@@ -58,6 +58,9 @@ def ruling_on(block: Block, target: Runs, locale: str, supplied: Supplied) -> We
     # The first wording is the true one: a lone <b> lacks its partner, and is not invented.
     reworded = {problem.kind for problem in left if problem not in found}
     errors = [p for p in found if p in left or p.kind in reworded] or left
+    lone = lone_tags(source, target) if "tags" in reworded else []
+    if lone and not any(problem.lost for problem in errors):
+        errors = [p for p in errors if p in left or p.kind != "tags"] + lone
     return Weighed(errors, [p for p in found if p not in errors and p not in outdated], outdated)
 
 

@@ -115,7 +115,9 @@ class SpareForms:
         # A noun agrees only with a number that is shown.
         count = selector_identity(choice)
         shown = all_identified(other, count)
-        shows_count = any(identity == count or _is_count(identity) for identity in shown)
+        # Where the count is itself a numbered argument, the other numbers are other values.
+        others = [i for i in shown if not (count[1:].isdecimal() and i[1:].isdecimal())]
+        shows_count = count in shown or any(map(_is_count, others))
         is_phrase = " " in plain_text(other).strip()
         return not shows_count and (is_phrase or not shown)
 

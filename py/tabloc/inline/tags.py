@@ -10,7 +10,7 @@ from tabloc.model.runs import Code, Run, Runs, joined
 # A bare word is no attribute unless HTML says so: "<not set>" is text for people to read.
 TAG = (
     r"</?(?:[A-Za-z][A-Za-z0-9_:.-]*+|[0-9]++)"
-    r"""(?:\s++[\w:@.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
+    r"""(?:(?:\s++|(?<=["']))[\w:@.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
     r"|\s++(?:download|disabled|hidden|checked|open|controls|required|data-[\w-]++|%s|%\(\w++\)s"
     r"|%[0-9]\$s|\{\{?\w++\}\}?))*+\s*+/?>"
 )

@@ -38,6 +38,7 @@ UNINFLECTED |= {"uz", "vi"}
 """Languages whose nouns stay singular after a number, so that one form will often do."""
 
 _ATTRIBUTE = ("%{attribute}", ":attribute")
+_SPELLED_AS = {"icu": "brace", "java": "brace", "reference": "mustache"}
 _FALLS_BACK = ("icu", "fluent")
 """Syntaxes that pick the default variant for a category that has none."""
 
@@ -103,7 +104,9 @@ def undecided(source: Runs, locale: str, syntax: FileSyntax) -> str:
 
 
 _has_lone_percent = re.compile(r"(?<!%)(?:%%)*+%(?!%)").search
-_is_wiki_function = re.compile(r"(?i)\{\{(?:gender|grammar|formatnum|[lu]c(?:first)?):").match
+_is_wiki_function = re.compile(
+    r"(?i)\{\{(?:gender|grammar|#formal|formatnum|[lu]c(?:first)?):"
+).match
 _EMPTY = Problem("empty", "The translation has no text.")
 _PERCENT = Problem("syntax", "A percent sign must be written %% here.")
 
@@ -129,7 +132,7 @@ def _always_has_text(runs: Runs) -> bool:
 def _spellings(runs: Runs) -> dict[str, Code]:
     """The ways in which named placeholders are written. A program fills in only its own."""
     return {
-        "brace" if run.type in ("icu", "java") else run.type: run
+        _SPELLED_AS.get(run.type, run.type): run
         for run in walk(runs)
         if isinstance(run, Code)
         and any(identity[0] in "$#" for identity in identities(run))
@@ -169,6 +172,15 @@ def _unpaired(runs: Runs) -> dict[str, Code]:
             if isinstance(run, Code) and index not in paired:
                 found.update((i, run) for i in identities(run) if i[0] == TAG)
     return found
+
+
+def lone_tags(source: Runs, target: Runs) -> list[Problem]:
+    loose = _unpaired(source)
+    return [
+        Problem("tags", f"{code.data} has no partner, or is badly nested.")
+        for identity, code in _unpaired(target).items()
+        if identity not in loose
+    ]
 
 
 def _swap(source: Runs, target: Runs) -> Problem | None:
@@ -390,10 +402,7 @@ class _Comparison:
                 yield Problem("placeholder", f"{code.data} is not written as in the source.")
 
     def tag_problems(self) -> Iterator[Problem]:
-        loose = _unpaired(self.source)
-        for identity, code in _unpaired(self.target).items():
-            if identity not in loose:
-                yield Problem("tags", f"{code.data} has no partner, or is badly nested.")
+        yield from lone_tags(self.source, self.target)
         if not self.source_choices and not self.target_choices:
             have = Counter(identity for identity, _ in identified(self.target))
             for identity, code in identified(self.source):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tabloc.errors import FormatError
 from tabloc.formats.base import ReadOptions
-from tabloc.formats.registry import Format, find_format, format_by_name, read_document
+from tabloc.formats.registry import Format, find_format, format_by_id, format_by_name, read_document
 from tabloc.inline.prose import is_prose
 from tabloc.model.locales import common_locales, is_known, language, same_language
 from tabloc.project.locale_settings import LocaleSettings
@@ -176,7 +176,7 @@ def _is_sought(path: str) -> bool:
 
 
 def _format_of(path: str) -> Format:
-    return find_format(path, b"")
+    return format_by_name(path) or format_by_id("")
 
 
 def _marks(path: str) -> list[LocaleMark]:

@@ -27,8 +27,8 @@ async def without_programs(folder: Folder, paths: list[str]) -> list[str]:
     families = {mark.family for path in paths if path.endswith(".ts") for mark in marks(path)}
 
     async def counts(path: str) -> bool:
-        kind = find_format(path, b"")
-        if not (kind.is_code or kind is FORMATS["qt"]):
+        kind = format_by_name(path)
+        if not (kind and (kind.is_code or kind is FORMATS["qt"])):
             return True
         is_marked = bool(marks(path))
         if is_marked and _USUAL_PLACE.search(path) and not _SETTINGS.search(path):

@@ -147,3 +147,28 @@ def test_the_first_of_an_app_s_own_forms_may_spell_out_its_one(position, is_erro
     found = document.read_translation(b'{"dayOne": "In einem Tag", "days": "In Tagen"}', "de")
     block = document.blocks[position]
     assert bool(breakages(block, found[block.id].runs, "de")) == is_error
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "syntax"),
+    [
+        ("<a href='/x' class='go'>Sow</a>", "<a href='/x'class='go'>Siej</a>", "general"),
+        ("{{GENDER:$2|You}} sow $1", "{{#FORMAL:{{GENDER:$2|Siejesz}}|Sieje Pan}} $1", "mediawiki"),
+        ('Sown: $t(bed, {"count": {{n}} })', "Zasiano: {{n}} $t(bed_other)", "i18next"),
+        (
+            "{0, plural, one {Bed {1} is full} other {Beds {2} are full}}",
+            "{0, plural, one {Grządka {1} jest pełna} other {Grządki {2} są pełne}}",
+            "icu",
+        ),
+    ],
+)
+def test_what_the_program_shows_rightly_is_no_error(source, target, syntax):
+    assert not [one for one in beside([], source, target, syntax, "pl") if "error" in one]
+
+
+def test_a_lone_tag_is_blamed_and_not_the_added_link_round_it():
+    document = read_document(b'{"k": "Sow <em>now</em>"}', ReadOptions("en.json"))
+    text = "Säe <em>jetzt</em> <a href='/x'></em>hier</a>"
+    target = document.read_translation(json.dumps({"k": text}).encode(), "de")["k"].runs
+    found = breakages(document.blocks[0], target, "de")
+    assert [problem.message for problem in found] == ["</em> has no partner, or is badly nested."]

@@ -73,6 +73,7 @@ async def test_a_usual_layout(source, german, brazilian, is_translated):
             "l/de/LC_MESSAGES/a.po l/fr/LC_MESSAGES/a.po",
             {"l/de/LC_MESSAGES/a.po": "l/pt_BR/LC_MESSAGES/a.po"},
         ),
+        ("tr/app_de.ts tr/app_fr.ts", {"tr/app_de.ts": "tr/app_pt_BR.ts"}),
         ("Localizable.xcstrings", {"Localizable.xcstrings": ""}),
         ("lang/en-US.json lang/de-DE.json", {"lang/en-US.json": "lang/pt-BR.json"}),
         ("lang/en.json lang/zh_CN.json", {"lang/en.json": "lang/pt_BR.json"}),
