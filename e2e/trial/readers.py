@@ -50,6 +50,8 @@ def _xml(data):
     for leaf in etree.fromstring(data).iter(
         "string", "item", "value", "{*}target", "translation", "numerusform"
     ):
+        if leaf.get("state") == "new" and _is_copy(leaf):
+            continue
         names = [
             node.get("name") or node.get("quantity") or node.get("id") or node.findtext("source")
             for node in (leaf, *leaf.iterancestors())
@@ -59,6 +61,10 @@ def _xml(data):
         key = str([*names, *context, leaf.getparent().findtext("comment"), names[0] or place])
         found[key] = "" if leaf.find("numerusform") is not None else "".join(leaf.itertext())
     return found
+
+
+def _is_copy(target):
+    return list(target.itertext()) == list(target.getparent().find("{*}source").itertext())
 
 
 def _catalog(data):
@@ -90,6 +96,7 @@ def _properties(data):
 
 def _go_ini(data):
     parser = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=")
+    parser.optionxform = str
     parser.read_string("[top]\n" + data.decode("utf-8-sig"))
     return {name: dict(section) for name, section in parser.items()}
 

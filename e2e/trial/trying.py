@@ -16,7 +16,10 @@ from tabloc.repository.patterns import Pattern
 MANY_FORMS = ("ru", "pl", "uk", "ar")
 NEW = ("cy", "mt", "gd", "kw", "gv", "rm", "sm", "wo")
 _OUR_DOING = ("Skipped, because tabloc.toml does not list", "Text that needs translating")
-_FUZZY_COPY = re.compile(rb'(?m)^#, fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr (?:\1|"")\n')
+_FUZZY_COPY = re.compile(rb'(?m)^#,.* fuzzy.*\n(?:#\|.*\n)*msgid (".+")\nmsgstr (?:\1|"")\n')
+_NEW_COPY = re.compile(
+    rb'(?s)<source>((?:(?!</source>).)*)</source>\s*<target state="new">\1</target>'
+)
 # The source's anchor, which a person's heading gains where a link needs it.
 _PINNED = re.compile(rb'(?m)(?:<a id="[^"]+"></a>| \{#[^{}]+\})(?=\r?$)')
 # A line that holds no finished text, so that filling it in changes it.
@@ -39,9 +42,10 @@ class Trial:
         self.judge_setup(setup)
         self.errors = self.check()
         self.keep_three_languages(setup["locales"])
+        # Other languages may have excused a text, and they are gone now.
+        known = {(e["file"], e["id"]) for e in self.check()}
         if not self.translate("translate"):
             self.faults.append("translate wrote nothing")
-        known = {(e["file"], e["id"]) for e in self.errors}
         for error in (e for e in self.check() if (e["file"], e["id"]) not in known):
             self.faults.append(f"a new error in {error['file']}, {error['id']}: {error['message']}")
         if self.translate("again") or self.server.texts:
@@ -138,13 +142,13 @@ class Trial:
         lost = [k for k, text in then.items() if now.get(k) != text and not _is_stand_in(text)]
         if lost:
             self.faults.append(f"{step} changed {len(lost)} texts in {path}: {lost[:3]}")
-        is_by_line = old and step == "translate"
-        if is_by_line and (line := _first_lost_line(_FUZZY_COPY.sub(b"", old), new)):
+        finished = _NEW_COPY.sub(b"", _FUZZY_COPY.sub(b"", old or b""))
+        if step == "translate" and (line := _first_lost_line(finished, new)):
             self.faults.append(f"{step} changed a line of {path}: {line.decode(errors='replace')}")
 
     def a_week_later(self, sources):
         for path in sorted(sources, key=lambda path: -(self.checkout.root / path).stat().st_size):
-            if changed := week.changed(self.checkout.read(path)):
+            if changed := week.changed(path, self.checkout.read(path)):
                 self.checkout.write({path: changed})
                 break
         else:

@@ -21,17 +21,17 @@ _ENTRIES = [
     rf"""^[ \t]*['"]?{_KEY}['"]? *(?::|=>) *['"]{_TEXT}['"],{_END}""",
     rf'^"?{_KEY}"? *= *"?{_TEXT}(?:";?)?{_END}',
     rf"""^ +{_KEY}: ['"]?{_TEXT}['"]?{_END}""",
-    rf"(?<=\n\n){_TEXT}\n\n",
 ]
+_PARAGRAPH = rf"(?<=\n\n){_TEXT}\n\n"
 # In Apple's catalogs, the translations stand in the entry.
 _OTHER_LANGUAGE = re.compile(
     r'(?m)(?:,\n|^) {8}"(?!en")[\w-]+" : {\n(?: {9}.*\n)* {8}}(?:,\n(?= {8}"en"))?'
 )
 
 
-def changed(source):
+def changed(path, source):
     """One text is reworded, one added and one removed; a key, if there are keys, is renamed."""
-    for pattern in _ENTRIES:
+    for pattern in [_PARAGRAPH] if path.endswith((".md", ".mdx")) else _ENTRIES:
         entries = [m for m in re.finditer(pattern, source, re.MULTILINE) if _is_alone(m, source)]
         if len(entries) >= 3:
             break

@@ -24,7 +24,11 @@ _WRAPPERS |= {"h1", "h2", "h3", "h4", "h5", "h6", "html", "body", "table", "tr",
 _CONTROLS = {"button", "label", "select", "option", "textarea", "form"}
 _HELP_STYLES = {"key", "keyseq", "gui", "guiseq", "emphasis", "keycap", "guilabel", "guibutton"}
 """Mallard's and DocBook's, whose pages are translated with gettext."""
-_is_markdown = lazy_pattern(r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>", re.S).fullmatch
+_is_markdown = lazy_pattern(
+    r"[*_]{1,3}|~~|`.+`|<(?:https?://|[^\s@<>]+@)[^\s<>]+>|<(code|kbd|samp)>.+</\1>", re.S
+).fullmatch
+_is_braced_tag = lazy_pattern(r"\{[#/](\w+)\}").fullmatch
+"""Paraglide's, as in `{#b}bold{/b}`."""
 _is_bound = lazy_pattern(r"\s(?:id|data-l10n-name|on\w+|[@:][\w.-]+)\s*=").search
 _is_styled = lazy_pattern(r"\s(?:dir|class|style)\s*=").search
 _is_anchor = lazy_pattern(
@@ -112,7 +116,13 @@ def without_decoration(block: Block, target: Runs) -> tuple[Runs, Runs]:
         unclosed |= {"p", "li", "hr"} - {tag_name(c.data) for c in own if c.role == "open"}
     is_date = any(code.type == "strftime" for code in own)
 
+    braced = {tag[1] for code in codes_in(target) if (tag := _is_braced_tag(code.data))}
+
     def is_free(*pair: Code) -> bool:
+        if tag := _is_braced_tag(pair[0].data):
+            return tag[1] in _STYLES - braced
+        if pair[1:] and pair[0].data.startswith('<x id="START_') and own.issuperset(pair):
+            return tag_name(pair[0].label) in _STYLES  # Angular's spelling of a tag.
         if is_date and pair[0].type == "printf" and re.fullmatch("%-?[A-Za-z]", pair[0].data):
             return True  # "%m/%d" is a date's format too, though it looks like printf.
         if pair[0].type == "tag" and tag_name(pair[0].data) in unclosed:

@@ -74,6 +74,8 @@ class Omissions:
     def is_done_without(self, problem: Problem) -> bool:
         if not (code := problem.lost):
             return False
+        if code.label.startswith("{{") and code in walk(self.target):
+            return True  # Angular's value, which the source only shows more often.
         return code in _only_named(self.source) or (
             self._is_left_out(code, self.target, self.locale)
             and (

@@ -35,7 +35,7 @@ _SPELLED_AS_OTHER = {
 Celtic nouns stay singular, Serbian has "2 dana" and "5 dana", and Romanian "20 de zile".
 After some Slavic prepositions, the noun takes their case and not the number's.
 """
-_avoids_agreement = lazy_pattern(r"\(\0\)|\S\s+\0\.?$|:\0$|\0 \w+[(/]\w").search
+_avoids_agreement = lazy_pattern(r"\(\0\)|\S\s+\0\.?$|:\0$|\0 \w+(?:[(/]| ?\(-)\w").search
 """As `Files: 5`, `Files (5)` and `5 file(s)` do."""
 _is_abbreviated = lazy_pattern(r"\0\s?[^\W\d]{1,3}\b|\0\s?\w{4}\.").search
 _is_indeclinable = lazy_pattern(r"\0 \w+[oeíое]\b").search

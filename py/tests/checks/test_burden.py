@@ -154,6 +154,11 @@ def test_the_first_of_an_app_s_own_forms_may_spell_out_its_one(position, is_erro
     [
         ("<a href='/x' class='go'>Sow</a>", "<a href='/x'class='go'>Siej</a>", "general"),
         ("{{GENDER:$2|You}} sow $1", "{{#FORMAL:{{GENDER:$2|Siejesz}}|Sieje Pan}} $1", "mediawiki"),
+        (
+            "{n, plural, one {Sow a bed} other {Sow # beds now}}",
+            "{n, plural, one {Zasiej grządkę} other {Zasiej # grządki (-ek) teraz}}",
+            "icu",
+        ),
         ('Sown: $t(bed, {"count": {{n}} })', "Zasiano: {{n}} $t(bed_other)", "i18next"),
         (
             "{0, plural, one {Bed {1} is full} other {Beds {2} are full}}",
@@ -172,3 +177,39 @@ def test_a_lone_tag_is_blamed_and_not_the_added_link_round_it():
     target = document.read_translation(json.dumps({"k": text}).encode(), "de")["k"].runs
     found = breakages(document.blocks[0], target, "de")
     assert [problem.message for problem in found] == ["</em> has no partner, or is badly nested."]
+
+
+@pytest.mark.parametrize(
+    ("target", "is_error"), [("Säe {seed}", False), ("Säe {#b}{seed}", True), ("Säe", True)]
+)
+def test_emphasis_in_braces_may_go_whole(target, is_error):
+    found = beside([], "Sow {#b}{seed}{/b}", target, "general")
+    assert any("error" in one for one in found) == is_error
+
+
+STRONG = '<x id="{}_TAG_STRONG" ctype="x-strong" equiv-text="&lt;{}strong&gt;"/>'
+OPEN, CLOSE = STRONG.format("START", ""), STRONG.format("CLOSE", "/")
+SEED = '<x id="INTERPOLATION" equiv-text="{{ seed }}"/>'
+
+
+@pytest.mark.parametrize(
+    ("target", "is_error"),
+    [(f"Säe {SEED} und gieße", False), (f"Säe {OPEN}{SEED}", True), ("Säe und gieße", True)],
+)
+def test_angular_needs_each_value_once_and_no_emphasis(target, is_error):
+    data = (
+        '<xliff version="1.2"><file source-language="en" target-language="de"><body>'
+        f'<trans-unit id="1"><source>Sow {SEED} and {OPEN}water{CLOSE} {SEED}</source>'
+        f"<target>{target}</target></trans-unit></body></file></xliff>"
+    ).encode()
+    document = read_document(data, ReadOptions("de.xlf"))
+    (found,) = document.read_translation(data, "de").values()
+    assert bool(breakages(document.blocks[0], found.runs, "de")) == is_error
+
+
+def test_a_code_element_may_change_like_a_code_span():
+    ours, theirs = (
+        read_document(f"See <code>[Bed](#{anchor})</code> now\n".encode(), ReadOptions("a.mdx"))
+        for anchor in ("bed", "beet")
+    )
+    assert breakages(ours.blocks[0], theirs.blocks[0].source, "de") == []
