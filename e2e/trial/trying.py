@@ -92,14 +92,14 @@ class Trial:
             extra, lacking = sorted(sources - expected), sorted(expected - sources)
             self.faults.append(f"init adds {extra[:5]}, and lacks {lacking[:5]}")
         spellings = {
-            re.sub(r"-v\d+$", "", match[1])  # Android's API level is no part of a language.
+            re.sub(r"-v\d+$", "", match[1].lower())  # Without Android's API level.
             for entry in self.repository.entries
             for match in map(expression(entry.target).fullmatch, paths)
             if match and match.groups() and match[1] not in (entry.source, "en", "qqq")
         }
         named = [notice.partition(" is skipped: ")[0] for notice in setup["skipped"]]
         for code in NO_LANGUAGES.get(self.repository.name, ()):
-            spellings -= {code for path in named if code in re.split("[/.]", path)}
+            spellings -= {code.lower() for path in named if code in re.split("[/.]", path)}
         if len(setup["locales"]) < len(spellings):
             listed = f"{len(setup['locales'])} of {len(spellings)}"
             self.faults.append(f"init lists {listed} languages: {setup['skipped'][:4]}")
