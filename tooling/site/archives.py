@@ -31,6 +31,7 @@ _TAB_HOSTS = (
 _UNUSABLE = (
     "_pyrepl",
     "asyncio/windows_",
+    "bdb.py",
     "cProfile.py",
     "compileall.py",
     "concurrent/futures/process.py",
@@ -52,7 +53,7 @@ _UNUSABLE = (
     "smtplib.py",
     "socketserver.py",
     "trace.py",
-    "unittest/mock.py",
+    "unittest",
     "wsgiref",
     "xmlrpc",
 )
