@@ -36,7 +36,7 @@ test-wide: test-setup
 		micromamba create --yes --quiet -p $(ACTIONLINT) -c conda-forge actionlint
 	PATH="$$PATH:$(ACTIONLINT)/bin" TABLOC_WIDE=1 $(BIN)/pytest -n 2 py/tests/frameworks \
 		py/tests/formats/test_programs.py py/tests/formats/test_libreoffice.py py/tests/hosts/github
-	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide
+	TABLOC_SITE=py/tabloc/site $(BIN)/pytest -n 2 --timeout=3600 e2e/wide e2e/soak/test_*_kills.py
 
 test-models: $(CLDR) $(PRICES) test-programs
 	$(BIN)/python -m tooling.models
@@ -47,7 +47,7 @@ bench: test-setup
 	TABLOC_SITE=py/tabloc/site $(BIN)/python -m e2e.bench
 
 soak: test-setup
-	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no --timeout=14400 e2e/soak
+	TABLOC_SITE=py/tabloc/site TABLOC_KILLS=100 $(BIN)/pytest --capture=no --timeout=14400 e2e/soak/test_*.py
 	TABLOC_EFFORT=20 $(BIN)/pytest -n 2 --timeout=14400 py/tests/promises py/tests/formats/test_fuzz.py
 
 trial: test-setup

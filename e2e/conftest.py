@@ -13,7 +13,7 @@ from tooling.site.assemble import build_site
 
 expect.set_options(timeout=20_000)
 # These are heavy, so they run only when named, as `make test-models` and `make test-wide` do.
-collect_ignore = ["models", "wide"]
+collect_ignore = ["models", "wide", "soak/test_browser_kills.py", "soak/test_cli_kills.py"]
 
 
 @pytest.fixture(scope="session")

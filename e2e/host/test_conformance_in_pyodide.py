@@ -1,11 +1,13 @@
 """The store's conformance suite, run by pytest itself inside the tab's Python and SQLite."""
 
 import base64
+import zipfile
 
 from tooling.node import ROOT
-from tooling.site.archives import pack, pure_files
+from tooling.site.archives import SOURCE_STDLIB, pack, pure_files
 
 PYTEST = ["pytest", "iniconfig", "packaging", "pluggy", "pygments"]
+NOT_IN_THE_TAB = ("bdb.py", "unittest/")
 RUN = """
 import base64, contextlib, io, os, sys, zipfile
 zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("/suite")
@@ -32,8 +34,12 @@ with contextlib.redirect_stdout(io.StringIO()) as output:
 def test_the_store_conforms_inside_pyodide(open_probe):
     tests = (ROOT / "py" / "tests" / "store").glob("*.py")
     files = [*pure_files(PYTEST), *((f"tests/store/{path.name}", path) for path in tests)]
+    with zipfile.ZipFile(SOURCE_STDLIB) as stdlib:
+        wanted = [name for name in stdlib.namelist() if name.startswith(NOT_IN_THE_TAB)]
+        files += ((name, zipfile.Path(stdlib, name)) for name in wanted if name.endswith(".py"))
+        archive = base64.b64encode(pack(files)).decode()
 
-    status, outcomes, output = open_probe().run(RUN, archive=base64.b64encode(pack(files)).decode())
+    status, outcomes, output = open_probe().run(RUN, archive=archive)
 
     assert status == 0, output
     assert "passed" in outcomes, output

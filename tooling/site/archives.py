@@ -17,7 +17,7 @@ from tooling.node import MODULES, ROOT, STATIC, run_script
 CACHE = ROOT / "build" / "bytecode"
 PYODIDE_LOCK = MODULES / "pyodide" / "pyodide-lock.json"
 _COMPILER = Path(__file__).with_name("bytecode.py")
-_SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
+SOURCE_STDLIB = MODULES / "pyodide" / "python_stdlib.zip"
 _PYSCRIPT = MODULES / "@pyscript/core/src/stdlib/pyscript"
 _NOT_PURE = {".so", ".pyd", ".dylib", ".dll", ".c", ".pyc", ".pyi", ".proto"}
 _NOT_IN_THE_TAB = ("tabloc/__main__.py", "tabloc/site/", "tabloc/hosts/")
@@ -64,13 +64,13 @@ _DROP_DOCSTRINGS = 2
 def stdlib() -> Path:
     """With PyScript's package, which it would otherwise compile at every start."""
     buffer = io.BytesIO()
-    with ZipFile(_SOURCE_STDLIB) as whole, ZipFile(buffer, "w") as usable:
+    with ZipFile(SOURCE_STDLIB) as whole, ZipFile(buffer, "w") as usable:
         for name in whole.namelist():
             if not name.startswith(_UNUSABLE + _ALSO_BUILT_IN):
                 usable.writestr(ZipInfo(name), whole.read(name))
         for path in sorted(_PYSCRIPT.glob("*.py")):
             usable.writestr(ZipInfo(f"pyscript/{path.name}"), path.read_bytes())
-    return _cached("stdlib", buffer.getvalue(), _SOURCE_STDLIB, _DROP_DOCSTRINGS)
+    return _cached("stdlib", buffer.getvalue(), SOURCE_STDLIB, _DROP_DOCSTRINGS)
 
 
 def libraries() -> Path:
