@@ -25,7 +25,6 @@ from tabloc.ui.components.layout import (
     table,
     tabs,
 )
-from tabloc.ui.components.runs import runs_view
 
 __all__ = [
     "badge",
@@ -41,7 +40,6 @@ __all__ = [
     "menu",
     "notice",
     "progress_bar",
-    "runs_view",
     "screen_head",
     "search_input",
     "select",

@@ -5,7 +5,6 @@ import time
 
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.locales import checked, is_locale, locale_by_name
-from tabloc.providers.registry import PROVIDERS
 
 _COMMA_OUTSIDE_BRACKETS = lazy_pattern(r"[,;،、，](?![^(]*\))")
 
@@ -85,4 +84,6 @@ def typed_locales(text: str) -> list[str]:
 
 def provider_label(name: str) -> str:
     """A plug-in that is switched off has left only the name."""
+    from tabloc.providers.registry import PROVIDERS  # The first screen needs none.
+
     return PROVIDERS[name].label if name in PROVIDERS else name

@@ -9,7 +9,8 @@ from tabloc.alignment.sheet import AlignedRow
 from tabloc.model.blocks import Block
 from tabloc.model.locales import locale_name
 from tabloc.store.files import FileRecord
-from tabloc.ui.components import badge, button, checkbox, dialog, empty_state, runs_view, table
+from tabloc.ui.components import badge, button, checkbox, dialog, empty_state, table
+from tabloc.ui.components.runs import runs_view
 from tabloc.ui.core.words import counted
 
 PAGE_LINES = 100

@@ -29,8 +29,8 @@ from tabloc.project.editing.typed import with_source_roles
 from tabloc.store.blocks import Skip
 from tabloc.store.findings import OpenFinding
 from tabloc.store.numbering import segment_label
-from tabloc.ui.components import badge, button, icon_button, runs_view
-from tabloc.ui.components.runs import chips_for, direction_of
+from tabloc.ui.components import badge, button, icon_button
+from tabloc.ui.components.runs import chips_for, direction_of, runs_view
 from tabloc.ui.core.states import STATE_STYLES
 from tabloc.ui.core.words import counted
 from tabloc.ui.features.editor.row_marks import (

@@ -16,8 +16,9 @@ from tabloc.project.editing.rows import Row
 from tabloc.project.editing.undo import UNDO
 from tabloc.store.session import COMPLETION
 from tabloc.store.sqlite import HistoryEntry
-from tabloc.ui.components import button, runs_view
+from tabloc.ui.components import button
 from tabloc.ui.components.diff import diff_view
+from tabloc.ui.components.runs import runs_view
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, source_locale_of

@@ -17,9 +17,10 @@ from tabloc.project.project import Project
 from tabloc.project.runs.running import client_for
 from tabloc.project.runs.selection import chosen_provider
 from tabloc.project.runs.suggesting import can_suggest, saved_suggestion, suggest, suggestion_cost
-from tabloc.ui.components import badge, button, dialog, runs_view
+from tabloc.ui.components import badge, button, dialog
 from tabloc.ui.components.diff import diff_view
 from tabloc.ui.components.money import estimate
+from tabloc.ui.components.runs import runs_view
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import (

@@ -16,9 +16,10 @@ from tabloc.project.runs.suggesting import (
     has_alternatives,
 )
 from tabloc.providers.llm import LanguageModel
-from tabloc.ui.components import button, dialog, notice, runs_view, text_input
+from tabloc.ui.components import button, dialog, notice, text_input
 from tabloc.ui.components import field as labelled
 from tabloc.ui.components.money import estimate
+from tabloc.ui.components.runs import runs_view
 from tabloc.ui.core.app import App
 from tabloc.ui.core.handlers import FormData, action, region
 from tabloc.ui.core.panel import item, section, selected_row, use_text
