@@ -34,6 +34,7 @@ _is_styled = lazy_pattern(r"\s(?:dir|class|style)\s*=").search
 _is_anchor = lazy_pattern(
     r'<a(?:\s+(?:id|name|href|class|title|aria-hidden)=(?:"[^"]*")?)+>'
 ).fullmatch
+_is_switched_component = lazy_pattern(r"(<[A-Z]\w*)(?:\s+\w+)*\s*/>").fullmatch
 _ADDRESS = lazy_pattern(r"""(?i)\shref\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""")
 _has_address = lazy_pattern(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
 
@@ -81,16 +82,21 @@ def _arguments(code: Code) -> list[Code]:
     ]
 
 
+def _essence(code: Code) -> str:
+    """A link with an id or a handler may lead elsewhere, and a component have other switches."""
+    if _is_bound(code.data) and _has_address(code.data):
+        return _ADDRESS.sub("", code.data)
+    component = _is_switched_component(code.data)
+    return component[1] if component else code.data
+
+
 def without_decoration(block: Block, target: Runs) -> tuple[Runs, Runs]:
     """Both without decoration, but with the placeholders that it holds."""
     source, rules = block.source, syntax_named(block.syntax.name)
     own = set(codes_in(source))
-    # A page's link with an id or a handler must stay, but may lead elsewhere.
-    bound = {_ADDRESS.sub("", c.data): c for c in own if c.type == MARKUP and _is_bound(c.data)}
+    by_essence = {_essence(code): code for code in own if code.type == MARKUP}
     target = tuple(
-        bound.get(_ADDRESS.sub("", run.data), run)
-        if bound and isinstance(run, Code) and run not in own and _has_address(run.data)
-        else run
+        by_essence.get(_essence(run), run) if isinstance(run, Code) and run not in own else run
         for run in target
     )
     has_fewer_links = sum(map(_is_link, codes_in(target))) < sum(map(_is_link, codes_in(source)))

@@ -213,3 +213,12 @@ def test_a_code_element_may_change_like_a_code_span():
         for anchor in ("bed", "beet")
     )
     assert breakages(ours.blocks[0], theirs.blocks[0].source, "de") == []
+
+
+@pytest.mark.parametrize(("tag", "is_error"), [("<Beds/>", False), ("<Seeds first />", True)])
+def test_a_page_may_set_a_component_s_switches_for_its_language(tag, is_error):
+    ours, theirs = (
+        read_document(f"See {one} now\n".encode(), ReadOptions("a.mdx")).blocks[0]
+        for one in ("<Beds first />", tag)
+    )
+    assert bool(breakages(ours, theirs.source, "de")) == is_error
