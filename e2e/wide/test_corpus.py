@@ -32,6 +32,8 @@ app = App(Host(projects, pushed.__setitem__, no_writer, transport))
 async def pseudo_translate(name, data):
     pushed.clear()
     await app.handle("adding.add", {"paths": [name]}, [base64.b64decode(data)])
+    if name.endswith((".tmx", ".tbx")):
+        await app.handle("adding.translate_reference", {"path": name})
     project = app.route.project
     assert project, pushed
     for locale in app.workspace.settings.locales:
