@@ -28,6 +28,9 @@ def script(spoiled):
 @pytest.mark.parametrize(("provider", "model"), [("openai", "m"), ("deepl", "")])
 async def test_each_of_2000_texts_is_right_or_reported(project, server, access, provider, model):
     await configure(project, provider=ProviderSettings(provider, model, server.base_url(provider)))
+    if provider == "deepl":
+        # It cannot be asked to mend, so the failures depend on which call meets which mischief.
+        await configure(project, concurrency=1)
     await add(project, {"en.json": SOURCE})
     # Without ids, no client could tell a reordered answer from a right one.
     spoiled = [kind for kind in SPOILED if kind != "reorder" or provider == "openai"]
