@@ -11,7 +11,7 @@ from tabloc.inline.tags import partners, tag_name
 from tabloc.inline.tokens import scan
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
-from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, joined, walk
+from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, codes_in, joined
 
 OMITTED = "…"
 """Stands in a prose code for a part that is a text of its own, such as an image's description."""
@@ -37,10 +37,6 @@ _is_anchor = lazy_pattern(
 _is_switched_component = lazy_pattern(r"(<[A-Z]\w*)(?:\s+\w+)*\s*/>").fullmatch
 _ADDRESS = lazy_pattern(r"""(?i)\shref\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""")
 _has_address = lazy_pattern(r"(?i)<a\s(?:.*\s)?href\s*=", re.S).match
-
-
-def codes_in(runs: Runs) -> list[Code]:
-    return [run for run in walk(runs) if isinstance(run, Code)]
 
 
 def _is_link(code: Code) -> bool:

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from tabloc.inline import kinds
-from tabloc.inline.decoration import codes_in, without_decoration
+from tabloc.inline.decoration import without_decoration
 from tabloc.inline.evidence import (
     NOTHING_SUPPLIED,
     Supplied,
@@ -24,7 +24,7 @@ from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.validate import Problem, lone_tags, malformation, problems
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
-from tabloc.model.runs import Choice, Runs, plain_text, spelled
+from tabloc.model.runs import Choice, Runs, codes_in, plain_text, spelled
 
 _is_no_message = lazy_pattern(r"[a-z]\w*(?:[._][A-Za-z]\w*)+|\{ \w+: .* \}").fullmatch
 """A key or a script's options, which do not say what the text is given."""

@@ -10,7 +10,7 @@ from tabloc.inline.syntaxes import syntax_named
 from tabloc.inline.tokens import scan
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import FileSyntax
-from tabloc.model.runs import Choice, Code, Run, Runs, joined, plain_text, walk
+from tabloc.model.runs import Choice, Code, Run, Runs, codes_in, joined, plain_text
 
 _ANYWHERE = kinds.PRINTF | kinds.BRACES | kinds.DOUBLE_BRACES
 _OF_TYPE = {
@@ -33,7 +33,7 @@ _Finder = Callable[[str, bool], Iterator[Run]]
 
 def _finder(source: Runs, syntax: FileSyntax) -> _Finder:
     """It splits a text, which may come straight after a code, into words and lookalikes."""
-    own = [run for run in walk(source) if isinstance(run, Code)]
+    own = codes_in(source)
     types = {c.type for c in own if any(i[0] in (ARGUMENT, "#") for i in identities(c))} - {"tag"}
     flags = syntax_named(syntax.name).unescapable.value | (_ANYWHERE if types else 0)
     for name in types:

@@ -22,7 +22,7 @@ from tabloc.inline.validate import Problem
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language
-from tabloc.model.runs import MARKUP, Choice, Code, Runs, plain_text, spelled, walk
+from tabloc.model.runs import MARKUP, Choice, Code, Runs, codes_in, plain_text, spelled, walk
 
 _FIGURES = """
  n num number count total sum amount value price cost balance percent percentage progress size
@@ -98,7 +98,7 @@ class Omissions:
 
     def _is_left_out(self, code: Code, target: Runs, locale: str) -> bool:
         """Wholly, with no trace, and so that the program still finds the other values."""
-        shown = [run for run in walk(target) if isinstance(run, Code)]
+        shown = codes_in(target)
         if code.type == "tag":
             return not re.search(rf"[</]\s*{re.escape(tag_name(code.data))}\b", spelled(target))
         if self.rules.needs_every_argument or code.type == MARKUP:

@@ -3,7 +3,6 @@
 import re
 
 from tabloc.inline import forms, positions
-from tabloc.inline.decoration import codes_in
 from tabloc.inline.evidence import Supplied
 from tabloc.inline.identity import all_identified, count_of, selector_identity, subject
 from tabloc.inline.omissions import leaves_trace
@@ -13,7 +12,7 @@ from tabloc.inline.validate import UNINFLECTED, Problem
 from tabloc.lazy_patterns import lazy_pattern
 from tabloc.model.blocks import Block
 from tabloc.model.locales import language, region
-from tabloc.model.runs import Choice, Code, Runs, plain_text, walk
+from tabloc.model.runs import Choice, Code, Runs, codes_in, plain_text, walk
 
 _OFTEN_UNINFLECTED = UNINFLECTED | {"gu", "hi", "mr", "ne", "pa", "ur"}
 _MUTATING = ("br", "cy", "ga", "gd", "gv", "kw")

@@ -126,6 +126,10 @@ def split_gap(runs: Runs) -> tuple[Runs, str]:
     return joined((*runs[:-1], words)), last[len(words) :]
 
 
+def codes_in(runs: Runs) -> list[Code]:
+    return [run for run in walk(runs) if isinstance(run, Code)]
+
+
 def spelled(runs: Runs) -> str:
     """For people to read: codes as they are spelled, and choices in the manner of ICU."""
     text = ""

@@ -7,6 +7,7 @@ from tabloc.providers.base import Batch, Provider, Usage, estimate_tokens
 from tabloc.providers.llm import ENTRY_TOKENS, LanguageModel
 from tabloc.providers.machine import MachineTranslator
 
+# What a server adds to a request: the chat template, and its own words about the schema.
 _FRAMING_TOKENS = 512
 _SPARE_TOKENS = 64
 

@@ -12,8 +12,6 @@ from tabloc.providers.base import Provider, Usage
 from tabloc.providers.hosts import stays_on_device
 from tabloc.providers.registry import LOCAL_SERVERS, PROVIDERS
 
-# What a server adds to a request: the chat template, and its own words about the schema.
-
 
 class Price(NamedTuple):
     """In US dollars for a million."""

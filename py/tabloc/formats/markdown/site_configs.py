@@ -32,21 +32,23 @@ def read_layout(site: str, files: Mapping[str, bytes]) -> SiteLayout | None:
 
 
 def _vitepress(files: Mapping[str, bytes]) -> SiteLayout | None:
-    text = b"\n".join(files.values()).decode(errors="replace")
-    named = _SOURCE_FOLDER.search(text)
-    if named and named[1] is None:
-        return None
-    irregular = ("",) * bool(_OTHER_REWRITES.search(text))
-    return SiteLayout(named[1] if named else ".", {}, irregular=irregular)
+    return _from_script(files, ".", "", _OTHER_REWRITES)
 
 
 def _starlight(files: Mapping[str, bytes]) -> SiteLayout | None:
+    return _from_script(files, "src", "/content/docs", _BASE)
+
+
+def _from_script(
+    files: Mapping[str, bytes], usual_folder: str, pages_in_it: str, irregularity: re.Pattern[str]
+) -> SiteLayout | None:
+    """None if `srcDir` is computed."""
     text = b"\n".join(files.values()).decode(errors="replace")
     named = _SOURCE_FOLDER.search(text)
     if named and named[1] is None:
         return None
-    irregular = ("",) * bool(_BASE.search(text))
-    return SiteLayout(f"{named[1] if named else 'src'}/content/docs", {}, irregular=irregular)
+    irregular = ("",) * bool(irregularity.search(text))
+    return SiteLayout((named[1] if named else usual_folder) + pages_in_it, {}, irregular=irregular)
 
 
 def _members(node: Node | None) -> dict[str, Node]:

@@ -11,7 +11,7 @@ from tabloc.inline.decoration import OMITTED
 from tabloc.inline.liberties import breakages
 from tabloc.inline.tags import partners
 from tabloc.model.blocks import Block, Change
-from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, plain_text, walk
+from tabloc.model.runs import MARKUP, Choice, Code, Run, Runs, codes_in, plain_text, walk
 from tabloc.model.targets import Status
 from tabloc.project.editing.edits import keeping_flags, persons_edit
 from tabloc.project.editing.rows import Row
@@ -50,7 +50,7 @@ _RUNS_CODE = re.compile(r"(?i)(?:javascript|vbscript|data):").match
 def emphases(block: Block, format_id: str, locale: str) -> dict[str, Pair]:
     """Bold and italics, where the file can hold them and its program would show them."""
     pairs = _BOLD_AND_ITALIC.get(format_id, ())
-    codes = [run for run in walk(block.source) if isinstance(run, Code)]
+    codes = codes_in(block.source)
     if not pairs and any(code.type == "tag" and _SHOWS_HTML(code.data) for code in codes):
         pairs = _IN_A_STRING
     if block.kind in _WITHOUT_MARKUP:
